@@ -1,0 +1,173 @@
+//! Rules for a kernel estimate's bandwidth. The optimum for derivative r is
+//! h = [(2r + 1)·R(K⁽ʳ⁾)/(μ₂²·|ψ₂ᵣ₊₄|·n)]^(1/(2r+5)), with ψₘ = ∫f⁽ᵐ⁾f; rules differ in how they estimate ψ.
+//! Everything is worked in units of the sample's robust scale.
+
+use std::f64::consts::{PI, SQRT_2};
+
+use super::kernel::Shape;
+use crate::stats::normal;
+use crate::stats::numeric::{argmin, dot, factorial, logspace};
+use crate::stats::sample::Sample;
+
+/// In kernel SDs. Far enough for the twelfth derivative of φ, the highest in use.
+const REACH: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rule {
+    Plugin,
+    Normal,
+    Silverman,
+    Ucv,
+}
+
+/// What a rule makes of a sample, for the Gaussian kernel.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    rule: Rule,
+    order: usize,
+    gaussian: f64,
+    /// The least kernel SD that does not resolve the rounding of the data.
+    floor: f64,
+    /// The score that the rule minimises, against the Gaussian bandwidth. Silverman's rule has none.
+    criterion: Vec<(f64, f64)>,
+}
+
+impl Choice {
+    pub fn new(sample: &Sample, rule: Rule, order: usize) -> Self {
+        let (scale, n) = (sample.robust_scale(), sample.size());
+        let (h, criterion) = match rule {
+            Rule::Normal => minimise_amise(normal_psi(2 * order + 4), order, n),
+            Rule::Plugin => minimise_amise(plugin_psi(sample, order), order, n),
+            Rule::Silverman => (0.9 * sample.scale_by(1.34) / scale * n.powf(-0.2), Vec::new()),
+            Rule::Ucv => cross_validate(sample, order),
+        };
+        let in_units = |(h, score): (f64, f64)| (h * scale, score / scale.powi(2 * order as i32 + 1));
+        let floor = (0.5 + 0.15 * order as f64) * sample.rounding_step;
+        Self { rule, order, gaussian: h * scale, floor, criterion: criterion.into_iter().map(in_units).collect() }
+    }
+
+    fn conversion(&self, shape: Shape) -> f64 {
+        match self.rule {
+            Rule::Silverman => shape.variance().sqrt().recip(),
+            _ => optimum(shape, self.order, 1.0, 1.0) / optimum(Shape::Gaussian, self.order, 1.0, 1.0),
+        }
+    }
+
+    fn floor(&self, shape: Shape) -> f64 {
+        self.floor / shape.variance().sqrt()
+    }
+
+    pub fn bandwidth(&self, shape: Shape) -> f64 {
+        (self.gaussian * self.conversion(shape)).max(self.floor(shape))
+    }
+
+    pub fn is_floored(&self, shape: Shape) -> bool {
+        self.gaussian * self.conversion(shape) < self.floor(shape)
+    }
+
+    /// Bandwidths of `shape`, and the rule's score at each.
+    pub fn criterion(&self, shape: Shape) -> (Vec<f64>, Vec<f64>) {
+        let conversion = self.conversion(shape);
+        self.criterion.iter().map(|&(h, score)| (h * conversion, score)).unzip()
+    }
+}
+
+fn optimum(shape: Shape, order: usize, psi: f64, n: f64) -> f64 {
+    let power = (2 * order + 1) as f64;
+    (power * shape.roughness(order) / (shape.variance().powi(2) * psi.abs() * n)).powf(1.0 / (power + 4.0))
+}
+
+fn minimise_amise(psi: f64, order: usize, n: f64) -> (f64, Vec<(f64, f64)>) {
+    let best = optimum(Shape::Gaussian, order, psi, n);
+    let roughness = Shape::Gaussian.roughness(order);
+    let amise = |h: f64| (h, h.powi(4) * psi.abs() / 4.0 + roughness / (n * h.powi(2 * order as i32 + 1)));
+    (best, logspace(best / 4.0, best * 4.0, 61).into_iter().map(amise).collect())
+}
+
+fn normal_psi(m: usize) -> f64 {
+    (-1f64).powi(m as i32 / 2) * factorial(m) / (2f64.powi(m as i32 + 1) * factorial(m / 2) * PI.sqrt())
+}
+
+/// The two-stage plug-in estimate of ψ₂ᵣ₊₄, as in R's `ks`.
+fn plugin_psi(sample: &Sample, order: usize) -> f64 {
+    let n = sample.size();
+    [2 * order + 6, 2 * order + 4].into_iter().fold(normal_psi(2 * order + 8), |higher, m| {
+        let pilot = (2.0 * normal::derivative(m, 0.0) / (higher * n)).abs().powf(1.0 / (m as f64 + 3.0));
+        Pairs::new(sample, pilot / 40.0, REACH * pilot).sum(m, pilot) / (n * n)
+    })
+}
+
+/// Unbiased cross-validation. Its largest local minimum is taken, because the smaller ones chase noise and ties.
+fn cross_validate(sample: &Sample, order: usize) -> (f64, Vec<(f64, f64)>) {
+    let (n, m) = (sample.size(), 2 * order);
+    let reference = optimum(Shape::Gaussian, order, normal_psi(m + 4), n);
+    let grid = logspace(reference / 12.0, reference * 2.5, 70);
+    let pairs = Pairs::new(sample, grid[0] / 6.0, REACH * SQRT_2 * grid[grid.len() - 1]);
+    let score = |h: f64| {
+        let others = pairs.sum(m, h) - n * normal::derivative(m, 0.0) / h.powi(m as i32 + 1);
+        (-1f64).powi(order as i32) * (pairs.sum(m, SQRT_2 * h) / (n * n) - 2.0 * others / (n * (n - 1.0)))
+    };
+    let scores: Vec<f64> = grid.iter().map(|&h| score(h)).collect();
+    let dip = (1..grid.len() - 1).rev().find(|&i| scores[i] < scores[i - 1] && scores[i] <= scores[i + 1]);
+    let best = match dip {
+        Some(i) => {
+            let fine = logspace(grid[i - 1], grid[i + 1], 41);
+            fine[argmin(&fine.iter().map(|&h| score(h)).collect::<Vec<_>>()).unwrap_or(20)]
+        }
+        None => grid[argmin(&scores).unwrap_or(0)],
+    };
+    (best, grid.into_iter().zip(scores).collect())
+}
+
+/// How many ordered pairs of observations lie each distance apart, after linear binning.
+/// Only occupied bins are kept, so a far outlier costs neither time nor resolution.
+struct Pairs {
+    step: f64,
+    by_lag: Vec<f64>,
+}
+
+impl Pairs {
+    fn new(sample: &Sample, step: f64, reach: f64) -> Self {
+        let (width, lags) = (step * sample.robust_scale(), (reach / step) as usize + 1);
+        let mut by_lag = vec![0.0; lags];
+        for cluster in sample.sorted.chunk_by(|a, b| b - a <= lags as f64 * width) {
+            let bins = occupied_bins(cluster, width);
+            let span = bins.last().map_or(0, |bin| bin.0 + 1);
+            if span < 4 * bins.len() {
+                let mut dense = vec![0.0; span];
+                bins.iter().for_each(|&(bin, weight)| dense[bin] = weight);
+                by_lag.iter_mut().zip(0..span).for_each(|(sum, lag)| *sum += dot(&dense, &dense[lag..]));
+                continue;
+            }
+            for (i, (bin, weight)) in bins.iter().enumerate() {
+                for (other, other_weight) in bins[i..].iter().take_while(|other| other.0 - bin < lags) {
+                    by_lag[other - bin] += weight * other_weight;
+                }
+            }
+        }
+        by_lag[1..].iter_mut().for_each(|count| *count *= 2.0);
+        Self { step, by_lag }
+    }
+
+    /// ΣᵢΣⱼφ⁽ᵐ⁾((Xᵢ − Xⱼ)/g)/gᵐ⁺¹ for even m, with i = j included.
+    fn sum(&self, m: usize, g: f64) -> f64 {
+        let near = self.by_lag.iter().enumerate().take((REACH * g / self.step) as usize + 1);
+        let term = |(lag, count): (usize, &f64)| count * normal::derivative(m, lag as f64 * self.step / g);
+        near.filter(|pair| *pair.1 > 0.0).map(term).sum::<f64>() / g.powi(m as i32 + 1)
+    }
+}
+
+fn occupied_bins(sorted: &[f64], width: f64) -> Vec<(usize, f64)> {
+    let (mut bins, per_unit): (Vec<(usize, f64)>, f64) = (Vec::new(), width.recip());
+    for value in sorted {
+        let position = (value - sorted[0]) * per_unit;
+        let bin = position as usize;
+        let next_free = bins.last().map_or(0, |last| last.0 + 1);
+        bins.extend((bin.max(next_free)..bin + 2).map(|bin| (bin, 0.0)));
+        if let [.., (_, left), (_, right)] = &mut bins[..] {
+            *left += 1.0 - (position - bin as f64);
+            *right += position - bin as f64;
+        }
+    }
+    bins
+}

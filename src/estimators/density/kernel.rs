@@ -1,0 +1,188 @@
+//! The kernel estimate f̂⁽ʳ⁾(x) = ΣK⁽ʳ⁾((x − Xᵢ)/h)/(n·hʳ⁺¹).
+//! For the Gaussian h is the SD; the other shapes live on [−1, 1], and h is the half-width.
+
+use std::f64::consts::PI;
+
+use super::tree::{Frame, Tree, shift_polynomial};
+use crate::stats::normal;
+use crate::stats::numeric::{differentiate, dot, factorial, horner, quadrature};
+
+/// In bandwidths. Beyond it the Gaussian and the derivatives in use are under 1e-9 of their peaks.
+const GAUSSIAN_REACH: f64 = 7.5;
+/// Terms of the Hermite expansion, for an error near 1e-7 on nodes of half-width h/2.
+const HERMITE_TERMS: usize = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    Gaussian,
+    Uniform,
+    Epanechnikov,
+    Biweight,
+    Triweight,
+}
+
+impl Shape {
+    /// The coefficients of a compact kernel, constant first.
+    fn polynomial(self) -> Option<&'static [f64]> {
+        match self {
+            Self::Gaussian => None,
+            Self::Uniform => Some(&[0.5]),
+            Self::Epanechnikov => Some(&[0.75, 0.0, -0.75]),
+            Self::Biweight => Some(&[0.9375, 0.0, -1.875, 0.0, 0.9375]),
+            Self::Triweight => Some(&[1.09375, 0.0, -3.28125, 0.0, 3.28125, 0.0, -1.09375]),
+        }
+    }
+
+    fn differentiated(self, order: usize) -> Option<Vec<f64>> {
+        Some(differentiate(self.polynomial()?, order))
+    }
+
+    pub fn highest_derivative(self) -> usize {
+        match self {
+            Self::Uniform | Self::Epanechnikov => 0,
+            Self::Biweight => 1,
+            Self::Triweight => 2,
+            Self::Gaussian => 3,
+        }
+    }
+
+    /// How many bandwidths away an observation still counts.
+    pub fn reach(self) -> f64 {
+        if self == Self::Gaussian { GAUSSIAN_REACH } else { 1.0 }
+    }
+
+    pub fn derivative(self, order: usize, u: f64) -> f64 {
+        match self.differentiated(order) {
+            None => normal::derivative(order, u),
+            Some(polynomial) if u.abs() <= 1.0 => horner(&polynomial, u),
+            Some(_) => 0.0,
+        }
+    }
+
+    /// μ₂ = ∫u²K.
+    pub fn variance(self) -> f64 {
+        self.polynomial().map_or(1.0, |k| quadrature(-1.0, 1.0, 1).map(|(u, w)| w * u * u * horner(k, u)).sum())
+    }
+
+    /// R(K⁽ʳ⁾) = ∫(K⁽ʳ⁾)².
+    pub fn roughness(self, order: usize) -> f64 {
+        match self.differentiated(order) {
+            Some(k) => quadrature(-1.0, 1.0, 1).map(|(u, w)| w * horner(&k, u).powi(2)).sum(),
+            None => factorial(2 * order) / (2f64.powi(2 * order as i32 + 1) * factorial(order) * PI.sqrt()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Kernel {
+    pub shape: Shape,
+    pub h: f64,
+    /// The declared support, infinite where it has no end. The estimate is undefined outside it.
+    pub bounds: (f64, f64),
+    pub reflect: bool,
+}
+
+impl Kernel {
+    pub fn gaussian(h: f64) -> Self {
+        Self { shape: Shape::Gaussian, h, bounds: (f64::NEG_INFINITY, f64::INFINITY), reflect: false }
+    }
+
+    pub fn curve(&self, tree: &Tree, order: usize, points: &[f64]) -> Vec<f64> {
+        let polynomial = self.shape.differentiated(order);
+        let sum = |x: f64| match &polynomial {
+            Some(polynomial) => self.compact_sum(tree, polynomial, x),
+            None => self.gaussian_sum(tree, tree.root(), order, x),
+        };
+        let scale = tree.total * self.h.powi(order as i32 + 1);
+        points.iter().map(|&x| self.over_images(order, x, sum) / scale).collect()
+    }
+
+    /// What an observation at `value` adds to n·f̂⁽ʳ⁾(x).
+    pub fn contribution(&self, order: usize, value: f64, x: f64) -> f64 {
+        self.over_images(order, x, |x| self.shape.derivative(order, (x - value) / self.h))
+            / self.h.powi(order as i32 + 1)
+    }
+
+    /// Adds `sum` at x and at its mirror images, which comes to the same as mirroring the data.
+    fn over_images(&self, order: usize, x: f64, sum: impl Fn(f64) -> f64) -> f64 {
+        let (lower, upper) = self.bounds;
+        if x < lower || x > upper {
+            return f64::NAN;
+        }
+        let mirrored = |bound: f64, shift: f64| (-1f64).powi(order as i32) * sum(bound - (x - bound) + shift);
+        match (self.reflect && lower.is_finite(), self.reflect && upper.is_finite()) {
+            (false, false) => sum(x),
+            (true, false) => sum(x) + mirrored(lower, 0.0),
+            (false, true) => sum(x) + mirrored(upper, 0.0),
+            (true, true) => {
+                let period = 2.0 * (upper - lower);
+                let turns = (self.shape.reach() * self.h / period) as i32 + 1;
+                (-turns..=turns).map(|turn| f64::from(turn) * period).map(|s| sum(x + s) + mirrored(lower, s)).sum()
+            }
+        }
+    }
+
+    fn compact_sum(&self, tree: &Tree, polynomial: &[f64], x: f64) -> f64 {
+        let window = tree.within(x, self.h);
+        if window.is_empty() {
+            return 0.0;
+        }
+        let frame = Frame::spanning(tree.values[window.start], tree.values[window.end - 1]);
+        let mut local = polynomial.to_vec();
+        shift_polynomial(&mut local, ((x - frame.centre) / self.h, -frame.half / self.h));
+        dot(&local, &tree.moments(&window, frame, local.len()))
+    }
+
+    /// φ⁽ʳ⁾(u − δt) = Σₖφ⁽ʳ⁺ᵏ⁾(u)·(−δt)ᵏ/k!, so a narrow node enters through its moments alone.
+    fn gaussian_sum(&self, tree: &Tree, index: usize, order: usize, x: f64) -> f64 {
+        let node = &tree.nodes[index];
+        let (u, delta) = ((x - node.frame.centre) / self.h, node.frame.half / self.h);
+        if u.abs() - delta > GAUSSIAN_REACH {
+            return 0.0;
+        }
+        if delta <= 0.5 {
+            let terms = normal::derivatives(u).skip(order).zip(&node.moments[..HERMITE_TERMS]).zip(1..);
+            let add = |(sum, factor): (f64, f64), ((derivative, moment), k): ((f64, &f64), i32)| {
+                (sum + factor * derivative * moment, factor * (-delta / f64::from(k)))
+            };
+            return terms.fold((0.0, 1.0), add).0;
+        }
+        match node.children {
+            Some(children) => children.iter().map(|&child| self.gaussian_sum(tree, child, order, x)).sum(),
+            None => (node.range.clone())
+                .map(|i| ((x - tree.values[i]) / self.h, tree.counts[i]))
+                .filter(|(u, _)| u.abs() <= GAUSSIAN_REACH)
+                .map(|(u, count)| count * normal::derivative(order, u))
+                .sum(),
+        }
+    }
+}
+
+/// A first look at a Gaussian estimate from unsorted values, by counting them in bins of h/32 around the
+/// ascending `points`. `None` where that would take too many bins to be quick.
+pub fn gaussian_preview(values: &[f64], h: f64, points: &[f64]) -> Option<impl Fn(usize) -> Vec<f64>> {
+    const BINS_PER_H: usize = 32;
+    const REACH: usize = 7 * BINS_PER_H;
+    let per_unit = BINS_PER_H as f64 / h;
+    let start = points.first()? - (REACH + 1) as f64 / per_unit;
+    let bins = ((points.last()? - start) * per_unit) as usize;
+    let mut counts = vec![0u32; Some(bins).filter(|&bins| bins < 1 << 18)? + REACH + 3];
+    // The first and last bins collect whatever is out of reach.
+    let last = (counts.len() - 1) as u32;
+    for value in values {
+        counts[(((value - start) * per_unit) as u32).min(last) as usize] += 1;
+    }
+    counts[0] = 0;
+    let counts: Vec<f64> = counts.into_iter().map(f64::from).collect();
+    Some(move |order: usize| {
+        let scale = values.len() as f64 * h.powi(order as i32 + 1);
+        let tap = |k: usize| normal::derivative(order, (REACH as f64 - k as f64) / BINS_PER_H as f64) / scale;
+        let taps: Vec<f64> = (0..=2 * REACH).map(tap).collect();
+        let at_bin = |bin: usize| dot(&taps, &counts[bin.saturating_sub(REACH)..]);
+        let at = |x: &f64| {
+            let position = (x - start) * per_unit - 0.5;
+            (1.0 - position.fract()) * at_bin(position as usize) + position.fract() * at_bin(position as usize + 1)
+        };
+        points.iter().map(at).collect()
+    })
+}

@@ -1,0 +1,10 @@
+//! Estimators of a density and its derivatives. A point where an estimate is undefined is NaN.
+
+pub mod bandwidth;
+pub mod binned;
+pub mod kernel;
+pub mod poly;
+pub mod poly_band;
+pub mod poly_bandwidth;
+pub mod sizer;
+pub mod tree;

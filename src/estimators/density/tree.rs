@@ -1,0 +1,282 @@
+//! A binary tree of power moments over the distinct sorted values, so a window's sums cost O(log n).
+//!
+//! Each node works in its own coordinate t = (x − centre)/half-width, within [−1, 1]. Polynomials are only ever
+//! shifted into nodes inside a window, which is stable; global prefix sums of powers would cancel.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::stats::numeric::{dot, horner};
+
+/// Powers 0 to 18: enough for the normal equations of degree 8 under a quadratic kernel.
+pub const POWERS: usize = 19;
+pub type Moments = [f64; POWERS];
+
+/// The coordinate (x − centre)/half.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub centre: f64,
+    pub half: f64,
+}
+
+impl Frame {
+    pub fn spanning(from: f64, to: f64) -> Self {
+        let centre = from + (to - from) / 2.0;
+        // Kept positive for a node that holds a single value.
+        Self { centre, half: (to - centre).max(centre - from).max(f64::MIN_POSITIVE) }
+    }
+
+    pub fn local(self, x: f64) -> f64 {
+        (x - self.centre) / self.half
+    }
+
+    /// `(a, b)` such that this frame's coordinate is a + b·t, for the coordinate t of `inner`.
+    fn seen_from(self, inner: Self) -> (f64, f64) {
+        (self.local(inner.centre), inner.half / self.half)
+    }
+}
+
+pub struct Node {
+    pub range: Range<usize>,
+    pub frame: Frame,
+    /// Σ count·tᵏ.
+    pub moments: Moments,
+    pub children: Option<[usize; 2]>,
+}
+
+/// For each node, the sums over its observations j of Tₖ(j) and of Tₖ(j)·Tₗ(j), where Tₖ(j) = Σ_{Xᵢ ≥ Xⱼ} tᵢᵏ.
+struct SuffixSums {
+    terms: usize,
+    /// For each node, `terms` single sums and then `terms` rows of products.
+    sums: Vec<f64>,
+}
+
+impl SuffixSums {
+    fn of(&self, node: usize) -> (&[f64], &[f64]) {
+        let stride = self.terms * (self.terms + 1);
+        self.sums[node * stride..][..stride].split_at(self.terms)
+    }
+}
+
+/// Running sums of gⱼ = Σ_{Xᵢ ≥ Xⱼ} wᵢ and of its square, gathered from right to left.
+#[derive(Default)]
+pub struct Influence {
+    latest: f64,
+    pub sum: f64,
+    pub sum_of_squares: f64,
+}
+
+pub struct Tree {
+    pub values: Vec<f64>,
+    pub counts: Vec<f64>,
+    pub total: f64,
+    /// Children come before their parent, and the root is last.
+    pub nodes: Vec<Node>,
+    suffix_sums: RefCell<Option<Rc<SuffixSums>>>,
+}
+
+/// A part of a range of values: a whole node, or a few values at the range's end.
+enum Piece {
+    Node(usize),
+    Values(Range<usize>),
+}
+
+impl Tree {
+    pub fn new(sorted: &[f64]) -> Self {
+        let (mut values, mut counts) = (Vec::with_capacity(sorted.len()), Vec::with_capacity(sorted.len()));
+        for tied in sorted.chunk_by(|a, b| a == b) {
+            values.push(tied[0]);
+            counts.push(tied.len() as f64);
+        }
+        Self::weighted(values, counts)
+    }
+
+    /// From distinct ascending values and how often each occurs.
+    pub fn weighted(values: Vec<f64>, counts: Vec<f64>) -> Self {
+        let (length, total) = (values.len(), counts.iter().sum());
+        let mut tree = Self { values, counts, total, nodes: Vec::new(), suffix_sums: RefCell::default() };
+        // Small leaves make queries fast; large ones keep the tree of a large sample small.
+        tree.grow(0..length, if length > 200_000 { 128 } else { 32 });
+        tree
+    }
+
+    fn grow(&mut self, range: Range<usize>, leaf_size: usize) -> usize {
+        let frame = Frame::spanning(self.values[range.start], self.values[range.end - 1]);
+        let mut moments = [0.0; POWERS];
+        let middle = range.start + range.len() / 2;
+        let children = (range.len() > leaf_size)
+            .then(|| [self.grow(range.start..middle, leaf_size), self.grow(middle..range.end, leaf_size)]);
+        match children {
+            Some(pair) => pair.into_iter().for_each(|child| self.add_moments(Piece::Node(child), frame, &mut moments)),
+            None => self.add_moments(Piece::Values(range.clone()), frame, &mut moments),
+        }
+        self.nodes.push(Node { range, frame, moments, children });
+        self.nodes.len() - 1
+    }
+
+    pub fn root(&self) -> usize {
+        self.nodes.len() - 1
+    }
+
+    /// The values x for which (x − centre)/h lies in [−1, 1].
+    pub fn within(&self, centre: f64, h: f64) -> Range<usize> {
+        self.values.partition_point(|x| (x - centre) / h < -1.0)
+            ..self.values.partition_point(|x| (x - centre) / h <= 1.0)
+    }
+
+    /// Visits the pieces that make up `range`, from right to left.
+    fn cover(&self, index: usize, range: &Range<usize>, visit: &mut impl FnMut(Piece)) {
+        let node = &self.nodes[index];
+        let shared = node.range.start.max(range.start)..node.range.end.min(range.end);
+        match node.children {
+            _ if shared.is_empty() => {}
+            _ if shared == node.range => visit(Piece::Node(index)),
+            Some([left, right]) => {
+                self.cover(right, range, visit);
+                self.cover(left, range, visit);
+            }
+            None => visit(Piece::Values(shared)),
+        }
+    }
+
+    /// Σ count·zᵏ over `range` for k below `powers`, with z the coordinate of a `frame` that spans the range.
+    pub fn moments(&self, range: &Range<usize>, frame: Frame, powers: usize) -> Moments {
+        let mut moments = [0.0; POWERS];
+        self.cover(self.root(), range, &mut |piece| self.add_moments(piece, frame, &mut moments[..powers]));
+        moments
+    }
+
+    fn add_moments(&self, piece: Piece, frame: Frame, sums: &mut [f64]) {
+        match piece {
+            Piece::Node(index) => {
+                let node = &self.nodes[index];
+                let mut moments = node.moments;
+                shift_moments(&mut moments[..sums.len()], frame.seen_from(node.frame));
+                sums.iter_mut().zip(moments).for_each(|(sum, moment)| *sum += moment);
+            }
+            // Four values at a time, so that their chains of multiplications run side by side.
+            Piece::Values(range) => {
+                for (values, counts) in self.values[range.clone()].chunks(4).zip(self.counts[range].chunks(4)) {
+                    let z: [f64; 4] = std::array::from_fn(|i| values.get(i).map_or(0.0, |&x| frame.local(x)));
+                    let mut power: [f64; 4] = std::array::from_fn(|i| counts.get(i).copied().unwrap_or(0.0));
+                    for sum in sums.iter_mut() {
+                        *sum += (power[0] + power[2]) + (power[1] + power[3]);
+                        power = std::array::from_fn(|i| power[i] * z[i]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Carries `influence` leftwards over `range`, where the weights are the polynomial `weights` in `frame`.
+    pub fn gather(&self, range: &Range<usize>, frame: Frame, weights: &[f64], influence: &mut Influence) {
+        let table = self.suffix_sums(weights.len());
+        self.cover(self.root(), range, &mut |piece| match piece {
+            Piece::Values(range) => {
+                for i in range.rev() {
+                    influence.latest += self.counts[i] * horner(weights, frame.local(self.values[i]));
+                    influence.sum += self.counts[i] * influence.latest;
+                    influence.sum_of_squares += self.counts[i] * influence.latest.powi(2);
+                }
+            }
+            Piece::Node(index) => {
+                let (node, (singles, products)) = (&self.nodes[index], table.of(index));
+                let mut buffer = [0.0; POWERS];
+                let local = &mut buffer[..weights.len()];
+                local.copy_from_slice(weights);
+                shift_polynomial(local, frame.seen_from(node.frame));
+                let (carried, own) = (influence.latest, dot(local, singles));
+                let own_squares: f64 =
+                    local.iter().zip(products.chunks(table.terms)).map(|(c, row)| c * dot(local, row)).sum();
+                influence.sum += node.moments[0] * carried + own;
+                influence.sum_of_squares += node.moments[0] * carried * carried + 2.0 * carried * own + own_squares;
+                influence.latest += dot(local, &node.moments);
+            }
+        });
+    }
+
+    /// Built on first use, as kernel estimates never need them, and again only when more terms are needed.
+    fn suffix_sums(&self, terms: usize) -> Rc<SuffixSums> {
+        let mut cached = self.suffix_sums.borrow_mut();
+        cached.take_if(|table| table.terms < terms);
+        Rc::clone(cached.get_or_insert_with(|| {
+            let mut table = SuffixSums { terms: terms.max(7), sums: Vec::new() };
+            for node in &self.nodes {
+                let sums = match node.children {
+                    Some(children) => self.merged_suffix_sums(node, children, &table),
+                    None => self.leaf_suffix_sums(node, table.terms),
+                };
+                table.sums.extend(sums);
+            }
+            Rc::new(table)
+        }))
+    }
+
+    fn leaf_suffix_sums(&self, leaf: &Node, terms: usize) -> Vec<f64> {
+        let mut sums = vec![0.0; terms * (terms + 1)];
+        let mut suffix = vec![0.0; terms];
+        for i in leaf.range.clone().rev() {
+            let (t, count) = (leaf.frame.local(self.values[i]), self.counts[i]);
+            suffix.iter_mut().fold(count, |power, sum| {
+                *sum += power;
+                power * t
+            });
+            for (row, factor) in sums.chunks_mut(terms).zip(std::iter::once(&1.0).chain(&suffix)) {
+                row.iter_mut().zip(&suffix).for_each(|(sum, term)| *sum += count * factor * term);
+            }
+        }
+        sums
+    }
+
+    /// An observation in the left child also has all of the right child to its right.
+    fn merged_suffix_sums(&self, parent: &Node, [left, right]: [usize; 2], table: &SuffixSums) -> Vec<f64> {
+        let terms = table.terms;
+        let mut right_moments = vec![0.0; terms];
+        self.add_moments(Piece::Node(right), parent.frame, &mut right_moments);
+        let mut sums = vec![0.0; terms * (terms + 1)];
+        for (child, beyond) in [(left, right_moments), (right, vec![0.0; terms])] {
+            let (shift, count) = (parent.frame.seen_from(self.nodes[child].frame), self.nodes[child].moments[0]);
+            let (mut singles, mut half_shifted) = (table.of(child).0.to_vec(), table.of(child).1.to_vec());
+            shift_moments(&mut singles, shift);
+            half_shifted.chunks_mut(terms).for_each(|row| shift_moments(row, shift));
+            for k in 0..terms {
+                let mut products: Vec<f64> = half_shifted.chunks(terms).map(|row| row[k]).collect();
+                shift_moments(&mut products, shift);
+                sums[k] += singles[k] + count * beyond[k];
+                for l in 0..terms {
+                    sums[(k + 1) * terms + l] +=
+                        products[l] + beyond[k] * singles[l] + beyond[l] * (singles[k] + count * beyond[k]);
+                }
+            }
+        }
+        sums
+    }
+}
+
+/// Turns sums of tᵏ into sums of (a + b·t)ᵏ.
+fn shift_moments(moments: &mut [f64], (a, b): (f64, f64)) {
+    scale_powers(moments, b);
+    for done in 1..moments.len() {
+        for k in (done..moments.len()).rev() {
+            moments[k] += a * moments[k - 1];
+        }
+    }
+}
+
+/// Turns a polynomial in z = a + b·t into the same polynomial in t.
+pub fn shift_polynomial(coefficients: &mut [f64], (a, b): (f64, f64)) {
+    for done in 1..coefficients.len() {
+        for k in (done..coefficients.len()).rev() {
+            coefficients[k - 1] += a * coefficients[k];
+        }
+    }
+    scale_powers(coefficients, b);
+}
+
+fn scale_powers(terms: &mut [f64], factor: f64) {
+    terms.iter_mut().fold(1.0, |power, term| {
+        *term *= power;
+        power * factor
+    });
+}

@@ -1,0 +1,161 @@
+//! Posterior means and SDs by quadrature. Given σ, the log density of μ is linear between order statistics, so
+//! μ is integrated in closed form; log σ takes Gauss–Legendre nodes over the 20 log units under the peak.
+
+use super::Estimate;
+use super::posterior::{LocationPrior, Posterior, edge};
+use crate::stats::numeric::{linspace, quadrature};
+
+const DEPTH: f64 = 20.0;
+
+/// ∫dᵏ·exp(log density − `log_peak`) dμ for k = 0, 1, 2, with d = μ − `mode`.
+struct Conditional {
+    mode: f64,
+    log_peak: f64,
+    moments: [f64; 3],
+}
+
+struct Node {
+    t: f64,
+    /// The quadrature weight.
+    weight: f64,
+    conditional: Conditional,
+}
+
+pub struct Exact<'a> {
+    pub posterior: Posterior<'a>,
+    nodes: Vec<Node>,
+    /// The log density at its highest, and the logarithm of its integral.
+    pub log_peak: f64,
+    log_total: f64,
+    /// The values of t that hold nearly all the posterior.
+    pub window: (f64, f64),
+}
+
+impl<'a> Exact<'a> {
+    pub fn new(posterior: Posterior<'a>) -> Self {
+        let (window, log_peak) = window(&posterior);
+        let panels = ((window.1 - window.0) / (16.0 * posterior.log_scale_width())).ceil().clamp(1.0, 40.0);
+        let node = |(t, weight)| Node { t, weight, conditional: conditional(&posterior, t) };
+        let nodes: Vec<Node> = quadrature(window.0, window.1, panels as usize).map(node).collect();
+        let mass =
+            |node: &Node| node.weight * (node.conditional.log_peak - log_peak).exp() * node.conditional.moments[0];
+        Self { log_total: log_peak + nodes.iter().map(mass).sum::<f64>().ln(), posterior, nodes, log_peak, window }
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        // Moments are taken about a point within the posterior, so that a narrow one loses no digits.
+        let middle = &self.nodes[self.nodes.len() / 2];
+        let (origin, mut sums) = ((middle.conditional.mode, middle.t.exp()), [0.0; 4]);
+        for Node { t, weight, conditional } in &self.nodes {
+            let [mass, first, second] =
+                conditional.moments.map(|m| m * weight * (conditional.log_peak - self.log_total).exp());
+            let (shift, sigma) = (conditional.mode - origin.0, t.exp() - origin.1);
+            let terms = [
+                first + shift * mass,
+                second + shift * (2.0 * first + shift * mass),
+                sigma * mass,
+                sigma * sigma * mass,
+            ];
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        }
+        let Estimate { mu: centre, sigma: unit, .. } = self.posterior.data.mle;
+        let sd = |first: f64, second: f64| unit * (second - first * first).max(0.0).sqrt();
+        Estimate {
+            mu: centre + unit * (origin.0 + sums[0]),
+            sigma: unit * (origin.1 + sums[2]),
+            mu_sd: sd(sums[0], sums[1]),
+            sigma_sd: sd(sums[2], sums[3]),
+        }
+    }
+
+    /// The marginal posterior density of μ, in the data's units.
+    pub fn location_density(&self, mu: f64) -> f64 {
+        let (posterior, mle) = (&self.posterior, self.posterior.data.mle);
+        let z = (mu - mle.mu) / mle.sigma;
+        let (prior, deviation) = (posterior.location.log_density(z), posterior.data.total(z));
+        let term =
+            |node: &Node| node.weight * (prior + posterior.log_scale_part(node.t, deviation) - self.log_total).exp();
+        self.nodes.iter().map(term).sum::<f64>() / mle.sigma
+    }
+
+    /// The marginal posterior density of σ, in the data's units.
+    pub fn scale_density(&self, sigma: f64) -> f64 {
+        let t = (sigma / self.posterior.data.mle.sigma).ln();
+        if !(self.window.0..=self.window.1).contains(&t) {
+            return 0.0;
+        }
+        let conditional = conditional(&self.posterior, t);
+        conditional.moments[0] * (conditional.log_peak - self.log_total).exp() / sigma
+    }
+}
+
+/// The range of t to integrate over, and the highest log density.
+///
+/// A normal prior far from the data can give two peaks: μ follows the data, or σ grows to excuse the gap.
+/// All peaks lie between the best t for those two accounts, so that stretch is scanned.
+fn window(posterior: &Posterior) -> ((f64, f64), f64) {
+    let ((lower, upper), width) = (posterior.scale.support(), posterior.log_scale_width());
+    let (from, to) = match posterior.location {
+        LocationPrior::Normal { mean, .. } => (posterior.best_log_scale(0.0), posterior.best_log_scale(mean)),
+        LocationPrior::Uniform(..) => [posterior.best_log_scale(posterior.best_location(0.0)); 2].into(),
+    };
+    let grid = linspace(from, to, (2.0 * (to - from) / width).ceil().min(4000.0) as usize + 1);
+    let heights: Vec<f64> = grid.iter().map(|&t| posterior.profile(t)).collect();
+    let peak = heights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let high = || grid.iter().zip(&heights).filter(|point| *point.1 >= peak - DEPTH).map(|point| *point.0);
+    let (first, last) = (high().next().unwrap_or(from), high().next_back().unwrap_or(to));
+    let is_high = |t: f64| posterior.profile(t) >= peak - DEPTH;
+    // The mean of σ² weights the right tail by e^(2t), and the spread of μ by up to e^t more.
+    let matters = |t: f64| t < last + 60.0 && posterior.profile(t) + 2.0 * (t - last) >= peak - DEPTH;
+    let start = if is_high(lower) { lower } else { edge(first, -width, is_high) };
+    ((start, if matters(upper) { upper } else { edge(last, width, matters) }), peak)
+}
+
+fn conditional(posterior: &Posterior, t: f64) -> Conditional {
+    let (values, rate) = (&posterior.data.sorted, (-t).exp());
+    let (mode, (lower, upper)) = (posterior.best_location(t), posterior.location.support());
+    // A normal prior is taken as linear in the logarithm over pieces this short, which is right to 3e-5.
+    let longest = if let LocationPrior::Normal { sd, .. } = posterior.location { sd / 64.0 } else { f64::INFINITY };
+    let (split, mut moments) = (values.partition_point(|&x| x < mode), [0.0; 3]);
+    for (direction, reach, ahead) in [(1.0, upper - mode, values.len() - split), (-1.0, mode - lower, split)] {
+        let (mut passed, mut distance, mut height) = (0, 0.0, 1.0);
+        while distance < reach && height > 1e-11 {
+            let next = if passed == ahead {
+                f64::INFINITY
+            } else if direction > 0.0 {
+                values[split + passed] - mode
+            } else {
+                mode - values[split - 1 - passed]
+            };
+            let end = next.min(reach).min(distance + longest);
+            let prior_slope = match posterior.location {
+                LocationPrior::Normal { mean, sd } => (direction * (mode - mean) + distance.midpoint(end)) / (sd * sd),
+                LocationPrior::Uniform(..) => 0.0,
+            };
+            let decay = (values.len() as f64 - 2.0 * (ahead - passed) as f64) * rate + prior_slope;
+            let ([mass, first, second], kept) = decaying_moments(decay, end - distance);
+            moments[0] += height * mass;
+            moments[1] += height * direction * (first + distance * mass);
+            moments[2] += height * (second + distance * (2.0 * first + distance * mass));
+            passed += usize::from(end == next);
+            (distance, height) = (end, height * kept);
+        }
+    }
+    Conditional { mode, log_peak: posterior.log_density(mode, t), moments }
+}
+
+/// ∫₀ᴸ xᵏ·e^(−rate·x) dx for k = 0, 1, 2, and the factor e^(−rate·L).
+fn decaying_moments(rate: f64, length: f64) -> ([f64; 3], f64) {
+    let fall = rate * length;
+    let kept = (-fall).exp();
+    // The closed forms cancel on a nearly flat piece.
+    let unit = if fall.abs() < 1e-3 {
+        [1.0 - fall / 2.0, 0.5 - fall / 3.0, 1.0 / 3.0 - fall / 4.0]
+    } else {
+        let per_fall = fall.recip();
+        let mass = (1.0 - kept) * per_fall;
+        let first = (mass - kept) * per_fall;
+        [mass, first, (2.0 * first - kept) * per_fall]
+    };
+    ([unit[0] * length, unit[1] * length * length, unit[2] * length.powi(3)], kept)
+}

@@ -1,0 +1,34 @@
+//! The estimators that use no stated prior. Uncertainties are large-sample standard errors.
+
+use super::Estimate;
+use crate::estimators::density::kernel::Kernel;
+use crate::estimators::density::tree::Tree;
+use crate::stats::sample::Sample;
+
+pub fn maximum_likelihood(sample: &Sample) -> Estimate {
+    let (mu, n) = (sample.quantile(0.5), sample.size());
+    let sigma = sample.sorted.iter().map(|x| (x - mu).abs()).sum::<f64>() / n;
+    Estimate { mu, sigma, mu_sd: sigma / n.sqrt(), sigma_sd: sigma / n.sqrt() }
+}
+
+pub fn moments(sample: &Sample) -> Estimate {
+    let n = sample.size();
+    let sigma = sample.sd * ((n - 1.0) / (2.0 * n)).sqrt();
+    Estimate { mu: sample.mean, sigma, mu_sd: sigma * (2.0 / n).sqrt(), sigma_sd: sigma * (1.25 / n).sqrt() }
+}
+
+/// Empirical Bayes for the μ behind one observation x, with σ known, from `past` observations that each had
+/// their own. With d = Xⱼ − x, the posterior has E(μ − x) = mean[sign(d)·e^(−|d|/σ)]/f(x) and
+/// E(μ − x)² = mean[(2|d| − σ)·e^(−|d|/σ)]/f(x), where f is estimated by a Gaussian kernel of SD `h`.
+pub fn empirical_bayes(x: f64, sigma: f64, past: &Sample, h: f64) -> Estimate {
+    let mean_of = |factor: &dyn Fn(f64) -> f64| {
+        past.sorted.iter().map(|other| factor(other - x) * (-(other - x).abs() / sigma).exp()).sum::<f64>()
+            / past.size()
+    };
+    // No mixture of Laplace laws can lie below mean[e^(−|d|/σ)]/(2σ) by much, whereas a kernel's tails can.
+    let floor = mean_of(&|_| 0.25 / sigma).max(f64::MIN_POSITIVE);
+    let density = Kernel::gaussian(h).curve(&Tree::new(&past.sorted), 0, &[x])[0].max(floor);
+    let shift = mean_of(&|d| f64::from(d > 0.0) - f64::from(d < 0.0)) / density;
+    let variance = mean_of(&|d| 2.0 * d.abs() - sigma) / density - shift * shift;
+    Estimate { mu: x + shift, mu_sd: variance.sqrt(), ..Estimate::UNDEFINED }
+}

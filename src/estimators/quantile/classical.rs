@@ -1,0 +1,139 @@
+//! Minimising Σρ(y − x'β) by the Frisch–Newton interior point method (Portnoy and Koenker 1997).
+//!
+//! The residual is split as `above − below`, both positive, and each row has a dual value a in (0, 1) with
+//! X'a = (1 − τ)X'1. Predictor–corrector steps drive a·below and (1 − a)·above to 0.
+
+use nalgebra::{Cholesky, DMatrix, DVector};
+use rand::Rng;
+
+use super::design::Regression;
+use crate::stats::random;
+
+const MOST_STEPS: usize = 100;
+
+#[derive(Clone, Copy, Default)]
+struct Row {
+    dual: f64,
+    /// 1 − dual, kept apart so that it can come as near 0 as the dual can.
+    slack: f64,
+    below: f64,
+    above: f64,
+}
+
+pub struct Solver<'a> {
+    regression: &'a Regression,
+    pub coefficients: DVector<f64>,
+    rows: Vec<Row>,
+    tolerance: f64,
+    steps: usize,
+}
+
+impl<'a> Solver<'a> {
+    /// `accuracy` is the duality gap to stop at, as a share of the loss.
+    pub fn new(regression: &'a Regression, tau: f64, start: &DVector<f64>, accuracy: f64) -> Self {
+        let residuals = regression.residuals(start.as_slice());
+        let (n, size) = (residuals.len() as f64, residuals.iter().map(|r| r.abs()).sum::<f64>());
+        let margin = 0.25 * size / n;
+        let row =
+            |r: &f64| Row { dual: 1.0 - tau, slack: tau, below: (-r).max(0.0) + margin, above: r.max(0.0) + margin };
+        // The response has robust scale 1, so the cap keeps one far outlier from loosening the rest.
+        let tolerance = accuracy * size.min(n) * tau.min(1.0 - tau);
+        Self { regression, coefficients: start.clone(), rows: residuals.iter().map(row).collect(), tolerance, steps: 0 }
+    }
+
+    /// Takes one step, and says whether another is needed.
+    pub fn step(&mut self) -> bool {
+        let (n, p) = self.regression.x.shape();
+        let gap = gap(self.rows.iter().copied());
+        if gap <= self.tolerance || self.steps == MOST_STEPS {
+            return false;
+        }
+        let weights: Vec<f64> =
+            self.rows.iter().map(|row| row.dual * row.slack / (row.below * row.slack + row.above * row.dual)).collect();
+        let mut gram = DMatrix::zeros(p, p);
+        self.regression.weighted_gram(&weights, &mut vec![0.0; n], &mut gram);
+        // Near the solution nearly all weights vanish, and the matrix may stop being positive definite.
+        let Some(gram) = Cholesky::new(gram) else { return false };
+
+        let direction = |targets: &dyn Fn(usize) -> (f64, f64)| {
+            let aims: Vec<(f64, f64)> = (self.rows.iter().enumerate())
+                .map(|(i, row)| (targets(i).0 / row.dual - row.below, targets(i).1 / row.slack - row.above))
+                .collect();
+            let mut pull: Vec<f64> = aims.iter().map(|aim| aim.0 - aim.1).collect();
+            let change = gram
+                .solve(&self.regression.project(&pull.iter().zip(&weights).map(|(g, q)| g * q).collect::<Vec<_>>()));
+            self.regression.subtract_fit(change.as_slice(), &mut pull);
+            let moves = (0..n).map(|i| {
+                let (row, dual) = (self.rows[i], weights[i] * pull[i]);
+                Row {
+                    dual,
+                    slack: -dual,
+                    below: aims[i].0 - row.below * dual / row.dual,
+                    above: aims[i].1 + row.above * dual / row.slack,
+                }
+            });
+            (change, moves.collect::<Vec<Row>>())
+        };
+        let (_, affine) = direction(&|_| (0.0, 0.0));
+        let lengths = step_lengths(&self.rows, &affine);
+        let predicted = self::gap(self.rows.iter().zip(&affine).map(|(row, change)| row.moved(change, lengths)));
+        let target = gap * (predicted / gap).powi(3) / (2 * n) as f64;
+        let (change, moves) =
+            direction(&|i| (target - affine[i].dual * affine[i].below, target - affine[i].slack * affine[i].above));
+        if !change.iter().all(|value| value.is_finite()) {
+            return false;
+        }
+        let lengths = step_lengths(&self.rows, &moves);
+        self.rows.iter_mut().zip(&moves).for_each(|(row, change)| *row = row.moved(change, lengths));
+        self.coefficients += change * lengths.1;
+        self.steps += 1;
+        true
+    }
+}
+
+impl Row {
+    fn moved(&self, change: &Self, (dual, primal): (f64, f64)) -> Self {
+        Self {
+            dual: self.dual + dual * change.dual,
+            slack: self.slack + dual * change.slack,
+            below: self.below + primal * change.below,
+            above: self.above + primal * change.above,
+        }
+    }
+}
+
+fn gap(rows: impl Iterator<Item = Row>) -> f64 {
+    rows.map(|row| row.dual * row.below + row.slack * row.above).sum()
+}
+
+/// How far the dual and the primal values can move and stay positive, at most a full step.
+fn step_lengths(rows: &[Row], changes: &[Row]) -> (f64, f64) {
+    const SHORT_OF_EDGE: f64 = 0.9995;
+    let shorten =
+        |length: f64, value: f64, change: f64| if value + length * change < 0.0 { -value / change } else { length };
+    let (dual, primal) = rows.iter().zip(changes).fold(
+        (SHORT_OF_EDGE.recip(), SHORT_OF_EDGE.recip()),
+        |(dual, primal), (row, change)| {
+            (
+                shorten(shorten(dual, row.dual, change.dual), row.slack, change.slack),
+                shorten(shorten(primal, row.below, change.below), row.above, change.above),
+            )
+        },
+    );
+    (SHORT_OF_EDGE * dual, SHORT_OF_EDGE * primal)
+}
+
+/// How many rows a pairs bootstrap draws: all of a small table, and of a large one enough to fill the tail at τ.
+/// The covariance of the fits then shrinks by that share of n.
+pub fn bootstrap_size(regression: &Regression, tau: f64) -> usize {
+    let (n, p) = regression.x.shape();
+    n.min(((20 * p) as f64 / tau.min(1.0 - tau)).max(2000.0) as usize)
+}
+
+/// `None` for a draw whose predictors happen to be collinear, which has no unique fit.
+pub fn resample(regression: &Regression, size: usize, rng: &mut impl Rng) -> Option<Regression> {
+    let rows: Vec<usize> = (0..size).map(|_| random::index(regression.y.len(), rng)).collect();
+    let x = regression.x.select_rows(&rows);
+    let is_sound = Cholesky::new(x.tr_mul(&x))?.l_dirty().diagonal().min() > 1e-5;
+    is_sound.then(|| Regression { x, y: rows.iter().map(|&row| regression.y[row]).collect() })
+}

@@ -1,0 +1,200 @@
+//! The regression in standard form: orthogonal predictors of mean square 1, and a centred, scaled response.
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::stats::numeric::dot;
+use crate::stats::sample::{Sample, mean, sd};
+
+/// A predictor, by its place, that the regression cannot use.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Redundant {
+    Constant(usize),
+    /// It is a linear function of those before it.
+    Collinear(usize),
+}
+
+/// Raw coefficients as `origin + matrix·coordinates`. The matrix is upper triangular.
+#[derive(Clone, Debug)]
+pub struct Basis {
+    pub origin: DVector<f64>,
+    pub matrix: DMatrix<f64>,
+}
+
+impl Basis {
+    pub fn raw(&self, coordinates: &DVector<f64>) -> DVector<f64> {
+        &self.origin + &self.matrix * coordinates
+    }
+}
+
+/// Coefficients with their covariance. Both stay in a basis: for predictors far from 0, the raw covariance is too
+/// near singular to give the spread of a fitted value.
+#[derive(Clone, Debug)]
+pub struct Uncertain {
+    pub basis: Basis,
+    pub centre: DVector<f64>,
+    pub covariance: DMatrix<f64>,
+}
+
+impl Uncertain {
+    /// The value and SD of row'β, for a row of raw predictors that starts with the intercept's 1.
+    pub fn combination(&self, row: &[f64]) -> (f64, f64) {
+        let local = self.basis.matrix.tr_mul(&DVector::from_column_slice(row));
+        (
+            dot(row, self.basis.origin.as_slice()) + local.dot(&self.centre),
+            local.dot(&(&self.covariance * &local)).sqrt(),
+        )
+    }
+
+    pub fn coefficient(&self, index: usize) -> (f64, f64) {
+        self.combination(&(0..self.centre.len()).map(|j| f64::from(j == index)).collect::<Vec<_>>())
+    }
+}
+
+/// Predictors, one to a column with the intercept first, and a response.
+#[derive(Clone)]
+pub struct Regression {
+    pub x: DMatrix<f64>,
+    pub y: Vec<f64>,
+}
+
+impl Regression {
+    pub fn columns(&self) -> impl Iterator<Item = &[f64]> {
+        self.x.as_slice().chunks_exact(self.y.len())
+    }
+
+    /// Subtracts X·`coefficients` from `target`.
+    pub fn subtract_fit(&self, coefficients: &[f64], target: &mut [f64]) {
+        for (column, coefficient) in self.columns().zip(coefficients) {
+            target.iter_mut().zip(column).for_each(|(value, x)| *value -= coefficient * x);
+        }
+    }
+
+    pub fn residuals(&self, coefficients: &[f64]) -> Vec<f64> {
+        let mut residuals = self.y.clone();
+        self.subtract_fit(coefficients, &mut residuals);
+        residuals
+    }
+
+    /// X'v.
+    pub fn project(&self, vector: &[f64]) -> DVector<f64> {
+        DVector::from_iterator(self.x.ncols(), self.columns().map(|column| dot(column, vector)))
+    }
+
+    /// Writes the lower triangle of X'·diag(weights)·X.
+    pub fn weighted_gram(&self, weights: &[f64], scratch: &mut [f64], gram: &mut DMatrix<f64>) {
+        for (i, column) in self.columns().enumerate() {
+            scratch.iter_mut().zip(column.iter().zip(weights)).for_each(|(slot, (x, weight))| *slot = x * weight);
+            self.columns().take(i + 1).enumerate().for_each(|(j, other)| gram[(i, j)] = dot(scratch, other));
+        }
+    }
+}
+
+/// Σρ(r), which is Σ|r|/2 + (τ − ½)Σr. Four running sums, so that the compiler may use SIMD.
+pub fn total_loss(residuals: &[f64], tau: f64) -> f64 {
+    let (chunks, rest) = residuals.as_chunks::<4>();
+    let mut lanes = [0.0; 4];
+    for chunk in chunks {
+        lanes.iter_mut().zip(chunk).for_each(|(sum, r)| *sum += r.abs() + (2.0 * tau - 1.0) * r);
+    }
+    0.5 * lanes.iter().sum::<f64>() + rest.iter().map(|&r| crate::stats::law::check_loss(r, tau)).sum::<f64>()
+}
+
+pub struct Design {
+    pub regression: Regression,
+    pub basis: Basis,
+    /// What the response was divided by.
+    pub unit: f64,
+    /// The mean and SD of each predictor.
+    pub spreads: Vec<(f64, f64)>,
+    pub least_squares: DVector<f64>,
+    /// Whether least squares leaves nothing but rounding error.
+    pub is_perfect: bool,
+}
+
+impl Design {
+    /// There must be more rows than predictors. `sample` is the sorted response.
+    pub fn new(predictors: &[Vec<f64>], response: &[f64], sample: &Sample) -> Result<Self, Redundant> {
+        let (n, p) = (response.len(), predictors.len() + 1);
+        let spreads: Vec<(f64, f64)> = predictors.iter().map(|column| (mean(column), sd(column))).collect();
+        if let Some(constant) = spreads.iter().position(|spread| spread.1 == 0.0) {
+            return Err(Redundant::Constant(constant));
+        }
+        let standard = |i: usize, j: usize| {
+            if j == 0 { 1.0 } else { (predictors[j - 1][i] - spreads[j - 1].0) / spreads[j - 1].1 }
+        };
+        let (q, r) = DMatrix::from_fn(n, p, standard).qr().unpack();
+        let r = r / (n as f64).sqrt();
+        // A predictor far from 0 carries rounding error that is large beside its spread.
+        let resolution = spreads.iter().map(|(mean, sd)| 8.0 * f64::EPSILON * mean.abs() / sd).fold(0.0, f64::max);
+        if let Some(column) = (2..p).find(|&j| r[(j, j)].abs() < resolution.max(1e-7)) {
+            return Err(Redundant::Collinear(column - 1));
+        }
+
+        let (centre, unit) = (sample.quantile(0.5), sample.robust_scale());
+        let unstandardise = DMatrix::from_fn(p, p, |i, j| match (i, j) {
+            (0, 0) => unit,
+            (0, _) => -unit * spreads[j - 1].0 / spreads[j - 1].1,
+            _ => f64::from(i == j) * unit / spreads[i - 1].1,
+        });
+        let basis = Basis {
+            origin: DVector::from_fn(p, |i, _| f64::from(i == 0) * centre),
+            matrix: unstandardise * inverse_of_upper(&r),
+        };
+        let regression =
+            Regression { x: q * (n as f64).sqrt(), y: response.iter().map(|y| (y - centre) / unit).collect() };
+        let least_squares = regression.project(&regression.y) / n as f64;
+        let rounding = (1e-12 + resolution) * sample.sd / unit + 4.0 * f64::EPSILON * centre.abs() / unit;
+        let is_perfect = regression.residuals(least_squares.as_slice()).iter().all(|r| r.abs() <= rounding);
+        Ok(Self { regression, basis, unit, spreads, least_squares, is_perfect })
+    }
+
+    /// With the usual covariance, s²(X'X)⁻¹.
+    pub fn least_squares_fit(&self) -> Uncertain {
+        let (residuals, (n, p)) = (self.regression.residuals(self.least_squares.as_slice()), self.regression.x.shape());
+        let variance = dot(&residuals, &residuals) / ((n - p) as f64 * n as f64);
+        Uncertain {
+            basis: self.basis.clone(),
+            centre: self.least_squares.clone(),
+            covariance: DMatrix::identity(p, p) * variance,
+        }
+    }
+}
+
+pub(super) fn inverse_of_upper(triangle: &DMatrix<f64>) -> DMatrix<f64> {
+    let size = triangle.nrows();
+    triangle.solve_upper_triangular(&DMatrix::identity(size, size)).unwrap_or_else(|| triangle * f64::NAN)
+}
+
+/// The mean and covariance of a stream of vectors (Welford's update).
+pub struct Scatter {
+    pub count: usize,
+    pub mean: DVector<f64>,
+    products: DMatrix<f64>,
+    offset: DVector<f64>,
+}
+
+impl Scatter {
+    pub fn new(size: usize) -> Self {
+        Self {
+            count: 0,
+            mean: DVector::zeros(size),
+            products: DMatrix::zeros(size, size),
+            offset: DVector::zeros(size),
+        }
+    }
+
+    pub fn add(&mut self, vector: &[f64]) {
+        self.count += 1;
+        let share = (self.count as f64).recip();
+        for ((offset, mean), value) in self.offset.as_mut_slice().iter_mut().zip(self.mean.as_mut_slice()).zip(vector) {
+            *offset = value - *mean;
+            *mean += share * *offset;
+        }
+        self.products.ger(1.0 - share, &self.offset, &self.offset, 1.0);
+    }
+
+    /// NaN for fewer than two vectors.
+    pub fn covariance(&self) -> DMatrix<f64> {
+        &self.products / self.count.saturating_sub(1) as f64
+    }
+}

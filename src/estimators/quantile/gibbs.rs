@@ -1,0 +1,83 @@
+//! The blocked Gibbs sampler of Kozumi and Kobayashi (2011). Given inverse Gaussian weights w, the errors are
+//! normal with mean θ/w and variance κ²σ/w, where θ = (1 − 2τ)/(τ(1 − τ)) and κ² = 2/(τ(1 − τ)).
+
+use nalgebra::{Cholesky, DMatrix, DVector};
+
+use super::model::State;
+use crate::stats::chain::Chain;
+use crate::stats::numeric::dot;
+use crate::stats::random;
+
+pub struct Gibbs<'a> {
+    pub(super) state: State<'a>,
+    weights: Vec<f64>,
+    scratch: Vec<f64>,
+    /// X'1.
+    column_sums: DVector<f64>,
+    precision: DMatrix<f64>,
+}
+
+impl<'a> Gibbs<'a> {
+    pub fn new(state: State<'a>) -> Self {
+        let ones = vec![1.0; state.residuals.len()];
+        let (column_sums, precision) = (state.model.regression.project(&ones), state.model.prior_precision.clone());
+        Self { state, weights: ones.clone(), scratch: ones, column_sums, precision }
+    }
+
+    /// Inverse Gaussian with mean 1/a, a = τ(1 − τ)|r|, and shape 1/(2στ(1 − τ)), in a form that is stable at r = 0.
+    /// `rand_distr::InverseGaussian` cancels catastrophically there.
+    fn draw_weights(&mut self) {
+        let (spread, mut rng) = (self.state.model.tau * (1.0 - self.state.model.tau), self.state.rng.clone());
+        // The draws come first, so that the arithmetic after them can use SIMD.
+        for (normal, uniform) in self.weights.iter_mut().zip(&mut self.scratch) {
+            (*normal, *uniform) = (random::normal(&mut rng), random::uniform(&mut rng));
+        }
+        self.state.rng = rng;
+        let scale = self.state.sigma * spread;
+        for ((slot, uniform), residual) in self.weights.iter_mut().zip(&self.scratch).zip(&self.state.residuals) {
+            let (a, t) = (spread * residual.abs(), *slot * *slot * scale);
+            let root = a + t + (t * (t + 2.0 * a)).sqrt();
+            let keeps = uniform * (root + a) <= root;
+            *slot = if keeps { 1.0 } else { root } / if keeps { root } else { a * a };
+        }
+    }
+
+    pub(super) fn update_coefficients(&mut self) {
+        self.draw_weights();
+        let State { model, rng, delta, sigma, .. } = &mut self.state;
+        let (regression, spread) = (&model.regression, model.tau * (1.0 - model.tau));
+        let (factor, theta) = (spread / (2.0 * *sigma), (1.0 - 2.0 * model.tau) / spread);
+        regression.weighted_gram(&self.weights, &mut self.scratch, &mut self.precision);
+        let entries = self.precision.as_mut_slice().iter_mut().zip(model.prior_precision.as_slice());
+        entries.for_each(|(entry, prior)| *entry = *entry * factor + prior);
+        // One overwhelming weight can round the matrix to a singular one. Staying put then leaves the posterior intact.
+        let Some(root) = Cholesky::new(std::mem::take(&mut self.precision)) else {
+            self.precision = model.prior_precision.clone();
+            return;
+        };
+        self.precision = root.unpack();
+        self.scratch
+            .iter_mut()
+            .zip(self.weights.iter().zip(&regression.y))
+            .for_each(|(slot, (weight, y))| *slot = weight * y);
+        for (j, column) in regression.columns().enumerate() {
+            delta[j] = model.prior_pull[j] + factor * (dot(column, &self.scratch) - theta * self.column_sums[j]);
+        }
+        // With P = LL', L⁻ᵀ(L⁻¹b + z) has mean P⁻¹b and covariance P⁻¹.
+        self.precision.solve_lower_triangular_unchecked_mut(delta);
+        delta.as_mut_slice().iter_mut().for_each(|value| *value += random::normal(rng));
+        self.precision.tr_solve_lower_triangular_unchecked_mut(delta);
+        self.state.refresh();
+    }
+}
+
+impl Chain for Gibbs<'_> {
+    fn advance(&mut self) {
+        self.state.update_sigma();
+        self.update_coefficients();
+    }
+
+    fn read(&self, into: &mut [f64]) {
+        self.state.read(into);
+    }
+}

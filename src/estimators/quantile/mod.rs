@@ -1,0 +1,12 @@
+//! Linear quantile regression, classical and under the asymmetric Laplace likelihood
+//! τ(1 − τ)/σ·exp(−ρ(y − x'β)/σ) (Wei and others).
+//!
+//! Nothing is computed on the raw predictors, whose size and correlation would cost digits. A [`design::Design`]
+//! gives them an orthogonal basis, and a [`model::Model`] one in which the posterior is about standard normal.
+
+pub mod bugs;
+pub mod classical;
+pub mod design;
+pub mod gibbs;
+pub mod metropolis;
+pub mod model;

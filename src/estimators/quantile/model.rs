@@ -1,0 +1,188 @@
+//! The posterior at one τ, in coordinates δ in which it is roughly standard normal, and the state of a chain on it.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::design::{Basis, Design, Regression, Uncertain, inverse_of_upper, total_loss};
+use crate::stats::random::{self, FastRng};
+use crate::stats::slice::slice_step;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CoefficientPrior {
+    Flat,
+    /// Independently on every raw coefficient.
+    Normal {
+        mean: f64,
+        sd: f64,
+    },
+    /// On centred predictors: the level is normal(`level`, `sd`), and a slope normal(0, `sd`/SD x).
+    Scaled {
+        level: f64,
+        sd: f64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScalePrior {
+    Fixed(f64),
+    ChiSquared(f64),
+    InverseGamma { shape: f64, scale: f64 },
+}
+
+pub struct Model {
+    pub tau: f64,
+    /// Its response is in units of `unit`, and so is σ wherever a chain holds it.
+    pub regression: Regression,
+    pub basis: Basis,
+    pub unit: f64,
+    scale_prior: ScalePrior,
+    /// The log prior is δ'·`prior_pull` − δ'·`prior_precision`·δ/2.
+    pub(super) prior_precision: DMatrix<f64>,
+    pub(super) prior_pull: DVector<f64>,
+    /// The σ that the coordinates were chosen for.
+    pub(super) usual_sigma: f64,
+}
+
+impl Model {
+    /// `classical` is the classical fit in the design's basis.
+    pub fn new(
+        design: &Design,
+        tau: f64,
+        classical: &DVector<f64>,
+        prior: CoefficientPrior,
+        scale_prior: ScalePrior,
+    ) -> Self {
+        let ((n, p), unit) = (design.regression.x.shape(), design.unit);
+        let loss = total_loss(&design.regression.residuals(classical.as_slice()), tau);
+        let usual_sigma = match scale_prior {
+            ScalePrior::Fixed(sigma) => sigma / unit,
+            ScalePrior::InverseGamma { shape, scale } => (loss + scale / unit) / (n as f64 + shape),
+            ScalePrior::ChiSquared(df) => {
+                let excess = n as f64 - df / 2.0;
+                let root = (excess * excess + 2.0 * unit * loss).sqrt();
+                if excess > 0.0 { 2.0 * loss / (excess + root) } else { (root - excess) / unit }
+            }
+        };
+        // Prior and data as one least-squares problem. QR copes with a prior on a raw intercept that lies 1e9 away,
+        // where the sum of their precisions would round the data's part to nothing.
+        let (prior_rows, prior_targets) = prior_as_rows(design, prior);
+        let information = (n as f64 * tau * (1.0 - tau) / (usual_sigma * usual_sigma.max(loss / n as f64))).sqrt();
+        let stacked =
+            DMatrix::from_fn(
+                2 * p,
+                p,
+                |i, j| if i < p { prior_rows[(i, j)] } else { f64::from(i - p == j) * information },
+            );
+        let (q, r) = stacked.qr().unpack();
+        let (q_prior, q_data, to_design) = (q.rows(0, p).into_owned(), q.rows(p, p).into_owned(), inverse_of_upper(&r));
+        let shift = &to_design * q_prior.tr_mul(&(prior_targets - prior_rows * classical));
+        let centre = classical + &shift;
+        Self {
+            tau,
+            regression: Regression {
+                x: &design.regression.x * &to_design,
+                y: design.regression.residuals(centre.as_slice()),
+            },
+            basis: Basis { origin: design.basis.raw(&centre), matrix: &design.basis.matrix * to_design },
+            unit,
+            scale_prior,
+            prior_precision: q_prior.tr_mul(&q_prior),
+            prior_pull: q_data.tr_mul(&shift) * information,
+            usual_sigma,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.prior_pull.len()
+    }
+
+    pub fn estimates_sigma(&self) -> bool {
+        !matches!(self.scale_prior, ScalePrior::Fixed(_))
+    }
+
+    pub(super) fn log_prior(&self, delta: &[f64]) -> f64 {
+        let rows = self.prior_precision.as_slice().chunks_exact(delta.len()).zip(self.prior_pull.as_slice());
+        rows.zip(delta)
+            .map(|((row, pull), d)| d * (pull - 0.5 * row.iter().zip(delta).map(|(a, b)| a * b).sum::<f64>()))
+            .sum()
+    }
+
+    /// Yang, Wang and He's sandwich with the prior's term, Σ(τ(1 − τ)X'X/σ̄² + P₀)Σ, for σ̄ in the data's units.
+    pub fn adjusted(&self, posterior: &Uncertain, sigma: f64) -> Uncertain {
+        let score =
+            self.regression.x.tr_mul(&self.regression.x) * (self.tau * (1.0 - self.tau) * (self.unit / sigma).powi(2));
+        let covariance = &posterior.covariance * (score + &self.prior_precision) * &posterior.covariance;
+        Uncertain { covariance, ..posterior.clone() }
+    }
+}
+
+/// G and g such that the prior is exp(−|Gγ − g|²/2) in the design's coordinates γ.
+fn prior_as_rows(design: &Design, prior: CoefficientPrior) -> (DMatrix<f64>, DVector<f64>) {
+    let Basis { origin, matrix } = &design.basis;
+    let p = origin.len();
+    match prior {
+        CoefficientPrior::Flat => (DMatrix::zeros(p, p), DVector::zeros(p)),
+        CoefficientPrior::Normal { mean, sd } => (matrix / sd, origin.map(|origin| (mean - origin) / sd)),
+        CoefficientPrior::Scaled { level, sd } => {
+            // The fit at the predictors' means involves only the first basis column, as the others sum to 0.
+            let entry = |i: usize, j: usize| {
+                if i == 0 { f64::from(j == 0) * matrix[(0, 0)] } else { matrix[(i, j)] * design.spreads[i - 1].1 }
+            };
+            (
+                DMatrix::from_fn(p, p, entry) / sd,
+                DVector::from_fn(p, |i, _| f64::from(i == 0) * (level - origin[0]) / sd),
+            )
+        }
+    }
+}
+
+/// What every sampler keeps.
+pub struct State<'a> {
+    pub(super) model: &'a Model,
+    pub(super) rng: FastRng,
+    pub(super) delta: DVector<f64>,
+    pub(super) sigma: f64,
+    pub(super) residuals: Vec<f64>,
+    pub(super) loss: f64,
+}
+
+impl<'a> State<'a> {
+    /// Starts about two posterior SDs from the centre, so that chains which agree have had to move.
+    pub fn dispersed(model: &'a Model, mut rng: FastRng) -> Self {
+        let delta = DVector::from_fn(model.size(), |_, _| 2.0 * random::normal(&mut rng));
+        let mut state =
+            Self { model, rng, delta, sigma: model.usual_sigma, residuals: model.regression.y.clone(), loss: 0.0 };
+        state.refresh();
+        state
+    }
+
+    /// Brings the residuals and the loss in line with δ.
+    pub(super) fn refresh(&mut self) {
+        self.residuals.copy_from_slice(&self.model.regression.y);
+        self.model.regression.subtract_fit(self.delta.as_slice(), &mut self.residuals);
+        self.loss = total_loss(&self.residuals, self.model.tau);
+    }
+
+    /// Draws σ | β ∝ prior·σ⁻ⁿ·exp(−Σρ/σ).
+    pub(super) fn update_sigma(&mut self) {
+        let (n, unit, loss) = (self.residuals.len() as f64, self.model.unit, self.loss);
+        match self.model.scale_prior {
+            ScalePrior::Fixed(_) => {}
+            ScalePrior::InverseGamma { shape, scale } => {
+                self.sigma = (loss + scale / unit) / random::gamma(n + shape, &mut self.rng)
+            }
+            ScalePrior::ChiSquared(df) => {
+                let log_density = |t: f64| {
+                    let sigma = t.exp();
+                    (df / 2.0 - n) * t - unit * sigma / 2.0 - loss / sigma
+                };
+                self.sigma = slice_step(self.sigma.ln(), 3.0 / n.sqrt(), &mut self.rng, log_density).exp();
+            }
+        }
+    }
+
+    /// δ, and last σ in the data's units.
+    pub(super) fn read(&self, into: &mut [f64]) {
+        let sigma = self.sigma * self.model.unit;
+        into.iter_mut().zip(self.delta.as_slice().iter().chain([&sigma])).for_each(|(slot, value)| *slot = *value);
+    }
+}

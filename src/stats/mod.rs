@@ -1,0 +1,10 @@
+//! General statistics that every lab draws on.
+
+pub mod chain;
+pub mod diagnostics;
+pub mod law;
+pub mod normal;
+pub mod numeric;
+pub mod random;
+pub mod sample;
+pub mod slice;

@@ -1,0 +1,39 @@
+//! The standard normal law and its derivatives, φ⁽ᵏ⁾(z) = (−1)ᵏ Heₖ(z) φ(z).
+
+use std::f64::consts::SQRT_2;
+
+use statrs::function::erf::{erfc, erfc_inv};
+
+pub const PEAK: f64 = 0.398_942_280_401_432_7;
+pub const CRITICAL_95: f64 = 1.959_963_984_540_054;
+
+pub fn pdf(z: f64) -> f64 {
+    PEAK * (-0.5 * z * z).exp()
+}
+
+pub fn cdf(z: f64) -> f64 {
+    0.5 * erfc(-z / SQRT_2)
+}
+
+pub fn quantile(p: f64) -> f64 {
+    -SQRT_2 * erfc_inv(2.0 * p)
+}
+
+/// The z for which ±z holds the share `level` of the law.
+pub fn critical(level: f64) -> f64 {
+    quantile(0.5 + level / 2.0)
+}
+
+/// φ(z), φ′(z), φ″(z), … without end.
+pub fn derivatives(z: f64) -> impl Iterator<Item = f64> {
+    let (mut previous, mut current, mut order) = (0.0, pdf(z), 0.0);
+    std::iter::repeat_with(move || {
+        (previous, current) = (current, -z * current - order * previous);
+        order += 1.0;
+        previous
+    })
+}
+
+pub fn derivative(order: usize, z: f64) -> f64 {
+    derivatives(z).nth(order).unwrap_or_default()
+}

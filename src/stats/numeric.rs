@@ -1,0 +1,138 @@
+//! Small numerical tools: grids, roots, quadrature, and the shape of a sampled curve.
+
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+
+use gauss_quad::GaussLegendre;
+
+pub fn linspace(from: f64, to: f64, count: usize) -> Vec<f64> {
+    let last = count.max(2) - 1;
+    (0..count).map(|i| if i == last { to } else { from + (to - from) * i as f64 / last as f64 }).collect()
+}
+
+pub fn logspace(from: f64, to: f64, count: usize) -> Vec<f64> {
+    linspace(from.ln(), to.ln(), count).into_iter().map(f64::exp).collect()
+}
+
+/// The centres of `count` equal cells.
+pub fn midpoints(from: f64, to: f64, count: usize) -> Vec<f64> {
+    (0..count).map(|i| from + (to - from) * (i as f64 + 0.5) / count as f64).collect()
+}
+
+/// n·(n − 1)·…, with `factors` factors.
+pub fn falling(n: f64, factors: usize) -> f64 {
+    (0..factors).map(|i| n - i as f64).product()
+}
+
+pub fn factorial(n: usize) -> f64 {
+    falling(n as f64, n)
+}
+
+/// Four running sums, so that the compiler may use SIMD.
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let length = a.len().min(b.len());
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
+    let mut lanes = [0.0; 4];
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        for lane in 0..4 {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    lanes.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
+
+/// The polynomial with these coefficients, constant first.
+pub fn horner(coefficients: &[f64], x: f64) -> f64 {
+    coefficients.iter().rev().fold(0.0, |sum, c| sum * x + c)
+}
+
+pub fn differentiate(coefficients: &[f64], times: usize) -> Vec<f64> {
+    coefficients.iter().enumerate().skip(times).map(|(k, c)| c * falling(k as f64, times)).collect()
+}
+
+/// Where `holds` turns false, between a point `inside` where it is true and one `outside`.
+pub fn bisect(mut inside: f64, mut outside: f64, halvings: usize, holds: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..halvings {
+        let middle = 0.5 * (inside + outside);
+        *(if holds(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    0.5 * (inside + outside)
+}
+
+/// Nodes and weights of a 24-point Gauss–Legendre rule on each of `panels` equal parts of the interval.
+pub fn quadrature(from: f64, to: f64, panels: usize) -> impl Iterator<Item = (f64, f64)> {
+    static RULE: LazyLock<GaussLegendre> = LazyLock::new(|| GaussLegendre::new(NonZeroUsize::MIN.saturating_add(23)));
+    let half = (to - from) / panels as f64 / 2.0;
+    (0..panels).flat_map(move |panel| {
+        let centre = from + (2 * panel + 1) as f64 * half;
+        RULE.iter().map(move |&(node, weight)| (centre + half * node, half * weight))
+    })
+}
+
+/// Undoes [`cumulative`].
+pub fn differences(values: &[f64]) -> Vec<f64> {
+    values.iter().scan(0.0, |previous, &value| Some(value - std::mem::replace(previous, value))).collect()
+}
+
+pub fn cumulative(values: &[f64]) -> Vec<f64> {
+    let add = |sum: &mut f64, value: &f64| {
+        *sum += value;
+        Some(*sum)
+    };
+    values.iter().scan(0.0, add).collect()
+}
+
+pub fn argmin(values: &[f64]) -> Option<usize> {
+    (0..values.len()).filter(|&i| !values[i].is_nan()).min_by(|&a, &b| values[a].total_cmp(&values[b]))
+}
+
+/// The least and greatest finite value.
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+    let finite = values.into_iter().filter(|value| value.is_finite());
+    finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+/// Linear between the points, constant beyond them. `x` ascends.
+pub fn interpolate(x: &[f64], y: &[f64], at: f64) -> f64 {
+    match x.partition_point(|&x| x < at) {
+        0 => y[0],
+        i if i == x.len() => y[i - 1],
+        i => y[i - 1] + (y[i] - y[i - 1]) * (at - x[i - 1]) / (x[i] - x[i - 1]),
+    }
+}
+
+/// The trapezoid rule; a gap (NaN) adds nothing.
+pub fn area(x: &[f64], y: &[f64]) -> f64 {
+    let strips = x.windows(2).zip(y.windows(2)).map(|(x, y)| (x[1] - x[0]) * (y[0] + y[1]) / 2.0);
+    strips.filter(|strip| strip.is_finite()).sum()
+}
+
+/// Interior peaks whose prominence is at least 5% of the curve's maximum.
+pub fn modes(curve: &[f64]) -> usize {
+    let Some((_, peak)) = extent(curve.iter().copied()).filter(|extent| extent.1 > 0.0) else { return 0 };
+    // A peak counts once the curve has both risen to it and fallen from it by the threshold.
+    let (threshold, mut rising, mut turn, mut count) = (0.05 * peak, false, f64::INFINITY, 0);
+    for &y in curve.iter().filter(|y| y.is_finite()) {
+        turn = if rising { turn.max(y) } else { turn.min(y) };
+        if (y - turn).abs() >= threshold {
+            count += usize::from(rising);
+            (rising, turn) = (!rising, y);
+        }
+    }
+    count
+}
+
+/// At most `most` of the items, evenly spread, the first and last included.
+pub fn thin<T: Copy>(items: &[T], most: usize) -> Vec<T> {
+    if items.len() <= most {
+        return items.to_vec();
+    }
+    linspace(0.0, (items.len() - 1) as f64, most).into_iter().map(|index| items[index.round() as usize]).collect()
+}
+
+/// The least-squares slope of y on x.
+pub fn slope(points: &[(f64, f64)]) -> f64 {
+    let centre = points.iter().map(|point| point.0).sum::<f64>() / points.len() as f64;
+    let spread: f64 = points.iter().map(|point| (point.0 - centre).powi(2)).sum();
+    points.iter().map(|(x, y)| (x - centre) * y).sum::<f64>() / spread
+}

@@ -1,0 +1,76 @@
+//! Random streams keyed by seed, purpose, replication and chain, so no result depends on the order of work.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_distr::{Distribution, Exp1, StandardNormal};
+
+/// The numbers are part of the link format: changing one changes the samples behind stored links.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Data = 1,
+    Truth = 2,
+    Noise = 3,
+    Chain = 4,
+    Bootstrap = 5,
+    Band = 6,
+    Past = 7,
+    Prior = 8,
+}
+
+/// Samplers spend most of their time drawing, and this generator is several times faster than ChaCha in wasm.
+pub type FastRng = Xoshiro256PlusPlus;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Streams {
+    pub seed: u64,
+    /// 0 is the scene's own sample; a study counts from 1.
+    pub replication: u64,
+}
+
+impl Streams {
+    fn keyed(self, purpose: Purpose, chain: u64) -> ChaCha8Rng {
+        let mut key = [0; 32];
+        for (slot, part) in key.chunks_mut(8).zip([self.seed, purpose as u64, self.replication, chain]) {
+            slot.copy_from_slice(&part.to_le_bytes());
+        }
+        ChaCha8Rng::from_seed(key)
+    }
+
+    pub fn stream(self, purpose: Purpose) -> ChaCha8Rng {
+        self.keyed(purpose, 0)
+    }
+
+    pub fn fast(self, purpose: Purpose, chain: usize) -> FastRng {
+        FastRng::from_rng(&mut self.keyed(purpose, chain as u64))
+    }
+}
+
+pub fn uniform(rng: &mut impl Rng) -> f64 {
+    rng.random()
+}
+
+pub fn normal(rng: &mut impl Rng) -> f64 {
+    StandardNormal.sample(rng)
+}
+
+pub fn exponential(rng: &mut impl Rng) -> f64 {
+    Exp1.sample(rng)
+}
+
+/// With scale 1. NaN for a shape that is not positive.
+pub fn gamma(shape: f64, rng: &mut impl Rng) -> f64 {
+    rand_distr::Gamma::new(shape, 1.0).map_or(f64::NAN, |law| law.sample(rng))
+}
+
+/// Drawn as a u32, so that 32-bit wasm and 64-bit machines agree.
+pub fn index(below: usize, rng: &mut impl Rng) -> usize {
+    rng.random_range(0..below as u32) as usize
+}
+
+/// Makes the first `count` items a random draw from all of them, without replacement.
+pub fn shuffle_front<T>(items: &mut [T], count: usize, rng: &mut impl Rng) {
+    for place in 0..count {
+        items.swap(place, place + index(items.len() - place, rng));
+    }
+}

@@ -1,0 +1,118 @@
+//! A sorted sample and its summaries. Quantiles are R's type 7, and the SD divides by n − 1.
+
+/// Summed as offsets from the first value, so a large common offset costs no digits.
+pub fn mean(values: &[f64]) -> f64 {
+    let origin = values.first().copied().unwrap_or(f64::NAN);
+    origin + values.iter().map(|value| value - origin).sum::<f64>() / values.len() as f64
+}
+
+pub fn variance(values: &[f64]) -> f64 {
+    let centre = mean(values);
+    values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0)
+}
+
+pub fn sd(values: &[f64]) -> f64 {
+    variance(values).sqrt()
+}
+
+/// An integer that sorts as the number does. Integers compare faster than `total_cmp`.
+pub fn sort_key(value: f64) -> i64 {
+    flip_negative(value.to_bits() as i64)
+}
+
+fn flip_negative(bits: i64) -> i64 {
+    bits ^ (((bits >> 63) as u64) >> 1) as i64
+}
+
+pub fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut keys: Vec<i64> = values.iter().map(|&value| sort_key(value)).collect();
+    keys.sort_unstable();
+    keys.into_iter().map(|key| f64::from_bits(flip_negative(key) as u64)).collect()
+}
+
+pub fn quantile(sorted: &[f64], p: f64) -> f64 {
+    let position = p * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    below + position.fract() * (above - below)
+}
+
+/// One or more finite values.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub sorted: Vec<f64>,
+    pub mean: f64,
+    pub sd: f64,
+    /// The unit that the data were rounded to: the smallest gap between distinct values, or 0 without ties.
+    pub rounding_step: f64,
+}
+
+impl Sample {
+    pub fn new(values: &[f64]) -> Self {
+        let sorted = sorted(values);
+        let sample = Self { mean: mean(&sorted), sd: sd(&sorted), rounding_step: 0.0, sorted };
+        Self { rounding_step: sample.find_rounding_step(), ..sample }
+    }
+
+    pub fn size(&self) -> f64 {
+        self.sorted.len() as f64
+    }
+
+    pub fn min(&self) -> f64 {
+        self.sorted[0]
+    }
+
+    pub fn max(&self) -> f64 {
+        self.sorted[self.sorted.len() - 1]
+    }
+
+    pub fn quantile(&self, p: f64) -> f64 {
+        quantile(&self.sorted, p)
+    }
+
+    pub fn iqr(&self) -> f64 {
+        self.quantile(0.75) - self.quantile(0.25)
+    }
+
+    /// min(SD, IQR/`divisor`), or the SD where the IQR is 0.
+    pub fn scale_by(&self, divisor: f64) -> f64 {
+        if self.iqr() > 0.0 { self.sd.min(self.iqr() / divisor) } else { self.sd }
+    }
+
+    pub fn robust_scale(&self) -> f64 {
+        self.scale_by(1.349)
+    }
+
+    pub fn count_below(&self, x: f64) -> usize {
+        self.sorted.partition_point(|&value| value < x)
+    }
+
+    pub fn count_up_to(&self, x: f64) -> usize {
+        self.sorted.partition_point(|&value| value <= x)
+    }
+
+    pub fn count_outside(&self, (lower, upper): (f64, f64)) -> usize {
+        self.count_below(lower) + self.sorted.len() - self.count_up_to(upper)
+    }
+
+    fn find_rounding_step(&self) -> f64 {
+        // Differences of rounded numbers leave gaps of a few ulps between values that are really equal.
+        let noise = 1e-10 * self.robust_scale();
+        let (mut tied, mut step) = (false, f64::INFINITY);
+        for gap in self.sorted.windows(2).map(|pair| pair[1] - pair[0]) {
+            if gap <= noise { tied = true } else { step = step.min(gap) }
+        }
+        if tied && step.is_finite() { step } else { 0.0 }
+    }
+
+    /// The range of the data without far outliers, which would squeeze the rest of a picture into a line.
+    pub fn bulk(&self) -> (f64, f64) {
+        let tail = (1.0 / (self.size() - 1.0)).clamp(0.025, 0.25);
+        let (low, high) = (self.quantile(tail), self.quantile(1.0 - tail));
+        let margin = 1.5 * (high - low);
+        let (first, end) = (self.count_below(low - margin), self.count_up_to(high + margin));
+        match self.sorted[first..end] {
+            [least, .., greatest] if least < greatest => (least, greatest),
+            _ => (self.min(), self.max()),
+        }
+    }
+}

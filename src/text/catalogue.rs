@@ -1,0 +1,41 @@
+//! One language's wording of every message.
+
+use std::collections::HashMap;
+
+use super::{Arg, Message, digits_to_resolve, show_count, show_number};
+
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+pub struct Catalogue(pub HashMap<String, String>);
+
+impl Catalogue {
+    pub fn english() -> Self {
+        serde_json::from_str(include_str!("../../assets/languages/en.json")).expect("the English catalogue is JSON")
+    }
+
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+
+    /// Fills the template in one pass, so braces inside an argument stay as they are.
+    pub fn say(&self, message: &Message) -> String {
+        let mut pieces = self.get(&message.key).unwrap_or(&message.key).split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let filled = piece
+                .split_once('}')
+                .and_then(|(index, rest)| Some(self.show(message.args.get(index.parse::<usize>().ok()?)?) + rest));
+            text += &filled.unwrap_or_else(|| format!("{{{piece}"));
+        }
+        text
+    }
+
+    pub fn show(&self, arg: &Arg) -> String {
+        match arg {
+            Arg::Number(number) => show_number(*number, 4),
+            Arg::Measured(number, uncertainty) => show_number(*number, digits_to_resolve(*number, *uncertainty).max(4)),
+            Arg::Count(count) => show_count(*count),
+            Arg::Text(text) => text.clone(),
+            Arg::Message(message) => self.say(message),
+        }
+    }
+}

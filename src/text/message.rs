@@ -1,0 +1,115 @@
+//! Messages as a catalogue key with typed arguments, and the errors and notices made of them.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Arg {
+    Number(f64),
+    /// A value with its uncertainty, which decides how many digits are worth showing.
+    Measured(f64, f64),
+    Count(u64),
+    /// Shown as it is. Users' words travel this way, so they are never looked up or interpreted.
+    Text(String),
+    Message(Message),
+}
+
+impl From<f64> for Arg {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<usize> for Arg {
+    fn from(count: usize) -> Self {
+        Self::Count(count as u64)
+    }
+}
+
+impl From<&str> for Arg {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<String> for Arg {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<Message> for Arg {
+    fn from(message: Message) -> Self {
+        Self::Message(message)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    pub key: String,
+    pub args: Vec<Arg>,
+}
+
+/// A [`Message`]: its key in the catalogue, then the arguments for `{0}`, `{1}`, …
+#[macro_export]
+macro_rules! msg {
+    ($key:expr $(, $arg:expr)* $(,)?) => {
+        $crate::text::Message { key: String::from($key), args: vec![$($crate::text::Arg::from($arg)),*] }
+    };
+}
+
+/// A [`Note`] whose message is `note.<key>` in the catalogue. The key up to its first dot is the public code.
+#[macro_export]
+macro_rules! note {
+    ($key:literal $(, $arg:expr)* $(,)?) => {
+        $crate::text::Note::new($crate::msg!(concat!("note.", $key) $(, $arg)*))
+    };
+}
+
+impl Message {
+    pub fn verbatim(text: &str) -> Self {
+        msg!("verbatim", text)
+    }
+
+    pub fn estimator(id: &str) -> Self {
+        msg!(format!("estimator.{id}"))
+    }
+}
+
+/// A way out that the page offers as a button.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub label: Message,
+    pub changes: Vec<(String, String)>,
+}
+
+/// An error, or a notice beside a result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub message: Message,
+    /// The link key of the control that the note belongs beside.
+    pub setting: Option<String>,
+    pub fixes: Vec<Fix>,
+}
+
+pub type Outcome<T> = Result<T, Note>;
+
+impl Note {
+    pub fn new(message: Message) -> Self {
+        Self { message, setting: None, fixes: Vec::new() }
+    }
+
+    pub fn code(&self) -> &str {
+        self.message.key.split('.').nth(1).unwrap_or_default()
+    }
+
+    pub fn beside(mut self, setting: &str) -> Self {
+        self.setting = Some(setting.to_owned());
+        self
+    }
+
+    pub fn offer(mut self, label: Message, changes: &[(&str, &str)]) -> Self {
+        let changes = changes.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+        self.fixes.push(Fix { label, changes });
+        self
+    }
+}

@@ -1,0 +1,9 @@
+//! Words without a language: computing code names messages, and the page puts them into words.
+
+mod catalogue;
+mod message;
+mod number;
+
+pub use catalogue::Catalogue;
+pub use message::{Arg, Fix, Message, Note, Outcome};
+pub use number::{digits_to_resolve, rounded, show_count, show_number, write_number};
