@@ -1,0 +1,129 @@
+//! What one cell says, given a decimal mark. Choosing the mark is a matter for the whole column.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DecimalMark {
+    Dot,
+    Comma,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Number {
+    pub value: f64,
+    /// A percent or currency sign, or "" for none. It does not change the value.
+    pub unit: &'static str,
+}
+
+const MISSING: &[&str] = &[
+    "", "na", "nan", "n/a", "#n/a", "#na", "#nv", "n.a.", "<na>", "na_real_", "null", "none", "missing", ".", "-",
+    "--", "–", "—", "?",
+];
+
+/// Longer signs come before those that they end in.
+const UNITS: &[&str] = &[
+    "%", "‰", "US$", "HK$", "R$", "A$", "C$", "$", "€", "£", "¥", "￥", "₹", "₩", "₽", "₺", "₪", "฿", "元", "円", "zł",
+    "Kč", "kr.", "kr", "CHF", "EUR", "USD", "GBP", "CNY", "RMB", "JPY",
+];
+
+pub fn is_missing(cell: &str) -> bool {
+    cell.len() <= 8 && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+pub fn is_number(cell: &str) -> bool {
+    parse(cell, DecimalMark::Dot).or_else(|| parse(cell, DecimalMark::Comma)).is_some()
+}
+
+/// Text that could name a column: neither a number, nor a mistyped one, nor a missing value.
+pub fn is_word(cell: &str) -> bool {
+    let digits = cell.chars().filter(|c| c.is_numeric()).count();
+    let mistyped = !cell.starts_with(char::is_alphabetic) && 2 * digits >= cell.chars().count();
+    let spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+    let infinite = cell.trim_start_matches('-').eq_ignore_ascii_case("inf");
+    !(is_missing(cell) || mistyped || spreadsheet_error || infinite || is_number(cell))
+}
+
+pub fn parse(cell: &str, mark: DecimalMark) -> Option<Number> {
+    let is_bare = |byte: u8| byte.is_ascii_digit() || byte == b'-' || (byte == b'.' && mark == DecimalMark::Dot);
+    let bare = if cell.bytes().all(is_bare) { cell.parse().ok() } else { None };
+    let number = match bare {
+        Some(value) => Number { value, unit: "" },
+        None if cell.len() > 400 => return None,
+        None => parse_dressed(&cell.chars().filter_map(plain_form).collect::<String>(), mark)?,
+    };
+    number.value.is_finite().then_some(number)
+}
+
+/// The ASCII character that a typeset or full-width one stands for; `None` for an invisible one.
+fn plain_form(c: char) -> Option<char> {
+    Some(match c {
+        '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}' | '\u{FEFF}' => return None,
+        '−' | '‐'..='—' | '﹣' => '-',
+        '’' => '\'',
+        '。' => '.',
+        // A full-width comma separates values; it is never part of one.
+        '！'..='～' if c != '，' => char::from_u32(c as u32 - 0xFEE0)?,
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    })
+}
+
+fn parse_dressed(text: &str, mark: DecimalMark) -> Option<Number> {
+    // Spreadsheets mark a number kept as text with a leading apostrophe, or as ="…".
+    let mut rest = text.trim().trim_start_matches(['\'', '=']).trim_matches(['"', '\'']);
+    let (mut unit, mut sign) = ("", None);
+    while !(rest.starts_with(|c: char| c.is_ascii_digit()) && rest.ends_with(|c: char| c.is_ascii_digit())) {
+        let without = |affix: &str| rest.strip_prefix(affix).or(rest.strip_suffix(affix));
+        let negated = without("-").or_else(|| rest.strip_prefix('(')?.strip_suffix(')'));
+        let signed = negated.map(|inner| (-1.0, inner)).or_else(|| Some((1.0, rest.strip_prefix('+')?)));
+        if let (None, Some((factor, inner))) = (sign, signed) {
+            (sign, rest) = (Some(factor), inner.trim());
+        } else if let ("", Some((found, inner))) = (unit, UNITS.iter().find_map(|&unit| Some((unit, without(unit)?)))) {
+            (unit, rest) = (found, inner.trim());
+        } else {
+            break;
+        }
+    }
+    Some(Number { value: sign.unwrap_or(1.0) * parse_unsigned(rest, mark)?, unit })
+}
+
+fn parse_unsigned(text: &str, mark: DecimalMark) -> Option<f64> {
+    let (mantissa, exponent) = match text.split_once(['e', 'E']) {
+        Some((mantissa, exponent)) => (mantissa, exponent.parse().ok()?),
+        None => match text.split_once(['×', '*']) {
+            Some((mantissa, power)) => (mantissa.trim(), typeset_exponent(power.trim().strip_prefix("10")?)?),
+            None => (text, 0),
+        },
+    };
+    let (decimal, grouping) = if mark == DecimalMark::Dot { ('.', ',') } else { (',', '.') };
+    let (whole, fraction) = mantissa.split_once(decimal).unwrap_or((mantissa, ""));
+    let mut plain = match [grouping, ' ', '\''].into_iter().find(|&separator| whole.contains(separator)) {
+        Some(separator) => ungrouped(whole, separator)?,
+        None => whole.to_owned(),
+    };
+    if !plain.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    plain.extend([".", fraction]);
+    if exponent != 0 {
+        plain += &format!("e{exponent}");
+    }
+    plain.parse().ok()
+}
+
+/// From `^-3` or `⁻³`.
+fn typeset_exponent(text: &str) -> Option<i32> {
+    let lowered =
+        |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().zip("0123456789-".chars()).find(|pair| pair.0 == c).map(|pair| pair.1);
+    match text.strip_prefix('^') {
+        Some(digits) => digits.parse().ok(),
+        None => text.chars().map(lowered).collect::<Option<String>>()?.parse().ok(),
+    }
+}
+
+/// The digits of 1,234,567, or of 12,34,567 as written in India.
+fn ungrouped(whole: &str, separator: char) -> Option<String> {
+    let groups: Vec<&str> = whole.split(separator).collect();
+    let [first, middle @ .., last] = &groups[..] else { return None };
+    let regular = |size: usize| (1..=size).contains(&first.len()) && middle.iter().all(|group| group.len() == size);
+    let valid = !first.starts_with('0') && last.len() == 3 && (regular(3) || (separator == ',' && regular(2)));
+    valid.then(|| groups.concat())
+}

@@ -1,0 +1,56 @@
+//! A user's data as text. Its JSON form is what links, scene files and the browser's store hold.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use serde::{Deserialize, Serialize};
+
+use super::{MOST_BYTES, check_size};
+use crate::note;
+use crate::text::Outcome;
+
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Sheet {
+    pub name: String,
+    pub text: String,
+}
+
+/// A workbook's sheets, or one unnamed sheet for anything else.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Document {
+    pub sheets: Vec<Sheet>,
+}
+
+impl Document {
+    pub fn from_text(text: String) -> Outcome<Self> {
+        check_size(text.len())?;
+        Ok(Self { sheets: vec![Sheet { name: String::new(), text }] })
+    }
+
+    /// The sheet of this name. For no name, the first that has digits on several lines, which passes over a cover.
+    pub fn sheet(&self, name: &str) -> Outcome<&Sheet> {
+        if !name.is_empty() {
+            let named = self.sheets.iter().find(|sheet| sheet.name == name);
+            return named.ok_or_else(|| note!("bad-setting.sheet", name).beside("sheet"));
+        }
+        let has_number = |line: &&str| line.split('\t').any(super::cell::is_number);
+        let has_data = |sheet: &&Sheet| sheet.text.lines().take(200).filter(has_number).count() > 2;
+        self.sheets.iter().find(has_data).or(self.sheets.first()).ok_or_else(|| note!("no-numbers"))
+    }
+
+    /// For a link: deflated JSON in URL-safe base 64.
+    pub fn pack(&self) -> String {
+        let json = serde_json::to_vec(self).expect("strings always serialise");
+        URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(&json, 9))
+    }
+
+    pub fn unpack(packed: &str) -> Outcome<Self> {
+        let damaged = || note!("damaged-link");
+        let deflated = URL_SAFE_NO_PAD.decode(packed).map_err(|_| damaged())?;
+        match decompress_to_vec_with_limit(&deflated, MOST_BYTES) {
+            Ok(json) => serde_json::from_slice(&json).map_err(|_| damaged()),
+            Err(error) if error.status == TINFLStatus::HasMoreOutput => check_size(usize::MAX).and(Err(damaged())),
+            Err(_) => Err(damaged()),
+        }
+    }
+}

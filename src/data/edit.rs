@@ -1,0 +1,77 @@
+//! Changes to single points, laid over the data so that the original is never touched.
+//!
+//! In a link they read `add(2.5);move(3,7.1);drop(0)`. Rows count from 0, as they stand after the earlier edits,
+//! and a point is its coordinates from left to right: the value, or the predictor and then the response.
+
+use crate::text::{Outcome, write_number};
+use crate::{msg, note};
+
+/// Larger data sets cannot be edited: one point among more is neither visible nor influential.
+pub const MOST_POINTS: usize = 500;
+pub const MOST_EDITS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Add(Vec<f64>),
+    Move(usize, Vec<f64>),
+    Drop(usize),
+}
+
+impl Edit {
+    fn parse(text: &str) -> Option<Self> {
+        let (verb, arguments) = text.strip_suffix(')')?.split_once('(')?;
+        let point =
+            |text: &str| text.split(',').map(|x| x.parse().ok().filter(|x: &f64| x.is_finite())).collect::<Option<_>>();
+        match verb {
+            "add" => Some(Self::Add(point(arguments)?)),
+            "drop" => Some(Self::Drop(arguments.parse().ok()?)),
+            "move" => arguments.split_once(',').and_then(|(row, to)| Some(Self::Move(row.parse().ok()?, point(to)?))),
+            _ => None,
+        }
+    }
+
+    /// `edits` with this one at the end.
+    pub fn after(&self, edits: &str) -> String {
+        let write = |point: &[f64]| point.iter().map(|&x| write_number(x)).collect::<Vec<_>>().join(",");
+        let own = match self {
+            Self::Add(point) => format!("add({})", write(point)),
+            Self::Move(row, point) => format!("move({row},{})", write(point)),
+            Self::Drop(row) => format!("drop({row})"),
+        };
+        if edits.is_empty() { own } else { format!("{edits};{own}") }
+    }
+
+    fn apply(&self, columns: &mut [Vec<f64>]) -> Option<()> {
+        let (rows, width) = (columns[0].len(), columns.len());
+        match self {
+            Self::Add(point) if point.len() == width => {
+                columns.iter_mut().zip(point).for_each(|(column, &x)| column.push(x))
+            }
+            Self::Move(row, point) if *row < rows && point.len() == width => {
+                columns.iter_mut().zip(point).for_each(|(column, &x)| column[*row] = x);
+            }
+            Self::Drop(row) if *row < rows => columns.iter_mut().for_each(|column| _ = column.remove(*row)),
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+pub fn without_last(edits: &str) -> &str {
+    edits.rsplit_once(';').map_or("", |(earlier, _)| earlier)
+}
+
+/// Returns how many edits there were.
+pub fn apply(edits: &str, columns: &mut [Vec<f64>]) -> Outcome<usize> {
+    let refusal = |error: crate::text::Note| error.beside("edits").offer(msg!("fix.undo-all"), &[("edits", "")]);
+    let count = edits.split_terminator(';').count();
+    if count > MOST_EDITS || (count > 0 && columns[0].len() > MOST_POINTS) {
+        return Err(refusal(note!("too-large.edits", MOST_EDITS, MOST_POINTS)));
+    }
+    for text in edits.split_terminator(';') {
+        Edit::parse(text)
+            .and_then(|edit| edit.apply(columns))
+            .ok_or_else(|| refusal(note!("bad-setting.edit", text)))?;
+    }
+    Ok(count)
+}

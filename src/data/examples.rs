@@ -1,0 +1,33 @@
+//! Public data sets that ship with the app. The catalogue gives each one's source and licence.
+
+pub struct Example {
+    pub id: &'static str,
+    pub csv: &'static str,
+    /// The column that a lab of one variable opens on.
+    pub variable: &'static str,
+    /// The response and the predictors that regression opens on.
+    pub regression: (&'static str, &'static str),
+    /// The columns that cannot be negative and come near enough to 0 for that to matter.
+    pub bounded_by_zero: &'static [&'static str],
+}
+
+macro_rules! example {
+    ($id:literal, $variable:literal, $regression:expr, $bounded:expr) => {
+        Example {
+            id: $id,
+            csv: include_str!(concat!("../../assets/examples/", $id, ".csv")),
+            variable: $variable,
+            regression: $regression,
+            bounded_by_zero: $bounded,
+        }
+    };
+}
+
+pub const EXAMPLES: &[Example] = &[
+    example!("penguins", "flipper_length_mm", ("body_mass_g", "flipper_length_mm"), &[]),
+    example!("strikes", "duration", ("duration", "iprod"), &["duration"]),
+    example!("nile", "volume", ("volume", "year"), &[]),
+    example!("engel", "foodexp", ("foodexp", "income"), &["foodexp", "income"]),
+    example!("stackloss", "stackloss", ("stackloss", "airflow,watertemp,acidconc"), &["stackloss"]),
+    example!("gdp", "growth", ("growth", ""), &[]),
+];

@@ -1,0 +1,185 @@
+//! Where a grid's header and body lie among titles, units, totals and footnotes.
+
+use std::ops::Range;
+
+use super::cell::{is_missing, is_number, is_word};
+use super::grid::{Grid, Separator};
+use crate::text::Outcome;
+use crate::{msg, note};
+
+/// How far down a header is looked for.
+const TOP: usize = 30;
+const SUMMARY_WORDS: &[&str] = &[
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "mean",
+    "average",
+    "summe",
+    "gesamt",
+    "somme",
+    "合计",
+    "总计",
+    "平均",
+    "平均值",
+];
+
+/// What most rows look like.
+pub struct Bulk {
+    pub width: usize,
+    /// The columns in which most cells are numbers.
+    pub numeric: Vec<usize>,
+}
+
+impl Bulk {
+    pub fn of(grid: &Grid, rows: Range<usize>) -> Self {
+        // Odd, so that a table whose rows alternate is still seen whole.
+        let stride = (rows.len() / 1000) | 1;
+        let sample: Vec<usize> = rows.step_by(stride).collect();
+        let mut widths: Vec<usize> =
+            sample.iter().filter(|&&row| grid.has_number(row)).map(|&row| grid.width(row)).collect();
+        widths.sort_unstable();
+        let width = widths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0]);
+        let body = &sample[sample.iter().position(|&row| grid.has_number(row)).unwrap_or(0)..];
+        let is_numeric = |&column: &usize| {
+            let cells = body.iter().map(|&row| grid.cell(row, column)).filter(|cell| !is_missing(cell));
+            2 * cells.clone().filter(|cell| is_number(cell)).count() > cells.count()
+        };
+        Self { width, numeric: (0..widths.last().copied().unwrap_or(0)).filter(is_numeric).collect() }
+    }
+}
+
+pub struct Parts {
+    pub header: Option<usize>,
+    pub body: Range<usize>,
+}
+
+struct Finder<'a> {
+    grid: &'a Grid,
+    bulk: &'a Bulk,
+    /// With spaces a title falls into as many cells as it has words, so widths count for more.
+    spaced: bool,
+}
+
+pub fn find(grid: &Grid, bulk: &Bulk, separator: Separator, has_header: Option<bool>) -> Outcome<Parts> {
+    let finder = Finder { grid, bulk, spaced: separator == Separator::Spaces };
+    let first = finder.first_data_row();
+    let (header, start) = match (has_header, finder.header_above(first)) {
+        (Some(false), _) => (None, first),
+        (Some(true), Some(header)) if finder.is_heading(header) => (Some(header), finder.body_below(header)),
+        (Some(true), _) => (Some(first), first + 1),
+        (None, Some(header)) => (Some(header), finder.body_below(header)),
+        (None, None) if finder.is_numeric_header(first)? => (Some(first), first + 1),
+        (None, None) => (None, (0..first).rfind(|&row| grid.cells(row).any(is_word)).map_or(0, |title| title + 1)),
+    };
+    let end = (start..grid.len()).rfind(|&row| !finder.is_footer(row)).map_or(start, |row| row + 1);
+    Ok(Parts { header, body: start..end })
+}
+
+impl Finder<'_> {
+    fn numeric_cells(&self, row: usize) -> impl Iterator<Item = &str> + Clone {
+        self.bulk.numeric.iter().map(move |&column| self.grid.cell(row, column))
+    }
+
+    fn is_data(&self, row: usize) -> bool {
+        let numbers = self.numeric_cells(row).filter(|cell| is_number(cell)).count();
+        let words = self.numeric_cells(row).filter(|cell| is_word(cell)).count();
+        // In the first row, a word over one numeric column is enough to make "x,2020" a header.
+        numbers > words || (numbers > 0 && row > 0 && self.is_heading(row - 1) && !self.spaced)
+    }
+
+    fn is_heading(&self, row: usize) -> bool {
+        self.numeric_cells(row).all(is_word)
+    }
+
+    fn follows_blank(&self, row: usize) -> bool {
+        row > 0 && self.grid.line(row) > self.grid.line(row - 1) + 1
+    }
+
+    /// Lines such as "Year, 2024" look like data, so a heading soon after them starts the table afresh.
+    fn first_data_row(&self) -> usize {
+        let data_from = |start: usize| (start..self.grid.len()).find(|&row| self.is_data(row));
+        let first = data_from(0).unwrap_or(0);
+        let restarts = |&row: &usize| {
+            let wider = (0..row).all(|above| self.grid.filled(above).count() < self.grid.filled(row).count());
+            let first_heading = !(0..row).any(|above| self.is_heading(above));
+            let set_apart = self.follows_blank(row) || (first_heading && self.bulk.numeric.len() > 1);
+            self.is_heading(row) && self.bulk.width > 1 && (wider || set_apart)
+        };
+        (first + 1..self.grid.len().min(first + 5).min(TOP)).find(restarts).and_then(data_from).unwrap_or(first)
+    }
+
+    fn header_above(&self, first: usize) -> Option<usize> {
+        let filled = |row: usize| self.grid.filled(row).count();
+        let mut worded = (0..first).filter(|&row| self.grid.cells(row).any(is_word) && !self.is_units(row));
+        if self.spaced || self.bulk.width == 1 {
+            return worded.next_back();
+        }
+        // A lone cell is a title, unless it stands over the only numbers.
+        let names_columns = |&row: &usize| filled(row) > 1 || self.is_heading(row);
+        let fullest =
+            worded.filter(names_columns).max_by_key(|&row| (self.numeric_cells(row).any(is_word), filled(row)))?;
+        // Of equally full rows in a run, the later ones may be data with a mistyped number, which must be reported.
+        let continues = |&row: &usize| {
+            row > 0 && filled(row - 1) == filled(row) && !self.follows_blank(row) && self.is_heading(row - 1)
+        };
+        (0..=fullest).rev().find(|row| !continues(row))
+    }
+
+    /// As in (cm), [kg] or a tibble's <dbl>.
+    fn is_units(&self, row: usize) -> bool {
+        let is_unit = |cell: &str| {
+            cell.starts_with(['(', '[', '<']) && cell.ends_with([')', ']', '>']) && !cell.starts_with("[,")
+        };
+        row > 0 && self.grid.filled(row).all(|cell| is_unit(cell) && !is_missing(cell) && !is_number(cell))
+    }
+
+    fn body_below(&self, header: usize) -> usize {
+        header + 1 + usize::from(header + 1 < self.grid.len() && self.is_units(header + 1))
+    }
+
+    /// Years as column names, or the 0, 1, 2 of pandas.
+    fn is_numeric_header(&self, row: usize) -> Outcome<bool> {
+        let year = |cell: &str| cell.parse::<u32>().ok().filter(|year| (1800..2200).contains(year));
+        let filled = || self.grid.filled(row);
+        let unnamed_index =
+            self.grid.cell(row, 0).is_empty() && row + 1 < self.grid.len() && self.grid.cell(row + 1, 0) == "0";
+        let counts_from_zero = filled().zip(0..).all(|(cell, index)| cell == index.to_string());
+        let below = || (row + 1..self.grid.len().min(row + TOP)).flat_map(|row| self.numeric_cells(row));
+        let all_fractions = below().all(|cell| cell.contains(['.', ',']));
+        if counts_from_zero && (unnamed_index || (filled().count() > 1 && all_fractions)) {
+            return Ok(true);
+        }
+        let is_large = |cell: &str| {
+            super::cell::parse(cell, super::DecimalMark::Dot).is_some_and(|n| (900.0..4000.0).contains(&n.value))
+        };
+        let Some(years) = self.numeric_cells(row).map(year).collect::<Option<Vec<_>>>() else { return Ok(false) };
+        let in_steps =
+            years.len() > 1 && years.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]).wrapping_sub(1) < 10);
+        if in_steps && filled().any(is_word) {
+            Ok(true)
+        } else if !years.is_empty() && below().count() > 2 && (in_steps || !below().any(is_large)) {
+            Err(note!(
+                "ambiguous-format.header",
+                self.grid.line(row),
+                filled().take(4).collect::<Vec<_>>().join("  |  ")
+            )
+            .beside("header")
+            .offer(msg!("fix.header"), &[("header", "true")])
+            .offer(msg!("fix.no-header"), &[("header", "false")]))
+        } else {
+            Ok(false)
+        }
+    }
+
+    fn is_footer(&self, row: usize) -> bool {
+        let label = self.grid.filled(row).next().unwrap_or_default();
+        let is_summary = SUMMARY_WORDS.contains(&label.trim_end_matches([':', '：']).to_lowercase().as_str());
+        // A lone word where a number belongs may be a slip; a sentence there is a footnote.
+        let is_sentence = label.contains([' ', '：']) || (self.spaced && self.grid.width(row) > self.bulk.width);
+        let is_alone = self.grid.filled(row).count() == 1 || self.spaced;
+        let is_note = is_word(label) && is_alone && !self.is_data(row) && (is_sentence || self.follows_blank(row));
+        is_summary || is_note
+    }
+}

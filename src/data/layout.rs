@@ -1,0 +1,102 @@
+//! Which way a grid's variables run, and turning it so that they run down columns.
+
+use super::cell::{is_number, is_word};
+use super::grid::{Grid, Separator};
+use super::{MOST_COLUMNS, MOST_ROWS};
+use crate::text::Outcome;
+use crate::{msg, note};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// One variable a column.
+    Columns,
+    /// One variable a row.
+    Rows,
+    /// Every cell is a value of one variable.
+    List,
+}
+
+pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
+    let rows: Vec<usize> = (0..grid.len()).filter(|&row| grid.has_number(row)).take(1000).collect();
+    let (first, last) = (rows[0], rows[rows.len() - 1]);
+    let width = grid.width(first);
+    let headed =
+        (0..first).any(|row| grid.filled(row).count() > 1 && grid.width(row) + 1 >= width && grid.width(row) <= width);
+    let is_labelled = |&row: &usize| is_word(grid.cell(row, 0));
+    let numbers_in = |row: usize| grid.cells(row).filter(|cell| is_number(cell)).count();
+    if rows.len() == 1 {
+        return Ok(if numbers_in(first) > 1 && (!headed || is_labelled(&first)) {
+            Layout::List
+        } else {
+            Layout::Columns
+        });
+    }
+    if headed || grid.cells(first).skip(1).any(is_word) {
+        return Ok(Layout::Columns);
+    }
+    if rows.iter().all(is_labelled) {
+        return Ok(if numbers_in(first) > 2 * rows.len() + 2 { Layout::Rows } else { Layout::Columns });
+    }
+    // A spreadsheet keeps every cell in its place; typed or wrapped values make lines of uneven length.
+    let uneven =
+        rows.iter().find(|&&row| grid.width(row) != width && grid.filled_width(row) != grid.filled_width(first));
+    let has_words = rows.iter().any(|&row| grid.cells(row).any(is_word));
+    match uneven {
+        Some(&row) if row == last && width > 3 && grid.width(row) < width && !has_words => Ok(Layout::List),
+        Some(&row) if separator != Separator::Tab && !has_words => {
+            Err(note!("ambiguous-format.uneven", grid.line(row))
+                .beside("layout")
+                .offer(msg!("fix.list"), &[("layout", "list")])
+                .offer(msg!("fix.columns"), &[("layout", "columns")]))
+        }
+        _ => Ok(Layout::Columns),
+    }
+}
+
+/// One value a row, under the label that led the first row of numbers, if there was one.
+pub fn listed(grid: &Grid) -> Outcome<Grid> {
+    let mut list = Grid::default();
+    for row in (0..grid.len()).skip_while(|&row| !grid.has_number(row)) {
+        let label: Vec<&str> = grid.filled(row).take_while(|cell| list.len() == 0 && is_word(cell)).collect();
+        list.push_row([label.join(" ").trim_end_matches([':', '=', ' '])], grid.line(row));
+        for cell in grid.cells(row).take(grid.filled_width(row)).skip_while(|cell| cell.is_empty()).skip(label.len()) {
+            list.push_row([if cell.is_empty() { "NA" } else { cell }], grid.line(row));
+            if list.len() > MOST_ROWS + 1 {
+                return Err(note!("too-large.rows", MOST_ROWS));
+            }
+        }
+    }
+    Ok(list)
+}
+
+pub fn transposed(grid: &Grid) -> Outcome<Grid> {
+    let rows: Vec<usize> = (0..grid.len()).filter(|&row| grid.has_number(row)).collect();
+    let width = rows.iter().map(|&row| grid.width(row)).max().unwrap_or(0);
+    if rows.len() > MOST_COLUMNS {
+        return Err(note!("too-large.columns", MOST_COLUMNS));
+    } else if width > MOST_ROWS + 1 {
+        return Err(note!("too-large.rows", MOST_ROWS));
+    }
+    super::check_size(width * rows.len())?;
+    let mut turned = Grid::default();
+    (0..width).for_each(|column| turned.push_row(rows.iter().map(|&row| grid.cell(row, column)), column + 1));
+    Ok(turned)
+}
+
+/// Where spaces separate cells, "New York" is two. Joining runs of words mends such a row, if it evens the rows out.
+pub fn with_words_joined(grid: Grid) -> Grid {
+    let is_even = |grid: &Grid| {
+        let mut widths = (0..grid.len()).filter(|&row| grid.has_number(row)).map(|row| grid.width(row));
+        widths.next().is_none_or(|first| widths.all(|width| width == first))
+    };
+    if is_even(&grid) {
+        return grid;
+    }
+    let mut joined = Grid::default();
+    for row in 0..grid.len() {
+        let (cells, is_data): (Vec<&str>, bool) = (grid.cells(row).collect(), grid.has_number(row));
+        let runs = cells.chunk_by(|a, b| is_data && is_word(a) && is_word(b));
+        joined.push_row(runs.map(|run| run.join(" ")), grid.line(row));
+    }
+    if is_even(&joined) { joined } else { grid }
+}

@@ -1,0 +1,32 @@
+//! Getting numbers out of what users bring, and the built-in examples.
+//!
+//! A file becomes a [`Document`] of text. A sheet's text is split into a grid of cells, the grid's header and
+//! body are found, and only then are the chosen columns read as numbers. `docs/data.md` states the rules.
+
+mod cell;
+mod code;
+mod column;
+mod document;
+pub mod edit;
+pub mod examples;
+pub mod file;
+mod grid;
+mod header;
+mod layout;
+mod separator;
+mod table;
+pub mod transform;
+
+pub use cell::DecimalMark;
+pub use document::{Document, Sheet};
+pub use grid::Separator;
+pub use layout::Layout;
+pub use table::{Dialect, Table};
+
+pub const MOST_ROWS: usize = 2_000_000;
+pub const MOST_COLUMNS: usize = 500;
+pub const MOST_BYTES: usize = 100_000_000;
+
+pub fn check_size(bytes: usize) -> crate::text::Outcome<()> {
+    if bytes > MOST_BYTES { Err(crate::note!("too-large.bytes", MOST_BYTES / 1_000_000)) } else { Ok(()) }
+}

@@ -1,0 +1,68 @@
+//! Cutting polylines to the plot and into dashes. Plotters would slide outside points onto the border.
+
+pub type Point = (f64, f64);
+
+/// The parts of a line inside the unit square. A NaN breaks the line.
+pub fn inside_unit_square(points: &[Point]) -> Vec<Vec<Point>> {
+    let mut runs: Vec<Vec<Point>> = Vec::new();
+    let mut continues = false;
+    for pair in points.windows(2) {
+        let Some((enter, leave)) = visible_part(pair[0], pair[1]) else {
+            continues = false;
+            continue;
+        };
+        match runs.last_mut() {
+            Some(run) if continues => run.push(along(pair[0], pair[1], leave)),
+            _ => runs.push(vec![along(pair[0], pair[1], enter), along(pair[0], pair[1], leave)]),
+        }
+        continues = leave == 1.0;
+    }
+    runs
+}
+
+fn along(from: Point, to: Point, share: f64) -> Point {
+    (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))
+}
+
+/// Liang and Barsky's test: the shares of the segment between which it is inside.
+fn visible_part(from: Point, to: Point) -> Option<(f64, f64)> {
+    const SLACK: f64 = 1e-9;
+    let (mut enter, mut leave) = (0.0f64, 1.0f64);
+    for (start, change) in [(from.0, to.0 - from.0), (from.1, to.1 - from.1)] {
+        if !change.is_finite() || (change == 0.0 && !(-SLACK..=1.0 + SLACK).contains(&start)) {
+            return None;
+        } else if change != 0.0 {
+            let (a, b) = ((-SLACK - start) / change, (1.0 + SLACK - start) / change);
+            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+        }
+    }
+    (enter <= leave).then_some((enter, leave))
+}
+
+/// The strokes of a dashed line. `pattern` holds lengths of strokes and gaps in turn.
+pub fn dashes(line: Vec<Point>, pattern: &[f64]) -> Vec<Vec<Point>> {
+    let length = |pair: &[Point]| (pair[1].0 - pair[0].0).hypot(pair[1].1 - pair[0].1);
+    // Dashes cannot be told apart on a line that scribbles, and thousands of them are slow to draw.
+    if pattern.is_empty() || line.windows(2).map(length).sum::<f64>() > 12_000.0 {
+        return vec![line];
+    }
+    let (mut strokes, mut phase, mut left) = (vec![vec![line[0]]], 0, pattern[0]);
+    for pair in line.windows(2) {
+        let (total, mut done) = (length(pair), 0.0);
+        while total - done > left {
+            done += left;
+            let point = along(pair[0], pair[1], done / total);
+            match strokes.last_mut() {
+                Some(stroke) if phase % 2 == 0 => stroke.push(point),
+                _ => strokes.push(vec![point]),
+            }
+            phase = (phase + 1) % pattern.len();
+            left = pattern[phase];
+        }
+        left -= total - done;
+        if let Some(stroke) = strokes.last_mut().filter(|_| phase % 2 == 0) {
+            stroke.push(pair[1]);
+        }
+    }
+    strokes
+}

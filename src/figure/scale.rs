@@ -1,0 +1,83 @@
+//! A checked axis range with its own ticks. Plotters' ranges hang or panic on infinite, empty and NaN limits.
+
+use crate::text::{digits_to_resolve, show_number};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    range: (f64, f64),
+    log: bool,
+}
+
+impl Scale {
+    /// `None` unless the range is finite, ascending, wide enough to label, and positive if logarithmic.
+    pub fn new((low, high): (f64, f64), log: bool) -> Option<Self> {
+        let resolved = high - low > 1e-15 * low.abs().max(high.abs()).max(1e-280);
+        (resolved && (high - low).is_finite() && (!log || low > 1e-300)).then_some(Self { range: (low, high), log })
+    }
+
+    pub fn or_unit(range: (f64, f64), log: bool) -> Self {
+        Self::new(range, log).unwrap_or(Self { range: if log { (1.0, 10.0) } else { (0.0, 1.0) }, log })
+    }
+
+    pub fn range(self) -> (f64, f64) {
+        self.range
+    }
+
+    /// 0 at the low end and 1 at the high end. NaN for what a logarithmic axis cannot show.
+    pub fn share(self, value: f64) -> f64 {
+        let (low, high) = self.range;
+        match self.log {
+            true if value > 0.0 => (value.ln() - low.ln()) / (high.ln() - low.ln()),
+            true => f64::NAN,
+            false => (value - low) / (high - low),
+        }
+    }
+
+    pub fn value(self, share: f64) -> f64 {
+        let (low, high) = self.range;
+        if self.log { (low.ln() + share * (high.ln() - low.ln())).exp() } else { low + share * (high - low) }
+    }
+
+    /// The value at `share`, with no more digits than a pointer can mean.
+    pub fn round_value(self, share: f64) -> f64 {
+        let value = self.value(share);
+        crate::text::rounded(value, digits_to_resolve(value, self.value(share + 0.02) - value))
+    }
+
+    /// At most about `most` round values, with their labels.
+    pub fn ticks(self, most: usize) -> Vec<(f64, String)> {
+        let ((low, high), most) = (self.range, most.max(2) as f64);
+        if self.log && high / low > 8.0 {
+            let decades = high.log10() - low.log10();
+            let multiples: &[f64] = if 3.0 * decades <= most {
+                &[1.0, 2.0, 5.0]
+            } else if 2.0 * decades <= most + 1.0 {
+                &[1.0, 3.0]
+            } else {
+                &[1.0]
+            };
+            let every = (decades / most).ceil() as i32;
+            let powers = (low.log10().floor() as i32..=high.log10() as i32).filter(|power| power % every == 0);
+            let values = powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)));
+            return values
+                .filter(|value| (low..=high).contains(value))
+                .map(|value| (value, label(value, value)))
+                .collect();
+        }
+        let unit = 10f64.powf(((high - low) / most).log10().floor());
+        let mut steps = [1.0, 2.0, 5.0].into_iter().map(|multiple| multiple * unit);
+        let step = steps.find(|step| (high - low) / step <= most + 0.5).unwrap_or(10.0 * unit);
+        let first = (low / step - 1e-9).ceil();
+        let values = (0..=most as usize + 1).map(|i| (first + i as f64) * step);
+        values.filter(|&value| value <= high + 1e-9 * step).map(|value| (value, label(value, step))).collect()
+    }
+}
+
+fn label(value: f64, step: f64) -> String {
+    let digits = digits_to_resolve(value, step);
+    if value != 0.0 && (step >= 1e6 || value.abs() < 1e-3 && step < 1e-4) {
+        format!("{:e}", crate::text::rounded(value, digits)).replace('-', "−")
+    } else {
+        show_number(value, digits)
+    }
+}

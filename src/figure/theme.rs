@@ -1,0 +1,59 @@
+//! The colours and sizes that figures are drawn in.
+
+use plotters::style::RGBColor;
+
+use super::Ink;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Theme {
+    pub dark: bool,
+    /// Multiplies type sizes and line widths.
+    pub zoom: f64,
+}
+
+/// After Okabe and Ito's palette for colour-blind readers, with the pale hues darkened for a white page.
+const LIGHT_SERIES: [u32; 6] = [0x0072B2, 0xD55E00, 0x008A66, 0xB5508F, 0xA87B00, 0x4A3F9F];
+const DARK_SERIES: [u32; 6] = [0x56B4E9, 0xFF9147, 0x35C99B, 0xE594C4, 0xF0D442, 0xA99CFF];
+
+fn rgb(hex: u32) -> RGBColor {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    RGBColor(red, green, blue)
+}
+
+impl Theme {
+    fn pick(self, light: u32, dark: u32) -> RGBColor {
+        rgb(if self.dark { dark } else { light })
+    }
+
+    /// The same as `--surface` in the style sheet.
+    pub fn background(self) -> RGBColor {
+        self.pick(0xFFFFFF, 0x171C24)
+    }
+
+    pub fn grid(self) -> RGBColor {
+        self.pick(0xE9ECF0, 0x272E39)
+    }
+
+    pub fn text(self) -> RGBColor {
+        self.pick(0x434C5A, 0xB9C2CF)
+    }
+
+    pub fn colour(self, ink: Ink) -> RGBColor {
+        match ink {
+            Ink::Series(index) => self.pick(LIGHT_SERIES[index as usize % 6], DARK_SERIES[index as usize % 6]),
+            Ink::Strong => self.pick(0x161B22, 0xF0F3F7),
+            Ink::Muted => self.pick(0x6B7686, 0x94A0B1),
+            Ink::Alert => self.pick(0xC62839, 0xFF7B86),
+            Ink::Ramp(place) => {
+                let (from, to) = (self.colour(Ink::Series(0)), self.colour(Ink::Series(1)));
+                let mix = |a: u8, b: u8| (f32::from(a) + place * (f32::from(b) - f32::from(a))) as u8;
+                RGBColor(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
+            }
+        }
+    }
+
+    pub fn css(self, ink: Ink) -> String {
+        let RGBColor(red, green, blue) = self.colour(ink);
+        format!("#{red:02x}{green:02x}{blue:02x}")
+    }
+}
