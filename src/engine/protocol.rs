@@ -1,0 +1,66 @@
+//! The messages between the page and a worker.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::data::Document;
+use crate::labs::study::Trial;
+use crate::labs::{Export, Overlay, Report};
+use crate::text::Outcome;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Task {
+    /// Only reads the data.
+    Check,
+    /// A live one publishes provisional reports on the way.
+    Report {
+        is_live: bool,
+    },
+    Probe {
+        figure: String,
+        x: f64,
+    },
+    Export(Export),
+    Trials(Range<usize>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Start {
+    pub task: Task,
+    pub link: String,
+    /// The id of the user's data. The data themselves are sent only to a worker that lacks them.
+    pub data: Option<String>,
+    pub document: Option<Document>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub job: u32,
+    pub start: Option<Start>,
+    /// Jobs that will not be asked for again.
+    pub abandoned: Vec<u32>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Output {
+    Report(Box<Report>),
+    Overlays(Vec<Overlay>),
+    Text(String),
+    Trials(Vec<Outcome<Trial>>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reply {
+    NeedsDocument,
+    Working { progress: f64, interim: Option<Box<Report>> },
+    Done(Outcome<Output>),
+}
+
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("every message serialises")
+}
+
+pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> T {
+    postcard::from_bytes(bytes).expect("page and worker are the same program")
+}

@@ -1,0 +1,116 @@
+//! The numbers that a lab works on, with whatever only they decide.
+
+use std::cell::OnceCell;
+
+use super::memo::Memo;
+use crate::estimators::density::tree::Tree;
+use crate::stats::law::Law;
+use crate::stats::numeric::extent;
+use crate::stats::random::{self, Purpose, Streams};
+use crate::stats::sample::{Sample, mean, sd};
+use crate::text::{Message, Note, Outcome};
+use crate::{msg, note};
+
+/// y = intercept + slope·x + (1 + fan·x)·error, with x uniform on [0, 10].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    pub intercept: f64,
+    pub slope: f64,
+    pub fan: f64,
+}
+
+impl Line {
+    pub const X_RANGE: (f64, f64) = (0.0, 10.0);
+}
+
+/// Where generated data came from: the law of the values or, with a line, of the errors around it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Truth {
+    pub law: Law,
+    pub line: Option<Line>,
+}
+
+impl Truth {
+    /// Row by row, so that a larger sample begins with the smaller one.
+    pub fn generate(&self, n: usize, streams: Streams) -> Vec<Vec<f64>> {
+        let rng = &mut streams.stream(Purpose::Data);
+        let Some(line) = self.line else { return vec![(0..n).map(|_| self.law.draw(rng)).collect()] };
+        let row = |_| {
+            let x = Line::X_RANGE.1 * random::uniform(rng);
+            (x, line.intercept + line.slope * x + (1.0 + line.fan * x) * self.law.draw(rng))
+        };
+        <[Vec<f64>; 2]>::from((0..n).map(row).collect::<(Vec<_>, Vec<_>)>()).into()
+    }
+
+    /// The intercept and slope of the true τ-quantile.
+    pub fn quantile_line(&self, tau: f64) -> Option<[f64; 2]> {
+        let (line, error) = (self.line?, self.law.quantile(tau));
+        Some([line.intercept + error, line.slope + line.fan * error])
+    }
+}
+
+pub struct Dataset {
+    /// The predictors, if any, and last the variable or response.
+    pub columns: Vec<Vec<f64>>,
+    pub names: Vec<String>,
+    pub truth: Option<Truth>,
+    pub natural_lower: Option<f64>,
+    pub is_edited: bool,
+    /// The transform that the last column has been through.
+    pub transform: &'static str,
+    pub notices: Vec<Note>,
+    pub mean: f64,
+    pub sd: f64,
+    pub(super) memo: Memo,
+    sample: OnceCell<Sample>,
+    tree: OnceCell<Tree>,
+}
+
+impl Dataset {
+    pub fn new(columns: Vec<Vec<f64>>, names: Vec<String>) -> Outcome<Self> {
+        let values = &columns[columns.len() - 1];
+        if values.len() < 2 {
+            return Err(note!("too-few-values", values.len()).beside("data"));
+        }
+        for (low, high) in columns.iter().filter_map(|column| extent(column.iter().copied())) {
+            if low < -1e30 || high > 1e30 || (low < high && high - low < 1e-30) {
+                return Err(note!("too-large.magnitude", low, high).beside("data"));
+            }
+        }
+        let (mean, sd) = (mean(values), sd(values));
+        if sd == 0.0 {
+            return Err(note!("constant-data", values[0]).beside("data"));
+        }
+        let (memo, sample, tree) = (Memo::new(40), OnceCell::new(), OnceCell::new());
+        let (truth, natural_lower, is_edited, transform, notices) = (None, None, false, "none", Vec::new());
+        Ok(Self { columns, names, truth, natural_lower, is_edited, transform, notices, mean, sd, memo, sample, tree })
+    }
+
+    pub fn values(&self) -> &[f64] {
+        &self.columns[self.columns.len() - 1]
+    }
+
+    pub fn predictors(&self) -> &[Vec<f64>] {
+        &self.columns[..self.columns.len() - 1]
+    }
+
+    pub fn label(&self) -> Message {
+        msg!(format!("transformed.{}", self.transform), self.names[self.names.len() - 1].as_str())
+    }
+
+    pub fn law(&self) -> Option<&Law> {
+        self.truth.as_ref().map(|truth| &truth.law)
+    }
+
+    pub fn is_sorted_yet(&self) -> bool {
+        self.sample.get().is_some()
+    }
+
+    pub fn sample(&self) -> &Sample {
+        self.sample.get_or_init(|| Sample::new(self.values()))
+    }
+
+    pub fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::new(&self.sample().sorted))
+    }
+}

@@ -1,0 +1,87 @@
+//! Shared ways of running a scene and reading its report.
+
+use std::path::PathBuf;
+
+use estimator_lab::data::Document;
+use estimator_lab::engine::native;
+use estimator_lab::labs::Report;
+use estimator_lab::stats::law::Law;
+use estimator_lab::stats::random::{Purpose, Streams};
+use estimator_lab::text::Catalogue;
+
+pub fn path(relative: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+pub fn read(relative: &str) -> String {
+    std::fs::read_to_string(path(relative)).unwrap()
+}
+
+pub fn run(link: &str) -> Report {
+    native::run(link, None)
+}
+
+pub fn paste(link: &str, text: &str) -> Report {
+    native::run(link, Some(Document::from_text(text.to_owned()).unwrap()))
+}
+
+pub fn column(values: &[f64]) -> String {
+    values.iter().fold("x\n".to_owned(), |text, value| text + &format!("{value:e}\n"))
+}
+
+pub fn draws(law: &Law, n: usize, seed: u64) -> Vec<f64> {
+    let rng = &mut Streams { seed, replication: 0 }.stream(Purpose::Data);
+    (0..n).map(|_| law.draw(rng)).collect()
+}
+
+pub const NORMAL: Law = Law::Normal { mean: 0.0, sd: 1.0 };
+
+pub trait Reading {
+    fn number(&self, name: &str) -> f64;
+    fn y(&self, curve: &str) -> &[f64];
+    fn noticed(&self, code: &str) -> bool;
+    /// "" for a result.
+    fn code(&self) -> &str;
+    fn complaint(&self) -> String;
+}
+
+impl Reading for Report {
+    #[track_caller]
+    fn number(&self, name: &str) -> f64 {
+        assert_eq!(self.complaint(), "");
+        self.values.iter().find(|value| value.0 == name).unwrap_or_else(|| panic!("no value {name}")).1
+    }
+
+    #[track_caller]
+    fn y(&self, name: &str) -> &[f64] {
+        assert_eq!(self.complaint(), "");
+        &self.curves.iter().find(|curve| curve.name == name).unwrap_or_else(|| panic!("no curve {name}")).y
+    }
+
+    fn noticed(&self, code: &str) -> bool {
+        self.notices.iter().any(|notice| notice.code() == code)
+    }
+
+    fn code(&self) -> &str {
+        self.error.as_ref().map_or("", |error| error.code())
+    }
+
+    fn complaint(&self) -> String {
+        self.error.as_ref().map_or(String::new(), |error| Catalogue::english().say(&error.message))
+    }
+}
+
+#[track_caller]
+pub fn assert_near(got: f64, expected: f64, tolerance: f64) {
+    assert!((got - expected).abs() <= tolerance, "{got} is not {expected} ± {tolerance}");
+}
+
+/// Within `share` of the expected curve's peak, with gaps in the same places.
+#[track_caller]
+pub fn assert_curves_agree(got: &[f64], expected: &[f64], share: f64) {
+    let peak = expected.iter().map(|y| y.abs()).fold(0.0, f64::max);
+    assert!(got.len() == expected.len() && peak > 0.0);
+    for (&got, &expected) in got.iter().zip(expected).filter(|pair| !(pair.0.is_nan() && pair.1.is_nan())) {
+        assert_near(got, expected, share * peak);
+    }
+}
