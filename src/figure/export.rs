@@ -54,7 +54,7 @@ pub fn draw<B: DrawingBackend>(drawing: &mut Drawing<B>, figure: &Figure, scales
         x += width;
     }
     let top = y + 16.0;
-    let plot = drawing.axes(figure, scales, top, (SIZE.0 - 8.0, SIZE.1 - top - 8.0), words);
+    let plot = drawing.axes(figure, scales, top, (SIZE.0 - 8.0, SIZE.1 - top - 8.0), true, words);
     figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark, 0));
 }
 

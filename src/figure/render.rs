@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, RGBColor, ShapeStyle};
 
 use super::clip::{Point, dashes, inside_unit_square};
-use super::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Size, Theme};
+use super::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Theme};
 use crate::text::Catalogue;
 
 /// Plotters has whole-number coordinates, so it is given finer ones and the surface is scaled back.
@@ -104,8 +104,15 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     /// Draws the axes of `figure` into the box at `top` of this `size`, and says where its marks belong.
-    pub fn axes(&mut self, figure: &Figure, (x, y): (Scale, Scale), top: f64, size: Point, words: &Catalogue) -> Plot {
-        let is_large = figure.size != Size::Small;
+    pub fn axes(
+        &mut self,
+        figure: &Figure,
+        (x, y): (Scale, Scale),
+        top: f64,
+        size: Point,
+        is_large: bool,
+        words: &Catalogue,
+    ) -> Plot {
         let font = self.theme.zoom * if is_large && size.0 > 560.0 { 14.0 } else { 12.0 };
         let height = (size.1 - 4.1 * font).max(1.0);
         let y_ticks = y.ticks(((height / (3.0 * font)) as usize).max(3));

@@ -38,7 +38,7 @@ impl SceneFile {
 
     pub fn read(text: &str) -> Outcome<Self> {
         // Escaping makes the file larger than the data in it, so the limit applies to the data.
-        check_size(text.len() / 6)?;
+        check_size(text.len() / 2)?;
         let damaged = |_| note!("damaged-file");
         let file: Self = match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
             0..=Self::VERSION => serde_json::from_str(text).map_err(damaged)?,

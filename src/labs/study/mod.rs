@@ -5,7 +5,7 @@ mod plan;
 mod results;
 mod tally;
 
-pub use plan::{Plan, factor_name, factors};
+pub use plan::{Plan, factor_name, factors, vary};
 use serde::{Deserialize, Serialize};
 pub use tally::Tally;
 

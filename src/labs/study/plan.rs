@@ -72,6 +72,17 @@ pub fn factor_name(settings: &Settings, factor: &str) -> Message {
     }
 }
 
+/// The settings with one factor at this value.
+pub fn vary(settings: &Settings, factor: &str, value: &str) -> Outcome<Settings> {
+    let Some((key, place)) = parameter_of(settings, factor) else {
+        return if factor.is_empty() { Ok(settings.clone()) } else { settings.with(factor, value) };
+    };
+    let (name, numbers) = settings.family(key).unwrap_or_default();
+    let written =
+        numbers.iter().enumerate().map(|(i, &number)| if i == place { value.to_owned() } else { write_number(number) });
+    settings.with(key, &format!("{name}({})", written.collect::<Vec<_>>().join(",")))
+}
+
 impl Factor {
     fn read(settings: &Settings, key: &str, values_key: &str, most: usize) -> Outcome<Self> {
         let (factor, text) = (settings.text(key), settings.text(values_key));
@@ -94,18 +105,6 @@ impl Factor {
             count if count > most => Err(note!("too-large.cells", most).beside(values_key)),
             _ => Ok(Self { key: factor.to_owned(), values }),
         }
-    }
-
-    fn apply(&self, settings: &Settings, value: &str) -> Outcome<Settings> {
-        let Some((key, place)) = parameter_of(settings, &self.key) else {
-            return if self.key.is_empty() { Ok(settings.clone()) } else { settings.with(&self.key, value) };
-        };
-        let (name, numbers) = settings.family(key).unwrap_or_default();
-        let written = numbers
-            .iter()
-            .enumerate()
-            .map(|(i, &number)| if i == place { value.to_owned() } else { write_number(number) });
-        settings.with(key, &format!("{name}({})", written.collect::<Vec<_>>().join(",")))
     }
 
     /// `None` unless every value is a number.
@@ -145,9 +144,9 @@ impl Plan {
             move |error: crate::text::Note| crate::text::Note { fixes: Vec::new(), ..error.beside(key) }
         };
         for level in &by.values {
-            let at_level = by.apply(settings, level).map_err(beside("study.levels"))?;
+            let at_level = vary(settings, &by.key, level).map_err(beside("study.levels"))?;
             for value in &sweep.values {
-                cells.push(Rc::new(sweep.apply(&at_level, value).map_err(beside("study.values"))?));
+                cells.push(Rc::new(vary(&at_level, &sweep.key, value).map_err(beside("study.values"))?));
             }
         }
         Ok(Self { settings: settings.clone(), sweep, by, cells, replications })

@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# Finds or installs the tools. Whatever is installed goes into one folder, and the default toolchain is left alone.
+
+RUST_VERSION=1.96.0
+TRUNK_VERSION=0.21.14
+WASM=wasm32-unknown-unknown
+TOOLS=${ESTIMATOR_LAB_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/estimator-lab}
+export PATH="$TOOLS/conda/bin:$TOOLS/cargo/bin:$PATH"
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+give_up() {
+  echo "$1" >&2
+  exit 1
+}
+
+# Fails where there is no conda to install with.
+from_conda() {
+  local manager action=create
+  manager=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  [ -d "$TOOLS/conda/conda-meta" ] && action=install
+  "$manager" "$action" --yes --quiet --prefix "$TOOLS/conda" --override-channels --channel conda-forge "$@"
+  hash -r
+}
+
+need_rust() {
+  [ -d "$TOOLS/conda/lib/rustlib/$WASM" ] && return
+  # A toolchain of its own, chosen for this run only: a rust-toolchain.toml would break where rustup cannot download.
+  if has rustup && { rustup target list --installed --toolchain "$RUST_VERSION" 2>/dev/null | grep -qx "$WASM" ||
+    rustup toolchain install "$RUST_VERSION" --no-self-update --profile minimal --component clippy,rustfmt --target "$WASM" 2>/dev/null; }; then
+    export RUSTUP_TOOLCHAIN=$RUST_VERSION
+    return
+  fi
+  from_conda "rust=$RUST_VERSION" "rust-std-$WASM=$RUST_VERSION" ||
+    give_up "Rust $RUST_VERSION with the $WASM target is needed. Install rustup or micromamba, and run this again."
+}
+
+need_node() {
+  has node && node -e 'process.exit(Number(parseInt(process.versions.node) < 20))' && return
+  from_conda "nodejs>=20" || give_up "Node.js 20 or later is needed. Install it, or micromamba, and run this again."
+}
+
+need_builders() {
+  need_rust
+  need_node
+  has trunk || from_conda "trunk=$TRUNK_VERSION" || cargo install --locked --root "$TOOLS/cargo" trunk --version "$TRUNK_VERSION"
+  # Without conda, Trunk downloads wasm-opt itself.
+  has wasm-opt || from_conda binaryen || true
+  local wanted
+  wanted=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $wanted" ] ||
+    cargo install --locked --force --root "$TOOLS/cargo" wasm-bindgen-cli --version "$wanted" --bin wasm-bindgen
+}
+
+need_packages() {
+  need_node
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci
+}
+
+# Prints the first of these programs that there is.
+first_of() {
+  local name
+  for name in "$@"; do
+    command -v "$name" && return
+  done
+  return 1
+}
+
+find_browsers() {
+  CHROMIUM=${CHROMIUM:-$(first_of chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" || true)}
+  FIREFOX=${FIREFOX:-$(first_of firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox || true)}
+  export CHROMIUM FIREFOX
+  [ -n "$CHROMIUM" ] && [ -n "$FIREFOX" ]
+}
+
+need_browsers() {
+  find_browsers && return
+  if has apt-get && [ "$(id -u)" = 0 ]; then
+    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium firefox-esr fonts-dejavu-core || true
+    find_browsers && return
+  fi
+  if [ -z "$CHROMIUM" ] && npx --no playwright install chromium; then
+    CHROMIUM=$(node -p 'require("@playwright/test").chromium.executablePath()')
+  fi
+  [ -n "$FIREFOX" ] || from_conda firefox || true
+  find_browsers || give_up "The tests need Chromium and Firefox. Install them (on Debian: apt install chromium firefox-esr), or name them in CHROMIUM and FIREFOX."
+}

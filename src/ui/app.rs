@@ -1,0 +1,256 @@
+//! The page's state, and the ways in which controls change its scene.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+use std::time::Duration;
+
+use estimator_lab::figure::Figure;
+use estimator_lab::labs::lesson::Lesson;
+use estimator_lab::labs::report::Hint;
+use estimator_lab::labs::setting::Group;
+use estimator_lab::labs::{Lab, Overlay, Report, Scene, Settings};
+use estimator_lab::msg;
+use estimator_lab::text::{Catalogue, Message, Note};
+use leptos::prelude::*;
+
+use super::address;
+use super::dialog::Dialog;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Lab,
+    Lesson,
+    /// The list of them.
+    Lessons,
+    Present,
+    Embed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Done,
+    /// With the share that is done.
+    Working(f64),
+    Stopped,
+}
+
+/// A figure on the page. A stale one is left over from an earlier scene, and keeps its place until it is replaced.
+#[derive(Clone)]
+pub struct Placed {
+    pub figure: Arc<Figure>,
+    pub is_stale: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct App {
+    pub scene: RwSignal<Scene>,
+    pub settings: Memo<Settings>,
+    /// The latest report, without its figures.
+    pub report: RwSignal<Report>,
+    pub figures: RwSignal<Vec<Placed>>,
+    pub status: RwSignal<Status>,
+    /// Whether a slider or a point is being moved, during which axes hold still.
+    pub is_moving: RwSignal<bool>,
+    /// The slider that plays by itself.
+    pub playing: RwSignal<Option<String>>,
+    pub overlays: RwSignal<Vec<Overlay>>,
+    pub pinned: RwSignal<Vec<Overlay>>,
+    /// The ids and names of the data sets in this browser, the newest first.
+    pub kept: RwSignal<Vec<(String, String)>>,
+    /// Why the last data that were brought were not taken.
+    pub refusal: RwSignal<Option<Note>>,
+    pub lessons: RwSignal<Vec<Lesson>>,
+    pub words: RwSignal<Arc<Catalogue>>,
+    pub language: RwSignal<&'static str>,
+    pub is_dark: RwSignal<bool>,
+    pub pixel_ratio: RwSignal<f64>,
+    pub dialog: RwSignal<Option<Dialog>>,
+    pub toast: RwSignal<Option<Message>>,
+    /// Where each lab was left.
+    left_at: StoredValue<Vec<Scene>>,
+}
+
+thread_local!(static APP: OnceCell<App> = const { OnceCell::new() });
+
+pub fn app() -> App {
+    APP.with(|cell| *cell.get().expect("the page has started"))
+}
+
+/// A message without arguments, in the current language.
+pub fn t(key: impl Into<String>) -> Signal<String> {
+    let message = msg!(key.into());
+    Signal::derive(move || app().say(&message))
+}
+
+impl App {
+    pub fn install() -> Self {
+        let scene = RwSignal::new(Scene::default());
+        let app = Self {
+            scene,
+            settings: Memo::new(move |_| scene.with(|scene| Settings::read_leniently(scene).0)),
+            report: RwSignal::default(),
+            figures: RwSignal::default(),
+            status: RwSignal::new(Status::Working(0.0)),
+            is_moving: RwSignal::default(),
+            playing: RwSignal::default(),
+            overlays: RwSignal::default(),
+            pinned: RwSignal::default(),
+            kept: RwSignal::default(),
+            refusal: RwSignal::default(),
+            lessons: RwSignal::default(),
+            words: RwSignal::new(Arc::new(Catalogue::english())),
+            language: RwSignal::new("en"),
+            is_dark: RwSignal::default(),
+            pixel_ratio: RwSignal::new(1.0),
+            dialog: RwSignal::default(),
+            toast: RwSignal::default(),
+            left_at: StoredValue::default(),
+        };
+        APP.with(|cell| *cell.get_or_init(|| app))
+    }
+
+    pub fn say(self, message: &Message) -> String {
+        self.words.with(|words| words.say(message))
+    }
+
+    pub fn lab(self) -> &'static Lab {
+        self.settings.with(|settings| settings.lab)
+    }
+
+    /// A key's value in the link, or "".
+    pub fn key(self, key: &str) -> String {
+        self.scene.with(|scene| scene.get(key).unwrap_or_default().to_owned())
+    }
+
+    /// A setting as it is written: in the link, valid or not, or else as its default.
+    pub fn written(self, key: &str) -> String {
+        let default = self.settings.with(|settings| settings.setting(key).map_or("", |setting| setting.default));
+        self.scene.with(|scene| scene.get(key).unwrap_or(default).to_owned())
+    }
+
+    pub fn hint(self, key: &str) -> Option<Hint> {
+        self.report.with(|report| report.hints.iter().find(|hint| hint.key == key).cloned())
+    }
+
+    pub fn mode(self) -> Mode {
+        match (self.key("mode").as_str(), self.key("lesson").as_str()) {
+            ("present", _) => Mode::Present,
+            ("embed", _) => Mode::Embed,
+            (_, "") => Mode::Lab,
+            (_, "all") => Mode::Lessons,
+            _ => Mode::Lesson,
+        }
+    }
+
+    /// Shows a scene as a step that Back undoes.
+    pub fn open(self, scene: Scene) {
+        self.playing.set(None);
+        self.scene.set(scene);
+        self.settle(None);
+    }
+
+    /// Changes one key in passing. [`Self::settle`] ends the movement.
+    pub fn slide(self, key: &str, value: &str) {
+        if !self.is_moving.get_untracked() {
+            self.is_moving.set(true);
+        }
+        if self.scene.with_untracked(|scene| scene.get(key) != Some(value)) {
+            self.scene.update(|scene| scene.set(key, value));
+        }
+    }
+
+    /// Quick changes of one `key`, as by an arrow key, make a single step in the history.
+    pub fn settle(self, key: Option<&str>) {
+        self.is_moving.set(false);
+        self.scene.with_untracked(|scene| address::record(scene, key));
+    }
+
+    /// An empty value takes a key out, unless that would bring back a default.
+    pub fn change(self, changes: &[(&str, &str)]) {
+        let mut scene = self.scene.get_untracked();
+        let settings = self.settings.get_untracked();
+        if changes.iter().any(|change| ["x", "y", "transform", "sheet"].contains(&change.0)) {
+            scene = for_other_values(scene);
+        }
+        for &(key, value) in changes {
+            let is_default = settings.setting(key).map_or("", |setting| setting.default) == value;
+            if is_default { scene.remove(key) } else { scene.set(key, value) }
+        }
+        self.open(scene);
+    }
+
+    pub fn set(self, key: &str, value: &str) {
+        self.change(&[(key, value)]);
+    }
+
+    pub fn new_sample(self) {
+        self.set("seed", &(getrandom::u32().unwrap_or_default() % 1_000_000).to_string());
+    }
+
+    /// The current scene on another source of data.
+    pub fn on_source(self, source: &str, id: Option<&str>) -> Scene {
+        let (mut scene, settings) = (for_other_values(self.scene.get_untracked()), self.settings.get_untracked());
+        let is_reading = |key: &str| settings.setting(key).is_some_and(|setting| setting.group == Group::Reading);
+        // A lesson's transform is part of its method.
+        let keeps_transform = scene.get("lesson").is_some();
+        scene.retain(|key| {
+            !is_reading(key)
+                && !["x", "y", "sheet", "data.id"].contains(&key)
+                && (key != "transform" || keeps_transform)
+        });
+        if scene.get("lesson") == Some("all") {
+            scene.remove("lesson");
+        }
+        id.into_iter().for_each(|id| scene.set("data.id", id));
+        scene.with("data", source)
+    }
+
+    /// Settings belong to their lab, but the user's own data come along, read in the same way.
+    pub fn switch_to(self, lab: &'static Lab) {
+        let (current, settings) = (self.scene.get_untracked(), self.settings.get_untracked());
+        if current.get("lesson").is_none() {
+            self.left_at.update_value(|scenes| scenes.retain(|scene| scene.lab().ok() != Some(settings.lab)));
+            self.left_at.update_value(|scenes| scenes.push(current.clone()));
+        }
+        let left_at =
+            self.left_at.with_value(|scenes| scenes.iter().find(|scene| scene.lab().ok() == Some(lab)).cloned());
+        let mut scene = left_at.unwrap_or_else(|| Scene::parse(lab.opening));
+        if settings.text("data") == "own" {
+            let is_shared = |key: &str| {
+                let is_choice = ["x", "transform"].contains(&key) && lab.is_regression == settings.lab.is_regression;
+                is_choice
+                    || ["data", "data.id", "sheet"].contains(&key)
+                    || settings.setting(key).is_some_and(|setting| setting.group == Group::Reading)
+            };
+            let values_of = |scene: &Scene| {
+                ["data", "data.id", "sheet", "x", "transform"]
+                    .map(|key| scene.get(key).filter(|_| is_shared(key)).map(str::to_owned))
+            };
+            if values_of(&scene) != values_of(&current) {
+                scene = for_other_values(scene);
+                scene.retain(|key| !["x", "y", "transform"].contains(&key));
+            }
+            scene.retain(|key| !is_shared(key));
+            current.entries().filter(|entry| is_shared(entry.0)).for_each(|(key, value)| scene.set(key, value));
+        }
+        self.open(scene);
+    }
+
+    /// Says something for a few seconds.
+    pub fn announce(self, message: Message) {
+        self.toast.set(Some(message.clone()));
+        set_timeout(
+            move || self.toast.update(|toast| _ = toast.take_if(|shown| *shown == message)),
+            Duration::from_secs(6),
+        );
+    }
+}
+
+/// Without the settings that made sense only for the values that it had: bandwidths, bounds, priors, axis limits.
+fn for_other_values(mut scene: Scene) -> Scene {
+    let settings = Settings::read_leniently(&scene).0;
+    scene.retain(|key| {
+        !key.starts_with("view.") && !settings.setting(key).is_some_and(|setting| setting.follows_data())
+    });
+    scene
+}

@@ -1,0 +1,146 @@
+//! The two canvases of a figure: one for the plot, and one above it for whatever follows the pointer.
+
+use estimator_lab::figure::{Drawing, Mark, OVERSAMPLING, Pen, Theme, reading};
+use estimator_lab::msg;
+use estimator_lab::text::{Arg, Message};
+use leptos::html;
+use leptos::prelude::*;
+use plotters_canvas::CanvasBackend;
+use wasm_bindgen::prelude::*;
+use web_sys::{
+    CanvasRenderingContext2d, HtmlCanvasElement, IntersectionObserver, IntersectionObserverEntry, ResizeObserver,
+};
+
+use super::{Role, View, editor, pointer};
+use crate::ui::app::app;
+use crate::ui::widgets::{effect, swatch};
+
+/// Clears a canvas of this CSS size, with `ratio` device pixels to each of those, and readies it for plotters.
+pub fn prepare(
+    canvas: &HtmlCanvasElement,
+    size: (f64, f64),
+    ratio: f64,
+    theme: Theme,
+) -> Option<Drawing<CanvasBackend>> {
+    let (width, height) = ((size.0 * ratio).round(), (size.1 * ratio).round());
+    if (canvas.width(), canvas.height()) != (width as u32, height as u32) {
+        canvas.set_width(width as u32);
+        canvas.set_height(height as u32);
+    }
+    let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
+    context.set_transform(ratio / OVERSAMPLING, 0.0, 0.0, ratio / OVERSAMPLING, 0.0, 0.0).ok()?;
+    context.clear_rect(0.0, 0.0, (size.0 + 1.0) * OVERSAMPLING, (size.1 + 1.0) * OVERSAMPLING);
+    context.set_line_join("round");
+    Some(Drawing { backend: CanvasBackend::with_canvas_object(canvas.clone())?, theme, font_factor: 1.0 })
+}
+
+/// Tells `view` its size, and `is_in_sight` whether it is on the screen, until the figure goes.
+fn observe(element: &web_sys::Element, view: View, is_in_sight: RwSignal<bool>) -> Option<()> {
+    let measured = element.clone();
+    let resized = Closure::<dyn Fn()>::new(move || {
+        _ = view.size.try_set((measured.client_width().into(), measured.client_height().into()))
+    });
+    let scrolled =
+        Closure::<dyn Fn(Vec<IntersectionObserverEntry>)>::new(move |entries: Vec<IntersectionObserverEntry>| {
+            is_in_sight.try_set(entries.last().is_some_and(IntersectionObserverEntry::is_intersecting));
+        });
+    let observers = (
+        ResizeObserver::new(resized.as_ref().unchecked_ref()).ok()?,
+        IntersectionObserver::new(scrolled.as_ref().unchecked_ref()).ok()?,
+    );
+    observers.0.observe(element);
+    observers.1.observe(element);
+    let held = StoredValue::new_local((observers, resized, scrolled));
+    on_cleanup(move || {
+        held.try_with_value(|((resizes, scrolls), ..)| {
+            resizes.disconnect();
+            scrolls.disconnect();
+        });
+    });
+    Some(())
+}
+
+pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
+    let (app, is_in_sight) = (app(), RwSignal::new(role != Role::Small));
+    let (frame, base, top) =
+        (NodeRef::<html::Div>::new(), NodeRef::<html::Canvas>::new(), NodeRef::<html::Canvas>::new());
+    effect(move || observe(frame.get()?.as_ref(), view, is_in_sight));
+    // A drag has no time for figures that nobody can see.
+    let may_wait = Memo::new(move |_| !is_in_sight.get() && app.is_moving.get());
+    effect(move || {
+        let size = Some(view.size.get()).filter(|size| size.0 > 0.0 && !may_wait.get())?;
+        let (figure, scales, walked) = (view.figure.get()?, view.scales.get()?, view.walked.get());
+        let mut drawing = prepare(&base.get()?, size, app.pixel_ratio.get(), view.theme.get())?;
+        let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &app.words.get());
+        figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark, walked));
+        view.plot.maybe_update(|known| known.replace(plot) != Some(plot));
+        Some(())
+    });
+
+    let overlay = Memo::new(move |_| {
+        let id = view.figure.with(|figure| Some(figure.as_ref()?.id.clone()))?;
+        app.overlays.with(|overlays| Some(overlays.iter().find(|overlay| overlay.0 == id)?.1.clone()))
+    });
+    Effect::new(move |was_used: Option<Option<()>>| {
+        let rule = view
+            .cursor
+            .get()
+            .and_then(|(x, _)| Some(Mark::vertical(view.plot.get()?.x.value(x), Pen::STRONG.faint(0.45))));
+        let marks: Vec<Mark> =
+            overlay.get().into_iter().flatten().chain(rule).chain(editor::highlights(view)).collect();
+        // An idle second canvas is kept at no size, to spare memory and compositing.
+        let size = if marks.is_empty() { was_used.flatten().map(|()| (0.0, 0.0))? } else { view.size.get() };
+        let (mut drawing, plot) =
+            (prepare(&top.get()?, size, app.pixel_ratio.get(), view.theme.get())?, view.plot.get()?);
+        marks.iter().for_each(|mark| drawing.mark(&plot, mark, 0));
+        (!marks.is_empty()).then_some(())
+    });
+
+    let gestures = pointer::Gestures::new(view);
+    view! {
+        <div class="plot" node_ref=frame tabindex="0" role="group" aria-label=move || app.say(&msg!("ui.plot", title.get()))
+            class:editing=move || view.is_editing.get() style:cursor=move || gestures.pointer_shape.get()
+            on:pointerdown=move |event| _ = gestures.press(&event)
+            on:pointermove=move |event| _ = gestures.travel(&event)
+            on:pointerup=move |_| gestures.release()
+            on:pointercancel=move |_| { gestures.release(); gestures.leave() }
+            on:pointerleave=move |_| gestures.leave()
+            on:blur=move |_| gestures.leave()
+            on:dblclick=move |event| _ = gestures.double_click(&event)
+            on:keydown=move |event| _ = gestures.key(&event)>
+            <canvas node_ref=base aria-hidden="true"></canvas>
+            <canvas node_ref=top aria-hidden="true" width="0" height="0"></canvas>
+            <div aria-live="polite">{move || read_out(view, overlay)}</div>
+        </div>
+    }
+    .into_any()
+}
+
+fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
+    let (app, (across, up)) = (app(), view.cursor.get().filter(|_| !app().is_moving.get())?);
+    let (figure, plot) = (view.figure.get()?, view.plot.get()?);
+    let x = plot.x.round_value(across);
+    let line = |pen: Option<Pen>, name: &Message, value: Message| {
+        view! { <li>{pen.map(|pen| swatch(pen, None))}<span>{app.say(name)}</span><b>{app.say(&value)}</b></li> }
+    };
+    let mut lines =
+        vec![line(None, &figure.x.label, msg!("verbatim", Arg::Measured(x, plot.x.value(across + 0.02) - x)))];
+    lines.extend(reading::read_out(&figure, x).into_iter().map(|(pen, name, value)| line(Some(pen), &name, value)));
+    if lines.len() == 1 {
+        lines.push(line(None, &figure.y.label, msg!("verbatim", plot.y.round_value(up))));
+    }
+    let named = overlay
+        .get()
+        .into_iter()
+        .flatten()
+        .filter_map(|mark| Some(line(Some(mark.pen), &mark.label?, Message::verbatim(""))));
+    lines.extend(named);
+    // It keeps to the far side, clear of what is being pointed at.
+    let (side, inset) = if across > 0.5 {
+        ("left", plot.left + 8.0)
+    } else {
+        ("right", view.size.get().0 - plot.left - plot.width + 8.0)
+    };
+    let at = |own: &str| (side == own).then(|| format!("{inset}px"));
+    Some(view! { <ul class="read-out" style:left=at("left") style:right=at("right")>{lines}</ul> }.into_any())
+}

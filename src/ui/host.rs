@@ -1,0 +1,87 @@
+//! What `src/web/boot.js` does for the page: workers, storage, files and later assets.
+
+use std::cell::OnceCell;
+
+use estimator_lab::engine::{Client, Transport};
+use estimator_lab::labs::Work;
+use estimator_lab::note;
+use js_sys::Uint8Array;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    pub type Host;
+
+    #[wasm_bindgen(method, getter)]
+    fn workers(this: &Host) -> usize;
+    #[wasm_bindgen(method, getter, js_name = isSingleFile)]
+    pub fn is_single_file(this: &Host) -> bool;
+    #[wasm_bindgen(method, catch)]
+    async fn send(this: &Host, worker: usize, request: Vec<u8>) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = loadText)]
+    async fn load_text(this: &Host, name: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = loadReader)]
+    pub async fn load_reader(this: &Host) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readFile)]
+    pub async fn read_file(this: &Host, reader: &JsValue, file: &JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn keep(this: &Host, id: &str, name: &str, file: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn recall(this: &Host, id: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn forget(this: &Host, id: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn kept(this: &Host) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method)]
+    pub fn save(this: &Host, name: &str, kind: &str, content: &str);
+    #[wasm_bindgen(method, js_name = saveCanvas)]
+    pub fn save_canvas(this: &Host, name: &str, canvas: &web_sys::HtmlCanvasElement);
+    #[wasm_bindgen(method, catch)]
+    pub async fn copy(this: &Host, content: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, js_name = fullScreen)]
+    pub fn full_screen(this: &Host, on: bool);
+
+    /// In milliseconds, on the page and in a worker alike.
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    fn performance_now() -> f64;
+}
+
+pub fn now() -> f64 {
+    performance_now()
+}
+
+thread_local!(static INSTALLED: OnceCell<(&'static Host, &'static Client)> = const { OnceCell::new() });
+
+struct WebWorker(usize);
+
+impl Transport for WebWorker {
+    fn send(&self, request: Vec<u8>) -> Work<'_, Vec<u8>> {
+        Box::pin(async move { host().send(self.0, request).await.map(bytes).map_err(|_| note!("crashed")) })
+    }
+}
+
+pub fn bytes(array: JsValue) -> Vec<u8> {
+    array.unchecked_into::<Uint8Array>().to_vec()
+}
+
+/// Both last as long as the page, so they are leaked.
+pub fn install(host: Host) {
+    let workers = (0..host.workers()).map(|index| Box::new(WebWorker(index)) as Box<dyn Transport>).collect();
+    INSTALLED.with(|cell| _ = cell.set((Box::leak(Box::new(host)), Box::leak(Box::new(Client::new(workers, now))))));
+}
+
+pub fn host() -> &'static Host {
+    INSTALLED.with(|cell| cell.get().expect("the page has started").0)
+}
+
+pub fn client() -> &'static Client {
+    INSTALLED.with(|cell| cell.get().expect("the page has started").1)
+}
+
+pub async fn load_text(name: &str) -> Option<String> {
+    host().load_text(name).await.ok()?.as_string()
+}
+
+pub fn matches(query: &str) -> bool {
+    leptos::prelude::window().match_media(query).ok().flatten().is_some_and(|list| list.matches())
+}

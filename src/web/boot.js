@@ -1,0 +1,83 @@
+// Starts the page, and gives it what is simpler to say in JavaScript. src/ui/host.rs is the other end.
+(() => {
+  /** @type {{ version: string, isSingleFile: boolean, sources: Record<string, string> }} */
+  const { isSingleFile, sources } = JSON.parse(document.getElementById("manifest")?.textContent ?? "");
+
+  /** The one way to anything that loads later. @param {string} name */
+  async function load(name) {
+    const response = await fetch(sources[name]);
+    if (!response.ok) throw new Error(`${name}: ${response.status}`);
+    return isSingleFile ? new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))) : response;
+  }
+
+  /** @param {string} name */
+  const loadText = async (name) => (await load(name)).text();
+
+  /** The type is set here, since not every server knows it. @param {string} name */
+  const compile = async (name) =>
+    WebAssembly.compileStreaming(new Response((await load(name)).body, { headers: { "content-type": "application/wasm" } }));
+
+  /** @param {string} name @param {Blob} blob */
+  function download(name, blob) {
+    const href = URL.createObjectURL(blob);
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  async function start() {
+    const module = await compile("app.wasm");
+    const bindings = document.getElementById("bindings")?.textContent ?? "";
+    const workers = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, 8) }, () => new DisposableWorker(bindings, module));
+    workers[0].worker = workers[0].start();
+    /** @type {[string, WebAssembly.Module] | undefined} */
+    let reader;
+    await wasm_bindgen({ module_or_path: module });
+    document.getElementById("loading")?.remove();
+    wasm_bindgen.start_page({
+      ...store,
+      isSingleFile,
+      workers: workers.length,
+      loadText,
+      /** @param {number} index @param {Uint8Array} request */
+      send: (index, request) => workers[index].send(request),
+      async loadReader() {
+        reader ??= await Promise.all([loadText("reader.js"), compile("reader.wasm")]);
+        return reader;
+      },
+      /**
+       * Each file gets a worker of its own, so that its memory is freed.
+       * @param {[string, WebAssembly.Module]} program @param {Blob | Uint8Array<ArrayBuffer>} file
+       */
+      async readFile(program, file) {
+        const bytes = new Uint8Array(await new Blob([file]).arrayBuffer());
+        const worker = new DisposableWorker(...program);
+        return worker.send(bytes).finally(() => worker.discard());
+      },
+      /** @param {string} name @param {string} type @param {string} content */
+      save: (name, type, content) => download(name, new Blob([content], { type })),
+      /** @param {string} name @param {HTMLCanvasElement} canvas */
+      saveCanvas: (name, canvas) => canvas.toBlob((blob) => blob && download(name, blob)),
+      /** @param {string} content */
+      copy: async (content) => navigator.clipboard.writeText(content),
+      /** Where full screen is refused, presenting still fills the window. @param {boolean} on */
+      fullScreen(on) {
+        if (on) document.documentElement.requestFullscreen?.().catch(() => {});
+        else if (document.fullscreenElement) document.exitFullscreen();
+      },
+    });
+    // Later, so that storing the rest of the app does not compete with the first figure.
+    if (!isSingleFile) setTimeout(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}), 1000);
+  }
+
+  const started = start();
+  started.catch((error) => {
+    const text = `Estimator Lab could not start. Check the connection and reload, or try a current browser. 无法启动，请检查网络后刷新，或换用新版浏览器。 (${error})`;
+    document.getElementById("loading")?.replaceChildren(text);
+  });
+  globalThis.estimatorLab = {
+    async run(link, data) {
+      await started;
+      return JSON.parse(await wasm_bindgen.run(String(link ?? ""), data));
+    },
+  };
+})();

@@ -1,0 +1,21 @@
+// What the build and wasm-bindgen put in scope, and the page's public interface.
+
+declare const RELEASE: { version: string; files: string[] };
+
+declare const wasm_bindgen: {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(options: { module: WebAssembly.Module }): unknown;
+  answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
+  start_page(host: object): void;
+  run(link: string, data: unknown): Promise<string>;
+};
+
+interface Results {
+  values: Record<string, number | null>;
+  curves: Record<string, { x: number[]; y: (number | null)[] }>;
+  notices: { code: string; text: string }[];
+  /** In place of the rest, when the scene cannot run. */
+  error?: { code: string; text: string };
+}
+
+declare var estimatorLab: { run(link: string, data?: string | Uint8Array): Promise<Results> };

@@ -1,0 +1,54 @@
+// The user's data sets in IndexedDB. Names are kept apart, so that listing them reads no data.
+/* exported store */
+const store = (() => {
+  /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+  const result = (request) =>
+    new Promise((resolve, reject) => {
+      request.onsuccess = () => resolve(request.result);
+      request.onerror = () => reject(request.error);
+    });
+
+  /**
+   * Resolves once the work is committed.
+   * @template T @param {IDBTransactionMode} mode
+   * @param {(names: IDBObjectStore, files: IDBObjectStore) => IDBRequest<T>} work
+   * @returns {Promise<T>}
+   */
+  async function transact(mode, work) {
+    const opening = indexedDB.open("estimator-lab", 1);
+    opening.onupgradeneeded = () => {
+      opening.result.createObjectStore("names", { keyPath: "id" });
+      opening.result.createObjectStore("files");
+    };
+    const database = await result(opening);
+    const transaction = database.transaction(["names", "files"], mode);
+    const request = work(transaction.objectStore("names"), transaction.objectStore("files"));
+    database.close();
+    return new Promise((resolve, reject) => {
+      transaction.oncomplete = () => resolve(request.result);
+      transaction.onabort = () => reject(transaction.error);
+    });
+  }
+
+  return {
+    /** @param {string} id @param {string} name @param {string} file a scene file's text */
+    keep: (id, name, file) =>
+      transact("readwrite", (names, files) => {
+        names.put({ id, name, saved: Date.now() });
+        return files.put(file, id);
+      }),
+    /** @param {string} id */
+    recall: (id) => transact("readonly", (_, files) => files.get(id)),
+    /** @param {string} id */
+    forget: (id) =>
+      transact("readwrite", (names, files) => {
+        names.delete(id);
+        return files.delete(id);
+      }),
+    /** JSON: pairs of id and name, the newest first. */
+    async kept() {
+      const entries = await transact("readonly", (names) => names.getAll());
+      return JSON.stringify(entries.sort((a, b) => b.saved - a.saved).map((entry) => [entry.id, entry.name]));
+    },
+  };
+})();

@@ -1,0 +1,53 @@
+// Classic workers made from blobs: module workers fail on file://, and workers loaded by URL escape the page's policy.
+
+/** A worker that starts when first asked, answers in order, and starts afresh after a crash. */
+/* exported DisposableWorker */
+class DisposableWorker {
+  /** @param {string} bindings wasm-bindgen's script for the module @param {WebAssembly.Module} module */
+  constructor(bindings, module) {
+    const source = [bindings, "\n", document.getElementById("worker")?.textContent ?? ""];
+    this.script = new Blob(source, { type: "text/javascript" });
+    this.module = module;
+    /** @type {Worker | undefined} */
+    this.worker = undefined;
+    /** @type {{ resolve: (reply: Uint8Array) => void, reject: () => void, watchdog: number }[]} */
+    this.waiting = [];
+  }
+
+  start() {
+    const url = URL.createObjectURL(this.script);
+    const worker = new Worker(url);
+    URL.revokeObjectURL(url);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.discard();
+    };
+    worker.onmessage = ({ data }) => {
+      const request = this.waiting.shift();
+      clearTimeout(request?.watchdog);
+      request?.resolve(data);
+    };
+    worker.postMessage(this.module);
+    return worker;
+  }
+
+  /** @param {Uint8Array} request @returns {Promise<Uint8Array>} */
+  send(request) {
+    // A worker that runs out of memory can die without a word. No step takes anywhere near this long.
+    const SILENCE_MS = 60_000;
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ resolve, reject, watchdog: window.setTimeout(() => this.discard(), SILENCE_MS) });
+      this.worker ??= this.start();
+      this.worker.postMessage(request, [request.buffer]);
+    });
+  }
+
+  discard() {
+    this.worker?.terminate();
+    this.worker = undefined;
+    for (const request of this.waiting.splice(0)) {
+      clearTimeout(request.watchdog);
+      request.reject();
+    }
+  }
+}
