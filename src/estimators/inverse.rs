@@ -172,10 +172,11 @@ impl<'a> System<'a> {
         (residuals, cumulative(&self.coefficients.iter().map(|c| c * c).collect::<Vec<_>>()))
     }
 
+    /// Among the first half: towards k = M the score is a ratio of two vanishing numbers.
     pub fn cross_validated_k(&self) -> usize {
         let residuals = self.l_curve().0;
         let scores: Vec<f64> =
-            (1..residuals.len()).map(|k| residuals[k - 1] / ((residuals.len() - k) as f64).powi(2)).collect();
+            (1..=residuals.len() / 2).map(|k| residuals[k - 1] / ((residuals.len() - k) as f64).powi(2)).collect();
         argmin(&scores).unwrap_or(0) + 1
     }
 

@@ -138,6 +138,8 @@ pub struct Figure {
     pub marks: Vec<Mark>,
     /// The setting that dragging on the figure moves to the pointer's x.
     pub handle: Option<String>,
+    /// Whether its axes follow its marks even during a drag, as they must when the marks travel far.
+    pub roams: bool,
     /// Whether the lab has more to show for a point on this figure.
     pub probed: bool,
     /// The mark that holds the data, row by row, where they can be edited.
@@ -149,7 +151,18 @@ impl Figure {
         let axis = |label, side| Axis { label, range: (f64::NAN, f64::NAN), log: false, name: format!("{id}.{side}") };
         let (x, y, marks) = (axis(x_label, 'x'), axis(y_label, 'y'), Vec::new());
         let title = msg!(format!("figure.{}", kind_of(id)));
-        Self { id: id.to_owned(), title, size: Size::Small, x, y, marks, handle: None, probed: false, editable: None }
+        Self {
+            id: id.to_owned(),
+            title,
+            size: Size::Small,
+            x,
+            y,
+            marks,
+            handle: None,
+            roams: false,
+            probed: false,
+            editable: None,
+        }
     }
 
     pub fn caption(&self) -> Message {

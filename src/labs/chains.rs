@@ -191,7 +191,12 @@ pub fn figures(traced: &[&Traced]) -> Vec<Figure> {
                 .add(Mark::line(&linspace(0.0, (values.len() - 1) as f64, values.len()), &values, pen).named(label));
         }
     }
-    traced.iter().map(|item| trace(item)).chain([densities.fitted(), correlations.fitted()]).collect()
+    traced
+        .iter()
+        .map(|item| trace(item))
+        .chain([densities, correlations])
+        .map(|figure| Figure { roams: true, ..figure.fitted() })
+        .collect()
 }
 
 fn chain_name(index: usize) -> Message {
@@ -215,7 +220,7 @@ fn trace(item: &Traced) -> Figure {
         let pen = Pen::series(index).dash(Dash::Solid).width(1.0).opacity(0.75);
         figure.add(Mark::line(&iterations, &thin(chain, POINTS), pen).named(chain_name(index)));
     }
-    figure.fitted()
+    figure
 }
 
 /// One row an iteration, with the warm-up marked.

@@ -79,12 +79,23 @@ fn pooled(risks: &[Option<Risk>], weight: impl Fn(usize) -> f64) -> Pooled {
     Pooled { error: real_share * mean(|risk| risk.bias) + mean(|risk| risk.variance), misfit }
 }
 
+/// The estimated integrated error at any bandwidths, also those that the search does not visit.
+pub fn integrated_errors(tree: &Tree, design: Design, range: (f64, f64), bandwidths: &[f64]) -> Vec<f64> {
+    let risks = |h: f64| {
+        midpoints(range.0, range.1, POINTS)
+            .into_iter()
+            .map(|x| design.risk(tree, x, design.widen(tree, x, h)))
+            .collect::<Vec<_>>()
+    };
+    bandwidths.iter().map(|&h| pooled(&risks(h), |_| 1.0).error * (range.1 - range.0)).collect()
+}
+
 /// The estimated error at a grid of points for a ladder of bandwidths.
 pub struct Search {
     points: Vec<f64>,
-    pub bandwidths: Vec<f64>,
+    bandwidths: Vec<f64>,
     /// Integrated over the range, for each bandwidth.
-    pub errors: Vec<f64>,
+    errors: Vec<f64>,
     risks: Vec<Vec<Option<Risk>>>,
 }
 

@@ -7,7 +7,7 @@ use crate::estimators::density::bandwidth::Rule;
 use crate::estimators::density::kernel;
 use crate::estimators::density::poly::{Estimate, HIGHEST_DEGREE, Weighting, Window};
 use crate::estimators::density::poly_band::MaximumSimulator;
-use crate::estimators::density::poly_bandwidth::{Design, Search};
+use crate::estimators::density::poly_bandwidth::{Design, Search, integrated_errors};
 use crate::estimators::density::tree::Tree;
 use crate::figure::{Dash, Mark, Pen, Shape};
 use crate::labs::script::{r_number, r_vector};
@@ -166,8 +166,10 @@ impl Smoother for PolyFit<'_> {
     }
 
     fn criterion(&self) -> Option<(Vec<f64>, Vec<f64>)> {
-        let search = search(self.cx, self.design);
-        Some((search.bandwidths.clone(), search.errors.clone()))
+        let chosen = search(self.cx, self.design).integrated();
+        let bandwidths = logspace(chosen / 3.0, chosen * 2.0, 19);
+        let errors = integrated_errors(self.cx.data.tree(), self.design, self.bulk, &bandwidths);
+        Some((bandwidths, errors))
     }
 
     fn tradeoff(&self, law: &Law, grid: &ErrorGrid) -> Tradeoff {

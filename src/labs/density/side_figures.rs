@@ -47,7 +47,7 @@ pub async fn add(cx: &Context, fit: &Fit<'_>, view: (f64, f64), report: &mut Rep
         if let Some((bandwidths, scores)) =
             &*cx.remember(&format!("criterion {key}"), report, async { smoother.criterion() }).await
         {
-            let is_positive = scores.iter().all(|&score| score > 0.0);
+            let is_positive = !scores.iter().any(|&score| score <= 0.0);
             let mut figure = against_h("criterion", msg!("axis.criterion"), is_positive);
             figure.add(Mark::line(bandwidths, scores, Pen::STRONG).named(msg!("axis.criterion")));
             if let Some((least, _)) = extent(scores.iter().copied()).filter(|_| !is_positive) {

@@ -17,7 +17,7 @@ use crate::{msg, note};
 
 pub static LAB: Lab = Lab {
     id: "inverse",
-    opening: "lab=inverse&show=tsvd,plain&lower=-5&upper=5&noise=0.001",
+    opening: "lab=inverse&show=tsvd,plain&lower=-5&upper=5&noise=0.001&seed=3",
     settings: &[SETTINGS],
     presets: &[],
     estimators: || Method::estimators(&methods::ALL),

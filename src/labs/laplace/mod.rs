@@ -26,7 +26,7 @@ use crate::{msg, note};
 
 pub static LAB: Lab = Lab {
     id: "laplace",
-    opening: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&seed=3&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
+    opening: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
     settings: &[SETTINGS, priors::SETTINGS, &chains::settings(|settings| settings.shows("gibbs"))],
     presets: &[
         ("paper-priors", "prior=given&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)"),

@@ -153,7 +153,7 @@ pub fn errors(problem: &Problem, tau: f64, classical: &DVector<f64>, posterior_s
                 .named(msg!("family.ald")),
         );
     }
-    figure.fitted()
+    Figure { roams: true, ..figure.fitted() }
 }
 
 pub fn check_loss(taus: &[f64]) -> Figure {

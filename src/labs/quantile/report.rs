@@ -3,6 +3,7 @@
 use super::fit::{Effort, Problem, Run};
 use super::{figures, middle_tau};
 use crate::estimators::quantile::design::{Uncertain, total_loss};
+use crate::figure::Size;
 use crate::labs::chains::{self, Traced};
 use crate::labs::report::Table;
 use crate::labs::{Context, Report};
@@ -59,7 +60,8 @@ async fn describe(problem: &Problem<'_>, runs: &[Run], report: &mut Report) {
             traced.iter().zip(runs).filter(|(_, run)| run.tau == tau).filter_map(|(traced, _)| traced.get(parameter));
         of_chains.extend(chains::figures(&shown.collect::<Vec<_>>()));
     }
-    report.figures.extend(of_chains);
+    // The first trace stands under the lines, where it can be watched while τ is dragged.
+    report.figures.extend(of_chains.drain(..of_chains.len().min(1)).map(|trace| trace.sized(Size::Beneath)));
     let traced: Vec<Traced> = traced.into_iter().flatten().collect();
     if !traced.is_empty() {
         chains::diagnose(cx, &traced, report).await;
@@ -78,6 +80,7 @@ async fn describe(problem: &Problem<'_>, runs: &[Run], report: &mut Report) {
     let process: Option<std::rc::Rc<Vec<Vec<f64>>>> =
         if report.is_provisional { cx.data.memo.peek(&key) } else { Some(cx.remember(&key, report, sketch).await) };
     report.figures.extend(process.map(|fits| figures::process(problem, runs, &grid, &fits)));
+    report.figures.extend(of_chains);
     let sigma = runs.iter().filter(|run| run.tau == tau).find_map(|run| run.sigma);
     let classical = problem.classical(tau).await;
     report.figures.extend([

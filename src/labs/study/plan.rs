@@ -134,6 +134,17 @@ fn listed(text: &str) -> Vec<String> {
 
 impl Plan {
     pub fn new(settings: &Settings) -> Outcome<Self> {
+        let is_known = |measure: &str| {
+            let general = measure.strip_prefix('b').and_then(|rest| Some(format!("b1.{}", rest.split_once('.')?.1)));
+            [Some(measure), general.as_deref()]
+                .into_iter()
+                .flatten()
+                .any(|name| settings.lab.measures.concat().contains(&name))
+        };
+        if let Some(unknown) = super::measures(settings).into_iter().find(|measure| !is_known(measure)) {
+            let reset = [("study.measure", ""), ("study.columns", "")];
+            return Err(note!("bad-setting.measure", unknown).beside("study.measure").offer(msg!("fix.reset"), &reset));
+        }
         let by = Factor::read(settings, "study.by", "study.levels", MOST_LEVELS)?;
         let sweep = Factor::read(settings, "study.sweep", "study.values", MOST_CELLS / by.values.len())?;
         let (replications, mut cells) = (settings.count("study.reps"), Vec::new());

@@ -9,7 +9,7 @@ mod walk;
 use std::sync::Arc;
 
 use estimator_lab::figure::export::legend;
-use estimator_lab::figure::{Figure, Plot, Scale, Shape, Size, Theme, reading};
+use estimator_lab::figure::{Figure, Plot, Scale, Shape, Theme, reading};
 use estimator_lab::msg;
 use leptos::prelude::*;
 pub use options::options;
@@ -62,7 +62,7 @@ pub fn current(id: &str) -> Option<Arc<Figure>> {
 /// The user's limits, or else the figure's own. Given what was `drawn` last, the axes move as little as they can:
 /// not at all during a drag, and afterwards only if the curves no longer suit them.
 pub fn scales(figure: &Figure, drawn: Option<(Scale, Scale)>) -> (Scale, Scale) {
-    let holds = app().is_moving.get() && (figure.size != Size::Small || figure.handle.is_some());
+    let holds = app().is_moving.get() && !figure.roams;
     let scale = |axis: &estimator_lab::figure::Axis, drawn: Option<Scale>, is_y: bool| {
         let limits = app().scene.with(|scene| scene.limits(&axis.name));
         let drawn = drawn.filter(|drawn| Scale::new(drawn.range(), axis.log) == Some(*drawn));
