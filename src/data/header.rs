@@ -104,7 +104,9 @@ impl Finder<'_> {
         let restarts = |&row: &usize| {
             let wider = (0..row).all(|above| self.grid.filled(above).count() < self.grid.filled(row).count());
             let first_heading = !(0..row).any(|above| self.is_heading(above));
-            let set_apart = self.follows_blank(row) || (first_heading && self.bulk.numeric.len() > 1);
+            // Over a single numeric column under a header of its own, a word may as well be a mistyped number.
+            let signs = [self.follows_blank(row), first == 0 || first_heading, self.bulk.numeric.len() > 1];
+            let set_apart = signs.iter().filter(|&&sign| sign).count() > 1;
             self.is_heading(row) && self.bulk.width > 1 && (wider || set_apart)
         };
         (first + 1..self.grid.len().min(first + 5).min(TOP)).find(restarts).and_then(data_from).unwrap_or(first)

@@ -47,6 +47,21 @@ impl Trial {
         self.rows.iter().map(|&row| self.grid.width(row)).max().unwrap_or(0)
     }
 
+    /// The heading, if it has a cell for each of several columns.
+    fn full_heading(&self) -> Option<usize> {
+        self.heading().filter(|&row| self.width() > 1 && self.grid.width(row) == self.width())
+    }
+
+    fn width_at(&self, line: usize) -> usize {
+        (0..self.grid.len()).find(|&row| self.grid.line(row) == line).map_or(0, |row| self.grid.width(row))
+    }
+
+    /// Without the rows above this line, where a title's numbers would count as data.
+    fn below(mut self, line: usize) -> Self {
+        self.rows.retain(|&row| self.grid.line(row) > line);
+        self
+    }
+
     fn is_rectangular(&self) -> bool {
         self.rows.iter().all(|&row| self.grid.width(row) == self.width())
     }
@@ -70,19 +85,17 @@ pub fn detect(text: &str, decimal: Option<DecimalMark>) -> Outcome<Separator> {
     for separator in [Separator::Tab, Separator::Semicolon, Separator::Pipe] {
         let candidate = trial(separator);
         // A comma-separated file may have another separator inside a text cell of every row.
-        let inside_text =
-            commas.heading().is_some_and(|row| commas.grid.width(row) == commas.width() && commas.width() > 1)
-                && candidate.heading().is_some_and(|row| candidate.grid.width(row) == 1);
+        let inside_text = commas.full_heading().is_some_and(|row| candidate.width_at(commas.grid.line(row)) == 1);
         if candidate.splits() && !inside_text {
             return Ok(separator);
         }
     }
     if 2 * whole.rows.len() > commas.rows.len().max(spaces.rows.len()) {
-        let rival = if commas.width() > 1 { &commas } else { &spaces };
-        return one_column_or_several(&whole, rival, decimal);
+        let heading_line = whole.heading().map_or(0, |row| whole.grid.line(row));
+        let (commas, spaces) = (commas.below(heading_line), spaces.below(heading_line));
+        return one_column_or_several(&whole, if commas.width() > 1 { &commas } else { &spaces }, decimal);
     }
-    let headed =
-        commas.heading().is_some_and(|row| commas.grid.width(row) > 1 && commas.grid.width(row) == commas.width());
+    let headed = commas.full_heading().is_some();
     let (by_commas, by_spaces) = (commas.digits_in_numbers(), spaces.digits_in_numbers());
     let comma_inside_number = || spaces.rows.iter().any(|&row| spaces.grid.cells(row).any(|cell| cell.contains(',')));
     if !commas.splits() {
@@ -106,14 +119,13 @@ fn question(whole: &Trial, row: usize) -> Note {
 
 /// Most lines read as one number, such as 1,5 or 1 234, but the `rival` may cut them into several.
 fn one_column_or_several(whole: &Trial, rival: &Trial, decimal: Option<DecimalMark>) -> Outcome<Separator> {
-    let body = whole.heading().map_or(0, |row| row + 1)..whole.grid.len();
-    let cut_rows = rival.rows.iter().filter(|&&row| rival.grid.line(row) >= whole.grid.line(body.start));
-    if cut_rows.clone().all(|&row| rival.grid.width(row) == 1) {
-        // A spreadsheet pads the title or the header with separators when other rows are wider.
+    let has_several_values =
+        |&row: &usize| rival.grid.cells(row).filter(|cell| cell::is_number(cell) || cell::is_missing(cell)).count() > 1;
+    if !rival.rows.iter().any(has_several_values) {
         return Ok(Separator::None);
     }
     let heading = whole.heading().map(|row| whole.grid.cell(row, 0));
-    let heading_cells = rival.heading().map_or(0, |row| rival.grid.width(row));
+    let heading_cells = whole.heading().map_or(0, |row| rival.width_at(whole.grid.line(row)));
     // "Weight, kg" and "body mass" can be the name of one column; "x,y" cannot.
     let is_phrase = rival.separator == Separator::Spaces || heading.is_some_and(|heading| heading.contains(", "));
     let is_padded = |cell: &str| cell.starts_with('0') && cell.as_bytes().get(1).is_some_and(u8::is_ascii_digit);

@@ -127,7 +127,11 @@ impl Law {
             }
             Self::ChiSquared { df } => gamma_lr(df / 2.0, x / 2.0),
             Self::Student { df } => {
-                let tail = 0.5 * beta_reg(df / 2.0, 0.5, df / (df + x * x));
+                // Each form loses its digits where the other's argument is small.
+                let tail = match x * x < df {
+                    true => 0.5 - 0.5 * beta_reg(0.5, df / 2.0, x * x / (df + x * x)),
+                    false => 0.5 * beta_reg(df / 2.0, 0.5, df / (df + x * x)),
+                };
                 if x < 0.0 { tail } else { 1.0 - tail }
             }
             Self::InverseGamma { shape, scale } => gamma_ur(shape, (scale / x).clamp(f64::MIN_POSITIVE, f64::MAX)),

@@ -1,5 +1,19 @@
 //! Everything that can be tested without a browser. One program, so the library is linked once.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod awkward;
+mod calibration;
 mod cases;
+mod density;
+mod engine;
+mod experiments;
+mod figures;
+mod inverse;
+mod laplace;
+mod links;
+mod quantile;
+mod r_scripts;
+mod reader;
+mod reader_properties;
 mod support;
+mod wording;

@@ -85,3 +85,26 @@ pub fn assert_curves_agree(got: &[f64], expected: &[f64], share: f64) {
         assert_near(got, expected, share * peak);
     }
 }
+
+/// The same cases on every run, and no file of past failures.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(2026);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Default::default()
+    }
+}
+
+pub fn lessons() -> Vec<estimator_lab::labs::lesson::Lesson> {
+    let files = std::fs::read_dir(path("assets/lessons")).unwrap().map(|entry| entry.unwrap().path());
+    files.map(|file| serde_json::from_str(&std::fs::read_to_string(file).unwrap()).unwrap()).collect()
+}
+
+pub fn export(link: &str, data: Option<&str>, kind: estimator_lab::labs::Export) -> String {
+    let own = data.map(|text| estimator_lab::labs::Supplied::new(Document::from_text(text.to_owned()).unwrap()));
+    native::block_on(native::client().export(&estimator_lab::labs::Scene::parse(link), own.as_ref(), kind)).unwrap()
+}

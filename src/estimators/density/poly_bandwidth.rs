@@ -25,11 +25,19 @@ pub struct Design {
 }
 
 impl Design {
-    /// Widens a rule's window at x until it holds 21 + p observations and p + 2 distinct values.
+    /// The fewest observations that a rule leaves in a window: 21 + p or, in a sample too small for that, half.
+    fn least_window(&self, n: f64) -> f64 {
+        let usual = (21 + self.degree) as f64;
+        if n >= usual { usual } else { (n / 2.0).max(2.0 * (self.degree + 2) as f64) }
+    }
+
+    /// Widens a rule's window at x until it holds enough observations, and p + 2 distinct values.
     pub fn widen(&self, tree: &Tree, x: f64, h: f64) -> f64 {
         let mut right = tree.values.partition_point(|&value| value < x);
         let (mut left, mut held, mut farthest) = (right, 0.0, 0.0);
-        while (held < (21 + self.degree) as f64 || right - left < self.degree + 2) && right - left < tree.values.len() {
+        while (held < self.least_window(tree.total) || right - left < self.degree + 2)
+            && right - left < tree.values.len()
+        {
             let to_left = if left > 0 { x - tree.values[left - 1] } else { f64::INFINITY };
             let to_right = tree.values.get(right).map_or(f64::INFINITY, |value| value - x);
             if to_left < to_right {

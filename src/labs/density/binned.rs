@@ -65,7 +65,7 @@ impl Smoother for BinnedFit<'_> {
         points.iter().map(|&x| self.binned.estimate(order, x)).collect()
     }
 
-    fn integration_grid(&self) -> Vec<f64> {
+    fn integration_grids(&self) -> Vec<Vec<f64>> {
         super::stretches_near_data(&self.cx.data, REACH * self.h, self.problem.support, self.h / 1.5)
     }
 

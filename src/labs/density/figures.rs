@@ -95,6 +95,7 @@ fn derivative_figure(cx: &Context, view: (f64, f64)) -> Option<Figure> {
 
 fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grid: &[f64], figure: &mut Figure, report: &mut Report) {
     figure.probed = true;
+    let mut shades = Vec::new();
     let (lower, upper) = fit.problem.support;
     for (estimator, smoother) in &fit.smoothers {
         let estimates = smoother.estimates(order, grid);
@@ -106,7 +107,7 @@ fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grid: &[f64], figure: &
         if order == 0 && curve.iter().any(|&y| y < -1e-6 / (upper - lower)) {
             let depth = curve.iter().map(|&y| if y > 0.0 { 0.0 } else { y }).collect();
             let shade = Mark::band(grid, depth, vec![0.0; grid.len()], Pen::new(Ink::Alert));
-            figure.add(Mark { pen: shade.pen.opacity(0.4), ..shade }.named(msg!("series.negative")));
+            shades.push(Mark { pen: shade.pen.opacity(0.4), ..shade }.named(msg!("series.negative")));
         }
         figure.add(Mark::line(grid, &curve, estimator.pen).named(estimator.name()));
         if order == fit.problem.order {
@@ -123,7 +124,11 @@ fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grid: &[f64], figure: &
         }
     }
     pictures::fit_with_truth(figure, cx.data.law(), order);
-    for bound in <[f64; 2]>::from(fit.problem.bounds).into_iter().filter(|bound| bound.is_finite()) {
+    figure.marks.append(&mut shades);
+    for bound in <[f64; 2]>::from(fit.problem.bounds)
+        .into_iter()
+        .filter(|bound| (grid[0]..=grid[grid.len() - 1]).contains(bound))
+    {
         figure.add(Mark::vertical(bound, Pen::GUIDE).named(msg!("series.bound")));
     }
     if let Some(law) = cx.data.law().filter(|_| order == fit.problem.order) {
@@ -136,11 +141,11 @@ fn tabulate(cx: &Context, fit: &Fit, report: &mut Report) -> Outcome<()> {
     let (order, mut table) = (fit.problem.order, Table::new("estimates", &["estimator", "bw", "area", "modes", "ise"]));
     let truth = cx.data.law().map(|law| ErrorGrid::new(cx, law).map(|grid| (law, grid))).transpose()?;
     let mut add = |estimator: &Estimator, smoother: &dyn Smoother| {
-        let grid = smoother.integration_grid();
-        let density = smoother.curve(0, &grid);
+        let grids = smoother.integration_grids();
+        let pieces: Vec<Vec<f64>> = grids.iter().map(|grid| smoother.curve(0, grid)).collect();
+        let (density, total) = (pieces.concat(), grids.iter().zip(&pieces).map(|(x, y)| area(x, y)).sum());
         let is_drawn = density.iter().any(|y| y.is_finite());
-        let (area, modes) =
-            if is_drawn { (area(&grid, &density), modes(&density) as f64) } else { (f64::NAN, f64::NAN) };
+        let (area, modes) = if is_drawn { (total, modes(&density) as f64) } else { (f64::NAN, f64::NAN) };
         let ise =
             truth.as_ref().map_or(f64::NAN, |(law, grid)| grid.squared_error(&grid.curve(smoother, order), law, order));
         let numbers = [("bw", smoother.bandwidth()), ("area", area), ("modes", modes), ("ise", ise)];

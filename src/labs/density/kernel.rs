@@ -75,7 +75,7 @@ impl Smoother for KernelFit<'_> {
             .collect()
     }
 
-    fn integration_grid(&self) -> Vec<f64> {
+    fn integration_grids(&self) -> Vec<Vec<f64>> {
         let Kernel { shape, h, bounds, .. } = self.kernel;
         let spacing = h / if shape == Shape::Gaussian { 1.5 } else { 8.0 };
         super::stretches_near_data(&self.cx.data, 1.001 * h * shape.reach().min(5.5), bounds, spacing)

@@ -104,8 +104,8 @@ trait Smoother {
         None
     }
 
-    /// Points fine and wide enough to integrate the density on.
-    fn integration_grid(&self) -> Vec<f64>;
+    /// Grids over the stretches where the density is not negligible, fine enough to integrate it on.
+    fn integration_grids(&self) -> Vec<Vec<f64>>;
 
     /// Adds hints for the controls, and notices.
     fn annotate(&self, report: &mut Report);
@@ -182,9 +182,9 @@ fn mention_ties(data: &Dataset, choice: &Choice, shape: Shape, report: &mut Repo
     }
 }
 
-/// A grid over the stretches within `reach` of the data, so that a far outlier costs no resolution.
+/// Grids over the stretches within `reach` of the data, so that a far outlier costs no resolution.
 /// Empty where that would take too many points: the area is then left undefined rather than got wrong.
-fn stretches_near_data(data: &Dataset, reach: f64, bounds: (f64, f64), widest_spacing: f64) -> Vec<f64> {
+fn stretches_near_data(data: &Dataset, reach: f64, bounds: (f64, f64), widest_spacing: f64) -> Vec<Vec<f64>> {
     let (mut stretches, mut rest): (Vec<(f64, f64)>, &[f64]) = (Vec::new(), &data.sample().sorted);
     while let Some(&first) = rest.first() {
         let run = rest.partition_point(|value| value - first <= reach);
@@ -203,7 +203,7 @@ fn stretches_near_data(data: &Dataset, reach: f64, bounds: (f64, f64), widest_sp
     if !(0.0..=20_000.0).contains(&(length / spacing)) {
         return Vec::new();
     }
-    stretches.into_iter().flat_map(|(from, to)| linspace(from, to, ((to - from) / spacing) as usize + 2)).collect()
+    stretches.into_iter().map(|(from, to)| linspace(from, to, ((to - from) / spacing) as usize + 2)).collect()
 }
 
 fn trial(cx: &Context) -> Outcome<Trial> {

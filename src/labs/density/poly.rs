@@ -17,7 +17,7 @@ use crate::stats::law::Law;
 use crate::stats::normal;
 use crate::stats::numeric::{linspace, logspace, thin};
 use crate::stats::random::Purpose;
-use crate::stats::sample::{quantile, sorted};
+use crate::stats::sample::{Sample, quantile, sorted};
 use crate::text::Outcome;
 use crate::{msg, note};
 
@@ -67,7 +67,22 @@ fn fit<'a>(cx: &'a Context, problem: &Problem) -> Outcome<Box<dyn Smoother + 'a>
         "mse" => Bandwidth::ByPoint(Box::new(search(cx, design).by_point())),
         _ => Bandwidth::Given(settings.number("poly.bw")),
     };
-    Ok(Box::new(PolyFit { cx, design, support: problem.support, bulk: cx.data.sample().bulk(), bandwidth }))
+    let support = if matches!(bandwidth, Bandwidth::Given(_)) {
+        problem.support
+    } else {
+        reached_support(cx.data.sample(), problem.support)
+    };
+    Ok(Box::new(PolyFit { cx, design, support, bulk: cx.data.sample().bulk(), bandwidth }))
+}
+
+/// The support, cut back to the data at a bound that they stop well short of. Between the two, a fit would only
+/// extrapolate, and dive or soar.
+fn reached_support(sample: &Sample, (lower, upper): (f64, f64)) -> (f64, f64) {
+    let share = (10.0 / sample.size()).min(0.25);
+    let end = |bound: f64, edge: f64, inner: f64| {
+        if (edge - bound).abs() <= (inner - edge).abs() + sample.rounding_step { bound } else { edge }
+    };
+    (end(lower, sample.min(), sample.quantile(share)), end(upper, sample.max(), sample.quantile(1.0 - share)))
 }
 
 fn search(cx: &Context, design: Design) -> Rc<Search> {
@@ -146,18 +161,19 @@ impl Smoother for PolyFit<'_> {
         (self.cx.settings.text("poly.band") == "uniform").then(|| Box::pin(simulate) as Work<f64>)
     }
 
-    fn integration_grid(&self) -> Vec<f64> {
+    fn integration_grids(&self) -> Vec<Vec<f64>> {
         let count = (8.0 * (self.bulk.1 - self.bulk.0) / self.bandwidth()).clamp(120.0, 1000.0) as usize;
         let tails = [linspace(self.support.0, self.bulk.0, 20), linspace(self.bulk.1, self.support.1, 20)];
         let mut grid = sorted(&[&tails[0][..], &linspace(self.bulk.0, self.bulk.1, count), &tails[1]].concat());
         grid.dedup();
-        grid
+        vec![grid]
     }
 
     fn annotate(&self, report: &mut Report) {
         let known = self.cx.data.memo.peek::<Search>(&format!("{:?}", self.design));
         let marks = known.map(|search| ("imse".to_owned(), search.integrated()));
         report.hint("poly.bw", (0.0, self.cx.data.sample().robust_scale()), self.bandwidth()).marks.extend(marks);
+
         report.hint("poly.degree", (0.0, 1.0), self.design.degree);
     }
 

@@ -1,0 +1,188 @@
+//! Every lab, over random settings and awkward data: a result or a named error, and never a panic or a NaN.
+
+use estimator_lab::figure::{Scale, Theme, export};
+use estimator_lab::labs::setting::{Group, Kind, Quantity, Setting};
+use estimator_lab::labs::{LABS, Lab, Report};
+use estimator_lab::stats::law::Law;
+use estimator_lab::text::Catalogue;
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use crate::support::*;
+
+/// Kept small, so that many scenes can be tried.
+const QUICK: &str = "draws=60&warmup=40&chains=2";
+
+/// Mostly on the slider, and sometimes at the very limits.
+fn numbers(quantity: Quantity) -> BoxedStrategy<f64> {
+    let (least, most) = (
+        quantity.limits.0,
+        if quantity.whole { quantity.limits.1.min(400.0).max(quantity.limits.0) } else { quantity.limits.1 },
+    );
+    let scale = Scale::or_unit(quantity.slider, quantity.log);
+    let dragged = (0.0..=1.0).prop_map(move |share| scale.value(share));
+    let tidy = move |number: f64| if quantity.whole { number.round() } else { number }.clamp(least, most);
+    prop_oneof![6 => dragged, 1 => select(vec![least, most, 1e-9, 1e9, -1e9])].prop_map(tidy).boxed()
+}
+
+fn values(setting: &'static Setting) -> Option<BoxedStrategy<String>> {
+    let words = (!setting.words.is_empty()).then(|| select(setting.words).prop_map(str::to_owned).boxed());
+    let listed = |numbers: Vec<f64>| numbers.iter().map(|number| format!("{number:e}")).collect::<Vec<_>>().join(",");
+    let others = match setting.kind {
+        Kind::Number(quantity) => Some(numbers(quantity).prop_map(|number| format!("{number:e}")).boxed()),
+        Kind::Numbers(quantity, _) => Some(prop::collection::vec(numbers(quantity), 1..3).prop_map(listed).boxed()),
+        Kind::Family(families) => {
+            let of_family = move |index: usize| {
+                let parameters: Vec<_> =
+                    families[index].parameters.iter().map(|&parameter| numbers(parameter)).collect();
+                parameters.prop_map(move |numbers| format!("{}({})", families[index].name, listed(numbers)))
+            };
+            Some((0..families.len()).prop_flat_map(of_family).boxed())
+        }
+        _ => None,
+    };
+    let options: Vec<_> = words.into_iter().chain(others).collect();
+    (!options.is_empty()).then(|| proptest::strategy::Union::new(options).boxed())
+}
+
+fn all_shown(lab: &Lab) -> String {
+    let ids: Vec<&str> = (lab.estimators)().iter().map(|estimator| estimator.id).collect();
+    let quick = if lab.all_settings().any(|setting| setting.key == "draws") { QUICK } else { "" };
+    format!("lab={}&show={}&{quick}", lab.id, ids.join(","))
+}
+
+fn scenes() -> impl Strategy<Value = String> {
+    (0..LABS.len()).prop_flat_map(|lab| {
+        let varied = LABS[lab]
+            .all_settings()
+            .filter(|setting| matches!(setting.group, Group::Source | Group::Model) || setting.key == "view.x");
+        let entries = varied.filter_map(|setting| {
+            Some(prop::option::weighted(0.2, values(setting)?.prop_map(|value| format!("&{}={value}", setting.key))))
+        });
+        entries.collect::<Vec<_>>().prop_map(move |entries| {
+            all_shown(LABS[lab]) + "&data=generated" + &entries.into_iter().flatten().collect::<String>()
+        })
+    })
+}
+
+/// A predictor and a response: smooth, tied, two-valued, with a far outlier, or nearly constant.
+fn table(kind: usize, n: usize, offset: f64, scale: f64) -> String {
+    let x = draws(&Law::Uniform { lower: 0.0, upper: 4.0 }, n, 1);
+    let y = x.iter().zip(draws(&NORMAL, n, 2)).enumerate().map(|(i, (x, error))| match kind {
+        0 => x + error,
+        1 => (x + error).round(),
+        2 => (i % 2) as f64,
+        3 => x + error + if i == 1 { 1e9 } else { 0.0 },
+        _ => f64::from(i == 0),
+    });
+    y.zip(&x).fold("y,x\n".to_owned(), |text, (y, x)| text + &format!("{:e},{x:e}\n", offset + scale * y))
+}
+
+fn on_table(link: &str, table: &str) -> Report {
+    paste(&format!("{link}&{}", if link.contains("lab=quantile") { "y=y&x=x" } else { "x=y" }), table)
+}
+
+fn check(report: &Report) -> Result<(), TestCaseError> {
+    let words = Catalogue::english();
+    for note in report.error.iter().chain(&report.notices) {
+        prop_assert!(
+            words.get(&note.message.key).is_some() && !words.say(&note.message).contains(['{', '}']),
+            "{:?}",
+            note
+        );
+    }
+    if report.error.is_some() {
+        return Ok(());
+    }
+    // The estimates themselves must exist. What may be undefined is null in the results and a dash on the page.
+    let is_estimate = |name: &str| {
+        [".bw", ".k", ".lambda", ".b0", ".mu", ".mean"].iter().any(|ending| name.ends_with(ending))
+            && !name.starts_with("empirical")
+    };
+    for (name, value) in
+        report.values.iter().filter(|value| is_estimate(&value.0) && !report.noticed("no-fourth-moment"))
+    {
+        prop_assert!(value.is_finite(), "{} = {}", name, value);
+    }
+    for figure in &report.figures {
+        let svg = export::svg(
+            figure,
+            [&figure.x, &figure.y].map(|axis| Scale::or_unit(axis.range, axis.log)).into(),
+            Theme { dark: false, zoom: 1.0 },
+            &words,
+        );
+        prop_assert!(!svg.contains("NaN") && !svg.contains("\ninf"), "{}", figure.id);
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn any_settings_on_generated_data(link in scenes()) {
+        check(&run(&link))?;
+    }
+
+    #[test]
+    fn any_settings_on_awkward_data(link in scenes(), kind in 0..5usize, n in select(vec![2, 3, 7, 60]), offset in select(vec![0.0, 1e12]), scale in select(vec![1e-12, 1.0, 1e12])) {
+        check(&on_table(&link, &table(kind, n, offset, scale)))?;
+    }
+}
+
+#[test]
+fn defaults_give_a_result_on_any_varying_data() {
+    for (lab, kind, n) in LABS.iter().flat_map(|lab| (0..5).flat_map(move |kind| [3, 60].map(|n| (lab, kind, n)))) {
+        let report = on_table(&all_shown(lab), &table(kind, n, 0.0, 1.0));
+        assert_eq!(report.complaint(), "", "{} on kind {kind}, n = {n}", lab.id);
+        check(&report).unwrap();
+    }
+}
+
+#[test]
+fn a_change_of_units_changes_only_the_units() {
+    // Each name, and whether it moves with the offset and with the scale.
+    let expectations = [
+        (
+            "density",
+            vec![
+                ("kernel.bw", 0, 1),
+                ("poly.bw", 0, 1),
+                ("kernel.area", 0, 0),
+                ("poly.area", 0, 0),
+                ("binned.area", 0, 0),
+            ],
+        ),
+        ("inverse", vec![("tsvd.k", 0, 0), ("tikhonov.lambda", 0, 0), ("tsvd.modes", 0, 0)]),
+        (
+            "laplace",
+            vec![
+                ("linear.mu", 1, 1),
+                ("linear.sigma", 0, 1),
+                ("exact.mu", 1, 1),
+                ("exact.sigma.sd", 0, 1),
+                ("gibbs.sigma", 0, 1),
+                ("ks.p", 0, 0),
+            ],
+        ),
+        ("quantile", vec![("classical.b0", 1, 1), ("classical.loss", 0, 1), ("gibbs.b1", 0, 1), ("ols.b1.sd", 0, 1)]),
+    ];
+    for (lab, (id, names)) in LABS.iter().zip(expectations) {
+        assert_eq!(lab.id, id);
+        // Long enough chains that a draw which rounding sends another way does not matter.
+        let link = all_shown(lab).replace(QUICK, "draws=4000");
+        let plain = on_table(&link, &table(0, 60, 0.0, 1.0));
+        for (offset, scale) in [(0.0, 1e-12), (0.0, 1e12), (1e12, 1e3), (-5.0, 0.37)] {
+            let moved = on_table(&link, &table(0, 60, offset, scale));
+            for &(name, shifts, power) in &names {
+                let (got, expected) =
+                    ((moved.number(name) - f64::from(shifts) * offset) / scale.powi(power), plain.number(name));
+                let tolerance = if name.starts_with("gibbs") { 0.02 } else { 1e-4 };
+                assert!(
+                    (got - expected).abs() <= tolerance * expected.abs(),
+                    "{name} is {got}, not {expected}, at {offset} + {scale}·y"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Axes, clipping and exported files.
+
+use estimator_lab::figure::{Figure, Mark, Pen, Scale, Theme, export};
+use estimator_lab::labs::Export;
+use estimator_lab::text::{Catalogue, Message};
+
+use crate::support::{self, paste};
+
+const HOSTILE: &str = "=cmd|<script>\"&{0}`system(1)`\\";
+
+fn svg(figure: &Figure) -> String {
+    let scales = [&figure.x, &figure.y].map(|axis| Scale::or_unit(axis.range, axis.log));
+    export::svg(figure, scales.into(), Theme { dark: false, zoom: 1.0 }, &Catalogue::english())
+}
+
+#[test]
+fn ticks_are_round_and_distinct_at_any_scale() {
+    let labels =
+        |range, log| Scale::new(range, log).unwrap().ticks(5).into_iter().map(|tick| tick.1).collect::<Vec<_>>();
+    assert_eq!(labels((-0.11, 0.32), false), ["−0.1", "0", "0.1", "0.2", "0.3"]);
+    assert_eq!(labels((0.0, 2.1e-7), false), ["0", "5e−8", "1e−7", "1.5e−7", "2e−7"]);
+    assert_eq!(labels((1e12, 1e12 + 2.0), false)[..2], ["1000000000000", "1000000000000.5"]);
+    assert_eq!(labels((0.05, 2000.0), true), ["0.1", "1", "10", "100", "1000"]);
+    for (range, log) in
+        [((0.0, 0.0), false), ((0.0, f64::INFINITY), false), ((f64::NAN, 1.0), false), ((0.0, 1.0), true)]
+    {
+        assert_eq!(Scale::new(range, log), None);
+    }
+}
+
+#[test]
+fn a_missing_value_breaks_a_line_and_so_does_leaving_the_plot() {
+    let strokes = |y: &[f64]| {
+        let mut figure = Figure::new("density", Message::verbatim("x"), Message::verbatim("y")).over((0.0, 4.0));
+        figure.y.range = (0.0, 1.0);
+        figure.add(Mark::line(&[0.0, 1.0, 2.0, 3.0, 4.0], y, Pen::series(0)));
+        svg(&figure).matches("#0072B2").count()
+    };
+    assert_eq!([0.5, f64::NAN, 1e300].map(|middle| strokes(&[0.2, 0.4, middle, 0.4, 0.2])), [1, 2, 2]);
+}
+
+#[test]
+fn a_column_name_stays_text_everywhere() {
+    let data = format!("\"{}\"\n1.5\n2.5\n7", HOSTILE.replace('"', "\"\""));
+    let figure = &paste("", &data).figures[0];
+    assert!(svg(figure).contains("=cmd|&lt;script&gt;&quot;&amp;{0}") && !svg(figure).contains("<script"));
+    assert!(export::numbers(figure, &Catalogue::english()).starts_with("Series,\"'=cmd|"));
+    assert!(support::export("data=own", Some(&data), Export::Data).starts_with("\"'=cmd|"));
+    let script = support::export("data=own", Some(&data), Export::R);
+    assert_eq!(script.matches("=cmd").count(), script.matches(r#""=cmd|<script>\U{22}&{0}`system(1)`\U{5c}""#).count());
+}

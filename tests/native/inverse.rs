@@ -1,0 +1,61 @@
+use estimator_lab::estimators::inverse::{Svd, project};
+use estimator_lab::stats::law::Law;
+use estimator_lab::stats::numeric::dot;
+use nalgebra::DMatrix;
+
+use crate::support::*;
+
+const PAPER: &str = "lab=inverse&lower=-5&upper=5&seed=3";
+
+#[test]
+fn the_closed_form_svd_agrees_with_nalgebra() {
+    for cells in [10, 37, 100] {
+        let ones = DMatrix::from_fn(cells, cells, |i, j| f64::from(j <= i));
+        let (theirs, ours) = (ones.try_svd(true, true, 1e-15, 100_000).unwrap(), Svd::new(cells));
+        assert_curves_agree(&ours.singular_values, theirs.singular_values.as_slice(), 1e-12);
+        let vector = draws(&NORMAL, cells, 1);
+        for (i, (row, rotated)) in theirs.v_t.unwrap().row_iter().zip(ours.rotate(&vector)).enumerate() {
+            assert_near(dot(&ours.right_vector(i), &row.iter().copied().collect::<Vec<_>>()).abs(), 1.0, 1e-9);
+            assert_near(rotated, dot(&ours.right_vector(i), &vector), 1e-11);
+        }
+    }
+}
+
+#[test]
+fn projection_shifts_and_cuts_at_zero() {
+    assert_curves_agree(&project(&[0.9, 0.5, -0.3, 0.1]), &[0.7, 0.3, 0.0, 0.0], 1e-12);
+}
+
+#[test]
+fn the_noise_slider_only_rescales_one_draw() {
+    let plain = |noise: f64| run(&format!("{PAPER}&show=plain&project=false&noise={noise}")).y("plain").to_vec();
+    let (clean, little, much) = (plain(0.0), plain(0.001), plain(0.004));
+    assert_curves_agree(
+        &much,
+        &clean.iter().zip(little).map(|(clean, little)| clean + 2.0 * (little - clean)).collect::<Vec<_>>(),
+        1e-10,
+    );
+}
+
+#[test]
+fn the_default_lambda_is_near_the_best() {
+    for noise in [0.0, 0.01] {
+        let study = format!("{PAPER}&show=tikhonov&noise={noise}&study=true&study.reps=100");
+        let swept = run(&format!("{study}&study.sweep=tikhonov.lambda&study.values=1,1.5,2,3,4,6,8,12"));
+        let best = swept.y("tikhonov.l2").iter().copied().fold(f64::INFINITY, f64::min);
+        assert!(run(&study).number("tikhonov.l2") < 1.25 * best);
+    }
+}
+
+#[test]
+fn defaults_cope_with_outliers_bounds_and_coarse_rounding() {
+    for outlier in [-1e6, 1e6] {
+        let report = paste("lab=inverse&show=tsvd", &column(&[draws(&NORMAL, 300, 2), vec![outlier]].concat()));
+        assert_eq!((report.number("tsvd.modes"), report.number("data.outside")), (1.0, 1.0));
+        assert!(report.noticed("outside-interval") && report.y("tsvd")[0] < 0.03);
+    }
+    assert!(paste("lab=inverse", &column(&draws(&Law::ChiSquared { df: 2.0 }, 300, 3))).noticed("below-zero"));
+    let grades: Vec<f64> = draws(&NORMAL, 3000, 4).iter().map(|x| x.round().clamp(-2.0, 2.0)).collect();
+    assert_eq!(paste("lab=inverse", &column(&grades)).number("tsvd.modes"), 1.0);
+    assert!(run("lab=inverse&law=uniform(0,1)&n=1000&lower=0&upper=1").noticed("upper-end"));
+}

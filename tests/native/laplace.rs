@@ -1,0 +1,122 @@
+use estimator_lab::estimators::laplace::exact::Exact;
+use estimator_lab::estimators::laplace::linear::{LinearBayes, PriorMoments};
+use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
+use estimator_lab::estimators::laplace::simple::empirical_bayes;
+use estimator_lab::labs::Export;
+use estimator_lab::stats::diagnostics::Diagnostics;
+use estimator_lab::stats::law::Law;
+use estimator_lab::stats::numeric::midpoints;
+use estimator_lab::stats::random::{Purpose, Streams};
+use estimator_lab::stats::sample::Sample;
+use nalgebra::{Matrix2, Vector2};
+
+use crate::support::*;
+
+pub fn priors() -> [(Law, Law); 2] {
+    [
+        (Law::Uniform { lower: -1.0, upper: 1.0 }, Law::Uniform { lower: 0.5, upper: 3.0 }),
+        (Law::Normal { mean: 2.0, sd: 1.5 }, Law::InverseGamma { shape: 20.0, scale: 60.0 }),
+    ]
+}
+
+/// The formula's matrix is the real one, and the moment estimator's is no smaller in any direction.
+#[test]
+fn the_papers_theorem_holds() {
+    const REPLICATIONS: usize = 60_000;
+    for ((mu, sigma), n) in priors().into_iter().zip([10, 25]) {
+        let (prior, rng) = (PriorMoments::of_laws(&mu, &sigma).unwrap(), &mut Streams::default().stream(Purpose::Data));
+        let (mut linear, mut moments) = (Matrix2::zeros(), Matrix2::zeros());
+        for _ in 0..REPLICATIONS {
+            let (mu, sigma) = (mu.draw(rng), sigma.draw(rng));
+            let sample = Sample::new(&(0..n).map(|_| Law::laplace(mu, sigma).draw(rng)).collect::<Vec<_>>());
+            let (fit, truth) = (LinearBayes::new(&sample, &prior), Vector2::new(mu, sigma * sigma));
+            let by_moments = Vector2::new(fit.statistic.x, fit.statistic.y * f64::from(n - 1) / f64::from(n));
+            linear += (fit.theta - truth) * (fit.theta - truth).transpose() / REPLICATIONS as f64;
+            moments += (by_moments - truth) * (by_moments - truth).transpose() / REPLICATIONS as f64;
+        }
+        let claimed = prior.mean_squared_error(n.into());
+        assert_near(linear.m11 / claimed.m11, 1.0, 0.04);
+        assert_near(linear.m22 / claimed.m22, 1.0, 0.06);
+        assert!((moments - linear).cholesky().is_some());
+    }
+}
+
+#[test]
+fn the_exact_posterior_equals_a_fine_grid() {
+    // The last prior is so far from the data that the posterior has two peaks.
+    let far = (Law::Normal { mean: 12.0, sd: 1.6 }, Law::InverseGamma { shape: 3.0, scale: 2.0 });
+    for (mu, sigma) in priors().into_iter().chain([far]) {
+        let values = draws(&Law::laplace(0.3, 1.0), 9, 1);
+        let ((from, to), (least, most)) = (mu.support(), sigma.support());
+        let (mus, logs) = (
+            midpoints(from.max(-12.0), to.min(25.0), 3000),
+            midpoints(least.max(0.05).ln(), most.min(200.0).ln(), 500),
+        );
+        let mut sums = [0.0; 5];
+        for (m, deviation) in mus.iter().map(|&m| (m, values.iter().map(|x| (x - m).abs()).sum::<f64>())) {
+            for s in logs.iter().map(|t| t.exp()) {
+                let weight = mu.pdf(m) * sigma.pdf(s) * s.powi(-8) * (-deviation / s).exp();
+                sums.iter_mut().zip([1.0, m, m * m, s, s * s]).for_each(|(sum, term)| *sum += weight * term);
+            }
+        }
+        let [_, m, mm, s, ss] = sums.map(|sum| sum / sums[0]);
+        let data = Deviations::new(&Sample::new(&values));
+        let got = Exact::new(Posterior::new(&data, &mu, &sigma).unwrap()).estimate();
+        for (got, expected) in
+            [(got.mu, m), (got.sigma, s), (got.mu_sd, (mm - m * m).sqrt()), (got.sigma_sd, (ss - s * s).sqrt())]
+        {
+            assert_near(got, expected, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn empirical_bayes_learns_the_true_prior() {
+    let (prior, rng) = (Law::Normal { mean: 0.0, sd: 1.0 }, &mut Streams::default().stream(Purpose::Data));
+    let past = Sample::new(&(0..200_000).map(|_| Law::laplace(prior.draw(rng), 0.8).draw(rng)).collect::<Vec<_>>());
+    let moment = |power: i32| {
+        midpoints(-8.0, 8.0, 4000)
+            .iter()
+            .map(|&mu| mu.powi(power) * prior.pdf(mu) * Law::laplace(mu, 0.8).pdf(1.5))
+            .sum::<f64>()
+    };
+    let (got, mean) = (empirical_bayes(1.5, 0.8, &past, 0.1), moment(1) / moment(0));
+    assert_near(got.mu, mean, 0.02);
+    assert_near(got.mu_sd, (moment(2) / moment(0) - mean * mean).sqrt(), 0.03);
+}
+
+#[test]
+fn the_fit_test_rejects_other_laws_and_keeps_its_level() {
+    assert!(run("lab=laplace&show=mle&law=normal(0,1)&n=2000").noticed("poor-fit"));
+    let rejections =
+        (0..200).filter(|seed| run(&format!("lab=laplace&show=mle&n=20&seed={seed}")).number("ks.p") <= 0.1).count();
+    assert!((9..=33).contains(&rejections), "{rejections}");
+}
+
+#[test]
+fn typed_moments_and_bootstrapped_priors_are_used() {
+    assert_near(run("lab=laplace&show=linear&linear.mu.mean=7&linear.mu.sd=0.0001").number("linear.mu"), 7.0, 1e-3);
+    let report = run("lab=laplace&data=gdp&prior=bootstrap&prior.part=20&show=linear,exact");
+    assert!(report.noticed("bootstrapped-prior") && !report.noticed("default-priors"));
+    assert_near(report.number("linear.mu"), report.number("data.mean"), 0.5);
+}
+
+#[test]
+fn constant_draws_have_no_diagnostics() {
+    let diagnostics = Diagnostics::of(&[&[1.0; 50], &[1.0; 50]]);
+    assert_eq!(diagnostics, Diagnostics::default());
+    assert!(!diagnostics.converged());
+}
+
+#[test]
+fn downloaded_draws_are_the_ones_behind_the_estimate() {
+    let link = "lab=laplace&show=gibbs&chains=2&draws=100&warmup=20";
+    let csv = export(link, None, Export::Draws);
+    let kept = csv
+        .lines()
+        .skip(1)
+        .map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect::<Vec<f64>>())
+        .filter(|row| row[2] == 0.0);
+    assert_eq!((csv.lines().next(), csv.lines().count()), (Some("chain,iteration,warmup,gibbs.mu,gibbs.sigma"), 241));
+    assert_near(kept.map(|row| row[3]).sum::<f64>() / 200.0, run(link).number("gibbs.mu"), 1e-12);
+}

@@ -1,0 +1,71 @@
+//! Runs the exported scripts in R and compares their numbers with the app's. It needs R with ks, quantreg, rjags
+//! and jsonlite, so it runs only by `./lab check-r`.
+
+use std::collections::BTreeMap;
+use std::process::Command;
+
+use estimator_lab::labs::Export;
+use serde_json::Value;
+
+use crate::support::*;
+
+/// Each of the script's results, with NaN for R's NA.
+fn in_r(link: &str) -> BTreeMap<String, Vec<f64>> {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let finish = "jsonlite::write_json(lapply(results, unname), 'results.json', digits = NA, na = 'null')";
+    std::fs::write(folder.join("scene.R"), format!("pdf(NULL)\n{}\n{finish}", export(link, None, Export::R))).unwrap();
+    let output = Command::new("Rscript").arg("scene.R").current_dir(folder).output().expect("Rscript is installed");
+    assert!(output.status.success(), "{link}: {}", String::from_utf8_lossy(&output.stderr));
+    let results: BTreeMap<String, Vec<Value>> =
+        serde_json::from_str(&std::fs::read_to_string(folder.join("results.json")).unwrap()).unwrap();
+    println!("{link}: {:?}", results.keys());
+    assert!(!results.is_empty());
+    results
+        .into_iter()
+        .map(|(name, values)| (name, values.iter().map(|value| value.as_f64().unwrap_or(f64::NAN)).collect()))
+        .collect()
+}
+
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_give_the_same_curves() {
+    for link in [
+        "lab=density&show=kernel,poly,binned&deriv=1&at=-1,0,0.5,2",
+        "lab=density&show=kernel,poly&poly.bw=mse&data=strikes&at=0,10,50,120",
+        "lab=density&kernel.shape=triweight&deriv=2&law=uniform(0,1)&lower=0&upper=1&kernel.reflect=true&at=0,0.3,0.9",
+        "lab=inverse&show=tsvd,plain,tikhonov,bregman,kernel&noise=0.001",
+        "lab=inverse&show=tsvd,bregman&bregman.steps=2&data=penguins&project=false",
+    ] {
+        let report = run(link);
+        in_r(link).iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
+    }
+}
+
+/// Samplers agree to a fifth of the posterior SD, and the rest to rounding or to the script's grid.
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_give_the_same_estimates() {
+    for link in [
+        "lab=laplace&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
+        "lab=laplace&data=gdp",
+        "lab=laplace&data=nile&prior=bootstrap",
+        "lab=quantile&show=gibbs,classical,ols&tau=0.25,0.9",
+        "lab=quantile&data=stackloss&show=gibbs,classical&tau=0.4&beta.prior=flat&draws=10000",
+        "lab=quantile&data=generated&show=bugs&tau=0.75&beta.prior=normal(0,10)&sigma.prior=chisq(4)",
+        "lab=quantile&data=generated&show=bugs&bugs.trick=negbin&beta.prior=normal(0,10)&sigma.prior=fixed(1)",
+    ] {
+        let report = run(link);
+        for (name, estimates) in in_r(link) {
+            let name = name.replace("posterior", if link.contains("show=bugs") { "bugs" } else { "gibbs" });
+            for (index, estimate) in estimates.into_iter().enumerate() {
+                let key = if link.contains("laplace") {
+                    format!("{name}.{}", ["mu", "sigma"][index])
+                } else {
+                    format!("{name}.b{index}")
+                };
+                let share = if name.starts_with("gibbs") || name == "bugs" { 0.2 } else { 1e-3 };
+                assert_near(estimate, report.number(&key), share * report.number(&format!("{key}.sd")));
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The catalogues and the lessons: nothing is missing, in either language.
+
+use std::collections::BTreeSet;
+
+use estimator_lab::data::examples::EXAMPLES;
+use estimator_lab::labs::setting::Kind;
+use estimator_lab::labs::{LABS, Scene, Settings, study};
+use estimator_lab::text::{Arg, Catalogue, Message};
+
+use crate::support::*;
+
+fn keys_in(message: &Message, keys: &mut BTreeSet<String>) {
+    keys.insert(message.key.clone());
+    for arg in &message.args {
+        if let Arg::Message(inner) = arg {
+            keys_in(inner, keys);
+        }
+    }
+}
+
+#[track_caller]
+fn assert_worded(keys: impl IntoIterator<Item = String>) {
+    let (words, keys): (_, Vec<String>) = (Catalogue::english(), keys.into_iter().collect());
+    let missing: Vec<&String> = keys.iter().filter(|key| words.get(key).is_none()).collect();
+    assert!(!keys.is_empty() && missing.is_empty(), "{missing:?}");
+}
+
+#[test]
+fn chinese_has_every_message_with_the_same_arguments() {
+    let outline = |words: Catalogue| {
+        let slots = |text: &str| (0..10).filter(|slot| text.contains(&format!("{{{slot}}}"))).collect::<Vec<_>>();
+        words.0.iter().map(|(key, text)| (key.clone(), slots(text))).collect::<BTreeSet<_>>()
+    };
+    let (english, chinese) =
+        (outline(Catalogue::english()), outline(serde_json::from_str(&read("assets/languages/zh.json")).unwrap()));
+    assert_eq!(english.symmetric_difference(&chinese).collect::<Vec<_>>(), Vec::<&(String, Vec<i32>)>::new());
+}
+
+fn sources(folder: &std::path::Path) -> String {
+    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.map(|path| if path.is_dir() { sources(&path) } else { std::fs::read_to_string(path).unwrap() }).collect()
+}
+
+#[test]
+fn every_key_in_the_source_is_worded() {
+    let code: String = sources(&path("src")).split_whitespace().collect();
+    let after = |opening: &str, prefix: &str| -> Vec<String> {
+        code.split(opening)
+            .skip(1)
+            .filter_map(|rest| rest.split('"').next())
+            .filter(|key| !key.is_empty())
+            .map(|key| format!("{prefix}{key}"))
+            .collect()
+    };
+    let by_prefix = ["ui.", "series.", "axis.", "fix."].map(|prefix| after(&format!("\"{prefix}"), prefix));
+    let all = [after("msg!(\"", ""), after("note!(\"", "note."), after("button(\"", "ui.")]
+        .into_iter()
+        .chain(by_prefix)
+        .flatten();
+    assert_worded(all.filter(|key| !key.contains('{')));
+}
+
+#[test]
+fn every_setting_estimator_and_example_is_worded() {
+    let mut keys: BTreeSet<String> = EXAMPLES
+        .iter()
+        .flat_map(|example| ["example", "credit"].map(|kind| format!("{kind}.{}", example.id)))
+        .collect();
+    for lab in LABS {
+        for setting in lab.all_settings() {
+            keys.extend(["setting", "help"].map(|kind| format!("{kind}.{}", setting.key)));
+            let is_named = |word: &&&str| word.len() > 1 && !["data", "empirical.past"].contains(&setting.key);
+            keys.extend(setting.words.iter().filter(is_named).map(|word| format!("word.{word}")));
+            for family in if let Kind::Family(families) = setting.kind { families } else { &[] } {
+                keys.extend(
+                    family
+                        .parameters
+                        .iter()
+                        .map(|parameter| format!("parameter.{}", parameter.name))
+                        .chain([format!("family.{}", family.name)]),
+                );
+            }
+        }
+        keys.extend(
+            (lab.estimators)()
+                .iter()
+                .flat_map(|estimator| ["estimator", "about"].map(|kind| format!("{kind}.{}", estimator.id))),
+        );
+        keys.extend(lab.presets.iter().map(|preset| format!("preset.{}", preset.0)));
+        lab.measures.concat().into_iter().for_each(|measure| keys_in(&study::measure_name(measure), &mut keys));
+        let formulas = read("assets/formulas.tex");
+        assert!((lab.estimators)().iter().all(|estimator| formulas.contains(&format!("{}: ", estimator.id))));
+    }
+    assert_worded(keys);
+}
+
+#[test]
+fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names() {
+    let (mut keys, lessons) = (BTreeSet::new(), lessons());
+    let steps = || lessons.iter().flat_map(|lesson| &lesson.steps);
+    let mut texts = steps().flat_map(|step| [&step.question, &step.notice].into_iter().chain(&step.printed));
+    assert!(texts.all(|text| text.0.contains_key("en") && text.0.contains_key("zh")));
+    for link in steps()
+        .map(|step| step.link.as_str())
+        .chain(LABS.map(|lab| lab.opening))
+        .chain(["lab=inverse&data=nile&show=bregman,tikhonov,kernel"])
+    {
+        let scene = Scene::parse(link).with("study.reps", "3");
+        let (report, settings) = (run(&scene.link()), Settings::read(&scene).unwrap());
+        assert_eq!(report.complaint(), "", "{link}");
+        for name in scene.get("figure").into_iter().flat_map(|names| names.split(',')) {
+            assert!(report.figures.iter().any(|figure| figure.id.starts_with(name)), "{name} in {link}");
+        }
+        for key in scene
+            .get("controls")
+            .into_iter()
+            .flat_map(|keys| keys.split(','))
+            .filter(|key| !["sample", "data"].contains(key))
+        {
+            assert!(settings.has_effect(settings.setting(key).unwrap()), "{key} in {link}");
+        }
+        for figure in &report.figures {
+            let labels = figure.marks.iter().filter_map(|mark| mark.label.as_ref());
+            labels
+                .chain([&figure.title, &figure.x.label, &figure.y.label, &figure.caption()])
+                .for_each(|message| keys_in(message, &mut keys));
+        }
+        report.tables.iter().flat_map(|table| &table.header).for_each(|message| keys_in(message, &mut keys));
+        keys.extend(report.tables.iter().map(|table| format!("table.{}", table.id)));
+    }
+    assert_worded(keys);
+}
