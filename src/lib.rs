@@ -2,8 +2,8 @@
 
 pub mod data;
 pub mod engine;
-pub mod estimators;
 pub mod figure;
 pub mod labs;
-pub mod stats;
 pub mod text;
+
+pub use numerics::{estimators, stats};

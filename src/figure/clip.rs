@@ -39,6 +39,32 @@ fn visible_part(from: Point, to: Point) -> Option<(f64, f64)> {
     (enter <= leave).then_some((enter, leave))
 }
 
+/// Without the points that the line would pass within a twentieth of a pixel anyway. Joins are dear to draw.
+pub fn simplified(line: &[Point]) -> Vec<Point> {
+    const TOLERANCE: f64 = 0.05;
+    const MOST_SKIPPED: usize = 24;
+    let (mut kept, mut start) = (line[..1].to_vec(), 0);
+    for end in 2..line.len() {
+        let (from, (across, up)) = (line[start], (line[end].0 - line[start].0, line[end].1 - line[start].1));
+        let length = across * across + up * up;
+        let is_on_chord = |point: &Point| {
+            let (x, y) = (point.0 - from.0, point.1 - from.1);
+            (x * up - y * across).powi(2) <= TOLERANCE * TOLERANCE * length
+                && (0.0..=length).contains(&(x * across + y * up))
+        };
+        if end - start > MOST_SKIPPED
+            || length == 0.0
+            || !is_on_chord(&line[start.midpoint(end)])
+            || !is_on_chord(&line[end - 1])
+        {
+            start = end - 1;
+            kept.push(line[start]);
+        }
+    }
+    kept.push(line[line.len() - 1]);
+    kept
+}
+
 /// The strokes of a dashed line. `pattern` holds lengths of strokes and gaps in turn.
 pub fn dashes(line: Vec<Point>, pattern: &[f64]) -> Vec<Vec<Point>> {
     let length = |pair: &[Point]| (pair[1].0 - pair[0].0).hypot(pair[1].1 - pair[0].1);

@@ -199,7 +199,7 @@ impl Figure {
 
     /// Gives each axis that has no range yet one that shows the marks so far. Later marks may run off the edge.
     pub fn fit(&mut self) {
-        let rows: Vec<[f64; 4]> = self.marks.iter().flat_map(Mark::rows).collect();
+        let rows = self.marks.iter().map(Mark::rows).collect::<Vec<_>>().concat();
         self.x.fit(rows.iter().map(|row| row[0]), 0.03);
         let (from, to) = self.x.range;
         let in_view = rows.iter().filter(|row| !(row[0] < from || row[0] > to));

@@ -4,7 +4,7 @@ use plotters::prelude::{DrawingBackend, FontDesc, FontFamily, FontStyle, FontTra
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, RGBColor, ShapeStyle};
 
-use super::clip::{Point, dashes, inside_unit_square};
+use super::clip::{Point, dashes, inside_unit_square, simplified};
 use super::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Theme};
 use crate::text::Catalogue;
 
@@ -142,7 +142,7 @@ impl<B: DrawingBackend> Drawing<B> {
 
     fn polyline(&mut self, plot: &Plot, shares: &[Point], pen: Pen) {
         for run in inside_unit_square(shares) {
-            self.stroke(run.into_iter().map(|point| plot.pixel(point)).collect(), pen);
+            self.stroke(simplified(&run.into_iter().map(|point| plot.pixel(point)).collect::<Vec<_>>()), pen);
         }
     }
 
@@ -166,9 +166,8 @@ impl<B: DrawingBackend> Drawing<B> {
         let style = self.style(pen).filled();
         for run in rows.split(|row| !is_drawn(row)).filter(|run| run.len() > 1) {
             let outline = run.iter().map(|row| (row[0], row[2])).chain(run.iter().rev().map(|row| (row[0], row[3])));
-            let corners =
-                outline.map(|(x, y)| fine(plot.pixel((plot.x.share(x), above_floor(plot.y.share(y)).min(1.0)))));
-            _ = self.backend.fill_polygon(corners, &style);
+            let corners = outline.map(|(x, y)| plot.pixel((plot.x.share(x), above_floor(plot.y.share(y)).min(1.0))));
+            _ = self.backend.fill_polygon(simplified(&corners.collect::<Vec<_>>()).into_iter().map(fine), &style);
         }
     }
 
@@ -194,8 +193,10 @@ impl<B: DrawingBackend> Drawing<B> {
                 }
             }
             Shape::Rug(x) => {
-                let length = 9.0 * self.theme.zoom / plot.height;
-                x.iter().map(|&x| plot.x.share(x)).for_each(|x| self.polyline(plot, &[(x, 0.0), (x, length)], pen));
+                let (length, half) = (9.0 * self.theme.zoom, f64::from(pen.width) * self.theme.zoom / 2.0);
+                for (x, foot) in x.iter().map(|&x| (plot.x.share(x), 0.0)).filter(is_inside).map(|at| plot.pixel(at)) {
+                    self.rectangle((x - half, foot - length), (x + half, foot), self.style(pen).color);
+                }
             }
             Shape::Vertical(x) => self.polyline(plot, &[0.0, 1.0].map(|y| (plot.x.share(*x), y)), pen),
             Shape::Horizontal(y) => self.polyline(plot, &[0.0, 1.0].map(|x| (x, plot.y.share(*y))), pen),

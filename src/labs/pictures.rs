@@ -60,7 +60,7 @@ pub fn density_figure(cx: &Context, view: (f64, f64), report: &mut Report) -> Fi
     let values = cx.data.values();
     figure.editable = (values.len() <= MOST_POINTS).then_some(figure.marks.len());
     figure.add(Mark::new(
-        Shape::Rug(thin(values, MOST_POINTS)),
+        Shape::Rug(if values.len() <= MOST_POINTS { values.to_vec() } else { thin(&cx.data.sample().sorted, 250) }),
         Pen::STRONG.faint(if values.len() > 50 { 0.4 } else { 0.9 }),
     ));
     figure

@@ -33,7 +33,8 @@ pub fn data_panel() -> AnyView {
     let app = app();
     // "Your data" can be open before there are any, while the earlier picture stays.
     let (current, tab) = (Memo::new(|_| kind_of(&source())), RwSignal::new(untrack(|| kind_of(&source()))));
-    Effect::new(move || tab.set(if app.refusal.with(Option::is_some) { "own" } else { current.get() }));
+    Effect::new(move || tab.set(current.get()));
+    effect(move || app.refusal.with(Option::is_some).then(|| tab.set("own")));
     let open = move |kind: &'static str| {
         app.refusal.set(None);
         tab.set(kind);

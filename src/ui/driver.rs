@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use estimator_lab::engine::Watcher;
 use estimator_lab::labs::study::Tally;
@@ -21,6 +22,9 @@ const REST_MS: i32 = 140;
 /// How long superseded work may go on for the sake of having something to show.
 const PATIENCE_MS: f64 = 400.0;
 
+/// During a drag, tables change this seldom: nobody reads faster, and laying them out would cost the figures frames.
+const WORDS_INTERVAL: Duration = Duration::from_millis(200);
+
 #[derive(Default)]
 struct Driver {
     /// Counts the requests, so that work can tell when it is superseded.
@@ -31,6 +35,8 @@ struct Driver {
     wake: RefCell<Option<Function>>,
     /// The lab, and whether it was a study, of the figures on the page.
     showing: Cell<(&'static str, bool)>,
+    /// A report whose figures are on the page, and whose tables and notices are not yet.
+    unshown: RefCell<Option<Report>>,
     tally: RefCell<Option<Tally>>,
     wanted_probe: RefCell<Option<(String, f64)>>,
     is_probing: Cell<bool>,
@@ -61,6 +67,11 @@ pub fn follow(app: App) {
         move || app.mode() == Mode::Lessons || (!app.key("lesson").is_empty() && app.key("lab").is_empty());
     let wanted = Memo::new(move |_| (!is_waiting()).then(|| computed_scene(app)));
     Effect::new(move || if wanted.with(Option::is_some) { restart(app) } else { stop(app) });
+    Effect::new(move || {
+        if !app.is_moving.get() {
+            show_words(app)
+        }
+    });
 }
 
 pub fn restart(app: App) {
@@ -113,6 +124,10 @@ async fn work(app: App) {
     }
 }
 
+fn show_words(app: App) {
+    driver().unshown.take().into_iter().for_each(|report| app.report.set(report));
+}
+
 struct Audience {
     app: App,
     request: u64,
@@ -148,7 +163,12 @@ impl Audience {
             });
         }
         app.figures.set(figures);
-        app.report.set(report);
+        let is_waiting = driver().unshown.replace(Some(report)).is_some();
+        if !app.is_moving.get_untracked() {
+            show_words(app);
+        } else if !is_waiting {
+            set_timeout(move || show_words(app), WORDS_INTERVAL);
+        }
         app.overlays.maybe_update(|overlays| !std::mem::take(overlays).is_empty());
     }
 }
@@ -205,16 +225,15 @@ pub fn probe(app: App, point: Option<(String, f64)>) {
     }
     spawn_local(async move {
         let mut answered = None;
-        while let Some((figure, x)) =
-            Some(driver.wanted_probe.borrow().clone()).filter(|wanted| *wanted != answered).flatten()
-        {
+        let wanted = || driver.wanted_probe.borrow().clone();
+        while let Some((figure, x)) = wanted().filter(|wanted| Some(wanted) != answered.as_ref()) {
             let scene = untrack(|| computed_scene(app));
             if let Ok(own) = intake::for_scene(app, &scene).await {
                 app.overlays.set(host::client().probe(&scene, own.as_ref(), &figure, x).await);
             }
             answered = Some((figure, x));
         }
-        if driver.wanted_probe.borrow().is_none() {
+        if wanted().is_none() {
             app.overlays.maybe_update(|overlays| !std::mem::take(overlays).is_empty());
         }
         driver.is_probing.set(false);

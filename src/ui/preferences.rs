@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 
-use super::app::App;
+use super::app::{App, Mode};
 use super::host;
 use super::widgets::effect;
 
@@ -47,9 +47,11 @@ pub fn follow(app: App) {
         );
     }
     follow_pixel_ratio(app);
+    let is_projected = Memo::new(move |_| app.mode() == Mode::Present);
     effect(move || {
         let root = document().document_element()?;
         root.set_attribute("data-theme", if app.is_dark.get() { "dark" } else { "light" }).ok()?;
+        root.set_attribute("data-projected", &is_projected.get().to_string()).ok()?;
         root.set_attribute("lang", if app.language.get() == "zh" { "zh-Hans" } else { "en" }).ok()
     });
 }

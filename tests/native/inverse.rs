@@ -1,6 +1,6 @@
 use estimator_lab::estimators::inverse::{Svd, project};
 use estimator_lab::stats::law::Law;
-use estimator_lab::stats::numeric::dot;
+use estimator_lab::stats::vector::dot;
 use nalgebra::DMatrix;
 
 use crate::support::*;

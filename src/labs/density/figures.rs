@@ -29,7 +29,9 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     pictures::mention_unseen(cx, view, report);
     // The support's ends are on the grid, so that curves reach them exactly.
     let ends = [from, to].into_iter().filter(|end| (view.0..view.1).contains(end));
-    let mut grid = sorted(&linspace(view.0, view.1, GRID).into_iter().chain(ends).collect::<Vec<_>>());
+    let narrowest = fit.smoothers.iter().map(|(_, smoother)| smoother.bandwidth()).fold(f64::INFINITY, f64::min);
+    let points = ((5.0 * (view.1 - view.0) / narrowest) as usize).clamp(GRID / 2, 2 * GRID);
+    let mut grid = sorted(&linspace(view.0, view.1, points).into_iter().chain(ends).collect::<Vec<_>>());
     grid.dedup();
 
     let density = pictures::density_figure(cx, view, report);
@@ -38,7 +40,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     for (panel, (order, mut figure)) in panels.into_iter().flatten().enumerate() {
         draw_estimates(cx, &fit, order, &grid, &mut figure, report);
         report.figures.push(figure);
-        let coarse = thin(&grid, GRID / 3);
+        let coarse = thin(&grid, GRID / 4);
         for (estimator, smoother) in &fit.smoothers {
             bands.extend(
                 smoother

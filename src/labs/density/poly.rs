@@ -8,7 +8,6 @@ use crate::estimators::density::kernel;
 use crate::estimators::density::poly::{Estimate, HIGHEST_DEGREE, Weighting, Window};
 use crate::estimators::density::poly_band::MaximumSimulator;
 use crate::estimators::density::poly_bandwidth::{Design, Search, integrated_errors};
-use crate::estimators::density::tree::Tree;
 use crate::figure::{Dash, Mark, Pen, Shape};
 use crate::labs::script::{r_number, r_vector};
 use crate::labs::setting::{Quantity, Setting, Unit};
@@ -92,11 +91,6 @@ fn search(cx: &Context, design: Design) -> Rc<Search> {
     })
 }
 
-fn estimate(tree: &Tree, design: Design, x: f64, h: f64) -> Estimate {
-    let window = Window::new(tree, design.weighting, x, h, design.degree);
-    window.and_then(|window| Some(window.fit(design.degree)?.estimate(design.order))).unwrap_or(Estimate::GAP)
-}
-
 impl PolyFit<'_> {
     fn bandwidth_at(&self, x: f64) -> Option<f64> {
         let h = match &self.bandwidth {
@@ -114,7 +108,7 @@ impl PolyFit<'_> {
 
     fn of_degree(&self, degree: usize, order: usize, points: &[f64]) -> Vec<Estimate> {
         let (tree, design) = (self.cx.data.tree(), Design { degree, order, ..self.design });
-        points.iter().map(|&x| self.bandwidth_at(x).map_or(Estimate::GAP, |h| estimate(tree, design, x, h))).collect()
+        points.iter().map(|&x| self.bandwidth_at(x).map_or(Estimate::GAP, |h| design.estimate(tree, x, h))).collect()
     }
 }
 
@@ -194,7 +188,7 @@ impl Smoother for PolyFit<'_> {
             let (tree, inside) = (ideal.tree(), ideal.sample().min()..=ideal.sample().max());
             let at = |x: &f64| {
                 if inside.contains(x) {
-                    estimate(tree, self.design, *x, self.design.widen(tree, *x, h))
+                    self.design.estimate(tree, *x, self.design.widen(tree, *x, h))
                 } else {
                     Estimate::GAP
                 }

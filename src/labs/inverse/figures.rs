@@ -13,7 +13,7 @@ use crate::{msg, note};
 type Solutions = [(&'static Estimator, Solution)];
 
 /// More points than this add nothing to a small figure.
-const DETAIL: usize = 400;
+const DETAIL: usize = 250;
 const CUT: Pen = methods::TSVD.estimator.pen.width(2.0);
 
 pub fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
@@ -125,7 +125,8 @@ fn give_advice(problem: &Problem, report: &mut Report) {
 
 /// Indices from 1, evenly spread on a logarithmic axis.
 fn spread_indices(count: usize) -> Vec<f64> {
-    let mut indices: Vec<f64> = logspace(1.0, count as f64, 200).into_iter().map(f64::round).collect();
+    let mut indices: Vec<f64> =
+        logspace(1.0, count as f64, if count > 100 { 130 } else { 500 }).into_iter().map(f64::round).collect();
     indices.dedup();
     indices
 }
@@ -183,15 +184,15 @@ fn picard(problem: &Problem, k: usize) -> Figure {
 fn vectors(cells: &Cells, k: usize) -> Figure {
     let mut figure = Figure::new("vectors", msg!("axis.position"), msg!("axis.vector")).over(cells.interval);
     for (index, pen) in [(1, Pen::DATA.width(1.3)), (2, Pen::GUIDE), (k, CUT)] {
-        figure.add(
-            Mark::line(&cells.centres, &cells.svd.right_vector(index - 1), pen).named(msg!("series.vector", index)),
-        );
+        let (x, y) =
+            (thin(&cells.centres, 12 * index.max(8)), thin(&cells.svd.right_vector(index - 1), 12 * index.max(8)));
+        figure.add(Mark::line(&x, &y, pen).named(msg!("series.vector", index)));
     }
     figure.fitted()
 }
 
 fn error_by_k(problem: &Problem, k: usize) -> Figure {
-    let mut figure = match problem.errors_by_k() {
+    let mut figure = match &problem.errors_by_k {
         Some(errors) => {
             let (mut figure, indices) = (by_index("error-by-k", "column.l2"), spread_indices(errors.len()));
             figure

@@ -32,7 +32,7 @@ pub static TSVD: Method<Solver> = Method {
 };
 
 static PLAIN: Method<Solver> = Method {
-    estimator: Estimator { id: "plain", pen: Pen::series(5).dash(Dash::Solid).width(1.1), settings: &[] },
+    estimator: Estimator { id: "plain", pen: Pen::series(5).dash(Dash::Solid).width(1.0), settings: &[] },
     fit: |problem| Ok(Solution { shares: problem.system.plain(), tuning: None }),
 };
 
@@ -92,7 +92,7 @@ pub fn rule_k(problem: &Problem, rule: &str) -> Option<usize> {
         "gcv" => problem.system.cross_validated_k(),
         "discrepancy" => problem.system.discrepancy_k(),
         "lcurve" => problem.system.corner_k(),
-        "best" => argmin(&problem.errors_by_k()?)? + 1,
+        "best" => argmin(problem.errors_by_k.as_ref()?)? + 1,
         _ => argmin(&problem.risks)? + 1,
     })
 }

@@ -65,6 +65,8 @@ struct Problem<'a> {
     system: System<'a>,
     /// The default rule's criterion for k = 1, 2, …
     risks: Vec<f64>,
+    /// The l₂ error of the unprojected TSVD solution for k = 1…M, where the truth is known.
+    errors_by_k: Option<Vec<f64>>,
 }
 
 /// One estimator's answer.
@@ -132,7 +134,11 @@ impl<'a> Problem<'a> {
         let system = System::new(&cells.svd, shares, sample.size(), cx.settings.number("noise"), &standard_noise);
         // A vector with more half-waves than the interval has rounding steps can only show the rounding.
         let finest = (cells.interval.1 - cells.interval.0) / sample.rounding_step;
-        Self { cx, cells, risks: system.risks(finest as usize), system }
+        let errors_by_k = cells.truth.as_ref().map(|truth| {
+            let shares: Vec<f64> = truth.iter().map(|density| density * cells.width).collect();
+            system.squared_errors(&shares).iter().map(|error| (error / cells.width).sqrt()).collect()
+        });
+        Self { cx, cells, errors_by_k, risks: system.risks(finest as usize), system }
     }
 
     fn solutions(&self) -> Outcome<Vec<(&'static Estimator, Solution)>> {
@@ -147,12 +153,6 @@ impl<'a> Problem<'a> {
             true => scaled(&project(&scaled(shares, self.cells.inside)), self.cells.width),
             false => scaled(shares, self.cells.width),
         }
-    }
-
-    /// The l₂ error of the unprojected TSVD solution for k = 1…M, where the truth is known.
-    fn errors_by_k(&self) -> Option<Vec<f64>> {
-        let truth: Vec<f64> = self.cells.truth.as_ref()?.iter().map(|density| density * self.cells.width).collect();
-        Some(self.system.squared_errors(&truth).iter().map(|error| (error / self.cells.width).sqrt()).collect())
     }
 }
 

@@ -12,8 +12,9 @@ use crate::labs::pictures;
 use crate::msg;
 use crate::stats::law::{self, Law};
 use crate::stats::normal;
-use crate::stats::numeric::{dot, extent, linspace, thin};
+use crate::stats::numeric::{extent, linspace, thin};
 use crate::stats::sample::{Sample, sorted};
+use crate::stats::vector::dot;
 use crate::text::Message;
 
 const MOST_DOTS: usize = 1500;

@@ -7,12 +7,12 @@ use nalgebra::{DMatrix, DVector};
 use super::methods::{self, Route, Start};
 use super::{priors, taus};
 use crate::estimators::quantile::classical::{Solver, bootstrap_size, resample};
-use crate::estimators::quantile::design::{Design, Redundant, Regression, Scatter, Uncertain, total_loss};
+use crate::estimators::quantile::design::{Design, Redundant, Regression, Scatter, Uncertain};
 use crate::estimators::quantile::model::{Model, State};
 use crate::labs::chains::{self, Plan, Series, Traced};
 use crate::labs::{Context, Estimator, Method};
-use crate::stats::numeric::dot;
 use crate::stats::random::Purpose;
+use crate::stats::vector::{dot, total_loss};
 use crate::text::{Message, Note, Outcome};
 use crate::{msg, note};
 

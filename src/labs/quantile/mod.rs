@@ -17,8 +17,9 @@ use super::study::{self, Trial};
 use super::{Context, Export, Lab, Method, Settings, Truth, source};
 use crate::stats::diagnostics::Diagnostics;
 use crate::stats::law::Law;
-use crate::stats::numeric::{dot, extent, linspace};
+use crate::stats::numeric::{extent, linspace};
 use crate::stats::random::{Purpose, Streams};
+use crate::stats::vector::dot;
 use crate::text::Outcome;
 
 pub static LAB: Lab = Lab {

@@ -2,13 +2,14 @@
 
 use super::fit::{Effort, Problem, Run};
 use super::{figures, middle_tau};
-use crate::estimators::quantile::design::{Uncertain, total_loss};
+use crate::estimators::quantile::design::Uncertain;
 use crate::figure::Size;
 use crate::labs::chains::{self, Traced};
 use crate::labs::report::Table;
 use crate::labs::{Context, Report};
 use crate::stats::normal;
 use crate::stats::numeric::linspace;
+use crate::stats::vector::total_loss;
 use crate::text::{Arg, Outcome};
 use crate::{msg, note};
 

@@ -67,7 +67,8 @@ pub fn in_lab(key: &str) -> Message {
 }
 
 fn wording(kind: &'static str, setting: &'static Setting) -> Signal<String> {
-    Signal::derive(move || app().say(&in_lab(&format!("{kind}.{}", setting.key))))
+    let message = untrack(|| in_lab(&format!("{kind}.{}", setting.key)));
+    Signal::derive(move || app().say(&message))
 }
 
 fn word(word: &str) -> String {
@@ -75,7 +76,7 @@ fn word(word: &str) -> String {
 }
 
 fn written(setting: &'static Setting) -> Signal<String> {
-    Signal::derive(move || app().written(setting.key))
+    Memo::new(move |_| app().written(setting.key)).into()
 }
 
 fn setter(setting: &'static Setting) -> Box<dyn Fn(String)> {
@@ -84,6 +85,7 @@ fn setter(setting: &'static Setting) -> Box<dyn Fn(String)> {
 
 fn control(setting: &'static Setting) -> AnyView {
     let (id, label, shows_help) = (format!("set-{}", setting.key), wording("setting", setting), RwSignal::new(false));
+    let current = written(setting);
     let named = move |key: &'static str| move || app().say(&msg!(key, label.get()));
     let help = move || {
         button("help")
@@ -93,7 +95,7 @@ fn control(setting: &'static Setting) -> AnyView {
             .on(move || shows_help.update(|shows| *shows = !*shows))
     };
     let reset = move || {
-        let is_default = move || app().written(setting.key) == setting.default;
+        let is_default = move || current.get() == setting.default;
         button("reset")
             .label(named("ui.reset"))
             .class("bare")
@@ -145,9 +147,10 @@ fn control(setting: &'static Setting) -> AnyView {
 
 /// A button for each of the setting's words.
 fn words(setting: &'static Setting, label: Signal<String>, class: &'static str) -> AnyView {
+    let current = written(setting);
     let choice = |&value: &&'static str| {
         Button::labelled(move || word(value))
-            .pressed(move || app().written(setting.key) == value)
+            .pressed(move || current.get() == value)
             .on(move || app().set(setting.key, value))
     };
     view! { <div class=class role="group" aria-label=label>{setting.words.iter().map(choice).collect_view()}</div> }
@@ -158,8 +161,9 @@ fn number(setting: &'static Setting, quantity: Quantity, label: Signal<String>, 
     let (key, hint) = (setting.key, Memo::new(move |_| app().hint(setting.key)));
     let resolved =
         move || hint.with(|hint| hint.as_ref()?.resolved.parse::<f64>().ok()).filter(|number| number.is_finite());
-    let is_word = move || setting.words.contains(&app().written(key).as_str());
-    let value = Signal::derive(move || if is_word() { resolved() } else { app().written(key).parse().ok() });
+    let current = written(setting);
+    let is_word = move || setting.words.contains(&current.get().as_str());
+    let value = Signal::derive(move || if is_word() { resolved() } else { current.get().parse().ok() });
     let text = Signal::derive(move || match value.get() {
         Some(number) if is_word() => write_number(slider::shortened(
             number,
@@ -167,7 +171,7 @@ fn number(setting: &'static Setting, quantity: Quantity, label: Signal<String>, 
             quantity,
         )),
         _ if is_word() => String::new(),
-        _ => app().written(key),
+        _ => current.get(),
     });
     let is_list = matches!(setting.kind, Kind::Numbers(..));
     let enter = move |text: String| {

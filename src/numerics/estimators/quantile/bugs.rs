@@ -3,10 +3,11 @@
 
 use nalgebra::DMatrix;
 
-use super::design::{inverse_of_upper, total_loss};
+use super::design::inverse_of_upper;
 use super::model::State;
 use crate::stats::chain::Chain;
 use crate::stats::slice::slice_step;
+use crate::stats::vector::total_loss_after;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trick {
@@ -37,27 +38,20 @@ pub struct Bugs<'a> {
     directions: DMatrix<f64>,
     /// What each of those steps adds to the fitted values.
     effects: DMatrix<f64>,
-    moved: Vec<f64>,
 }
 
 impl<'a> Bugs<'a> {
     pub fn new(state: State<'a>, trick: Trick) -> Self {
         let mut directions = inverse_of_upper(&state.model.basis.matrix);
         directions.column_iter_mut().for_each(|mut direction| _ = direction.normalize_mut());
-        Self {
-            effects: &state.model.regression.x * &directions,
-            moved: state.residuals.clone(),
-            state,
-            trick,
-            directions,
-        }
+        Self { effects: &state.model.regression.x * &directions, state, trick, directions }
     }
 }
 
 impl Chain for Bugs<'_> {
     fn advance(&mut self) {
         self.state.update_sigma();
-        let (model, sigma, n) = (self.state.model, self.state.sigma, self.moved.len());
+        let (model, sigma, n) = (self.state.model, self.state.sigma, self.state.residuals.len());
         let log_peak = (model.tau * (1.0 - model.tau) / sigma).ln();
         // C stays above the largest ℓ that this σ allows, so no probability ever exceeds 1.
         let constant = n as f64 * (log_peak.max(0.0) + 1.0);
@@ -66,11 +60,8 @@ impl Chain for Bugs<'_> {
             let (slope, curvature) =
                 (direction.dot(&model.prior_pull) - bend.dot(&self.state.delta), bend.dot(&direction));
             let step = slice_step(0.0, 3.0, &mut self.state.rng, |step| {
-                self.moved
-                    .iter_mut()
-                    .zip(self.state.residuals.iter().zip(effect))
-                    .for_each(|(slot, (r, x))| *slot = r - step * x);
-                let log_likelihood = n as f64 * log_peak - total_loss(&self.moved, model.tau) / sigma;
+                let log_likelihood =
+                    n as f64 * log_peak - total_loss_after(&self.state.residuals, step, effect, model.tau) / sigma;
                 step * (slope - 0.5 * curvature * step) + self.trick.log_probability(log_likelihood, constant)
             });
             self.state.delta.axpy(step, &direction, 1.0);

@@ -3,14 +3,15 @@
 
 use std::f64::consts::PI;
 
-use super::tree::{Frame, Tree, shift_polynomial};
+use super::tree::{Frame, POWERS, Tree, shift_polynomial};
 use crate::stats::normal;
-use crate::stats::numeric::{differentiate, dot, factorial, horner, quadrature};
+use crate::stats::numeric::{differentiate, factorial, horner, quadrature};
+use crate::stats::vector::dot;
 
 /// In bandwidths. Beyond it the Gaussian and the derivatives in use are under 1e-9 of their peaks.
 const GAUSSIAN_REACH: f64 = 7.5;
-/// Terms of the Hermite expansion, for an error near 1e-7 on nodes of half-width h/2.
-const HERMITE_TERMS: usize = 14;
+/// The half-width, in bandwidths, up to which the tree's moments give the Hermite expansion to about 1e-7.
+const WIDEST_NODE: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
@@ -140,12 +141,22 @@ impl Kernel {
         if u.abs() - delta > GAUSSIAN_REACH {
             return 0.0;
         }
-        if delta <= 0.5 {
-            let terms = normal::derivatives(u).skip(order).zip(&node.moments[..HERMITE_TERMS]).zip(1..);
-            let add = |(sum, factor): (f64, f64), ((derivative, moment), k): ((f64, &f64), i32)| {
-                (sum + factor * derivative * moment, factor * (-delta / f64::from(k)))
+        if delta <= WIDEST_NODE {
+            const RECIPROCALS: [f64; POWERS] = {
+                let (mut table, mut k) = ([0.0; POWERS], 0);
+                while k < POWERS {
+                    table[k] = 1.0 / (k + 1) as f64;
+                    k += 1;
+                }
+                table
             };
-            return terms.fold((0.0, 1.0), add).0;
+            let (mut derivatives, mut factor, mut sum) = (normal::derivatives(u), 1.0, 0.0);
+            derivatives.by_ref().take(order).for_each(drop);
+            for ((moment, reciprocal), derivative) in node.moments.iter().zip(RECIPROCALS).zip(derivatives) {
+                sum += factor * moment * derivative;
+                factor *= -delta * reciprocal;
+            }
+            return sum;
         }
         match node.children {
             Some(children) => children.iter().map(|&child| self.gaussian_sum(tree, child, order, x)).sum(),

@@ -9,7 +9,8 @@ use std::ops::Range;
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 use super::tree::{Frame, Influence, Tree, shift_polynomial};
-use crate::stats::numeric::{dot, falling, horner};
+use crate::stats::numeric::{falling, horner};
+use crate::stats::vector::dot;
 
 /// The highest degree a user may ask for. Intervals fit one degree more, and bandwidth rules two.
 pub const HIGHEST_DEGREE: usize = 6;

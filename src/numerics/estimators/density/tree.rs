@@ -7,7 +7,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::stats::numeric::{dot, horner};
+use crate::stats::numeric::horner;
+use crate::stats::vector::dot;
 
 /// Powers 0 to 18: enough for the normal equations of degree 8 under a quadratic kernel.
 pub const POWERS: usize = 19;

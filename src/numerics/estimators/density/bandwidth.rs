@@ -6,8 +6,9 @@ use std::f64::consts::{PI, SQRT_2};
 
 use super::kernel::Shape;
 use crate::stats::normal;
-use crate::stats::numeric::{argmin, dot, factorial, logspace};
+use crate::stats::numeric::{argmin, factorial, logspace};
 use crate::stats::sample::Sample;
+use crate::stats::vector::dot;
 
 /// In kernel SDs. Far enough for the twelfth derivative of φ, the highest in use.
 const REACH: f64 = 8.0;

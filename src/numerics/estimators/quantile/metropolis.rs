@@ -3,7 +3,8 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector};
 
-use super::design::{Scatter, total_loss};
+use super::design::Scatter;
+
 use super::gibbs::Gibbs;
 use super::model::State;
 use crate::stats::chain::Chain;
@@ -33,12 +34,11 @@ pub struct Metropolis<'a> {
     needs_gibbs: bool,
     standard: Vec<f64>,
     candidate: Vec<f64>,
-    residuals: Vec<f64>,
 }
 
 impl<'a> Metropolis<'a> {
     pub fn new(state: State<'a>, warmup: usize) -> Self {
-        let (size, residuals) = (state.model.size(), state.residuals.clone());
+        let size = state.model.size();
         Self {
             gibbs: Gibbs::new(state),
             warmup,
@@ -51,7 +51,6 @@ impl<'a> Metropolis<'a> {
             needs_gibbs: false,
             standard: vec![0.0; size],
             candidate: vec![0.0; size],
-            residuals,
         }
     }
 
@@ -86,15 +85,14 @@ impl<'a> Metropolis<'a> {
         for (column, z) in root.as_slice().chunks_exact(self.standard.len()).zip(&self.standard) {
             self.candidate.iter_mut().zip(column).for_each(|(value, entry)| *value += entry * z);
         }
-        self.residuals.copy_from_slice(&model.regression.y);
-        model.regression.subtract_fit(&self.candidate, &mut self.residuals);
-        let new_loss = total_loss(&self.residuals, model.tau);
+        // The residuals serve as scratch space here, and are brought up to date before any Gibbs step.
+        let new_loss = model.regression.loss(&self.candidate, model.tau, residuals);
         let new_weight = log_weight(&self.candidate, self.standard.iter().map(|z| z * z).sum());
 
         self.tried += 1;
         if new_weight - current - (new_loss - *loss) / *sigma > -random::exponential(rng) {
             delta.as_mut_slice().iter_mut().zip(&self.candidate).for_each(|(value, new)| *value = *new);
-            std::mem::swap(residuals, &mut self.residuals);
+
             (*loss, self.log_weight) = (new_loss, Some(new_weight));
             self.accepted += 1;
         }
@@ -106,6 +104,7 @@ impl Chain for Metropolis<'_> {
         self.gibbs.state.update_sigma();
         self.propose();
         if self.proposal.is_none() || self.needs_gibbs {
+            self.gibbs.state.refresh();
             self.gibbs.update_coefficients();
             self.log_weight = None;
         }

@@ -114,12 +114,12 @@ fn window(posterior: &Posterior) -> ((f64, f64), f64) {
 fn conditional(posterior: &Posterior, t: f64) -> Conditional {
     let (values, rate) = (&posterior.data.sorted, (-t).exp());
     let (mode, (lower, upper)) = (posterior.best_location(t), posterior.location.support());
-    // A normal prior is taken as linear in the logarithm over pieces this short, which is right to 3e-5.
-    let longest = if let LocationPrior::Normal { sd, .. } = posterior.location { sd / 64.0 } else { f64::INFINITY };
+    // A normal prior is taken as linear in the logarithm over pieces this short, which is right to 1e-4.
+    let longest = if let LocationPrior::Normal { sd, .. } = posterior.location { sd / 32.0 } else { f64::INFINITY };
     let (split, mut moments) = (values.partition_point(|&x| x < mode), [0.0; 3]);
     for (direction, reach, ahead) in [(1.0, upper - mode, values.len() - split), (-1.0, mode - lower, split)] {
         let (mut passed, mut distance, mut height) = (0, 0.0, 1.0);
-        while distance < reach && height > 1e-11 {
+        while distance < reach && height > 1e-9 {
             let next = if passed == ahead {
                 f64::INFINITY
             } else if direction > 0.0 {

@@ -2,9 +2,10 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::design::{Basis, Design, Regression, Uncertain, inverse_of_upper, total_loss};
+use super::design::{Basis, Design, Regression, Uncertain, inverse_of_upper};
 use crate::stats::random::{self, FastRng};
 use crate::stats::slice::slice_step;
+use crate::stats::vector::total_loss;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CoefficientPrior {
@@ -157,8 +158,7 @@ impl<'a> State<'a> {
 
     /// Brings the residuals and the loss in line with δ.
     pub(super) fn refresh(&mut self) {
-        self.residuals.copy_from_slice(&self.model.regression.y);
-        self.model.regression.subtract_fit(self.delta.as_slice(), &mut self.residuals);
+        self.model.regression.write_residuals(self.delta.as_slice(), &mut self.residuals);
         self.loss = total_loss(&self.residuals, self.model.tau);
     }
 

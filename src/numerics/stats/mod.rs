@@ -8,3 +8,4 @@ pub mod numeric;
 pub mod random;
 pub mod sample;
 pub mod slice;
+pub mod vector;

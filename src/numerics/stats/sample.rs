@@ -108,7 +108,8 @@ impl Sample {
     pub fn bulk(&self) -> (f64, f64) {
         let tail = (1.0 / (self.size() - 1.0)).clamp(0.025, 0.25);
         let (low, high) = (self.quantile(tail), self.quantile(1.0 - tail));
-        let margin = 1.5 * (high - low);
+        // A few values say little about the tails, so the margin is wider for them.
+        let margin = (1.15 + 15.0 * tail) * (high - low);
         let (first, end) = (self.count_below(low - margin), self.count_up_to(high + margin));
         match self.sorted[first..end] {
             [least, .., greatest] if least < greatest => (least, greatest),

@@ -2,11 +2,12 @@
 //! normal with mean θ/w and variance κ²σ/w, where θ = (1 − 2τ)/(τ(1 − τ)) and κ² = 2/(τ(1 − τ)).
 
 use nalgebra::{Cholesky, DMatrix, DVector};
+use wide::f64x4;
 
 use super::model::State;
 use crate::stats::chain::Chain;
-use crate::stats::numeric::dot;
 use crate::stats::random;
+use crate::stats::vector::{dot, update};
 
 pub struct Gibbs<'a> {
     pub(super) state: State<'a>,
@@ -34,12 +35,12 @@ impl<'a> Gibbs<'a> {
         }
         self.state.rng = rng;
         let scale = self.state.sigma * spread;
-        for ((slot, uniform), residual) in self.weights.iter_mut().zip(&self.scratch).zip(&self.state.residuals) {
-            let (a, t) = (spread * residual.abs(), *slot * *slot * scale);
-            let root = a + t + (t * (t + 2.0 * a)).sqrt();
-            let keeps = uniform * (root + a) <= root;
-            *slot = if keeps { 1.0 } else { root } / if keeps { root } else { a * a };
-        }
+        update(&mut self.weights, &self.scratch, &self.state.residuals, |normal, uniform, residual| {
+            let (a, t) = (residual.abs() * spread, normal * normal * scale);
+            let root = a + t + (t * (t + a + a)).sqrt();
+            let keeps = (uniform * (root + a)).simd_le(root);
+            keeps.select(f64x4::ONE, root) / keeps.select(root, a * a)
+        });
     }
 
     pub(super) fn update_coefficients(&mut self) {
@@ -56,10 +57,7 @@ impl<'a> Gibbs<'a> {
             return;
         };
         self.precision = root.unpack();
-        self.scratch
-            .iter_mut()
-            .zip(self.weights.iter().zip(&regression.y))
-            .for_each(|(slot, (weight, y))| *slot = weight * y);
+        update(&mut self.scratch, &self.weights, &regression.y, |_, weight, y| weight * y);
         for (j, column) in regression.columns().enumerate() {
             delta[j] = model.prior_pull[j] + factor * (dot(column, &self.scratch) - theta * self.column_sums[j]);
         }

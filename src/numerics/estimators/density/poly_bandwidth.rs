@@ -5,7 +5,7 @@
 //! bandwidth that the kernel plug-in rule shows to be safe, and stops once the error has clearly turned up:
 //! far beyond that, the pilot misses the same features as the estimate and the bias would seem to fall again.
 
-use super::poly::{Weighting, Window};
+use super::poly::{Estimate, Weighting, Window};
 use super::tree::Tree;
 use crate::stats::numeric::{argmin, interpolate, midpoints};
 
@@ -25,6 +25,11 @@ pub struct Design {
 }
 
 impl Design {
+    pub fn estimate(&self, tree: &Tree, x: f64, h: f64) -> Estimate {
+        let window = Window::new(tree, self.weighting, x, h, self.degree);
+        window.and_then(|window| Some(window.fit(self.degree)?.estimate(self.order))).unwrap_or(Estimate::GAP)
+    }
+
     /// The fewest observations that a rule leaves in a window: 21 + p or, in a sample too small for that, half.
     fn least_window(&self, n: f64) -> f64 {
         let usual = (21 + self.degree) as f64;

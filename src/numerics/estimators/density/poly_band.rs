@@ -5,8 +5,8 @@ use rand::Rng;
 
 use super::poly::{Weighting, Window};
 use super::tree::Tree;
-use crate::stats::numeric::dot;
 use crate::stats::sample::{quantile, sorted};
+use crate::stats::vector::dot;
 use crate::stats::{normal, random};
 
 /// The standardised influence of each group of observations on the estimate at one point.

@@ -2,8 +2,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::stats::numeric::dot;
 use crate::stats::sample::{Sample, mean, sd};
+use crate::stats::vector::{dot, total_loss_after, update};
 
 /// A predictor, by its place, that the regression cannot use.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,8 +65,27 @@ impl Regression {
     /// Subtracts X·`coefficients` from `target`.
     pub fn subtract_fit(&self, coefficients: &[f64], target: &mut [f64]) {
         for (column, coefficient) in self.columns().zip(coefficients) {
-            target.iter_mut().zip(column).for_each(|(value, x)| *value -= coefficient * x);
+            update(target, column, column, |value, x, _| value - x * *coefficient);
         }
+    }
+
+    /// Writes y − X·`coefficients`, unless there are none.
+    pub fn write_residuals(&self, coefficients: &[f64], into: &mut [f64]) {
+        let mut terms = self.columns().zip(coefficients);
+        terms.next().into_iter().for_each(|(column, first)| update(into, &self.y, column, |_, y, x| y - x * *first));
+        terms.for_each(|(column, coefficient)| update(into, column, column, |value, x, _| value - x * *coefficient));
+    }
+
+    /// Σρ(y − X·`coefficients`). The last column is folded into the sum, which saves a pass.
+    pub fn loss(&self, coefficients: &[f64], tau: f64, scratch: &mut [f64]) -> f64 {
+        let (last, n) = (coefficients.len() - 1, self.y.len());
+        self.write_residuals(&coefficients[..last], scratch);
+        total_loss_after(
+            if last == 0 { &self.y } else { scratch },
+            coefficients[last],
+            &self.x.as_slice()[last * n..],
+            tau,
+        )
     }
 
     pub fn residuals(&self, coefficients: &[f64]) -> Vec<f64> {
@@ -83,20 +102,10 @@ impl Regression {
     /// Writes the lower triangle of X'·diag(weights)·X.
     pub fn weighted_gram(&self, weights: &[f64], scratch: &mut [f64], gram: &mut DMatrix<f64>) {
         for (i, column) in self.columns().enumerate() {
-            scratch.iter_mut().zip(column.iter().zip(weights)).for_each(|(slot, (x, weight))| *slot = x * weight);
+            update(scratch, column, weights, |_, x, weight| x * weight);
             self.columns().take(i + 1).enumerate().for_each(|(j, other)| gram[(i, j)] = dot(scratch, other));
         }
     }
-}
-
-/// Σρ(r), which is Σ|r|/2 + (τ − ½)Σr. Four running sums, so that the compiler may use SIMD.
-pub fn total_loss(residuals: &[f64], tau: f64) -> f64 {
-    let (chunks, rest) = residuals.as_chunks::<4>();
-    let mut lanes = [0.0; 4];
-    for chunk in chunks {
-        lanes.iter_mut().zip(chunk).for_each(|(sum, r)| *sum += r.abs() + (2.0 * tau - 1.0) * r);
-    }
-    0.5 * lanes.iter().sum::<f64>() + rest.iter().map(|&r| crate::stats::law::check_loss(r, tau)).sum::<f64>()
 }
 
 pub struct Design {

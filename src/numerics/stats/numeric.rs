@@ -28,19 +28,6 @@ pub fn factorial(n: usize) -> f64 {
     falling(n as f64, n)
 }
 
-/// Four running sums, so that the compiler may use SIMD.
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let length = a.len().min(b.len());
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
-    let mut lanes = [0.0; 4];
-    for (a, b) in a_chunks.iter().zip(b_chunks) {
-        for lane in 0..4 {
-            lanes[lane] += a[lane] * b[lane];
-        }
-    }
-    lanes.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
-}
-
 /// The polynomial with these coefficients, constant first.
 pub fn horner(coefficients: &[f64], x: f64) -> f64 {
     coefficients.iter().rev().fold(0.0, |sum, c| sum * x + c)

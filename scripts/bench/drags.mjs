@@ -1,0 +1,63 @@
+// From an input event to the frame that shows its figure, over a drag of one event a frame.
+import { ms, quantile } from "./measure.mjs";
+
+const DRAGS = [
+  ["Density, kernel, n = 1,000,000", "lab=density&n=1000000&deriv=1", "kernel.bw", 0.2, 0.7],
+  ["Density, both with pointwise intervals, n = 10,000", "lab=density&n=10000&deriv=1&show=kernel,poly&poly.band=pointwise", "poly.bw", 0.3, 0.7],
+  ["Inverse, k at 2,000 cells", "lab=inverse&cells=2000&show=tsvd,plain&noise=0.001", "tsvd.k", 0.5, 0.8],
+  ["Laplace, n = 1,000", "lab=laplace&n=1000&mu.prior=normal(0,0.05)", "mu.prior.2", 0.1, 0.9],
+  ["Quantile, n = 235", "lab=quantile", "tau", 0.1, 0.9],
+];
+
+/** Runs in the page. @param {{ id: string, from: number, to: number }} drag */
+async function dragInPage({ id, from, to }) {
+  const slider = /** @type {HTMLInputElement} */ (document.getElementById(id));
+  const main = document.querySelector(".lead canvas");
+  /** When each request for a new scene left, and when its main figure was drawn and then shown. */
+  const pictures = /** @type {{ asked: number, drawn: number, shown: number }[]} */ ([]);
+  const [inputs, longTasks] = /** @type {number[][]} */ ([[], []]);
+  let [asked, answering] = [0, 0];
+
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (/** @type {Uint8Array} */ request, /** @type {any} */ transfer) {
+    // A request for a further step is a few bytes; one for a new scene holds its link.
+    if (request.length > 12) asked = performance.now();
+    const [began, receive] = [asked, this.onmessage];
+    this.onmessage = (reply) => {
+      [answering, this.onmessage] = [began, receive];
+      receive?.call(this, reply);
+    };
+    post.call(this, request, transfer);
+  };
+  const clear = CanvasRenderingContext2D.prototype.clearRect;
+  CanvasRenderingContext2D.prototype.clearRect = function (...area) {
+    clear.apply(this, area);
+    if (this.canvas !== main) return;
+    const picture = { asked: answering, drawn: 0, shown: 0 };
+    queueMicrotask(() => (picture.drawn = performance.now()));
+    requestAnimationFrame(() => pictures.push({ ...picture, shown: performance.now() }));
+  };
+  new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((entry) => entry.duration))).observe({ type: "longtask" });
+
+  const [EVENTS, TURN] = [300, 60];
+  for (let event = 0; event < EVENTS; event++) {
+    await new Promise(requestAnimationFrame);
+    slider.value = String(1000 * (from + (to - from) * Math.abs(((event / TURN + 1) % 2) - 1)));
+    inputs.push(performance.now());
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  await new Promise((rested) => setTimeout(rested, 100));
+  const answers = inputs.map((time) => ({ time, picture: pictures.find((picture) => picture.asked >= time) }));
+  const delays = (/** @type {"drawn" | "shown"} */ moment) => answers.map(({ time, picture }) => (picture?.[moment] ?? Infinity) - time);
+  return { drawn: delays("drawn"), shown: delays("shown"), longest: Math.max(0, ...longTasks) };
+}
+
+/** @type {import("./measure.mjs").Section} */
+export async function drags(open) {
+  const rows = [["Drag", "Drawn, median", "Drawn, 95%", "Frames to the screen, 95%", "Tasks over 50 ms"]];
+  for (const [name, link, key, from, to] of /** @type {[string, string, string, number, number][]} */ (DRAGS)) {
+    const { drawn, shown, longest } = await open(link, (page) => page.evaluate(dragInPage, { id: `set-${key}`, from, to }));
+    rows.push([name, ms(quantile(drawn, 0.5)), ms(quantile(drawn, 0.95)), (quantile(shown, 0.95) / (1000 / 60)).toFixed(1), longest ? ms(longest) : "none"]);
+  }
+  return rows;
+}

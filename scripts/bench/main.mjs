@@ -1,0 +1,27 @@
+// Times the release build in Chromium beside its peers, and prints the tables of docs/performance.md.
+// Arguments pick sections: drags, steps, whole, sizes, visit.
+import { cpus } from "node:os";
+import { chromium } from "@playwright/test";
+import { launchOptions, serve } from "../site.mjs";
+import { drags } from "./drags.mjs";
+import { sizes, visit, whole } from "./scenes.mjs";
+import { steps } from "./steps.mjs";
+
+const [site, browser] = await Promise.all([serve(), chromium.launch(launchOptions)]);
+
+/** @type {import("./measure.mjs").Open} */
+async function open(link, use, url = site.url, prepare = async () => {}) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+  await prepare(page);
+  await page.goto(`${url}#${link}`);
+  await page.waitForSelector(".status[data-state=done]", { state: "attached", timeout: 120_000 });
+  return use(page).finally(() => page.close());
+}
+
+console.log(`Chromium ${browser.version()} on ${cpus().length} cores of ${cpus()[0].model}`);
+for (const [name, section] of Object.entries({ drags, steps, whole, sizes, visit })) {
+  if (process.argv.length > 2 && !process.argv.includes(name)) continue;
+  const [header, ...rows] = await section(open);
+  console.log(["", ...[header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`)].join("\n"));
+}
+await Promise.all([browser.close(), site.close()]);

@@ -1,0 +1,104 @@
+// Whole scenes, as a user waits for them.
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { dist, serve } from "../site.mjs";
+import { figure, medians, ms } from "./measure.mjs";
+
+/** @typedef {import("./measure.mjs").Page} Page */
+
+/** @param {Page} page @param {string} link @param {number} rows of a table to pass, if any */
+const timeRun = (page, link, rows = 0) =>
+  page.evaluate(async ({ link, rows }) => {
+    const text = rows ? "id,site,value\n" + Array.from({ length: rows }, (_, i) => `${i},plot,${Math.sin(i).toFixed(5)}`).join("\n") : undefined;
+    const began = performance.now();
+    const { error } = await estimatorLab.run(link, text);
+    if (error) throw new Error(error.text);
+    return performance.now() - began;
+  }, { link, rows });
+
+/** From pressing Stop to the worker's last word. @param {Page} page */
+async function timeStop(page) {
+  await page.evaluate(() => (location.hash = "lab=quantile&data=generated&n=100000"));
+  await page.waitForFunction(() => Number(document.querySelector("progress")?.value) > 0.01);
+  return page.evaluate(async () => {
+    let last = 0;
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (/** @type {Uint8Array} */ request, /** @type {any} */ transfer) {
+      this.addEventListener("message", () => (last = performance.now()), { once: true });
+      post.call(this, request, transfer);
+    };
+    await new Promise((running) => setTimeout(running, 300));
+    const began = performance.now();
+    /** @type {HTMLElement} */ (document.querySelector(".progress button")).click();
+    await new Promise((quiet) => setTimeout(quiet, 500));
+    return [Math.max(last - began, 0)];
+  });
+}
+
+/** @type {import("./measure.mjs").Section} */
+export async function whole(open) {
+  const widening =
+    "lab=laplace&show=linear,exact&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)&study=true&study.truth=prior&study.reps=50" +
+    "&study.sweep=sigma.prior.2&study.values=0.6:0.05:10&study.pool=true&study.by=n&study.levels=10,20,50,100";
+  const scenes = [
+    ["The widening-prior study: 4 sizes × 189 priors × 50 replications", widening],
+    ["Laplace scene with diagnostics and figures, 4 × 3,000, n = 100", "lab=laplace&n=100&draws=2000&warmup=1000"],
+    ["Quantile scene with diagnostics and figures, 4 × 10,000, n = 75", "lab=quantile&data=generated&show=gibbs&draws=9000&warmup=1000"],
+  ];
+  const rows = [["Scene", "Time"]];
+  for (const [name, link] of scenes) rows.push([name, ms((await open("lab=density", (page) => medians(async () => [await timeRun(page, link)], 5)))[0])]);
+  rows.push(["Stop, during a quantile fit at n = 100,000", ms((await medians(() => open("lab=density", timeStop), 3))[0])]);
+  return rows;
+}
+
+/** Each in a fresh page, so that nothing is cached. @type {import("./measure.mjs").Section} */
+export async function sizes(open) {
+  /** @type {[string, number, (size: number) => [string, number?]][]} */
+  const scenes = [
+    ["Density: all three, first derivative, n", 1e5, (n) => [`lab=density&show=kernel,poly,binned&deriv=1&n=${n}`]],
+    ["Inverse: all five, cells", 200, (cells) => [`lab=inverse&show=tsvd,plain,tikhonov,bregman,kernel&cells=${cells}`]],
+    ["Laplace: defaults, n", 1e4, (n) => [`lab=laplace&n=${n}`]],
+    ["Quantile: defaults, n", 235, (n) => [`lab=quantile&data=generated&n=${n}`]],
+    ["Study: kernel, replications", 200, (reps) => [`lab=density&study=true&study.reps=${reps}`]],
+    ["Pasted table of 3 columns, rows", 1e5, (rows) => ["lab=inverse", rows]],
+  ];
+  const rows = [["Scene", "Size", "Time", "Worker memory", "At ten times the size", "Worker memory"]];
+  for (const [name, size, scene] of scenes) {
+    /** @param {number} size */
+    const measure = (size) =>
+      medians(() => open("lab=density", async (page) => [await timeRun(page, ...scene(size)), Number(await page.workers()[0].evaluate("wasm_bindgen.initSync({}).memory.buffer.byteLength"))]), 3);
+    const cells = [await measure(size), await measure(10 * size)].flatMap(([time, bytes]) => [ms(time), `${figure(bytes / 1e6)} MB`]);
+    rows.push([name, size.toLocaleString("en"), ...cells]);
+  }
+  return rows;
+}
+
+/** @type {import("./measure.mjs").Section} */
+export async function visit(open) {
+  const folder = mkdtempSync(join(tmpdir(), "estimator-lab-"));
+  for (const name of readdirSync(dist)) writeFileSync(join(folder, `${name}.gz`), gzipSync(readFileSync(join(dist, name)), { level: 9 }));
+  const site = await serve(folder);
+  /** @param {Page} page */
+  async function throttle(page) {
+    const speed = 10e6 / 8;
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Network.emulateNetworkConditions", { offline: false, latency: 20, downloadThroughput: speed, uploadThroughput: speed });
+    await page.addInitScript(() => {
+      const stroke = CanvasRenderingContext2D.prototype.stroke;
+      CanvasRenderingContext2D.prototype.stroke = function () {
+        requestAnimationFrame(() => performance.mark("figure"));
+        CanvasRenderingContext2D.prototype.stroke = stroke;
+      };
+    });
+  }
+  const read = () => {
+    const loads = /** @type {PerformanceResourceTiming[]} */ (["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type)));
+    return [performance.getEntriesByName("figure")[0].startTime, loads.reduce((sum, load) => sum + load.encodedBodySize, 0)];
+  };
+  const [time, bytes] = await medians(() => open("", (page) => page.evaluate(read), site.url, throttle), 3);
+  await site.close();
+  rmSync(folder, { recursive: true });
+  return [["First visit, up to the first figure", "Gzipped", "At 10 Mbit/s"], ["Opening scene", `${Math.round(bytes / 1000)} KB`, ms(time)]];
+}

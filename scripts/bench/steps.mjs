@@ -1,0 +1,81 @@
+// Single computations beside their peers, on the same data. A peer that is not installed is skipped, and said to be.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { serve } from "../site.mjs";
+import { figure, medians, ms } from "./measure.mjs";
+
+function makeData() {
+  let state = 1;
+  const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  const x = Array.from({ length: 2000 }, () => 10 * uniform());
+  return {
+    normal: Array.from({ length: 1e6 }, () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform())),
+    x,
+    y: x.map((x) => 1 + 2 * x - Math.log(uniform()) / 0.75 + Math.log(uniform()) / 0.25),
+  };
+}
+
+/** The peers' figures by name, from scripts that print one `name value` a line. @param {ReturnType<typeof makeData>} data */
+function outsidePeers(data) {
+  const folder = mkdtempSync(join(tmpdir(), "estimator-lab-"));
+  for (const [name, values] of Object.entries(data)) writeFileSync(join(folder, `${name}.txt`), values.join("\n"));
+  const printed = [["Rscript", "peers.R"], [process.env.PYTHON ?? "python3", "peers.py"]]
+    .map(([program, script]) => spawnSync(program, [join(import.meta.dirname, script), folder], { encoding: "utf8" }).stdout ?? "")
+    .join("\n");
+  rmSync(folder, { recursive: true });
+  return new Map([...printed.matchAll(/^(\S+) ([\d.e+]+)\s*$/gm)].map(([, name, value]) => [name, Number(value)]));
+}
+
+/** @param {import("./measure.mjs").Page} page @param {string} json */
+async function fastKde(page, json) {
+  const modules = await serve(join(import.meta.dirname, "../../node_modules/fast-kde"));
+  await page.goto(`${modules.url}package.json`);
+  await page.evaluate(async ([url, json]) => Object.assign(globalThis, { data: JSON.parse(json), kde: await import(url) }), [`${modules.url}src/density1d.js`, json]);
+  const once = () => {
+    const { kde, data } = /** @type {any} */ (globalThis);
+    const began = performance.now();
+    kde.density1d(data.normal, { bandwidth: 0.1, bins: 512, extent: [-4, 4] }).grid();
+    return [performance.now() - began];
+  };
+  return (await medians(() => page.evaluate(once)).finally(modules.close))[0];
+}
+
+/** @type {import("./measure.mjs").Section} */
+export async function steps(open) {
+  const data = makeData();
+  const [peers, json] = [outsidePeers(data), JSON.stringify(data)];
+  /** @param {string} work @param {number} ours @param {string} peer @param {string} key */
+  const row = (work, ours, peer = "", key = peer, isRate = false) => {
+    const [theirs, show] = [peers.get(key), isRate ? figure : ms];
+    if (theirs === undefined) return [work, show(ours), peer && `${peer}: not installed`, ""];
+    return [work, show(ours), `${peer} ${show(theirs)}`, figure(isRate ? ours / theirs : theirs / ours)];
+  };
+  return open("lab=density", async (page) => {
+    await page.evaluate((json) => Object.assign(globalThis, { data: JSON.parse(json) }), json);
+    /** @param {(round: number) => string} call */
+    const time = (call) => medians(async (round) => page.evaluate(`[...[wasm_bindgen.${call(round)}].flatMap((result) => result.length ? [...result] : result)]`));
+    const [first, exact, again] = await time(() => "time_kernel(data.normal, 0.1)");
+    const rows = [];
+    rows.push(row("`poly` with errors, n = 100,000, 100 points", (await time(() => "time_poly(data.normal.slice(0, 1e5), 0.5, 100)"))[0], "lpdensity", "lpdensity-fixed"));
+    rows.push(row("`poly` with h by point, n = 2,000, 50 points", (await time(() => "time_poly(data.normal.slice(0, 2000), undefined, 50)"))[0], "lpdensity", "lpdensity-rule"));
+    for (const n of [75, 2000]) {
+      for (const sampler of ["gibbs", "metropolis"]) {
+        const [taken, effective] = await time((round) => `time_quantile(data.x.slice(0, ${n}), data.y.slice(0, ${n}), ${sampler === "metropolis"}, 1000, 10000, ${round})`);
+        const work = `\`${sampler}\`, effective draws a second, n = ${n.toLocaleString("en")}`;
+        rows.push(row(work, (1000 * effective) / taken, "MCMCpack", `MCMCpack-${n}`, true));
+        if (sampler === "gibbs") rows.push(row("The same", (1000 * effective) / taken, "JAGS", `JAGS-${n}`, true));
+      }
+    }
+    rows.push(row("Quantile Gibbs, 40,000 iterations, n = 75", (await time(() => "time_quantile(data.x.slice(0, 75), data.y.slice(0, 75), false, 0, 40000, 1)"))[0]));
+    for (const n of [100, 1e5]) rows.push(row(`Laplace Gibbs, 4 × 3,000, n = ${n.toLocaleString("en")}`, (await time(() => `time_laplace(data.normal.slice(0, ${n}))`))[0]));
+    for (const n of [1e5, 1e6]) {
+      await page.evaluate(`globalThis.text = "id,site,value\\n" + data.normal.slice(0, ${n}).map((x, i) => i + ",plot," + x.toFixed(5)).join("\\n"); 0`);
+      rows.push(row(`Reading ${n.toLocaleString("en")} rows of 3 columns`, (await time(() => "time_reading(text)"))[0]));
+    }
+    peers.set("fast-kde", await fastKde(page, json));
+    const kernel = [row("First kernel curve, n = 1,000,000", first, "fast-kde"), row("The exact curve, with sorting", exact, "ks::kdde", "ks"), row("Each new h", again)];
+    return [["Work", "Estimator Lab", "Peer", "Times faster"], ...kernel, ...rows];
+  });
+}

@@ -1,0 +1,54 @@
+//! The loops over whole vectors that the samplers spend their time in. The SIMD is spelled out, because the
+//! final link optimises for size and vectorises nothing.
+
+use wide::f64x4;
+
+/// Σf(aᵢ, bᵢ), for an `f` that gives 0 at (0, 0).
+#[inline(always)]
+fn sum_pairs(a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4) -> f64x4) -> f64 {
+    let length = a.len().min(b.len());
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a[..length].as_chunks(), b[..length].as_chunks());
+    let first = f(padded(a_rest), padded(b_rest));
+    a_chunks
+        .iter()
+        .zip(b_chunks)
+        .fold(first, |sum, (&a, &b)| sum + f(f64x4::from_array(a), f64x4::from_array(b)))
+        .reduce_add()
+}
+
+#[inline(always)]
+fn padded(rest: &[f64]) -> f64x4 {
+    f64x4::from_array(std::array::from_fn(|i| rest.get(i).copied().unwrap_or(0.0)))
+}
+
+/// Sets each value of `target` to f(itself, aᵢ, bᵢ). All three have the same length.
+#[inline(always)]
+pub fn update(target: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4, f64x4) -> f64x4) {
+    let ((chunks, rest), (a_chunks, a_rest), (b_chunks, b_rest)) =
+        (target.as_chunks_mut(), a.as_chunks(), b.as_chunks());
+    for ((chunk, &a), &b) in chunks.iter_mut().zip(a_chunks).zip(b_chunks) {
+        *chunk = f(f64x4::from_array(*chunk), f64x4::from_array(a), f64x4::from_array(b)).to_array();
+    }
+    let last = f(padded(rest), padded(a_rest), padded(b_rest)).to_array();
+    for i in 0..3 {
+        rest.get_mut(i).into_iter().for_each(|slot| *slot = last[i]);
+    }
+}
+
+/// Over as many terms as the shorter one has.
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    sum_pairs(a, b, |a, b| a * b)
+}
+
+/// Σρ(r), with ρ(r) = |r|/2 + (τ − ½)·r.
+pub fn total_loss(residuals: &[f64], tau: f64) -> f64 {
+    0.5 * sum_pairs(residuals, residuals, |r, _| r.abs() + r * (2.0 * tau - 1.0))
+}
+
+/// Σρ(rᵢ − step·xᵢ), without writing the moved residuals anywhere.
+pub fn total_loss_after(residuals: &[f64], step: f64, x: &[f64], tau: f64) -> f64 {
+    0.5 * sum_pairs(residuals, x, |r, x| {
+        let moved = r - x * step;
+        moved.abs() + moved * (2.0 * tau - 1.0)
+    })
+}

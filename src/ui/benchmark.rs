@@ -1,0 +1,116 @@
+//! Times single steps of the release build for `./lab bench`, which cannot see them apart from outside.
+
+use std::hint::black_box;
+
+use estimator_lab::data::{Dialect, Table};
+use estimator_lab::estimators::density::bandwidth::{Choice, Rule};
+use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview};
+use estimator_lab::estimators::density::poly::Weighting;
+use estimator_lab::estimators::density::poly_bandwidth::{Design, Search};
+use estimator_lab::estimators::density::tree::Tree;
+use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
+use estimator_lab::estimators::quantile::classical::Solver;
+use estimator_lab::estimators::quantile::model::{CoefficientPrior, Model, ScalePrior, State};
+use estimator_lab::estimators::{laplace, quantile};
+use estimator_lab::stats::chain::Chain;
+use estimator_lab::stats::diagnostics::Diagnostics;
+use estimator_lab::stats::law::Law;
+use estimator_lab::stats::numeric::linspace;
+use estimator_lab::stats::random::{Purpose, Streams};
+use estimator_lab::stats::sample::Sample;
+use wasm_bindgen::prelude::*;
+
+use super::host::now;
+
+fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let began = now();
+    let result = black_box(work());
+    (now() - began, result)
+}
+
+/// In milliseconds: the first look, the exact curve with its sorting, and then a new bandwidth.
+#[wasm_bindgen]
+pub fn time_kernel(values: &[f64], h: f64) -> Vec<f64> {
+    let points = linspace(-4.0, 4.0, 512);
+    let first = timed(|| gaussian_preview(values, h, &points).map(|curve| curve(0))).0;
+    let (building, tree) = timed(|| Tree::new(&Sample::new(values).sorted));
+    let curve = |h: f64| timed(|| Kernel::gaussian(h).curve(&tree, 0, &points)).0;
+    vec![first, building + curve(h), (1..=10).map(|i| curve(h * (1.0 + f64::from(i) / 50.0))).sum::<f64>() / 10.0]
+}
+
+/// The density with standard errors, from unsorted values. With no `h`, the bandwidth is chosen by point.
+#[wasm_bindgen]
+pub fn time_poly(values: &[f64], h: Option<f64>, points: usize) -> f64 {
+    let design = Design { weighting: Weighting::Triangular, degree: 2, order: 0 };
+    let work = || {
+        let sample = Sample::new(values);
+        let tree = Tree::new(&sample.sorted);
+        let plugin = || Choice::new(&sample, Rule::Plugin, 0).bandwidth(Shape::Gaussian);
+        let rule = h.is_none().then(|| Search::new(&tree, design, sample.bulk(), plugin()).by_point());
+        let at = |x: f64| {
+            design.estimate(
+                &tree,
+                x,
+                rule.as_ref().map_or(h.unwrap_or_default(), |rule| design.widen(&tree, x, rule(x))),
+            )
+        };
+        linspace(-2.0, 2.0, points).into_iter().map(at).collect::<Vec<_>>()
+    };
+    timed(work).0
+}
+
+fn run(chain: &mut dyn Chain, iterations: usize, size: usize) -> Vec<f64> {
+    let mut draws = vec![0.0; iterations * size];
+    for draw in draws.chunks_exact_mut(size) {
+        chain.advance();
+        chain.read(draw);
+    }
+    draws
+}
+
+/// Four chains of 3,000 iterations, once the data are sorted.
+#[wasm_bindgen]
+pub fn time_laplace(values: &[f64]) -> Option<f64> {
+    let data = Deviations::new(&Sample::new(values));
+    let posterior =
+        Posterior::new(&data, &Law::Uniform { lower: -1.0, upper: 1.0 }, &Law::Uniform { lower: 0.5, upper: 1.0 })?;
+    let chain =
+        |index| laplace::gibbs::Gibbs::new(posterior, data.mle, 1.0, Streams::default().fast(Purpose::Chain, index));
+    Some(timed(|| [0, 1, 2, 3].map(|index| run(&mut chain(index), 3000, 2))).0)
+}
+
+/// One chain at τ = 0.75 and σ = 1: the time for all of it, and the worse coefficient's effective draws.
+#[wasm_bindgen]
+pub fn time_quantile(
+    x: Vec<f64>,
+    y: &[f64],
+    is_metropolis: bool,
+    warmup: usize,
+    kept: usize,
+    seed: u32,
+) -> Option<Vec<f64>> {
+    let design = quantile::design::Design::new(&[x], y, &Sample::new(y)).ok()?;
+    let mut classical = Solver::new(&design.regression, 0.75, &design.least_squares, 1e-10);
+    while classical.step() {}
+    let prior = CoefficientPrior::Normal { mean: 0.0, sd: 10.0 };
+    let model = Model::new(&design, 0.75, &classical.coefficients, prior, ScalePrior::Fixed(1.0));
+    let state = State::dispersed(&model, Streams { seed: seed.into(), replication: 0 }.fast(Purpose::Chain, 0));
+    let (time, draws) = timed(|| match is_metropolis {
+        true => run(&mut quantile::metropolis::Metropolis::new(state, warmup), warmup + kept, 3),
+        false => run(&mut quantile::gibbs::Gibbs::new(state), warmup + kept, 3),
+    });
+    let effective = |j: usize| {
+        let raw = |draw: &[f64]| model.basis.matrix[(j, 0)] * draw[0] + model.basis.matrix[(j, 1)] * draw[1];
+        Diagnostics::of(&[&draws.chunks_exact(3).skip(warmup).map(raw).collect::<Vec<_>>()]).ess_bulk
+    };
+    Some(vec![time, effective(0)?.min(effective(1)?)])
+}
+
+/// From text to the numbers of its last column.
+#[wasm_bindgen]
+pub fn time_reading(text: &str) -> Option<f64> {
+    let (time, numbers) = timed(|| {
+        Table::read(text, Dialect::default()).and_then(|table| table.numbers(&[table.names.len() - 1], false))
+    });
+    numbers.is_ok().then_some(time)
+}

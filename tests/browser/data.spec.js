@@ -1,0 +1,97 @@
+import { readFileSync } from "node:fs";
+import { expect, fixture, test } from "./lab.js";
+
+test("an ambiguous column asks, and the answer goes into the link", async ({ lab, page }) => {
+  await lab.open();
+  await lab.paste("mass\n1,234\n2,345\n7,125\n3,750");
+  await expect(page.locator(".alert")).toContainText("can be read in two ways");
+  await lab.press("Read as 1.234");
+  expect([(await lab.results()).values["data.mean"], lab.key("decimal")]).toEqual([3.6135, "comma"]);
+});
+
+test("a bad cell is named, one click leaves it out, and the preview shows what was used", async ({ lab, page }) => {
+  await lab.open();
+  await lab.paste("id\t<b>mass</b>\n1\t1.5\n2\t12.5.1\n3\tNA\n4\t4\n5\t9\n6\t2");
+  await expect(page.locator(".alert")).toContainText("Row 3 of column <b>mass</b> holds “12.5.1”");
+  await lab.press("Leave out such rows (1)");
+  await expect(page.locator(".preview")).toContainText("4 of 6 rows used");
+  await expect(page.locator(".preview th.chosen")).toHaveText("<b>mass</b>");
+  await expect(page.locator(".notices")).toContainText("missing value: 1");
+});
+
+test("the file reader loads only when a file is opened, and reads workbooks and old encodings", async ({ lab, page }) => {
+  const requested = [];
+  page.on("request", (request) => requested.push(request.url()));
+  await lab.open();
+  await lab.paste("1 2 4 8");
+  expect(requested.filter((url) => url.includes("reader"))).toEqual([]);
+  await lab.openFile(fixture("cases/data/workbook.xlsx"));
+  expect((await lab.results()).values["data.mean"]).toBeCloseTo(531.003, 6);
+  await lab.openFile(fixture("cases/data/gbk.csv"));
+  await expect(page.locator(".preview th.chosen")).toHaveText("上证指数每日收盘价格变化");
+  expect((await lab.run("x=größe", [...readFileSync(fixture("cases/data/utf-16.txt"))])).values["data.n"]).toBe(8);
+});
+
+test("a workbook offers its sheets", async ({ lab, page }) => {
+  await lab.open();
+  await lab.openFile(fixture("fixtures/two-sheets.xlsx"));
+  await page.getByLabel("Sheet").selectOption("Autumn");
+  await lab.settled();
+  expect((await lab.results()).values["data.mean"]).toBe(20);
+});
+
+test("a dropped file is opened", async ({ lab, page }) => {
+  await lab.open();
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["a;b\nx;1,5\ny;2,25\nz;6"], "dropped.csv"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await lab.settled();
+  expect((await lab.results()).values["data.mean"]).toBe(3.25);
+});
+
+test("data past a limit are refused by name, and the earlier data stay", async ({ lab, page }) => {
+  await lab.open();
+  await lab.paste("1 2 6");
+  await lab.paste(`${Array(501).fill("1.5").join(",")}\n`.repeat(4));
+  await expect(page.locator(".side .error")).toContainText("500 columns");
+  expect((await lab.results()).values["data.mean"]).toBe(3);
+});
+
+test("points can be added, dragged, typed, deleted and undone", async ({ lab, page }) => {
+  await lab.open("lab=density");
+  await lab.paste("x\n0\n1\n2\n10");
+  await lab.press("Edit points");
+  const summary = async () => (await lab.results()).values;
+  await lab.drag(lab.plot("density"), [0.55, 0.5], [0.8, 0.5]);
+  const added = await summary();
+  expect(added["data.n"]).toBe(5);
+  expect(added["data.mean"] * 5 - 13).toBeGreaterThan(7);
+  await page.getByLabel("x", { exact: true }).fill("37");
+  await page.keyboard.press("Enter");
+  await lab.settled();
+  expect((await summary())["data.mean"]).toBe(10);
+  await lab.press("Delete");
+  expect((await summary())["data.mean"]).toBe(3.25);
+  await lab.press("Undo");
+  expect((await summary())["data.mean"]).toBe(10);
+});
+
+test("data kept by version 1 open, and can be deleted", async ({ lab, page }) => {
+  await lab.open();
+  await page.evaluate(async (file) => {
+    const opening = indexedDB.open("estimator-lab");
+    await new Promise((done) => (opening.onsuccess = done));
+    const transaction = opening.result.transaction(["names", "files"], "readwrite");
+    transaction.objectStore("names").put({ id: "0123", name: "old.csv", saved: 1 });
+    transaction.objectStore("files").put(file, "0123");
+    await new Promise((done) => (transaction.oncomplete = done));
+  }, readFileSync(fixture("fixtures/scene-v1.json"), "utf8"));
+  await lab.open("data=own&data.id=0123&decimal=comma");
+  expect((await lab.results()).values["data.mean"]).toBe(2.75);
+  page.once("dialog", (dialog) => dialog.accept());
+  await lab.press("Delete these data from this browser");
+  await lab.open("data=own&data.id=0123");
+  await expect(page.locator(".alert")).toContainText("not in this browser");
+});

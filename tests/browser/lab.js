@@ -1,0 +1,152 @@
+// The page as a user handles it. Every test also fails on a console error or a request to another origin.
+import { readFileSync } from "node:fs";
+import { test as base, expect } from "@playwright/test";
+import { serve } from "../../scripts/site.mjs";
+
+export { expect };
+export const fixture = (name) => new URL(`../${name}`, import.meta.url).pathname;
+export const COLOURS = { blue: [0, 114, 178], orange: [213, 94, 0], green: [0, 138, 102], violet: [74, 63, 159], red: [198, 40, 57] };
+
+export class Lab {
+  constructor(page, url) {
+    Object.assign(this, { page, url });
+  }
+
+  async open(link = "") {
+    await this.page.goto("about:blank");
+    await this.page.goto(link ? `${this.url}#${link}` : this.url);
+    await this.settled();
+  }
+
+  /** The work is done, and what it gave has been painted. */
+  async settled() {
+    const frames = () => this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+    await frames();
+    await expect(this.page.locator(".toast")).not.toContainText("Reading");
+    await expect(this.page.locator(".status")).toHaveAttribute("data-state", "done", { timeout: 90_000 });
+    await frames();
+  }
+
+  key(name) {
+    return new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get(name);
+  }
+
+  /** By id, which may hold dots. */
+  byId(id) {
+    return this.page.locator(`[id="${id}"]`);
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true }).first();
+  }
+
+  async press(name) {
+    await this.button(name).click();
+    await this.settled();
+  }
+
+  async type(key, text) {
+    await this.byId(`set-${key}-box`).fill(text);
+    await this.page.keyboard.press("Enter");
+    await this.settled();
+  }
+
+  async paste(text) {
+    await this.page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      (document.querySelector("textarea") ?? document.body).dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+    await this.settled();
+  }
+
+  async openFile(file) {
+    await this.button("Your data").click();
+    await this.page.locator("input[type=file]").setInputFiles(file);
+    await this.settled();
+  }
+
+  /** Presses at one place and moves to another, both as shares of the element. `meanwhile` runs before letting go. */
+  async drag(element, [fromX, fromY], [toX, toY], meanwhile) {
+    await element.scrollIntoViewIfNeeded();
+    const { x, y, width, height } = await element.boundingBox();
+    await this.page.mouse.move(x + fromX * width, y + fromY * height);
+    await this.page.mouse.down();
+    await this.page.mouse.move(x + toX * width, y + toY * height, { steps: 8 });
+    await meanwhile?.();
+    await this.page.mouse.up();
+    await this.settled();
+  }
+
+  slide(key, from, to, meanwhile) {
+    return this.drag(this.byId(`set-${key}`), [from, 0.5], [to, 0.5], meanwhile);
+  }
+
+  figure(id) {
+    return this.page.locator(`[data-figure="${id}"]`);
+  }
+
+  plot(id) {
+    return this.figure(id).locator(".plot");
+  }
+
+  /** Where a figure is painted in this colour: how many pixels, and their extent as shares of the canvas. */
+  ink(id, colour) {
+    return this.plot(id).locator("canvas").first().evaluate((canvas, colour) => {
+      const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const ink = { count: 0, left: 1, right: 0, top: 1 };
+      for (let at = 0; at < data.length; at += 4) {
+        if (data[at + 3] < 200 || colour.some((part, i) => Math.abs(data[at + i] - part) > 12)) continue;
+        const [x, y] = [((at / 4) % width) / width, Math.floor(at / 4 / width) / height];
+        Object.assign(ink, { count: ink.count + 1, left: Math.min(ink.left, x), right: Math.max(ink.right, x), top: Math.min(ink.top, y) });
+      }
+      return ink;
+    }, colour);
+  }
+
+  /** The number in the first table that has this column, in the first row with this text. */
+  async cell(row, column) {
+    const table = this.page.locator(".numbers table", { has: this.page.getByRole("columnheader", { name: column, exact: true }) }).first();
+    const place = (await table.locator("th").allTextContents()).indexOf(column);
+    return parseFloat((await table.locator("tbody tr", { hasText: row }).first().locator("td").nth(place).textContent()).replace("−", "-"));
+  }
+
+  async download(name) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.getByRole("dialog").getByRole("button", { name, exact: true }).click()]);
+    return readFileSync(await download.path());
+  }
+
+  /** What "Download results" saves. */
+  async results() {
+    await this.button("Export").click();
+    const results = JSON.parse(await this.download("Download results"));
+    await this.page.keyboard.press("Escape");
+    return results;
+  }
+
+  run(link, data) {
+    return this.page.evaluate(([link, data]) => estimatorLab.run(link, Array.isArray(data) ? Uint8Array.from(data) : data), [link, data]);
+  }
+}
+
+export const test = base.extend({
+  site: [
+    // Playwright needs the pattern, to see that no other fixture is used.
+    // eslint-disable-next-line no-empty-pattern
+    async ({}, use) => {
+      const site = await serve();
+      await use(site);
+      await site.close();
+    },
+    { scope: "worker" },
+  ],
+  faults: async ({ page }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("request", (request) => /^(http:\/\/127\.0\.0\.1|blob|data|file):/.test(request.url()) || faults.push(request.url()));
+    await use(faults);
+    expect(faults).toEqual([]);
+  },
+  lab: async ({ page, site, faults }, use) => use(Object.assign(new Lab(page, site.url), { faults })),
+});

@@ -1,0 +1,74 @@
+// A seeded random walk through the real page. WALK_SEED and WALK_STEPS take it elsewhere, or further.
+import { expect, test } from "./lab.js";
+
+const STEPS = Number(process.env.WALK_STEPS ?? 120);
+const PASTES = ["x,y\n1,2.5\n2.5,3\n4,9\n7,8\n9,15\n11,14", "1,234\n2,345\n7,125", "5 5 5 5", "north\nsouth", "0 0 0 1 0 0 1e9", "c(1e-12, 3e-12, 4e-12, 9e-12)"];
+
+test("a random walk leaves no console error, no stale figure, and memory that levels off", async ({ lab, page, context }) => {
+  test.setTimeout(60_000 + 1500 * STEPS);
+  let state = Number(process.env.WALK_SEED ?? 1);
+  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const click = (selector) => page.evaluate(([selector, share]) => {
+    const found = document.querySelectorAll(selector);
+    found[Math.floor(share * found.length)]?.click();
+  }, [selector, random()]);
+  // Not n, whose upper end would make the walk slow and the memory its own.
+  const drag = async (selector) => {
+    const target = pick(await page.locator(selector).all());
+    const box = await target?.scrollIntoViewIfNeeded({ timeout: 500 }).then(() => target.boundingBox(), () => null);
+    if (!box) return;
+    await page.mouse.move(box.x + random() * box.width, box.y + random() * box.height);
+    await page.mouse.down();
+    await page.mouse.move(box.x + random() * box.width, box.y + box.height / 2, { steps: 4 });
+    await page.mouse.up();
+  };
+  const moves = [
+    () => drag("input[type=range]:visible:not([id='set-n'])"),
+    () => drag("input[type=range]:visible:not([id='set-n'])"),
+    () => drag(".lead .plot"),
+    () => click("nav button:not(:last-child)"),
+    () => click(".estimator > .row input"),
+    () => click(".side .chips button, .side .segments button, .note button"),
+    () => click(".progress button"),
+    () => page.evaluate(() => location.hash && history.back()),
+    () => page.evaluate((text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    }, pick(PASTES)),
+  ];
+
+  await page.addInitScript(() => {
+    const instantiate = WebAssembly.instantiate;
+    WebAssembly.instantiate = async (...parts) => {
+      const instance = await instantiate(...parts);
+      window.wasmMemory = instance.exports.memory;
+      return instance;
+    };
+  });
+  const devtools = await context.newCDPSession(page);
+  const footprint = async () => {
+    await page.evaluate(() => (location.hash = "lab=density"));
+    await lab.settled();
+    await devtools.send("HeapProfiler.collectGarbage");
+    const { nodes, jsEventListeners } = await devtools.send("Memory.getDOMCounters");
+    const worker = await page.workers()[0].evaluate(() => wasm_bindgen.initSync({}).memory.buffer.byteLength);
+    return { nodes, jsEventListeners, worker, page: await page.evaluate(() => window.wasmMemory.buffer.byteLength) };
+  };
+
+  await lab.open();
+  let halfway;
+  for (let step = 1; step <= STEPS; step++) {
+    await pick(moves)();
+    if (step % 10 !== 0) continue;
+    await page.waitForTimeout(100);
+    if (await lab.button("Run again").isVisible()) await lab.button("Run again").click();
+    await lab.settled();
+    const expected = await lab.run(page.url().split("#")[1] ?? "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)");
+    expect(await lab.results(), page.url()).toEqual(expected);
+    if (!expected.error) await expect(page.locator(".stale, .provisional")).toHaveCount(0);
+    if (step === STEPS / 2) halfway = await footprint();
+  }
+  for (const [name, size] of Object.entries(await footprint())) expect(size, name).toBeLessThan(1.5 * halfway[name]);
+});
