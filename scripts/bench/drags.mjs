@@ -30,7 +30,7 @@ async function dragInPage({ id, from, to }) {
     post.call(this, request, transfer);
   };
   const clear = CanvasRenderingContext2D.prototype.clearRect;
-  CanvasRenderingContext2D.prototype.clearRect = function (...area) {
+  CanvasRenderingContext2D.prototype.clearRect = function (/** @type {[number, number, number, number]} */ ...area) {
     clear.apply(this, area);
     if (this.canvas !== main) return;
     const picture = { asked: answering, drawn: 0, shown: 0 };

@@ -18,6 +18,7 @@ export const ms = (value) => `${figure(value)} ms`;
 
 /** The median of each of the numbers that `once` gives. @param {(round: number) => Promise<number[]>} once */
 export async function medians(once, rounds = 9) {
+  /** @type {number[][]} */
   const results = [];
   for (let round = 0; round < rounds; round++) results.push(await once(round));
   return results[0].map((_, place) => quantile(results.map((result) => result[place]), 0.5));

@@ -140,9 +140,10 @@ fn tidy(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell)
 }
 
-/// Rules under Markdown headers, and the prompts and footers that R and pandas print around a table.
+/// Markdown's fences and rules, and the prompts and footers that R and pandas print around a table.
 fn is_decoration(line: &str, separator: Separator) -> bool {
     match separator {
+        _ if line.starts_with("```") => true,
         Separator::Pipe => line.contains("--") && line.chars().all(|c| "|-:+ \n".contains(c)),
         Separator::Spaces => {
             ["# ", "> ", ">>> "].iter().any(|start| line.starts_with(start)) || line.contains("dtype: ")

@@ -116,7 +116,12 @@ impl Finder<'_> {
         let filled = |row: usize| self.grid.filled(row).count();
         let mut worded = (0..first).filter(|&row| self.grid.cells(row).any(is_word) && !self.is_units(row));
         if self.spaced || self.bulk.width == 1 {
-            return worded.next_back();
+            // "about 12" straight under a name is a first value gone wrong, not a second name.
+            let has_number = |row: usize| self.grid.filled(row).flat_map(str::split_whitespace).any(is_number);
+            let (last, before) = (worded.next_back()?, worded.next_back());
+            let is_value =
+                |&name: &usize| name + 1 == last && !self.follows_blank(last) && has_number(last) && !has_number(name);
+            return before.filter(is_value).or(Some(last));
         }
         // A lone cell is a title, unless it stands over the only numbers.
         let names_columns = |&row: &usize| filled(row) > 1 || self.is_heading(row);

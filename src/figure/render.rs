@@ -78,7 +78,7 @@ impl<B: DrawingBackend> Drawing<B> {
     ) {
         let font = FontDesc::new(FontFamily::Name(FONT), size * self.font_factor * OVERSAMPLING, FontStyle::Normal);
         // XML has no way to write most control characters.
-        let text = text.replace(|c: char| c.is_control() || c >= '\u{FFFE}' && c <= '\u{FFFF}', " ");
+        let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'), " ");
         _ = self.backend.draw_text(
             &text,
             &font.transform(turn).color(&colour).pos(Pos::new(align, VPos::Center)),

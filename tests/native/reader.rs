@@ -71,6 +71,7 @@ fn tables_with_all_that_surrounds_them() {
     all_read_as(
         &[1.5, -2.0, 30.25, 4.0],
         &[
+            "```csv\nmass\n1.5\n-2\n30.25\n4\n```",
             "body mass\n1.5\n-2\n30.25\n4",
             "Weight, kg\n1,5\n-2\n30,25\n4",
             "My study\n\nmass\n(kg)\n1.5\n-2\n30.25\n4",
@@ -155,6 +156,7 @@ fn unreadable_cells_are_named_and_never_guessed() {
         "bad-cell",
         &[
             "x\n1.5\nabc\n2.5\n3",
+            "x\nabout 12\n2.5\n3\n4",
             "1.5\n2.5\n3\n4O",
             "x\n1.5.1\n2.5\n3\n4",
             "id,x\na,abc\nb,2.5\nc,3\nd,4",

@@ -30,8 +30,9 @@ pub fn update(target: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4,
         *chunk = f(f64x4::from_array(*chunk), f64x4::from_array(a), f64x4::from_array(b)).to_array();
     }
     let last = f(padded(rest), padded(a_rest), padded(b_rest)).to_array();
-    for i in 0..3 {
-        rest.get_mut(i).into_iter().for_each(|slot| *slot = last[i]);
+    // Slot by slot: a copy of unknown length would be a slow call in wasm.
+    for (i, value) in last.into_iter().enumerate().take(3) {
+        rest.get_mut(i).into_iter().for_each(|slot| *slot = value);
     }
 }
 
