@@ -57,6 +57,11 @@ need_packages() {
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci
 }
 
+# Runs a linter of the few files that are neither Rust nor JavaScript. Without conda, a missing one is skipped aloud.
+side_linter() {
+  if has "$1" || from_conda "$1"; then "$@"; else echo "Skipped $1, which is not installed." >&2; fi
+}
+
 # Prints the first of these programs that there is.
 first_of() {
   local name

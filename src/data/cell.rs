@@ -35,7 +35,8 @@ pub fn is_number(cell: &str) -> bool {
 /// Text that could name a column: neither a number, nor a mistyped one, nor a missing value.
 pub fn is_word(cell: &str) -> bool {
     let digits = cell.chars().filter(|c| c.is_numeric()).count();
-    let mistyped = !cell.starts_with(char::is_alphabetic) && 2 * digits >= cell.chars().count();
+    let has_unit = cell.split_once(' ').is_some_and(|(number, unit)| is_number(number) && unit.chars().count() <= 3);
+    let mistyped = has_unit || (!cell.starts_with(char::is_alphabetic) && 2 * digits >= cell.chars().count());
     let spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
     let infinite = cell.trim_start_matches('-').eq_ignore_ascii_case("inf");
     !(is_missing(cell) || mistyped || spreadsheet_error || infinite || is_number(cell))

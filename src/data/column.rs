@@ -12,6 +12,8 @@ struct Evidence<'a> {
     only_dot: usize,
     only_comma: usize,
     has_comma: bool,
+    /// A whole number in the hundreds, which among 1.234 and 2.500 suggests that those are thousands.
+    has_hundreds: bool,
     /// A cell that reads either way, with different values.
     either: Option<(&'a str, f64, f64)>,
 }
@@ -24,7 +26,9 @@ impl<'a> Evidence<'a> {
                 (None, None) => continue,
                 (Some(_), None) => evidence.only_dot += 1,
                 (None, Some(_)) => evidence.only_comma += 1,
-                (Some(dot), Some(comma)) if dot == comma => {}
+                (Some(dot), Some(comma)) if dot == comma => {
+                    evidence.has_hundreds |= (100.0..1000.0).contains(&dot.value.abs())
+                }
                 (Some(dot), Some(comma)) => evidence.either = evidence.either.or(Some((text, dot.value, comma.value))),
             }
             evidence.has_comma |= text.contains(',');
@@ -65,7 +69,11 @@ impl Table {
         let unanimous = others.first().copied().filter(|first| others.iter().all(|other| other == first));
         match (evidence.has_comma, unanimous) {
             (true, Some(mark)) if evidence.only_dot == 0 => Ok(mark),
-            (false, None | Some(DecimalMark::Dot)) if evidence.only_comma == 0 => Ok(DecimalMark::Dot),
+            (false, None | Some(DecimalMark::Dot))
+                if evidence.only_comma == 0 && (unanimous.is_some() || !evidence.has_hundreds) =>
+            {
+                Ok(DecimalMark::Dot)
+            }
             _ => Err(note!("ambiguous-format.decimal", self.names[column].as_str(), text)
                 .beside("decimal")
                 .offer(msg!("fix.read-as", with_comma.to_string()), &[("decimal", "comma")])

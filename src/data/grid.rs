@@ -98,6 +98,10 @@ impl Grid {
         self.rows[row].1 as usize
     }
 
+    pub fn follows_blank(&self, row: usize) -> bool {
+        row > 0 && self.line(row) > self.line(row - 1) + 1
+    }
+
     fn first_cell(&self, row: usize) -> usize {
         row.checked_sub(1).map_or(0, |previous| self.rows[previous].0 as usize)
     }

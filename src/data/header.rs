@@ -1,29 +1,15 @@
-//! Where a grid's header and body lie among titles, units, totals and footnotes.
+//! Where a grid's header and body lie among titles and units.
 
 use std::ops::Range;
 
 use super::cell::{is_missing, is_number, is_word};
+use super::footer;
 use super::grid::{Grid, Separator};
 use crate::text::Outcome;
 use crate::{msg, note};
 
 /// How far down a header is looked for.
 const TOP: usize = 30;
-const SUMMARY_WORDS: &[&str] = &[
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "mean",
-    "average",
-    "summe",
-    "gesamt",
-    "somme",
-    "合计",
-    "总计",
-    "平均",
-    "平均值",
-];
 
 /// What most rows look like.
 pub struct Bulk {
@@ -73,8 +59,7 @@ pub fn find(grid: &Grid, bulk: &Bulk, separator: Separator, has_header: Option<b
         (None, None) if finder.is_numeric_header(first)? => (Some(first), first + 1),
         (None, None) => (None, (0..first).rfind(|&row| grid.cells(row).any(is_word)).map_or(0, |title| title + 1)),
     };
-    let end = (start..grid.len()).rfind(|&row| !finder.is_footer(row)).map_or(start, |row| row + 1);
-    Ok(Parts { header, body: start..end })
+    Ok(Parts { header, body: start..footer::start(grid, bulk, start, finder.spaced) })
 }
 
 impl Finder<'_> {
@@ -93,10 +78,6 @@ impl Finder<'_> {
         self.numeric_cells(row).all(is_word)
     }
 
-    fn follows_blank(&self, row: usize) -> bool {
-        row > 0 && self.grid.line(row) > self.grid.line(row - 1) + 1
-    }
-
     /// Lines such as "Year, 2024" look like data, so a heading soon after them starts the table afresh.
     fn first_data_row(&self) -> usize {
         let data_from = |start: usize| (start..self.grid.len()).find(|&row| self.is_data(row));
@@ -105,7 +86,7 @@ impl Finder<'_> {
             let wider = (0..row).all(|above| self.grid.filled(above).count() < self.grid.filled(row).count());
             let first_heading = !(0..row).any(|above| self.is_heading(above));
             // Over a single numeric column under a header of its own, a word may as well be a mistyped number.
-            let signs = [self.follows_blank(row), first == 0 || first_heading, self.bulk.numeric.len() > 1];
+            let signs = [self.grid.follows_blank(row), first == 0 || first_heading, self.bulk.numeric.len() > 1];
             let set_apart = signs.iter().filter(|&&sign| sign).count() > 1;
             self.is_heading(row) && self.bulk.width > 1 && (wider || set_apart)
         };
@@ -119,8 +100,9 @@ impl Finder<'_> {
             // "about 12" straight under a name is a first value gone wrong, not a second name.
             let has_number = |row: usize| self.grid.filled(row).flat_map(str::split_whitespace).any(is_number);
             let (last, before) = (worded.next_back()?, worded.next_back());
-            let is_value =
-                |&name: &usize| name + 1 == last && !self.follows_blank(last) && has_number(last) && !has_number(name);
+            let is_value = |&name: &usize| {
+                name + 1 == last && !self.grid.follows_blank(last) && has_number(last) && !has_number(name)
+            };
             return before.filter(is_value).or(Some(last));
         }
         // A lone cell is a title, unless it stands over the only numbers.
@@ -129,7 +111,7 @@ impl Finder<'_> {
             worded.filter(names_columns).max_by_key(|&row| (self.numeric_cells(row).any(is_word), filled(row)))?;
         // Of equally full rows in a run, the later ones may be data with a mistyped number, which must be reported.
         let continues = |&row: &usize| {
-            row > 0 && filled(row - 1) == filled(row) && !self.follows_blank(row) && self.is_heading(row - 1)
+            row > 0 && filled(row - 1) == filled(row) && !self.grid.follows_blank(row) && self.is_heading(row - 1)
         };
         (0..=fullest).rev().find(|row| !continues(row))
     }
@@ -178,15 +160,5 @@ impl Finder<'_> {
         } else {
             Ok(false)
         }
-    }
-
-    fn is_footer(&self, row: usize) -> bool {
-        let label = self.grid.filled(row).next().unwrap_or_default();
-        let is_summary = SUMMARY_WORDS.contains(&label.trim_end_matches([':', '：']).to_lowercase().as_str());
-        // A lone word where a number belongs may be a slip; a sentence there is a footnote.
-        let is_sentence = label.contains([' ', '：']) || (self.spaced && self.grid.width(row) > self.bulk.width);
-        let is_alone = self.grid.filled(row).count() == 1 || self.spaced;
-        let is_note = is_word(label) && is_alone && !self.is_data(row) && (is_sentence || self.follows_blank(row));
-        is_summary || is_note
     }
 }

@@ -10,6 +10,7 @@ mod document;
 pub mod edit;
 pub mod examples;
 pub mod file;
+mod footer;
 mod grid;
 mod header;
 mod layout;

@@ -150,7 +150,13 @@ impl Table {
                 .is_ok_and(|n| (1800..2200).contains(&(n / 10_000)) && n / 100 % 100 <= 12 && n % 100 <= 31)
         };
         let is_whole = cells.clone().all(|cell| cell.trim_end_matches(".0").bytes().all(|byte| byte.is_ascii_digit()));
-        (is_named_so && is_whole) || cells.all(is_date) || is_running_number(&self.grid, &self.body, column)
+        let first_length = cells.clone().next().map_or(0, str::len);
+        let is_serial = matches!(words[..], [.., "no" | "nr" | "number" | "code"] | ["id", ..])
+            && first_length > 3
+            && cells.clone().all(|cell| cell.len() == first_length);
+        ((is_named_so || is_serial) && is_whole)
+            || cells.all(is_date)
+            || is_running_number(&self.grid, &self.body, column)
     }
 }
 

@@ -141,7 +141,9 @@ impl Client {
                 let notices = report
                     .notices
                     .into_iter()
-                    .filter(|notice| ["missing-values", "skipped-rows"].contains(&notice.code()))
+                    .filter(|notice| {
+                        ["missing-values", "skipped-rows", "skipped-lines", "edited"].contains(&notice.code())
+                    })
                     .collect();
                 let outline =
                     Report { values, notices, hints: report.hints, preview: report.preview, ..Report::default() };

@@ -56,6 +56,8 @@ pub struct Dataset {
     pub truth: Option<Truth>,
     pub natural_lower: Option<f64>,
     pub is_edited: bool,
+    /// Before any transform or edit.
+    pub rows_read: usize,
     /// The transform that the last column has been through.
     pub transform: &'static str,
     pub notices: Vec<Note>,
@@ -83,7 +85,21 @@ impl Dataset {
         }
         let (memo, sample, tree) = (Memo::new(40), OnceCell::new(), OnceCell::new());
         let (truth, natural_lower, is_edited, transform, notices) = (None, None, false, "none", Vec::new());
-        Ok(Self { columns, names, truth, natural_lower, is_edited, transform, notices, mean, sd, memo, sample, tree })
+        Ok(Self {
+            rows_read: values.len(),
+            columns,
+            names,
+            truth,
+            natural_lower,
+            is_edited,
+            transform,
+            notices,
+            mean,
+            sd,
+            memo,
+            sample,
+            tree,
+        })
     }
 
     pub fn values(&self) -> &[f64] {

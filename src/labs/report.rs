@@ -54,7 +54,7 @@ pub struct Hint {
     pub units: (f64, f64),
     /// What a word such as `auto` came to, as it would be written in a link.
     pub resolved: String,
-    /// Where each rule would put the slider.
+    /// Where each rule would put the slider or, for a menu, the choices that apply.
     pub marks: Vec<(String, f64)>,
 }
 

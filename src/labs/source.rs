@@ -121,7 +121,7 @@ impl Loader {
         );
         let dataset =
             (*self.datasets.get(&key, || select(settings, table, &preview.chosen, example).map(Rc::new))).clone()?;
-        preview.used = dataset.values().len();
+        preview.used = dataset.rows_read;
         Ok(dataset)
     }
 }
@@ -166,14 +166,14 @@ fn select(settings: &Settings, table: &Table, chosen: &[usize], example: Option<
 
 /// Transforms the last column, then applies the user's edits to what they see.
 fn adjusted(settings: &Settings, mut columns: Vec<Vec<f64>>, names: Vec<String>) -> Outcome<Dataset> {
-    let name = settings.pick("transform", transform::NAMES).unwrap_or("none");
+    let (name, rows_read) = (settings.pick("transform", transform::NAMES).unwrap_or("none"), columns[0].len());
     let values = transform::apply(name, columns.pop().unwrap_or_default())?;
     columns.iter_mut().for_each(|predictor| _ = predictor.drain(..predictor.len() - values.len()));
     columns.push(values);
     let edits = edit::apply(settings.text("edits"), &mut columns)?;
     let undo = |note: Note| if edits > 0 { note.offer(msg!("fix.undo-all"), &[("edits", "")]) } else { note };
     let mut dataset = Dataset::new(columns, names).map_err(undo)?;
-    (dataset.transform, dataset.is_edited) = (name, edits > 0);
+    (dataset.transform, dataset.is_edited, dataset.rows_read) = (name, edits > 0, rows_read);
     dataset.notices.extend((edits > 0).then(|| undo(note!("edited", edits))));
     Ok(dataset)
 }

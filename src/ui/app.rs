@@ -66,7 +66,7 @@ pub struct App {
     pub pixel_ratio: RwSignal<f64>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub toast: RwSignal<Option<Message>>,
-    /// Where each lab was left.
+    /// Where each lab was left, the latest last.
     left_at: StoredValue<Vec<Scene>>,
 }
 
@@ -205,33 +205,41 @@ impl App {
         scene.with("data", source)
     }
 
+    /// Notes where the current lab stands. Lessons and presentations leave no trace.
+    pub fn remember_place(self) {
+        if self.mode() == Mode::Lab && !self.is_moving.get() {
+            let scene = self.scene.get();
+            self.left_at.update_value(|scenes| {
+                scenes.retain(|other| other.lab().is_ok() && other.lab() != scene.lab());
+                scenes.push(scene);
+            });
+        }
+    }
+
     /// Settings belong to their lab, but the user's own data come along, read in the same way.
     pub fn switch_to(self, lab: &'static Lab) {
-        let (current, settings) = (self.scene.get_untracked(), self.settings.get_untracked());
-        if current.get("lesson").is_none() {
-            self.left_at.update_value(|scenes| scenes.retain(|scene| scene.lab().ok() != Some(settings.lab)));
-            self.left_at.update_value(|scenes| scenes.push(current.clone()));
-        }
-        let left_at =
-            self.left_at.with_value(|scenes| scenes.iter().find(|scene| scene.lab().ok() == Some(lab)).cloned());
-        let mut scene = left_at.unwrap_or_else(|| Scene::parse(lab.opening));
-        if settings.text("data") == "own" {
-            let is_shared = |key: &str| {
-                let is_choice = ["x", "transform"].contains(&key) && lab.is_regression == settings.lab.is_regression;
-                is_choice
-                    || ["data", "data.id", "sheet"].contains(&key)
-                    || settings.setting(key).is_some_and(|setting| setting.group == Group::Reading)
-            };
-            let values_of = |scene: &Scene| {
-                ["data", "data.id", "sheet", "x", "transform"]
-                    .map(|key| scene.get(key).filter(|_| is_shared(key)).map(str::to_owned))
-            };
-            if values_of(&scene) != values_of(&current) {
+        let visited = self.left_at.get_value();
+        let mut scene =
+            visited.iter().find(|scene| scene.lab() == Ok(lab)).cloned().unwrap_or_else(|| Scene::parse(lab.opening));
+        if let Some(latest) = visited.last().filter(|latest| latest.get("data") == Some("own")) {
+            let has_same_data =
+                |other: &Scene| ["data", "data.id", "sheet"].iter().all(|key| other.get(key) == latest.get(key));
+            // The columns are those chosen last in a lab of the same kind: of one variable, or of regression.
+            let alike = visited.iter().rfind(|other| {
+                has_same_data(other) && other.lab().is_ok_and(|other| other.is_regression == lab.is_regression)
+            });
+            let columns = ["x", "y", "transform"].map(|key| (key, alike.and_then(|alike| alike.get(key))));
+            if !has_same_data(&scene) || columns.iter().any(|&(key, value)| scene.get(key) != value) {
                 scene = for_other_values(scene);
-                scene.retain(|key| !["x", "y", "transform"].contains(&key));
             }
-            scene.retain(|key| !is_shared(key));
-            current.entries().filter(|entry| is_shared(entry.0)).for_each(|(key, value)| scene.set(key, value));
+            let reading =
+                lab.all_settings().filter(|setting| setting.group == Group::Reading).map(|setting| setting.key);
+            for (key, value) in
+                reading.chain(["data", "data.id", "sheet"]).map(|key| (key, latest.get(key))).chain(columns)
+            {
+                scene.remove(key);
+                value.into_iter().for_each(|value| scene.set(key, value));
+            }
         }
         self.open(scene);
     }

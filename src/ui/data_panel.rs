@@ -195,6 +195,7 @@ fn table(preview: &Preview) -> AnyView {
             .map(|(column, text)| (text.clone(), if preview.chosen.contains(&column) { "chosen" } else { "" }))
             .collect()
     };
+    request_animation_frame(|| _ = reveal_chosen());
     let used = msg!("ui.rows-used", preview.used, preview.rows);
     let rows = preview.top.iter().map(|row| (None, cells(row))).collect();
     group(
@@ -204,4 +205,12 @@ fn table(preview: &Preview) -> AnyView {
             paragraph("help", Signal::derive(move || app().say(&used))),
         ],
     )
+}
+
+/// Scrolls the preview sideways to the first column in use.
+fn reveal_chosen() -> Option<()> {
+    let column: web_sys::HtmlElement = document().query_selector(".preview th.chosen").ok()??.unchecked_into();
+    let frame = column.closest(".scroll").ok()??;
+    frame.set_scroll_left((column.offset_left() + column.offset_width() - frame.client_width()).max(0));
+    Some(())
 }

@@ -133,6 +133,7 @@ pub fn screen() -> AnyView {
             <h1 class:unseen=move || !in_lesson()>{move || if in_lesson() { lessons::of_step(|step| Some(&step.question)).get() } else { "Estimator Lab".to_owned() }}</h1>
             {stage::alert()}
             {each(|| stage::chosen_figures().into_iter().take(1).collect(), |id| figure::card(id, figure::Role::Projected))}
+            {when(move || app.settings.with(|settings| settings.is_on("study")), || stage::tables(1))}
             {is_embedded.then(stage::notices)}
             {chosen_controls()}
             {group("actions", actions)}

@@ -172,6 +172,13 @@ fn table(id: String) -> AnyView {
     view! { <section class="card numbers"><div class="title"><h2>{title}</h2>{save}</div>{body}</section> }.into_any()
 }
 
+pub fn tables(most: usize) -> AnyView {
+    each(
+        move || app().report.with(|report| report.tables.iter().take(most).map(|table| table.id.clone()).collect()),
+        table,
+    )
+}
+
 pub fn rest() -> AnyView {
     let app = app();
     let workings = Memo::new(move |_| app.report.with(|report| report.workings.clone()));
@@ -181,7 +188,7 @@ pub fn rest() -> AnyView {
     view! {
         <section class="rest" class:provisional=move || app.report.with(|report| report.is_provisional) aria-label=t("ui.details")>
             {notices()}
-            {each(move || app.report.with(|report| report.tables.iter().map(|table| table.id.clone()).collect()), table)}
+            {tables(usize::MAX)}
             {move || workings.with(|workings| workings.iter().map(working).collect_view())}
             <div class="gallery">{figures(false)}</div>
         </section>

@@ -167,7 +167,7 @@ pub fn checkbox(label: AnyView, is_checked: Signal<bool>, change: Box<dyn Fn(boo
 pub fn text_box(id: String, label: Signal<String>, value: Signal<String>, enter: Box<dyn Fn(String)>) -> AnyView {
     let value = Memo::new(move |_| value.get());
     view! {
-        <input type="text" id=id aria-label=label autocomplete="off" spellcheck="false" prop:value=value
+        <input type="text" id=id aria-label=label autocomplete="off" spellcheck="false" prop:value=value size=move || value.with(|value| value.len().clamp(3, 14))
             on:change=move |event| enter(event_target_value(&event).trim().to_owned()) />
     }
     .into_any()

@@ -52,6 +52,18 @@ test("own data come along to another lab, and settings stay behind", async ({ la
   expect(lab.key("kernel.bw")).toBe("2");
 });
 
+test("the chosen column survives regression and a lesson", async ({ lab, page }) => {
+  await lab.open();
+  await lab.paste("a,b\n1.5,10\n2,30\n4,20\n9,60");
+  await page.getByLabel("Column", { exact: true }).selectOption("b");
+  await lab.press("Quantile regression");
+  await lab.button("Lessons").click();
+  await page.locator(".lessons a").first().click();
+  await lab.settled();
+  await lab.press("Laplace");
+  expect((await lab.results()).values["data.mean"]).toBe(30);
+});
+
 test("an unusable setting is explained beside its control, over the earlier picture", async ({ lab, page }) => {
   await lab.open("lab=density&kernel.shape=epanechnikov");
   await lab.press("1");

@@ -146,3 +146,10 @@ fn a_restarted_worker_is_given_the_data_again() {
     assert_eq!(attempt().code(), "crashed");
     assert_eq!(attempt().number("data.mean"), 3.0);
 }
+
+#[test]
+fn a_failing_cell_costs_a_study_only_that_cell() {
+    let report =
+        run("lab=density&data=nile&study=true&study.reps=5&study.sweep=study.size&study.values=50,350&edits=add(900)");
+    assert!(report.number("kernel.variance@50") > 0.0 && report.noticed("failed-trials") && report.noticed("edited"));
+}

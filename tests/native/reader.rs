@@ -72,6 +72,9 @@ fn tables_with_all_that_surrounds_them() {
         &[1.5, -2.0, 30.25, 4.0],
         &[
             "```csv\nmass\n1.5\n-2\n30.25\n4\n```",
+            "site,mass\na,1.5\nb,-2\nc,30.25\nMax,4",
+            "site,mass\na,1.5\nb,-2\nc,30.25\nd,4\nMean,8.44\nSD,14.8",
+            "Student No,mass\n20231045,1.5\n20230312,-2\n20232871,30.25\n20230099,4",
             "body mass\n1.5\n-2\n30.25\n4",
             "Weight, kg\n1,5\n-2\n30,25\n4",
             "My study\n\nmass\n(kg)\n1.5\n-2\n30.25\n4",
@@ -117,6 +120,10 @@ fn numbers_in_every_dress() {
             "x\n'1234.5\n0.25-\n\u{200B}7",
         ],
     );
+    all_read_as(
+        &[10.0, 12.0, 15.0, 11.0, 9.0],
+        &["x\n10\n12\n15\n11\n9\n\n57", "a,10\nb,12\nc,15\nd,11\ne,9\nAll cities,57"],
+    );
     all_read_as(&[1.2, 0.435, 3.25], &["x\n1,2\n0,435\n3,25", "1,2\n0,435\n3,25"]);
     all_read_as(&[1.234, 2.345, 7.125], &["1.234\n2.345\n7.125", "a;b\n1,234;0,5\n2,345;1,5\n7,125;9"]);
     all_read_as(&[1234567.0, 950.0, 12000.0], &["x\n1,234,567\n950\n12,000", "x\n12,34,567\n950\n12,000"]);
@@ -131,6 +138,7 @@ fn two_readings_are_both_offered_and_either_can_be_taken() {
             "170,65\n182,80\n165,59",
             "Weight, kg\n70,5\n80,2\n65,1",
             "1 234\n2 345\n7 125",
+            "Preis\n1.234 €\n2.500 €\n987 €",
             "1,5, 2,5, 3,75",
             "a;b\n1.234;0,5\n12.500;1,5\n950;2",
             "1 2 3\n4 5\n6 7 8",
@@ -156,6 +164,7 @@ fn unreadable_cells_are_named_and_never_guessed() {
         "bad-cell",
         &[
             "x\n1.5\nabc\n2.5\n3",
+            "12.5 kg\n13\n14.2\n11",
             "x\nabout 12\n2.5\n3\n4",
             "1.5\n2.5\n3\n4O",
             "x\n1.5.1\n2.5\n3\n4",

@@ -231,7 +231,7 @@ fn trial(cx: &Context) -> Outcome<Trial> {
         trial.curves.push((estimator.id.to_owned(), curve));
     }
     trial.truth = cx.data.law().map(|law| grid.points.iter().map(|&x| law.derivative(order, x)).collect());
-    (trial.x, trial.y_label) = (grid.points, Some(msg!(format!("axis.derivative.{order}"))));
+    (trial.x, trial.labels) = (grid.points, Some((cx.data.label(), msg!(format!("axis.derivative.{order}")))));
     Ok(trial)
 }
 

@@ -180,7 +180,7 @@ fn trial(cx: &Context) -> Outcome<Trial> {
     Ok(Trial {
         x: cells.centres.clone(),
         truth: cells.truth.clone(),
-        y_label: Some(msg!("axis.derivative.0")),
+        labels: Some((cx.data.label(), msg!("axis.derivative.0"))),
         ..trial
     })
 }

@@ -46,6 +46,8 @@ pub fn marginals(fit: &Fit, estimates: &Estimates) -> [Figure; 2] {
         let (low, high) = extent(ends.chain(marked)).unwrap_or_default();
         // As much of the prior as can be shown without shrinking the rest to a spike.
         let (prior_range, room) = (prior.central(0.01), 0.6 * (high - low));
+        let is_vague = prior_range.0 < low - room && prior_range.1 > high + room;
+        let room = if is_vague { 0.0 } else { room };
         let (low, high) = (prior_range.0.clamp(low - room, low), prior_range.1.clamp(high, high + room));
         let view = ((low - 0.05 * (high - low)).max(floor), high + 0.05 * (high - low));
 

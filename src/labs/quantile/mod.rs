@@ -15,12 +15,13 @@ use super::families::{self, DEGREES, SCALE, TAU};
 use super::setting::{Family, Group, Kind, Quantity, Setting, Unit};
 use super::study::{self, Trial};
 use super::{Context, Export, Lab, Method, Settings, Truth, source};
+use crate::data::examples::EXAMPLES;
 use crate::stats::diagnostics::Diagnostics;
 use crate::stats::law::Law;
 use crate::stats::numeric::{extent, linspace};
 use crate::stats::random::{Purpose, Streams};
 use crate::stats::vector::dot;
-use crate::text::Outcome;
+use crate::text::{Message, Outcome};
 
 pub static LAB: Lab = Lab {
     id: "quantile",
@@ -96,9 +97,14 @@ const SETTINGS: &[Setting] = &[
         Quantity { slider: (0.0, 1.0), ..Quantity::count(1.0, source::MOST_PREDICTORS as f64) }.in_units(Unit::Scale),
     )
     .folded()
-    .when(|settings| !settings.is_generated()),
+    .when(has_several_predictors),
     study::TRUTH,
 ];
+
+fn has_several_predictors(settings: &Settings) -> bool {
+    let example = EXAMPLES.iter().find(|example| example.id == settings.text("data") && settings.text("x").is_empty());
+    example.map_or(settings.text("x"), |example| example.regression.1).contains(',')
+}
 
 /// Ascending, and each once.
 fn taus(settings: &Settings) -> Vec<f64> {
@@ -173,8 +179,11 @@ async fn trial(cx: &Context) -> Outcome<Trial> {
         }
         if is_line && run.tau == middle_tau(&cx.settings) {
             trial.curves.push((run.key, line(&run.coefficients)));
-            (trial.x, trial.truth, trial.y_label) =
-                (linspace(range.0, range.1, 21), truth.map(|truth| line(&truth)), Some(cx.data.label()));
+            (trial.x, trial.truth, trial.labels) = (
+                linspace(range.0, range.1, 21),
+                truth.map(|truth| line(&truth)),
+                Some((Message::verbatim(&cx.data.names[0]), cx.data.label())),
+            );
         }
     }
     Ok(trial)

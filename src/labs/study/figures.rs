@@ -86,8 +86,12 @@ fn sweep(tally: &Tally, measure: &str) -> Figure {
     if measure.ends_with("coverage") {
         figure.add(Mark::horizontal(0.95, Pen::GUIDE).named(msg!("series.nominal")));
     }
-    figure.fit();
+    // On a logarithmic axis a bar can reach down without end, so only a linear one is fitted to the bars.
+    if figure.y.log {
+        figure.fit();
+    }
     figure.marks.extend(errors);
+    figure.fit();
     for (&rate, dash) in tally.plan.settings.numbers("study.rates").unwrap_or_default().iter().zip([
         Dash::Short,
         Dash::Dotted,
@@ -150,8 +154,8 @@ fn in_last_cell(tally: &Tally, figure: Figure) -> Figure {
 }
 
 fn cloud(tally: &Tally, cell: &Cell) -> Option<Figure> {
-    let mut figure =
-        Figure::new("cloud", msg!("verbatim", "x"), cell.y_label.clone()?).over((*cell.x.first()?, *cell.x.last()?));
+    let (x_label, y_label) = cell.labels.clone()?;
+    let mut figure = Figure::new("cloud", x_label, y_label).over((*cell.x.first()?, *cell.x.last()?));
     let x = thin(&cell.x, 150);
     let is_one_truth = !super::draws_truth(&tally.plan.settings);
     figure.marks.extend(

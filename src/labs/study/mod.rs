@@ -98,7 +98,8 @@ pub struct Trial {
     pub(super) x: Vec<f64>,
     pub(super) curves: Vec<(String, Vec<f64>)>,
     pub(super) truth: Option<Vec<f64>>,
-    pub(super) y_label: Option<Message>,
+    /// Of the curves' axes.
+    pub(super) labels: Option<(Message, Message)>,
 }
 
 impl Trial {

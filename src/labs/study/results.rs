@@ -3,7 +3,7 @@
 use super::tally::{Measured, Tally, distinct};
 use super::{factor_name, figures, measure_name, measures};
 use crate::figure::export::{csv, number_cell, text_cell};
-use crate::figure::{Dash, Pen};
+use crate::figure::{Dash, Ink, Pen};
 use crate::labs::Report;
 use crate::labs::report::Table;
 use crate::stats::numeric::slope;
@@ -34,7 +34,7 @@ impl Tally {
         let (name, pen) = (Message::estimator(base), pen.width(2.5));
         match variant.parse::<f64>() {
             _ if variant.is_empty() => (name, pen),
-            Ok(tau) => (msg!("series.at-tau", name, tau), Pen { ink: crate::figure::Ink::Ramp(tau as f32), ..pen }),
+            Ok(tau) => (msg!("series.at-tau", name, tau), Pen { ink: Ink::Ramp(tau as f32), ..pen }),
             Err(_) => (msg!("series.variant", name, msg!(format!("word.{variant}"))), pen.dash(Dash::Dotted)),
         }
     }
@@ -71,12 +71,25 @@ impl Tally {
         labels.filter(|label| !label.is_empty()).collect()
     }
 
+    /// The measures that have values in the last cell where any replication worked.
+    fn computed_measures(&self) -> Vec<String> {
+        let Some(cell) = self.cells.iter().rfind(|cell| !cell.series.is_empty()) else { return Vec::new() };
+        let estimators = self.estimators();
+        cell.measures()
+            .into_iter()
+            .filter(|measure| estimators.iter().any(|estimator| cell.measured(estimator, measure).is_some()))
+            .collect()
+    }
+
     /// The wanted measures that have values. With no truth to compare with, the variances stand in.
     pub(super) fn available_measures(&self) -> Vec<String> {
-        let (estimators, drawn) = (self.estimators(), &self.cells[self.cells.len() - 1]);
-        let exists = |measure: &String| estimators.iter().any(|estimator| drawn.measured(estimator, measure).is_some());
-        let wanted: Vec<String> = measures(&self.plan.settings).into_iter().map(str::to_owned).filter(exists).collect();
-        if wanted.is_empty() { drawn.measures().into_iter().filter(exists).collect() } else { wanted }
+        let computed = self.computed_measures();
+        let wanted: Vec<String> = measures(&self.plan.settings)
+            .into_iter()
+            .map(str::to_owned)
+            .filter(|measure| computed.contains(measure))
+            .collect();
+        if wanted.is_empty() { computed } else { wanted }
     }
 
     /// Adds the results so far to the report on the scene's data.
@@ -88,6 +101,8 @@ impl Tally {
         }
         let (plan, measures) = (&self.plan, self.available_measures());
         report.is_provisional = !self.is_over();
+        let choices = self.computed_measures().into_iter().map(|measure| (measure, 0.0)).collect();
+        report.hint("study.measure", (0.0, 1.0), measures.first().map_or("", String::as_str)).marks = choices;
         report.value("study.reps", (self.done / plan.cells()) as f64);
         let rows = self.rows(plan.is_pooled());
         if rows.len() <= MOST_ROWS {
@@ -112,7 +127,7 @@ impl Tally {
                 .map(|factor| factor_name(&plan.settings, &factor.key))
                 .chain(measures.iter().map(|measure| measure_name(measure))),
         );
-        let all_measures = if self.is_over() { self.cells[self.cells.len() - 1].measures() } else { Vec::new() };
+        let all_measures = if self.is_over() { self.computed_measures() } else { Vec::new() };
         for (row, estimator) in
             rows.iter().flat_map(|row| self.estimators().into_iter().map(move |estimator| (row, estimator)))
         {
@@ -159,7 +174,12 @@ impl Tally {
                 table.add(Some(pen), vec![name.into(), rounded(rate, 3).into()]);
             }
         }
-        report.tables.extend(figures::is_logarithmic(x, measure).then_some(table));
+        // The error is U-shaped in an estimator's own tuning, and one slope through that says nothing.
+        let is_tuning = (self.plan.settings.lab.estimators)()
+            .iter()
+            .flat_map(|estimator| estimator.settings)
+            .any(|setting| setting.key == self.plan.sweep.key);
+        report.tables.extend((figures::is_logarithmic(x, measure) && !is_tuning).then_some(table));
     }
 
     /// With a second factor, the colour stays the estimator's and the dash tells the levels apart.

@@ -117,7 +117,7 @@ pub struct Cell {
     pub curves: Vec<Curves>,
     pub x: Vec<f64>,
     pub truth: Option<Vec<f64>>,
-    pub y_label: Option<Message>,
+    pub labels: Option<(Message, Message)>,
 }
 
 const PARTS: [&str; 3] = ["bias2", "variance", "mse"];
@@ -174,7 +174,7 @@ impl Cell {
                 curves.kept.push(curve);
             }
         }
-        (self.x, self.truth, self.y_label) = (trial.x, trial.truth, trial.y_label);
+        (self.x, self.truth, self.labels) = (trial.x, trial.truth, trial.labels);
     }
 
     /// A reading's mean, a part of a parameter's error as in `mu.bias2`, or a part of a curve's as in `bias2`.

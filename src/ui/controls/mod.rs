@@ -5,6 +5,7 @@ mod family;
 mod slider;
 mod study;
 
+use estimator_lab::labs::Settings;
 use estimator_lab::labs::setting::{Kind, Quantity, Setting};
 use estimator_lab::msg;
 use estimator_lab::text::{Message, write_number};
@@ -151,6 +152,7 @@ fn words(setting: &'static Setting, label: Signal<String>, class: &'static str) 
     let choice = |&value: &&'static str| {
         Button::labelled(move || word(value))
             .pressed(move || current.get() == value)
+            .disabled(move || value == "best" && !app().settings.with(Settings::is_generated))
             .on(move || app().set(setting.key, value))
     };
     view! { <div class=class role="group" aria-label=label>{setting.words.iter().map(choice).collect_view()}</div> }

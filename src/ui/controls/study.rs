@@ -3,7 +3,7 @@
 use estimator_lab::labs::setting::{Kind, Setting, Value};
 use estimator_lab::labs::study::{factor_name, factors, measure_name};
 use estimator_lab::msg;
-use estimator_lab::stats::numeric::linspace;
+use estimator_lab::stats::numeric::{linspace, logspace};
 use estimator_lab::text::{rounded, write_number};
 use leptos::prelude::*;
 
@@ -14,6 +14,13 @@ use crate::ui::widgets::select;
 /// Values to start from, around the factor's current one.
 fn suggested(factor: &str, count: usize) -> Option<String> {
     let settings = app().settings.get();
+    if factor == "study.size" {
+        let rows = app().report.with(|report| Some(report.preview.as_ref()?.used))? as f64;
+        let sizes = logspace((rows / 10.0).max(8.0).min(rows / 2.0), 0.8 * rows, count)
+            .into_iter()
+            .map(|size| size.round().max(2.0).to_string());
+        return Some(sizes.collect::<Vec<_>>().join(","));
+    }
     let parameter = || {
         let (key, place) = factor.rsplit_once('.')?;
         let (Value::Family(family, numbers), place) = (settings.get(key)?, place.parse::<usize>().ok()? - 1) else {
@@ -67,19 +74,19 @@ pub fn factor(setting: &'static Setting, id: String) -> AnyView {
 }
 
 pub fn measure(setting: &'static Setting, id: String) -> AnyView {
-    let options = Signal::derive(|| {
+    let hint = Memo::new(move |_| app().hint(setting.key).unwrap_or_default());
+    let options = Signal::derive(move || {
+        let applies = |measure: &&str| {
+            hint.with(|hint| hint.marks.is_empty() || hint.marks.iter().any(|choice| choice.0 == *measure))
+        };
         app()
             .lab()
             .measures
             .concat()
             .into_iter()
+            .filter(applies)
             .map(|measure| (measure.to_owned(), app().say(&measure_name(measure))))
             .collect()
     });
-    let value = Signal::derive(move || {
-        Some(app().written(setting.key))
-            .filter(|value| !value.is_empty())
-            .unwrap_or_else(|| app().lab().measures[0][0].to_owned())
-    });
-    select(id, options, value, setter(setting))
+    select(id, options, Signal::derive(move || hint.get().resolved), setter(setting))
 }

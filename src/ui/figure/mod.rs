@@ -16,7 +16,7 @@ pub use options::options;
 
 use super::app::{Status, app};
 use super::dialog::Dialog;
-use super::widgets::{button, dynamic, group, swatch, when};
+use super::widgets::{button, dynamic, effect, group, swatch, when};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -122,6 +122,9 @@ impl View {
 
 pub fn card(id: String, role: Role) -> AnyView {
     let (app, view) = (app(), View::new(id.clone(), role));
+    effect(move || {
+        (view.is_editing.get() && !view.has(|figure| figure.editable.is_some())).then(|| view.is_editing.set(false))
+    });
     let (title, id) = (view.says(|figure| figure.title.clone()), StoredValue::new(id));
     let is_stale = move || {
         app.figures
@@ -175,7 +178,7 @@ pub fn card(id: String, role: Role) -> AnyView {
         <figure class="card" class:small=role == Role::Small class:stale=is_stale data-figure=id.get_value()
             class:provisional=move || app.report.with(|report| report.is_provisional)>
             <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{legend}</ul>{group("tools", tools)}</div>
-            {when(move || view.is_editing.get() && view.has(|figure| figure.editable.is_some()), move || editor::bar(view))}
+            {when(move || view.is_editing.get(), move || editor::bar(view))}
             {paint::surface(view, role, title)}
             {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}
             <figcaption>
