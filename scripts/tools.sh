@@ -48,8 +48,9 @@ need_builders() {
   has wasm-opt || from_conda binaryen || true
   local wanted
   wanted=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
+  # Its default features are a TLS stack that only its test runner uses, and that is slow to build.
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $wanted" ] ||
-    cargo install --locked --force --root "$TOOLS/cargo" wasm-bindgen-cli --version "$wanted" --bin wasm-bindgen
+    cargo install --locked --force --no-default-features --root "$TOOLS/cargo" wasm-bindgen-cli --version "$wanted" --bin wasm-bindgen
 }
 
 need_packages() {
@@ -84,7 +85,7 @@ need_browsers() {
     apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium firefox-esr fonts-dejavu-core || true
     find_browsers && return
   fi
-  if [ -z "$CHROMIUM" ] && npx --no playwright install chromium; then
+  if [ -z "$CHROMIUM" ] && npx --no -- playwright install chromium; then
     CHROMIUM=$(node -p 'require("@playwright/test").chromium.executablePath()')
   fi
   [ -n "$FIREFOX" ] || from_conda firefox || true
