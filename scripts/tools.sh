@@ -9,19 +9,30 @@ export PATH="$TOOLS/conda/bin:$TOOLS/cargo/bin:$PATH"
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
+# Prints the first of these programs that there is.
+first_of() {
+  local name
+  for name in "$@"; do
+    command -v "$name" && return
+  done
+  return 1
+}
+
 give_up() {
   echo "$1" >&2
   exit 1
 }
 
-# Fails where there is no conda to install with.
-from_conda() {
-  local manager action=create
-  manager=$(command -v micromamba || command -v mamba || command -v conda) || return 1
-  [ -d "$TOOLS/conda/conda-meta" ] && action=install
-  "$manager" "$action" --yes --quiet --prefix "$TOOLS/conda" --override-channels --channel conda-forge "$@"
-  hash -r
+# Installs packages into a prefix. Fails where there is no conda to install with.
+conda_into() {
+  local prefix=$1 manager action=create
+  shift
+  manager=$(first_of micromamba mamba conda) || return 1
+  [ -d "$prefix/conda-meta" ] && action=install
+  "$manager" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" && hash -r
 }
+
+from_conda() { conda_into "$TOOLS/conda" "$@"; }
 
 need_rust() {
   [ -d "$TOOLS/conda/lib/rustlib/$WASM" ] && return
@@ -59,17 +70,14 @@ need_packages() {
 }
 
 # Runs a linter of the few files that are neither Rust nor JavaScript. Without conda, a missing one is skipped aloud.
+# Each gets a prefix of its own, since their Pythons would conflict with each other and hide the user's.
 side_linter() {
-  if has "$1" || from_conda "$1"; then "$@"; else echo "Skipped $1, which is not installed." >&2; fi
-}
-
-# Prints the first of these programs that there is.
-first_of() {
-  local name
-  for name in "$@"; do
-    command -v "$name" && return
-  done
-  return 1
+  local prefix=$TOOLS/linters/$1
+  if has "$1" || [ -x "$prefix/bin/$1" ] || conda_into "$prefix" "$1"; then
+    PATH=$PATH:$prefix/bin "$@"
+  else
+    echo "Skipped $1, which is not installed." >&2
+  fi
 }
 
 find_browsers() {

@@ -13,7 +13,7 @@ use crate::stats::random::Streams;
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
-pub const MOST_PREDICTORS: usize = 20;
+const MOST_PREDICTORS: usize = 20;
 const SOURCES: &[&str] = &["generated", "own", "penguins", "strikes", "nile", "engel", "stackloss", "gdp"];
 
 const fn reading(setting: Setting) -> Setting {

@@ -195,7 +195,7 @@ impl App {
         let keeps_transform = scene.get("lesson").is_some();
         scene.retain(|key| {
             !is_reading(key)
-                && !["x", "y", "sheet", "data.id"].contains(&key)
+                && !["x", "y", "focus", "sheet", "data.id"].contains(&key)
                 && (key != "transform" || keeps_transform)
         });
         if scene.get("lesson") == Some("all") {

@@ -103,3 +103,15 @@ fn twenty_predictors_converge_and_more_are_refused() {
     assert_near(report.number("metropolis.b20"), report.number("gibbs.b20"), 0.01);
     assert_eq!(paste(&format!("lab=quantile&x={}", names[..21].join(",")), &data).code(), "bad-setting");
 }
+
+#[test]
+fn the_figures_show_the_predictor_that_is_named() {
+    let traces = |focus: &str, id: &str| {
+        run(&format!("lab=quantile&data=stackloss&draws=100&focus={focus}"))
+            .figures
+            .iter()
+            .any(|figure| figure.id == id)
+    };
+    assert!(traces("", "trace:gibbs:b1") && !traces("", "trace:gibbs:b2"));
+    assert!(traces("watertemp", "trace:gibbs:b2"));
+}

@@ -283,8 +283,10 @@ impl<'a> Problem<'a> {
         run.series.iter().enumerate().map(trace).collect()
     }
 
-    /// The coefficient that the figures show: a predictor's, or 0 where there is only the intercept.
+    /// The coefficient that the figures show: the named predictor's, else the first's, else the intercept.
     pub fn focus(&self) -> usize {
-        self.cx.settings.count("focus").min(self.cx.data.predictors().len())
+        let predictors = &self.cx.data.names[..self.cx.data.predictors().len()];
+        let named = predictors.iter().position(|name| name == self.cx.settings.text("focus"));
+        named.map_or(predictors.len().min(1), |place| place + 1)
     }
 }

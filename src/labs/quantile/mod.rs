@@ -12,7 +12,7 @@ use fit::{Effort, Problem};
 use super::chains;
 use super::dataset::Line;
 use super::families::{self, DEGREES, SCALE, TAU};
-use super::setting::{Family, Group, Kind, Quantity, Setting, Unit};
+use super::setting::{Family, Group, Kind, Quantity, Setting};
 use super::study::{self, Trial};
 use super::{Context, Export, Lab, Method, Settings, Truth, source};
 use crate::data::examples::EXAMPLES;
@@ -91,13 +91,7 @@ const SETTINGS: &[Setting] = &[
     Setting::new("tau", "0.5", Kind::Numbers(TAU, 30)),
     Setting::choice("intervals", &["adjusted", "raw"]).folded().when(methods::shows_sampler),
     Setting::number("level", "0.95", Quantity::real(0.5, 0.99).within(0.5, 0.999)).folded(),
-    Setting::number(
-        "focus",
-        "1",
-        Quantity { slider: (0.0, 1.0), ..Quantity::count(1.0, source::MOST_PREDICTORS as f64) }.in_units(Unit::Scale),
-    )
-    .folded()
-    .when(has_several_predictors),
+    Setting::new("focus", "", Kind::Column).under(Group::Source).when(has_several_predictors),
     study::TRUTH,
 ];
 

@@ -17,7 +17,6 @@ use crate::{msg, note};
 const FIRST_ANSWER: usize = 250_000;
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
-    report.hint("focus", (0.0, cx.data.predictors().len().max(1) as f64), "");
     report.hint("beta.prior", (0.0, cx.data.sd), "");
     let problem = Problem::new(cx)?;
     let (plan, tau) = (problem.plan()?, middle_tau(&cx.settings));

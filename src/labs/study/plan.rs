@@ -36,7 +36,7 @@ pub struct Plan {
 pub fn factors(settings: &Settings) -> Vec<String> {
     let varies = |setting: &&crate::labs::setting::Setting| {
         settings.has_effect(setting)
-            && !["seed", "bins", "focus", "level", "error.points"].contains(&setting.key)
+            && !["seed", "bins", "level", "error.points"].contains(&setting.key)
             && (matches!(setting.group, Group::Source | Group::Model) || setting.key == "study.size")
     };
     let keys = settings.lab.all_settings().filter(varies).flat_map(|setting| {

@@ -53,6 +53,12 @@ pub fn one(setting: &'static Setting, id: String) -> AnyView {
     select(id, options, Signal::derive(|| chosen().1), Box::new(pick))
 }
 
+/// One of the predictors in use.
+pub fn predictor(setting: &'static Setting, id: String) -> AnyView {
+    let options = Signal::derive(|| chosen().0.into_iter().map(|name| (name.clone(), name)).collect());
+    select(id, options, super::written(setting), super::setter(setting))
+}
+
 pub fn several(label: Signal<String>, help: AnyView) -> AnyView {
     let option = |name: String| {
         let (text, own) = (name.clone().into_any(), name.clone());

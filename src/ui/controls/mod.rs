@@ -133,6 +133,7 @@ fn control(setting: &'static Setting) -> AnyView {
         Kind::Number(quantity) => number(setting, quantity, label, [help(), reset()]),
         Kind::Numbers(quantity, _) if quantity.limits.0 > 0.0 => number(setting, quantity, label, [help(), reset()]),
         Kind::Family(families) => family::control(setting, families, label, [help(), reset()]),
+        Kind::Column if setting.key == "focus" => in_row(columns::predictor(setting, id.clone())),
         Kind::Column => in_row(columns::one(setting, id.clone())),
         Kind::Columns => columns::several(label, help()),
         Kind::Factor => in_row(study::factor(setting, id.clone())),
