@@ -7,7 +7,7 @@ export const dist = fileURLToPath(new URL("../dist", import.meta.url));
 
 export const launchOptions = {
   executablePath: process.env.CHROMIUM,
-  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
+  args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic", "--disable-gpu"],
 };
 
 /**

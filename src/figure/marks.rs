@@ -115,6 +115,8 @@ pub struct Axis {
     pub label: Message,
     pub range: (f64, f64),
     pub log: bool,
+    /// Whether it counts something, so that only whole numbers mean anything on it.
+    pub whole: bool,
     /// The user's limits are the link key `view.<name>`. Axes that share a name move together.
     pub name: String,
 }
@@ -148,7 +150,13 @@ pub struct Figure {
 
 impl Figure {
     pub fn new(id: &str, x_label: Message, y_label: Message) -> Self {
-        let axis = |label, side| Axis { label, range: (f64::NAN, f64::NAN), log: false, name: format!("{id}.{side}") };
+        let axis = |label, side| Axis {
+            label,
+            range: (f64::NAN, f64::NAN),
+            log: false,
+            whole: false,
+            name: format!("{id}.{side}"),
+        };
         let (x, y, marks) = (axis(x_label, 'x'), axis(y_label, 'y'), Vec::new());
         let title = msg!(format!("figure.{}", kind_of(id)));
         Self {
@@ -181,6 +189,11 @@ impl Figure {
 
     pub fn logarithmic(mut self, x: bool, y: bool) -> Self {
         (self.x.log, self.y.log) = (x, y);
+        self
+    }
+
+    pub fn counted(mut self) -> Self {
+        self.x.whole = true;
         self
     }
 

@@ -175,7 +175,9 @@ pub fn figures(traced: &[&Traced]) -> Vec<Figure> {
     let mut densities =
         Figure::new(&format!("draws:{}", first.parameter), name.clone(), msg!("axis.derivative.0")).of(name.clone());
     let mut correlations =
-        Figure::new(&format!("acf:{}", first.parameter), msg!("axis.lag"), msg!("axis.autocorrelation")).of(name);
+        Figure::new(&format!("acf:{}", first.parameter), msg!("axis.lag"), msg!("axis.autocorrelation"))
+            .counted()
+            .of(name);
     correlations.y.range = (-0.25, 1.05);
     correlations.add(Mark::horizontal(0.0, Pen::DATA.faint(0.8)));
     for (label, pen, chains) in compared {
@@ -209,6 +211,7 @@ fn trace(item: &Traced) -> Figure {
     // Without the τ, so that the figure keeps its place while τ is dragged.
     let id = format!("trace:{}:{}", item.run.split('@').next().unwrap_or_default(), item.parameter);
     let mut figure = Figure::new(&id, msg!("axis.iteration"), item.parameter_name.clone())
+        .counted()
         .of(item.parameter_name.clone())
         .of(item.run_name.clone());
     figure.x.range = (0.0, chains[0].len() as f64);

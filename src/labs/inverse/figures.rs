@@ -137,7 +137,7 @@ fn at_indices(indices: &[f64], value: impl Fn(usize) -> f64) -> Vec<f64> {
 
 /// A log–log figure against the index, on which the cut can be dragged.
 fn by_index(id: &str, y_label: &str) -> Figure {
-    Figure::new(id, msg!("axis.index"), msg!(y_label)).logarithmic(true, true).dragging("tsvd.k")
+    Figure::new(id, msg!("axis.index"), msg!(y_label)).counted().logarithmic(true, true).dragging("tsvd.k")
 }
 
 fn cut(k: usize) -> Mark {
@@ -253,8 +253,10 @@ fn bregman_by_step(problem: &Problem) -> Figure {
     let errors: Vec<f64> = methods::bregman_steps(problem).map(|shares| distance(&shares)).collect();
     let steps: Vec<f64> = (1..=errors.len()).map(|step| step as f64).collect();
     let y_label = msg!(if cells.truth.is_some() { "column.l2" } else { "axis.from-plain" });
-    let (mut figure, bregman) =
-        (Figure::new("bregman", msg!("axis.step"), y_label).logarithmic(true, false), &methods::BREGMAN.estimator);
+    let (mut figure, bregman) = (
+        Figure::new("bregman", msg!("axis.step"), y_label).counted().logarithmic(true, false),
+        &methods::BREGMAN.estimator,
+    );
     figure.add(Mark::horizontal(distance(&plain), Pen::GUIDE).named(msg!("estimator.plain")));
     figure.add(Mark::line(&steps, &errors, bregman.pen.dash(Dash::Solid).width(2.2)).named(bregman.name()));
     figure.fitted()

@@ -99,7 +99,11 @@ impl Sample {
         let noise = 1e-10 * self.robust_scale();
         let (mut tied, mut step) = (false, f64::INFINITY);
         for gap in self.sorted.windows(2).map(|pair| pair[1] - pair[0]) {
-            if gap <= noise { tied = true } else { step = step.min(gap) }
+            if gap <= noise {
+                tied = true
+            } else if gap < step {
+                step = gap
+            }
         }
         if tied && step.is_finite() { step } else { 0.0 }
     }

@@ -119,12 +119,12 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
 fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
     let (app, (across, up)) = (app(), view.cursor.get().filter(|_| !app().is_moving.get())?);
     let (figure, plot) = (view.figure.get()?, view.plot.get()?);
-    let x = plot.x.round_value(across);
+    let x = if figure.x.whole { plot.x.value(across).round() } else { plot.x.round_value(across) };
+    let shown = if figure.x.whole { (x as usize).into() } else { Arg::Measured(x, plot.x.value(across + 0.02) - x) };
     let line = |pen: Option<Pen>, name: &Message, value: Message| {
         view! { <li>{pen.map(|pen| swatch(pen, None))}<span>{app.say(name)}</span><b>{app.say(&value)}</b></li> }
     };
-    let mut lines =
-        vec![line(None, &figure.x.label, msg!("verbatim", Arg::Measured(x, plot.x.value(across + 0.02) - x)))];
+    let mut lines = vec![line(None, &figure.x.label, msg!("verbatim", shown))];
     lines.extend(reading::read_out(&figure, x).into_iter().map(|(pen, name, value)| line(Some(pen), &name, value)));
     if lines.len() == 1 {
         lines.push(line(None, &figure.y.label, msg!("verbatim", plot.y.round_value(up))));
