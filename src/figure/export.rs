@@ -1,7 +1,7 @@
 //! A figure that stands alone, with its title and legend, and the numbers behind it.
 
 use plotters::prelude::{DrawingBackend, FontTransform, SVGBackend};
-use plotters::style::Color;
+
 use plotters::style::text_anchor::HPos;
 
 use super::render::text_width;
@@ -14,7 +14,7 @@ pub const SIZE: (f64, f64) = (900.0, 560.0);
 /// Each label once, with the mark that first bears it.
 pub fn legend<'a>(figure: &'a Figure, words: &Catalogue) -> Vec<(String, &'a Mark)> {
     let mut entries: Vec<(String, &Mark)> = Vec::new();
-    for mark in &figure.marks {
+    for mark in figure.marks.iter().filter(|mark| !mark.is_minor) {
         let text = mark.label.as_ref().map(|label| words.say(label));
         entries.extend(text.filter(|text| entries.iter().all(|entry| entry.0 != *text)).map(|text| (text, mark)));
     }
@@ -42,11 +42,7 @@ pub fn draw<B: DrawingBackend>(drawing: &mut Drawing<B>, figure: &Figure, scales
         match mark.shape {
             Shape::Points { .. } => drawing.dot((x + 16.0, y), mark.pen.width(4.0)),
             Shape::Band { .. } | Shape::Tiles(_) | Shape::Span(..) => {
-                drawing.rectangle(
-                    (x + 6.0, y - 6.0),
-                    (x + 26.0, y + 6.0),
-                    theme.colour(mark.pen.ink).mix(mark.pen.opacity.into()),
-                );
+                drawing.tile((x + 10.0, y - 6.0), (x + 32.0, y + 6.0), mark.pen)
             }
             _ => drawing.stroke(vec![(x, y), (x + 32.0, y)], mark.pen),
         }

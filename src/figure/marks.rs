@@ -52,13 +52,14 @@ pub enum Shape {
 pub struct Mark {
     pub shape: Shape,
     pub pen: Pen,
-    /// A mark with a label appears in the legend and the read-out.
+    /// A mark with a label appears in the read-out, the table and, unless it is minor, the legend.
     pub label: Option<Message>,
+    pub is_minor: bool,
 }
 
 impl Mark {
     pub fn new(shape: Shape, pen: Pen) -> Self {
-        Self { shape, pen, label: None }
+        Self { shape, pen, label: None, is_minor: false }
     }
 
     pub fn line(x: &[f64], y: &[f64], pen: Pen) -> Self {
@@ -74,7 +75,7 @@ impl Mark {
     }
 
     pub fn band(x: &[f64], low: Vec<f64>, high: Vec<f64>, pen: Pen) -> Self {
-        Self::new(Shape::Band { x: x.to_vec(), low, high }, pen.opacity(0.15))
+        Self::new(Shape::Band { x: x.to_vec(), low, high }, pen.dash(super::Dash::Solid).opacity(0.15))
     }
 
     pub fn vertical(x: f64, pen: Pen) -> Self {

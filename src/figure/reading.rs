@@ -19,7 +19,10 @@ pub fn read_out(figure: &Figure, at: f64) -> Vec<(Pen, Message, Message)> {
         let label = mark.label.clone()?;
         let value = match &mark.shape {
             Shape::Line { x, y } if reaches(x) => msg!("verbatim", read(x, y)?),
-            Shape::Band { x, low, high } if reaches(x) => msg!("interval", read(x, low)?, read(x, high)?),
+            Shape::Points { x, y } if figure.x.whole && reaches(x) => msg!("verbatim", read(x, y)?),
+            Shape::Band { x, low, high } if reaches(x) && read(x, low) != read(x, high) => {
+                msg!("interval", read(x, low)?, read(x, high)?)
+            }
             _ => return None,
         };
         Some((mark.pen, label, value))
@@ -40,6 +43,8 @@ pub fn summary(figure: &Figure, (x_scale, _): (Scale, Scale), words: &Catalogue)
                 Some(msg!("summary.curve", label, low, high, rows.iter().find(|row| row[1] == high)?[0]))
             }
             _ => {
+                // A band may run the whole way, and have height only here and there.
+                rows.retain(|row| row[2] < row[3] || !matches!(mark.shape, Shape::Band { .. }));
                 let (low, high) = extent(rows.iter().map(|row| row[0]))?;
                 Some(msg!("summary.region", label, low, high))
             }

@@ -120,7 +120,7 @@ impl<B: DrawingBackend> Drawing<B> {
         // Large figures stand one above the other, and a common least margin keeps their x axes in line.
         let left = 2.3 * font + widest(&y_ticks).max(if is_large { 3.5 * font } else { 0.0 });
         let plot = Plot { left, top: top + 0.7 * font, width: (size.0 - left - font).max(1.0), height, x, y };
-        let x_ticks = x.ticks((plot.width / (widest(&x.ticks(6)) + 2.2 * font).max(5.0 * font)) as usize);
+        let x_ticks = x.ticks((plot.width / (widest(&x.ticks(6)) + 2.2 * font).max(4.0 * font)) as usize);
 
         let bottom = plot.top + plot.height;
         for (value, text) in &y_ticks {
@@ -151,12 +151,17 @@ impl<B: DrawingBackend> Drawing<B> {
         if (to.0 - from.0).abs() > 0.0 && (to.1 - from.1).abs() > 0.0 {
             // Whole pixels, so that neighbouring tiles meet without a seam.
             let [from, to] = [from, to].map(|(x, y)| (x.round(), y.round()));
-            self.rectangle(from, to, self.style(pen).color);
-            if pen.dash != Dash::Solid {
-                for stripe in (from.0.min(to.0) / 6.0).ceil() as i32..(from.0.max(to.0) / 6.0).ceil() as i32 {
-                    let at = f64::from(6 * stripe);
-                    self.rectangle((at, from.1), (at + 1.0, to.1), self.theme.background().mix(0.7));
-                }
+            self.tile(from, to, pen);
+        }
+    }
+
+    /// Striped if the pen is dashed.
+    pub(super) fn tile(&mut self, from: Point, to: Point, pen: Pen) {
+        self.rectangle(from, to, self.style(pen).color);
+        if pen.dash != Dash::Solid {
+            for stripe in (from.0.min(to.0) / 6.0).ceil() as i32..(from.0.max(to.0) / 6.0).ceil() as i32 {
+                let at = f64::from(6 * stripe);
+                self.rectangle((at, from.1), (at + 1.0, to.1), self.theme.background().mix(0.7));
             }
         }
     }

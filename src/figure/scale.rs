@@ -44,9 +44,16 @@ impl Scale {
         crate::text::rounded(value, digits_to_resolve(value, self.value(share + 0.02) - value))
     }
 
-    /// At most about `most` round values, with their labels.
+    /// About `most` round values with their labels, and never fewer than the two that it takes to read a scale.
     pub fn ticks(self, most: usize) -> Vec<(f64, String)> {
-        let ((low, high), most) = (self.range, most.max(2) as f64);
+        (most.max(2)..most + 8)
+            .map(|most| self.ticks_up_to(most as f64))
+            .find(|ticks| ticks.len() > 1)
+            .unwrap_or_default()
+    }
+
+    fn ticks_up_to(self, most: f64) -> Vec<(f64, String)> {
+        let (low, high) = self.range;
         if self.log && high / low > 8.0 {
             let decades = high.log10() - low.log10();
             let multiples: &[f64] = if 3.0 * decades <= most {

@@ -5,10 +5,10 @@ use super::setting::{Quantity, Setting};
 use super::{Context, Report, Settings};
 use crate::estimators::density::kernel::gaussian_preview;
 use crate::figure::export::{csv, number_cell, text_cell};
-use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape};
+use crate::figure::{Figure, Ink, Mark, Pen, Shape};
 use crate::stats::chain::Chain;
 use crate::stats::diagnostics::{Diagnostics, autocorrelation};
-use crate::stats::numeric::{extent, linspace, thin};
+use crate::stats::numeric::{cumulative, extent, linspace, thin};
 use crate::stats::sample::{mean, sd};
 use crate::text::{Message, Outcome};
 use crate::{msg, note};
@@ -220,8 +220,19 @@ fn trace(item: &Traced) -> Figure {
     );
     let iterations = thin(&linspace(1.0, chains[0].len() as f64, chains[0].len()), POINTS);
     for (index, chain) in chains.iter().enumerate() {
-        let pen = Pen::series(index).dash(Dash::Solid).width(1.0).opacity(0.75);
-        figure.add(Mark::line(&iterations, &thin(chain, POINTS), pen).named(chain_name(index)));
+        let draws = Mark::line(&iterations, &thin(chain, POINTS), Pen::series(index).faint(0.55));
+        figure.add(Mark { is_minor: true, ..draws.named(chain_name(index)) });
+    }
+    // Dashes would be lost in the draws, so it is the running means that tell the chains apart without colour.
+    for (index, chain) in chains.iter().enumerate() {
+        let sums = cumulative(&chain[*warmup..]);
+        let counts = linspace(1.0, sums.len() as f64, sums.len().min(POINTS / 5));
+        let (x, y): (Vec<f64>, Vec<f64>) = counts
+            .iter()
+            .map(|count| count.round())
+            .map(|count| (*warmup as f64 + count, sums[count as usize - 1] / count))
+            .unzip();
+        figure.add(Mark::line(&x, &y, Pen::series(index).width(2.2)).named(msg!("series.mean-of", chain_name(index))));
     }
     figure
 }

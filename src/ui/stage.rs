@@ -56,7 +56,7 @@ pub fn pin() {
         is_estimate.then(|| Mark {
             pen: mark.pen.opacity(0.35),
             label: mark.label.clone().map(|label| msg!("series.pinned", label)),
-            shape: mark.shape.clone(),
+            ..mark.clone()
         })
     };
     let ghosts = |figure: &Figure| (figure.id.clone(), figure.marks.iter().filter_map(ghost).collect());

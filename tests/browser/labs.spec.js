@@ -22,7 +22,7 @@ test("inverse: noise blows the plain solution up, the cut calms it, and too much
   expect(await lab.cell("Truncated", "Modes")).toBe(1);
 
   await spectrum.hover({ position: { x: 325, y: 80 } });
-  await expect(page.locator(".read-out")).toContainText(/^index i3singular value12.8$/);
+  await expect(page.locator(".read-out")).toContainText(/^index i3Kept12.8$/);
   await expect.poll(() => lab.plot("vectors").locator("canvas").last().evaluate((canvas) => canvas.width)).toBeGreaterThan(0);
 });
 

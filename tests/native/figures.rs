@@ -14,6 +14,14 @@ fn svg(figure: &Figure) -> String {
 }
 
 #[test]
+fn even_a_short_axis_has_two_ticks() {
+    for (range, log) in [((-0.0041, 0.0049), false), ((1.81, 2.19), false), ((11.0, 95.0), true), ((1.1, 9.9e3), true)]
+    {
+        assert!(Scale::new(range, log).unwrap().ticks(2).len() >= 2, "{range:?}");
+    }
+}
+
+#[test]
 fn ticks_are_round_and_distinct_at_any_scale() {
     let labels =
         |range, log| Scale::new(range, log).unwrap().ticks(5).into_iter().map(|tick| tick.1).collect::<Vec<_>>();

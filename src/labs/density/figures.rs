@@ -6,7 +6,7 @@ use crate::estimators::density::kernel::{self, gaussian_preview};
 use crate::figure::{Figure, Ink, Mark, Pen, Size};
 use crate::labs::report::Table;
 use crate::labs::{Context, Dataset, Estimator, Report, pictures};
-use crate::stats::numeric::{area, linspace, modes, thin};
+use crate::stats::numeric::{area, extent, linspace, modes, thin};
 use crate::stats::sample::sorted;
 use crate::text::Outcome;
 use crate::{msg, note};
@@ -59,6 +59,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
         }
         let (low, high) = limits(&intervals);
         let level = 100.0 * cx.settings.number(&format!("{}.level", estimator.id));
+        make_room(&mut report.figures[panel], &low, &high);
         report.figures[panel].add(Mark::band(&grid, low, high, estimator.pen).named(msg!(label, level)));
         if order == fit.problem.order {
             let at = cx.settings.numbers("at").unwrap_or(&grid);
@@ -81,6 +82,18 @@ fn limits(intervals: &Intervals) -> (Vec<f64>, Vec<f64>) {
         .iter()
         .map(|at| (at.value - intervals.critical * at.se, at.value + intervals.critical * at.se))
         .unzip()
+}
+
+/// Widens the y axis for a band, but not for its ends, where it flares and would flatten the curves.
+fn make_room(figure: &mut Figure, low: &[f64], high: &[f64]) {
+    let defined: Vec<[f64; 2]> =
+        low.iter().zip(high).map(|(&low, &high)| [low, high]).filter(|at| at[0].is_finite()).collect();
+    let (end, (from, to)) = (defined.len() / 8, figure.y.range);
+    if let Some((least, most)) = extent(defined[end..defined.len() - end].concat()) {
+        let (pad, room) = (0.02 * (to - from), 0.4 * (to - from));
+        let floor = if from == 0.0 { 0.0 } else { from - room };
+        figure.y.range = ((least - pad).max(floor).min(from), (most + pad).min(to + room).max(to));
+    }
 }
 
 fn derivative_figure(cx: &Context, view: (f64, f64)) -> Option<Figure> {

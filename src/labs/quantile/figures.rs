@@ -73,7 +73,8 @@ pub async fn scatter(problem: &Problem<'_>, runs: &[Run], crossings: &[(&Run, &R
         }
     }
     let (level, leader) = (problem.cx.settings.number("level"), runs.first().map(|run| run.estimator.id));
-    for run in runs {
+    let (leading, others): (Vec<&Run>, Vec<&Run>) = runs.iter().partition(|run| Some(run.estimator.id) == leader);
+    for run in leading.into_iter().chain(others) {
         let (pen, leads) = (pen(problem, run.estimator.pen, run.tau), Some(run.estimator.id) == leader);
         // More bands than these would only hide each other.
         if leads && problem.taus.len() <= 5 {
