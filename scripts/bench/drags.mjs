@@ -1,5 +1,5 @@
 // From an input event to the frame that shows its figure, over a drag of one event a frame.
-import { ms, quantile } from "./measure.mjs";
+import { medians, ms, quantile } from "./measure.mjs";
 
 const DRAGS = [
   ["Density, kernel, n = 1,000,000", "lab=density&n=1000000&deriv=1", "kernel.bw", 0.2, 0.7],
@@ -56,8 +56,13 @@ async function dragInPage({ id, from, to }) {
 export async function drags(open) {
   const rows = [["Drag", "Drawn, median", "Drawn, 95%", "Frames to the screen, 95%", "Tasks over 50 ms"]];
   for (const [name, link, key, from, to] of /** @type {[string, string, string, number, number][]} */ (DRAGS)) {
-    const { drawn, shown, longest } = await open(link, (page) => page.evaluate(dragInPage, { id: `set-${key}`, from, to }));
-    rows.push([name, ms(quantile(drawn, 0.5)), ms(quantile(drawn, 0.95)), (quantile(shown, 0.95) / (1000 / 60)).toFixed(1), longest ? ms(longest) : "none"]);
+    let longest = 0;
+    const [middle, late, frames] = await medians(async () => {
+      const drag = await open(link, (page) => page.evaluate(dragInPage, { id: `set-${key}`, from, to }));
+      longest = Math.max(longest, drag.longest);
+      return [quantile(drag.drawn, 0.5), quantile(drag.drawn, 0.95), quantile(drag.shown, 0.95) / (1000 / 60)];
+    }, 5);
+    rows.push([name, ms(middle), ms(late), frames.toFixed(1), longest ? ms(longest) : "none"]);
   }
   return rows;
 }

@@ -17,13 +17,14 @@ use wasm_bindgen::JsValue;
 use super::app::{App, Mode, Placed, Status};
 use super::{host, intake};
 
+const FRAME_MS: i32 = 17;
 /// How long a slider must rest before its result is refined.
 const REST_MS: i32 = 140;
 /// How long superseded work may go on for the sake of having something to show.
 const PATIENCE_MS: f64 = 400.0;
 
 /// During a drag, tables change this seldom: nobody reads faster, and laying them out would cost the figures frames.
-const WORDS_INTERVAL: Duration = Duration::from_millis(200);
+const WORDS_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 struct Driver {
@@ -31,7 +32,7 @@ struct Driver {
     latest: Cell<u64>,
     is_running: Cell<bool>,
     is_stopped: Cell<bool>,
-    /// Ends a rest early.
+    /// Ends a wait early.
     wake: RefCell<Option<Function>>,
     /// The lab, and whether it was a study, of the figures on the page.
     showing: Cell<(&'static str, bool)>,
@@ -98,8 +99,14 @@ async fn work(app: App) {
     loop {
         let (scene, settings) = untrack(|| (computed_scene(app), app.settings.get()));
         let kind = (settings.lab.id, settings.is_on("study"));
-        let audience =
-            Audience { app, request: driver.latest.get(), began: host::now(), has_shown: Cell::new(false), kind };
+        let audience = Audience {
+            app,
+            request: driver.latest.get(),
+            began: host::now(),
+            has_shown: Cell::new(false),
+            has_rested: Cell::new(false),
+            kind,
+        };
         let report = match intake::for_scene(app, &scene).await {
             Ok(own) => host::client().compute(&scene, own.as_ref(), &audience).await,
             Err(error) => Some(Report::failed(error)),
@@ -118,10 +125,24 @@ async fn work(app: App) {
                 app.status.set(Status::Done);
             }
         }
+        // Asked for now, the next result would arrive a frame late as well, and so would all after it. Asked for at
+        // the next movement, it is computed while the browser draws.
+        let is_behind = !is_latest && !audience.has_rested.get();
+        if is_behind && app.is_moving.get_untracked() && host::now() - audience.began < f64::from(2 * FRAME_MS) {
+            until_next_request(FRAME_MS).await;
+        }
         if is_latest || driver.is_stopped.get() {
             return driver.is_running.set(false);
         }
     }
+}
+
+async fn until_next_request(at_most_ms: i32) {
+    let woken = Promise::new(&mut |resolve, _| {
+        _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, at_most_ms);
+        driver().wake.replace(Some(resolve));
+    });
+    _ = wasm_bindgen_futures::JsFuture::from(woken).await;
 }
 
 fn show_words(app: App) {
@@ -133,6 +154,7 @@ struct Audience {
     request: u64,
     began: f64,
     has_shown: Cell<bool>,
+    has_rested: Cell<bool>,
     kind: (&'static str, bool),
 }
 
@@ -197,11 +219,8 @@ impl Watcher for Audience {
     fn rest(&self) -> Pin<Box<dyn Future<Output = ()> + '_>> {
         Box::pin(async {
             if self.is_wanted() && self.app.is_moving.get_untracked() && host::now() - self.began < f64::from(REST_MS) {
-                let rested = Promise::new(&mut |resolve, _| {
-                    _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, REST_MS);
-                    driver().wake.replace(Some(resolve));
-                });
-                _ = wasm_bindgen_futures::JsFuture::from(rested).await;
+                self.has_rested.set(true);
+                until_next_request(REST_MS).await;
             }
         })
     }

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::app::{Status, app, t};
 use super::dialog::Dialog;
+use super::sight::Sight;
 use super::widgets::{button, dynamic, each, group, note, when};
 use super::{displays, driver, figure, present};
 
@@ -154,9 +155,9 @@ pub fn notices() -> AnyView {
 
 fn table(id: String) -> AnyView {
     let title = t(format!("table.{id}"));
-    let own = id.clone();
-    let table =
-        Memo::new(move |_| app().report.with(|report| report.tables.iter().find(|table| table.id == own).cloned()));
+    let (own, sight) = (id.clone(), Sight::new());
+    let latest = move || app().report.with(|report| report.tables.iter().find(|table| table.id == own).cloned());
+    let table = Memo::new(move |earlier| sight.hold(earlier, &latest));
     let save = move || {
         let text = if ["study", "pooled"].contains(&id.as_str()) {
             driver::study_csv().filter(|_| app().status.get() == Status::Done)
@@ -169,7 +170,25 @@ fn table(id: String) -> AnyView {
     let save = button("export").label(move || app().say(&msg!("ui.save-table", title.get()))).class("bare").on(save);
     let body =
         dynamic(move || table.with(|table| table.as_ref().map(|table| displays::table(table, title)).into_any()));
-    view! { <section class="card numbers"><div class="title"><h2>{title}</h2>{save}</div>{body}</section> }.into_any()
+    numbers_card(sight, title, save, body)
+}
+
+/// A formula with the current numbers in it.
+fn working(name: String) -> AnyView {
+    let (title, own, sight) = (t(format!("table.{name}")), name.clone(), Sight::new());
+    let latest =
+        move || app().report.with(|report| Some(report.workings.iter().find(|working| working.0 == own)?.1.clone()));
+    let numbers = Memo::new(move |earlier| sight.hold(earlier, &latest));
+    numbers_card(
+        sight,
+        title,
+        ().into_any(),
+        dynamic(move || displays::formula(&[&name], &numbers.get().unwrap_or_default())),
+    )
+}
+
+fn numbers_card(sight: Sight, title: Signal<String>, tool: AnyView, body: AnyView) -> AnyView {
+    view! { <div class="card numbers" node_ref=sight.element><div class="title"><h2>{title}</h2>{tool}</div>{body}</div> }.into_any()
 }
 
 pub fn tables(most: usize) -> AnyView {
@@ -181,15 +200,12 @@ pub fn tables(most: usize) -> AnyView {
 
 pub fn rest() -> AnyView {
     let app = app();
-    let workings = Memo::new(move |_| app.report.with(|report| report.workings.clone()));
-    let working = move |(name, numbers): &(String, Vec<f64>)| {
-        view! { <section class="card numbers"><div class="title"><h2>{t(format!("table.{name}"))}</h2></div>{displays::formula(&[name], numbers)}</section> }
-    };
+    let workings = move || app.report.with(|report| report.workings.iter().map(|working| working.0.clone()).collect());
     view! {
         <section class="rest" class:provisional=move || app.report.with(|report| report.is_provisional) aria-label=t("ui.details")>
             {notices()}
             {tables(usize::MAX)}
-            {move || workings.with(|workings| workings.iter().map(working).collect_view())}
+            {each(workings, working)}
             <div class="gallery">{figures(false)}</div>
         </section>
     }

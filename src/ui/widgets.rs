@@ -74,20 +74,21 @@ impl Button {
     /// Not generic, so that every button shares one copy of this code.
     fn build(self, click: Box<dyn Fn()>) -> AnyView {
         let Self { name, label, class, pressed, disabled } = self;
-        let name = Memo::new(move |_| name.get());
+        let (name, is_bare) = (Memo::new(move |_| name.get()), class.contains("bare"));
         let label = label
             .unwrap_or_else(|| Signal::derive(move || app().say(&estimator_lab::msg!(format!("ui.{}", name.get())))));
         view! {
             <button
                 type="button"
                 class=class
-                title=move || class.contains("bare").then(|| label.get())
+                title=move || is_bare.then(|| label.get())
+                aria-label=move || is_bare.then(|| label.get())
                 aria-pressed=move || pressed.map(|pressed| pressed.get().to_string())
                 disabled=disabled
                 on:click=move |_| click()
             >
                 {move || icon(name.get())}
-                <span>{label}</span>
+                {(!is_bare).then_some(label)}
             </button>
         }
         .into_any()

@@ -62,11 +62,10 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
         make_room(&mut report.figures[panel], &low, &high);
         report.figures[panel].add(Mark::band(&grid, low, high, estimator.pen).named(msg!(label, level)));
         if order == fit.problem.order {
-            let at = cx.settings.numbers("at").unwrap_or(&grid);
-            let (low, high) = limits(&Intervals {
-                critical: intervals.critical,
-                ..smoother.intervals(order, at).unwrap_or(intervals)
-            });
+            let asked = cx.settings.numbers("at");
+            let elsewhere = asked.and_then(|at| smoother.intervals(order, at));
+            let (low, high) = limits(&Intervals { critical: intervals.critical, ..elsewhere.unwrap_or(intervals) });
+            let at = asked.unwrap_or(&grid);
             report.curve(format!("{}.low", estimator.id), at, &low);
             report.curve(format!("{}.high", estimator.id), at, &high);
         }

@@ -16,7 +16,8 @@ pub use options::options;
 
 use super::app::{Status, app};
 use super::dialog::Dialog;
-use super::widgets::{button, dynamic, effect, group, swatch, when};
+use super::sight::Sight;
+use super::widgets::{button, dynamic, each, effect, group, swatch, when};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -32,6 +33,7 @@ struct View {
     figure: Memo<Option<Arc<Figure>>>,
     scales: Memo<Option<(Scale, Scale)>>,
     theme: Memo<Theme>,
+    sight: Sight,
     /// In CSS pixels.
     size: RwSignal<(f64, f64)>,
     /// Where the last painting put the plot.
@@ -85,7 +87,8 @@ impl View {
             (Some(Some(a)), Some(Some(b))) => !Arc::ptr_eq(a, b) && a != b,
             _ => true,
         };
-        let (figure, size) = (Memo::new_with_compare(move |_| current(&id), differs), RwSignal::new((0.0, 0.0)));
+        let (sight, size) = (Sight::new(), RwSignal::new((0.0, 0.0)));
+        let figure = Memo::new_with_compare(move |earlier| sight.hold(earlier, || current(&id)), differs);
         let zoom = move || {
             if role == Role::Projected {
                 f64::clamp(f64::min(size.get().0 / 750.0, size.get().1 / 330.0), 1.0, 2.4)
@@ -99,6 +102,7 @@ impl View {
                 figure.get().map(|figure| scales(&figure, drawn.copied().flatten()))
             }),
             theme: Memo::new(move |_| Theme { dark: app().is_dark.get(), zoom: zoom() }),
+            sight,
             size,
             plot: RwSignal::default(),
             cursor: RwSignal::default(),
@@ -118,6 +122,27 @@ impl View {
         })
         .into()
     }
+}
+
+/// The legend. Each entry is rebuilt only when it changes, as the others would cost a drag its frames.
+fn key(view: View) -> AnyView {
+    let bare = |shape: &Shape| match shape {
+        Shape::Points { .. } => Some(Shape::Points { x: Vec::new(), y: Vec::new() }),
+        Shape::Band { .. } | Shape::Tiles(_) | Shape::Span(..) => Some(Shape::Tiles(Vec::new())),
+        _ => None,
+    };
+    let entries_of = move |figure: Arc<Figure>| {
+        let entries = legend(&figure, &app().words.get()).into_iter();
+        entries.map(|(text, mark)| (text, mark.pen, bare(&mark.shape))).collect::<Vec<_>>()
+    };
+    let entries = Memo::new(move |_| view.figure.get().map(entries_of).unwrap_or_default());
+    let item = move |place: String| {
+        let entry = Memo::new(move |_| entries.with(|entries| entries.get(place.parse::<usize>().ok()?).cloned()));
+        dynamic(move || {
+            entry.get().map(|(text, pen, shape)| view! { <li>{swatch(pen, shape.as_ref())}{text}</li> }).into_any()
+        })
+    };
+    each(move || (0..entries.with(Vec::len)).map(|place| place.to_string()).collect(), item)
 }
 
 pub fn card(id: String, role: Role) -> AnyView {
@@ -141,28 +166,6 @@ pub fn card(id: String, role: Role) -> AnyView {
             .map(|(figure, scales)| reading::summary(&figure, scales, &app.words.get()))
             .unwrap_or_default(),
     });
-    let entries = Memo::new(move |_| {
-        let bare = |shape: &Shape| match shape {
-            Shape::Points { .. } => Some(Shape::Points { x: Vec::new(), y: Vec::new() }),
-            Shape::Band { .. } | Shape::Tiles(_) | Shape::Span(..) => Some(Shape::Tiles(Vec::new())),
-            _ => None,
-        };
-        let entries = |figure: Arc<Figure>| {
-            legend(&figure, &app.words.get())
-                .into_iter()
-                .map(|(text, mark)| (text, mark.pen, bare(&mark.shape)))
-                .collect::<Vec<_>>()
-        };
-        view.figure.get().map(entries).unwrap_or_default()
-    });
-    let legend = dynamic(move || {
-        entries
-            .get()
-            .into_iter()
-            .map(|(text, pen, shape)| view! { <li>{swatch(pen, shape.as_ref())}{text}</li> })
-            .collect_view()
-            .into_any()
-    });
     let edit = move || {
         button("edit")
             .class("bare")
@@ -177,7 +180,7 @@ pub fn card(id: String, role: Role) -> AnyView {
     view! {
         <figure class="card" class:small=role == Role::Small class:stale=is_stale data-figure=id.get_value()
             class:provisional=move || app.report.with(|report| report.is_provisional)>
-            <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{legend}</ul>{group("tools", tools)}</div>
+            <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{key(view)}</ul>{group("tools", tools)}</div>
             {when(move || view.is_editing.get(), move || editor::bar(view))}
             {paint::surface(view, role, title)}
             {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}

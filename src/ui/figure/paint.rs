@@ -7,9 +7,7 @@ use leptos::html;
 use leptos::prelude::*;
 use plotters_canvas::CanvasBackend;
 use wasm_bindgen::prelude::*;
-use web_sys::{
-    CanvasRenderingContext2d, HtmlCanvasElement, IntersectionObserver, IntersectionObserverEntry, ResizeObserver,
-};
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ResizeObserver};
 
 use super::{Role, View, editor, pointer};
 use crate::ui::app::app;
@@ -34,41 +32,25 @@ pub fn prepare(
     Some(Drawing { backend: CanvasBackend::with_canvas_object(canvas.clone())?, theme, font_factor: 1.0 })
 }
 
-/// Tells `view` its size, and `is_in_sight` whether it is on the screen, until the figure goes.
-fn observe(element: &web_sys::Element, view: View, is_in_sight: RwSignal<bool>) -> Option<()> {
+/// Tells `view` its size, until the figure goes.
+fn observe(element: &web_sys::Element, view: View) -> Option<()> {
     let measured = element.clone();
     let resized = Closure::<dyn Fn()>::new(move || {
         _ = view.size.try_set((measured.client_width().into(), measured.client_height().into()))
     });
-    let scrolled =
-        Closure::<dyn Fn(Vec<IntersectionObserverEntry>)>::new(move |entries: Vec<IntersectionObserverEntry>| {
-            is_in_sight.try_set(entries.last().is_some_and(IntersectionObserverEntry::is_intersecting));
-        });
-    let observers = (
-        ResizeObserver::new(resized.as_ref().unchecked_ref()).ok()?,
-        IntersectionObserver::new(scrolled.as_ref().unchecked_ref()).ok()?,
-    );
-    observers.0.observe(element);
-    observers.1.observe(element);
-    let held = StoredValue::new_local((observers, resized, scrolled));
-    on_cleanup(move || {
-        held.try_with_value(|((resizes, scrolls), ..)| {
-            resizes.disconnect();
-            scrolls.disconnect();
-        });
-    });
+    let observer = ResizeObserver::new(resized.as_ref().unchecked_ref()).ok()?;
+    observer.observe(element);
+    let held = StoredValue::new_local((observer, resized));
+    on_cleanup(move || _ = held.try_with_value(|held| held.0.disconnect()));
     Some(())
 }
 
 pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
-    let (app, is_in_sight) = (app(), RwSignal::new(role != Role::Small));
-    let (frame, base, top) =
-        (NodeRef::<html::Div>::new(), NodeRef::<html::Canvas>::new(), NodeRef::<html::Canvas>::new());
-    effect(move || observe(frame.get()?.as_ref(), view, is_in_sight));
-    // A drag has no time for figures that nobody can see.
-    let may_wait = Memo::new(move |_| !is_in_sight.get() && app.is_moving.get());
+    let app = app();
+    let (frame, base, top) = (view.sight.element, NodeRef::<html::Canvas>::new(), NodeRef::<html::Canvas>::new());
+    effect(move || observe(frame.get()?.as_ref(), view));
     effect(move || {
-        let size = Some(view.size.get()).filter(|size| size.0 > 0.0 && !may_wait.get())?;
+        let size = Some(view.size.get()).filter(|size| size.0 > 0.0)?;
         let (figure, scales, walked) = (view.figure.get()?, view.scales.get()?, view.walked.get());
         let mut drawing = prepare(&base.get()?, size, app.pixel_ratio.get(), view.theme.get())?;
         let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &app.words.get());

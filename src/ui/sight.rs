@@ -1,0 +1,38 @@
+//! Whether a part of the page is on the screen. A drag has no time for what nobody can see.
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{IntersectionObserver, IntersectionObserverEntry};
+
+use super::app::app;
+use super::widgets::effect;
+
+#[derive(Clone, Copy)]
+pub struct Sight {
+    /// To be put on the element.
+    pub element: NodeRef<Div>,
+    is_visible: RwSignal<bool>,
+}
+
+impl Sight {
+    pub fn new() -> Self {
+        let (element, is_visible) = (NodeRef::<Div>::new(), RwSignal::new(true));
+        effect(move || {
+            let scrolled = Closure::<dyn Fn(_)>::new(move |entries: Vec<IntersectionObserverEntry>| {
+                is_visible.try_set(entries.last().is_some_and(IntersectionObserverEntry::is_intersecting));
+            });
+            let observer = IntersectionObserver::new(scrolled.as_ref().unchecked_ref()).ok()?;
+            observer.observe(element.get()?.as_ref());
+            let held = StoredValue::new_local((observer, scrolled));
+            on_cleanup(move || _ = held.try_with_value(|held| held.0.disconnect()));
+            Some(())
+        });
+        Self { element, is_visible }
+    }
+
+    /// For a memo: what `latest` gives or, out of sight during a drag, what it gave `earlier`.
+    pub fn hold<T: Clone>(self, earlier: Option<&T>, latest: impl FnOnce() -> T) -> T {
+        earlier.filter(|_| !self.is_visible.get() && app().is_moving.get()).cloned().unwrap_or_else(latest)
+    }
+}
