@@ -15,6 +15,7 @@ use leptos::prelude::*;
 
 use super::address;
 use super::dialog::Dialog;
+use super::lasting::Lasting;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -41,31 +42,33 @@ pub struct Placed {
     pub is_stale: bool,
 }
 
+type State<T> = Lasting<RwSignal<T>>;
+
 #[derive(Clone, Copy)]
 pub struct App {
-    pub scene: RwSignal<Scene>,
-    pub settings: Memo<Settings>,
+    pub scene: State<Scene>,
+    pub settings: Lasting<Memo<Settings>>,
     /// The latest report, without its figures.
-    pub report: RwSignal<Report>,
-    pub figures: RwSignal<Vec<Placed>>,
-    pub status: RwSignal<Status>,
+    pub report: State<Report>,
+    pub figures: State<Vec<Placed>>,
+    pub status: State<Status>,
     /// Whether a slider or a point is being moved, during which axes hold still.
-    pub is_moving: RwSignal<bool>,
+    pub is_moving: State<bool>,
     /// The slider that plays by itself.
-    pub playing: RwSignal<Option<String>>,
-    pub overlays: RwSignal<Vec<Overlay>>,
-    pub pinned: RwSignal<Vec<Overlay>>,
+    pub playing: State<Option<String>>,
+    pub overlays: State<Vec<Overlay>>,
+    pub pinned: State<Vec<Overlay>>,
     /// The ids and names of the data sets in this browser, the newest first.
-    pub kept: RwSignal<Vec<(String, String)>>,
+    pub kept: State<Vec<(String, String)>>,
     /// Why the last data that were brought were not taken.
-    pub refusal: RwSignal<Option<Note>>,
-    pub lessons: RwSignal<Vec<Lesson>>,
-    pub words: RwSignal<Arc<Catalogue>>,
-    pub language: RwSignal<&'static str>,
-    pub is_dark: RwSignal<bool>,
-    pub pixel_ratio: RwSignal<f64>,
-    pub dialog: RwSignal<Option<Dialog>>,
-    pub toast: RwSignal<Option<Message>>,
+    pub refusal: State<Option<Note>>,
+    pub lessons: State<Vec<Lesson>>,
+    pub words: State<Arc<Catalogue>>,
+    pub language: State<&'static str>,
+    pub is_dark: State<bool>,
+    pub pixel_ratio: State<f64>,
+    pub dialog: State<Option<Dialog>>,
+    pub toast: State<Option<Message>>,
     /// Where each lab was left, the latest last.
     left_at: StoredValue<Vec<Scene>>,
 }
@@ -84,26 +87,26 @@ pub fn t(key: impl Into<String>) -> Signal<String> {
 
 impl App {
     pub fn install() -> Self {
-        let scene = RwSignal::new(Scene::default());
+        let scene = Lasting(RwSignal::new(Scene::default()));
         let app = Self {
             scene,
-            settings: Memo::new(move |_| scene.with(|scene| Settings::read_leniently(scene).0)),
-            report: RwSignal::default(),
-            figures: RwSignal::default(),
-            status: RwSignal::new(Status::Working(0.0)),
-            is_moving: RwSignal::default(),
-            playing: RwSignal::default(),
-            overlays: RwSignal::default(),
-            pinned: RwSignal::default(),
-            kept: RwSignal::default(),
-            refusal: RwSignal::default(),
-            lessons: RwSignal::default(),
-            words: RwSignal::new(Arc::new(Catalogue::english())),
-            language: RwSignal::new("en"),
-            is_dark: RwSignal::default(),
-            pixel_ratio: RwSignal::new(1.0),
-            dialog: RwSignal::default(),
-            toast: RwSignal::default(),
+            settings: Lasting(Memo::new(move |_| scene.with(|scene| Settings::read_leniently(scene).0))),
+            report: State::default(),
+            figures: State::default(),
+            status: Lasting(RwSignal::new(Status::Working(0.0))),
+            is_moving: State::default(),
+            playing: State::default(),
+            overlays: State::default(),
+            pinned: State::default(),
+            kept: State::default(),
+            refusal: State::default(),
+            lessons: State::default(),
+            words: Lasting(RwSignal::new(Arc::new(Catalogue::english()))),
+            language: Lasting(RwSignal::new("en")),
+            is_dark: State::default(),
+            pixel_ratio: Lasting(RwSignal::new(1.0)),
+            dialog: State::default(),
+            toast: State::default(),
             left_at: StoredValue::default(),
         };
         APP.with(|cell| *cell.get_or_init(|| app))

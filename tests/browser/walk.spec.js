@@ -16,7 +16,8 @@ test("a random walk leaves no console error, no stale figure, and memory that le
   // Not n, whose upper end would make the walk slow and the memory its own.
   const drag = async (selector) => {
     const target = pick(await page.locator(selector).all());
-    const box = await target?.scrollIntoViewIfNeeded({ timeout: 500 }).then(() => target.boundingBox(), () => null);
+    // The move before may take it away at any moment.
+    const box = await target?.scrollIntoViewIfNeeded({ timeout: 500 }).then(() => target.boundingBox({ timeout: 500 })).catch(() => null);
     if (!box) return;
     await page.mouse.move(box.x + random() * box.width, box.y + random() * box.height);
     await page.mouse.down();
@@ -58,7 +59,7 @@ test("a random walk leaves no console error, no stale figure, and memory that le
   };
 
   await lab.open();
-  let halfway;
+  const [atFirst, visited] = [await footprint(), []];
   for (let step = 1; step <= STEPS; step++) {
     await pick(moves)();
     if (step % 10 !== 0) continue;
@@ -68,7 +69,27 @@ test("a random walk leaves no console error, no stale figure, and memory that le
     const expected = await lab.run(page.url().split("#")[1] ?? "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)");
     expect(await lab.results(), page.url()).toEqual(expected);
     if (!expected.error) await expect(page.locator(".stale, .provisional")).toHaveCount(0);
-    if (step === STEPS / 2) halfway = await footprint();
+    visited.push(new URL(page.url()).hash);
   }
-  for (const [name, size] of Object.entries(await footprint())) expect(size, name).toBeLessThan(1.5 * halfway[name]);
+
+  // Wasm memory only ever grows, to suit the largest scene so far. So a leak shows only on going over the same ground.
+  const retrace = async () => {
+    for (const link of visited.slice(-8)) {
+      await page.evaluate((link) => (location.hash = link), link);
+      await lab.settled();
+    }
+    return footprint();
+  };
+  const once = await retrace();
+  await retrace();
+  // The page's signals must let go of the controls of each lab that is left.
+  await page.evaluate(async () => {
+    for (let turn = 0; turn < 60; turn++) {
+      location.hash = turn % 2 ? "lab=density" : "lab=inverse";
+      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    }
+  });
+  const atLast = await footprint();
+  for (const name of ["page", "worker"]) expect(atLast[name], name).toBeLessThan(1.25 * once[name]);
+  for (const name of ["nodes", "jsEventListeners"]) expect(atLast[name], name).toBeLessThan(1.25 * atFirst[name]);
 });

@@ -1,0 +1,59 @@
+//! A signal that outlasts its readers.
+//!
+//! Leptos leaves a disposed effect or memo on the list of each signal that it read. On a signal that lasts as long as
+//! the page those pile up, and every change walks the whole list, so drags would get slower with every lab switch.
+
+use leptos::prelude::*;
+use leptos::reactive::graph::{AnySource, Observer, Source, ToAnySource};
+
+#[derive(Clone, Copy, Default)]
+pub struct Lasting<S>(pub S);
+
+pub trait Readable: Copy {
+    fn source(self) -> AnySource;
+}
+
+impl<T: Send + Sync + 'static> Readable for RwSignal<T> {
+    fn source(self) -> AnySource {
+        self.to_any_source()
+    }
+}
+
+impl<T: Send + Sync + 'static> Readable for Memo<T> {
+    fn source(self) -> AnySource {
+        ArcMemo::from(self).to_any_source()
+    }
+}
+
+impl<S: Readable> Lasting<S> {
+    pub fn with<T>(&self, read: impl FnOnce(&S::Value) -> T) -> T
+    where
+        S: With,
+    {
+        part_on_cleanup(self.0.source());
+        self.0.with(read)
+    }
+
+    pub fn get(&self) -> S::Value
+    where
+        S: Get,
+    {
+        part_on_cleanup(self.0.source());
+        self.0.get()
+    }
+}
+
+/// Writing, and reading without subscribing, need no care.
+impl<S> std::ops::Deref for Lasting<S> {
+    type Target = S;
+
+    fn deref(&self) -> &S {
+        &self.0
+    }
+}
+
+fn part_on_cleanup(source: AnySource) {
+    if let Some(reader) = Observer::get() {
+        on_cleanup(move || source.remove_subscriber(&reader));
+    }
+}
