@@ -98,7 +98,7 @@ impl Tree {
         let (length, total) = (values.len(), counts.iter().sum());
         let mut tree = Self { values, counts, total, nodes: Vec::new(), suffix_sums: RefCell::default() };
         // Small leaves make queries fast; large ones keep the tree of a large sample small.
-        tree.grow(0..length, if length > 200_000 { 128 } else { 32 });
+        tree.grow(0..length, (length / 1500).clamp(32, 128));
         tree
     }
 
@@ -215,16 +215,23 @@ impl Tree {
     }
 
     fn leaf_suffix_sums(&self, leaf: &Node, terms: usize) -> Vec<f64> {
-        let mut sums = vec![0.0; terms * (terms + 1)];
-        let mut suffix = vec![0.0; terms];
-        for i in leaf.range.clone().rev() {
-            let (t, count) = (leaf.frame.local(self.values[i]), self.counts[i]);
-            suffix.iter_mut().fold(count, |power, sum| {
+        let (values, counts) = (&self.values[leaf.range.clone()], &self.counts[leaf.range.clone()]);
+        let size = values.len();
+        // Tₖ for each value, a row for each k, and the same times the value's count.
+        let (mut plain, mut counted, mut suffix) = (vec![0.0; terms * size], vec![0.0; terms * size], [0.0; POWERS]);
+        for (i, (&value, &count)) in values.iter().zip(counts).enumerate().rev() {
+            let (t, mut power) = (leaf.frame.local(value), count);
+            for (k, sum) in suffix[..terms].iter_mut().enumerate() {
                 *sum += power;
-                power * t
-            });
-            for (row, factor) in sums.chunks_mut(terms).zip(std::iter::once(&1.0).chain(&suffix)) {
-                row.iter_mut().zip(&suffix).for_each(|(sum, term)| *sum += count * factor * term);
+                (plain[k * size + i], counted[k * size + i], power) = (*sum, count * *sum, power * t);
+            }
+        }
+        let mut sums = vec![0.0; terms * (terms + 1)];
+        for (k, row) in plain.chunks_exact(size).enumerate() {
+            sums[k] = dot(row, counts);
+            for (l, other) in counted.chunks_exact(size).enumerate().take(k + 1) {
+                let product = dot(row, other);
+                (sums[(k + 1) * terms + l], sums[(l + 1) * terms + k]) = (product, product);
             }
         }
         sums
@@ -242,8 +249,9 @@ impl Tree {
             shift_moments(&mut singles, shift);
             half_shifted.chunks_mut(terms).for_each(|row| shift_moments(row, shift));
             for k in 0..terms {
-                let mut products: Vec<f64> = half_shifted.chunks(terms).map(|row| row[k]).collect();
-                shift_moments(&mut products, shift);
+                let mut products = [0.0; POWERS];
+                (0..terms).for_each(|l| products[l] = half_shifted[l * terms + k]);
+                shift_moments(&mut products[..terms], shift);
                 sums[k] += singles[k] + count * beyond[k];
                 for l in 0..terms {
                     sums[(k + 1) * terms + l] +=
