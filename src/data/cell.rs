@@ -128,3 +128,10 @@ fn ungrouped(whole: &str, separator: char) -> Option<String> {
     let valid = !first.starts_with('0') && last.len() == 3 && (regular(3) || (separator == ',' && regular(2)));
     valid.then(|| groups.concat())
 }
+
+/// Whether the numbers among the cells run as an index does. Rows that were filtered out leave gaps in one.
+pub fn count_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let values: Vec<f64> = cells.filter_map(|cell| Some(parse(cell, DecimalMark::Dot)?.value)).collect();
+    let unit_steps = values.windows(2).filter(|pair| pair[1] - pair[0] == 1.0).count();
+    values.len() > 1 && values.is_sorted_by(|a, b| a < b) && 3 * unit_steps >= 2 * (values.len() - 1)
+}

@@ -16,7 +16,12 @@ fn console_vector(text: &str) -> Option<Outcome<String>> {
         let (index, values) = line.trim_start().strip_prefix('[')?.split_once("] ")?;
         Some((index.parse().ok()?, values))
     }
-    let is_prompt = |line: &str| line.trim().is_empty() || line.starts_with(['>', '+']);
+    const TIME_SERIES: [&str; 4] = ["Time Series:", "Start = ", "End = ", "Frequency = "];
+    let is_prompt = |line: &str| {
+        line.trim().is_empty()
+            || line.starts_with(['>', '+'])
+            || TIME_SERIES.iter().any(|start| line.trim_start().starts_with(start))
+    };
     let lines = text.lines().map(|line| line.trim_start_matches('#')).filter(|line| !is_prompt(line));
     let mut values: Vec<&str> = Vec::new();
     let mut offset = None;

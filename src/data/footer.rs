@@ -60,6 +60,9 @@ pub fn start(grid: &Grid, bulk: &Bulk, first: usize, is_spaced: bool) -> usize {
     if !(end..grid.len()).any(|row| is_labelled(row, SUMMARIES)) {
         end = above(&is_note);
     }
+    let set_apart = (first + 4..end).rev().take(4).find(|&row| grid.follows_blank(row));
+    let has_mean = |&row: &usize| bulk.numeric.iter().take(3).any(|&column| is_mean(grid, first..row, column));
+    end = set_apart.filter(has_mean).unwrap_or(end);
     // With enough rows above it, a last row that is their sum is no accident, whatever its label.
     let adds_up = |&column: &usize| {
         [DecimalMark::Dot, DecimalMark::Comma].into_iter().any(|mark| is_sum(grid, first..end, column, mark))
@@ -79,4 +82,17 @@ fn is_sum(grid: &Grid, rows: std::ops::Range<usize>, column: usize, mark: Decima
         }
     }
     terms >= 5 && sum >= last * (1.0 - 1e-9)
+}
+
+/// Whether the row after these holds their mean, to more decimals than any of them has.
+fn is_mean(grid: &Grid, rows: std::ops::Range<usize>, column: usize) -> bool {
+    [(DecimalMark::Dot, '.'), (DecimalMark::Comma, ',')].into_iter().any(|(mark, sign)| {
+        let value = |row: usize| Some(cell::parse(grid.cell(row, column), mark)?.value);
+        let decimals = |row: usize| grid.cell(row, column).rsplit_once(sign).map_or(0, |parts| parts.1.len());
+        let matches = |last: f64| {
+            let mean = crate::stats::sample::mean(&rows.clone().filter_map(value).collect::<Vec<_>>());
+            (mean - last).abs() <= 0.51 * 0.1f64.powi(decimals(rows.end) as i32) + 1e-12 * last.abs()
+        };
+        rows.clone().all(|row| decimals(row) < decimals(rows.end)) && value(rows.end).is_some_and(matches)
+    })
 }

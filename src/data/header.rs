@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cell::{is_missing, is_number, is_word};
 use super::footer;
 use super::grid::{Grid, Separator};
+use crate::stats::numeric::extent;
 use crate::text::Outcome;
 use crate::{msg, note};
 
@@ -137,26 +138,34 @@ impl Finder<'_> {
         let counts_from_zero = filled().zip(0..).all(|(cell, index)| cell == index.to_string());
         let below = || (row + 1..self.grid.len().min(row + TOP)).flat_map(|row| self.numeric_cells(row));
         let all_fractions = below().all(|cell| cell.contains(['.', ',']));
-        if counts_from_zero && (unnamed_index || (filled().count() > 1 && all_fractions)) {
+        let is_printed = self.spaced && super::printed::numbers_columns(self.grid, row);
+        if is_printed || (counts_from_zero && (unnamed_index || (filled().count() > 1 && all_fractions))) {
             return Ok(true);
         }
-        let is_large = |cell: &str| {
-            super::cell::parse(cell, super::DecimalMark::Dot).is_some_and(|n| (900.0..4000.0).contains(&n.value))
+        let value = |cell: &str| Some(super::cell::parse(cell, super::DecimalMark::Dot)?.value);
+        let question = || {
+            note!("ambiguous-format.header", self.grid.line(row), filled().take(4).collect::<Vec<_>>().join("  |  "))
+                .beside("header")
+                .offer(msg!("fix.header"), &[("header", "true")])
+                .offer(msg!("fix.no-header"), &[("header", "false")])
         };
+        // The name that pandas gives a lone column is 0, which could be a value unless the others lie far from it.
+        let is_far = |(least, most): (f64, f64)| least > most - least;
+        if counts_from_zero
+            && all_fractions
+            && below().count() > 3
+            && extent(below().filter_map(value)).is_some_and(is_far)
+        {
+            return Err(question());
+        }
+        let is_large = |cell: &str| value(cell).is_some_and(|value| (900.0..4000.0).contains(&value));
         let Some(years) = self.numeric_cells(row).map(year).collect::<Option<Vec<_>>>() else { return Ok(false) };
         let in_steps =
             years.len() > 1 && years.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]).wrapping_sub(1) < 10);
         if in_steps && filled().any(is_word) {
             Ok(true)
         } else if !years.is_empty() && below().count() > 2 && (in_steps || !below().any(is_large)) {
-            Err(note!(
-                "ambiguous-format.header",
-                self.grid.line(row),
-                filled().take(4).collect::<Vec<_>>().join("  |  ")
-            )
-            .beside("header")
-            .offer(msg!("fix.header"), &[("header", "true")])
-            .offer(msg!("fix.no-header"), &[("header", "false")]))
+            Err(question())
         } else {
             Ok(false)
         }

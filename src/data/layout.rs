@@ -2,7 +2,7 @@
 
 use super::cell::{is_number, is_word};
 use super::grid::{Grid, Separator};
-use super::{MOST_COLUMNS, MOST_ROWS};
+use super::{MOST_COLUMNS, MOST_ROWS, printed};
 use crate::text::Outcome;
 use crate::{msg, note};
 
@@ -14,11 +14,28 @@ pub enum Layout {
     Rows,
     /// Every cell is a value of one variable.
     List,
+    /// Rows of names and rows of the values of one variable take turns.
+    Named,
 }
 
 pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
     let rows: Vec<usize> = (0..grid.len()).filter(|&row| grid.has_number(row)).take(1000).collect();
     let (first, last) = (rows[0], rows[rows.len() - 1]);
+    if separator == Separator::Spaces {
+        if let Some(mut values) = printed::named_values(grid) {
+            // One row of numbers over another may simply be more values, and whole ones may be counts.
+            let is_plain = first % 2 != grid.len() % 2
+                || (grid.len() > 3 && values.any(|row| grid.cells(row).any(|cell| cell.contains('.'))));
+            let question = || {
+                let ways = [("fix.named", "named"), ("fix.list", "list"), ("fix.columns", "columns")];
+                let note = note!("ambiguous-format.named", grid.line(first)).beside("layout");
+                ways.into_iter().fold(note, |note, (fix, layout)| note.offer(msg!(fix), &[("layout", layout)]))
+            };
+            return is_plain.then_some(Layout::Named).ok_or_else(question);
+        } else if printed::numbers_columns(grid, first) {
+            return Ok(Layout::Columns);
+        }
+    }
     let width = grid.width(first);
     let headed =
         (0..first).any(|row| grid.filled(row).count() > 1 && grid.width(row) + 1 >= width && grid.width(row) <= width);
@@ -81,22 +98,4 @@ pub fn transposed(grid: &Grid) -> Outcome<Grid> {
     let mut turned = Grid::default();
     (0..width).for_each(|column| turned.push_row(rows.iter().map(|&row| grid.cell(row, column)), column + 1));
     Ok(turned)
-}
-
-/// Where spaces separate cells, "New York" is two. Joining runs of words mends such a row, if it evens the rows out.
-pub fn with_words_joined(grid: Grid) -> Grid {
-    let is_even = |grid: &Grid| {
-        let mut widths = (0..grid.len()).filter(|&row| grid.has_number(row)).map(|row| grid.width(row));
-        widths.next().is_none_or(|first| widths.all(|width| width == first))
-    };
-    if is_even(&grid) {
-        return grid;
-    }
-    let mut joined = Grid::default();
-    for row in 0..grid.len() {
-        let (cells, is_data): (Vec<&str>, bool) = (grid.cells(row).collect(), grid.has_number(row));
-        let runs = cells.chunk_by(|a, b| is_data && is_word(a) && is_word(b));
-        joined.push_row(runs.map(|run| run.join(" ")), grid.line(row));
-    }
-    if is_even(&joined) { joined } else { grid }
 }

@@ -14,6 +14,7 @@ mod footer;
 mod grid;
 mod header;
 mod layout;
+mod printed;
 mod separator;
 mod table;
 pub mod transform;

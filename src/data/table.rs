@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::cell::{self, DecimalMark, is_number};
 use super::grid::{Grid, Separator};
 use super::header::{self, Bulk};
-use super::layout::{Layout, guess_layout, listed, transposed, with_words_joined};
-use super::{MOST_COLUMNS, MOST_ROWS, code, separator};
+use super::layout::{Layout, guess_layout, listed, transposed};
+use super::{MOST_COLUMNS, MOST_ROWS, code, printed, separator};
 use crate::note;
 use crate::text::{Note, Outcome};
 
@@ -26,6 +26,8 @@ pub struct Table {
     pub(super) decimal: Option<DecimalMark>,
     pub(super) separator: Separator,
     pub has_header: bool,
+    /// Whether the first column has no name because it only labels the rows, as R and pandas write it.
+    has_row_labels: bool,
     /// Distinct, and never empty.
     pub names: Vec<String>,
     /// The columns in which most cells are numbers.
@@ -55,8 +57,11 @@ impl Table {
         }
         match dialect.layout.map_or_else(|| guess_layout(&grid, separator), Ok)? {
             Layout::Columns if separator == Separator::Spaces => {
-                Self::from_grid(with_words_joined(grid), separator, dialect)
+                let table = Self::from_grid(printed::with_words_joined(grid), separator, dialect)?;
+                let is_series = table.names.len() == 2 && text.contains("dtype: ");
+                Ok(Self { has_row_labels: table.has_row_labels || is_series, ..table })
             }
+            Layout::Named => Self::from_grid(listed(&printed::without_names(&grid))?, Separator::None, dialect),
             Layout::Columns => Self::from_grid(grid, separator, dialect),
             Layout::Rows => Self::from_grid(transposed(&grid)?, Separator::Tab, dialect),
             Layout::List => Self::from_grid(listed(&grid)?, Separator::None, dialect),
@@ -76,7 +81,7 @@ impl Table {
         let mut names: Vec<&str> =
             parts.header.map(|row| grid.cells(row).take(MOST_COLUMNS).collect()).unwrap_or_default();
         // R and pandas print no name over the row labels.
-        let labelled = || !bulk.numeric.contains(&0) || is_running_number(&grid, &parts.body, 0);
+        let labelled = || !bulk.numeric.contains(&0) || are_row_numbers(&grid, &parts.body);
         let cuts_numbers = matches!(separator, Separator::Comma);
         if parts.header.is_some() && names.len() + 1 == bulk.width && !cuts_numbers && labelled() {
             names.insert(0, "");
@@ -84,6 +89,7 @@ impl Table {
         if separator == Separator::Spaces && names.len() != bulk.width {
             names.clear();
         }
+        let has_row_labels = names.len() > 1 && names[0].is_empty();
         // Under a comma-separated header, a longer row means a comma inside a number, and is reported later.
         if names.is_empty() || !cuts_numbers {
             let widest = parts.body.clone().map(|row| grid.filled_width(row)).max().unwrap_or(0);
@@ -100,7 +106,17 @@ impl Table {
         let notices =
             skipped.last().map(|&row| note!("skipped-lines", skipped.len(), grid.line(row), quote(&grid, row)));
         let (has_header, notices) = (parts.header.is_some(), notices.into_iter().collect());
-        Ok(Self { grid, body: parts.body, decimal: dialect.decimal, separator, has_header, names, numeric, notices })
+        Ok(Self {
+            grid,
+            body: parts.body,
+            decimal: dialect.decimal,
+            separator,
+            has_header,
+            has_row_labels,
+            names,
+            numeric,
+            notices,
+        })
     }
 
     pub fn rows(&self) -> usize {
@@ -151,10 +167,11 @@ impl Table {
         };
         let is_whole = cells.clone().all(|cell| cell.trim_end_matches(".0").bytes().all(|byte| byte.is_ascii_digit()));
         let first_length = cells.clone().next().map_or(0, str::len);
-        let is_serial = matches!(words[..], [.., "no" | "nr" | "number" | "code"] | ["id", ..])
+        let is_serial = (matches!(words[..], [.., "no" | "nr" | "number" | "code"] | ["id", ..])
+            || ["nummer", "号"].iter().any(|ending| name.ends_with(ending)))
             && first_length > 3
             && cells.clone().all(|cell| cell.len() == first_length);
-        ((is_named_so || is_serial) && is_whole)
+        ((is_named_so || is_serial || (column == 0 && self.has_row_labels)) && is_whole)
             || cells.all(is_date)
             || is_running_number(&self.grid, &self.body, column)
     }
@@ -165,12 +182,14 @@ pub(super) fn quote(grid: &Grid, row: usize) -> String {
     grid.filled(row).take(12).collect::<Vec<_>>().join(" ").chars().take(60).collect()
 }
 
+/// Whole and distinct, in any order: the table may have been sorted, filtered or sampled.
+fn are_row_numbers(grid: &Grid, rows: &Range<usize>) -> bool {
+    let numbers: Option<Vec<u64>> = rows.clone().take(200).map(|row| grid.cell(row, 0).parse().ok()).collect();
+    numbers.is_some_and(|numbers| (1..numbers.len()).all(|i| !numbers[..i].contains(&numbers[i])))
+}
+
 fn is_running_number(grid: &Grid, rows: &Range<usize>, column: usize) -> bool {
-    let value = |row: usize| cell::parse(grid.cell(row, column), DecimalMark::Dot).map(|number| number.value);
-    let values: Vec<f64> = rows.clone().take(200).filter_map(value).collect();
-    // Rows that were filtered out leave gaps in an index.
-    let unit_steps = values.windows(2).filter(|pair| pair[1] - pair[0] == 1.0).count();
-    values.len() > 1 && values.is_sorted_by(|a, b| a < b) && 3 * unit_steps >= 2 * (values.len() - 1)
+    cell::count_up(rows.clone().take(200).map(|row| grid.cell(row, column)))
 }
 
 fn distinct(names: &[&str]) -> Vec<String> {

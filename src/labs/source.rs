@@ -31,7 +31,7 @@ pub const SETTINGS: &[Setting] = &[
     reading(Setting::choice("separator", &["auto", "comma", "semicolon", "tab", "pipe", "spaces", "none"])),
     reading(Setting::choice("decimal", &["auto", "dot", "comma"])),
     reading(Setting::choice("header", &["auto", "true", "false"])),
-    reading(Setting::choice("layout", &["auto", "columns", "rows", "list"])),
+    reading(Setting::choice("layout", &["auto", "columns", "rows", "list", "named"])),
     reading(Setting::flag("skip-bad", false)),
 ];
 
@@ -134,7 +134,7 @@ fn dialect(settings: &Settings) -> Dialect {
         separator: after_auto(settings, "separator", &Separator::ALL),
         decimal: after_auto(settings, "decimal", &[DecimalMark::Dot, DecimalMark::Comma]),
         header: after_auto(settings, "header", &[true, false]),
-        layout: after_auto(settings, "layout", &[Layout::Columns, Layout::Rows, Layout::List]),
+        layout: after_auto(settings, "layout", &[Layout::Columns, Layout::Rows, Layout::List, Layout::Named]),
     }
 }
 

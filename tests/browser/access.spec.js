@@ -81,7 +81,7 @@ test.describe("on a phone", () => {
       await input.send("Input.dispatchTouchEvent", { type, touchPoints: share ? [{ x: x + share * width, y: y + height / 2 }] : [] });
     }
     await lab.settled();
-    expect(await lab.cell("Kernel", "Modes")).toBeGreaterThan(3);
+    expect(await lab.cell("Kernel", "Inner modes")).toBeGreaterThan(3);
     for (const name of ["Inverse problem", "Laplace", "Quantile regression", "Density"]) {
       await lab.press(name);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);

@@ -7,7 +7,7 @@ test("opens on a finished picture", async ({ lab }) => {
   for (const figure of ["density", "derivative"]) {
     for (const colour of [COLOURS.blue, COLOURS.orange]) expect((await lab.ink(figure, colour)).count).toBeGreaterThan(500);
   }
-  expect(await lab.cell("Kernel", "Modes")).toBe(2);
+  expect(await lab.cell("Kernel", "Inner modes")).toBe(2);
   expect(await lab.cell("Kernel", "Integrated squared error")).toBeGreaterThan(0);
   await expect(lab.figure("sizer")).toBeVisible();
 });
@@ -23,7 +23,7 @@ test("a pasted column follows the slider while it is dragged, on axes that hold 
 
   const before = await lab.ink("derivative", COLOURS.blue);
   await lab.slide("kernel.bw", 0.5, 0.8, async () => {
-    await expect.poll(() => lab.cell("Kernel", "Modes")).toBe(1);
+    await expect.poll(() => lab.cell("Kernel", "Inner modes")).toBe(1);
     expect((await lab.ink("derivative", COLOURS.blue)).top).toBeGreaterThan(before.top + 0.1);
   });
   expect(Number(lab.key("kernel.bw"))).toBeGreaterThan(6);

@@ -17,9 +17,9 @@ test("inverse: noise blows the plain solution up, the cut calms it, and too much
   expect((await lab.ink("density", COLOURS.orange)).count).toBeLessThan(wildInk.count / 3);
   await page.getByLabel("Make it a density", { exact: true }).check();
   await lab.settled();
-  expect([lab.key("tsvd.k"), await lab.cell("Truncated", "Modes")]).toEqual(["9", 2]);
+  expect([lab.key("tsvd.k"), await lab.cell("Truncated", "Inner modes")]).toEqual(["9", 2]);
   await lab.drag(spectrum, [0.52, 0.4], [0.37, 0.4]);
-  expect(await lab.cell("Truncated", "Modes")).toBe(1);
+  expect(await lab.cell("Truncated", "Inner modes")).toBe(1);
 
   await spectrum.hover({ position: { x: 325, y: 80 } });
   await expect(page.locator(".read-out")).toContainText(/^index i3Kept12.8$/);

@@ -59,3 +59,12 @@ fn defaults_cope_with_outliers_bounds_and_coarse_rounding() {
     assert_eq!(paste("lab=inverse", &column(&grades)).number("tsvd.modes"), 1.0);
     assert!(run("lab=inverse&law=uniform(0,1)&n=1000&lower=0&upper=1").noticed("upper-end"));
 }
+
+#[test]
+fn the_corner_of_an_l_curve_is_never_its_end() {
+    for source in ["data=engel", "data=strikes", "data=gdp", "seed=2", "seed=3", "seed=3&noise=0.001"] {
+        let report = run(&format!("lab=inverse&tsvd.k=lcurve&{source}"));
+        assert!(report.complaint().contains("no corner") || report.number("tsvd.k") > 1.0, "{source}");
+    }
+    assert!((5.0..30.0).contains(&run("lab=inverse&seed=3&noise=0.001&tsvd.k=lcurve").number("tsvd.k")));
+}

@@ -11,6 +11,7 @@ mod figures;
 mod inverse;
 mod laplace;
 mod links;
+mod printed;
 mod quantile;
 mod r_scripts;
 mod reader;

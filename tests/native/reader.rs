@@ -21,14 +21,14 @@ pub fn values(link: &str, text: &str) -> Result<Vec<f64>, String> {
 }
 
 #[track_caller]
-fn all_read_as(expected: &[f64], texts: &[&str]) {
+pub fn all_read_as(expected: &[f64], texts: &[&str]) {
     let wrong: Vec<_> =
         texts.iter().map(|text| (text, values("", text))).filter(|(_, got)| got.as_deref() != Ok(expected)).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[track_caller]
-fn all_refused(code: &str, texts: &[&str]) {
+pub fn all_refused(code: &str, texts: &[&str]) {
     let wrong: Vec<_> = texts
         .iter()
         .map(|text| (text, values("", text)))

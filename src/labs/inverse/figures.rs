@@ -236,10 +236,9 @@ fn l_curve(problem: &Problem, k: usize) -> Figure {
     figure.fit();
     for (k, pen, label) in [
         (problem.system.corner_k(), Pen::series(4).width(7.0).opacity(0.6), msg!("word.lcurve")),
-        (k, CUT.width(4.5), msg!("series.cut", k)),
+        (Some(k), CUT.width(4.5), msg!("series.cut", k)),
     ] {
-        let (x, y) = at(&[k as f64]);
-        figure.add(Mark::points(&x, &y, pen).named(label));
+        figure.marks.extend(k.map(|k| at(&[k as f64])).map(|(x, y)| Mark::points(&x, &y, pen).named(label)));
     }
     figure
 }

@@ -86,12 +86,12 @@ pub fn truncated(problem: &Problem, k: usize) -> Solution {
     Solution { shares: problem.system.truncated(k), tuning: Some(("k", k as f64)) }
 }
 
-/// `None` for the best k, where the truth is unknown.
+/// `None` for the best k where the truth is unknown, and for an L-curve without a corner.
 pub fn rule_k(problem: &Problem, rule: &str) -> Option<usize> {
     Some(match rule {
         "gcv" => problem.system.cross_validated_k(),
         "discrepancy" => problem.system.discrepancy_k(),
-        "lcurve" => problem.system.corner_k(),
+        "lcurve" => problem.system.corner_k()?,
         "best" => argmin(problem.errors_by_k.as_ref()?)? + 1,
         _ => argmin(&problem.risks)? + 1,
     })
@@ -101,7 +101,12 @@ pub fn rule_k(problem: &Problem, rule: &str) -> Option<usize> {
 pub fn chosen_k(problem: &Problem) -> Outcome<usize> {
     let settings = &problem.cx.settings;
     let k = settings.given("tsvd.k").map(|k| k as usize).or_else(|| rule_k(problem, settings.text("tsvd.k")));
-    let unknown = || note!("bad-setting.needs-truth").beside("tsvd.k").offer(msg!("fix.reset"), &[("tsvd.k", "auto")]);
+    let cause = if settings.text("tsvd.k") == "best" {
+        note!("bad-setting.needs-truth")
+    } else {
+        note!("bad-setting.no-corner")
+    };
+    let unknown = || cause.beside("tsvd.k").offer(msg!("fix.reset"), &[("tsvd.k", "auto")]);
     k.map(|k| k.min(problem.cells.centres.len())).ok_or_else(unknown)
 }
 

@@ -86,12 +86,13 @@ fn sweep(tally: &Tally, measure: &str) -> Figure {
     if measure.ends_with("coverage") {
         figure.add(Mark::horizontal(0.95, Pen::GUIDE).named(msg!("series.nominal")));
     }
-    // On a logarithmic axis a bar can reach down without end, so only a linear one is fitted to the bars.
-    if figure.y.log {
-        figure.fit();
-    }
+    let floor = figure.clone().fitted().y.range.0 / 3.0;
     figure.marks.extend(errors);
     figure.fit();
+    // On a logarithmic axis a bar can reach down without end.
+    if figure.y.log {
+        figure.y.range.0 = figure.y.range.0.max(floor);
+    }
     for (&rate, dash) in tally.plan.settings.numbers("study.rates").unwrap_or_default().iter().zip([
         Dash::Short,
         Dash::Dotted,

@@ -187,15 +187,20 @@ impl<'a> System<'a> {
         self.l_curve().0.iter().position(|&residual| residual <= expected).unwrap_or(0) + 1
     }
 
-    /// The point of the log–log L-curve farthest below the chord. The last tenth is left out: with a square K
-    /// the residual plunges to 0 there, whatever the data.
-    pub fn corner_k(&self) -> usize {
+    /// The point of the log–log L-curve farthest below the chord, if it bends that way anywhere. The last tenth is
+    /// left out: with a square K the residual plunges to 0 there, whatever the data.
+    pub fn corner_k(&self) -> Option<usize> {
         let (residuals, norms) = self.l_curve();
         let last = residuals.len() * 9 / 10 - 1;
-        let offset = |i: usize| ((residuals[i] / residuals[0]).ln(), (norms[i] / norms[0]).ln());
-        let heights: Vec<f64> =
-            (0..=last).map(|i| offset(i).0 * offset(last).1 - offset(i).1 * offset(last).0).collect();
-        argmin(&heights).unwrap_or(0) + 1
+        let points: Vec<(f64, f64)> = (0..=last).map(|i| (residuals[i].ln(), norms[i].ln())).collect();
+        let heights = |from: usize| {
+            let offset = |i: usize| (points[i].0 - points[from].0, points[i].1 - points[from].1);
+            (from..=last).map(|i| offset(i).0 * offset(last).1 - offset(i).1 * offset(last).0).collect::<Vec<_>>()
+        };
+        let corner = |from: usize| argmin(&heights(from)).map(|i| from + i).filter(|&i| from < i && i < last);
+        // While the first vectors bring in the signal, the curve bulges the other way, and can hide a later corner.
+        let shoulder = || argmin(&heights(0).iter().map(|height| -height).collect::<Vec<_>>());
+        corner(0).or_else(|| corner(shoulder()?)).map(|i| i + 1)
     }
 
     /// ‖w − truth‖² of the truncated solution, for k = 1…M.

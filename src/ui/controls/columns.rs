@@ -70,9 +70,9 @@ pub fn several(label: Signal<String>, help: AnyView) -> AnyView {
         };
         checkbox(text, Signal::derive(move || chosen().0.contains(&own)), Box::new(toggle))
     };
-    let candidates = || {
+    let candidates = || -> Vec<String> {
         let response = chosen().1;
         numeric().into_iter().filter(|name| *name != response).collect()
     };
-    view! { <div role="group" aria-label=label><div class="row"><span>{label}</span>{help}</div>{group("columns", [each(candidates, option)])}</div> }.into_any()
+    view! { <div role="group" aria-label=label hidden=move || candidates().is_empty()><div class="row"><span>{label}</span>{help}</div>{group("columns", [each(candidates, option)])}</div> }.into_any()
 }

@@ -1,0 +1,64 @@
+//! Tables and vectors as R and pandas print them, where only spaces part the cells.
+
+use super::cell::{count_up, is_missing, is_number, is_word};
+use super::grid::Grid;
+
+fn is_value(cell: &str) -> bool {
+    is_number(cell) || is_missing(cell)
+}
+
+/// The rows of values, if rows of names and of values take turns, as R prints a named vector or a table of counts.
+pub fn named_values(grid: &Grid) -> Option<impl Iterator<Item = usize> + Clone + use<>> {
+    // A table of counts has its variable's name above it.
+    let first = grid.len() % 2;
+    let (names, values) = ((first..grid.len()).step_by(2), (first + 1..grid.len()).step_by(2));
+    let is_wide = grid.len() > 1 && grid.width(first + 1) > 2 && (first == 0 || !grid.has_number(0));
+    let are_words = || grid.len() > 3 && names.clone().all(|row| !grid.has_number(row));
+    let are_numbers = || {
+        names.clone().all(|row| grid.width(row) == grid.width(row + 1) && grid.cells(row).all(is_number))
+            && count_up(names.clone().flat_map(|row| grid.cells(row)).take(200))
+    };
+    (is_wide && (are_words() || are_numbers()) && values.clone().all(|row| grid.cells(row).all(is_value)))
+        .then_some(values)
+}
+
+/// Every second row, counted from the last.
+pub fn without_names(grid: &Grid) -> Grid {
+    let mut values = Grid::default();
+    (grid.len() % 2 + 1..grid.len()).step_by(2).for_each(|row| values.push_row(grid.cells(row), grid.line(row)));
+    values
+}
+
+/// Whether this row is the 0, 1, 2 that pandas prints over unnamed columns, with nothing over the row labels.
+pub fn numbers_columns(grid: &Grid, row: usize) -> bool {
+    grid.cells(row).zip(0..).all(|(cell, index)| cell == index.to_string())
+        && row + 2 < grid.len()
+        && (row + 1..row + 3).all(|below| grid.width(below) == grid.width(row) + 1)
+}
+
+/// "New York" and "Datsun 710" fall into two cells. Joining them mends such a row, if it evens the rows out.
+pub fn with_words_joined(grid: Grid) -> Grid {
+    let is_even = |grid: &Grid| {
+        let mut widths = (0..grid.len()).filter(|&row| grid.has_number(row)).map(|row| grid.width(row));
+        widths.next().is_none_or(|first| widths.all(|width| width == first))
+    };
+    if is_even(&grid) {
+        return grid;
+    }
+    let first = (0..grid.len()).find(|&row| grid.has_number(row)).unwrap_or(0);
+    let columns = first.checked_sub(1).map_or(0, |header| grid.width(header));
+    let is_labelled = |row: usize| {
+        let label = grid.width(row).saturating_sub(columns);
+        label > 0 && is_word(grid.cell(row, 0)) && grid.cells(row).skip(label).all(is_value)
+    };
+    let has_labels = columns > 1 && (first..grid.len()).all(is_labelled);
+    let mut joined = Grid::default();
+    for row in 0..grid.len() {
+        let (cells, is_data): (Vec<&str>, bool) = (grid.cells(row).collect(), grid.has_number(row));
+        let (label, rest) = cells.split_at(if has_labels && row >= first { cells.len() - columns } else { 0 });
+        let runs = rest.chunk_by(|a, b| is_data && !has_labels && is_word(a) && is_word(b));
+        let runs = Some(label).filter(|label| !label.is_empty()).into_iter().chain(runs);
+        joined.push_row(runs.map(|run| run.join(" ")), grid.line(row));
+    }
+    if is_even(&joined) { joined } else { grid }
+}

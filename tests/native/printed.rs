@@ -1,0 +1,41 @@
+//! What R, pandas and a spreadsheet's formulas put around the values must not pass for data.
+
+use crate::reader::{all_read_as, all_refused, values};
+
+#[test]
+fn row_labels_in_any_order_are_not_the_data() {
+    all_read_as(
+        &[5.8, 6.0, 5.5, 7.3],
+        &[
+            "    len  wid\n0   5.8  2.8\n2   6.0  2.2\n5   5.5  4.2\n7   7.3  2.9",
+            "     len  wid\n73   5.8  2.8\n18   6.0  2.2\n118  5.5  4.2\n78   7.3  2.9",
+            ",len,wid\n73,5.8,2.8\n18,6.0,2.2\n118,5.5,4.2\n78,7.3,2.9",
+            "73    5.8\n18    6.0\n118   5.5\n78    7.3\nName: len, dtype: float64",
+            "     0    1\n0  5.8  2.8\n1  6.0  2.2\n2  5.5  4.2\n3  7.3  2.9",
+            "   mpg cyl\nMazda RX4 Wag 5.8 6\nDatsun 710 6.0 4\nHornet 4 Drive 5.5 6\nValiant 7.3 6",
+            "Matrikelnummer;Note\n4211873;5,8\n4100245;6\n4398120;5,5\n4223991;7,3",
+        ],
+    );
+}
+
+#[test]
+fn names_over_values_are_not_the_data() {
+    all_read_as(
+        &[5.8, 6.0, 5.5, 7.3],
+        &[
+            "  1   2   3 \n5.8 6.0 5.5 \n  4 \n7.3 ",
+            " Mobile Juneau Little Rock\n 5.8 6.0 5.5\n Denver\n 7.3",
+            "Time Series:\nStart = 1871 \nEnd = 1874 \nFrequency = 1 \n[1] 5.8 6.0\n[3] 5.5 7.3",
+        ],
+    );
+    let counts = "x\n 0  1  2  3 \n12 30 25 18 ";
+    all_refused("ambiguous-format", &[counts, "1 2 3 4\n5.8 6.0 5.5 7.3", "0\n10.49\n10.64\n9.23\n11.57"]);
+    assert_eq!(values("layout=named", counts), Ok(vec![12.0, 30.0, 25.0, 18.0]));
+    all_read_as(&[0.0, 0.4, 3.2, 1.5, 0.7], &["0\n0.4\n3.2\n1.5\n0.7"]);
+}
+
+#[test]
+fn a_mean_under_a_blank_row_is_not_the_data() {
+    all_read_as(&[71.0, 64.0, 88.0, 59.0, 90.0], &["Score\n71\n64\n88\n59\n90\n\n74.4\n13.99", "71\n64\n88\n59\n\n90"]);
+    all_read_as(&[4.0, 6.0, 3.0, 7.0, 5.0], &["4\n6\n3\n7\n\n5"]);
+}
