@@ -11,7 +11,10 @@ use crate::support::*;
 
 /// Each of the script's results, with NaN for R's NA.
 fn in_r(link: &str) -> BTreeMap<String, Vec<f64>> {
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    // One folder a test, since they run side by side.
+    let test = std::thread::current().name().unwrap().replace(':', "-");
+    let folder = &std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(test);
+    std::fs::create_dir_all(folder).unwrap();
     let finish = "jsonlite::write_json(lapply(results, unname), 'results.json', digits = NA, na = 'null')";
     std::fs::write(folder.join("scene.R"), format!("pdf(NULL)\n{}\n{finish}", export(link, None, Export::R))).unwrap();
     let output = Command::new("Rscript").arg("scene.R").current_dir(folder).output().expect("Rscript is installed");
