@@ -135,3 +135,8 @@ pub fn count_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     let unit_steps = values.windows(2).filter(|pair| pair[1] - pair[0] == 1.0).count();
     values.len() > 1 && values.is_sorted_by(|a, b| a < b) && 3 * unit_steps >= 2 * (values.len() - 1)
 }
+
+/// Whether the cells are exactly 0, 1, 2, …, as pandas names its columns by default.
+pub fn count_from_zero<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    cells.zip(0..).all(|(cell, index)| cell == index.to_string())
+}

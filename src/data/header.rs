@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cell::{is_missing, is_number, is_word};
+use super::cell::{count_from_zero, is_missing, is_number, is_word};
 use super::footer;
 use super::grid::{Grid, Separator};
 use crate::stats::numeric::extent;
@@ -135,7 +135,7 @@ impl Finder<'_> {
         let filled = || self.grid.filled(row);
         let unnamed_index =
             self.grid.cell(row, 0).is_empty() && row + 1 < self.grid.len() && self.grid.cell(row + 1, 0) == "0";
-        let counts_from_zero = filled().zip(0..).all(|(cell, index)| cell == index.to_string());
+        let counts_from_zero = count_from_zero(filled());
         let below = || (row + 1..self.grid.len().min(row + TOP)).flat_map(|row| self.numeric_cells(row));
         let all_fractions = below().all(|cell| cell.contains(['.', ',']));
         let is_printed = self.spaced && super::printed::numbers_columns(self.grid, row);

@@ -1,6 +1,6 @@
 //! Tables and vectors as R and pandas print them, where only spaces part the cells.
 
-use super::cell::{count_up, is_missing, is_number, is_word};
+use super::cell::{count_from_zero, count_up, is_missing, is_number, is_word};
 use super::grid::Grid;
 
 fn is_value(cell: &str) -> bool {
@@ -31,7 +31,7 @@ pub fn without_names(grid: &Grid) -> Grid {
 
 /// Whether this row is the 0, 1, 2 that pandas prints over unnamed columns, with nothing over the row labels.
 pub fn numbers_columns(grid: &Grid, row: usize) -> bool {
-    grid.cells(row).zip(0..).all(|(cell, index)| cell == index.to_string())
+    count_from_zero(grid.cells(row))
         && row + 2 < grid.len()
         && (row + 1..row + 3).all(|below| grid.width(below) == grid.width(row) + 1)
 }

@@ -159,8 +159,7 @@ impl Table {
         let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
         let is_named_so =
             matches!(words[..], [only] if NAMES.contains(&only)) || matches!(words[..], [.., "id" | "date"]);
-        let mut cells =
-            self.body.clone().take(200).map(|row| self.grid.cell(row, column)).filter(|cell| is_number(cell));
+        let cells = self.body.clone().take(200).map(|row| self.grid.cell(row, column)).filter(|cell| is_number(cell));
         let is_date = |cell: &str| {
             cell.parse::<u32>()
                 .is_ok_and(|n| (1800..2200).contains(&(n / 10_000)) && n / 100 % 100 <= 12 && n % 100 <= 31)
@@ -172,8 +171,8 @@ impl Table {
             && first_length > 3
             && cells.clone().all(|cell| cell.len() == first_length);
         ((is_named_so || is_serial || (column == 0 && self.has_row_labels)) && is_whole)
-            || cells.all(is_date)
-            || is_running_number(&self.grid, &self.body, column)
+            || cells.clone().all(is_date)
+            || cell::count_up(cells)
     }
 }
 
@@ -186,10 +185,6 @@ pub(super) fn quote(grid: &Grid, row: usize) -> String {
 fn are_row_numbers(grid: &Grid, rows: &Range<usize>) -> bool {
     let numbers: Option<Vec<u64>> = rows.clone().take(200).map(|row| grid.cell(row, 0).parse().ok()).collect();
     numbers.is_some_and(|numbers| (1..numbers.len()).all(|i| !numbers[..i].contains(&numbers[i])))
-}
-
-fn is_running_number(grid: &Grid, rows: &Range<usize>, column: usize) -> bool {
-    cell::count_up(rows.clone().take(200).map(|row| grid.cell(row, column)))
 }
 
 fn distinct(names: &[&str]) -> Vec<String> {

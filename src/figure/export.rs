@@ -1,7 +1,6 @@
 //! A figure that stands alone, with its title and legend, and the numbers behind it.
 
 use plotters::prelude::{DrawingBackend, FontTransform, SVGBackend};
-
 use plotters::style::text_anchor::HPos;
 
 use super::render::text_width;

@@ -218,20 +218,17 @@ fn trace(item: &Traced) -> Figure {
     figure.add(
         Mark::new(Shape::Span(0.0, *warmup as f64), Pen::new(Ink::Muted).opacity(0.16)).named(msg!("series.warmup")),
     );
-    let iterations = thin(&linspace(1.0, chains[0].len() as f64, chains[0].len()), POINTS);
+    let all_iterations = linspace(1.0, chains[0].len() as f64, chains[0].len());
+    let iterations = thin(&all_iterations, POINTS);
     for (index, chain) in chains.iter().enumerate() {
         let draws = Mark::line(&iterations, &thin(chain, POINTS), Pen::series(index).faint(0.55));
         figure.add(Mark { is_minor: true, ..draws.named(chain_name(index)) });
     }
+    let x = thin(&all_iterations[*warmup..], POINTS / 5);
     // Dashes would be lost in the draws, so it is the running means that tell the chains apart without colour.
     for (index, chain) in chains.iter().enumerate() {
-        let sums = cumulative(&chain[*warmup..]);
-        let counts = linspace(1.0, sums.len() as f64, sums.len().min(POINTS / 5));
-        let (x, y): (Vec<f64>, Vec<f64>) = counts
-            .iter()
-            .map(|count| count.round())
-            .map(|count| (*warmup as f64 + count, sums[count as usize - 1] / count))
-            .unzip();
+        let sums = thin(&cumulative(&chain[*warmup..]), POINTS / 5);
+        let y: Vec<f64> = sums.iter().zip(&x).map(|(sum, at)| sum / (at - *warmup as f64)).collect();
         figure.add(Mark::line(&x, &y, Pen::series(index).width(2.2)).named(msg!("series.mean-of", chain_name(index))));
     }
     figure
