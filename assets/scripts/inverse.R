@@ -1,11 +1,24 @@
 width <- (upper - lower) / M
 centres <- lower + (seq_len(M) - 0.5) * width
 position <- (x - lower) / width
-observed <- sapply(seq_len(M), function(j) mean(position > -1e-9 & position <= j + 1e-9)) + noise
+position <- position[position > -1e-9 & position <= M + 1e-9]
+# A rounded value is spread evenly over its step, as far as the interval goes.
+from <- pmax(position - step / width / 2, 0)
+to <- pmin(position + step / width / 2, M)
+up_to <- function(j) if (step > 0) punif(j, from, to) else position <= j + 1e-9
+observed <- sapply(seq_len(M), function(j) sum(up_to(j))) / length(x) + noise
 parts <- svd(lower.tri(diag(M), diag = TRUE) * 1)
-filtered <- function(keep) drop(parts$v %*% (keep * crossprod(parts$u, observed) / parts$d))
+filtered <- function(keep) {
+  coefficients <- crossprod(parts$u, observed) / parts$d
+  constant <- colSums(parts$v)
+  left <- (1 - keep) * constant
+  height <- if (baseline && any(keep < 1)) sum(left * coefficients) / sum(left * constant) else 0
+  drop(parts$v %*% (keep * coefficients + height * left))
+}
 as_density <- function(w) {
-  if (!project) return(w / width)
-  w <- w / mean(x >= lower & x <= upper)
-  pmax(w - max((cumsum(sort(w, decreasing = TRUE)) - 1) / seq_len(M)), 0) / width
+  if (project) {
+    w <- w / mean(x >= lower & x <= upper)
+    w <- pmax(w - max((cumsum(sort(w, decreasing = TRUE)) - 1) / seq_len(M)), 0)
+  }
+  w / width * length(x) / n
 }

@@ -133,20 +133,11 @@ impl Client {
         // A study does not hang on whether the lab could fit the scene's own sample, only on having the data.
         match as_study.filter(|_| !report.values.is_empty()) {
             Some(settings) => {
-                let values = report
-                    .values
-                    .into_iter()
-                    .filter(|value| ["data.n", "data.mean", "data.sd"].contains(&value.0.as_str()))
-                    .collect();
-                let notices = report
-                    .notices
-                    .into_iter()
-                    .filter(|notice| {
-                        ["missing-values", "skipped-rows", "skipped-lines", "edited"].contains(&notice.code())
-                    })
-                    .collect();
-                let outline =
-                    Report { values, notices, hints: report.hints, preview: report.preview, ..Report::default() };
+                let warnings = self.job(&self.lines[0], Task::Warnings, scene, own).finish(|| watcher.is_wanted());
+                let outline = match warnings.await? {
+                    Ok(Output::Report(of_data)) => Report { hints: report.hints, ..*of_data },
+                    failure => return Some(Report::failed(failure.err().unwrap_or_else(|| note!("crashed")))),
+                };
                 self.study(scene, &settings, own, outline, watcher).await
             }
             None => Some(report),

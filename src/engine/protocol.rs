@@ -13,6 +13,8 @@ use crate::text::Outcome;
 pub enum Task {
     /// Only reads the data.
     Check,
+    /// What there is to say of the data, whatever is fitted to them.
+    Warnings,
     /// A live one publishes provisional reports on the way.
     Report {
         is_live: bool,

@@ -79,6 +79,10 @@ async fn perform(
         .and_then(|settings| Context::open(settings, own.as_ref(), &caches.loader, pace, &mut report));
     Ok(match task {
         Task::Check => cx.map(|_| Output::Report(Box::new(report)))?,
+        Task::Warnings => {
+            cx?.warn(&mut report);
+            Output::Report(Box::new(report))
+        }
         Task::Report { is_live } => {
             report.error = match &cx {
                 // Of a study's own sample, the page needs only what scales its sliders.

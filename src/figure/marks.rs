@@ -37,6 +37,11 @@ pub enum Shape {
     Tiles(Vec<Tile>),
     /// Ticks along the bottom edge.
     Rug(Vec<f64>),
+    /// A point mass. It has no density, so it stands to this share of the plot's height, and says so.
+    Stem {
+        x: f64,
+        share: f64,
+    },
     Vertical(f64),
     Horizontal(f64),
     /// A range of x, shaded from top to bottom.
@@ -104,7 +109,7 @@ impl Mark {
                 tiles.iter().map(|tile| [tile.x.0.midpoint(tile.x.1), NONE, tile.y.0, tile.y.1]).collect()
             }
             Shape::Rug(x) => x.iter().map(|&x| [x, NONE, NONE, NONE]).collect(),
-            Shape::Vertical(x) => vec![[*x, NONE, NONE, NONE]],
+            Shape::Vertical(x) | Shape::Stem { x, .. } => vec![[*x, NONE, NONE, NONE]],
             Shape::Horizontal(y) => vec![[NONE, *y, NONE, NONE]],
             Shape::Span(from, to) => vec![[*from, NONE, NONE, NONE], [*to, NONE, NONE, NONE]],
         }

@@ -37,7 +37,9 @@ pub fn summary(figure: &Figure, (x_scale, _): (Scale, Scale), words: &Catalogue)
         let mut rows = mark.rows();
         rows.retain(|row| !(row[0] < from || row[0] > to));
         match &mark.shape {
-            Shape::Vertical(at) | Shape::Horizontal(at) => Some(msg!("summary.rule", label, *at)),
+            Shape::Vertical(at) | Shape::Horizontal(at) | Shape::Stem { x: at, .. } => {
+                Some(msg!("summary.rule", label, *at))
+            }
             Shape::Line { .. } | Shape::Points { .. } => {
                 let (low, high) = extent(rows.iter().map(|row| row[1]))?;
                 Some(msg!("summary.curve", label, low, high, rows.iter().find(|row| row[1] == high)?[0]))

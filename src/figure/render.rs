@@ -176,6 +176,19 @@ impl<B: DrawingBackend> Drawing<B> {
         }
     }
 
+    fn stem(&mut self, plot: &Plot, across: f64, share: f64, pen: Pen) {
+        if !(0.0..=1.0).contains(&across) {
+            return;
+        }
+        let (x, y) = plot.pixel((across, share));
+        self.stroke(vec![plot.pixel((across, 0.0)), (x, y)], pen);
+        self.dot((x, y), pen.width(5.0));
+        let (offset, align) = if across < 0.5 { (10.0, HPos::Left) } else { (-10.0, HPos::Right) };
+        let at = (x + offset * self.theme.zoom, y - 8.0 * self.theme.zoom);
+        let text = format!("{:.0}%", 100.0 * share);
+        self.text(&text, at, 14.0 * self.theme.zoom, align, self.theme.colour(pen.ink), FontTransform::None);
+    }
+
     /// `walked` is how many steps of a walk to show.
     pub fn mark(&mut self, plot: &Plot, mark: &Mark, walked: usize) {
         let pen = mark.pen;
@@ -203,6 +216,7 @@ impl<B: DrawingBackend> Drawing<B> {
                     self.rectangle((x - half, foot - length), (x + half, foot), self.style(pen).color);
                 }
             }
+            Shape::Stem { x, share } => self.stem(plot, plot.x.share(*x), *share, pen),
             Shape::Vertical(x) => self.polyline(plot, &[0.0, 1.0].map(|y| (plot.x.share(*x), y)), pen),
             Shape::Horizontal(y) => self.polyline(plot, &[0.0, 1.0].map(|x| (x, plot.y.share(*y))), pen),
             Shape::Span(from, to) => self.shade(plot, (plot.x.share(*from), 0.0), (plot.x.share(*to), 1.0), pen),

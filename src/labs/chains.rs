@@ -7,8 +7,8 @@ use crate::estimators::density::kernel::gaussian_preview;
 use crate::figure::export::{csv, number_cell, text_cell};
 use crate::figure::{Figure, Ink, Mark, Pen, Shape};
 use crate::stats::chain::Chain;
-use crate::stats::diagnostics::{Diagnostics, autocorrelation};
-use crate::stats::numeric::{cumulative, extent, linspace, thin};
+use crate::stats::diagnostics::{Diagnostics, LEAST_ESS, MOST_RHAT, autocorrelation};
+use crate::stats::numeric::{cumulative, extent, extremes, linspace, thin};
 use crate::stats::sample::{mean, sd};
 use crate::text::{Message, Outcome};
 use crate::{msg, note};
@@ -125,6 +125,7 @@ pub struct Traced<'a> {
 pub async fn diagnose(cx: &Context, traced: &[Traced<'_>], report: &mut Report) {
     let mut table =
         Table::new("chains", &["sampler", "parameter", "mean", "sd", "mcse", "rhat", "ess_bulk", "ess_tail"]);
+    let mut unconverged: Vec<(&str, Message)> = Vec::new();
     for item in traced {
         let (diagnostics, (mean, sd)) = (Diagnostics::of(&item.series.kept()), item.series.mean_and_sd());
         let Diagnostics { rhat, ess_bulk, ess_tail, mcse } = diagnostics;
@@ -132,27 +133,28 @@ pub async fn diagnose(cx: &Context, traced: &[Traced<'_>], report: &mut Report) 
         for (name, value) in [("mcse", mcse), ("rhat", rhat), ("ess_bulk", bulk), ("ess_tail", tail)] {
             report.value(format!("{}.{}.{name}", item.run, item.parameter), value);
         }
+        // Rounded towards failing, so that a number never seems to meet the limit that it misses.
+        let (rhat, bulk, tail) = ((1000.0 * rhat).ceil() / 1000.0, bulk.floor(), tail.floor());
         let names =
             [item.run_name.clone().into(), item.parameter_name.clone().into(), crate::text::Arg::Measured(mean, sd)];
         table.add(
             Some(item.pen),
-            names
-                .into_iter()
-                .chain([sd, crate::text::rounded(mcse, 2), rhat, bulk.round(), tail.round()].map(Into::into))
-                .collect(),
+            names.into_iter().chain([sd, crate::text::rounded(mcse, 2), rhat, bulk, tail].map(Into::into)).collect(),
         );
-        if !diagnostics.converged() && !report.is_provisional {
-            let more = (4 * cx.settings.count("draws")).min(100_000).to_string();
-            let notice = note!(
-                "not-converged",
-                item.run_name.clone(),
-                item.parameter_name.clone(),
-                rhat,
-                bulk.min(tail).round()
-            );
-            report.notice(notice.offer(msg!("fix.more-draws"), &[("draws", &more)]));
+        if !diagnostics.converged() && unconverged.iter().all(|(run, _)| *run != item.run) {
+            let (run, parameter) = (item.run_name.clone(), item.parameter_name.clone());
+            let reason = match () {
+                _ if rhat > MOST_RHAT => msg!("unconverged.rhat", run, parameter, rhat),
+                _ if bulk.min(tail) < LEAST_ESS => msg!("unconverged.ess", run, parameter, bulk.min(tail)),
+                _ => msg!("unconverged.stuck", run, parameter),
+            };
+            unconverged.push((&item.run, reason));
         }
         cx.pace.breathe().await;
+    }
+    if let Some(runs) = Message::list(unconverged.into_iter().map(|run| run.1)).filter(|_| !report.is_provisional) {
+        let more = (4 * cx.settings.count("draws")).min(100_000).to_string();
+        report.notice(note!("not-converged", runs).offer(msg!("fix.more-draws"), &[("draws", &more)]));
     }
     report.tables.push(table);
 }
@@ -206,7 +208,8 @@ fn chain_name(index: usize) -> Message {
 }
 
 fn trace(item: &Traced) -> Figure {
-    const POINTS: usize = 300;
+    const BUCKETS: usize = 450;
+    const MEAN_POINTS: usize = 60;
     let Series { chains, warmup } = item.series;
     // Without the τ, so that the figure keeps its place while τ is dragged.
     let id = format!("trace:{}:{}", item.run.split('@').next().unwrap_or_default(), item.parameter);
@@ -219,15 +222,17 @@ fn trace(item: &Traced) -> Figure {
         Mark::new(Shape::Span(0.0, *warmup as f64), Pen::new(Ink::Muted).opacity(0.16)).named(msg!("series.warmup")),
     );
     let all_iterations = linspace(1.0, chains[0].len() as f64, chains[0].len());
-    let iterations = thin(&all_iterations, POINTS);
     for (index, chain) in chains.iter().enumerate() {
-        let draws = Mark::line(&iterations, &thin(chain, POINTS), Pen::series(index).faint(0.55));
+        // Every so-manyth draw would make a slow chain look like a quick one.
+        let (x, y): (Vec<f64>, Vec<f64>) =
+            extremes(chain, BUCKETS).into_iter().map(|i| (all_iterations[i], chain[i])).unzip();
+        let draws = Mark::line(&x, &y, Pen::series(index).faint(0.55));
         figure.add(Mark { is_minor: true, ..draws.named(chain_name(index)) });
     }
-    let x = thin(&all_iterations[*warmup..], POINTS / 5);
+    let x = thin(&all_iterations[*warmup..], MEAN_POINTS);
     // Dashes would be lost in the draws, so it is the running means that tell the chains apart without colour.
     for (index, chain) in chains.iter().enumerate() {
-        let sums = thin(&cumulative(&chain[*warmup..]), POINTS / 5);
+        let sums = thin(&cumulative(&chain[*warmup..]), MEAN_POINTS);
         let y: Vec<f64> = sums.iter().zip(&x).map(|(sum, at)| sum / (at - *warmup as f64)).collect();
         figure.add(Mark::line(&x, &y, Pen::series(index).width(2.2)).named(msg!("series.mean-of", chain_name(index))));
     }

@@ -35,8 +35,12 @@ impl Context {
     }
 
     /// The same in every replication of a study, so it can fix the points that curves are compared at.
-    pub(super) fn population(&self) -> &Dataset {
+    pub(super) fn population(&self) -> &Rc<Dataset> {
         self.resampled_from.as_ref().unwrap_or(&self.data)
+    }
+
+    pub fn warn(&self, report: &mut Report) {
+        (self.settings.lab.warn)(self, report);
     }
 
     pub async fn report(&self, report: &mut Report) -> Outcome<()> {

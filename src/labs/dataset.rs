@@ -1,6 +1,7 @@
 //! The numbers that a lab works on, with whatever only they decide.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::memo::Memo;
 use crate::estimators::density::tree::Tree;
@@ -8,6 +9,7 @@ use crate::stats::law::Law;
 use crate::stats::numeric::extent;
 use crate::stats::random::{self, Purpose, Streams};
 use crate::stats::sample::{Sample, mean, sd};
+use crate::stats::ties::{self, PointMass};
 use crate::text::{Message, Note, Outcome};
 use crate::{msg, note};
 
@@ -63,7 +65,10 @@ pub struct Dataset {
     pub notices: Vec<Note>,
     pub mean: f64,
     pub sd: f64,
+    /// The point masses that have been set apart from these values.
+    pub masses: Vec<PointMass>,
     pub(super) memo: Memo,
+    without_masses: OnceCell<Option<Rc<Self>>>,
     sample: OnceCell<Sample>,
     tree: OnceCell<Tree>,
 }
@@ -96,7 +101,9 @@ impl Dataset {
             notices,
             mean,
             sd,
+            masses: Vec::new(),
             memo,
+            without_masses: OnceCell::new(),
             sample,
             tree,
         })
@@ -123,10 +130,57 @@ impl Dataset {
     }
 
     pub fn sample(&self) -> &Sample {
-        self.sample.get_or_init(|| Sample::new(self.values()))
+        self.sample.get_or_init(|| Sample::new(self.values()).minding_heaps())
     }
 
     pub fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Tree::new(&self.sample().sorted))
+        self.tree.get_or_init(|| Tree::new(&self.sample().sorted).out_of(self.total()))
+    }
+
+    /// The number of values, with those in point masses.
+    pub fn total(&self) -> f64 {
+        (self.values().len() + self.masses.iter().map(|mass| mass.ranks.len()).sum::<usize>()) as f64
+    }
+
+    /// The share of the sample that is in no point mass, which is the area of its density.
+    pub fn share(&self) -> f64 {
+        self.values().len() as f64 / self.total()
+    }
+
+    /// `None` if there are no point masses. A law with a density has none, however its draws crowd.
+    pub fn without_masses(&self) -> Option<Rc<Self>> {
+        let set_apart = || {
+            let masses = Some(ties::point_masses(self.sample())).filter(|masses| !masses.is_empty())?;
+            let rest = Self::new(vec![ties::without(self.sample(), &masses)], self.names.clone()).ok()?;
+            Some(Rc::new(Self { masses, natural_lower: self.natural_lower, transform: self.transform, ..rest }))
+        };
+        self.without_masses.get_or_init(|| if self.truth.is_some() { None } else { set_apart() }).clone()
+    }
+
+    /// A point mass at the least or the greatest value is a floor or a ceiling. Infinite where there is none.
+    pub fn mass_bounds(&self) -> (f64, f64) {
+        let floor = self.masses.first().filter(|mass| mass.ranks.start == 0);
+        let ceiling = self.masses.last().filter(|mass| mass.ranks.end == self.total() as usize);
+        // On coarsely rounded data, a mass takes its own step with it.
+        let (sample, step) = (self.sample(), self.sample().rounding.step);
+        let inset = if !sample.rounding.is_heaped && step > 0.03 * sample.robust_scale() { step / 2.0 } else { 0.0 };
+        (
+            floor.map_or(f64::NEG_INFINITY, |mass| (mass.value + inset).min(sample.min())),
+            ceiling.map_or(f64::INFINITY, |mass| (mass.value - inset).max(sample.max())),
+        )
+    }
+
+    /// With each tie spread over its step, if the rounding is coarse. The rules' floors stay as they are.
+    pub fn spread(&self, bounds: (f64, f64)) -> Option<Rc<Self>> {
+        let spread = || {
+            let data = Self::new(vec![ties::spread(self.sample(), bounds)], self.names.clone()).ok()?;
+            let sample = Sample { rounding: self.sample().rounding, ..Sample::new(data.values()) };
+            Some(Rc::new(Self { masses: self.masses.clone(), sample: sample.into(), ..data }))
+        };
+        if ties::is_coarse(self.sample()) {
+            (*self.memo.get(&format!("spread {bounds:?}"), spread)).clone()
+        } else {
+            None
+        }
     }
 }

@@ -20,6 +20,7 @@ mod script;
 pub mod setting;
 mod source;
 pub mod study;
+mod ties;
 
 use std::pin::Pin;
 
@@ -67,6 +68,8 @@ pub struct Lab {
     /// What it can write besides the data.
     pub exports: &'static [Export],
     truth: fn(&Settings, Streams) -> Outcome<Truth>,
+    /// Adds what there is to say of the data themselves, which holds for a study too.
+    warn: fn(&Context, &mut Report),
     report: for<'a> fn(&'a Context, &'a mut Report) -> Work<'a, ()>,
     trial: for<'a> fn(&'a Context) -> Work<'a, study::Trial>,
     /// More to show for the pointer at x on the figure with this id.

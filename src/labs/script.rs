@@ -1,7 +1,7 @@
 //! Writing R scripts. Users' text enters only as an escaped string, never as a name or in a comment.
 
-use super::Context;
 use super::chains::Plan;
+use super::{Context, Dataset};
 use crate::stats::law::Law;
 use crate::text::write_number;
 
@@ -18,6 +18,9 @@ impl Script {
     pub fn new(cx: &Context) -> Self {
         let (data, text) = (&cx.data, "# Written by Estimator Lab. The numbers end up in `results`.\n".to_owned());
         let mut script = Self { text, label: r_string(&data.names[data.names.len() - 1]) };
+        if super::study::is_on(&cx.settings) {
+            script.line("# It computes the scene once. There is no R code for the study that repeats it.");
+        }
         if data.columns.len() * data.values().len() > MOST_INLINE_VALUES {
             script.line("data <- as.matrix(read.csv(\"estimator-lab-data.csv\"))  # from Export, Data used");
         } else {
@@ -47,18 +50,36 @@ impl Script {
         self.line(format!("\n# {title} ----\n{code}"));
     }
 
+    pub fn section_without_code(&mut self, title: &str) {
+        self.section(title, &format!("message(\"There is no R code for the estimator '{title}'.\")"));
+    }
+
+    /// Leaves in `x` the values that are in no point mass, and in `n` the number of all.
+    pub fn set_masses_apart(&mut self, whole: &Dataset, rest: &Dataset) {
+        self.line("n <- length(x)");
+        for mass in &rest.masses {
+            let [least, greatest] =
+                [mass.ranks.start, mass.ranks.end - 1].map(|rank| r_number(whole.sample().sorted[rank]));
+            self.line(format!("x <- x[x < {least} | x > {greatest}]  # a point mass, which has no density"));
+        }
+    }
+
     pub fn printing_results(mut self) -> String {
         self.line("\nprint(unlist(results))");
         self.text
     }
 
-    /// For a script whose results are curves over the R variable `x_name`.
-    pub fn plotting_curves(mut self, x_name: &str) -> String {
+    /// Plots the R list `curves` over the R variable `x_name`.
+    pub fn plot(&mut self, x_name: &str, curves: &str, y_label: &str) {
         let label = self.label.clone();
+        self.line(format!("\ncurves <- {curves}"));
         self.line(format!(
-            "\nmatplot({x_name}, do.call(cbind, results), type = \"l\", xlab = {label}, ylab = \"estimate\")"
+            "matplot({x_name}, do.call(cbind, curves), type = \"l\", xlab = {label}, ylab = \"{y_label}\")"
         ));
-        self.line("legend(\"topright\", names(results), col = seq_along(results), lty = seq_along(results))");
+        self.line("legend(\"topright\", names(curves), col = seq_along(curves), lty = seq_along(curves))");
+    }
+
+    pub fn finished(self) -> String {
         self.text
     }
 }
@@ -93,13 +114,31 @@ pub fn jags_prior(name: &str, law: &Law) -> String {
     }
 }
 
-/// R code that leaves the draws of a JAGS model in the matrix `draws`.
-pub fn jags_run(model: &str, data: &str, monitored: &str, plan: Plan) -> String {
-    let Plan { chains, warmup, draws } = plan;
-    format!(
-        "model <- \"{model}\"\nchains <- rjags::jags.model(textConnection(model), list({data}), n.chains = {chains}, quiet = TRUE)\n\
-         update(chains, {}, progress.bar = \"none\")\n\
-         draws <- as.matrix(rjags::coda.samples(chains, c({monitored}), {draws}, progress.bar = \"none\"))",
-        warmup.max(1)
-    )
+/// R code that gives the JAGS node behind σ this starting value.
+pub fn jags_sigma_start(prior: &Law, sigma: &str) -> String {
+    if matches!(prior, Law::InverseGamma { .. }) { format!("rate = 1 / ({sigma})") } else { format!("sigma = {sigma}") }
+}
+
+pub struct JagsRun<'a> {
+    pub model: &'a str,
+    /// These three are the insides of R lists. The starting values are drawn afresh for each chain.
+    pub data: &'a str,
+    pub start: &'a str,
+    pub monitored: &'a str,
+    pub plan: Plan,
+    pub seed: u64,
+}
+
+impl JagsRun<'_> {
+    /// R code that leaves the draws in the matrix `draws`, and warns if the chains have not converged.
+    pub fn code(&self) -> String {
+        let Self { model, data, start, monitored, plan: Plan { chains, warmup, draws }, seed } = self;
+        format!(
+            "model <- \"{model}\"\nmodel_data <- list({data})\nmonitored <- c({monitored})\nstart <- function() list({start})\n\
+             chain_count <- {chains}\nwarmup <- {}\nkept <- {draws}\nset.seed({})\n{}",
+            warmup.max(&1),
+            seed % i32::MAX as u64,
+            include_str!("../../assets/scripts/jags.R").trim_end()
+        )
+    }
 }

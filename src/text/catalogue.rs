@@ -32,6 +32,8 @@ impl Catalogue {
     pub fn show(&self, arg: &Arg) -> String {
         match arg {
             Arg::Number(number) => show_number(*number, 4),
+            // What a solver leaves of an exact 0.
+            Arg::Measured(number, uncertainty) if number.abs() < 1e-7 * uncertainty => "0".to_owned(),
             Arg::Measured(number, uncertainty) => show_number(*number, digits_to_resolve(*number, *uncertainty).max(4)),
             Arg::Count(count) => show_count(*count),
             Arg::Text(text) => text.clone(),

@@ -70,6 +70,11 @@ impl Message {
         msg!("verbatim", text)
     }
 
+    /// The items in a row, or `None` if there are none.
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Option<Self> {
+        items.into_iter().reduce(|earlier, next| msg!("list", earlier, next))
+    }
+
     pub fn estimator(id: &str) -> Self {
         msg!(format!("estimator.{id}"))
     }

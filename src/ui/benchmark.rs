@@ -7,6 +7,7 @@ use estimator_lab::estimators::density::bandwidth::{Choice, Rule};
 use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview};
 use estimator_lab::estimators::density::poly::Weighting;
 use estimator_lab::estimators::density::poly_bandwidth::{Design, Search};
+use estimator_lab::estimators::density::poly_reach::Reach;
 use estimator_lab::estimators::density::tree::Tree;
 use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::quantile::classical::Solver;
@@ -46,13 +47,13 @@ pub fn time_poly(values: &[f64], h: Option<f64>, points: usize) -> f64 {
         let sample = Sample::new(values);
         let tree = Tree::new(&sample.sorted);
         let plugin = || Choice::new(&sample, Rule::Plugin, 0).bandwidth(Shape::Gaussian);
-        let rule = h.is_none().then(|| Search::new(&tree, design, sample.bulk(), plugin()).by_point());
+        let rule = h.is_none().then(|| {
+            let search = Search::new(&sample, &tree, design, plugin());
+            (search.by_point(), Reach::new(&tree, design, search.integrated()))
+        });
         let at = |x: f64| {
-            design.estimate(
-                &tree,
-                x,
-                rule.as_ref().map_or(h.unwrap_or_default(), |rule| design.widen(&tree, x, rule(x))),
-            )
+            let window = rule.as_ref().map_or(h, |(by_point, reach)| reach.window(&tree, x, by_point(x)));
+            window.map(|h| design.estimate(&tree, x, h))
         };
         linspace(-2.0, 2.0, points).into_iter().map(at).collect::<Vec<_>>()
     };

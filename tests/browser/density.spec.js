@@ -133,3 +133,12 @@ test.describe("on a dense screen", () => {
     expect(await lab.plot("density").locator("canvas").first().evaluate((canvas) => canvas.width / canvas.clientWidth)).toBeCloseTo(2.5, 2);
   });
 });
+
+test("zeros stand as a stem beside the density of the rest, and one click smooths them too", async ({ lab }) => {
+  await lab.open("lab=density");
+  await lab.paste(`${HEIGHTS}${"\n0".repeat(21)}`);
+  await expect(lab.figure("density").locator(".legend")).toContainText("60% at 0");
+  expect(await lab.cell("Kernel", "Area")).toBeCloseTo(0.4, 3);
+  await lab.press("Smooth them too");
+  expect(await lab.cell("Kernel", "Area")).toBeCloseTo(1, 3);
+});

@@ -1,8 +1,7 @@
 import { COLOURS, expect, test } from "./lab.js";
 
 test("inverse: noise blows the plain solution up, the cut calms it, and too much merges the modes", async ({ lab, page }) => {
-  await lab.open();
-  await lab.press("Inverse problem");
+  await lab.open("lab=inverse&show=tsvd,plain&lower=-5&upper=5&noise=0.001&seed=3");
   await page.getByLabel("Make it a density", { exact: true }).uncheck();
   await lab.type("noise", "0");
   const quiet = await lab.cell("Plain", "l₂ error");

@@ -1,8 +1,8 @@
-//! Every lab, over random settings and awkward data: a result or a named error, and never a panic or a NaN.
+//! Every lab, over random settings and awkward data: never a panic or a NaN, and a result where the data are sound.
 
 use estimator_lab::figure::{Scale, Theme, export};
 use estimator_lab::labs::setting::{Group, Kind, Quantity, Setting};
-use estimator_lab::labs::{LABS, Lab, Report};
+use estimator_lab::labs::{LABS, Lab, Report, Scene};
 use estimator_lab::stats::law::Law;
 use estimator_lab::text::Catalogue;
 use proptest::prelude::*;
@@ -116,8 +116,56 @@ fn check(report: &Report) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+/// Sound data must give a result. An error may only blame a key that the link sets, and must go when that key does.
+fn demand_result(link: &str, compute: impl Fn(&str) -> Report) -> Result<(), TestCaseError> {
+    let mut scene = Scene::parse(link);
+    loop {
+        let report = compute(&scene.link());
+        check(&report)?;
+        let Some(error) = &report.error else { return Ok(()) };
+        prop_assert!(CAUSED_BY_SETTINGS.contains(&error.message.key.as_str()), "{}", report.complaint());
+        let changes = error.fixes.iter().flat_map(|fix| &fix.changes).map(|change| change.0.as_str());
+        let blamed: Vec<&str> = changes
+            .chain(error.setting.as_deref())
+            .chain(ALSO_TO_BLAME.iter().filter(|pair| pair.0 == error.message.key).flat_map(|pair| pair.1).copied())
+            .collect();
+        let before = scene.clone();
+        scene.retain(|key| !blamed.contains(&key));
+        prop_assert!(scene != before, "{} in {}", report.complaint(), scene.link());
+    }
+}
+
+/// The errors that settings can rightly cause on sound data.
+const CAUSED_BY_SETTINGS: &[&str] = &[
+    "note.bad-setting",
+    "note.bad-setting.bounds",
+    "note.bad-setting.degree",
+    "note.bad-setting.log",
+    "note.bad-setting.needs-truth",
+    "note.bad-setting.no-corner",
+    "note.bad-setting.prior-scale",
+    "note.bad-setting.range",
+    "note.bad-setting.reflect",
+    "note.bad-setting.rough-kernel",
+    "note.outside-bounds",
+    "note.too-few-values.interval",
+    "note.too-few-values.part",
+    "note.constant-data.part",
+];
+
+const ALSO_TO_BLAME: &[(&str, &[&str])] = &[
+    ("note.bad-setting.reflect", &["lower", "upper"]),
+    ("note.constant-data.part", &["prior"]),
+    ("note.bad-setting.bounds", &["upper"]),
+];
+
 proptest! {
     #![proptest_config(seeded(400))]
+
+    #[test]
+    fn sound_data_give_a_result(link in scenes(), kind in select(vec![0, 1, 3]), offset in select(vec![0.0, 1e3])) {
+        demand_result(&link, |link| on_table(link, &table(kind, 60, offset, 1.0)))?;
+    }
 
     #[test]
     fn any_settings_on_generated_data(link in scenes()) {

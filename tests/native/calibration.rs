@@ -3,7 +3,7 @@
 
 use estimator_lab::estimators::laplace::gibbs::Gibbs as LaplaceGibbs;
 use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
-use estimator_lab::estimators::quantile::bugs::{Bugs, Trick};
+use estimator_lab::estimators::quantile::bugs::{Bugs, MadeUp, Trick};
 use estimator_lab::estimators::quantile::design::Design;
 use estimator_lab::estimators::quantile::gibbs::Gibbs;
 use estimator_lab::estimators::quantile::metropolis::Metropolis;
@@ -145,7 +145,9 @@ fn metropolis_is_calibrated() {
 
 #[test]
 fn every_bugs_trick_is_calibrated() {
-    check_quantile_sampler(|state| Box::new(Bugs::new(state, Trick::Ones)));
-    check_quantile_sampler(|state| Box::new(Bugs::new(state, Trick::Zeros)));
-    check_quantile_sampler(|state| Box::new(Bugs::new(state, Trick::NegativeBinomial)));
+    check_quantile_sampler(|state| Box::new(Bugs::new(state, MadeUp { trick: Trick::Ones, constant: 10.0 })));
+    check_quantile_sampler(|state| Box::new(Bugs::new(state, MadeUp { trick: Trick::Zeros, constant: 10.0 })));
+    check_quantile_sampler(|state| {
+        Box::new(Bugs::new(state, MadeUp { trick: Trick::NegativeBinomial, constant: 10.0 }))
+    });
 }

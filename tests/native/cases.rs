@@ -48,6 +48,16 @@ fn check(suite: &str) {
 }
 
 #[test]
+fn awkward() {
+    check("awkward");
+}
+
+#[test]
+fn edges() {
+    check("edges");
+}
+
+#[test]
 fn density() {
     check("density");
 }

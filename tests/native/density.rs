@@ -135,7 +135,7 @@ fn sizer_finds_the_flanks_of_a_hump_and_nothing_on_a_plateau() {
 
 #[test]
 fn intervals_and_uniform_bands_cover_as_promised() {
-    let scene = "lab=density&show=poly&law=normal(0,1)&n=500&poly.bw=1&view.x=-1.5,1.5";
+    let scene = "lab=density&show=poly&law=normal(0,1)&n=500&poly.bw=1";
     let pointwise =
         run(&format!("{scene}&poly.band=pointwise&error.range=-1.5,1.5&error.points=20&study=true&study.reps=300"));
     assert_near(pointwise.number("poly.coverage"), 0.95, 0.02);
@@ -150,6 +150,21 @@ fn intervals_and_uniform_bands_cover_as_promised() {
     };
     // Pointwise intervals would cover at all eleven points in about 60 of these.
     assert!((0..100).filter(covers_everywhere).count() >= 90);
+}
+
+#[test]
+fn zooming_leaves_a_uniform_band_alone() {
+    let band = |view: &str| run(&format!("show=poly&poly.band=uniform&at=0,1,2&view.x={view}")).y("poly.high").to_vec();
+    assert_eq!(band("0.5,1.5"), band("-9,9"));
+}
+
+#[test]
+fn a_bound_costs_the_kernel_no_area_when_a_derivative_is_shown() {
+    for order in 0..=3 {
+        let report = run(&format!("data=strikes&lower=0&deriv={order}"));
+        assert_near(report.number("kernel.area"), 1.0, 1e-3);
+        assert_eq!(report.noticed("flat-at-bound"), order > 0);
+    }
 }
 
 #[test]

@@ -49,12 +49,15 @@ fn coverage(replications: u32, sampler: &str) {
         ("hetero(0.5,0.5)", 0.9, 200, 0.73, 0.92),
     ] {
         let report = run(&format!(
-            "lab=quantile&data=generated&errors={errors}&tau={tau}&n={n}&{sampler}&study=true&study.reps={replications}"
+            "lab=quantile&data=generated&errors={errors}&tau={tau}&n={n}&{sampler}&study=true&study.reps={replications}&study.measure=b1.adjusted_coverage"
         ));
         let name = report.values.iter().find_map(|value| value.0.strip_suffix(".b1.coverage")).unwrap();
-        for (measure, share) in [("coverage", raw), ("adjusted_coverage", adjusted)] {
+        for (measure, share) in [("coverage", raw), ("sandwich_coverage", adjusted)] {
             agrees(&report, &format!("{name}.b1.{measure}"), "", (share, f64::sqrt(share * (1.0 - share) / 600.0)));
         }
+        let default = report.number(&format!("{name}.b1.adjusted_coverage"));
+        println!("{name}.b1.adjusted_coverage: {default:.3}");
+        assert!((0.93..0.99).contains(&default), "{default} for {errors}");
     }
 }
 

@@ -1,5 +1,8 @@
-use estimator_lab::estimators::inverse::{Svd, project};
+use estimator_lab::estimators::inverse::cells::project;
+use estimator_lab::estimators::inverse::svd::Svd;
+use estimator_lab::labs::LABS;
 use estimator_lab::stats::law::Law;
+use estimator_lab::stats::numeric::peaks;
 use estimator_lab::stats::vector::dot;
 use nalgebra::DMatrix;
 
@@ -54,10 +57,14 @@ fn defaults_cope_with_outliers_bounds_and_coarse_rounding() {
         assert_eq!((report.number("tsvd.modes"), report.number("data.outside")), (1.0, 1.0));
         assert!(report.noticed("outside-interval") && report.y("tsvd")[0] < 0.03);
     }
-    assert!(paste("lab=inverse", &column(&draws(&Law::ChiSquared { df: 2.0 }, 300, 3))).noticed("below-zero"));
+    let waits = column(&draws(&Law::ChiSquared { df: 2.0 }, 300, 3));
+    assert!(
+        !paste("lab=inverse", &waits).noticed("below-zero")
+            && paste("lab=inverse&lower=-2", &waits).noticed("below-zero")
+    );
     let grades: Vec<f64> = draws(&NORMAL, 3000, 4).iter().map(|x| x.round().clamp(-2.0, 2.0)).collect();
     assert_eq!(paste("lab=inverse", &column(&grades)).number("tsvd.modes"), 1.0);
-    assert!(run("lab=inverse&law=uniform(0,1)&n=1000&lower=0&upper=1").noticed("upper-end"));
+    assert!(run("lab=inverse&law=uniform(0,1)&n=1000&lower=0&upper=1&baseline=false").noticed("upper-end"));
 }
 
 #[test]
@@ -67,4 +74,61 @@ fn the_corner_of_an_l_curve_is_never_its_end() {
         assert!(report.complaint().contains("no corner") || report.number("tsvd.k") > 1.0, "{source}");
     }
     assert!((5.0..30.0).contains(&run("lab=inverse&seed=3&noise=0.001&tsvd.k=lcurve").number("tsvd.k")));
+}
+
+#[test]
+fn a_jump_at_either_end_or_both_does_not_ring() {
+    for seed in 0..20 {
+        let waits = draws(&Law::ChiSquared { df: 2.0 }, 300, seed);
+        let marks: Vec<f64> = waits.iter().map(|wait| 100.0 - wait).collect();
+        for (values, jump) in [(waits, 0), (marks, 99)] {
+            let report = paste("lab=inverse&show=tsvd,tikhonov", &column(&values));
+            assert!(report.number("tsvd.modes") <= 1.0 && report.number("tikhonov.modes") <= 1.0, "seed {seed}");
+            assert_near(report.y("tsvd")[jump], 0.5, 0.2);
+        }
+    }
+    let flat = paste("lab=inverse", &column(&draws(&Law::Uniform { lower: 0.0, upper: 1.0 }, 1000, 1)));
+    assert_curves_agree(flat.y("tsvd"), &[1.0; 100], 0.15);
+}
+
+#[test]
+fn the_errors_by_k_are_those_of_the_solutions_with_their_baseline() {
+    let scene = "lab=inverse&law=uniform(0,1)&n=500&project=false&noise=0.0001";
+    let errors = |k: usize| run(&format!("{scene}&tsvd.k={k}")).number("tsvd.l2");
+    let best = run(&format!("{scene}&tsvd.k=best")).number("tsvd.l2");
+    assert_eq!(best, (1..=100).map(errors).fold(f64::INFINITY, f64::min));
+    let everything = run(&format!("{scene}&show=tsvd,plain&tsvd.k=100"));
+    assert_curves_agree(everything.y("tsvd"), everything.y("plain"), 1e-9);
+}
+
+#[test]
+fn ratings_and_counts_get_one_smooth_hump_of_the_right_height() {
+    for counts in [&[14, 92, 22, 14, 6][..], &[20, 60, 90, 90, 67, 40, 20, 9, 3, 1]] {
+        let values: Vec<f64> =
+            counts.iter().zip(0..).flat_map(|(&count, value)| vec![f64::from(value); count]).collect();
+        let report = paste("lab=inverse&show=tsvd,tikhonov", &column(&values));
+        let highest = *counts.iter().max().unwrap() as f64 / values.len() as f64;
+        for name in ["tsvd", "tikhonov"] {
+            assert_eq!(peaks(report.y(name), 0.03), 1, "{name} on {counts:?}");
+            assert_near(report.y(name).iter().copied().fold(0.0, f64::max), highest, 0.2 * highest);
+        }
+    }
+}
+
+#[test]
+fn the_nile_has_no_hump_where_it_has_no_data() {
+    let report = run("lab=inverse&data=nile");
+    let curve = &report.curves.iter().find(|curve| curve.name == "tsvd").unwrap();
+    let peak = curve.y.iter().copied().fold(0.0, f64::max);
+    assert!(curve.x.iter().zip(&curve.y).all(|(&x, &y)| x > 620.0 || y < 0.05 * peak));
+}
+
+#[test]
+fn the_first_pictures_do_not_depend_on_a_lucky_seed() {
+    let over_seeds = |link: &str| (1..=40).map(|seed| run(&format!("{link}&seed={seed}"))).collect::<Vec<_>>();
+    assert!(!LABS[1].opening.contains("seed"));
+    assert!(over_seeds(LABS[1].opening).iter().filter(|report| report.number("tsvd.modes") == 2.0).count() >= 38);
+    // A hundred values do not always show the shallow dip of this law, but they show more than a blob.
+    let typed = over_seeds("lab=inverse");
+    assert!(typed.iter().all(|report| report.number("tsvd.k") >= 4.0 && report.number("tsvd.l2") < 0.2));
 }

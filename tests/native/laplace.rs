@@ -120,3 +120,20 @@ fn downloaded_draws_are_the_ones_behind_the_estimate() {
     assert_eq!((csv.lines().next(), csv.lines().count()), (Some("chain,iteration,warmup,gibbs.mu,gibbs.sigma"), 241));
     assert_near(kept.map(|row| row[3]).sum::<f64>() / 200.0, run(link).number("gibbs.mu"), 1e-12);
 }
+
+#[test]
+fn empirical_bayes_always_has_an_uncertainty_and_says_what_it_estimates() {
+    for seed in 1..=40 {
+        let report = run(&format!("lab=laplace&show=empirical&seed={seed}"));
+        assert!(report.number("empirical.mu.sd") > 0.0 && report.noticed("other-target"));
+    }
+    let priors = "mu.prior=normal(0,1)&sigma.prior=uniform(0.5,1)&study.truth=prior";
+    let study = run(&format!("lab=laplace&show=empirical&empirical.past=200&{priors}&study=true&study.reps=1000"));
+    assert_near(study.number("empirical.mu.coverage"), 0.95, 0.05);
+}
+
+#[test]
+fn an_estimator_without_r_code_says_so() {
+    let script = export("lab=laplace&show=mle,empirical", None, Export::R);
+    assert!(script.contains("no R code for the estimator 'empirical'") && !script.contains("results$empirical"));
+}

@@ -1,4 +1,12 @@
+use estimator_lab::estimators::quantile::bootstrap::{LEAST_DITHER, Simplex, dither, resample};
+use estimator_lab::estimators::quantile::classical::Solver;
+use estimator_lab::estimators::quantile::design::Design;
+use estimator_lab::figure::Shape;
 use estimator_lab::stats::law::{Law, check_loss};
+use estimator_lab::stats::numeric::extremes;
+use estimator_lab::stats::random::{Purpose, Streams};
+use estimator_lab::stats::sample::Sample;
+use estimator_lab::stats::vector::total_loss;
 
 use crate::support::*;
 
@@ -68,10 +76,117 @@ fn unusable_designs_are_named() {
 }
 
 #[test]
-fn an_extreme_quantile_gets_the_bootstrap_interval() {
-    let report = run("lab=quantile&tau=0.01");
-    assert!(report.noticed("extreme-quantile"));
-    assert_eq!(report.number("gibbs.b1.low"), report.number("classical.b1.low"));
+fn an_interval_surrounds_its_own_estimate_and_is_no_shorter_than_the_bootstrap() {
+    for link in ["lab=quantile&tau=0.01", "lab=quantile&data=generated&tau=0.9&beta.prior=normal(0,0.1)"] {
+        let report = run(link);
+        assert!(report.noticed("extreme-quantile"));
+        let reach = 1.959_964 * report.number("classical.b1.sd").max(report.number("gibbs.b1.adjusted_sd"));
+        assert_near(report.number("gibbs.b1.low"), report.number("gibbs.b1") - reach, 1e-6);
+        assert_near(report.number("gibbs.b1.high"), report.number("gibbs.b1") + reach, 1e-6);
+    }
+}
+
+#[test]
+fn the_simplex_method_finds_the_interior_point_methods_loss() {
+    for (predictors, tau, seed) in [(0, 0.5, 1), (1, 0.03, 2), (1, 0.5, 3), (4, 0.8, 4), (15, 0.3, 5)] {
+        let x: Vec<Vec<f64>> = (0..predictors).map(|j| draws(&NORMAL, 200, 10 + j)).collect();
+        for y in [draws(&NORMAL, 200, seed), draws(&NORMAL, 200, seed).iter().map(|y| y.round()).collect()] {
+            let design = Design::new(&x, &y, &Sample::new(&y)).unwrap();
+            let rng = &mut Streams { seed, replication: 0 }.fast(Purpose::Bootstrap, 0);
+            let mut drawn = resample(&design.regression, 200, rng).unwrap();
+            dither(&mut drawn, LEAST_DITHER, rng);
+            let mut simplex = Simplex::new(&drawn, tau, &design.least_squares);
+            while simplex.step() {}
+            let mut solver = Solver::new(&drawn, tau, &design.least_squares, 1e-10);
+            while solver.step() {}
+            let loss = |fit: &[f64]| total_loss(&drawn.residuals(fit), tau);
+            assert_near(loss(simplex.coefficients.as_slice()), loss(solver.coefficients.as_slice()), 1e-6);
+        }
+    }
+}
+
+#[test]
+fn on_ratings_the_intervals_have_width_and_hold_a_true_slope_of_zero() {
+    let groups: Vec<f64> = (0..300).map(|row| f64::from(row % 2)).collect();
+    for x in [groups, draws(&Law::Uniform { lower: 0.0, upper: 1.0 }, 300, 1)] {
+        let covers = |seed: &u64| {
+            let ratings: Vec<f64> =
+                draws(&NORMAL, 300, 100 + seed).iter().map(|y| (3.2 + y).round().clamp(1.0, 5.0)).collect();
+            let report = paste("lab=quantile&x=x&y=y&chains=1&draws=400&warmup=200", &table(&x, &ratings));
+            assert!(report.noticed("ties") && report.number("classical.b1.sd") > 0.05);
+            report.number("gibbs.b1.low") < 0.0 && report.number("gibbs.b1.high") > 0.0
+        };
+        assert!((0..30).filter(covers).count() >= 29);
+    }
+}
+
+#[test]
+fn how_far_a_wild_response_lies_does_not_matter() {
+    let (x, mut y) = line(200);
+    for wild in [1e3, 1e9] {
+        y[7] = wild;
+        let report = paste(&format!("{ALL}&x=x&y=y&tau=0.9"), &table(&x, &y));
+        assert!(report.noticed("wild-response"));
+        for sampler in ["gibbs", "metropolis"] {
+            assert_near(report.number(&format!("{sampler}.b0")), report.number("classical.b0"), 0.15);
+            assert!(report.number(&format!("{sampler}.b0.high")) - report.number(&format!("{sampler}.b0.low")) < 1.5);
+        }
+    }
+    assert!(!run("lab=quantile").noticed("wild-response"));
+}
+
+#[test]
+fn a_mistyped_predictor_is_named_and_the_interval_reaches_the_slope_of_the_rest() {
+    for n in [60, 5000] {
+        let (mut x, y) = line(n);
+        x[4] = 1e6;
+        let report = paste("lab=quantile&x=x&y=y&chains=1&draws=200&warmup=100", &table(&x, &y));
+        assert!(report.says("leverage").contains("point 5 (1000000)"));
+        assert!(report.number("gibbs.b1.high") > 2.0 && report.number("classical.b1.high") > 2.0);
+    }
+}
+
+#[test]
+fn the_tricks_agree_until_the_constant_is_too_small() {
+    let scene = "lab=quantile&data=generated&show=bugs,gibbs&sigma.prior=fixed(1)&chains=2";
+    for trick in ["ones", "zeros", "negbin"] {
+        let with = |constant: &str| run(&format!("{scene}&bugs.trick={trick}&bugs.c={constant}"));
+        // No row's log-likelihood passes log(1/4) = −1.39.
+        for enough in [with("auto"), with("-1.38")] {
+            assert!(!enough.noticed("small-constant"));
+            assert_near(enough.number("bugs.b1"), enough.number("gibbs.b1"), 4.0 * enough.number("bugs.b1.mcse"));
+            assert_near(enough.number("bugs.b1.sd") / enough.number("gibbs.b1.sd"), 1.0, 0.1);
+        }
+        let cut_off = with("-5");
+        assert!(
+            cut_off.noticed("small-constant") && cut_off.number("bugs.b1.sd") > 1.4 * cut_off.number("gibbs.b1.sd")
+        );
+    }
+}
+
+#[test]
+fn a_trace_keeps_the_extremes_and_shows_a_slow_chain_as_slow() {
+    let report = run("lab=quantile&data=penguins&show=bugs,metropolis&chains=1");
+    let jitter = |id: &str| {
+        let figure = report.figures.iter().find(|figure| figure.id == id).unwrap();
+        let Shape::Line { y, .. } = &figure.marks[1].shape else { panic!("no draws") };
+        y.windows(2).map(|pair| (pair[1] - pair[0]).abs()).sum::<f64>() / y.len() as f64
+    };
+    assert!(jitter("trace:bugs:b1") < 0.7 * jitter("trace:metropolis:b1"));
+    assert_eq!(extremes(&[0.0, 9.0, 1.0, 2.0, 3.0, -9.0, 4.0, 3.5], 2), [0, 1, 5, 6, 7]);
+}
+
+#[test]
+fn every_unconverged_run_is_named_with_a_number_that_fails() {
+    let said = run("lab=quantile&show=gibbs,bugs&tau=0.3,0.7&draws=60").says("not-converged");
+    for name in ["Gibbs, τ = 0.3", "Gibbs, τ = 0.7", "(BUGS), τ = 0.3", "(BUGS), τ = 0.7"] {
+        assert!(said.contains(name), "{said}");
+    }
+    for seed in 0..40 {
+        let report =
+            run(&format!("lab=quantile&data=generated&show=gibbs&draws=500&classical.resamples=20&seed={seed}"));
+        assert!(!report.says("not-converged").contains("R-hat 1.01)"));
+    }
 }
 
 #[test]

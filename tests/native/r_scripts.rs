@@ -4,21 +4,23 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use estimator_lab::labs::Export;
+use estimator_lab::labs::{Export, Report};
+use estimator_lab::stats::law::Law;
 use serde_json::Value;
 
 use crate::support::*;
 
 /// Each of the script's results, with NaN for R's NA.
-fn in_r(link: &str) -> BTreeMap<String, Vec<f64>> {
+fn in_r(link: &str, data: Option<&str>) -> BTreeMap<String, Vec<f64>> {
     // One folder a test, since they run side by side.
     let test = std::thread::current().name().unwrap().replace(':', "-");
     let folder = &std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(test);
     std::fs::create_dir_all(folder).unwrap();
     let finish = "jsonlite::write_json(lapply(results, unname), 'results.json', digits = NA, na = 'null')";
-    std::fs::write(folder.join("scene.R"), format!("pdf(NULL)\n{}\n{finish}", export(link, None, Export::R))).unwrap();
+    std::fs::write(folder.join("scene.R"), format!("pdf(NULL)\n{}\n{finish}", export(link, data, Export::R))).unwrap();
     let output = Command::new("Rscript").arg("scene.R").current_dir(folder).output().expect("Rscript is installed");
     assert!(output.status.success(), "{link}: {}", String::from_utf8_lossy(&output.stderr));
+    assert!(!String::from_utf8_lossy(&output.stderr).contains("not converged"), "{link}");
     let results: BTreeMap<String, Vec<Value>> =
         serde_json::from_str(&std::fs::read_to_string(folder.join("results.json")).unwrap()).unwrap();
     println!("{link}: {:?}", results.keys());
@@ -38,10 +40,32 @@ fn r_scripts_give_the_same_curves() {
         "lab=density&kernel.shape=triweight&deriv=2&law=uniform(0,1)&lower=0&upper=1&kernel.reflect=true&at=0,0.3,0.9",
         "lab=inverse&show=tsvd,plain,tikhonov,bregman,kernel&noise=0.001",
         "lab=inverse&show=tsvd,bregman&bregman.steps=2&data=penguins&project=false",
+        "lab=inverse&show=tsvd,tikhonov,kernel&law=uniform(0,1)",
     ] {
-        let report = run(link);
-        in_r(link).iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
+        let (report, results) = (run(link), in_r(link, None));
+        assert_eq!(results.contains_key("kernel.density"), link.contains("deriv"));
+        results.iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
     }
+    let counts = draws(&Law::Normal { mean: 12.0, sd: 4.0 }, 200, 1).into_iter().map(|x| x.round().max(0.0));
+    let data = column(&counts.chain([0.0; 150]).collect::<Vec<_>>());
+    for link in [
+        "data=own&show=kernel,poly,binned&deriv=1&at=6,9.3,12,17",
+        "data=own&lab=inverse&show=tsvd,tikhonov,plain,kernel",
+    ] {
+        let report = paste(link, &data);
+        in_r(link, Some(&data)).iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
+    }
+}
+
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_cope_with_timestamps_and_a_wild_response() {
+    let row = |(i, error): (usize, &f64)| {
+        format!("{},{}\n", 1_700_000_000 + i, if i == 9 { 1e6 } else { 0.1 * i as f64 + error })
+    };
+    let data = format!("t,y\n{}", draws(&NORMAL, 80, 1).iter().enumerate().map(row).collect::<String>());
+    let link = "data=own&lab=quantile&x=t&y=y&show=gibbs,classical,ols&tau=0.7";
+    assert_estimates_agree(link, &paste(link, &data), in_r(link, Some(&data)));
 }
 
 /// Samplers agree to a fifth of the posterior SD, and the rest to rounding or to the script's grid.
@@ -56,19 +80,27 @@ fn r_scripts_give_the_same_estimates() {
         "lab=quantile&data=stackloss&show=gibbs,classical&tau=0.4&beta.prior=flat&draws=10000",
         "lab=quantile&data=generated&show=bugs&tau=0.75&beta.prior=normal(0,10)&sigma.prior=chisq(4)",
         "lab=quantile&data=generated&show=bugs&bugs.trick=negbin&beta.prior=normal(0,10)&sigma.prior=fixed(1)",
+        "lab=quantile&data=generated&show=bugs&bugs.c=-4&sigma.prior=fixed(1)",
+        "lab=quantile&data=nile&x=year&y=volume&beta.prior=normal(0,10000)&show=gibbs",
+        "lab=quantile&beta.prior=normal(0,10)&sigma.prior=fixed(1)&tau=0.1,0.5",
+        "lab=quantile&beta.prior=normal(0,10)&sigma.prior=chisq(4)&show=bugs",
+        "lab=quantile&beta.prior=normal(0,10)&sigma.prior=fixed(1)&show=bugs",
     ] {
-        let report = run(link);
-        for (name, estimates) in in_r(link) {
-            let name = name.replace("posterior", if link.contains("show=bugs") { "bugs" } else { "gibbs" });
-            for (index, estimate) in estimates.into_iter().enumerate() {
-                let key = if link.contains("laplace") {
-                    format!("{name}.{}", ["mu", "sigma"][index])
-                } else {
-                    format!("{name}.b{index}")
-                };
-                let share = if name.starts_with("gibbs") || name == "bugs" { 0.2 } else { 1e-3 };
-                assert_near(estimate, report.number(&key), share * report.number(&format!("{key}.sd")));
-            }
+        assert_estimates_agree(link, &run(link), in_r(link, None));
+    }
+}
+
+fn assert_estimates_agree(link: &str, report: &Report, results: BTreeMap<String, Vec<f64>>) {
+    for (name, estimates) in results {
+        let name = name.replace("posterior", if link.contains("show=bugs") { "bugs" } else { "gibbs" });
+        for (index, estimate) in estimates.into_iter().enumerate() {
+            let key = if link.contains("laplace") {
+                format!("{name}.{}", ["mu", "sigma"][index])
+            } else {
+                format!("{name}.b{index}")
+            };
+            let share = if name.starts_with("gibbs") || name == "bugs" { 0.2 } else { 1e-3 };
+            assert_near(estimate, report.number(&key), share * report.number(&format!("{key}.sd")));
         }
     }
 }

@@ -40,6 +40,8 @@ pub trait Reading {
     fn number(&self, name: &str) -> f64;
     fn y(&self, curve: &str) -> &[f64];
     fn noticed(&self, code: &str) -> bool;
+    /// The text of the notices with this code.
+    fn says(&self, code: &str) -> String;
     /// "" for a result.
     fn code(&self) -> &str;
     fn complaint(&self) -> String;
@@ -60,6 +62,11 @@ impl Reading for Report {
 
     fn noticed(&self, code: &str) -> bool {
         self.notices.iter().any(|notice| notice.code() == code)
+    }
+
+    fn says(&self, code: &str) -> String {
+        let notices = self.notices.iter().filter(|notice| notice.code() == code);
+        notices.map(|notice| Catalogue::english().say(&notice.message)).collect()
     }
 
     fn code(&self) -> &str {

@@ -1,12 +1,12 @@
 //! The density lab's main figures and its table.
 
-use super::{ErrorGrid, Fit, Intervals, Smoother, declared_bounds, fit, side_figures};
+use super::{ErrorGrid, Fit, Smoother, bounds, declared_bounds, fit, side_figures};
 use crate::estimators::density::bandwidth::{Choice, Rule};
 use crate::estimators::density::kernel::{self, gaussian_preview};
-use crate::figure::{Figure, Ink, Mark, Pen, Size};
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape, Size};
 use crate::labs::report::Table;
-use crate::labs::{Context, Dataset, Estimator, Report, pictures};
-use crate::stats::numeric::{area, extent, linspace, modes, thin};
+use crate::labs::{Context, Dataset, Estimator, Report, pictures, ties};
+use crate::stats::numeric::{area, extent, linspace, modes_of_pieces, thin};
 use crate::stats::sample::sorted;
 use crate::text::Outcome;
 use crate::{msg, note};
@@ -17,57 +17,53 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     if let Some(preview) = first_look(cx, report) {
         cx.pace.publish(&preview).await;
     }
-    let (sample, (lower, upper)) = (cx.data.sample(), declared_bounds(cx));
+    ties::warn(cx, report);
+    let (sample, (lower, upper)) = (cx.data.sample(), bounds(cx, &ties::continuous(cx, &cx.data)));
     let shown = |bound: f64| if bound.is_finite() { bound.to_string() } else { String::new() };
     report.hint("lower", (sample.min(), sample.max() - sample.min()), shown(lower));
     report.hint("upper", (sample.max(), sample.max() - sample.min()), shown(upper));
 
     let fit = fit(cx)?;
-    let (natural, (from, to)) = (pictures::natural_view(&cx.data), fit.problem.support);
+    let natural = pictures::natural_view(&fit.problem.data);
     let margin = 0.02 * (natural.1 - natural.0);
-    let view = pictures::chosen_view(cx).unwrap_or((natural.0.max(lower - margin), natural.1.min(upper + margin)));
+    let (least, most) = pictures::with_masses(&fit.problem.data, (lower.max(natural.0), upper.min(natural.1)));
+    let view = pictures::chosen_view(cx).unwrap_or((natural.0.max(least - margin), natural.1.min(most + margin)));
     pictures::mention_unseen(cx, view, report);
-    // The support's ends are on the grid, so that curves reach them exactly.
-    let ends = [from, to].into_iter().filter(|end| (view.0..view.1).contains(end));
-    let narrowest = fit.smoothers.iter().map(|(_, smoother)| smoother.bandwidth()).fold(f64::INFINITY, f64::min);
-    let points = ((5.0 * (view.1 - view.0) / narrowest) as usize).clamp(GRID / 2, 2 * GRID);
-    let mut grid = sorted(&linspace(view.0, view.1, points).into_iter().chain(ends).collect::<Vec<_>>());
-    grid.dedup();
+    let grids: Vec<Vec<f64>> =
+        fit.smoothers.iter().map(|(_, smoother)| plotting_grid(smoother.as_ref(), view)).collect();
 
-    let density = pictures::density_figure(cx, view, report);
+    let density = pictures::density_figure(cx, view, fit.problem.bounds, report);
     let panels = [Some((0, density)), derivative_figure(cx, view).map(|figure| (fit.problem.order, figure))];
-    let mut bands = Vec::new();
-    for (panel, (order, mut figure)) in panels.into_iter().flatten().enumerate() {
-        draw_estimates(cx, &fit, order, &grid, &mut figure, report);
+    let mut orders = Vec::new();
+    for (order, mut figure) in panels.into_iter().flatten() {
+        draw_estimates(cx, &fit, order, &grids, &mut figure, report);
         report.figures.push(figure);
-        let coarse = thin(&grid, GRID / 4);
-        for (estimator, smoother) in &fit.smoothers {
-            bands.extend(
-                smoother
-                    .intervals(order, &coarse)
-                    .map(|intervals| (panel, order, estimator, smoother, coarse.clone(), intervals)),
-            );
-        }
+        orders.push(order);
     }
     tabulate(cx, &fit, report)?;
 
-    for (panel, order, estimator, smoother, grid, mut intervals) in bands {
-        let mut label = "series.pointwise";
-        if let Some(simulation) = smoother.uniform_critical(order, &grid) {
-            cx.pace.publish(report).await;
-            (intervals.critical, label) = (simulation.await?, "series.simultaneous");
-        }
-        let (low, high) = limits(&intervals);
-        let level = 100.0 * cx.settings.number(&format!("{}.level", estimator.id));
-        make_room(&mut report.figures[panel], &low, &high);
-        report.figures[panel].add(Mark::band(&grid, low, high, estimator.pen).named(msg!(label, level)));
-        if order == fit.problem.order {
-            let asked = cx.settings.numbers("at");
-            let elsewhere = asked.and_then(|at| smoother.intervals(order, at));
-            let (low, high) = limits(&Intervals { critical: intervals.critical, ..elsewhere.unwrap_or(intervals) });
-            let at = asked.unwrap_or(&grid);
-            report.curve(format!("{}.low", estimator.id), at, &low);
-            report.curve(format!("{}.high", estimator.id), at, &high);
+    for (panel, order) in orders.into_iter().enumerate() {
+        for ((estimator, smoother), grid) in fit.smoothers.iter().zip(&grids) {
+            let Some(band) = smoother.band(order) else { continue };
+            if cx.settings.text("poly.band") == "uniform" {
+                cx.pace.publish(report).await;
+            }
+            let (band, grid) = (band.await?, thin(grid, (grid.len() / 2).max(GRID / 4)));
+            let limits = |points: &[f64]| -> (Vec<f64>, Vec<f64>) {
+                let centres = smoother.interval_centres(order, points);
+                centres.iter().map(|at| (at.value - band.critical * at.se, at.value + band.critical * at.se)).unzip()
+            };
+            let (low, high) = limits(&grid);
+            if order == fit.problem.order {
+                let asked = cx.settings.numbers("at");
+                let (low, high) = asked.map_or_else(|| (low.clone(), high.clone()), limits);
+                report.curve(format!("{}.low", estimator.id), asked.unwrap_or(&grid), &low);
+                report.curve(format!("{}.high", estimator.id), asked.unwrap_or(&grid), &high);
+            }
+            let label =
+                msg!(if band.is_uniform { "series.simultaneous" } else { "series.pointwise" }, 100.0 * band.level);
+            make_room(&mut report.figures[panel], &low, &high);
+            report.figures[panel].add(Mark::band(&grid, low, high, estimator.pen).named(label));
         }
     }
     side_figures::add(cx, &fit, view, report).await?;
@@ -75,12 +71,20 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     Ok(())
 }
 
-fn limits(intervals: &Intervals) -> (Vec<f64>, Vec<f64>) {
-    intervals
-        .estimates
-        .iter()
-        .map(|at| (at.value - intervals.critical * at.se, at.value + intervals.critical * at.se))
-        .unzip()
+/// The estimator's own points where it has them close enough, and even ones over the rest of the view.
+fn plotting_grid(smoother: &dyn Smoother, view: (f64, f64)) -> Vec<f64> {
+    let own: Vec<f64> =
+        smoother.integration_grids().concat().into_iter().filter(|x| (view.0..=view.1).contains(x)).collect();
+    let spacing = (view.1 - view.0) / if own.is_empty() { 2.0 * GRID as f64 } else { 200.0 };
+    let is_needed = |&x: &f64| {
+        let next = own.partition_point(|&point| point < x);
+        next == 0 || next == own.len() || own[next] - own[next - 1] > 1.5 * spacing
+    };
+    let even = linspace(view.0, view.1, ((view.1 - view.0) / spacing) as usize + 1);
+    let mut grid =
+        sorted(&[even.into_iter().filter(is_needed).collect(), thin(&own, 6 * GRID), vec![view.0, view.1]].concat());
+    grid.dedup();
+    grid
 }
 
 /// Widens the y axis for a band, but not for its ends, where it flares and would flatten the curves.
@@ -107,16 +111,19 @@ fn derivative_figure(cx: &Context, view: (f64, f64)) -> Option<Figure> {
     Some(figure)
 }
 
-fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grid: &[f64], figure: &mut Figure, report: &mut Report) {
+fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grids: &[Vec<f64>], figure: &mut Figure, report: &mut Report) {
     figure.probed = true;
-    let mut shades = Vec::new();
+    let (mut shades, view) = (Vec::new(), figure.x.range);
     let (lower, upper) = fit.problem.support;
-    for (estimator, smoother) in &fit.smoothers {
+    for ((estimator, smoother), grid) in fit.smoothers.iter().zip(grids) {
         let estimates = smoother.estimates(order, grid);
         let curve: Vec<f64> = estimates.iter().map(|estimate| estimate.value).collect();
-        let bulk = cx.data.sample().bulk();
-        if grid.iter().zip(&curve).any(|(x, y)| y.is_nan() && (lower.max(bulk.0)..=upper.min(bulk.1)).contains(x)) {
-            report.notice(note!("gaps", estimator.name()));
+        for (from, to) in smoother.forced_stretches().into_iter().filter(|_| order > 0) {
+            shades.push(
+                Mark::new(Shape::Span(from, to), Pen::DATA.dash(Dash::Short).opacity(0.16))
+                    .named(msg!("series.forced")),
+            );
+            report.notice(note!("flat-at-bound"));
         }
         if order == 0 && curve.iter().any(|&y| y < -1e-6 / (upper - lower)) {
             let depth = curve.iter().map(|&y| if y > 0.0 { 0.0 } else { y }).collect();
@@ -124,7 +131,14 @@ fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grid: &[f64], figure: &
             shades.push(Mark { pen: shade.pen.opacity(0.4), ..shade }.named(msg!("series.negative")));
         }
         figure.add(Mark::line(grid, &curve, estimator.pen).named(estimator.name()));
-        if order == fit.problem.order {
+        if order != fit.problem.order {
+            let at = cx.settings.numbers("at");
+            report.curve(
+                format!("{}.density", estimator.id),
+                at.unwrap_or(grid),
+                &at.map_or(curve, |at| smoother.curve(0, at)),
+            );
+        } else {
             let at = cx.settings.numbers("at");
             let (values, errors): (Vec<f64>, Vec<f64>) = at
                 .map_or(estimates, |at| smoother.estimates(order, at))
@@ -139,14 +153,12 @@ fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grid: &[f64], figure: &
     }
     pictures::fit_with_truth(figure, cx.data.law(), order);
     figure.marks.append(&mut shades);
-    for bound in <[f64; 2]>::from(fit.problem.bounds)
-        .into_iter()
-        .filter(|bound| (grid[0]..=grid[grid.len() - 1]).contains(bound))
-    {
+    for bound in <[f64; 2]>::from(fit.problem.bounds).into_iter().filter(|bound| (view.0..=view.1).contains(bound)) {
         figure.add(Mark::vertical(bound, Pen::GUIDE).named(msg!("series.bound")));
     }
     if let Some(law) = cx.data.law().filter(|_| order == fit.problem.order) {
-        let at = cx.settings.numbers("at").unwrap_or(grid);
+        let even = linspace(view.0, view.1, GRID);
+        let at = cx.settings.numbers("at").or(grids.first().map(Vec::as_slice)).unwrap_or(&even);
         report.curve("truth", at, &at.iter().map(|&x| law.derivative(order, x)).collect::<Vec<_>>());
     }
 }
@@ -158,8 +170,12 @@ fn tabulate(cx: &Context, fit: &Fit, report: &mut Report) -> Outcome<()> {
         let grids = smoother.integration_grids();
         let pieces: Vec<Vec<f64>> = grids.iter().map(|grid| smoother.curve(0, grid)).collect();
         let (density, total) = (pieces.concat(), grids.iter().zip(&pieces).map(|(x, y)| area(x, y)).sum());
+        let bulk = fit.problem.data.sample().bulk();
+        if grids.concat().iter().zip(&density).any(|(x, y)| y.is_nan() && (bulk.0..=bulk.1).contains(x)) {
+            report.notice(note!("gaps", estimator.name()));
+        }
         let is_drawn = density.iter().any(|y| y.is_finite());
-        let (area, modes) = if is_drawn { (total, modes(&density) as f64) } else { (f64::NAN, f64::NAN) };
+        let (area, modes) = if is_drawn { (total, modes_of_pieces(&pieces) as f64) } else { (f64::NAN, f64::NAN) };
         let ise =
             truth.as_ref().map_or(f64::NAN, |(law, grid)| grid.squared_error(&grid.curve(smoother, order), law, order));
         let numbers = [("bw", smoother.bandwidth()), ("area", area), ("modes", modes), ("ise", ise)];

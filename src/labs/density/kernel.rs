@@ -1,5 +1,7 @@
 //! The kernel estimate in the density lab.
 
+use std::rc::Rc;
+
 use super::{BANDWIDTH, ErrorGrid, Fitter, Problem, Smoother, Tradeoff, rule_choice, rule_key};
 use crate::estimators::density::bandwidth::{Choice, Rule};
 use crate::estimators::density::kernel::{Kernel, Shape};
@@ -7,7 +9,7 @@ use crate::estimators::density::poly::Estimate;
 use crate::figure::{self, Mark, Pen};
 use crate::labs::script::r_number;
 use crate::labs::setting::Setting;
-use crate::labs::{Context, Estimator, Method, Report};
+use crate::labs::{Context, Dataset, Estimator, Method, Report};
 use crate::stats::law::Law;
 use crate::stats::numeric::{area, linspace, logspace, thin};
 use crate::text::Outcome;
@@ -32,6 +34,7 @@ pub static METHOD: Method<Fitter> = Method {
 
 struct KernelFit<'a> {
     cx: &'a Context,
+    data: Rc<Dataset>,
     kernel: Kernel,
     order: usize,
     rule: Option<Rule>,
@@ -41,8 +44,14 @@ pub fn shape(cx: &Context) -> Shape {
     cx.settings.pick("kernel.shape", &SHAPES).unwrap_or(Shape::Gaussian)
 }
 
+/// The two textbook formulas take the whole sample, so that they can be checked by hand or against R.
+fn choice(cx: &Context, continuous: &Dataset, rule: Rule, order: usize) -> Rc<Choice> {
+    rule_choice(if matches!(rule, Rule::Normal | Rule::Silverman) { &cx.data } else { continuous }, rule, order)
+}
+
 fn fit<'a>(cx: &'a Context, problem: &Problem) -> Outcome<Box<dyn Smoother + 'a>> {
-    let (settings, Problem { order, bounds, .. }) = (&cx.settings, *problem);
+    let (settings, Problem { order, bounds, .. }) = (&cx.settings, problem.clone());
+    let data = Rc::clone(&problem.data);
     let shape = shape(cx);
     if order > shape.highest_derivative() {
         return Err(note!("bad-setting.rough-kernel", msg!(format!("word.{}", settings.text("kernel.shape"))), order)
@@ -50,16 +59,15 @@ fn fit<'a>(cx: &'a Context, problem: &Problem) -> Outcome<Box<dyn Smoother + 'a>
             .offer(msg!("fix.gaussian"), &[("kernel.shape", "gaussian")]));
     }
     let rule = settings.pick("kernel.bw", &RULES);
-    let h = rule.map_or(settings.number("kernel.bw"), |rule| rule_choice(&cx.data, rule, order).bandwidth(shape));
-    // Reflection forces a flat slope at the bound, which would be a false finding about a derivative.
-    let reflect = settings.pick("kernel.reflect", &[order == 0, true, false]).unwrap_or_default();
+    let h = rule.map_or(settings.number("kernel.bw"), |rule| choice(cx, &data, rule, order).bandwidth(shape));
+    let reflect = settings.text("kernel.reflect") != "false";
     let widest = 50.0 * (bounds.1 - bounds.0);
     if reflect && h > widest {
         return Err(note!("bad-setting.reflect", widest)
             .beside("kernel.bw")
             .offer(msg!("fix.reset"), &[("kernel.bw", "plugin")]));
     }
-    Ok(Box::new(KernelFit { cx, kernel: Kernel { shape, h, bounds, reflect }, order, rule }))
+    Ok(Box::new(KernelFit { cx, data, kernel: Kernel { shape, h, bounds, reflect }, order, rule }))
 }
 
 impl Smoother for KernelFit<'_> {
@@ -69,7 +77,7 @@ impl Smoother for KernelFit<'_> {
 
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
         self.kernel
-            .curve(self.cx.data.tree(), order, points)
+            .curve(self.data.tree(), order, points)
             .into_iter()
             .map(|value| Estimate { value, ..Estimate::GAP })
             .collect()
@@ -77,17 +85,25 @@ impl Smoother for KernelFit<'_> {
 
     fn integration_grids(&self) -> Vec<Vec<f64>> {
         let Kernel { shape, h, bounds, .. } = self.kernel;
-        let spacing = h / if shape == Shape::Gaussian { 1.5 } else { 8.0 };
-        super::stretches_near_data(&self.cx.data, 1.001 * h * shape.reach().min(5.5), bounds, spacing)
+        let spacing = h / if shape == Shape::Gaussian { 4.0 } else { 12.0 };
+        super::stretches_near_data(&self.data, 1.001 * h * shape.reach().min(5.5), bounds, spacing)
+    }
+
+    /// A mirror image cancels an odd derivative at the bound.
+    fn forced_stretches(&self) -> Vec<(f64, f64)> {
+        let Kernel { shape, h, bounds: (lower, upper), reflect } = self.kernel;
+        let width = 2.0 * h * shape.variance().sqrt();
+        let stretches = [(lower, lower + width), (upper - width, upper)];
+        stretches.into_iter().filter(|stretch| reflect && stretch.0.is_finite()).collect()
     }
 
     fn annotate(&self, report: &mut Report) {
-        let (data, Kernel { shape, h, bounds, .. }) = (&self.cx.data, self.kernel);
+        let (data, Kernel { shape, h, bounds, .. }) = (&self.data, self.kernel);
         let sample = data.sample();
         // Cross-validation is slow, so its mark waits until the side figures have needed it.
         let known = |rule: Rule| match rule {
             Rule::Ucv => data.memo.peek::<Choice>(&rule_key(rule, self.order)),
-            _ => Some(rule_choice(data, rule, self.order)),
+            _ => Some(choice(self.cx, data, rule, self.order)),
         };
         let marks = RULES
             .iter()
@@ -96,7 +112,7 @@ impl Smoother for KernelFit<'_> {
         report.hint("kernel.bw", (0.0, sample.robust_scale()), h).marks = marks.collect();
 
         if let Some(rule) = self.rule {
-            super::mention_ties(data, &rule_choice(data, rule, self.order), shape, report);
+            super::mention_ties(data, &choice(self.cx, data, rule, self.order), shape, report);
         }
         if sample.min() >= 0.0 && bounds.0 < 0.0 && sample.min() < shape.reach() * h {
             let below = linspace((-shape.reach() * h).max(bounds.0), 0.0, 100);
@@ -114,19 +130,19 @@ impl Smoother for KernelFit<'_> {
     }
 
     fn criterion(&self) -> Option<(Vec<f64>, Vec<f64>)> {
-        rule_choice(&self.cx.data, Rule::Ucv, self.order);
-        Some(rule_choice(&self.cx.data, self.criterion_rule(), self.order).criterion(self.kernel.shape))
+        rule_choice(&self.data, Rule::Ucv, self.order);
+        Some(choice(self.cx, &self.data, self.criterion_rule(), self.order).criterion(self.kernel.shape))
     }
 
     /// The asymptotic forms: bias h²μ₂f⁽ʳ⁺²⁾/2, and variance f·R(K⁽ʳ⁾)/(n·h²ʳ⁺¹).
     fn tradeoff(&self, law: &Law, grid: &ErrorGrid) -> Tradeoff {
         let (shape, order) = (self.kernel.shape, self.order);
-        let usual = rule_choice(&self.cx.data, Rule::Plugin, order).bandwidth(shape);
+        let usual = rule_choice(&self.data, Rule::Plugin, order).bandwidth(shape);
         let bandwidths = logspace(usual / 5.0, usual * 5.0, 50);
         let bias = grid
             .integrate(grid.points.iter().map(|&x| (shape.variance() * law.derivative(order + 2, x) / 2.0).powi(2)));
         let variance = grid.integrate(grid.points.iter().map(|&x| law.pdf(x))) * shape.roughness(order)
-            / self.cx.data.sample().size();
+            / self.data.sample().size();
         Tradeoff {
             squared_bias: bandwidths.iter().map(|h| bias * h.powi(4)).collect(),
             variance: bandwidths.iter().map(|h| variance / h.powi(2 * order as i32 + 1)).collect(),
@@ -136,10 +152,10 @@ impl Smoother for KernelFit<'_> {
 
     /// The kernels of the observations near x. In a large sample each is too flat to see, so a few stand for all.
     fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
-        let (sample, reach) = (self.cx.data.sample(), self.kernel.h * self.kernel.shape.reach().min(3.0));
+        let (sample, reach) = (self.data.sample(), self.kernel.h * self.kernel.shape.reach().min(3.0));
         let near = &sample.sorted[sample.count_below(x - reach)..sample.count_up_to(x + reach)];
         let size = near.len().div_ceil(14).max(1);
-        let groups = near.chunks(size).map(|group| (group[group.len() / 2], group.len() as f64 / sample.size()));
+        let groups = near.chunks(size).map(|group| (group[group.len() / 2], group.len() as f64 / self.data.total()));
         let bump = |(centre, share): (f64, f64)| {
             let height = |t: f64| share * self.kernel.contribution(order, centre, t);
             let curve =
@@ -162,17 +178,20 @@ impl Smoother for KernelFit<'_> {
             }
         };
         let rule = match self.rule {
-            Some(Rule::Plugin) if shape == Shape::Gaussian => "  # compare ks::hpi(x, deriv.order = r)",
+            Some(Rule::Plugin) if shape == Shape::Gaussian && self.order == 0 => "  # compare ks::hpi(x)",
+            Some(Rule::Plugin) if shape == Shape::Gaussian => {
+                "\n# ks::hpi(x, deriv.order = r) differs: it starts from the SD, and this h from min(SD, IQR / 1.349)."
+            }
             Some(Rule::Silverman) if shape == Shape::Gaussian => "  # compare bw.nrd0(x)",
             _ => "",
         };
         let sum = match shape {
-            Shape::Gaussian => "estimate <- ks::kdde(mirrored, h = h, deriv.order = r, eval.points = at, binned = FALSE)$estimate *\n  length(mirrored) / length(x)".to_owned(),
+            Shape::Gaussian => "estimate <- function(r) ks::kdde(mirrored, h = h, deriv.order = r, eval.points = at, binned = FALSE)$estimate *\n  length(mirrored) / n".to_owned(),
             _ => {
                 let power = SHAPES.iter().position(|&other| other == shape).unwrap_or(1) - 1;
                 format!(
-                    "k <- quote({} * (1 - u^2)^{power})\nfor (i in seq_len(r)) k <- D(k, \"u\")\n\
-                     estimate <- sapply(at, function(t) {{ u <- (t - mirrored) / h; sum(eval(k) * (abs(u) <= 1)) }}) /\n  (length(x) * h^(r + 1))",
+                    "estimate <- function(r) {{\n  k <- quote({} * (1 - u^2)^{power})\n  for (i in seq_len(r)) k <- D(k, \"u\")\n  \
+                     sapply(at, function(t) {{ u <- (t - mirrored) / h; sum(eval(k) * (abs(u) <= 1)) }}) / (n * h^(r + 1))\n}}",
                     shape.derivative(0, 0.0)
                 )
             }

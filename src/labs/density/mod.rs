@@ -12,9 +12,12 @@ use std::rc::Rc;
 
 use error::{ErrorGrid, Tradeoff};
 
+use super::script::r_number;
 use super::setting::{Group, Kind, Quantity, Setting, Unit};
 use super::study::Trial;
-use super::{Context, Dataset, Estimator, Export, Lab, Method, Overlay, Report, Work, families, pictures, source};
+use super::{
+    Context, Dataset, Estimator, Export, Lab, Method, Overlay, Report, Work, families, pictures, source, ties,
+};
 use crate::estimators::density::bandwidth::{Choice, Rule};
 use crate::estimators::density::kernel::Shape;
 use crate::estimators::density::poly::Estimate;
@@ -39,8 +42,9 @@ pub static LAB: Lab = Lab {
     is_regression: false,
     exports: &[Export::R],
     truth: families::chosen_law,
+    warn: ties::warn,
     report: |cx, report| Box::pin(figures::report(cx, report)),
-    trial: |cx| Box::pin(async { trial(cx) }),
+    trial: |cx| Box::pin(trial(cx)),
     probe,
     export: |cx, _| Box::pin(async { script::r(cx) }),
 };
@@ -57,6 +61,7 @@ const SETTINGS: &[Setting] = &[
     Setting::choice("deriv", &["0", "1", "2", "3"]),
     Setting::automatic("lower", Quantity::real(-0.5, 0.0).in_units(Unit::Location)).or(BOUND_WORDS).folded(),
     Setting::automatic("upper", Quantity::real(0.0, 0.5).in_units(Unit::Location)).or(BOUND_WORDS).folded(),
+    ties::MASSES,
     pictures::BINS,
     pictures::VIEW,
     Setting::new("at", "", Kind::Numbers(Quantity::real(0.0, 1.0), 5000)).or(&[""]).under(Group::Unlisted),
@@ -69,19 +74,53 @@ const SETTINGS: &[Setting] = &[
 ];
 
 /// What all the estimators are asked.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Problem {
+    /// Without their point masses.
+    data: Rc<Dataset>,
     order: usize,
     /// The declared support, infinite where it has no end.
     bounds: (f64, f64),
     /// The declared support, closed by the data's range where it has no end.
     support: (f64, f64),
+    spread_from: Option<Rc<Dataset>>,
 }
 
-/// Pointwise intervals: their centres and standard errors, and how many of those make the half-width.
-struct Intervals {
-    estimates: Vec<Estimate>,
+impl Problem {
+    fn new(data: Rc<Dataset>, order: usize, bounds: (f64, f64)) -> Self {
+        let or_data = |bound: f64, extreme: f64| if bound.is_finite() { bound } else { extreme };
+        let support = (or_data(bounds.0, data.sample().min()), or_data(bounds.1, data.sample().max()));
+        Self { data, order, bounds, support, spread_from: None }
+    }
+
+    /// For a rule of the local polynomials, which would take a coarse step for a spike at the data's edge.
+    fn spread(&self) -> Self {
+        match self.data.spread(self.bounds) {
+            Some(spread) => {
+                Self { spread_from: Some(Rc::clone(&self.data)), ..Self::new(spread, self.order, self.bounds) }
+            }
+            None => self.clone(),
+        }
+    }
+
+    /// R code that leaves the values in `values`.
+    fn r_values(&self) -> String {
+        let Some(tied) = &self.spread_from else { return "values <- x".to_owned() };
+        format!(
+            "step <- {}\n{}",
+            r_number(tied.sample().rounding.step),
+            include_str!("../../../assets/scripts/spread.R").trim_end()
+        )
+    }
+}
+
+/// Intervals around a curve: their level, and how many standard errors make the half-width.
+#[derive(Clone, Copy)]
+struct Band {
+    level: f64,
     critical: f64,
+    /// Whether they hold at all the points at once.
+    is_uniform: bool,
 }
 
 /// An estimator once its bandwidth is settled.
@@ -95,16 +134,22 @@ trait Smoother {
         self.estimates(order, points).iter().map(|estimate| estimate.value).collect()
     }
 
-    fn intervals(&self, _order: usize, _points: &[f64]) -> Option<Intervals> {
+    /// `None` unless intervals were asked for.
+    fn band(&self, _order: usize) -> Option<Work<'_, Band>> {
         None
     }
 
-    /// The critical value that makes the intervals hold at all the points at once, if that was asked for.
-    fn uniform_critical<'a>(&'a self, _order: usize, _points: &'a [f64]) -> Option<Work<'a, f64>> {
-        None
+    /// The centres of the intervals, and their standard errors.
+    fn interval_centres(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
+        self.estimates(order, points)
     }
 
-    /// Grids over the stretches where the density is not negligible, fine enough to integrate it on.
+    /// Where the derivative is decided by the method, whatever the data.
+    fn forced_stretches(&self) -> Vec<(f64, f64)> {
+        Vec::new()
+    }
+
+    /// Grids over the stretches where the density is not negligible, fine enough to draw and integrate it on.
     fn integration_grids(&self) -> Vec<Vec<f64>>;
 
     /// Adds hints for the controls, and notices.
@@ -123,7 +168,7 @@ trait Smoother {
     /// What makes the estimate at x.
     fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark>;
 
-    /// R code that leaves the estimate at `at` in `estimate`.
+    /// R code that defines `estimate(r)`, the derivative r at the points `at`.
     fn r_code(&self) -> String;
 }
 
@@ -135,16 +180,21 @@ struct Fit<'a> {
 fn fit(cx: &Context) -> Outcome<Fit<'_>> {
     let problem = problem(cx)?;
     let fit_one = |method: &'static Method<Fitter>| Ok((&method.estimator, (method.fit)(cx, &problem)?));
-    Ok(Fit {
-        problem,
-        smoothers: Method::shown(&METHODS, &cx.settings).into_iter().map(fit_one).collect::<Outcome<_>>()?,
-    })
+    let smoothers = Method::shown(&METHODS, &cx.settings).into_iter().map(fit_one).collect::<Outcome<_>>()?;
+    Ok(Fit { problem, smoothers })
 }
 
 fn declared_bounds(cx: &Context) -> (f64, f64) {
     let natural = cx.data.natural_lower.filter(|_| cx.settings.text("lower") == "auto");
     let lower = cx.settings.given("lower").or(natural).unwrap_or(f64::NEG_INFINITY);
     (lower, cx.settings.given("upper").unwrap_or(f64::INFINITY))
+}
+
+/// The declared bounds or, where one is left to the lab, a floor or a ceiling in the data.
+fn bounds(cx: &Context, data: &Dataset) -> (f64, f64) {
+    let ((lower, upper), (floor, ceiling)) = (declared_bounds(cx), data.mass_bounds());
+    let is_automatic = |key: &str| cx.settings.text(key) == "auto";
+    (if is_automatic("lower") { lower.max(floor) } else { lower }, if is_automatic("upper") { ceiling } else { upper })
 }
 
 fn problem(cx: &Context) -> Outcome<Problem> {
@@ -161,9 +211,9 @@ fn problem(cx: &Context) -> Outcome<Problem> {
     } else if sample.max() > upper {
         return outside("upper", upper, sample.max());
     }
-    let or_data = |bound: f64, extreme: f64| if bound.is_finite() { bound } else { extreme };
-    let support = (or_data(lower, sample.min()), or_data(upper, sample.max()));
-    Ok(Problem { order: cx.settings.count("deriv"), bounds: (lower, upper), support })
+    let data = ties::continuous(cx, &cx.data);
+    let bounds = bounds(cx, &data);
+    Ok(Problem::new(data, cx.settings.count("deriv"), bounds))
 }
 
 fn rule_key(rule: Rule, order: usize) -> String {
@@ -175,8 +225,11 @@ pub(super) fn rule_choice(data: &Dataset, rule: Rule, order: usize) -> Rc<Choice
 }
 
 fn mention_ties(data: &Dataset, choice: &Choice, shape: Shape, report: &mut Report) {
+    if report.notices.iter().any(|notice| notice.code() == "ties") {
+        return;
+    }
     if choice.is_floored(shape) {
-        report.notice(note!("ties", data.sample().rounding_step));
+        report.notice(note!("ties", data.sample().rounding.step));
     } else if data.sample().iqr() == 0.0 {
         report.notice(note!("ties.quartiles"));
     }
@@ -206,13 +259,13 @@ fn stretches_near_data(data: &Dataset, reach: f64, bounds: (f64, f64), widest_sp
     stretches.into_iter().map(|(from, to)| linspace(from, to, ((to - from) / spacing) as usize + 2)).collect()
 }
 
-fn trial(cx: &Context) -> Outcome<Trial> {
+async fn trial(cx: &Context) -> Outcome<Trial> {
     let (fit, mut trial) = (fit(cx)?, Trial::default());
     let order = fit.problem.order;
     let grid = match cx.data.law() {
         Some(law) => ErrorGrid::new(cx, law)?,
         None => {
-            let (from, to) = pictures::natural_view(cx.population());
+            let (from, to) = pictures::natural_view(&ties::continuous(cx, cx.population()));
             ErrorGrid { points: midpoints(from, to, 100), width: f64::NAN }
         }
     };
@@ -221,11 +274,15 @@ fn trial(cx: &Context) -> Outcome<Trial> {
         if let Some(law) = cx.data.law() {
             trial.score(estimator.id, "ise", grid.squared_error(&curve, law, order));
         }
-        if let Some((law, intervals)) = cx.data.law().zip(smoother.intervals(order, &grid.points)) {
-            let defined = intervals.estimates.iter().zip(&grid.points).filter(|(at, _)| at.value.is_finite());
-            let covers = defined
-                .map(|(at, &x)| f64::from((at.value - law.derivative(order, x)).abs() <= intervals.critical * at.se));
-            trial.score(estimator.id, "coverage", mean(&covers.collect::<Vec<_>>()));
+        if let Some((law, band)) = cx.data.law().zip(smoother.band(order)) {
+            let band = band.await?;
+            let centres = smoother.interval_centres(order, &grid.points);
+            let defined = centres.iter().zip(&grid.points).filter(|(at, _)| at.value.is_finite());
+            let covers =
+                defined.map(|(at, &x)| f64::from((at.value - law.derivative(order, x)).abs() <= band.critical * at.se));
+            let share = mean(&covers.collect::<Vec<_>>());
+            trial.score(estimator.id, "coverage", if band.is_uniform { share.floor() } else { share });
+            trial.level = band.level;
         }
         trial.score(estimator.id, "bw", smoother.bandwidth());
         trial.curves.push((estimator.id.to_owned(), curve));

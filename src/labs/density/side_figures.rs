@@ -5,15 +5,15 @@ use crate::estimators::density::bandwidth::Rule;
 use crate::estimators::density::kernel;
 use crate::estimators::density::sizer::{Slope, slopes};
 use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape, Tile};
-use crate::labs::{Context, Report};
+use crate::labs::{Context, Dataset, Report};
 use crate::msg;
 use crate::stats::numeric::{extent, logspace, midpoints};
 use crate::text::Outcome;
 
 pub async fn add(cx: &Context, fit: &Fit<'_>, view: (f64, f64), report: &mut Report) -> Outcome<()> {
-    let order = fit.problem.order;
+    let (order, masses) = (fit.problem.order, cx.settings.text("masses"));
     for (estimator, smoother) in &fit.smoothers {
-        let key = format!("{} {order} {}", estimator.id, smoother.variant());
+        let key = format!("{} {order} {masses} {}", estimator.id, smoother.variant());
         let against_h = |kind: &str, y_label, log_y| {
             let figure = Figure::new(&format!("{kind}:{}", estimator.id), msg!("axis.bandwidth"), y_label);
             figure.of(estimator.name()).logarithmic(true, log_y).dragging(&format!("{}.bw", estimator.id))
@@ -60,7 +60,8 @@ pub async fn add(cx: &Context, fit: &Fit<'_>, view: (f64, f64), report: &mut Rep
             report.figures.push(figure);
         }
     }
-    let mut map = (*cx.remember(&format!("sizer {view:?}"), report, sizer(cx, view)).await).clone();
+    let mut map =
+        (*cx.remember(&format!("sizer {view:?} {masses}"), report, sizer(cx, &fit.problem.data, view)).await).clone();
     if let Some((estimator, smoother)) = fit.smoothers.iter().find(|(estimator, _)| estimator.id == "kernel") {
         let sd = smoother.bandwidth() * super::kernel::shape(cx).variance().sqrt();
         map.add(Mark::horizontal(sd, Pen::STRONG).named(estimator.name()));
@@ -69,17 +70,17 @@ pub async fn add(cx: &Context, fit: &Fit<'_>, view: (f64, f64), report: &mut Rep
     Ok(())
 }
 
-async fn sizer(cx: &Context, view: (f64, f64)) -> Figure {
+async fn sizer(cx: &Context, data: &Dataset, view: (f64, f64)) -> Figure {
     const ROWS: usize = 26;
     const COLUMNS: usize = 120;
-    let usual = rule_choice(&cx.data, Rule::Plugin, 1).bandwidth(kernel::Shape::Gaussian);
-    let least = (usual / 5.0).max(0.65 * cx.data.sample().rounding_step);
+    let usual = rule_choice(data, Rule::Plugin, 1).bandwidth(kernel::Shape::Gaussian);
+    let least = (usual / 5.0).max(0.65 * data.sample().rounding.step);
     let edges = logspace(least, (5.0 * usual).max((view.1 - view.0) / 5.0), ROWS + 1);
     let (points, width) = (midpoints(view.0, view.1, COLUMNS), (view.1 - view.0) / COLUMNS as f64);
     let mut tiles: Vec<(Slope, Tile)> = Vec::new();
     for row in edges.windows(2) {
         let mut from = view.0;
-        for run in slopes(cx.data.tree(), (row[0] * row[1]).sqrt(), &points).chunk_by(|a, b| a == b) {
+        for run in slopes(data.tree(), (row[0] * row[1]).sqrt(), &points).chunk_by(|a, b| a == b) {
             let to = from + run.len() as f64 * width;
             tiles.push((run[0], Tile { x: (from, to), y: (row[0], row[1]) }));
             from = to;

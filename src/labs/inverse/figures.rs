@@ -2,11 +2,13 @@
 
 use super::methods::{self, K_RULES};
 use super::{Cells, NORMS, Problem, Solution, default_interval};
-use crate::estimators::inverse::Svd;
+use crate::estimators::inverse::cells::is_high_at_upper_end;
+use crate::estimators::inverse::svd::Svd;
 use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape, Size};
 use crate::labs::report::Table;
-use crate::labs::{Context, Estimator, Overlay, Report, pictures};
+use crate::labs::{Context, Estimator, Overlay, Report, pictures, ties};
 use crate::stats::numeric::{cumulative, logspace, modes, thin};
+use crate::stats::ties::has_few_levels;
 use crate::text::{Outcome, write_number};
 use crate::{msg, note};
 
@@ -21,6 +23,7 @@ pub fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     for (key, end) in [("lower", usual.0), ("upper", usual.1)] {
         report.hint(key, (end, usual.1 - usual.0), end);
     }
+    ties::warn(cx, report);
     let cells = Cells::new(cx)?;
     let problem = Problem::new(cx, &cells);
     let (k, solutions) = (methods::chosen_k(&problem)?, problem.solutions()?);
@@ -48,18 +51,21 @@ fn describe_controls(problem: &Problem, k: usize, rules: &[(&str, usize)], repor
     report.hint("tsvd.k", (0.0, count), k).marks = rules.iter().map(|&(rule, k)| (rule.to_owned(), k as f64)).collect();
     rules.iter().for_each(|(rule, k)| report.value(format!("tsvd.k.{rule}"), *k as f64));
     if cx.settings.shows("tikhonov") {
-        let lambda = methods::default_lambda(problem);
+        let lambda = problem.tuning.lambda;
         report.hint("tikhonov.lambda", (0.0, count), lambda).marks.push(("auto".to_owned(), lambda));
     }
     if cx.settings.shows("kernel") {
-        let h = methods::plugin(cx);
+        let h = methods::plugin(&problem.cells.data);
         report.hint("kernel.bw", (0.0, cx.data.sample().robust_scale()), h).marks.push(("plugin".to_owned(), h));
     }
 }
 
 fn estimates(problem: &Problem, solutions: &Solutions, report: &mut Report) {
     let (cx, cells) = (problem.cx, problem.cells);
-    let mut figure = pictures::density_figure(cx, cells.interval, report);
+    let (low, high) = pictures::with_masses(&cells.data, cells.interval);
+    let margin = if cells.data.masses.is_empty() { 0.0 } else { 0.02 * (high - low) };
+    let view = (low - margin, high + margin);
+    let mut figure = pictures::density_figure(cx, view, cells.interval, report);
     let mut table = Table::new("estimates", &["estimator", "tuning", "area", "modes", "l1", "l2", "linf"]);
     let mut wild = Vec::new();
     for (estimator, solution) in solutions {
@@ -98,27 +104,26 @@ fn estimates(problem: &Problem, solutions: &Solutions, report: &mut Report) {
 
 fn give_advice(problem: &Problem, report: &mut Report) {
     let (cx, (lower, upper)) = (problem.cx, problem.cells.interval);
-    let sample = cx.data.sample();
+    let sample = problem.cells.data.sample();
     let outside = sample.count_outside((lower, upper));
     report.value("data.outside", outside as f64);
     let margin = 0.1 * (sample.max() - sample.min());
-    if outside > 0 {
+    if outside > 0 && (cx.data.truth.is_none() || cx.data.is_edited || outside as f64 > 0.02 * sample.size()) {
         let [from, to] = [sample.min() - margin, sample.max() + margin].map(write_number);
         report.notice(
             note!("outside-interval", outside, lower, upper)
                 .offer(msg!("fix.cover-all"), &[("lower", &from), ("upper", &to)]),
         );
     }
-    if problem.system.share_at_upper_end() > 0.025 {
-        let wider = write_number(upper + 0.2 * (upper - lower));
-        report.notice(note!("upper-end").offer(msg!("fix.widen"), &[("upper", &wider)]));
+    if !problem.has_baseline && is_high_at_upper_end(&problem.system.data.shares, sample.size()) {
+        report.notice(note!("upper-end").offer(msg!("fix.baseline"), &[("baseline", "auto")]));
     }
     let below_zero = |y: &[f64]| {
         problem.cells.centres.iter().zip(y).filter(|point| *point.0 < 0.0).map(|point| point.1).sum::<f64>()
     };
     let tame = report.curves.iter().filter(|curve| ["tsvd", "tikhonov"].contains(&curve.name.as_str()));
     let share = tame.map(|curve| problem.cells.width * below_zero(&curve.y)).fold(0.0, f64::max);
-    if sample.min() >= 0.0 && share > 0.01 {
+    if sample.min() >= 0.0 && !has_few_levels(sample) && share > 0.01 {
         report.notice(note!("below-zero", (100.0 * share).round()).offer(msg!("fix.lower-zero"), &[("lower", "0")]));
     }
 }
@@ -201,8 +206,8 @@ fn error_by_k(problem: &Problem, k: usize) -> Figure {
         }
         None => {
             let mut figure = by_index("risk-by-k", "axis.criterion").logarithmic(true, false);
-            let indices: Vec<f64> = (1..=problem.risks.len()).map(|k| k as f64).collect();
-            figure.add(Mark::line(&indices, &problem.risks, Pen::STRONG).named(msg!("axis.criterion")));
+            let indices: Vec<f64> = (1..=problem.tuning.risks.len()).map(|k| k as f64).collect();
+            figure.add(Mark::line(&indices, &problem.tuning.risks, Pen::STRONG).named(msg!("axis.criterion")));
             figure
         }
     };
@@ -217,7 +222,7 @@ fn fitted_distribution(problem: &Problem, solutions: &Solutions) -> Figure {
     let mut figure =
         Figure::new("distribution", problem.cx.data.label(), msg!("axis.distribution")).over(cells.interval);
     figure.add(
-        Mark::points(&edges, &thin(&problem.system.observed, DETAIL), Pen::DATA.width(1.8))
+        Mark::points(&edges, &thin(&problem.system.distribution, DETAIL), Pen::DATA.width(1.8))
             .named(msg!("series.observed")),
     );
     for (estimator, solution) in solutions {
@@ -228,7 +233,7 @@ fn fitted_distribution(problem: &Problem, solutions: &Solutions) -> Figure {
 }
 
 fn l_curve(problem: &Problem, k: usize) -> Figure {
-    let (residuals, norms) = problem.system.l_curve();
+    let (residuals, norms) = (problem.system.squared_residuals(), problem.system.squared_norms());
     let at = |indices: &[f64]| (at_indices(indices, |i| residuals[i].sqrt()), at_indices(indices, |i| norms[i].sqrt()));
     let mut figure = Figure::new("l-curve", msg!("axis.residual"), msg!("axis.solution-size")).logarithmic(true, true);
     let (x, y) = at(&spread_indices(residuals.len() * 9 / 10));

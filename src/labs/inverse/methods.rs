@@ -2,12 +2,12 @@
 
 use super::{Problem, Solution};
 use crate::estimators::density::bandwidth::Rule;
-use crate::estimators::density::kernel::{Kernel, Shape};
+use crate::estimators::density::kernel::Shape;
 use crate::figure::{Dash, Pen};
 use crate::labs::density::{BANDWIDTH, rule_choice};
 use crate::labs::script::r_number;
 use crate::labs::setting::{Quantity, Setting, Unit};
-use crate::labs::{Context, Estimator, Method};
+use crate::labs::{Dataset, Estimator, Method};
 use crate::stats::numeric::argmin;
 use crate::text::Outcome;
 use crate::{msg, note};
@@ -33,7 +33,9 @@ pub static TSVD: Method<Solver> = Method {
 
 static PLAIN: Method<Solver> = Method {
     estimator: Estimator { id: "plain", pen: Pen::series(5).dash(Dash::Solid).width(1.0), settings: &[] },
-    fit: |problem| Ok(Solution { shares: problem.system.plain(), tuning: None }),
+    fit: |problem| {
+        Ok(Solution { shares: problem.system.plain(), tuning: None, r_code: "w <- diff(c(0, observed))".to_owned() })
+    },
 };
 
 static TIKHONOV: Method<Solver> = Method {
@@ -46,8 +48,9 @@ static TIKHONOV: Method<Solver> = Method {
         )],
     },
     fit: |problem| {
-        let lambda = problem.cx.settings.given("tikhonov.lambda").unwrap_or_else(|| default_lambda(problem));
-        Ok(Solution { shares: problem.system.tikhonov(lambda), tuning: Some(("lambda", lambda)) })
+        let lambda = problem.cx.settings.given("tikhonov.lambda").unwrap_or(problem.tuning.lambda);
+        let r_code = format!("w <- filtered(parts$d^2 / (parts$d^2 + {}^2))", r_number(lambda));
+        Ok(Solution { shares: problem.system.tikhonov(lambda), tuning: Some(("lambda", lambda)), r_code })
     },
 };
 
@@ -62,7 +65,15 @@ pub static BREGMAN: Method<Solver> = Method {
             Setting::number("bregman.mu", "0.005", Quantity::positive(1e-4, 1.0).within(0.0, 100.0)),
         ],
     },
-    fit: |problem| Ok(Solution { shares: bregman_steps(problem).last().unwrap_or_default(), tuning: None }),
+    fit: |problem| {
+        let [steps, alpha, mu] =
+            ["bregman.steps", "bregman.alpha", "bregman.mu"].map(|key| r_number(problem.cx.settings.number(key)));
+        let r_code = format!(
+            "g <- w <- numeric(M)\nfor (i in seq_len({steps})) {{\n  g <- g + observed - cumsum(w)\n  \
+             z <- diff(c(0, g))\n  w <- {alpha} * sign(z) * pmax(abs(z) - {mu}, 0)\n}}"
+        );
+        Ok(Solution { shares: bregman_steps(problem).last().unwrap_or_default(), tuning: None, r_code })
+    },
 };
 
 static KERNEL: Method<Solver> = Method {
@@ -72,18 +83,24 @@ static KERNEL: Method<Solver> = Method {
         settings: &[Setting::number("kernel.bw", "plugin", BANDWIDTH).or(&["plugin"])],
     },
     fit: |Problem { cx, cells, .. }| {
-        let h = cx.settings.given("kernel.bw").unwrap_or_else(|| plugin(cx));
-        let density = Kernel::gaussian(h).curve(cx.data.tree(), 0, &cells.centres);
-        Ok(Solution { shares: density.iter().map(|height| height * cells.width).collect(), tuning: Some(("bw", h)) })
+        let h = cx.settings.given("kernel.bw").unwrap_or_else(|| plugin(&cells.data));
+        let r_code = format!(
+            "h <- {}\nturns <- 2 * (upper - lower) * (-4:4)\n\
+             mirrored <- if (h < upper - lower) c(outer(c(x, 2 * lower - x), turns, \"+\")) else x\n\
+             w <- sapply(centres, function(t) sum(dnorm(t, mirrored, h))) / length(x) * width",
+            r_number(h)
+        );
+        Ok(Solution { shares: cells.smoothed(h), tuning: Some(("bw", h)), r_code })
     },
 };
 
-pub fn plugin(cx: &Context) -> f64 {
-    rule_choice(&cx.data, Rule::Plugin, 0).bandwidth(Shape::Gaussian)
+pub fn plugin(data: &Dataset) -> f64 {
+    rule_choice(data, Rule::Plugin, 0).bandwidth(Shape::Gaussian)
 }
 
 pub fn truncated(problem: &Problem, k: usize) -> Solution {
-    Solution { shares: problem.system.truncated(k), tuning: Some(("k", k as f64)) }
+    let r_code = format!("w <- filtered(seq_len(M) <= {k})");
+    Solution { shares: problem.system.truncated(k), tuning: Some(("k", k as f64)), r_code }
 }
 
 /// `None` for the best k where the truth is unknown, and for an L-curve without a corner.
@@ -93,7 +110,7 @@ pub fn rule_k(problem: &Problem, rule: &str) -> Option<usize> {
         "discrepancy" => problem.system.discrepancy_k(),
         "lcurve" => problem.system.corner_k()?,
         "best" => argmin(problem.errors_by_k.as_ref()?)? + 1,
-        _ => argmin(&problem.risks)? + 1,
+        _ => problem.tuning.k,
     })
 }
 
@@ -110,35 +127,10 @@ pub fn chosen_k(problem: &Problem) -> Outcome<usize> {
     k.map(|k| k.min(problem.cells.centres.len())).ok_or_else(unknown)
 }
 
-/// Tikhonov's solution smooths over about λ cells, which must span a rounding step.
-pub fn default_lambda(problem: &Problem) -> f64 {
-    let least = 1.5 * problem.cx.data.sample().rounding_step / problem.cells.width;
-    problem.system.default_lambda(rule_k(problem, "auto").unwrap_or(1)).max(least)
-}
-
 pub fn bregman_steps(problem: &Problem) -> impl Iterator<Item = Vec<f64>> + use<> {
     let settings = &problem.cx.settings;
     problem
         .system
         .bregman(settings.number("bregman.alpha"), settings.number("bregman.mu"))
         .take(settings.count("bregman.steps"))
-}
-
-/// R code that leaves the solution in `w`.
-pub fn r_code(cx: &Context, estimator: &str, tuning: f64) -> String {
-    let tuning = r_number(tuning);
-    match estimator {
-        "tsvd" => format!("w <- filtered(seq_len(M) <= {tuning})"),
-        "tikhonov" => format!("w <- filtered(parts$d^2 / (parts$d^2 + {tuning}^2))"),
-        "kernel" => format!("w <- sapply(centres, function(t) mean(dnorm(t, x, {tuning}))) * width"),
-        "bregman" => {
-            let [steps, alpha, mu] =
-                ["bregman.steps", "bregman.alpha", "bregman.mu"].map(|key| r_number(cx.settings.number(key)));
-            format!(
-                "g <- w <- numeric(M)\nfor (step in seq_len({steps})) {{\n  g <- g + observed - cumsum(w)\n  \
-                 z <- diff(c(0, g))\n  w <- {alpha} * sign(z) * pmax(abs(z) - {mu}, 0)\n}}"
-            )
-        }
-        _ => "w <- diff(c(0, observed))".to_owned(),
-    }
 }

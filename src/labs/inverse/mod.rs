@@ -2,14 +2,18 @@
 
 mod figures;
 mod methods;
+mod tuning;
 
 use std::rc::Rc;
 
 use super::script::{Script, r_number, r_vector};
 use super::setting::{Group, Kind, Quantity, Setting, Unit};
 use super::study::Trial;
-use super::{Context, Estimator, Export, Lab, Method, families, pictures, source};
-use crate::estimators::inverse::{Svd, System, cell_shares, project};
+use super::{Context, Dataset, Estimator, Export, Lab, Method, families, pictures, source, ties};
+use crate::estimators::density::kernel::Kernel;
+use crate::estimators::inverse::cells;
+use crate::estimators::inverse::svd::Svd;
+use crate::estimators::inverse::system::{Observed, System};
 use crate::stats::numeric::midpoints;
 use crate::stats::random::{self, Purpose};
 use crate::text::Outcome;
@@ -17,7 +21,7 @@ use crate::{msg, note};
 
 pub static LAB: Lab = Lab {
     id: "inverse",
-    opening: "lab=inverse&show=tsvd,plain&lower=-5&upper=5&noise=0.001&seed=3",
+    opening: "lab=inverse&show=tsvd,plain&law=bimodal(3,0.6,0.4)&n=400&noise=0.0001",
     settings: &[SETTINGS],
     presets: &[],
     estimators: || Method::estimators(&methods::ALL),
@@ -25,6 +29,7 @@ pub static LAB: Lab = Lab {
     is_regression: false,
     exports: &[Export::R],
     truth: families::chosen_law,
+    warn: ties::warn,
     report: |cx, report| Box::pin(async { figures::report(cx, report) }),
     trial: |cx| Box::pin(async { trial(cx) }),
     probe: figures::probe,
@@ -44,11 +49,15 @@ const SETTINGS: &[Setting] = &[
     Setting::number("cells", "100", Quantity::count(10.0, 2000.0)).folded(),
     Setting::automatic("lower", END).folded(),
     Setting::automatic("upper", END).folded(),
+    Setting::choice("baseline", &["auto", "true", "false"]).folded(),
+    ties::MASSES,
     pictures::BINS,
 ];
 
 /// The cells, and the data in them.
 struct Cells {
+    /// Without their point masses.
+    data: Rc<Dataset>,
     interval: (f64, f64),
     width: f64,
     centres: Vec<f64>,
@@ -63,8 +72,8 @@ struct Problem<'a> {
     cx: &'a Context,
     cells: &'a Cells,
     system: System<'a>,
-    /// The default rule's criterion for k = 1, 2, …
-    risks: Vec<f64>,
+    has_baseline: bool,
+    tuning: Rc<tuning::Tuning>,
     /// The l₂ error of the unprojected TSVD solution for k = 1…M, where the truth is known.
     errors_by_k: Option<Vec<f64>>,
 }
@@ -75,22 +84,24 @@ struct Solution {
     shares: Vec<f64>,
     /// The value that the estimator's first setting came to, under its short name.
     tuning: Option<(&'static str, f64)>,
+    /// Leaves the shares in `w`.
+    r_code: String,
 }
 
-/// The data's range padded by 10% a side, without far outliers, which would leave the rest a single cell.
 fn default_interval(cx: &Context) -> (f64, f64) {
-    let data = cx.population();
-    if let Some(law) = data.law().filter(|_| cx.streams.replication > 0) {
-        // A study compares its curves cell by cell, so every sample must get the same cells.
+    let data = ties::continuous(cx, cx.population());
+    if let Some(law) = data.law().filter(|_| !data.is_edited) {
+        // The cells then hold still from sample to sample, as a study needs.
         return pictures::law_range(law);
     }
-    let (low, high) = data.sample().bulk();
-    (data.natural_lower.unwrap_or(low - 0.1 * (high - low)), high + 0.1 * (high - low))
+    let ((low, high), (floor, ceiling)) = (cells::default_interval(data.sample()), data.mass_bounds());
+    (low.max(floor).max(data.natural_lower.unwrap_or(low)), high.min(ceiling))
 }
 
 impl Cells {
     fn new(cx: &Context) -> Outcome<Self> {
-        let (sample, usual, count) = (cx.data.sample(), default_interval(cx), cx.settings.count("cells"));
+        let data = ties::continuous(cx, &cx.data);
+        let (sample, usual, count) = (data.sample(), default_interval(cx), cx.settings.count("cells"));
         let (lower, upper) =
             (cx.settings.given("lower").unwrap_or(usual.0), cx.settings.given("upper").unwrap_or(usual.1));
         let refusal = |error: crate::text::Note| {
@@ -110,7 +121,23 @@ impl Cells {
             centres,
             svd: cx.data.memo.get(&format!("svd {count}"), || Svd::new(count)),
             inside: inside as f64 / sample.size(),
+            data: Rc::clone(&data),
         })
+    }
+
+    /// Projected, it is the density of the data inside the interval.
+    fn density(&self, shares: &[f64], is_projected: bool) -> Vec<f64> {
+        let scaled = |shares: &[f64], divisor: f64| shares.iter().map(|share| share / divisor).collect::<Vec<_>>();
+        let unit = self.width / self.data.share();
+        if is_projected { scaled(&cells::project(&scaled(shares, self.inside)), unit) } else { scaled(shares, unit) }
+    }
+
+    /// The shares of a Gaussian kernel estimate, reflected at the interval's ends.
+    fn smoothed(&self, h: f64) -> Vec<f64> {
+        let reflect = h < self.interval.1 - self.interval.0;
+        let kernel = Kernel { bounds: self.interval, reflect, ..Kernel::gaussian(h) };
+        let density = kernel.curve(self.data.tree(), 0, &self.centres);
+        density.iter().map(|height| height * self.width / self.data.share()).collect()
     }
 
     /// The l₁, l₂ and l∞ distances from the truth.
@@ -127,18 +154,29 @@ impl Cells {
 
 impl<'a> Problem<'a> {
     fn new(cx: &'a Context, cells: &'a Cells) -> Self {
-        let (sample, count) = (cx.data.sample(), cells.centres.len());
+        let (sample, count) = (cells.data.sample(), cells.centres.len());
         let rng = &mut cx.streams.stream(Purpose::Noise);
         let standard_noise: Vec<f64> = (0..count).map(|_| random::normal(rng)).collect();
-        let shares = cell_shares(sample, cells.interval, count);
-        let system = System::new(&cells.svd, shares, sample.size(), cx.settings.number("noise"), &standard_noise);
-        // A vector with more half-waves than the interval has rounding steps can only show the rounding.
-        let finest = (cells.interval.1 - cells.interval.0) / sample.rounding_step;
+        let shares = cells::shares(sample, cells.interval, count);
+        let has_baseline = cx
+            .settings
+            .pick("baseline", &[cells::is_high_at_upper_end(&shares, sample.size()), true, false])
+            .unwrap_or_default();
+        let observed = Observed { shares, n: sample.size(), noise: cx.settings.number("noise"), standard_noise };
+        let system = System::new(&cells.svd, observed, has_baseline);
         let errors_by_k = cells.truth.as_ref().map(|truth| {
             let shares: Vec<f64> = truth.iter().map(|density| density * cells.width).collect();
             system.squared_errors(&shares).iter().map(|error| (error / cells.width).sqrt()).collect()
         });
-        Self { cx, cells, errors_by_k, risks: system.risks(finest as usize), system }
+        let key = format!(
+            "tuning {:?} {count} {} {has_baseline} {:?} {}",
+            cells.interval,
+            system.data.noise,
+            cx.streams,
+            tuning::is_guarded(cx, cells)
+        );
+        let tuning = cells.data.memo.get(&key, || tuning::Tuning::new(cx, cells, &system));
+        Self { cx, cells, errors_by_k, has_baseline, tuning, system }
     }
 
     fn solutions(&self) -> Outcome<Vec<(&'static Estimator, Solution)>> {
@@ -146,13 +184,8 @@ impl<'a> Problem<'a> {
         Method::shown(&methods::ALL, &self.cx.settings).into_iter().map(solve).collect()
     }
 
-    /// Projected, it is the density of the data inside the interval.
     fn density(&self, shares: &[f64]) -> Vec<f64> {
-        let scaled = |shares: &[f64], divisor: f64| shares.iter().map(|share| share / divisor).collect::<Vec<_>>();
-        match self.cx.settings.is_on("project") {
-            true => scaled(&project(&scaled(shares, self.cells.inside)), self.cells.width),
-            false => scaled(shares, self.cells.width),
-        }
+        self.cells.density(shares, self.cx.settings.is_on("project"))
     }
 }
 
@@ -188,6 +221,9 @@ fn trial(cx: &Context) -> Outcome<Trial> {
 fn r_script(cx: &Context) -> Outcome<String> {
     let cells = Cells::new(cx)?;
     let (problem, mut script) = (Problem::new(cx, &cells), Script::new(cx));
+    script.set_masses_apart(&cx.data, &cells.data);
+    script.line(format!("step <- {}", r_number(cells::spreading(cells.data.sample(), cells.width))));
+    script.line(format!("baseline <- {}", problem.has_baseline.to_string().to_uppercase()));
     script.line(format!(
         "lower <- {}\nupper <- {}\nM <- {}",
         r_number(cells.interval.0),
@@ -195,13 +231,13 @@ fn r_script(cx: &Context) -> Outcome<String> {
         cells.centres.len()
     ));
     let noise =
-        if cx.settings.number("noise") > 0.0 { r_vector(&problem.system.added_noise()) } else { "0".to_owned() };
+        if cx.settings.number("noise") > 0.0 { r_vector(&problem.system.data.added_noise()) } else { "0".to_owned() };
     script.line(format!("noise <- {noise}\nproject <- {}", cx.settings.text("project").to_uppercase()));
     script.line(include_str!("../../../assets/scripts/inverse.R"));
     for (estimator, solution) in problem.solutions()? {
-        script
-            .section(estimator.id, &methods::r_code(cx, estimator.id, solution.tuning.map_or(0.0, |tuning| tuning.1)));
+        script.section(estimator.id, &solution.r_code);
         script.line(format!("results[[\"{}\"]] <- as_density(w)", estimator.id));
     }
-    Ok(script.plotting_curves("centres"))
+    script.plot("centres", "results", "density");
+    Ok(script.finished())
 }

@@ -105,7 +105,7 @@ pub fn marginals(fit: &Fit, estimates: &Estimates) -> [Figure; 2] {
 pub fn fitted_densities(problem: &Problem, estimates: &Estimates, report: &mut Report) -> Figure {
     let data = &problem.cx.data;
     let view = pictures::natural_view(data);
-    let mut figure = pictures::density_figure(problem.cx, view, report).sized(Size::Small);
+    let mut figure = pictures::density_figure(problem.cx, view, pictures::UNBOUNDED, report).sized(Size::Small);
     figure.title = msg!("figure.fitted");
     "fitted".clone_into(&mut figure.id);
     let normal = Law::Normal { mean: data.mean, sd: data.sd };

@@ -40,6 +40,7 @@ pub static LAB: Lab = Lab {
     is_regression: false,
     exports: &[Export::R, Export::Jags, Export::Draws],
     truth,
+    warn: |_, _| {},
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(trial(cx)),
     probe: |_, _, _| Ok(Vec::new()),
@@ -149,7 +150,7 @@ impl<'a> Fit<'a> {
 }
 
 async fn trial(cx: &Context) -> Outcome<Trial> {
-    let (problem, mut trial) = (Problem::new(cx)?, Trial::default());
+    let (problem, mut trial) = (Problem::new(cx)?, Trial::at_level(0.95));
     let truth = true_parameters(&cx.data);
     for (estimator, estimate) in Fit::new(&problem, Plan::new(&cx.settings, 2)?).await?.estimates()? {
         trial.estimate(estimator.id, "mu", estimate.mu, truth.map(|truth| truth[0]));

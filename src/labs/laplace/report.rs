@@ -64,6 +64,9 @@ fn describe_priors(problem: &Problem, report: &mut Report) {
         };
         report.notice(notice.offer(msg!("fix.tight-priors"), &[("mu.prior", &mu), ("sigma.prior", &sigma)]));
     }
+    if settings.shows("empirical") {
+        report.notice(note!("other-target", problem.data.values()[problem.data.values().len() - 1]));
+    }
     report.notices.extend(problem.priors.conflict(mle, n));
     if settings.shows("linear") && methods::prior_moments(problem).is_none() {
         report.notice(methods::no_fourth_moment(problem, note!("no-fourth-moment")));

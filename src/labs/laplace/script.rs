@@ -2,8 +2,8 @@
 
 use super::{Fit, Problem, methods};
 use crate::labs::chains::{self, Plan};
-use crate::labs::script::{Script, jags_prior, r_number, r_vector};
-use crate::labs::{Context, Export};
+use crate::labs::script::{JagsRun, Script, jags_prior, jags_sigma_start, r_number, r_vector};
+use crate::labs::{Context, Export, Method};
 use crate::stats::law::Law;
 use crate::text::Outcome;
 
@@ -38,14 +38,8 @@ fn r_script(problem: &Problem, plan: Plan) -> Outcome<String> {
         script.line(format!("# The values that did not go into the prior.\nx <- {}", r_vector(problem.data.values())));
     }
     script.line("n <- length(x)");
-    let mut result = |id: &str, code: &str| {
-        if settings.shows(id) {
-            script.section(
-                id,
-                &format!("{}\nresults${id} <- c(mu = estimate[[1]], sigma = estimate[[2]])", code.trim_end()),
-            );
-        }
-    };
+    let mut codes: Vec<(&str, String)> = Vec::new();
+    let mut result = |id: &'static str, code: &str| codes.push((id, code.trim_end().to_owned()));
     result("mle", "estimate <- c(median(x), mean(abs(x - median(x))))");
     result("moments", "estimate <- c(mean(x), sqrt(mean((x - mean(x))^2) / 2))");
     if let Some(prior) = methods::prior_moments(problem) {
@@ -74,7 +68,27 @@ fn r_script(problem: &Problem, plan: Plan) -> Outcome<String> {
             include_str!("../../../assets/scripts/exact.R")
         ),
     );
-    let sampling = crate::labs::script::jags_run(&model(problem), "x = x", "\"mu\", \"sigma\"", plan);
+    let near = |law: &Law, centre: f64, sd: f64| {
+        let (lower, upper) = law.support();
+        let (from, to) = (lower.midpoint(centre).max(centre - 2.0 * sd), upper.midpoint(centre).min(centre + 2.0 * sd));
+        format!("runif(1, {}, {})", r_number(from), r_number(to))
+    };
+    let start = format!(
+        "mu = {}, {}",
+        near(&problem.priors.mu, exact.mu, exact.mu_sd),
+        jags_sigma_start(&problem.priors.sigma, &near(&problem.priors.sigma, exact.sigma, exact.sigma_sd))
+    );
+    let (model, seed) = (&model(problem), problem.cx.streams.seed);
+    let sampling = JagsRun { model, data: "x = x", start: &start, monitored: "\"mu\", \"sigma\"", plan, seed }.code();
     result("gibbs", &format!("{sampling}\nestimate <- colMeans(draws)"));
+    for method in Method::shown(&methods::ALL, settings) {
+        let id = method.estimator.id;
+        match codes.iter().find(|code| code.0 == id) {
+            Some((_, code)) => {
+                script.section(id, &format!("{code}\nresults${id} <- c(mu = estimate[[1]], sigma = estimate[[2]])"))
+            }
+            None => script.section_without_code(id),
+        }
+    }
     Ok(script.printing_results())
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::DVector;
 
-use super::fit::{Problem, Run};
+use super::fit::{Problem, Run, widest};
 use super::{methods, priors};
 use crate::data::edit::MOST_POINTS;
 use crate::estimators::quantile::design::Uncertain;
@@ -24,8 +24,8 @@ fn pen(problem: &Problem, estimator: Pen, tau: f64) -> Pen {
     if problem.taus.len() > 1 && tau.is_finite() { Pen { ink: Ink::Ramp(tau as f32), ..estimator } } else { estimator }
 }
 
-fn interval<'r>(problem: &Problem, run: &'r Run) -> &'r Uncertain {
-    if problem.cx.settings.text("intervals") == "raw" { &run.raw } else { run.adjusted() }
+fn interval<'r>(problem: &Problem, run: &'r Run) -> &'r [Uncertain] {
+    if problem.cx.settings.text("intervals") == "raw" { &run.raw } else { &run.adjusted }
 }
 
 /// The response against the predictor in focus, with any others held at their means.
@@ -78,7 +78,7 @@ pub async fn scatter(problem: &Problem<'_>, runs: &[Run], crossings: &[(&Run, &R
         let (pen, leads) = (pen(problem, run.estimator.pen, run.tau), Some(run.estimator.id) == leader);
         // More bands than these would only hide each other.
         if leads && problem.taus.len() <= 5 {
-            let limits = grid.iter().map(|&x| interval(problem, run).combination(&row(x)));
+            let limits = grid.iter().map(|&x| (run.at(&row(x)), widest(interval(problem, run), &row(x))));
             let (low, high) = limits
                 .map(|(centre, sd)| (centre - normal::critical(level) * sd, centre + normal::critical(level) * sd))
                 .unzip();
@@ -120,7 +120,7 @@ pub fn process(problem: &Problem, runs: &[Run], grid: &[f64], fits: &[Vec<f64>])
             .named(classical.name()),
     );
     for run in runs.iter().filter(|run| !run.series.is_empty() || problem.sampler_runs() == 0) {
-        let (centre, sd) = interval(problem, run).coefficient(focus);
+        let (centre, sd) = (run.coefficients[focus], run.sd(interval(problem, run), focus));
         let whisker =
             Shape::Whiskers { x: vec![run.tau], low: vec![centre - critical * sd], high: vec![centre + critical * sd] };
         figure.add(Mark::new(whisker, run.estimator.pen.width(1.8)));
@@ -147,8 +147,11 @@ pub fn errors(problem: &Problem, tau: f64, classical: &DVector<f64>, posterior_s
     let mut figure = Figure::new("errors", msg!("axis.error"), msg!("axis.derivative.0")).of(tau).over(view);
     if !problem.design.is_perfect {
         figure.add(
-            Mark::new(Shape::Tiles(pictures::histogram(&residuals, view, None).1), Pen::DATA.opacity(0.2))
-                .named(msg!("series.residuals")),
+            Mark::new(
+                Shape::Tiles(pictures::histogram(&residuals, residuals.size(), view, pictures::UNBOUNDED, None).1),
+                Pen::DATA.opacity(0.2),
+            )
+            .named(msg!("series.residuals")),
         );
         figure.add(
             Mark::function(&sorted(&[linspace(view.0, view.1, 150), vec![0.0]].concat()), |u| law.pdf(u), Pen::STRONG)

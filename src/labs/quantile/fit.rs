@@ -2,16 +2,19 @@
 
 use std::rc::Rc;
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
 use super::methods::{self, Route, Start};
 use super::{priors, taus};
-use crate::estimators::quantile::classical::{Solver, bootstrap_size, resample};
+use crate::estimators::quantile::bootstrap::resample;
+use crate::estimators::quantile::classical::Solver;
 use crate::estimators::quantile::design::{Design, Redundant, Regression, Scatter, Uncertain};
-use crate::estimators::quantile::model::{Model, State};
+use crate::estimators::quantile::model::{CoefficientPrior, Model, ScalePrior, State};
+use crate::estimators::quantile::residuals::{Fence, Tie};
 use crate::labs::chains::{self, Plan, Series, Traced};
 use crate::labs::{Context, Estimator, Method};
 use crate::stats::random::Purpose;
+use crate::stats::sample::sd;
 use crate::stats::vector::{dot, total_loss};
 use crate::text::{Message, Note, Outcome};
 use crate::{msg, note};
@@ -41,11 +44,11 @@ pub struct Run {
     pub key: String,
     pub name: Message,
     pub coefficients: Vec<f64>,
-    /// The posterior, or for the classical fit the bootstrap.
-    pub raw: Uncertain,
+    /// The posterior, or for the others what their SD comes from. The SD is the widest that these give.
+    pub raw: Vec<Uncertain>,
     pub sandwich: Option<Uncertain>,
-    /// The classical fit's bootstrap, where too few points lie beyond the line to trust the sandwich.
-    fallback: Option<Uncertain>,
+    /// Likewise for the default interval.
+    pub adjusted: Vec<Uncertain>,
     /// The posterior mean and SD, where σ is estimated.
     pub sigma: Option<(f64, f64)>,
     /// The raw coefficients, then σ if it is estimated.
@@ -54,9 +57,22 @@ pub struct Run {
     pub residuals: Vec<f64>,
 }
 
+/// What a sampler is given at one τ.
+pub struct Posterior {
+    pub model: Model,
+    pub coefficient_prior: CoefficientPrior,
+    pub scale_prior: ScalePrior,
+    pub fence: Option<Fence>,
+}
+
+/// The SD of row'β by whichever of `spreads` makes it largest. NaN if there are none.
+pub fn widest(spreads: &[Uncertain], row: &[f64]) -> f64 {
+    spreads.iter().map(|spread| spread.combination(row).1).fold(f64::NAN, f64::max)
+}
+
 impl Run {
-    pub fn adjusted(&self) -> &Uncertain {
-        self.fallback.as_ref().or(self.sandwich.as_ref()).unwrap_or(&self.raw)
+    pub fn sd(&self, spreads: &[Uncertain], index: usize) -> f64 {
+        widest(spreads, &(0..self.coefficients.len()).map(|j| f64::from(j == index)).collect::<Vec<_>>())
     }
 
     pub fn at(&self, row: &[f64]) -> f64 {
@@ -142,20 +158,26 @@ impl<'a> Problem<'a> {
         self.design.unit * total_loss(&residuals, tau) / residuals.len() as f64
     }
 
-    async fn bootstrap(&self, tau: f64, classical: &DVector<f64>) -> DMatrix<f64> {
-        let (regression, resamples) = (&self.design.regression, self.cx.settings.count("classical.resamples"));
-        let key = format!("bootstrap {tau} {resamples} {:?}", self.cx.streams);
-        if let Some(known) = self.cx.data.memo.peek::<DMatrix<f64>>(&key) {
-            return (*known).clone();
-        }
-        let (size, mut fits) = (bootstrap_size(regression, tau), Scatter::new(classical.len()));
-        let rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 0);
-        for _ in 0..resamples {
-            if let Some(drawn) = resample(regression, size, rng) {
-                fits.add(self.minimise(&drawn, tau, classical, 1e-4).await.as_slice());
-            }
-        }
-        (*self.cx.data.memo.keep(&key, fits.covariance() * (size as f64 / regression.y.len() as f64))).clone()
+    /// Under the default prior for σ, wild responses are first pulled in, and the priors scaled by what remains.
+    pub fn posterior(&self, tau: f64, classical: &DVector<f64>) -> Posterior {
+        let residuals = self.design.regression.residuals(classical.as_slice());
+        let fence = self.fence(classical);
+        let fenced = fence.as_ref().map(|fence| fence.apply(&self.design, &residuals));
+        let design = fenced.as_ref().unwrap_or(&self.design);
+        let mean_loss = total_loss(&design.regression.residuals(classical.as_slice()), tau) / residuals.len() as f64;
+        let coefficient_prior = priors::coefficients(self.cx, tau, design.unit * sd(&design.regression.y));
+        let scale_prior = priors::scale(self.cx, design.unit * mean_loss);
+        let model = Model::new(design, tau, classical, coefficient_prior, scale_prior);
+        Posterior { model, coefficient_prior, scale_prior, fence }
+    }
+
+    pub fn fence(&self, classical: &DVector<f64>) -> Option<Fence> {
+        let is_default = self.cx.settings.text("sigma.prior") == "auto";
+        if is_default { Fence::find(&self.design.regression.residuals(classical.as_slice())) } else { None }
+    }
+
+    pub fn tie(&self, classical: &DVector<f64>) -> Option<Tie> {
+        Tie::find(&self.design.regression.residuals(classical.as_slice()), classical.len())
     }
 
     pub async fn runs(&self, effort: Effort) -> Outcome<Vec<Run>> {
@@ -163,56 +185,59 @@ impl<'a> Problem<'a> {
         let (share, mut progress) = ((self.sampler_runs().max(1) as f64).recip(), 0.0);
         for &tau in &self.taus {
             let classical = self.classical(tau).await;
-            let is_wanted = settings.shows("classical") || (self.is_extreme(tau) && methods::shows_sampler(settings));
-            let covariance = match effort.bootstrap && is_wanted {
-                true => self.bootstrap(tau, &classical).await,
-                false => DMatrix::repeat(classical.len(), classical.len(), f64::NAN),
-            };
-            let bootstrap = Uncertain { basis: design.basis.clone(), centre: (*classical).clone(), covariance };
+            let is_wanted = effort.bootstrap && (settings.shows("classical") || methods::shows_sampler(settings));
+            let bootstraps = if is_wanted { self.bootstraps(tau, &classical).await.to_vec() } else { Vec::new() };
             for method in Method::shown(&methods::ALL, settings) {
                 match (method.fit, effort.plan) {
                     (Route::Classical, _) => {
-                        runs.push(self.run(&method.estimator, tau, bootstrap.clone(), &design.regression))
+                        runs.push(self.run(&method.estimator, tau, &classical, bootstraps.clone()))
                     }
                     (Route::Sampler(start), Some(plan)) => {
-                        let scale_prior = priors::scale(self.cx, self.mean_loss(tau, &classical));
-                        let model =
-                            Model::new(design, tau, &classical, priors::coefficients(self.cx, tau), scale_prior);
-                        let run =
+                        let model = self.posterior(tau, &classical).model;
+                        let mut run =
                             self.sample(&method.estimator, start, &model, plan, (progress, progress + share)).await?;
-                        runs.push(Run { fallback: self.is_extreme(tau).then(|| bootstrap.clone()), ..run });
+                        run.adjusted = run.sandwich.iter().chain(&bootstraps).cloned().collect();
+                        // The sandwich needs a density at the line. On a tie it shrinks to nothing.
+                        if self.tie(&classical).is_some() {
+                            run.adjusted.extend(run.raw.clone());
+                        }
+                        runs.push(run);
                         progress += share;
                     }
                     _ => {}
                 }
             }
         }
-        let least_squares =
-            || self.run(&methods::LEAST_SQUARES.estimator, f64::NAN, design.least_squares_fit(), &design.regression);
-        runs.extend(settings.shows("ols").then(least_squares));
+        if settings.shows("ols") {
+            runs.push(self.run(
+                &methods::LEAST_SQUARES.estimator,
+                f64::NAN,
+                &design.least_squares,
+                vec![design.least_squares_fit()],
+            ));
+        }
         Ok(runs)
     }
 
-    /// `regression` is in the basis of `raw`.
-    fn run(&self, estimator: &'static Estimator, tau: f64, raw: Uncertain, regression: &Regression) -> Run {
+    /// `fit` is in the design's basis.
+    fn run(&self, estimator: &'static Estimator, tau: f64, fit: &DVector<f64>, raw: Vec<Uncertain>) -> Run {
         let (key, name) = match self.taus.len() > 1 && tau.is_finite() {
             true => (format!("{}@{tau}", estimator.id), msg!("series.at-tau", estimator.name(), tau)),
             false => (estimator.id.to_owned(), estimator.name()),
         };
-        let residuals = regression.residuals(raw.centre.as_slice()).iter().map(|r| r * self.design.unit).collect();
-        let coefficients = raw.basis.raw(&raw.centre).data.into();
+        let residuals = self.design.regression.residuals(fit.as_slice());
         Run {
             estimator,
             tau,
             key,
             name,
-            coefficients,
+            coefficients: self.design.basis.raw(fit).data.into(),
+            adjusted: raw.clone(),
             raw,
             sandwich: None,
-            fallback: None,
             sigma: None,
             series: Vec::new(),
-            residuals,
+            residuals: residuals.iter().map(|r| r * self.design.unit).collect(),
         }
     }
 
@@ -256,7 +281,12 @@ impl<'a> Problem<'a> {
         }
         series.truncate(size + usize::from(model.estimates_sigma()));
         let (sandwich, sigma) = (Some(model.adjusted(&posterior, sigma.0)), model.estimates_sigma().then_some(sigma));
-        Ok(Run { sandwich, sigma, series, ..self.run(estimator, model.tau, posterior, &model.regression) })
+        Ok(Run {
+            sandwich,
+            sigma,
+            series,
+            ..self.run(estimator, model.tau, &model.in_design.raw(&posterior.centre), vec![posterior])
+        })
     }
 
     /// The key and the name of coefficient `index` or, past the last, of σ.

@@ -1,11 +1,11 @@
 //! The quantile lab's estimators.
 
-use crate::estimators::quantile::bugs::{Bugs, Trick};
+use crate::estimators::quantile::bugs::{Bugs, MadeUp, Trick};
 use crate::estimators::quantile::gibbs::Gibbs;
 use crate::estimators::quantile::metropolis::Metropolis;
-use crate::estimators::quantile::model::State;
+use crate::estimators::quantile::model::{Model, State};
 use crate::figure::{Dash, Pen};
-use crate::labs::setting::{Quantity, Setting};
+use crate::labs::setting::{Quantity, Setting, Unit};
 use crate::labs::{Estimator, Method, Settings};
 use crate::stats::chain::Chain;
 
@@ -31,17 +31,27 @@ static METROPOLIS: Method<Route> = Method {
     fit: Route::Sampler(|state, _, warmup| Box::new(Metropolis::new(state, warmup))),
 };
 
-static BUGS: Method<Route> = Method {
+pub static BUGS: Method<Route> = Method {
     estimator: Estimator {
         id: "bugs",
         pen: Pen::series(3),
-        settings: &[Setting::choice("bugs.trick", &["ones", "zeros", "negbin"])],
+        settings: &[
+            Setting::choice("bugs.trick", &["ones", "zeros", "negbin"]),
+            Setting::automatic("bugs.c", Quantity::real(-4.0, 8.0).within(-500.0, 500.0).in_units(Unit::Location)),
+        ],
     },
     fit: Route::Sampler(|state, settings, _| {
-        let trick = settings.pick("bugs.trick", &[Trick::Ones, Trick::Zeros, Trick::NegativeBinomial]);
-        Box::new(Bugs::new(state, trick.unwrap_or(Trick::Ones)))
+        let made_up = made_up(settings, state.model);
+        Box::new(Bugs::new(state, made_up))
     }),
 };
+
+/// By default, C is large enough for a σ a thousand times smaller than the data suggest.
+pub fn made_up(settings: &Settings, model: &Model) -> MadeUp {
+    let trick = settings.pick("bugs.trick", &[Trick::Ones, Trick::Zeros, Trick::NegativeBinomial]);
+    let ample = MadeUp::least_constant(model.tau, model.expected_sigma() / 1000.0).ceil();
+    MadeUp { trick: trick.unwrap_or(Trick::Ones), constant: settings.given("bugs.c").unwrap_or(ample) }
+}
 
 pub static CLASSICAL: Method<Route> = Method {
     estimator: Estimator {

@@ -1,5 +1,6 @@
 //! The quantile-regression lab: Bayesian fits under the asymmetric Laplace likelihood, beside the classical one.
 
+mod bootstrap;
 mod figures;
 mod fit;
 mod methods;
@@ -40,6 +41,7 @@ pub static LAB: Lab = Lab {
             "b1.bias2",
             "b1.variance",
             "b1.mcse",
+            "b1.sandwich_coverage",
             "b0",
             "b0.sd",
             "b0.mcse",
@@ -56,6 +58,7 @@ pub static LAB: Lab = Lab {
     is_regression: true,
     exports: &[Export::R, Export::Jags, Export::Draws],
     truth,
+    warn: report::warn,
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(trial(cx)),
     probe: |_, _, _| Ok(Vec::new()),
@@ -138,10 +141,12 @@ fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
 }
 
 async fn trial(cx: &Context) -> Outcome<Trial> {
-    let (problem, mut trial) = (Problem::new(cx)?, Trial::default());
+    let (problem, mut trial) = (Problem::new(cx)?, Trial::at_level(cx.settings.number("level")));
     let wants = |ending: &str| study::measures(&cx.settings).iter().any(|measure| measure.ends_with(ending));
     // The bootstrap and the Monte Carlo error cost more than the fit, so they are skipped unless they are tabulated.
-    let effort = Effort { plan: Some(problem.plan()?), bootstrap: wants("coverage") || wants(".sd") };
+    let needs_bootstrap =
+        wants("adjusted_coverage") || (cx.settings.shows("classical") && (wants("coverage") || wants(".sd")));
+    let effort = Effort { plan: Some(problem.plan()?), bootstrap: needs_bootstrap };
     let is_line = cx.data.predictors().len() == 1;
     let range =
         cx.resampled_from.as_ref().and_then(|data| extent(data.columns[0].iter().copied())).unwrap_or(Line::X_RANGE);
@@ -154,10 +159,19 @@ async fn trial(cx: &Context) -> Outcome<Trial> {
         for (index, &value) in run.coefficients.iter().enumerate() {
             let (name, truth) = (format!("b{index}"), truth.map(|truth| truth[index]));
             trial.estimate(&run.key, &name, value, truth);
-            trial.score(&run.key, &format!("{name}.sd"), run.raw.coefficient(index).1);
-            for (ending, interval) in [("coverage", &run.raw), ("adjusted_coverage", run.adjusted())] {
-                let (centre, sd) = interval.coefficient(index);
-                trial.coverage(&run.key, &format!("{name}.{ending}"), centre - truth.unwrap_or(f64::NAN), sd);
+            trial.score(&run.key, &format!("{name}.sd"), run.sd(&run.raw, index));
+            let adjusted = if needs_bootstrap { &run.adjusted[..] } else { &[] };
+            for (ending, spreads) in [
+                ("coverage", &run.raw[..]),
+                ("adjusted_coverage", adjusted),
+                ("sandwich_coverage", run.sandwich.as_slice()),
+            ] {
+                trial.coverage(
+                    &run.key,
+                    &format!("{name}.{ending}"),
+                    value - truth.unwrap_or(f64::NAN),
+                    run.sd(spreads, index),
+                );
             }
         }
         if let Some((mean, sd)) = run.sigma {

@@ -27,11 +27,12 @@ pub const SETTINGS: &[Setting] = &[
     Setting::new("sigma.prior", "auto", Kind::Family(SCALE_PRIORS)).or(&["auto"]).when(shows_sampler).tied_to_data(),
 ];
 
-pub fn coefficients(cx: &Context, tau: f64) -> CoefficientPrior {
+/// `response_sd` is that of the responses that the samplers see.
+pub fn coefficients(cx: &Context, tau: f64, response_sd: f64) -> CoefficientPrior {
     match cx.settings.family("beta.prior") {
         Some(("normal", &[mean, sd])) => CoefficientPrior::Normal { mean, sd },
         Some(_) => CoefficientPrior::Flat,
-        None => CoefficientPrior::Scaled { level: cx.data.sample().quantile(tau), sd: 10.0 * cx.data.sd },
+        None => CoefficientPrior::Scaled { level: cx.data.sample().quantile(tau), sd: 10.0 * response_sd },
     }
 }
 

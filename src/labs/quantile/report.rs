@@ -1,16 +1,18 @@
 //! The quantile lab's numbers and notices: a short run first, and then the full one.
 
 use super::fit::{Effort, Problem, Run};
-use super::{figures, middle_tau};
+use super::{figures, methods, middle_tau};
+use crate::estimators::quantile::bugs::MadeUp;
 use crate::estimators::quantile::design::Uncertain;
+use crate::estimators::quantile::model::ScalePrior;
 use crate::figure::Size;
 use crate::labs::chains::{self, Traced};
 use crate::labs::report::Table;
 use crate::labs::{Context, Report};
 use crate::stats::normal;
-use crate::stats::numeric::linspace;
+use crate::stats::numeric::{extent, linspace};
 use crate::stats::vector::total_loss;
-use crate::text::{Arg, Outcome};
+use crate::text::{Arg, Message, Outcome, show_number};
 use crate::{msg, note};
 
 /// How many rows, times coefficients, a first answer may go over. About 5 ms of Gibbs steps.
@@ -22,11 +24,17 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let (plan, tau) = (problem.plan()?, middle_tau(&cx.settings));
     // Measured from the median fit, so that the slider's range holds still while τ moves.
     let usual_loss = problem.mean_loss(0.5, &*problem.classical(0.5).await);
-    report.hint(
-        "sigma.prior",
-        (0.0, usual_loss),
-        format!("invgamma(1,{})", problem.mean_loss(tau, &*problem.classical(tau).await)),
-    );
+    let posterior = problem.posterior(tau, &*problem.classical(tau).await);
+    let resolved = match posterior.scale_prior {
+        ScalePrior::InverseGamma { shape, scale } => format!("invgamma({shape},{scale})"),
+        _ => String::new(),
+    };
+    report.hint("sigma.prior", (0.0, usual_loss), resolved);
+    let least = MadeUp::least_constant(tau, posterior.model.expected_sigma());
+    report.hint("bugs.c", (least.round(), 1.0), methods::made_up(&cx.settings, &posterior.model).constant).marks =
+        vec![("least-constant".to_owned(), least)];
+    warn(cx, report);
+    warn_of_residuals(&problem, report).await;
     if let Some(&tau) = problem.taus.iter().find(|&&tau| problem.is_extreme(tau) && problem.sampler_runs() > 0) {
         report.notice(note!("extreme-quantile", tau, (cx.data.values().len() as f64 * tau.min(1.0 - tau)).round()));
     }
@@ -40,8 +48,49 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
         cx.pace.publish(&first).await;
     }
     let runs = problem.runs(Effort { plan: Some(plan), bootstrap: true }).await?;
+    warn_of_small_constant(&problem, &runs, report).await;
     describe(&problem, &runs, report).await;
     Ok(())
+}
+
+/// Points as the editor numbers them, each with the values that `columns` hold for it.
+fn points(rows: &[usize], columns: &[Vec<f64>]) -> Option<Message> {
+    let values = |row: usize| columns.iter().map(|column| show_number(column[row], 4)).collect::<Vec<_>>().join(", ");
+    let named = rows.iter().take(5).map(|&row| msg!("point", row + 1, values(row)));
+    Message::list(named.chain((rows.len() > 5).then(|| msg!("more", rows.len() - 5))))
+}
+
+pub fn warn(cx: &Context, report: &mut Report) {
+    let Ok(problem) = Problem::new(cx) else { return };
+    if let Some(points) = points(&problem.design.rows_of_extreme_leverage(), cx.data.predictors()) {
+        report.notice(note!("leverage", points));
+    }
+}
+
+async fn warn_of_residuals(problem: &Problem<'_>, report: &mut Report) {
+    let columns = &problem.cx.data.columns;
+    for &tau in &problem.taus {
+        let classical = problem.classical(tau).await;
+        if let Some(tie) = problem.tie(&classical) {
+            report.notice(note!("ties.line", tau, tie.rows));
+        }
+        let fence = problem.fence(&classical).filter(|_| problem.sampler_runs() > 0);
+        if let Some(points) = fence.and_then(|fence| points(&fence.rows_beyond, &columns[columns.len() - 1..])) {
+            report.notice(note!("wild-response", points));
+        }
+    }
+}
+
+async fn warn_of_small_constant(problem: &Problem<'_>, runs: &[Run], report: &mut Report) {
+    let Some(constant) = problem.cx.settings.given("bugs.c") else { return };
+    for run in runs.iter().filter(|run| run.estimator.id == methods::BUGS.estimator.id) {
+        let model = problem.posterior(run.tau, &*problem.classical(run.tau).await).model;
+        let drawn = run.series.get(model.size()).and_then(|sigma| extent(sigma.pooled()));
+        let least = MadeUp::least_constant(run.tau, drawn.map_or(model.expected_sigma(), |sigma| sigma.0));
+        if constant < least {
+            report.notice(note!("small-constant", constant, least).offer(msg!("fix.reset"), &[("bugs.c", "auto")]));
+        }
+    }
 }
 
 async fn describe(problem: &Problem<'_>, runs: &[Run], report: &mut Report) {
@@ -100,10 +149,10 @@ fn tabulate(problem: &Problem, runs: &[Run], report: &mut Report) {
             cx.data.truth.as_ref().filter(|_| run.tau.is_finite()).and_then(|truth| truth.quantile_line(run.tau));
         let mut value = |name: &str, value: f64| report.value(format!("{}.{name}", run.key), value);
         for (index, &estimate) in run.coefficients.iter().enumerate() {
-            let ((key, name), sd) = (problem.parameter(index), run.raw.coefficient(index).1);
-            let ends = |uncertain: &Uncertain| {
-                let (centre, sd) = uncertain.coefficient(index);
-                [centre - critical * sd, centre + critical * sd]
+            let ((key, name), sd) = (problem.parameter(index), run.sd(&run.raw, index));
+            let ends = |spreads: &[Uncertain]| {
+                let sd = run.sd(spreads, index);
+                [estimate - critical * sd, estimate + critical * sd]
             };
             let interval = |[low, high]: [f64; 2]| {
                 if low.is_finite() {
@@ -116,7 +165,7 @@ fn tabulate(problem: &Problem, runs: &[Run], report: &mut Report) {
             value(&format!("{key}.sd"), sd);
             ["low", "high"]
                 .into_iter()
-                .zip(ends(run.adjusted()))
+                .zip(ends(&run.adjusted))
                 .for_each(|(end, at)| value(&format!("{key}.{end}"), at));
             run.sandwich
                 .iter()
@@ -128,7 +177,7 @@ fn tabulate(problem: &Problem, runs: &[Run], report: &mut Report) {
                 name.into(),
                 Arg::Measured(estimate, sd),
                 sd.into(),
-                interval(ends(run.adjusted())),
+                interval(ends(&run.adjusted)),
                 raw,
                 truth.into(),
             ];

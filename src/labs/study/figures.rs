@@ -5,7 +5,7 @@ use super::{factor_name, measure_name};
 use crate::figure::{Dash, Figure, Mark, Pen, Shape, Size};
 use crate::msg;
 use crate::stats::numeric::{midpoints, thin};
-use crate::stats::sample::{Sample, sorted};
+use crate::stats::sample::Sample;
 use crate::text::Message;
 
 /// The first is the main one.
@@ -28,14 +28,19 @@ pub fn all(tally: &Tally, measures: &[String]) -> Vec<Figure> {
     figures
 }
 
-/// Whether a sweep spans enough of a range, and is of something positive enough, to be seen on log–log axes.
-pub fn is_logarithmic(x: &[f64], measure: &str) -> bool {
-    let ascending = sorted(x);
-    let is_even = x.len() > 3 && ascending.windows(3).all(|run| (run[2] - 2.0 * run[1] + run[0]).abs() < 1e-6 * run[2]);
+/// Whether an error along this ascending sweep can be given a slope on log–log axes.
+pub fn has_rate(x: &[f64], measure: &str) -> bool {
     let is_error = ["ise", "loss", "mse", "bias2", "variance", "l1", "l2", "linf", "sd", "mcse", "bw", "distance"]
         .iter()
         .any(|ending| measure.ends_with(ending));
-    is_error && !is_even && ascending[0] > 0.0 && ascending[x.len() - 1] >= 4.0 * ascending[0]
+    is_error && x[0] > 0.0 && x[x.len() - 1] >= 2.0 * x[0]
+}
+
+/// Even steps are meant for even axes, unless they count something, as n does.
+fn is_logarithmic(x: &[f64], measure: &str) -> bool {
+    let is_even = x.len() > 3 && x.windows(3).all(|run| (run[2] - 2.0 * run[1] + run[0]).abs() < 1e-6 * run[2]);
+    let is_counted = x.iter().all(|value| value.fract() == 0.0);
+    has_rate(x, measure) && x[x.len() - 1] >= 4.0 * x[0] && (is_counted || !is_even)
 }
 
 /// A figure against the sweep, with its x values. Words are placed at 1, 2, … and listed in the axis's label.
@@ -84,7 +89,11 @@ fn sweep(tally: &Tally, measure: &str) -> Figure {
         }
     }
     if measure.ends_with("coverage") {
-        figure.add(Mark::horizontal(0.95, Pen::GUIDE).named(msg!("series.nominal")));
+        for cells in tally.cells.chunks(x.len()) {
+            let levels: Vec<f64> =
+                cells.iter().map(|cell| if cell.series.is_empty() { f64::NAN } else { cell.level }).collect();
+            figure.add(Mark::line(&x, &levels, Pen::GUIDE).named(msg!("series.nominal")));
+        }
     }
     let floor = figure.clone().fitted().y.range.0 / 3.0;
     figure.marks.extend(errors);

@@ -100,9 +100,15 @@ pub struct Trial {
     pub(super) truth: Option<Vec<f64>>,
     /// Of the curves' axes.
     pub(super) labels: Option<(Message, Message)>,
+    /// What its intervals promise to cover.
+    pub(super) level: f64,
 }
 
 impl Trial {
+    pub(super) fn at_level(level: f64) -> Self {
+        Self { level, ..Self::default() }
+    }
+
     fn read(&mut self, estimator: &str, measure: &str, value: f64, target: Option<f64>) {
         if value.is_finite() {
             self.readings.push(Reading { estimator: estimator.to_owned(), measure: measure.to_owned(), value, target });
@@ -119,10 +125,10 @@ impl Trial {
         self.read(estimator, parameter, value, Some(truth.unwrap_or(f64::NAN)));
     }
 
-    /// Whether the 95% interval around an estimate with this error and SD holds the truth.
+    /// Whether the interval around an estimate with this error and SD holds the truth.
     pub(super) fn coverage(&mut self, estimator: &str, measure: &str, error: f64, sd: f64) {
         if (error + sd).is_finite() {
-            self.score(estimator, measure, f64::from(error.abs() <= normal::CRITICAL_95 * sd));
+            self.score(estimator, measure, f64::from(error.abs() <= normal::critical(self.level) * sd));
         }
     }
 }

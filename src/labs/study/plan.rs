@@ -36,7 +36,7 @@ pub struct Plan {
 pub fn factors(settings: &Settings) -> Vec<String> {
     let varies = |setting: &&crate::labs::setting::Setting| {
         settings.has_effect(setting)
-            && !["seed", "bins", "level", "error.points"].contains(&setting.key)
+            && !["seed", "bins", "error.points"].contains(&setting.key)
             && (matches!(setting.group, Group::Source | Group::Model) || setting.key == "study.size")
     };
     let keys = settings.lab.all_settings().filter(varies).flat_map(|setting| {
@@ -107,6 +107,15 @@ impl Factor {
         }
     }
 
+    /// Numbers in order and each once, so that a line through them does not double back. Words stay as they are.
+    fn ascending(self) -> Self {
+        let Some(numbers) = self.numbers() else { return self };
+        let mut values: Vec<(f64, String)> = numbers.into_iter().zip(self.values).collect();
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        values.dedup_by_key(|value| value.0);
+        Self { key: self.key, values: values.into_iter().map(|value| value.1).collect() }
+    }
+
     /// `None` unless every value is a number.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         self.values.iter().map(|value| value.parse().ok()).collect()
@@ -146,7 +155,7 @@ impl Plan {
             return Err(note!("bad-setting.measure", unknown).beside("study.measure").offer(msg!("fix.reset"), &reset));
         }
         let by = Factor::read(settings, "study.by", "study.levels", MOST_LEVELS)?;
-        let sweep = Factor::read(settings, "study.sweep", "study.values", MOST_CELLS / by.values.len())?;
+        let sweep = Factor::read(settings, "study.sweep", "study.values", MOST_CELLS / by.values.len())?.ascending();
         let (replications, mut cells) = (settings.count("study.reps"), Vec::new());
         if replications * sweep.values.len() * by.values.len() > MOST_TRIALS {
             return Err(note!("too-large.trials", MOST_TRIALS).beside("study.reps"));
@@ -189,7 +198,7 @@ impl Plan {
         let cx = Context { settings, data: Rc::new(data), resampled_from, streams, pace: Rc::clone(pace) };
         let mut result = (cx.settings.lab.trial)(&cx).await?;
         if self.cells() > MOST_CELLS_WITH_CURVES {
-            result = Trial { readings: result.readings, ..Trial::default() };
+            result = Trial { readings: result.readings, ..Trial::at_level(result.level) };
         }
         Ok(result)
     }

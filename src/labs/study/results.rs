@@ -179,7 +179,7 @@ impl Tally {
             .iter()
             .flat_map(|estimator| estimator.settings)
             .any(|setting| setting.key == self.plan.sweep.key);
-        report.tables.extend((figures::is_logarithmic(x, measure) && !is_tuning).then_some(table));
+        report.tables.extend((figures::has_rate(x, measure) && !is_tuning && !self.plan.is_pooled()).then_some(table));
     }
 
     /// With a second factor, the colour stays the estimator's and the dash tells the levels apart.

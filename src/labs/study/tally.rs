@@ -118,6 +118,7 @@ pub struct Cell {
     pub x: Vec<f64>,
     pub truth: Option<Vec<f64>>,
     pub labels: Option<(Message, Message)>,
+    pub level: f64,
 }
 
 const PARTS: [&str; 3] = ["bias2", "variance", "mse"];
@@ -175,6 +176,7 @@ impl Cell {
             }
         }
         (self.x, self.truth, self.labels) = (trial.x, trial.truth, trial.labels);
+        self.level = trial.level;
     }
 
     /// A reading's mean, a part of a parameter's error as in `mu.bias2`, or a part of a curve's as in `bias2`.

@@ -8,6 +8,9 @@ use rustfft::{Fft, FftDirection};
 use super::normal;
 use super::sample::{mean, quantile, sd, sort_key, sorted, variance};
 
+pub const MOST_RHAT: f64 = 1.01;
+pub const LEAST_ESS: f64 = 400.0;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Diagnostics {
     pub rhat: Option<f64>,
@@ -50,8 +53,8 @@ impl Diagnostics {
     }
 
     pub fn converged(&self) -> bool {
-        let enough = |ess: Option<f64>| ess.is_some_and(|ess| ess >= 400.0);
-        self.rhat.is_some_and(|rhat| rhat <= 1.01) && enough(self.ess_bulk) && enough(self.ess_tail)
+        let enough = |ess: Option<f64>| ess.is_some_and(|ess| ess >= LEAST_ESS);
+        self.rhat.is_some_and(|rhat| rhat <= MOST_RHAT) && enough(self.ess_bulk) && enough(self.ess_tail)
     }
 }
 

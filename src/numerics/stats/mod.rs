@@ -8,4 +8,5 @@ pub mod numeric;
 pub mod random;
 pub mod sample;
 pub mod slice;
+pub mod ties;
 pub mod vector;

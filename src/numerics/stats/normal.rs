@@ -5,7 +5,6 @@ use std::f64::consts::SQRT_2;
 use statrs::function::erf::{erfc, erfc_inv};
 
 pub const PEAK: f64 = 0.398_942_280_401_432_7;
-pub const CRITICAL_95: f64 = 1.959_963_984_540_054;
 
 pub fn pdf(z: f64) -> f64 {
     PEAK * (-0.5 * z * z).exp()

@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 
 use gauss_quad::GaussLegendre;
 
+/// As a share of the curve's maximum.
+pub const MODE_PROMINENCE: f64 = 0.05;
+
 pub fn linspace(from: f64, to: f64, count: usize) -> Vec<f64> {
     let last = count.max(2) - 1;
     (0..count).map(|i| if i == last { to } else { from + (to - from) * i as f64 / last as f64 }).collect()
@@ -96,9 +99,21 @@ pub fn area(x: &[f64], y: &[f64]) -> f64 {
 
 /// Interior peaks whose prominence is at least 5% of the curve's maximum.
 pub fn modes(curve: &[f64]) -> usize {
+    peaks(curve, MODE_PROMINENCE)
+}
+
+/// As [`modes`], for a curve in separate pieces. The end of a piece is no mode.
+pub fn modes_of_pieces(pieces: &[Vec<f64>]) -> usize {
+    let height = |curve: &[f64]| curve.iter().copied().fold(0.0, f64::max);
+    let highest = height(&pieces.concat());
+    pieces.iter().map(|piece| peaks(piece, MODE_PROMINENCE * highest / height(piece))).sum()
+}
+
+/// Interior peaks whose prominence is at least this share of the curve's maximum.
+pub fn peaks(curve: &[f64], prominence: f64) -> usize {
     let Some((_, peak)) = extent(curve.iter().copied()).filter(|extent| extent.1 > 0.0) else { return 0 };
     // A peak counts once the curve has both risen to it and fallen from it by the threshold.
-    let (threshold, mut rising, mut turn, mut count) = (0.05 * peak, false, f64::INFINITY, 0);
+    let (threshold, mut rising, mut turn, mut count) = (prominence * peak, false, f64::INFINITY, 0);
     for &y in curve.iter().filter(|y| y.is_finite()) {
         turn = if rising { turn.max(y) } else { turn.min(y) };
         if (y - turn).abs() >= threshold {
@@ -115,6 +130,23 @@ pub fn thin<T: Copy>(items: &[T], most: usize) -> Vec<T> {
         return items.to_vec();
     }
     linspace(0.0, (items.len() - 1) as f64, most).into_iter().map(|index| items[index.round() as usize]).collect()
+}
+
+/// The places of the least and the greatest value in each of `buckets` runs, in order, with the first and the last.
+/// A line through them covers what a line through all the values would, where a run is about a pixel wide.
+pub fn extremes(values: &[f64], buckets: usize) -> Vec<usize> {
+    let size = values.len().div_ceil(buckets);
+    let mut places = vec![0];
+    for start in (0..values.len()).step_by(size) {
+        let run = start..values.len().min(start + size);
+        let by_value = |&a: &usize, &b: &usize| values[a].total_cmp(&values[b]);
+        let least = run.clone().min_by(by_value).unwrap_or(start);
+        let greatest = run.max_by(by_value).unwrap_or(start);
+        places.extend([least.min(greatest), least.max(greatest)]);
+    }
+    places.push(values.len() - 1);
+    places.dedup();
+    places
 }
 
 /// The least-squares slope of y on x.

@@ -16,6 +16,7 @@ pub enum Purpose {
     Band = 6,
     Past = 7,
     Prior = 8,
+    Dither = 9,
 }
 
 /// Samplers spend most of their time drawing, and this generator is several times faster than ChaCha in wasm.

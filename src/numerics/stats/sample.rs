@@ -36,21 +36,37 @@ pub fn quantile(sorted: &[f64], p: f64) -> f64 {
     below + position.fract() * (above - below)
 }
 
+/// The evenly spaced values that the data were rounded to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rounding {
+    /// The smallest gap between distinct values, or 0 without ties.
+    pub step: f64,
+    /// One of the values.
+    pub origin: f64,
+    /// Whether only some of the data were rounded so, and stand in heaps above the rest.
+    pub is_heaped: bool,
+}
+
 /// One or more finite values.
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub sorted: Vec<f64>,
     pub mean: f64,
     pub sd: f64,
-    /// The unit that the data were rounded to: the smallest gap between distinct values, or 0 without ties.
-    pub rounding_step: f64,
+    pub rounding: Rounding,
 }
 
 impl Sample {
     pub fn new(values: &[f64]) -> Self {
         let sorted = sorted(values);
-        let sample = Self { mean: mean(&sorted), sd: sd(&sorted), rounding_step: 0.0, sorted };
-        Self { rounding_step: sample.find_rounding_step(), ..sample }
+        let sample = Self { mean: mean(&sorted), sd: sd(&sorted), rounding: Rounding::default(), sorted };
+        let rounding = Rounding { step: sample.find_rounding_step(), origin: sample.quantile(0.0), is_heaped: false };
+        Self { rounding, ..sample }
+    }
+
+    /// With the heaps' spacing as its rounding, if it has heaps.
+    pub fn minding_heaps(self) -> Self {
+        Self { rounding: super::ties::heaps(&self).unwrap_or(self.rounding), ..self }
     }
 
     pub fn size(&self) -> f64 {
@@ -95,29 +111,50 @@ impl Sample {
     }
 
     fn find_rounding_step(&self) -> f64 {
-        // Differences of rounded numbers leave gaps of a few ulps between values that are really equal.
-        let noise = 1e-10 * self.robust_scale();
-        let (mut tied, mut step) = (false, f64::INFINITY);
-        for gap in self.sorted.windows(2).map(|pair| pair[1] - pair[0]) {
-            if gap <= noise {
-                tied = true
-            } else if gap < step {
-                step = gap
+        // `max` also stands in for the SD that a single value lacks.
+        let scale = self.robust_scale().max(0.0);
+        let mut is_tied = false;
+        let mut step = f64::INFINITY;
+        for pair in self.sorted.windows(2) {
+            // Arithmetic, or a spell in single precision, leaves dust between values that are really equal.
+            let dust = (2e-7 * pair[0].abs()).clamp(1e-10 * scale, 1e-5 * scale);
+            if pair[1] - pair[0] <= dust {
+                is_tied = true;
+            } else {
+                step = step.min(pair[1] - pair[0]);
             }
         }
-        if tied && step.is_finite() { step } else { 0.0 }
+        if is_tied && step.is_finite() { step } else { 0.0 }
     }
 
     /// The range of the data without far outliers, which would squeeze the rest of a picture into a line.
     pub fn bulk(&self) -> (f64, f64) {
-        let tail = (1.0 / (self.size() - 1.0)).clamp(0.025, 0.25);
-        let (low, high) = (self.quantile(tail), self.quantile(1.0 - tail));
+        let kept = without_strays(&self.sorted);
+        let tail = (1.0 / (kept.len() as f64 - 1.0)).clamp(0.025, 0.25);
+        let (low, high) = (quantile(kept, tail), quantile(kept, 1.0 - tail));
         // A few values say little about the tails, so the margin is wider for them.
         let margin = (1.15 + 15.0 * tail) * (high - low);
-        let (first, end) = (self.count_below(low - margin), self.count_up_to(high + margin));
-        match self.sorted[first..end] {
+        let first = kept.partition_point(|&value| value < low - margin);
+        let end = kept.partition_point(|&value| value <= high + margin);
+        match kept[first..end] {
             [least, .., greatest] if least < greatest => (least, greatest),
-            _ => (self.min(), self.max()),
+            _ => (kept[0], kept[kept.len() - 1]),
         }
+    }
+}
+
+/// Strays are up to 8% of the values on a side, beyond a gap half as wide again as all that lies within it.
+fn without_strays(sorted: &[f64]) -> &[f64] {
+    let most = sorted.len() * 8 / 100;
+    let mut kept = most..sorted.len() - most;
+    loop {
+        let (least, greatest) = (sorted[kept.start], sorted[kept.end - 1]);
+        let gap = if least < greatest { 1.5 * (greatest - least) } else { f64::INFINITY };
+        let start = sorted.partition_point(|&value| value < least - gap);
+        let end = sorted.partition_point(|&value| value <= greatest + gap);
+        if (start..end) == kept {
+            return &sorted[kept];
+        }
+        kept = start..end;
     }
 }

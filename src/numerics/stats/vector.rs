@@ -21,6 +21,16 @@ fn padded(rest: &[f64]) -> f64x4 {
     f64x4::from_array(std::array::from_fn(|i| rest.get(i).copied().unwrap_or(0.0)))
 }
 
+/// Σf(aᵢ, bᵢ) for any `f`. Both have the same length.
+#[inline(always)]
+pub fn sum_over(a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4) -> f64x4) -> f64 {
+    let whole = a.len() / 4 * 4;
+    let last = f(padded(&a[whole..]), padded(&b[whole..])).to_array();
+    let chunks = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    let sums = chunks.fold(f64x4::ZERO, |sum, (&a, &b)| sum + f(f64x4::from_array(a), f64x4::from_array(b)));
+    sums.reduce_add() + last[..a.len() - whole].iter().sum::<f64>()
+}
+
 /// Sets each value of `target` to f(itself, aᵢ, bᵢ). All three have the same length.
 #[inline(always)]
 pub fn update(target: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4, f64x4) -> f64x4) {

@@ -43,7 +43,7 @@ impl Choice {
             Rule::Ucv => cross_validate(sample, order),
         };
         let in_units = |(h, score): (f64, f64)| (h * scale, score / scale.powi(2 * order as i32 + 1));
-        let floor = (0.5 + 0.15 * order as f64) * sample.rounding_step;
+        let floor = (0.5 + 0.15 * order as f64) * sample.rounding.step;
         Self { rule, order, gaussian: h * scale, floor, criterion: criterion.into_iter().map(in_units).collect() }
     }
 

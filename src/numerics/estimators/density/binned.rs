@@ -11,8 +11,10 @@ const BINS: f64 = 400.0;
 /// In bandwidths.
 pub const REACH: f64 = 6.0;
 
-pub struct Binned<'a> {
-    sample: &'a Sample,
+/// Its methods take the sample that it was made from.
+pub struct Binned {
+    /// What the bins' counts are shares of.
+    total: f64,
     support: (f64, f64),
     h: f64,
     degree: usize,
@@ -29,12 +31,12 @@ struct Neighbour {
     height: f64,
 }
 
-impl<'a> Binned<'a> {
-    pub fn new(sample: &'a Sample, support: (f64, f64), h: f64, degree: usize) -> Self {
+impl Binned {
+    pub fn new(sample: &Sample, total: f64, support: (f64, f64), h: f64, degree: usize) -> Self {
         let bins = BINS.max((4.0 * (support.1 - support.0) / h).ceil());
-        let mut binned = Self { sample, support, h, degree, bins, heights: Vec::new() };
+        let mut binned = Self { total, support, h, degree, bins, heights: Vec::new() };
         if bins <= 10.0 * BINS {
-            binned.heights = (0..bins as usize).map(|bin| binned.count_height(bin as f64)).collect();
+            binned.heights = (0..bins as usize).map(|bin| binned.count_height(sample, bin as f64)).collect();
         }
         binned
     }
@@ -43,20 +45,20 @@ impl<'a> Binned<'a> {
         (self.support.1 - self.support.0) / self.bins
     }
 
-    fn count_height(&self, bin: f64) -> f64 {
+    fn count_height(&self, sample: &Sample, bin: f64) -> f64 {
         let below = |edge: f64| match edge >= self.bins {
-            true => self.sample.sorted.len(),
-            false => self.sample.sorted.partition_point(|x| (x - self.support.0) / self.width() < edge),
+            true => sample.sorted.len(),
+            false => sample.sorted.partition_point(|x| (x - self.support.0) / self.width() < edge),
         };
-        (below(bin + 1.0) - below(bin)) as f64 / (self.sample.size() * self.width())
+        (below(bin + 1.0) - below(bin)) as f64 / (self.total * self.width())
     }
 
-    fn neighbours(&self, x: f64) -> Vec<Neighbour> {
+    fn neighbours(&self, sample: &Sample, x: f64) -> Vec<Neighbour> {
         let (position, reach) = ((x - self.support.0) / self.width(), REACH * self.h / self.width());
         let (first, end) = ((position - reach).floor().max(0.0), (position + reach).ceil().min(self.bins));
         let neighbour = |bin: f64| {
             let u = (bin + 0.5 - position) * self.width() / self.unit();
-            let height = self.heights.get(bin as usize).copied().unwrap_or_else(|| self.count_height(bin));
+            let height = self.heights.get(bin as usize).copied().unwrap_or_else(|| self.count_height(sample, bin));
             Neighbour { u, weight: (-0.5 * (u * self.unit() / self.h).powi(2)).exp(), height }
         };
         (0..((end - first) as usize).min(BINS as usize + 2)).map(|offset| neighbour(first + offset as f64)).collect()
@@ -68,30 +70,30 @@ impl<'a> Binned<'a> {
     }
 
     /// The bins near x and the inverse of their weighted Gram matrix.
-    fn design(&self, x: f64) -> Option<(Vec<Neighbour>, DMatrix<f64>)> {
+    fn design(&self, sample: &Sample, x: f64) -> Option<(Vec<Neighbour>, DMatrix<f64>)> {
         if x < self.support.0 || x > self.support.1 {
             return None;
         }
-        let neighbours = self.neighbours(x);
+        let neighbours = self.neighbours(sample, x);
         let moments = power_sums(&neighbours, 2 * self.degree + 1, |bin| bin.weight);
         let gram = DMatrix::from_fn(self.degree + 1, self.degree + 1, |i, j| moments[i + j]);
         Some((neighbours, Cholesky::new(gram)?.inverse()))
     }
 
     /// The standard error treats the bin counts as multinomial.
-    pub fn estimate(&self, order: usize, x: f64) -> Estimate {
-        let Some((neighbours, inverse)) = self.design(x) else { return Estimate::GAP };
+    pub fn estimate(&self, sample: &Sample, order: usize, x: f64) -> Estimate {
+        let Some((neighbours, inverse)) = self.design(sample, x) else { return Estimate::GAP };
         let row = inverse.column(order) * (factorial(order) / self.unit().powi(order as i32));
         let (value, second_moment) = neighbours.iter().fold((0.0, 0.0), |(value, second), bin| {
             let weight = bin.weight * horner(row.as_slice(), bin.u);
             (value + weight * bin.height, second + weight * weight * bin.height / self.width())
         });
-        Estimate { value, se: ((second_moment - value * value).max(0.0) / self.sample.size()).sqrt() }
+        Estimate { value, se: ((second_moment - value * value).max(0.0) / self.total).sqrt() }
     }
 
     /// The derivative of this order of the polynomial fitted at x, at `points`.
-    pub fn local_fit(&self, order: usize, x: f64, points: &[f64]) -> Option<Vec<f64>> {
-        let (neighbours, inverse) = self.design(x)?;
+    pub fn local_fit(&self, sample: &Sample, order: usize, x: f64, points: &[f64]) -> Option<Vec<f64>> {
+        let (neighbours, inverse) = self.design(sample, x)?;
         let fitted = inverse * DVector::from_vec(power_sums(&neighbours, self.degree + 1, |b| b.weight * b.height));
         let derivative = differentiate(fitted.as_slice(), order);
         Some(

@@ -6,5 +6,6 @@ pub mod kernel;
 pub mod poly;
 pub mod poly_band;
 pub mod poly_bandwidth;
+pub mod poly_reach;
 pub mod sizer;
 pub mod tree;

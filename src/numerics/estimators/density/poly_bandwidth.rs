@@ -6,8 +6,10 @@
 //! far beyond that, the pilot misses the same features as the estimate and the bias would seem to fall again.
 
 use super::poly::{Estimate, Weighting, Window};
+use super::poly_reach::Reach;
 use super::tree::Tree;
-use crate::stats::numeric::{argmin, interpolate, midpoints};
+use crate::stats::numeric::{argmin, interpolate};
+use crate::stats::sample::Sample;
 
 /// Between neighbouring candidates.
 const RATIO: f64 = 1.15;
@@ -30,32 +32,9 @@ impl Design {
         window.and_then(|window| Some(window.fit(self.degree)?.estimate(self.order))).unwrap_or(Estimate::GAP)
     }
 
-    /// The fewest observations that a rule leaves in a window: 21 + p or, in a sample too small for that, half.
-    fn least_window(&self, n: f64) -> f64 {
-        let usual = (21 + self.degree) as f64;
-        if n >= usual { usual } else { (n / 2.0).max(2.0 * (self.degree + 2) as f64) }
-    }
-
-    /// Widens a rule's window at x until it holds enough observations, and p + 2 distinct values.
-    pub fn widen(&self, tree: &Tree, x: f64, h: f64) -> f64 {
-        let mut right = tree.values.partition_point(|&value| value < x);
-        let (mut left, mut held, mut farthest) = (right, 0.0, 0.0);
-        while (held < self.least_window(tree.total) || right - left < self.degree + 2)
-            && right - left < tree.values.len()
-        {
-            let to_left = if left > 0 { x - tree.values[left - 1] } else { f64::INFINITY };
-            let to_right = tree.values.get(right).map_or(f64::INFINITY, |value| value - x);
-            if to_left < to_right {
-                left -= 1;
-                held += tree.counts[left];
-            } else {
-                held += tree.counts[right];
-                right += 1;
-            }
-            farthest = to_left.min(to_right);
-        }
-        // A little further, so that the last value has some weight.
-        h.max(1.02 * farthest)
+    /// The fewest observations that are worth a fit.
+    pub(super) fn least_sample(&self) -> f64 {
+        2.0 * (self.degree + 2) as f64
     }
 
     fn risk(&self, tree: &Tree, x: f64, h: f64) -> Option<Risk> {
@@ -92,20 +71,14 @@ fn pooled(risks: &[Option<Risk>], weight: impl Fn(usize) -> f64) -> Pooled {
     Pooled { error: real_share * mean(|risk| risk.bias) + mean(|risk| risk.variance), misfit }
 }
 
-/// The estimated integrated error at any bandwidths, also those that the search does not visit.
-pub fn integrated_errors(tree: &Tree, design: Design, range: (f64, f64), bandwidths: &[f64]) -> Vec<f64> {
-    let risks = |h: f64| {
-        midpoints(range.0, range.1, POINTS)
-            .into_iter()
-            .map(|x| design.risk(tree, x, design.widen(tree, x, h)))
-            .collect::<Vec<_>>()
-    };
-    bandwidths.iter().map(|&h| pooled(&risks(h), |_| 1.0).error * (range.1 - range.0)).collect()
-}
-
 /// The estimated error at a grid of points for a ladder of bandwidths.
 pub struct Search {
+    design: Design,
     points: Vec<f64>,
+    /// What the points stand for.
+    length: f64,
+    /// The narrowest window that each point allows.
+    least_windows: Vec<f64>,
     bandwidths: Vec<f64>,
     /// Integrated over the range, for each bandwidth.
     errors: Vec<f64>,
@@ -114,26 +87,54 @@ pub struct Search {
 
 impl Search {
     /// `plugin` is the Gaussian kernel's plug-in bandwidth for the same derivative.
-    pub fn new(tree: &Tree, design: Design, range: (f64, f64), plugin: f64) -> Self {
-        let (points, width) = (midpoints(range.0, range.1, POINTS), range.1 - range.0);
-        let narrowest: Vec<f64> = points.iter().map(|&x| design.widen(tree, x, 0.0)).collect();
-        let mut search = Self { points, bandwidths: Vec::new(), errors: Vec::new(), risks: Vec::new() };
+    pub fn new(sample: &Sample, tree: &Tree, design: Design, plugin: f64) -> Self {
         // About the window that smooths as much as the Gaussian kernel does.
         let mut h = plugin * (2.4 + 0.4 * design.order as f64);
+        if sample.rounding.is_heaped {
+            h = h.max((design.degree + 2) as f64 * sample.rounding.step / 2.0);
+        }
+        let reach = Reach::new(tree, design, h);
+        // The plug-in takes the distance between far clusters for their spread.
+        if reach.stretches.len() > 1 {
+            h = h.min(reach.stretches.iter().map(|stretch| stretch.to - stretch.from).fold(0.0, f64::max) / 5.0);
+        }
+        let (points, length) = reach.points(sample.bulk(), POINTS);
+        let least_windows = points.iter().map(|&x| reach.window(tree, x, 0.0).unwrap_or_default()).collect();
+        let mut search = Self {
+            design,
+            points,
+            length,
+            least_windows,
+            bandwidths: Vec::new(),
+            errors: Vec::new(),
+            risks: Vec::new(),
+        };
         loop {
-            let risk = |(&x, &least): (&f64, &f64)| design.risk(tree, x, h.max(least));
-            let risks: Vec<_> = search.points.iter().zip(&narrowest).map(risk).collect();
+            let risks = search.risks_at(tree, h);
             let overall = pooled(&risks, |_| 1.0);
-            let error = overall.error * width;
+            let error = overall.error * length;
             let turned = overall.misfit > PLAIN_MISFIT || search.errors.iter().any(|earlier| error > 2.0 * earlier);
             search.bandwidths.push(h);
             search.errors.push(error);
             search.risks.push(risks);
             h *= RATIO;
-            if turned || h > width || search.bandwidths.len() == 40 {
+            if turned || h > length || search.bandwidths.len() == 40 {
                 return search;
             }
         }
+    }
+
+    fn risks_at(&self, tree: &Tree, h: f64) -> Vec<Option<Risk>> {
+        self.points
+            .iter()
+            .zip(&self.least_windows)
+            .map(|(&x, &least)| self.design.risk(tree, x, h.max(least)))
+            .collect()
+    }
+
+    /// The estimated integrated error at any bandwidth, also one that the search does not visit.
+    pub fn error_at(&self, tree: &Tree, h: f64) -> f64 {
+        pooled(&self.risks_at(tree, h), |_| 1.0).error * self.length
     }
 
     /// One bandwidth for the whole curve.

@@ -71,6 +71,7 @@ pub struct Influence {
 pub struct Tree {
     pub values: Vec<f64>,
     pub counts: Vec<f64>,
+    /// What the counts are shares of. It is more than their sum where point masses have been set apart.
     pub total: f64,
     /// Children come before their parent, and the root is last.
     pub nodes: Vec<Node>,
@@ -102,6 +103,10 @@ impl Tree {
         tree
     }
 
+    pub fn out_of(self, total: f64) -> Self {
+        Self { total, ..self }
+    }
+
     fn grow(&mut self, range: Range<usize>, leaf_size: usize) -> usize {
         let frame = Frame::spanning(self.values[range.start], self.values[range.end - 1]);
         let mut moments = [0.0; POWERS];
@@ -118,6 +123,11 @@ impl Tree {
 
     pub fn root(&self) -> usize {
         self.nodes.len() - 1
+    }
+
+    /// How many observations lie in this range of the distinct values.
+    pub fn count(&self, range: &Range<usize>) -> f64 {
+        self.moments(range, self.nodes[self.root()].frame, 1)[0]
     }
 
     /// The values x for which (x − centre)/h lies in [−1, 1].

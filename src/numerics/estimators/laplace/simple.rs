@@ -1,8 +1,7 @@
 //! The estimators that use no stated prior. Uncertainties are large-sample standard errors.
 
 use super::Estimate;
-use crate::estimators::density::kernel::Kernel;
-use crate::estimators::density::tree::Tree;
+use crate::stats::normal;
 use crate::stats::sample::Sample;
 
 pub fn maximum_likelihood(sample: &Sample) -> Estimate {
@@ -20,15 +19,20 @@ pub fn moments(sample: &Sample) -> Estimate {
 /// Empirical Bayes for the μ behind one observation x, with σ known, from `past` observations that each had
 /// their own. With d = Xⱼ − x, the posterior has E(μ − x) = mean[sign(d)·e^(−|d|/σ)]/f(x) and
 /// E(μ − x)² = mean[(2|d| − σ)·e^(−|d|/σ)]/f(x), where f is estimated by a Gaussian kernel of SD `h`.
+///
+/// From few past observations that variance can come out at or below 0, and the estimate is itself noisy. So the
+/// uncertainty takes it as no less than 0, and adds the estimate's own sampling variance.
 pub fn empirical_bayes(x: f64, sigma: f64, past: &Sample, h: f64) -> Estimate {
-    let mean_of = |factor: &dyn Fn(f64) -> f64| {
-        past.sorted.iter().map(|other| factor(other - x) * (-(other - x).abs() / sigma).exp()).sum::<f64>()
-            / past.size()
-    };
+    let mean_of =
+        |term: &dyn Fn(f64) -> f64| past.sorted.iter().map(|other| term(other - x)).sum::<f64>() / past.size();
+    let decay = |d: f64| (-d.abs() / sigma).exp();
+    let pull = |d: f64| (f64::from(d > 0.0) - f64::from(d < 0.0)) * decay(d);
+    let kernel = |d: f64| normal::pdf(d / h) / h;
     // No mixture of Laplace laws can lie below mean[e^(−|d|/σ)]/(2σ) by much, whereas a kernel's tails can.
-    let floor = mean_of(&|_| 0.25 / sigma).max(f64::MIN_POSITIVE);
-    let density = Kernel::gaussian(h).curve(&Tree::new(&past.sorted), 0, &[x])[0].max(floor);
-    let shift = mean_of(&|d| f64::from(d > 0.0) - f64::from(d < 0.0)) / density;
-    let variance = mean_of(&|d| 2.0 * d.abs() - sigma) / density - shift * shift;
-    Estimate { mu: x + shift, mu_sd: variance.sqrt(), ..Estimate::UNDEFINED }
+    let floor = (mean_of(&decay) / (4.0 * sigma)).max(f64::MIN_POSITIVE);
+    let density = mean_of(&kernel).max(floor);
+    let shift = mean_of(&pull) / density;
+    let posterior_variance = mean_of(&|d| (2.0 * d.abs() - sigma) * decay(d)) / density - shift * shift;
+    let sampling_variance = mean_of(&|d| ((pull(d) - shift * kernel(d)) / density).powi(2)) / past.size();
+    Estimate { mu: x + shift, mu_sd: (posterior_variance.max(0.0) + sampling_variance).sqrt(), ..Estimate::UNDEFINED }
 }

@@ -1,13 +1,17 @@
 //! The paper's route through WinBUGS: one raw coefficient at a time by slice sampling, with each row's
-//! log-likelihood ℓ smuggled in as the probability of a made-up observation.
+//! log-likelihood ℓ passed in as the probability of a made-up observation.
 
 use nalgebra::DMatrix;
+use wide::f64x4;
 
 use super::design::inverse_of_upper;
-use super::model::State;
+use super::model::{Model, State};
 use crate::stats::chain::Chain;
 use crate::stats::slice::slice_step;
-use crate::stats::vector::total_loss_after;
+use crate::stats::vector::sum_over;
+
+/// Below this, exp(ℓ − C) nears underflow. The rest of ℓ − C then goes round the trick.
+pub const LEAST_LOG_PROBABILITY: f64 = -600.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trick {
@@ -20,20 +24,65 @@ pub enum Trick {
 }
 
 impl Trick {
-    /// The log probability of the made-up observations, from Σℓ and ΣC over the rows.
-    /// All three come to the same number, which is why they mix alike.
-    fn log_probability(self, log_likelihood: f64, constant: f64) -> f64 {
-        let (log_p, poisson_mean) = (log_likelihood - constant, constant - log_likelihood);
+    /// The probability of each made-up observation. Too small a C would put p above 1 or the Poisson mean below 0.
+    /// They are cut off there, so a row that is near the line counts for no more by coming nearer.
+    #[inline(always)]
+    fn probability(self, log_likelihood_less_c: f64x4) -> f64x4 {
+        let success = || log_likelihood_less_c.exp().min(f64x4::ONE);
         match self {
-            Self::Ones | Self::NegativeBinomial => log_p,
-            Self::Zeros => -poisson_mean,
+            Self::Ones => bernoulli(true, success()),
+            Self::Zeros => poisson(0, (-log_likelihood_less_c).max(f64x4::ZERO)),
+            Self::NegativeBinomial => geometric(0, success()),
         }
+    }
+}
+
+#[inline(always)]
+fn bernoulli(is_success: bool, p: f64x4) -> f64x4 {
+    if is_success { p } else { f64x4::ONE - p }
+}
+
+#[inline(always)]
+fn poisson(count: u32, mean: f64x4) -> f64x4 {
+    (1..=count).fold((-mean).exp(), |probability, k| probability * mean / f64::from(k))
+}
+
+/// The negative binomial law of the failures before the first success.
+#[inline(always)]
+fn geometric(failures: u32, p: f64x4) -> f64x4 {
+    (0..failures).fold(p, |probability, _| probability * (f64x4::ONE - p))
+}
+
+/// The likelihood as BUGS sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct MadeUp {
+    pub trick: Trick,
+    /// C, for ℓ in the data's units.
+    pub constant: f64,
+}
+
+impl MadeUp {
+    /// The largest ℓ that this σ allows, that of a row on the line. C must be no less.
+    pub fn least_constant(tau: f64, sigma: f64) -> f64 {
+        (tau * (1.0 - tau) / sigma).ln()
+    }
+
+    /// Of all the made-up observations, with the residuals moved by `step` times `effect`.
+    fn log_probability(self, model: &Model, sigma: f64, residuals: &[f64], step: f64, effect: &[f64]) -> f64 {
+        let peak = Self::least_constant(model.tau, sigma * model.unit) - self.constant;
+        let (half_rate, tilt) = (0.5 / sigma, 2.0 * model.tau - 1.0);
+        sum_over(residuals, effect, |residual, effect| {
+            let moved = residual - effect * step;
+            let whole = f64x4::splat(peak) - (moved.abs() + moved * tilt) * half_rate;
+            let passed = whole.max(f64x4::splat(LEAST_LOG_PROBABILITY));
+            self.trick.probability(passed).ln() + (whole - passed)
+        })
     }
 }
 
 pub struct Bugs<'a> {
     state: State<'a>,
-    trick: Trick,
+    made_up: MadeUp,
     /// Column j is a unit step in δ that changes raw coefficient j alone.
     directions: DMatrix<f64>,
     /// What each of those steps adds to the fitted values.
@@ -41,31 +90,45 @@ pub struct Bugs<'a> {
 }
 
 impl<'a> Bugs<'a> {
-    pub fn new(state: State<'a>, trick: Trick) -> Self {
+    pub fn new(state: State<'a>, made_up: MadeUp) -> Self {
         let mut directions = inverse_of_upper(&state.model.basis.matrix);
-        directions.column_iter_mut().for_each(|mut direction| _ = direction.normalize_mut());
-        Self { effects: &state.model.regression.x * &directions, state, trick, directions }
+        for mut direction in directions.column_iter_mut() {
+            direction.normalize_mut();
+        }
+        Self { effects: &state.model.regression.x * &directions, state, made_up, directions }
+    }
+
+    fn update_sigma(&mut self) {
+        let State { model, rng, sigma, residuals, .. } = &mut self.state;
+        let log_density = |t: f64| {
+            model.log_prior_of_log_sigma(t) + self.made_up.log_probability(model, t.exp(), residuals, 0.0, residuals)
+        };
+        *sigma = slice_step(sigma.ln(), 3.0 / (residuals.len() as f64).sqrt(), rng, log_density).exp();
+    }
+
+    fn update_coefficient(&mut self, index: usize) {
+        let State { model, rng, delta, sigma, residuals, .. } = &mut self.state;
+        let direction = self.directions.column(index);
+        let effect = &self.effects.as_slice()[index * residuals.len()..][..residuals.len()];
+        let bend = &model.prior_precision * direction;
+        let slope = direction.dot(&model.prior_pull) - bend.dot(delta);
+        let curvature = bend.dot(&direction);
+        let step = slice_step(0.0, 3.0, rng, |step| {
+            step * (slope - 0.5 * curvature * step)
+                + self.made_up.log_probability(model, *sigma, residuals, step, effect)
+        });
+        delta.axpy(step, &direction, 1.0);
+        self.state.refresh();
     }
 }
 
 impl Chain for Bugs<'_> {
     fn advance(&mut self) {
-        self.state.update_sigma();
-        let (model, sigma, n) = (self.state.model, self.state.sigma, self.state.residuals.len());
-        let log_peak = (model.tau * (1.0 - model.tau) / sigma).ln();
-        // C stays above the largest ℓ that this σ allows, so no probability ever exceeds 1.
-        let constant = n as f64 * (log_peak.max(0.0) + 1.0);
-        for (direction, effect) in self.directions.column_iter().zip(self.effects.as_slice().chunks_exact(n)) {
-            let bend = &model.prior_precision * direction;
-            let (slope, curvature) =
-                (direction.dot(&model.prior_pull) - bend.dot(&self.state.delta), bend.dot(&direction));
-            let step = slice_step(0.0, 3.0, &mut self.state.rng, |step| {
-                let log_likelihood =
-                    n as f64 * log_peak - total_loss_after(&self.state.residuals, step, effect, model.tau) / sigma;
-                step * (slope - 0.5 * curvature * step) + self.trick.log_probability(log_likelihood, constant)
-            });
-            self.state.delta.axpy(step, &direction, 1.0);
-            self.state.refresh();
+        if self.state.model.estimates_sigma() {
+            self.update_sigma();
+        }
+        for index in 0..self.directions.ncols() {
+            self.update_coefficient(index);
         }
     }
 

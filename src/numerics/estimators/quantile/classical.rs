@@ -4,10 +4,8 @@
 //! X'a = (1 − τ)X'1. Predictor–corrector steps drive a·below and (1 − a)·above to 0.
 
 use nalgebra::{Cholesky, DMatrix, DVector};
-use rand::Rng;
 
 use super::design::Regression;
-use crate::stats::random;
 
 const MOST_STEPS: usize = 100;
 
@@ -121,19 +119,4 @@ fn step_lengths(rows: &[Row], changes: &[Row]) -> (f64, f64) {
         },
     );
     (SHORT_OF_EDGE * dual, SHORT_OF_EDGE * primal)
-}
-
-/// How many rows a pairs bootstrap draws: all of a small table, and of a large one enough to fill the tail at τ.
-/// The covariance of the fits then shrinks by that share of n.
-pub fn bootstrap_size(regression: &Regression, tau: f64) -> usize {
-    let (n, p) = regression.x.shape();
-    n.min(((20 * p) as f64 / tau.min(1.0 - tau)).max(2000.0) as usize)
-}
-
-/// `None` for a draw whose predictors happen to be collinear, which has no unique fit.
-pub fn resample(regression: &Regression, size: usize, rng: &mut impl Rng) -> Option<Regression> {
-    let rows: Vec<usize> = (0..size).map(|_| random::index(regression.y.len(), rng)).collect();
-    let x = regression.x.select_rows(&rows);
-    let is_sound = Cholesky::new(x.tr_mul(&x))?.l_dirty().diagonal().min() > 1e-5;
-    is_sound.then(|| Regression { x, y: rows.iter().map(|&row| regression.y[row]).collect() })
 }

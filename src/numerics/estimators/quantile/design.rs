@@ -108,6 +108,7 @@ impl Regression {
     }
 }
 
+#[derive(Clone)]
 pub struct Design {
     pub regression: Regression,
     pub basis: Basis,
@@ -157,6 +158,13 @@ impl Design {
         Ok(Self { regression, basis, unit, spreads, least_squares, is_perfect })
     }
 
+    /// The rows whose predictors lie so far out that the line must pass near them, whatever the others say.
+    pub fn rows_of_extreme_leverage(&self) -> Vec<usize> {
+        let (n, p) = self.regression.x.shape();
+        let least = (6.0 * p as f64 / n as f64).max(1.0 / 3.0);
+        (0..n).filter(|&row| self.regression.x.row(row).norm_squared() / n as f64 > least).collect()
+    }
+
     /// With the usual covariance, s²(X'X)⁻¹.
     pub fn least_squares_fit(&self) -> Uncertain {
         let (residuals, (n, p)) = (self.regression.residuals(self.least_squares.as_slice()), self.regression.x.shape());
@@ -200,6 +208,12 @@ impl Scatter {
             *mean += share * *offset;
         }
         self.products.ger(1.0 - share, &self.offset, &self.offset, 1.0);
+    }
+
+    /// The mean square about `centre`, which also counts how far the mean lies from it.
+    pub fn spread_about(&self, centre: &DVector<f64>) -> DMatrix<f64> {
+        let offset = &self.mean - centre;
+        self.covariance() + &offset * offset.transpose()
     }
 
     /// NaN for fewer than two vectors.

@@ -4,9 +4,11 @@
 //! Nothing is computed on the raw predictors, whose size and correlation would cost digits. A [`design::Design`]
 //! gives them an orthogonal basis, and a [`model::Model`] one in which the posterior is about standard normal.
 
+pub mod bootstrap;
 pub mod bugs;
 pub mod classical;
 pub mod design;
 pub mod gibbs;
 pub mod metropolis;
 pub mod model;
+pub mod residuals;

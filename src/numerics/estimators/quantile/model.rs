@@ -34,6 +34,8 @@ pub struct Model {
     /// Its response is in units of `unit`, and so is σ wherever a chain holds it.
     pub regression: Regression,
     pub basis: Basis,
+    /// From δ to the coordinates of the design.
+    pub in_design: Basis,
     pub unit: f64,
     scale_prior: ScalePrior,
     /// The log prior is δ'·`prior_pull` − δ'·`prior_precision`·δ/2.
@@ -83,7 +85,8 @@ impl Model {
                 x: &design.regression.x * &to_design,
                 y: design.regression.residuals(centre.as_slice()),
             },
-            basis: Basis { origin: design.basis.raw(&centre), matrix: &design.basis.matrix * to_design },
+            basis: Basis { origin: design.basis.raw(&centre), matrix: &design.basis.matrix * &to_design },
+            in_design: Basis { origin: centre, matrix: to_design },
             unit,
             scale_prior,
             prior_precision: q_prior.tr_mul(&q_prior),
@@ -105,6 +108,20 @@ impl Model {
         rows.zip(delta)
             .map(|((row, pull), d)| d * (pull - 0.5 * row.iter().zip(delta).map(|(a, b)| a * b).sum::<f64>()))
             .sum()
+    }
+
+    /// Of t = log σ, up to a constant.
+    pub(super) fn log_prior_of_log_sigma(&self, t: f64) -> f64 {
+        match self.scale_prior {
+            ScalePrior::Fixed(_) => 0.0,
+            ScalePrior::InverseGamma { shape, scale } => -shape * t - scale / self.unit * (-t).exp(),
+            ScalePrior::ChiSquared(df) => df / 2.0 * t - self.unit * t.exp() / 2.0,
+        }
+    }
+
+    /// About the posterior mean of σ, in the data's units.
+    pub fn expected_sigma(&self) -> f64 {
+        self.usual_sigma * self.unit
     }
 
     /// Yang, Wang and He's sandwich with the prior's term, Σ(τ(1 − τ)X'X/σ̄² + P₀)Σ, for σ̄ in the data's units.
@@ -138,7 +155,7 @@ fn prior_as_rows(design: &Design, prior: CoefficientPrior) -> (DMatrix<f64>, DVe
 
 /// What every sampler keeps.
 pub struct State<'a> {
-    pub(super) model: &'a Model,
+    pub model: &'a Model,
     pub(super) rng: FastRng,
     pub(super) delta: DVector<f64>,
     pub(super) sigma: f64,
@@ -170,11 +187,8 @@ impl<'a> State<'a> {
             ScalePrior::InverseGamma { shape, scale } => {
                 self.sigma = (loss + scale / unit) / random::gamma(n + shape, &mut self.rng)
             }
-            ScalePrior::ChiSquared(df) => {
-                let log_density = |t: f64| {
-                    let sigma = t.exp();
-                    (df / 2.0 - n) * t - unit * sigma / 2.0 - loss / sigma
-                };
+            ScalePrior::ChiSquared(_) => {
+                let log_density = |t: f64| self.model.log_prior_of_log_sigma(t) - n * t - loss * (-t).exp();
                 self.sigma = slice_step(self.sigma.ln(), 3.0 / n.sqrt(), &mut self.rng, log_density).exp();
             }
         }

@@ -1,0 +1,72 @@
+//! The default k and λ.
+//!
+//! A cut that is best for the squared error can still ring, and a ripple reads as a hump. So the default is the best
+//! one that shows no more peaks than the kernel estimate does.
+
+use super::Cells;
+use super::methods::plugin;
+use crate::estimators::inverse::cells::spreading;
+use crate::estimators::inverse::system::System;
+use crate::labs::Context;
+use crate::stats::numeric::{argmin, peaks};
+
+/// As a share of the highest, a peak this prominent catches the eye.
+const VISIBLE: f64 = 0.03;
+/// A kernel estimate has lesser peaks than this by chance.
+const REAL: f64 = 0.05;
+/// How much of the criterion it is worth to lose a mere ripple, in variances of a coefficient.
+const PRICE_OF_CALM: f64 = 12.0;
+
+pub struct Tuning {
+    /// The rule's criterion for k = 1, 2, …
+    pub risks: Vec<f64>,
+    pub k: usize,
+    pub lambda: f64,
+}
+
+/// Both ends stated, on data that are not spread, is the paper's experiment. There the criterion alone decides.
+pub fn is_guarded(cx: &Context, cells: &Cells) -> bool {
+    let is_stated = |key: &str| cx.settings.given(key).is_some();
+    !(is_stated("lower") && is_stated("upper")) || spreading(cells.data.sample(), cells.width) > 0.0
+}
+
+/// A curve that rises to an end has a peak there.
+fn peaks_with_ends(curve: &[f64], prominence: f64) -> usize {
+    peaks(&[&[0.0], curve, &[0.0]].concat(), prominence)
+}
+
+impl Tuning {
+    pub fn new(cx: &Context, cells: &Cells, system: &System) -> Self {
+        let step = cells.data.sample().rounding.step;
+        let length = cells.interval.1 - cells.interval.0;
+        // A vector with more half-waves than the interval has rounding steps can only show the rounding.
+        let finest = (length / step) as usize;
+        if !is_guarded(cx, cells) {
+            let risks = system.risks(3.0, finest);
+            let k = argmin(&risks).unwrap_or(0) + 1;
+            return Self { lambda: system.least_error_lambda(k), risks, k };
+        }
+        let h = plugin(&cells.data);
+        let real_peaks = peaks_with_ends(&cells.smoothed(h), REAL);
+        let false_peaks = |shares: &[f64], prominence: f64| {
+            peaks_with_ends(&cells.density(shares, true), prominence).saturating_sub(real_peaks)
+        };
+        let risks = system.risks(2.0, finest);
+        let best = argmin(&risks).unwrap_or(0) + 1;
+        let price = PRICE_OF_CALM * system.variance(best - 1).max(1.0 / (cells.centres.len() as f64 * system.data.n));
+        let mut by_risk: Vec<usize> = (1..=risks.len()).collect();
+        by_risk.sort_by(|a, b| risks[a - 1].total_cmp(&risks[b - 1]));
+        let is_affordable = |k: usize| risks[k - 1] <= risks[best - 1] + price;
+        // Longer half-waves would blur what the kernel shows plainly.
+        by_risk.retain(|&k| is_affordable(k) || length / k as f64 <= 5.0 * h);
+        let mut affordable = by_risk.iter().copied().take_while(|&k| is_affordable(k));
+        let without_ripples = affordable.find(|&k| false_peaks(&system.truncated(k), VISIBLE) == 0);
+        let with_fewest_humps = || by_risk.iter().copied().min_by_key(|&k| false_peaks(&system.truncated(k), REAL));
+        let k = without_ripples.or_else(with_fewest_humps).unwrap_or(best);
+
+        let least = system.least_error_lambda(best).max(0.35 * step / cells.width);
+        let mut lambdas = (0..12).map(|power| least * 1.15f64.powi(power));
+        let lambda = lambdas.find(|&lambda| false_peaks(&system.tikhonov(lambda), REAL) == 0).unwrap_or(5.0 * least);
+        Self { risks, k, lambda }
+    }
+}

@@ -1,0 +1,48 @@
+//! A study measures what its scene shows.
+
+use estimator_lab::figure::Shape;
+
+use crate::support::*;
+
+#[test]
+fn coverage_and_its_nominal_line_follow_the_level() {
+    let scene =
+        "lab=quantile&data=generated&show=metropolis&chains=1&draws=500&warmup=300&level=0.5&classical.resamples=50";
+    let report =
+        run(&format!("{scene}&study=true&study.reps=300&study.sweep=n&study.values=60,120&study.measure=b1.coverage"));
+    assert_near(report.number("metropolis.b1.coverage@120"), 0.5, 0.08);
+    assert_near(report.number("metropolis.b1.adjusted_coverage@120"), 0.55, 0.1);
+    let nominal = report.figures[0]
+        .marks
+        .iter()
+        .find(|mark| mark.label.as_ref().is_some_and(|label| label.key == "series.nominal"));
+    assert_eq!(nominal.unwrap().shape, Shape::Line { x: vec![60.0, 120.0], y: vec![0.5, 0.5] });
+}
+
+#[test]
+fn a_uniform_band_counts_only_where_it_covers_everywhere() {
+    let scene = "show=poly&law=normal(0,1)&n=400&poly.bw=1&poly.level=0.5&error.range=-2,2&error.points=40";
+    let study = |band: &str| run(&format!("{scene}&poly.band={band}&study=true&study.reps=100"));
+    let (pointwise, uniform) = (study("pointwise"), study("uniform"));
+    assert_near(pointwise.number("poly.coverage"), 0.5, 0.05);
+    assert_near(uniform.number("poly.coverage"), 0.55, 0.15);
+    // All or nothing in each sample, so its error is that of a proportion.
+    assert_near(uniform.number("poly.coverage.se"), 0.05, 0.005);
+}
+
+#[test]
+fn a_study_keeps_the_warnings_about_its_data() {
+    let shares: String = (0..60).map(|row| format!("{}%\n", if row % 2 == 0 { 0 } else { 10 + row })).collect();
+    let report = paste("study=true&study.reps=5", &format!("share\n{shares}"));
+    assert!(report.noticed("percent") && report.noticed("ties"));
+}
+
+#[test]
+fn a_sweep_is_put_in_order_and_even_steps_get_a_rate() {
+    let sweep =
+        |values: &str| run(&format!("law=normal(0,1)&study=true&study.reps=30&study.sweep=n&study.values={values}"));
+    assert_eq!(sweep("400,100,200,100").curves, sweep("100,200,400").curves);
+    let stepped = sweep("100:100:1000");
+    assert!(stepped.tables.iter().any(|table| table.id == "rates") && stepped.figures[0].x.log);
+    assert_near(stepped.number("kernel.ise.rate"), -0.8, 0.2);
+}
