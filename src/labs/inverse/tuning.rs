@@ -35,6 +35,14 @@ fn peaks_with_ends(curve: &[f64], prominence: f64) -> usize {
     peaks(&[&[0.0], curve, &[0.0]].concat(), prominence)
 }
 
+/// The plug-in rule takes a jump at an end for roughness, and would leave peaks of its own in the tail.
+fn reference_bandwidth(cells: &Cells) -> f64 {
+    let h = plugin(&cells.data);
+    let curve = cells.smoothed(h);
+    let at_end = curve[0].max(curve[curve.len() - 1]);
+    if curve.iter().all(|&y| y < 1.5 * at_end) { 1.6 * h } else { h }
+}
+
 impl Tuning {
     pub fn new(cx: &Context, cells: &Cells, system: &System) -> Self {
         let step = cells.data.sample().rounding.step;
@@ -46,7 +54,7 @@ impl Tuning {
             let k = argmin(&risks).unwrap_or(0) + 1;
             return Self { lambda: system.least_error_lambda(k), risks, k };
         }
-        let h = plugin(&cells.data);
+        let h = reference_bandwidth(cells);
         let real_peaks = peaks_with_ends(&cells.smoothed(h), REAL);
         let false_peaks = |shares: &[f64], prominence: f64| {
             peaks_with_ends(&cells.density(shares, true), prominence).saturating_sub(real_peaks)
