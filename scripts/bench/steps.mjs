@@ -53,9 +53,12 @@ export async function steps(open) {
     return [work, show(ours), `${peer} ${show(theirs)}`, figure(isRate ? ours / theirs : theirs / ours)];
   };
   return open("lab=density", async (page) => {
+    const timers = await serve(join(import.meta.dirname, "../../target/benchmark"));
+    await page.goto(timers.url);
+    await page.waitForFunction("globalThis.wasmBindings").finally(timers.close);
     await page.evaluate((json) => Object.assign(globalThis, { data: JSON.parse(json) }), json);
     /** @param {(round: number) => string} call */
-    const time = (call) => medians(async (round) => page.evaluate(`[...[wasm_bindgen.${call(round)}].flatMap((result) => result.length ? [...result] : result)]`));
+    const time = (call) => medians(async (round) => page.evaluate(`[...[wasmBindings.${call(round)}].flatMap((result) => result.length ? [...result] : result)]`));
     const [first, exact, again] = await time(() => "time_kernel(data.normal, 0.1)");
     const rows = [];
     rows.push(row("`poly` with errors, n = 100,000, 100 points", (await time(() => "time_poly(data.normal.slice(0, 1e5), 0.5, 100)"))[0], "lpdensity", "lpdensity-fixed"));

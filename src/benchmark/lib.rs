@@ -1,4 +1,4 @@
-//! Times single steps of the release build for `./lab bench`, which cannot see them apart from outside.
+//! Times single steps for `./lab bench`, which cannot see them apart in the page. It is compiled as the page is.
 
 use std::hint::black_box;
 
@@ -21,7 +21,11 @@ use estimator_lab::stats::random::{Purpose, Streams};
 use estimator_lab::stats::sample::Sample;
 use wasm_bindgen::prelude::*;
 
-use super::host::now;
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
 
 fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     let began = now();
