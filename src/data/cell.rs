@@ -70,15 +70,18 @@ fn plain_form(c: char) -> Option<char> {
 fn parse_dressed(text: &str, mark: DecimalMark) -> Option<Number> {
     // Spreadsheets mark a number kept as text with a leading apostrophe, or as ="…".
     let mut rest = text.trim().trim_start_matches(['\'', '=']).trim_matches(['"', '\'']);
-    let (mut unit, mut sign) = ("", None);
+    let mut unit = "";
+    let mut sign = None;
     while !(rest.starts_with(|c: char| c.is_ascii_digit()) && rest.ends_with(|c: char| c.is_ascii_digit())) {
         let without = |affix: &str| rest.strip_prefix(affix).or(rest.strip_suffix(affix));
         let negated = without("-").or_else(|| rest.strip_prefix('(')?.strip_suffix(')'));
         let signed = negated.map(|inner| (-1.0, inner)).or_else(|| Some((1.0, rest.strip_prefix('+')?)));
         if let (None, Some((factor, inner))) = (sign, signed) {
-            (sign, rest) = (Some(factor), inner.trim());
+            sign = Some(factor);
+            rest = inner.trim();
         } else if let ("", Some((found, inner))) = (unit, UNITS.iter().find_map(|&unit| Some((unit, without(unit)?)))) {
-            (unit, rest) = (found, inner.trim());
+            unit = found;
+            rest = inner.trim();
         } else {
             break;
         }

@@ -50,7 +50,8 @@ fn literal(text: &str) -> Option<String> {
     let mut closed = false;
     for piece in text[start..].trim().split_inclusive(['(', '[', '{', ')', ']', '}', ',', ';', ' ', '\t', '\n']) {
         let (last, end) = piece.char_indices().next_back()?;
-        let (word, opens) = (piece[..last].trim_matches(['"', '\'']), matches!(end, '(' | '[' | '{'));
+        let word = piece[..last].trim_matches(['"', '\'']);
+        let opens = matches!(end, '(' | '[' | '{');
         if closed || (opens && !WRAPPERS.contains(&word.rsplit('.').next()?)) {
             return None;
         } else if opens {

@@ -91,18 +91,22 @@ impl Table {
 
     /// The columns' values in the rows where all are known, with notices of what was left out.
     pub fn numbers(&self, columns: &[usize], skip_bad: bool) -> Outcome<(Vec<Vec<f64>>, Vec<Note>)> {
-        let (mut notices, mut bad, mut first_bad) = (Vec::new(), vec![false; self.rows()], None);
+        let mut notices = Vec::new();
+        let mut bad = vec![false; self.rows()];
+        let mut first_bad = None;
         let mut reject = |index: usize, error: &dyn Fn() -> Note| {
             bad[index] = true;
             first_bad.get_or_insert_with(error);
         };
         for (index, row) in self.body.clone().enumerate().filter(|&(_, row)| self.is_misaligned(row)) {
-            let (line, width) = (self.grid.line(row), self.grid.filled_width(row));
+            let line = self.grid.line(row);
+            let width = self.grid.filled_width(row);
             reject(index, &|| note!("bad-cell.row", line, quote(&self.grid, row), width, self.names.len()));
         }
         let mut values = Vec::new();
         for &column in columns {
-            let (mark, name) = (self.decimal_mark(column)?, self.names[column].as_str());
+            let mark = self.decimal_mark(column)?;
+            let name = self.names[column].as_str();
             let numbers: Vec<Option<Number>> = self.cells(column).map(|text| cell::parse(text, mark)).collect();
             let unit = usual_unit(&numbers);
             for (index, (number, text)) in numbers.iter().zip(self.cells(column)).enumerate() {

@@ -42,13 +42,16 @@ impl Edit {
     }
 
     fn apply(&self, columns: &mut [Vec<f64>]) -> Option<()> {
-        let (rows, width) = (columns[0].len(), columns.len());
+        let rows = columns[0].len();
+        let width = columns.len();
         match self {
             Self::Add(point) if point.len() == width => {
                 columns.iter_mut().zip(point).for_each(|(column, &x)| column.push(x))
             }
             Self::Move(row, point) if *row < rows && point.len() == width => {
-                columns.iter_mut().zip(point).for_each(|(column, &x)| column[*row] = x);
+                for (column, &x) in columns.iter_mut().zip(point) {
+                    column[*row] = x;
+                }
             }
             Self::Drop(row) if *row < rows => columns.iter_mut().for_each(|column| _ = column.remove(*row)),
             _ => return None,

@@ -46,7 +46,8 @@ fn read_workbook(bytes: &[u8]) -> Outcome<Document> {
     let mut listed = workbook.sheets_metadata().to_vec();
     listed.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     listed.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-    let (mut sheets, mut total) = (Vec::new(), 0);
+    let mut sheets = Vec::new();
+    let mut total = 0;
     for sheet in listed {
         let text = sheet_text(&mut workbook, &sheet.name)?;
         total += text.len();
@@ -60,9 +61,12 @@ fn read_workbook(bytes: &[u8]) -> Outcome<Document> {
 /// Cells are streamed: calamine's ranges are dense, and one far-off cell would ask for gigabytes.
 fn sheet_text(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Outcome<String> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
-    let (mut text, mut row, mut column) = (String::from("sep=\t\n"), 0, 0);
+    let mut text = String::from("sep=\t\n");
+    let mut row = 0;
+    let mut column = 0;
     while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-        let (content, (cell_row, cell_column)) = (cell_text(cell.get_value()), cell.get_position());
+        let content = cell_text(cell.get_value());
+        let (cell_row, cell_column) = cell.get_position();
         if content.is_empty() {
             continue;
         }
@@ -75,7 +79,8 @@ fn sheet_text(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Outcome<String>
         }
         if cell_row > row {
             text.extend((row..cell_row).map(|_| '\n'));
-            (row, column) = (cell_row, 0);
+            row = cell_row;
+            column = 0;
         } else if cell_row < row || cell_column < column {
             return Err(note!("unreadable-file.order"));
         }

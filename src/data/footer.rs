@@ -74,9 +74,11 @@ pub fn start(grid: &Grid, bulk: &Bulk, first: usize, is_spaced: bool) -> usize {
 fn is_sum(grid: &Grid, rows: std::ops::Range<usize>, column: usize, mark: DecimalMark) -> bool {
     let value = |row: usize| cell::parse(grid.cell(row, column), mark).map(|number| number.value);
     let Some(last) = value(rows.end - 1) else { return false };
-    let (mut sum, mut terms) = (0.0, 0);
+    let mut sum = 0.0;
+    let mut terms = 0;
     for term in (rows.start..rows.end - 1).filter_map(value) {
-        (sum, terms) = (sum + term, terms + usize::from(term > 0.0));
+        sum += term;
+        terms += usize::from(term > 0.0);
         if term < 0.0 || sum > last * (1.0 + 1e-9) {
             return false;
         }

@@ -47,7 +47,8 @@ impl Grid {
         let mut builder = csv::ReaderBuilder::new();
         let mut reader =
             builder.has_headers(false).flexible(true).delimiter(separator.byte()).from_reader(text.as_bytes());
-        let (mut grid, mut record) = (Self::default(), csv::StringRecord::new());
+        let mut grid = Self::default();
+        let mut record = csv::StringRecord::new();
         while let Ok(true) = reader.read_record(&mut record) {
             let (start, line) = record.position().map_or((0, 0), |at| (at.byte() as usize, at.line() as usize));
             let padded = text.get(start..reader.position().byte() as usize).unwrap_or_default();
@@ -78,7 +79,8 @@ impl Grid {
     }
 
     pub fn push_row<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>, line: usize) {
-        let (text_before, cells_before) = (self.text.len(), self.cell_ends.len());
+        let text_before = self.text.len();
+        let cells_before = self.cell_ends.len();
         for cell in cells {
             self.text += cell.as_ref();
             self.cell_ends.push(self.text.len() as u32);

@@ -100,7 +100,8 @@ impl Finder<'_> {
         if self.spaced || self.bulk.width == 1 {
             // "about 12" straight under a name is a first value gone wrong, not a second name.
             let has_number = |row: usize| self.grid.filled(row).flat_map(str::split_whitespace).any(is_number);
-            let (last, before) = (worded.next_back()?, worded.next_back());
+            let last = worded.next_back()?;
+            let before = worded.next_back();
             let is_value = |&name: &usize| {
                 name + 1 == last && !self.grid.follows_blank(last) && has_number(last) && !has_number(name)
             };

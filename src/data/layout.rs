@@ -20,7 +20,8 @@ pub enum Layout {
 
 pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
     let rows: Vec<usize> = (0..grid.len()).filter(|&row| grid.has_number(row)).take(1000).collect();
-    let (first, last) = (rows[0], rows[rows.len() - 1]);
+    let first = rows[0];
+    let last = rows[rows.len() - 1];
     if separator == Separator::Spaces {
         if let Some(mut values) = printed::named_values(grid) {
             // One row of numbers over another may simply be more values, and whole ones may be counts.
@@ -96,6 +97,8 @@ pub fn transposed(grid: &Grid) -> Outcome<Grid> {
     }
     super::check_size(width * rows.len())?;
     let mut turned = Grid::default();
-    (0..width).for_each(|column| turned.push_row(rows.iter().map(|&row| grid.cell(row, column)), column + 1));
+    for column in 0..width {
+        turned.push_row(rows.iter().map(|&row| grid.cell(row, column)), column + 1);
+    }
     Ok(turned)
 }

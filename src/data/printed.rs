@@ -11,7 +11,8 @@ fn is_value(cell: &str) -> bool {
 pub fn named_values(grid: &Grid) -> Option<impl Iterator<Item = usize> + Clone + use<>> {
     // A table of counts has its variable's name above it.
     let first = grid.len() % 2;
-    let (names, values) = ((first..grid.len()).step_by(2), (first + 1..grid.len()).step_by(2));
+    let names = (first..grid.len()).step_by(2);
+    let values = (first + 1..grid.len()).step_by(2);
     let is_wide = grid.len() > 1 && grid.width(first + 1) > 2 && (first == 0 || !grid.has_number(0));
     let are_words = || grid.len() > 3 && names.clone().all(|row| !grid.has_number(row));
     let are_numbers = || {
@@ -25,7 +26,9 @@ pub fn named_values(grid: &Grid) -> Option<impl Iterator<Item = usize> + Clone +
 /// Every second row, counted from the last.
 pub fn without_names(grid: &Grid) -> Grid {
     let mut values = Grid::default();
-    (grid.len() % 2 + 1..grid.len()).step_by(2).for_each(|row| values.push_row(grid.cells(row), grid.line(row)));
+    for row in (grid.len() % 2 + 1..grid.len()).step_by(2) {
+        values.push_row(grid.cells(row), grid.line(row));
+    }
     values
 }
 
@@ -54,7 +57,8 @@ pub fn with_words_joined(grid: Grid) -> Grid {
     let has_labels = columns > 1 && (first..grid.len()).all(is_labelled);
     let mut joined = Grid::default();
     for row in 0..grid.len() {
-        let (cells, is_data): (Vec<&str>, bool) = (grid.cells(row).collect(), grid.has_number(row));
+        let cells: Vec<&str> = grid.cells(row).collect();
+        let is_data: bool = grid.has_number(row);
         let (label, rest) = cells.split_at(if has_labels && row >= first { cells.len() - columns } else { 0 });
         let runs = rest.chunk_by(|a, b| is_data && !has_labels && is_word(a) && is_word(b));
         let runs = Some(label).filter(|label| !label.is_empty()).into_iter().chain(runs);

@@ -80,7 +80,9 @@ pub fn detect(text: &str, decimal: Option<DecimalMark>) -> Outcome<Separator> {
     let lines_end = text.match_indices('\n').nth(SAMPLE_LINES).map_or(text.len(), |found| found.0);
     let sample = &text[..text.floor_char_boundary(lines_end.min(SAMPLE_BYTES))];
     let trial = |separator| Trial::new(sample, separator);
-    let (whole, commas, spaces) = (trial(Separator::None), trial(Separator::Comma), trial(Separator::Spaces));
+    let whole = trial(Separator::None);
+    let commas = trial(Separator::Comma);
+    let spaces = trial(Separator::Spaces);
 
     for separator in [Separator::Tab, Separator::Semicolon, Separator::Pipe] {
         let candidate = trial(separator);
@@ -92,11 +94,13 @@ pub fn detect(text: &str, decimal: Option<DecimalMark>) -> Outcome<Separator> {
     }
     if 2 * whole.rows.len() > commas.rows.len().max(spaces.rows.len()) {
         let heading_line = whole.heading().map_or(0, |row| whole.grid.line(row));
-        let (commas, spaces) = (commas.below(heading_line), spaces.below(heading_line));
+        let commas = commas.below(heading_line);
+        let spaces = spaces.below(heading_line);
         return one_column_or_several(&whole, if commas.width() > 1 { &commas } else { &spaces }, decimal);
     }
     let headed = commas.full_heading().is_some();
-    let (by_commas, by_spaces) = (commas.digits_in_numbers(), spaces.digits_in_numbers());
+    let by_commas = commas.digits_in_numbers();
+    let by_spaces = spaces.digits_in_numbers();
     let comma_inside_number = || spaces.rows.iter().any(|&row| spaces.grid.cells(row).any(|cell| cell.contains(',')));
     if !commas.splits() {
         Ok(if spaces.splits() { Separator::Spaces } else { Separator::None })

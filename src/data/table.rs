@@ -105,7 +105,8 @@ impl Table {
         let skipped: Vec<usize> = (0..parts.body.start).chain(parts.body.end..grid.len()).filter(is_skipped).collect();
         let notices =
             skipped.last().map(|&row| note!("skipped-lines", skipped.len(), grid.line(row), quote(&grid, row)));
-        let (has_header, notices) = (parts.header.is_some(), notices.into_iter().collect());
+        let has_header = parts.header.is_some();
+        let notices = notices.into_iter().collect();
         Ok(Self {
             grid,
             body: parts.body,

@@ -14,7 +14,8 @@ pub fn apply(name: &str, values: Vec<f64>) -> Outcome<Vec<f64>> {
         "diff" => differences(values),
         "log-returns" => differences(logarithms(values)?),
         "standardise" => {
-            let (centre, scale) = (mean(&values), sd(&values));
+            let centre = mean(&values);
+            let scale = sd(&values);
             // Constant data stay as they are, for the lab to refuse in its own words.
             if scale > 0.0 { values.iter().map(|value| (value - centre) / scale).collect() } else { values }
         }

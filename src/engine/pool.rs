@@ -62,9 +62,12 @@ impl Client {
 
 impl Study<'_> {
     async fn work(&self, line: &Line) {
-        let (clock, total, mut size) = (self.client.clock, self.tally.borrow().plan.trials(), 1);
+        let clock = self.client.clock;
+        let total = self.tally.borrow().plan.trials();
+        let mut size = 1;
         while self.next.get() < total && !self.is_stopped.get() {
-            let (first, began) = (self.next.get(), clock());
+            let first = self.next.get();
+            let began = clock();
             self.next.set(total.min(first + size));
             let job = self.client.job(line, Task::Trials(first..self.next.get()), self.scene, self.own);
             match job.finish(|| !self.is_stopped.get() && self.watcher.is_wanted()).await {
@@ -79,7 +82,8 @@ impl Study<'_> {
     }
 
     fn gather(&self, first: usize, results: Vec<Outcome<Trial>>) {
-        let (mut tally, mut waiting) = (self.tally.borrow_mut(), self.waiting.borrow_mut());
+        let mut tally = self.tally.borrow_mut();
+        let mut waiting = self.waiting.borrow_mut();
         waiting.insert(first, results);
         while let Some(results) = waiting.remove(&tally.done) {
             for result in results {

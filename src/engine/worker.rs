@@ -95,7 +95,8 @@ async fn perform(
         Task::Probe { figure, x } => Output::Overlays(cx?.probe(&figure, x)?),
         Task::Export(kind) => Output::Text(cx?.export(kind).await?),
         Task::Trials(range) => {
-            let (cx, mut results) = (cx?, Vec::new());
+            let cx = cx?;
+            let mut results = Vec::new();
             let plan = caches.plans.get(&link, || Plan::new(&cx.settings));
             for trial in range {
                 results.push(plan.as_ref().as_ref().map_err(Clone::clone)?.run(trial, &cx.data, &cx.pace).await);

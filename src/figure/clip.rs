@@ -27,13 +27,16 @@ fn along(from: Point, to: Point, share: f64) -> Point {
 /// Liang and Barsky's test: the shares of the segment between which it is inside.
 fn visible_part(from: Point, to: Point) -> Option<(f64, f64)> {
     const SLACK: f64 = 1e-9;
-    let (mut enter, mut leave) = (0.0f64, 1.0f64);
+    let mut enter = 0.0f64;
+    let mut leave = 1.0f64;
     for (start, change) in [(from.0, to.0 - from.0), (from.1, to.1 - from.1)] {
         if !change.is_finite() || (change == 0.0 && !(-SLACK..=1.0 + SLACK).contains(&start)) {
             return None;
         } else if change != 0.0 {
-            let (a, b) = ((-SLACK - start) / change, (1.0 + SLACK - start) / change);
-            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+            let a = (-SLACK - start) / change;
+            let b = (1.0 + SLACK - start) / change;
+            enter = enter.max(a.min(b));
+            leave = leave.min(a.max(b));
         }
     }
     (enter <= leave).then_some((enter, leave))
@@ -43,12 +46,16 @@ fn visible_part(from: Point, to: Point) -> Option<(f64, f64)> {
 pub fn simplified(line: &[Point]) -> Vec<Point> {
     const TOLERANCE: f64 = 0.05;
     const MOST_SKIPPED: usize = 24;
-    let (mut kept, mut start) = (line[..1].to_vec(), 0);
+    let mut kept = line[..1].to_vec();
+    let mut start = 0;
     for end in 2..line.len() {
-        let (from, (across, up)) = (line[start], (line[end].0 - line[start].0, line[end].1 - line[start].1));
+        let from = line[start];
+        let across = line[end].0 - line[start].0;
+        let up = line[end].1 - line[start].1;
         let length = across * across + up * up;
         let is_on_chord = |point: &Point| {
-            let (x, y) = (point.0 - from.0, point.1 - from.1);
+            let x = point.0 - from.0;
+            let y = point.1 - from.1;
             (x * up - y * across).powi(2) <= TOLERANCE * TOLERANCE * length
                 && (0.0..=length).contains(&(x * across + y * up))
         };
@@ -72,9 +79,12 @@ pub fn dashes(line: Vec<Point>, pattern: &[f64]) -> Vec<Vec<Point>> {
     if pattern.is_empty() || line.windows(2).map(length).sum::<f64>() > 12_000.0 {
         return vec![line];
     }
-    let (mut strokes, mut phase, mut left) = (vec![vec![line[0]]], 0, pattern[0]);
+    let mut strokes = vec![vec![line[0]]];
+    let mut phase = 0;
+    let mut left = pattern[0];
     for pair in line.windows(2) {
-        let (total, mut done) = (length(pair), 0.0);
+        let total = length(pair);
+        let mut done = 0.0;
         while total - done > left {
             done += left;
             let point = along(pair[0], pair[1], done / total);

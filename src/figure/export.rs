@@ -22,7 +22,8 @@ pub fn legend<'a>(figure: &'a Figure, words: &Catalogue) -> Vec<(String, &'a Mar
 
 pub fn draw<B: DrawingBackend>(drawing: &mut Drawing<B>, figure: &Figure, scales: (Scale, Scale), words: &Catalogue) {
     const MARGIN: f64 = 18.0;
-    let (theme, upright) = (drawing.theme, FontTransform::None);
+    let theme = drawing.theme;
+    let upright = FontTransform::None;
     drawing.rectangle((0.0, 0.0), SIZE, theme.background());
     drawing.text(
         &words.say(&figure.title),
@@ -32,11 +33,13 @@ pub fn draw<B: DrawingBackend>(drawing: &mut Drawing<B>, figure: &Figure, scales
         theme.colour(Ink::Strong),
         upright.clone(),
     );
-    let (mut x, mut y) = (MARGIN, 56.0);
+    let mut x = MARGIN;
+    let mut y = 56.0;
     for (text, mark) in legend(figure, words) {
         let width = 54.0 + text_width(&text, 13.0);
         if x + width > SIZE.0 && x > MARGIN {
-            (x, y) = (MARGIN, y + 21.0);
+            x = MARGIN;
+            y += 21.0;
         }
         match mark.shape {
             Shape::Points { .. } => drawing.dot((x + 16.0, y), mark.pen.width(4.0)),
@@ -50,11 +53,14 @@ pub fn draw<B: DrawingBackend>(drawing: &mut Drawing<B>, figure: &Figure, scales
     }
     let top = y + 16.0;
     let plot = drawing.axes(figure, scales, top, (SIZE.0 - 8.0, SIZE.1 - top - 8.0), true, words);
-    figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark, 0));
+    for mark in figure.marks.iter() {
+        drawing.mark(&plot, mark, 0);
+    }
 }
 
 pub fn svg(figure: &Figure, scales: (Scale, Scale), theme: Theme, words: &Catalogue) -> String {
-    let (mut text, fine) = (String::new(), ((SIZE.0 * OVERSAMPLING) as u32, (SIZE.1 * OVERSAMPLING) as u32));
+    let mut text = String::new();
+    let fine = ((SIZE.0 * OVERSAMPLING) as u32, (SIZE.1 * OVERSAMPLING) as u32);
     // The SVG backend divides font sizes by 1.24, and ends the document when it is dropped.
     draw(
         &mut Drawing { backend: SVGBackend::with_string(&mut text, fine), theme, font_factor: 1.24 },
@@ -77,7 +83,9 @@ pub fn number_cell(number: f64) -> String {
 
 pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    rows.into_iter().for_each(|row| writer.write_record(row).expect("writing to memory"));
+    for row in rows {
+        writer.write_record(row).expect("writing to memory");
+    }
     String::from_utf8(writer.into_inner().expect("writing to memory")).expect("the cells were text")
 }
 

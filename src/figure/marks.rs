@@ -163,7 +163,9 @@ impl Figure {
             whole: false,
             name: format!("{id}.{side}"),
         };
-        let (x, y, marks) = (axis(x_label, 'x'), axis(y_label, 'y'), Vec::new());
+        let x = axis(x_label, 'x');
+        let y = axis(y_label, 'y');
+        let marks = Vec::new();
         let title = msg!(format!("figure.{}", kind_of(id)));
         Self {
             id: id.to_owned(),
@@ -194,7 +196,8 @@ impl Figure {
     }
 
     pub fn logarithmic(mut self, x: bool, y: bool) -> Self {
-        (self.x.log, self.y.log) = (x, y);
+        self.x.log = x;
+        self.y.log = y;
         self
     }
 

@@ -63,7 +63,8 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     pub(super) fn rectangle(&mut self, from: Point, to: Point, colour: impl Color) {
-        let (corner, opposite) = ((from.0.min(to.0), from.1.min(to.1)), (from.0.max(to.0), from.1.max(to.1)));
+        let corner = (from.0.min(to.0), from.1.min(to.1));
+        let opposite = (from.0.max(to.0), from.1.max(to.1));
         _ = self.backend.draw_rect(fine(corner), fine(opposite), &colour.filled(), true);
     }
 
@@ -135,7 +136,8 @@ impl<B: DrawingBackend> Drawing<B> {
         }
         self.stroke(vec![(left, bottom), (left + plot.width, bottom)], Pen::new(Ink::Muted).width(1.0));
         self.label(&words.say(&figure.x.label), (left + plot.width / 2.0, bottom + 2.55 * font), font, HPos::Center);
-        let (y_label, at) = (words.say(&figure.y.label), (0.8 * font, plot.top + height / 2.0));
+        let y_label = words.say(&figure.y.label);
+        let at = (0.8 * font, plot.top + height / 2.0);
         self.text(&y_label, at, font, HPos::Center, self.theme.text(), FontTransform::Rotate270);
         plot
     }
@@ -197,7 +199,9 @@ impl<B: DrawingBackend> Drawing<B> {
         match &mark.shape {
             Shape::Line { x, y } => self.polyline(plot, &placed(x, y), pen),
             Shape::Points { x, y } => {
-                placed(x, y).into_iter().filter(is_inside).for_each(|at| self.dot(plot.pixel(at), pen))
+                for at in placed(x, y).into_iter().filter(is_inside) {
+                    self.dot(plot.pixel(at), pen);
+                }
             }
             Shape::Band { .. } => self.band(plot, &mark.rows(), pen),
             Shape::Whiskers { x, low, high } => {
@@ -211,7 +215,8 @@ impl<B: DrawingBackend> Drawing<B> {
                 }
             }
             Shape::Rug(x) => {
-                let (length, half) = (9.0 * self.theme.zoom, f64::from(pen.width) * self.theme.zoom / 2.0);
+                let length = 9.0 * self.theme.zoom;
+                let half = f64::from(pen.width) * self.theme.zoom / 2.0;
                 for (x, foot) in x.iter().map(|&x| (plot.x.share(x), 0.0)).filter(is_inside).map(|at| plot.pixel(at)) {
                     self.rectangle((x - half, foot - length), (x + half, foot), self.style(pen).color);
                 }
@@ -224,10 +229,9 @@ impl<B: DrawingBackend> Drawing<B> {
                 let path = placed(&x[..x.len().min(walked + 1)], y);
                 self.polyline(plot, &path, pen.faint(0.45));
                 self.polyline(plot, &path[path.len().saturating_sub(5)..], pen);
-                path.last()
-                    .into_iter()
-                    .filter(|at| is_inside(at))
-                    .for_each(|&at| self.dot(plot.pixel(at), pen.width(5.0)));
+                if let Some(&at) = path.last().filter(|at| is_inside(at)) {
+                    self.dot(plot.pixel(at), pen.width(5.0));
+                }
             }
             Shape::Walk { .. } => {}
         }

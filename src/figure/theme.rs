@@ -47,7 +47,8 @@ impl Theme {
             Ink::Ramp(place) => {
                 // By way of purple: straight from blue to orange would pass through grey.
                 let (series, place) = if place < 0.5 { ((0, 3), 2.0 * place) } else { ((3, 1), 2.0 * place - 1.0) };
-                let (from, to) = (self.colour(Ink::Series(series.0)), self.colour(Ink::Series(series.1)));
+                let from = self.colour(Ink::Series(series.0));
+                let to = self.colour(Ink::Series(series.1));
                 let mix = |a: u8, b: u8| (f32::from(a) + place * (f32::from(b) - f32::from(a))) as u8;
                 RGBColor(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
             }

@@ -75,10 +75,12 @@ pub async fn run<'a>(
     progress: (f64, f64),
     start: impl Fn(usize) -> Box<dyn Chain + 'a>,
 ) -> Vec<Series> {
-    let (length, batch) = (plan.warmup + plan.draws, (20_000 / cost).max(1));
+    let length = plan.warmup + plan.draws;
+    let batch = (20_000 / cost).max(1);
     let mut series = vec![Series { chains: Vec::new(), warmup: plan.warmup }; size];
     for index in 0..plan.chains {
-        let (mut chain, mut rows) = (start(index), vec![0.0; length * size]);
+        let mut chain = start(index);
+        let mut rows = vec![0.0; length * size];
         for (done, block) in rows.chunks_mut(batch * size).enumerate() {
             for row in block.chunks_exact_mut(size) {
                 chain.advance();
@@ -127,14 +129,17 @@ pub async fn diagnose(cx: &Context, traced: &[Traced<'_>], report: &mut Report) 
         Table::new("chains", &["sampler", "parameter", "mean", "sd", "mcse", "rhat", "ess_bulk", "ess_tail"]);
     let mut unconverged: Vec<(&str, Message)> = Vec::new();
     for item in traced {
-        let (diagnostics, (mean, sd)) = (Diagnostics::of(&item.series.kept()), item.series.mean_and_sd());
+        let diagnostics = Diagnostics::of(&item.series.kept());
+        let (mean, sd) = item.series.mean_and_sd();
         let Diagnostics { rhat, ess_bulk, ess_tail, mcse } = diagnostics;
         let [mcse, rhat, bulk, tail] = [mcse, rhat, ess_bulk, ess_tail].map(|value| value.unwrap_or(f64::NAN));
         for (name, value) in [("mcse", mcse), ("rhat", rhat), ("ess_bulk", bulk), ("ess_tail", tail)] {
             report.value(format!("{}.{}.{name}", item.run, item.parameter), value);
         }
         // Rounded towards failing, so that a number never seems to meet the limit that it misses.
-        let (rhat, bulk, tail) = ((1000.0 * rhat).ceil() / 1000.0, bulk.floor(), tail.floor());
+        let rhat = (1000.0 * rhat).ceil() / 1000.0;
+        let bulk = bulk.floor();
+        let tail = tail.floor();
         let names =
             [item.run_name.clone().into(), item.parameter_name.clone().into(), crate::text::Arg::Measured(mean, sd)];
         table.add(
@@ -142,7 +147,8 @@ pub async fn diagnose(cx: &Context, traced: &[Traced<'_>], report: &mut Report) 
             names.into_iter().chain([sd, crate::text::rounded(mcse, 2), rhat, bulk, tail].map(Into::into)).collect(),
         );
         if !diagnostics.converged() && unconverged.iter().all(|(run, _)| *run != item.run) {
-            let (run, parameter) = (item.run_name.clone(), item.parameter_name.clone());
+            let run = item.run_name.clone();
+            let parameter = item.parameter_name.clone();
             let reason = match () {
                 _ if rhat > MOST_RHAT => msg!("unconverged.rhat", run, parameter, rhat),
                 _ if bulk.min(tail) < LEAST_ESS => msg!("unconverged.ess", run, parameter, bulk.min(tail)),
@@ -184,8 +190,8 @@ pub fn figures(traced: &[&Traced]) -> Vec<Figure> {
     correlations.add(Mark::horizontal(0.0, Pen::DATA.faint(0.8)));
     for (label, pen, chains) in compared {
         let draws = chains.concat();
-        let (h, range) =
-            (1.06 * sd(&draws) * (draws.len() as f64).powf(-0.2), extent(draws.iter().copied()).unwrap_or_default());
+        let h = 1.06 * sd(&draws) * (draws.len() as f64).powf(-0.2);
+        let range = extent(draws.iter().copied()).unwrap_or_default();
         let grid = linspace(range.0, range.1, 100);
         if let Some(curve) = (h > 0.0).then(|| gaussian_preview(&draws, h, &grid)).flatten() {
             densities.add(Mark::line(&grid, &curve(0), pen).named(label.clone()));

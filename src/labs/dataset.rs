@@ -46,7 +46,8 @@ impl Truth {
 
     /// The intercept and slope of the true τ-quantile.
     pub fn quantile_line(&self, tau: f64) -> Option<[f64; 2]> {
-        let (line, error) = (self.line?, self.law.quantile(tau));
+        let line = self.line?;
+        let error = self.law.quantile(tau);
         Some([line.intercept + error, line.slope + line.fan * error])
     }
 }
@@ -84,12 +85,19 @@ impl Dataset {
                 return Err(note!("too-large.magnitude", low, high).beside("data"));
             }
         }
-        let (mean, sd) = (mean(values), sd(values));
+        let mean = mean(values);
+        let sd = sd(values);
         if sd == 0.0 {
             return Err(note!("constant-data", values[0]).beside("data"));
         }
-        let (memo, sample, tree) = (Memo::new(40), OnceCell::new(), OnceCell::new());
-        let (truth, natural_lower, is_edited, transform, notices) = (None, None, false, "none", Vec::new());
+        let memo = Memo::new(40);
+        let sample = OnceCell::new();
+        let tree = OnceCell::new();
+        let truth = None;
+        let natural_lower = None;
+        let is_edited = false;
+        let transform = "none";
+        let notices = Vec::new();
         Ok(Self {
             rows_read: values.len(),
             columns,
@@ -162,7 +170,8 @@ impl Dataset {
         let floor = self.masses.first().filter(|mass| mass.ranks.start == 0);
         let ceiling = self.masses.last().filter(|mass| mass.ranks.end == self.total() as usize);
         // On coarsely rounded data, a mass takes its own step with it.
-        let (sample, step) = (self.sample(), self.sample().rounding.step);
+        let sample = self.sample();
+        let step = self.sample().rounding.step;
         let inset = if !sample.rounding.is_heaped && step > 0.03 * sample.robust_scale() { step / 2.0 } else { 0.0 };
         (
             floor.map_or(f64::NEG_INFINITY, |mass| (mass.value + inset).min(sample.min())),

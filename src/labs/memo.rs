@@ -23,7 +23,8 @@ impl Memo {
     }
 
     pub fn keep<T: 'static>(&self, key: &str, value: T) -> Rc<T> {
-        let (value, mut entries) = (Rc::new(value), self.entries.borrow_mut());
+        let value = Rc::new(value);
+        let mut entries = self.entries.borrow_mut();
         entries.retain(|entry| entry.0 != key);
         if entries.len() == self.capacity {
             entries.remove(0);

@@ -16,7 +16,8 @@ pub const BINS: Setting =
 
 /// Where nearly all of a law lies, without following heavy tails far out.
 pub fn law_range(law: &Law) -> (f64, f64) {
-    let ((low, high), (lower, upper)) = (law.central(0.025), law.support());
+    let (low, high) = law.central(0.025);
+    let (lower, upper) = law.support();
     let margin = 0.35 * (high - low);
     ((low - margin).max(lower), (high + margin).min(upper))
 }
@@ -25,7 +26,8 @@ pub fn law_range(law: &Law) -> (f64, f64) {
 pub fn natural_view(data: &Dataset) -> (f64, f64) {
     match data.law() {
         Some(law) if !data.is_edited => {
-            let ((low, high), (lower, upper)) = (law_range(law), law.support());
+            let (low, high) = law_range(law);
+            let (lower, upper) = law.support();
             let margin = 0.1 * (high - low);
             (if low == lower { low - margin } else { low }, if high == upper { high + margin } else { high })
         }
@@ -50,7 +52,8 @@ pub fn mass_names(data: &Dataset) -> Vec<Message> {
 }
 
 pub fn mention_unseen(cx: &Context, view: (f64, f64), report: &mut Report) {
-    let (sample, data) = (cx.data.sample(), &cx.data);
+    let sample = cx.data.sample();
+    let data = &cx.data;
     let unseen = sample.count_outside(view);
     if unseen > 0 && (data.truth.is_none() || data.is_edited) {
         let margin = 0.03 * (sample.max() - sample.min());
@@ -119,7 +122,8 @@ pub fn histogram(
     let edges = linspace(start, start + count * width, count as usize + 1);
     let below = |i: usize| if i + 1 == edges.len() { seen.len() } else { seen.partition_point(|&x| x < edges[i]) };
     let bar = |i: usize| {
-        let (from, to) = (edges[i].max(bounds.0), edges[i + 1].min(bounds.1));
+        let from = edges[i].max(bounds.0);
+        let to = edges[i + 1].min(bounds.1);
         let height = (below(i + 1) - below(i)) as f64 / (total * (to - from));
         let gap = (to - from) * if is_levels { 0.08 } else { 0.02 };
         Tile { x: (from + gap, to - gap), y: (0.0, height) }

@@ -77,7 +77,9 @@ impl Preview {
         let cells =
             |row| (0..table.names.len()).map(|column| table.cell(row, column).chars().take(24).collect()).collect();
         self.top = (0..table.rows().min(5)).map(cells).collect();
-        (self.names, self.numeric, self.rows) = (table.names.clone(), table.numeric.clone(), table.rows());
+        self.names = table.names.clone();
+        self.numeric = table.numeric.clone();
+        self.rows = table.rows();
     }
 }
 

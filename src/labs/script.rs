@@ -16,7 +16,8 @@ pub struct Script {
 impl Script {
     /// Begins with the data: `x` for one variable, or the matrix `X` and the response `y`.
     pub fn new(cx: &Context) -> Self {
-        let (data, text) = (&cx.data, "# Written by Estimator Lab. The numbers end up in `results`.\n".to_owned());
+        let data = &cx.data;
+        let text = "# Written by Estimator Lab. The numbers end up in `results`.\n".to_owned();
         let mut script = Self { text, label: r_string(&data.names[data.names.len() - 1]) };
         if super::study::is_on(&cx.settings) {
             script.line("# It computes the scene once. There is no R code for the study that repeats it.");

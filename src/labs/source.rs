@@ -166,14 +166,17 @@ fn select(settings: &Settings, table: &Table, chosen: &[usize], example: Option<
 
 /// Transforms the last column, then applies the user's edits to what they see.
 fn adjusted(settings: &Settings, mut columns: Vec<Vec<f64>>, names: Vec<String>) -> Outcome<Dataset> {
-    let (name, rows_read) = (settings.pick("transform", transform::NAMES).unwrap_or("none"), columns[0].len());
+    let name = settings.pick("transform", transform::NAMES).unwrap_or("none");
+    let rows_read = columns[0].len();
     let values = transform::apply(name, columns.pop().unwrap_or_default())?;
     columns.iter_mut().for_each(|predictor| _ = predictor.drain(..predictor.len() - values.len()));
     columns.push(values);
     let edits = edit::apply(settings.text("edits"), &mut columns)?;
     let undo = |note: Note| if edits > 0 { note.offer(msg!("fix.undo-all"), &[("edits", "")]) } else { note };
     let mut dataset = Dataset::new(columns, names).map_err(undo)?;
-    (dataset.transform, dataset.is_edited, dataset.rows_read) = (name, edits > 0, rows_read);
+    dataset.transform = name;
+    dataset.is_edited = edits > 0;
+    dataset.rows_read = rows_read;
     dataset.notices.extend((edits > 0).then(|| undo(note!("edited", edits))));
     Ok(dataset)
 }
@@ -182,7 +185,8 @@ fn adjusted(settings: &Settings, mut columns: Vec<Vec<f64>>, names: Vec<String>)
 fn choose_columns(settings: &Settings, table: &Table, example: Option<&Example>) -> Outcome<Vec<usize>> {
     let (measured, bookkeeping) = table.by_preference();
     let preferred = || measured.iter().chain(&bookkeeping).copied();
-    let (x, y) = (settings.text("x"), settings.text("y"));
+    let x = settings.text("x");
+    let y = settings.text("y");
     if !settings.lab.is_regression {
         let named =
             find_columns(table, "x", if x.is_empty() { example.map_or("", |example| example.variable) } else { x }, 1)?;

@@ -192,7 +192,8 @@ impl App {
 
     /// The current scene on another source of data.
     pub fn on_source(self, source: &str, id: Option<&str>) -> Scene {
-        let (mut scene, settings) = (for_other_values(self.scene.get_untracked()), self.settings.get_untracked());
+        let mut scene = for_other_values(self.scene.get_untracked());
+        let settings = self.settings.get_untracked();
         let is_reading = |key: &str| settings.setting(key).is_some_and(|setting| setting.group == Group::Reading);
         // A lesson's transform is part of its method.
         let keeps_transform = scene.get("lesson").is_some();

@@ -32,7 +32,8 @@ fn kind_of(source: &str) -> &'static str {
 pub fn data_panel() -> AnyView {
     let app = app();
     // "Your data" can be open before there are any, while the earlier picture stays.
-    let (current, tab) = (Memo::new(|_| kind_of(&source())), RwSignal::new(untrack(|| kind_of(&source()))));
+    let current = Memo::new(|_| kind_of(&source()));
+    let tab = RwSignal::new(untrack(|| kind_of(&source())));
     Effect::new(move || tab.set(current.get()));
     effect(move || app.refusal.with(Option::is_some).then(|| tab.set("own")));
     let open = move |kind: &'static str| {
@@ -96,7 +97,9 @@ fn examples() -> AnyView {
 }
 
 fn own() -> AnyView {
-    let (app, area, picker) = (app(), NodeRef::<leptos::html::Textarea>::new(), NodeRef::<leptos::html::Input>::new());
+    let app = app();
+    let area = NodeRef::<leptos::html::Textarea>::new();
+    let picker = NodeRef::<leptos::html::Input>::new();
     let id = Memo::new(move |_| app.scene.with(|scene| scene.get("data.id").map(str::to_owned)));
     effect(move || {
         let (id, area) = id.get().zip(area.get())?;

@@ -19,7 +19,8 @@ pub enum Dialog {
 }
 
 pub fn dialog() -> AnyView {
-    let (app, element) = (app(), NodeRef::<leptos::html::Dialog>::new());
+    let app = app();
+    let element = NodeRef::<leptos::html::Dialog>::new();
     effect(move || match (element.get()?, app.dialog.with(Option::is_some)) {
         (element, true) if !element.open() => element.show_modal().ok(),
         (element, is_wanted) => (!is_wanted).then(|| element.close()),

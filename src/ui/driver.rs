@@ -95,7 +95,8 @@ pub fn stop(app: App) {
 }
 
 async fn work(app: App) {
-    let (driver, mut crashes) = (driver(), 0);
+    let driver = driver();
+    let mut crashes = 0;
     loop {
         let (scene, settings) = untrack(|| (computed_scene(app), app.settings.get()));
         let kind = (settings.lab.id, settings.is_on("study"));

@@ -83,8 +83,8 @@ pub fn code(kind: Export) -> AnyView {
         None => paragraph("help", t("ui.progress")),
         Some(Err(error)) => note(&error, "note error"),
         Some(Ok(text)) => {
-            let (text, name) =
-                (StoredValue::new(text), if kind == Export::R { "estimator-lab.R" } else { "estimator-lab.jags" });
+            let text = StoredValue::new(text);
+            let name = if kind == Export::R { "estimator-lab.R" } else { "estimator-lab.jags" };
             let buttons = [
                 button("copy").on(move || copy(text.get_value())),
                 button("save").on(move || host().save(name, "text/plain", &text.get_value())),

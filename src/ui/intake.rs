@@ -130,7 +130,8 @@ pub fn open_link(app: App, scene: Scene) {
     let Some(Ok(document)) = scene.get("table").filter(|_| scene.lab().is_ok()).map(Document::unpack) else {
         return app.scene.set(scene);
     };
-    let (name, own) = (nickname(&document), Supplied::new(document));
+    let name = nickname(&document);
+    let own = Supplied::new(document);
     hold(&own, false);
     app.scene.set(with_data(scene, &own));
     spawn_local(async move {

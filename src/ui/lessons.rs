@@ -65,7 +65,8 @@ pub fn turn(by: isize) -> bool {
 
 pub fn index() -> AnyView {
     let card = |lesson: Lesson| {
-        let (link, steps) = (format!("#lesson={}", lesson.id), msg!("ui.steps", lesson.steps.len()));
+        let link = format!("#lesson={}", lesson.id);
+        let steps = msg!("ui.steps", lesson.steps.len());
         view! {
             <li class="card">
                 <h3><a href=link>{said(lesson.title)}</a></h3>

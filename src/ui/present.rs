@@ -86,7 +86,8 @@ fn chooser() -> AnyView {
         })
     };
     let option = |key: String| {
-        let (label, own) = (t(super::controls::in_lab(&format!("setting.{key}")).key).into_any(), key.clone());
+        let label = t(super::controls::in_lab(&format!("setting.{key}")).key).into_any();
+        let own = key.clone();
         let toggle = move |on: bool| {
             let keys: Vec<String> = chosen_keys()
                 .into_iter()
@@ -106,7 +107,8 @@ fn chooser() -> AnyView {
 }
 
 pub fn screen() -> AnyView {
-    let (app, is_embedded) = (app(), untrack(|| app().mode() == Mode::Embed));
+    let app = app();
+    let is_embedded = untrack(|| app.mode() == Mode::Embed);
     let in_lesson = move || !app.key("lesson").is_empty();
     let way_out = if is_embedded {
         let link = move || {

@@ -20,7 +20,8 @@ const LONGEST_PACKED: usize = 300_000;
 
 /// The scene spelled out. Edited points are data too, so without the user's data they stay behind.
 fn shared_scene(includes_data: bool) -> Scene {
-    let (mut scene, is_own) = (Settings::spell_out(&app().scene.get()), app().written("data") == "own");
+    let mut scene = Settings::spell_out(&app().scene.get());
+    let is_own = app().written("data") == "own";
     scene.retain(|key| {
         key != "mode" && !(key == "data.id" && includes_data) && !(key == "edits" && is_own && !includes_data)
     });
@@ -42,7 +43,9 @@ fn copyable(text: String, label: &'static str, name: &'static str) -> AnyView {
 }
 
 pub fn panel() -> AnyView {
-    let (app, includes_data, document) = (app(), RwSignal::new(false), RwSignal::new(None));
+    let app = app();
+    let includes_data = RwSignal::new(false);
+    let document = RwSignal::new(None);
     spawn_local(async move {
         let scene = app.scene.get_untracked();
         // Of a workbook, only the sheet in use.

@@ -44,7 +44,8 @@ fn presets() -> AnyView {
 }
 
 fn estimator(estimator: &'static Estimator) -> AnyView {
-    let (id, explains) = (estimator.id, RwSignal::new(false));
+    let id = estimator.id;
+    let explains = RwSignal::new(false);
     let is_shown = move || app().settings.with(|settings| settings.shows(id));
     let toggle = move |on: bool| {
         let settings = app().settings.get();

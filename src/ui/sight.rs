@@ -17,7 +17,8 @@ pub struct Sight {
 
 impl Sight {
     pub fn new() -> Self {
-        let (element, is_visible) = (NodeRef::<Div>::new(), RwSignal::new(true));
+        let element = NodeRef::<Div>::new();
+        let is_visible = RwSignal::new(true);
         effect(move || {
             let scrolled = Closure::<dyn Fn(_)>::new(move |entries: Vec<IntersectionObserverEntry>| {
                 is_visible.try_set(entries.last().is_some_and(IntersectionObserverEntry::is_intersecting));

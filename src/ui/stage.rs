@@ -12,10 +12,8 @@ use super::{displays, driver, figure, present};
 
 /// The ids of the figures to show. A link's `figure` picks some and orders them, by id or by kind.
 pub fn chosen_figures() -> Vec<String> {
-    let (wanted, all) = (
-        app().key("figure"),
-        app().figures.with(|figures| figures.iter().map(|placed| placed.figure.id.clone()).collect::<Vec<_>>()),
-    );
+    let wanted = app().key("figure");
+    let all = app().figures.with(|figures| figures.iter().map(|placed| placed.figure.id.clone()).collect::<Vec<_>>());
     let matching = |name: &str| {
         all.iter()
             .filter(|id| *id == name || id.strip_prefix(name).is_some_and(|rest| rest.starts_with(':')))
@@ -155,7 +153,8 @@ pub fn notices() -> AnyView {
 
 fn table(id: String) -> AnyView {
     let title = t(format!("table.{id}"));
-    let (own, sight) = (id.clone(), Sight::new());
+    let own = id.clone();
+    let sight = Sight::new();
     let latest = move || app().report.with(|report| report.tables.iter().find(|table| table.id == own).cloned());
     let table = Memo::new(move |earlier| sight.hold(earlier, &latest));
     let save = move || {
@@ -175,7 +174,9 @@ fn table(id: String) -> AnyView {
 
 /// A formula with the current numbers in it.
 fn working(name: String) -> AnyView {
-    let (title, own, sight) = (t(format!("table.{name}")), name.clone(), Sight::new());
+    let title = t(format!("table.{name}"));
+    let own = name.clone();
+    let sight = Sight::new();
     let latest =
         move || app().report.with(|report| Some(report.workings.iter().find(|working| working.0 == own)?.1.clone()));
     let numbers = Memo::new(move |earlier| sight.hold(earlier, &latest));

@@ -74,7 +74,8 @@ impl Button {
     /// Not generic, so that every button shares one copy of this code.
     fn build(self, click: Box<dyn Fn()>) -> AnyView {
         let Self { name, label, class, pressed, disabled } = self;
-        let (name, is_bare) = (Memo::new(move |_| name.get()), class.contains("bare"));
+        let name = Memo::new(move |_| name.get());
+        let is_bare = class.contains("bare");
         let label = label
             .unwrap_or_else(|| Signal::derive(move || app().say(&estimator_lab::msg!(format!("ui.{}", name.get())))));
         view! {

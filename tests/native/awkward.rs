@@ -15,10 +15,8 @@ const QUICK: &str = "draws=60&warmup=40&chains=2";
 
 /// Mostly on the slider, and sometimes at the very limits.
 fn numbers(quantity: Quantity) -> BoxedStrategy<f64> {
-    let (least, most) = (
-        quantity.limits.0,
-        if quantity.whole { quantity.limits.1.min(400.0).max(quantity.limits.0) } else { quantity.limits.1 },
-    );
+    let least = quantity.limits.0;
+    let most = if quantity.whole { quantity.limits.1.min(400.0).max(quantity.limits.0) } else { quantity.limits.1 };
     let scale = Scale::or_unit(quantity.slider, quantity.log);
     let dragged = (0.0..=1.0).prop_map(move |share| scale.value(share));
     let tidy = move |number: f64| if quantity.whole { number.round() } else { number }.clamp(least, most);
@@ -223,8 +221,8 @@ fn a_change_of_units_changes_only_the_units() {
         for (offset, scale) in [(0.0, 1e-12), (0.0, 1e12), (1e12, 1e3), (-5.0, 0.37)] {
             let moved = on_table(&link, &table(0, 60, offset, scale));
             for &(name, shifts, power) in &names {
-                let (got, expected) =
-                    ((moved.number(name) - f64::from(shifts) * offset) / scale.powi(power), plain.number(name));
+                let got = (moved.number(name) - f64::from(shifts) * offset) / scale.powi(power);
+                let expected = plain.number(name);
                 let tolerance = if name.starts_with("gibbs") { 0.02 } else { 1e-4 };
                 assert!(
                     (got - expected).abs() <= tolerance * expected.abs(),

@@ -108,7 +108,8 @@ fn check_quantile_sampler(start: for<'a> fn(State<'a>) -> Box<dyn Chain + 'a>) {
     ];
     for (tau, sd, sigma, scale_prior) in priors {
         let misfit = misfit(|streams| {
-            let (rng, coefficient) = (&mut streams.stream(Purpose::Data), Law::Normal { mean: 1.0, sd });
+            let rng = &mut streams.stream(Purpose::Data);
+            let coefficient = Law::Normal { mean: 1.0, sd };
             let truth = vec![coefficient.draw(rng), coefficient.draw(rng), sigma.draw(rng)];
             let x: Vec<f64> = (0..15).map(|_| Law::Uniform { lower: 0.0, upper: 4.0 }.draw(rng)).collect();
             let y: Vec<f64> = x

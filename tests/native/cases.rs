@@ -12,7 +12,8 @@ fn faults(expect: &Value, report: &Value) -> Vec<String> {
     if expect["error"] != report["error"]["code"] {
         return vec![format!("expected {}, got {}", expect["error"], report["error"])];
     }
-    let (mut found, number) = (Vec::new(), |value: &Value| value.as_f64().unwrap_or(f64::NAN));
+    let mut found = Vec::new();
+    let number = |value: &Value| value.as_f64().unwrap_or(f64::NAN);
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
     for (key, range) in expect["values"].as_object().into_iter().flatten() {
         if !(number(&range[0])..=number(&range[1])).contains(&number(&report["values"][key])) {
@@ -20,7 +21,8 @@ fn faults(expect: &Value, report: &Value) -> Vec<String> {
         }
     }
     for (key, curve) in expect["curves"].as_object().into_iter().flatten() {
-        let (got, wanted) = (list(&report["curves"][key]["y"]), list(&curve["y"]));
+        let got = list(&report["curves"][key]["y"]);
+        let wanted = list(&curve["y"]);
         let is_near = |(got, wanted): (&Value, &Value)| (number(got) - number(wanted)).abs() <= number(&curve["tol"]);
         if got.len() != wanted.len() || !got.iter().zip(&wanted).all(is_near) {
             found.push(format!("{key} is {got:?}"));

@@ -26,7 +26,8 @@ fn kernel_estimates_equal_the_direct_sum() {
     for (values, shape, h) in
         samples().iter().flat_map(|values| SHAPES.map(|shape| [0.07, 0.9, 30.0].map(|h| (values, shape, h)))).flatten()
     {
-        let (tree, kernel) = (Tree::new(&sorted(values)), Kernel { shape, ..Kernel::gaussian(h) });
+        let tree = Tree::new(&sorted(values));
+        let kernel = Kernel { shape, ..Kernel::gaussian(h) };
         for order in 0..=shape.highest_derivative() {
             let direct = |x: &f64| {
                 values.iter().map(|value| shape.derivative(order, (x - value) / h)).sum::<f64>()
@@ -43,16 +44,18 @@ fn kernel_estimates_equal_the_direct_sum() {
 
 #[test]
 fn the_first_look_is_close_to_the_exact_curve() {
-    let (values, points) = (draws(&NORMAL, 200_000, 2), linspace(-2.0, 2.0, 100));
-    let (preview, tree) = (gaussian_preview(&values, 0.15, &points).unwrap(), Tree::new(&sorted(&values)));
+    let values = draws(&NORMAL, 200_000, 2);
+    let points = linspace(-2.0, 2.0, 100);
+    let preview = gaussian_preview(&values, 0.15, &points).unwrap();
+    let tree = Tree::new(&sorted(&values));
     assert_curves_agree(&preview(0), &Kernel::gaussian(0.15).curve(&tree, 0, &points), 1e-3);
     assert_curves_agree(&preview(1), &Kernel::gaussian(0.15).curve(&tree, 1, &points), 3e-3);
 }
 
 #[test]
 fn reflection_between_two_bounds_keeps_the_area_at_one() {
-    let (tree, points) =
-        (Tree::new(&sorted(&draws(&Law::Uniform { lower: 0.0, upper: 1.0 }, 50, 3))), linspace(0.0, 1.0, 4001));
+    let tree = Tree::new(&sorted(&draws(&Law::Uniform { lower: 0.0, upper: 1.0 }, 50, 3)));
+    let points = linspace(0.0, 1.0, 4001);
     for (shape, h) in SHAPES.into_iter().flat_map(|shape| [(shape, 0.1), (shape, 4.3)]) {
         assert_near(
             area(&points, &Kernel { shape, h, bounds: (0.0, 1.0), reflect: true }.curve(&tree, 0, &points)),
@@ -64,7 +67,8 @@ fn reflection_between_two_bounds_keeps_the_area_at_one() {
 
 /// The weighted regression and its standard error, exactly as the method states them.
 fn direct_poly(values: &[f64], kernel: fn(f64) -> f64, x: f64, h: f64, degree: usize, order: usize) -> (f64, f64) {
-    let (n, u) = (values.len() as f64, |value: f64| (value - x) / h);
+    let n = values.len() as f64;
+    let u = |value: f64| (value - x) / h;
     let near: Vec<f64> = values.iter().copied().filter(|&value| u(value).abs() <= 1.0).collect();
     let design = DMatrix::from_fn(near.len(), degree + 1, |i, k| kernel(u(near[i])).sqrt() * u(near[i]).powi(k as i32));
     let inverse = design.pseudo_inverse(1e-14).unwrap();
@@ -106,7 +110,8 @@ fn every_law_has_the_derivatives_and_quantiles_of_its_density() {
     {
         let sample = sorted(&draws(&law, 20_000, 4));
         for p in [0.1, 0.5, 0.8] {
-            let (x, step) = (law.quantile(p), 1e-5);
+            let x = law.quantile(p);
+            let step = 1e-5;
             assert_near(law.cdf(x), p, 1e-9);
             assert_near(sample.partition_point(|&value| value < x) as f64 / 20_000.0, p, 0.012);
             assert_near((law.cdf(x + step) - law.cdf(x - step)) / (2.0 * step), law.pdf(x), 1e-4);

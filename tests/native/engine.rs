@@ -93,7 +93,8 @@ fn the_final_report_depends_only_on_the_link() {
     let client = client();
     for link in ["lab=quantile&tau=0.3", "lab=laplace&n=200", "lab=density&show=kernel,poly&poly.band=uniform&n=250000"]
     {
-        let (scene, watcher) = (Scene::parse(link), Recorder::default());
+        let scene = Scene::parse(link);
+        let watcher = Recorder::default();
         block_on(client.compute(
             &scene.clone().with("seed", "5"),
             None,

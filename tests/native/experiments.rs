@@ -8,7 +8,8 @@ use crate::support::*;
 /// Within three and a half times the combined Monte Carlo error of our value and of the `reference`.
 #[track_caller]
 fn agrees(report: &Report, name: &str, place: &str, (reference, its_error): (f64, f64)) {
-    let (value, error) = (report.number(&format!("{name}{place}")), report.number(&format!("{name}.se{place}")));
+    let value = report.number(&format!("{name}{place}"));
+    let error = report.number(&format!("{name}.se{place}"));
     println!("{name}{place}: {value:.5} ± {error:.5}, reference {reference}");
     assert_near(value, reference, 3.5 * error.hypot(its_error));
 }

@@ -14,7 +14,8 @@ const PAPER: &str = "lab=inverse&lower=-5&upper=5&seed=3";
 fn the_closed_form_svd_agrees_with_nalgebra() {
     for cells in [10, 37, 100] {
         let ones = DMatrix::from_fn(cells, cells, |i, j| f64::from(j <= i));
-        let (theirs, ours) = (ones.try_svd(true, true, 1e-15, 100_000).unwrap(), Svd::new(cells));
+        let theirs = ones.try_svd(true, true, 1e-15, 100_000).unwrap();
+        let ours = Svd::new(cells);
         assert_curves_agree(&ours.singular_values, theirs.singular_values.as_slice(), 1e-12);
         let vector = draws(&NORMAL, cells, 1);
         for (i, (row, rotated)) in theirs.v_t.unwrap().row_iter().zip(ours.rotate(&vector)).enumerate() {
@@ -32,7 +33,9 @@ fn projection_shifts_and_cuts_at_zero() {
 #[test]
 fn the_noise_slider_only_rescales_one_draw() {
     let plain = |noise: f64| run(&format!("{PAPER}&show=plain&project=false&noise={noise}")).y("plain").to_vec();
-    let (clean, little, much) = (plain(0.0), plain(0.001), plain(0.004));
+    let clean = plain(0.0);
+    let little = plain(0.001);
+    let much = plain(0.004);
     assert_curves_agree(
         &much,
         &clean.iter().zip(little).map(|(clean, little)| clean + 2.0 * (little - clean)).collect::<Vec<_>>(),

@@ -24,12 +24,16 @@ pub fn priors() -> [(Law, Law); 2] {
 fn the_papers_theorem_holds() {
     const REPLICATIONS: usize = 60_000;
     for ((mu, sigma), n) in priors().into_iter().zip([10, 25]) {
-        let (prior, rng) = (PriorMoments::of_laws(&mu, &sigma).unwrap(), &mut Streams::default().stream(Purpose::Data));
-        let (mut linear, mut moments) = (Matrix2::zeros(), Matrix2::zeros());
+        let prior = PriorMoments::of_laws(&mu, &sigma).unwrap();
+        let rng = &mut Streams::default().stream(Purpose::Data);
+        let mut linear = Matrix2::zeros();
+        let mut moments = Matrix2::zeros();
         for _ in 0..REPLICATIONS {
-            let (mu, sigma) = (mu.draw(rng), sigma.draw(rng));
+            let mu = mu.draw(rng);
+            let sigma = sigma.draw(rng);
             let sample = Sample::new(&(0..n).map(|_| Law::laplace(mu, sigma).draw(rng)).collect::<Vec<_>>());
-            let (fit, truth) = (LinearBayes::new(&sample, &prior), Vector2::new(mu, sigma * sigma));
+            let fit = LinearBayes::new(&sample, &prior);
+            let truth = Vector2::new(mu, sigma * sigma);
             let by_moments = Vector2::new(fit.statistic.x, fit.statistic.y * f64::from(n - 1) / f64::from(n));
             linear += (fit.theta - truth) * (fit.theta - truth).transpose() / REPLICATIONS as f64;
             moments += (by_moments - truth) * (by_moments - truth).transpose() / REPLICATIONS as f64;
@@ -47,11 +51,10 @@ fn the_exact_posterior_equals_a_fine_grid() {
     let far = (Law::Normal { mean: 12.0, sd: 1.6 }, Law::InverseGamma { shape: 3.0, scale: 2.0 });
     for (mu, sigma) in priors().into_iter().chain([far]) {
         let values = draws(&Law::laplace(0.3, 1.0), 9, 1);
-        let ((from, to), (least, most)) = (mu.support(), sigma.support());
-        let (mus, logs) = (
-            midpoints(from.max(-12.0), to.min(25.0), 3000),
-            midpoints(least.max(0.05).ln(), most.min(200.0).ln(), 500),
-        );
+        let (from, to) = mu.support();
+        let (least, most) = sigma.support();
+        let mus = midpoints(from.max(-12.0), to.min(25.0), 3000);
+        let logs = midpoints(least.max(0.05).ln(), most.min(200.0).ln(), 500);
         let mut sums = [0.0; 5];
         for (m, deviation) in mus.iter().map(|&m| (m, values.iter().map(|x| (x - m).abs()).sum::<f64>())) {
             for s in logs.iter().map(|t| t.exp()) {
@@ -72,7 +75,8 @@ fn the_exact_posterior_equals_a_fine_grid() {
 
 #[test]
 fn empirical_bayes_learns_the_true_prior() {
-    let (prior, rng) = (Law::Normal { mean: 0.0, sd: 1.0 }, &mut Streams::default().stream(Purpose::Data));
+    let prior = Law::Normal { mean: 0.0, sd: 1.0 };
+    let rng = &mut Streams::default().stream(Purpose::Data);
     let past = Sample::new(&(0..200_000).map(|_| Law::laplace(prior.draw(rng), 0.8).draw(rng)).collect::<Vec<_>>());
     let moment = |power: i32| {
         midpoints(-8.0, 8.0, 4000)
@@ -80,7 +84,8 @@ fn empirical_bayes_learns_the_true_prior() {
             .map(|&mu| mu.powi(power) * prior.pdf(mu) * Law::laplace(mu, 0.8).pdf(1.5))
             .sum::<f64>()
     };
-    let (got, mean) = (empirical_bayes(1.5, 0.8, &past, 0.1), moment(1) / moment(0));
+    let got = empirical_bayes(1.5, 0.8, &past, 0.1);
+    let mean = moment(1) / moment(0);
     assert_near(got.mu, mean, 0.02);
     assert_near(got.mu_sd, (moment(2) / moment(0) - mean * mean).sqrt(), 0.03);
 }

@@ -86,7 +86,8 @@ fn distances() {
 #[test]
 fn quantile_claims() {
     let step = lesson("5-quantile-claims");
-    let (ones, zeros) = (step(1, ""), step(1, "bugs.trick=zeros"));
+    let ones = step(1, "");
+    let zeros = step(1, "bugs.trick=zeros");
     assert!(ratio(&ones, "bugs.b1.ess_bulk", "gibbs.b1.ess_bulk") < 0.7);
     for other in [ones.number("gibbs.b1"), zeros.number("bugs.b1")] {
         assert_near(ones.number("bugs.b1"), other, 4.0 * ones.number("bugs.b1.mcse"));

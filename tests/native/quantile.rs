@@ -44,8 +44,8 @@ fn the_classical_fit_has_the_least_loss_even_with_ties_and_outliers() {
 #[test]
 fn predictors_around_a_billion_change_only_the_intercept() {
     let (x, y) = line(80);
-    let (near, far) =
-        (paste(ALL, &table(&x, &y)), paste(ALL, &table(&x.iter().map(|x| x + 1e9).collect::<Vec<_>>(), &y)));
+    let near = paste(ALL, &table(&x, &y));
+    let far = paste(ALL, &table(&x.iter().map(|x| x + 1e9).collect::<Vec<_>>(), &y));
     for name in ["classical.b1", "classical.b1.sd", "classical.loss"] {
         assert_near(far.number(name) / near.number(name), 1.0, 1e-5);
     }
@@ -209,8 +209,8 @@ fn generated_errors_have_their_true_quantile_lines() {
 
 #[test]
 fn twenty_predictors_converge_and_more_are_refused() {
-    let (names, values): (Vec<String>, Vec<f64>) =
-        ((0..22).map(|j| format!("v{j}")).collect(), draws(&NORMAL, 22 * 300, 4));
+    let names: Vec<String> = (0..22).map(|j| format!("v{j}")).collect();
+    let values: Vec<f64> = draws(&NORMAL, 22 * 300, 4);
     let rows = values.chunks(22).map(|row| row.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
     let data = std::iter::once(names.join(",")).chain(rows).collect::<Vec<_>>().join("\n");
     let report = paste(&format!("lab=quantile&show=gibbs,metropolis&x={}", names[..20].join(",")), &data);

@@ -42,7 +42,8 @@ fn r_scripts_give_the_same_curves() {
         "lab=inverse&show=tsvd,bregman&bregman.steps=2&data=penguins&project=false",
         "lab=inverse&show=tsvd,tikhonov,kernel&law=uniform(0,1)",
     ] {
-        let (report, results) = (run(link), in_r(link, None));
+        let report = run(link);
+        let results = in_r(link, None);
         assert_eq!(results.contains_key("kernel.density"), link.contains("deriv"));
         results.iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
     }

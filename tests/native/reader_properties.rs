@@ -60,8 +60,8 @@ impl Dialect {
         let fraction = if self.drops_zeros { fraction.trim_end_matches('0') } else { fraction };
         let groups: Vec<&str> =
             whole.as_bytes().rchunks(3).rev().map(|group| std::str::from_utf8(group).unwrap()).collect();
-        let (sign, mark) =
-            (if value < 0.0 { self.minus } else { "" }, if fraction.is_empty() { "" } else { self.marks.0 });
+        let sign = if value < 0.0 { self.minus } else { "" };
+        let mark = if fraction.is_empty() { "" } else { self.marks.0 };
         let cell = format!("{sign}{}{}{mark}{fraction}{}", self.unit.0, groups.join(self.marks.1), self.unit.1);
         (cell, plain.parse::<f64>().unwrap().copysign(value))
     }

@@ -23,7 +23,8 @@ fn coverage_and_its_nominal_line_follow_the_level() {
 fn a_uniform_band_counts_only_where_it_covers_everywhere() {
     let scene = "show=poly&law=normal(0,1)&n=400&poly.bw=1&poly.level=0.5&error.range=-2,2&error.points=40";
     let study = |band: &str| run(&format!("{scene}&poly.band={band}&study=true&study.reps=100"));
-    let (pointwise, uniform) = (study("pointwise"), study("uniform"));
+    let pointwise = study("pointwise");
+    let uniform = study("uniform");
     assert_near(pointwise.number("poly.coverage"), 0.5, 0.05);
     assert_near(uniform.number("poly.coverage"), 0.55, 0.15);
     // All or nothing in each sample, so its error is that of a proportion.

@@ -20,7 +20,8 @@ fn keys_in(message: &Message, keys: &mut BTreeSet<String>) {
 
 #[track_caller]
 fn assert_worded(keys: impl IntoIterator<Item = String>) {
-    let (words, keys): (_, Vec<String>) = (Catalogue::english(), keys.into_iter().collect());
+    let words = Catalogue::english();
+    let keys: Vec<String> = keys.into_iter().collect();
     let missing: Vec<&String> = keys.iter().filter(|key| words.get(key).is_none()).collect();
     assert!(!keys.is_empty() && missing.is_empty(), "{missing:?}");
 }
@@ -31,8 +32,8 @@ fn chinese_has_every_message_with_the_same_arguments() {
         let slots = |text: &str| (0..10).filter(|slot| text.contains(&format!("{{{slot}}}"))).collect::<Vec<_>>();
         words.0.iter().map(|(key, text)| (key.clone(), slots(text))).collect::<BTreeSet<_>>()
     };
-    let (english, chinese) =
-        (outline(Catalogue::english()), outline(serde_json::from_str(&read("assets/languages/zh.json")).unwrap()));
+    let english = outline(Catalogue::english());
+    let chinese = outline(serde_json::from_str(&read("assets/languages/zh.json")).unwrap());
     assert_eq!(english.symmetric_difference(&chinese).collect::<Vec<_>>(), Vec::<&(String, Vec<i32>)>::new());
 }
 
@@ -96,7 +97,8 @@ fn every_setting_estimator_and_example_is_worded() {
 
 #[test]
 fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names() {
-    let (mut keys, lessons) = (BTreeSet::new(), lessons());
+    let mut keys = BTreeSet::new();
+    let lessons = lessons();
     let steps = || lessons.iter().flat_map(|lesson| &lesson.steps);
     let mut texts = steps().flat_map(|step| [&step.question, &step.notice].into_iter().chain(&step.printed));
     assert!(texts.all(|text| text.0.contains_key("en") && text.0.contains_key("zh")));
@@ -106,7 +108,8 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
         .chain(["lab=inverse&data=nile&show=bregman,tikhonov,kernel"])
     {
         let scene = Scene::parse(link).with("study.reps", "3");
-        let (report, settings) = (run(&scene.link()), Settings::read(&scene).unwrap());
+        let report = run(&scene.link());
+        let settings = Settings::read(&scene).unwrap();
         assert_eq!(report.complaint(), "", "{link}");
         for name in scene.get("figure").into_iter().flat_map(|names| names.split(',')) {
             assert!(report.figures.iter().any(|figure| figure.id.starts_with(name)), "{name} in {link}");

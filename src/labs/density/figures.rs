@@ -18,7 +18,8 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
         cx.pace.publish(&preview).await;
     }
     ties::warn(cx, report);
-    let (sample, (lower, upper)) = (cx.data.sample(), bounds(cx, &ties::continuous(cx, &cx.data)));
+    let sample = cx.data.sample();
+    let (lower, upper) = bounds(cx, &ties::continuous(cx, &cx.data));
     let shown = |bound: f64| if bound.is_finite() { bound.to_string() } else { String::new() };
     report.hint("lower", (sample.min(), sample.max() - sample.min()), shown(lower));
     report.hint("upper", (sample.max(), sample.max() - sample.min()), shown(upper));
@@ -48,7 +49,8 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
             if cx.settings.text("poly.band") == "uniform" {
                 cx.pace.publish(report).await;
             }
-            let (band, grid) = (band.await?, thin(grid, (grid.len() / 2).max(GRID / 4)));
+            let band = band.await?;
+            let grid = thin(grid, (grid.len() / 2).max(GRID / 4));
             let limits = |points: &[f64]| -> (Vec<f64>, Vec<f64>) {
                 let centres = smoother.interval_centres(order, points);
                 centres.iter().map(|at| (at.value - band.critical * at.se, at.value + band.critical * at.se)).unzip()
@@ -91,9 +93,11 @@ fn plotting_grid(smoother: &dyn Smoother, view: (f64, f64)) -> Vec<f64> {
 fn make_room(figure: &mut Figure, low: &[f64], high: &[f64]) {
     let defined: Vec<[f64; 2]> =
         low.iter().zip(high).map(|(&low, &high)| [low, high]).filter(|at| at[0].is_finite()).collect();
-    let (end, (from, to)) = (defined.len() / 8, figure.y.range);
+    let end = defined.len() / 8;
+    let (from, to) = figure.y.range;
     if let Some((least, most)) = extent(defined[end..defined.len() - end].concat()) {
-        let (pad, room) = (0.02 * (to - from), 0.4 * (to - from));
+        let pad = 0.02 * (to - from);
+        let room = 0.4 * (to - from);
         let floor = if from == 0.0 { 0.0 } else { from - room };
         figure.y.range = ((least - pad).max(floor).min(from), (most + pad).min(to + room).max(to));
     }
@@ -106,14 +110,16 @@ fn derivative_figure(cx: &Context, view: (f64, f64)) -> Option<Figure> {
         .of(msg!(format!("order.{order}")))
         .sized(Size::Beneath)
         .over(view);
-    (figure.x.name, figure.y.name) = ("x".to_owned(), format!("derivative{order}.y"));
+    figure.x.name = "x".to_owned();
+    figure.y.name = format!("derivative{order}.y");
     figure.add(Mark::horizontal(0.0, Pen::DATA.faint(0.8)));
     Some(figure)
 }
 
 fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grids: &[Vec<f64>], figure: &mut Figure, report: &mut Report) {
     figure.probed = true;
-    let (mut shades, view) = (Vec::new(), figure.x.range);
+    let mut shades = Vec::new();
+    let view = figure.x.range;
     let (lower, upper) = fit.problem.support;
     for ((estimator, smoother), grid) in fit.smoothers.iter().zip(grids) {
         let estimates = smoother.estimates(order, grid);
@@ -164,12 +170,14 @@ fn draw_estimates(cx: &Context, fit: &Fit, order: usize, grids: &[Vec<f64>], fig
 }
 
 fn tabulate(cx: &Context, fit: &Fit, report: &mut Report) -> Outcome<()> {
-    let (order, mut table) = (fit.problem.order, Table::new("estimates", &["estimator", "bw", "area", "modes", "ise"]));
+    let order = fit.problem.order;
+    let mut table = Table::new("estimates", &["estimator", "bw", "area", "modes", "ise"]);
     let truth = cx.data.law().map(|law| ErrorGrid::new(cx, law).map(|grid| (law, grid))).transpose()?;
     let mut add = |estimator: &Estimator, smoother: &dyn Smoother| {
         let grids = smoother.integration_grids();
         let pieces: Vec<Vec<f64>> = grids.iter().map(|grid| smoother.curve(0, grid)).collect();
-        let (density, total) = (pieces.concat(), grids.iter().zip(&pieces).map(|(x, y)| area(x, y)).sum());
+        let density = pieces.concat();
+        let total = grids.iter().zip(&pieces).map(|(x, y)| area(x, y)).sum();
         let bulk = fit.problem.data.sample().bulk();
         if grids.concat().iter().zip(&density).any(|(x, y)| y.is_nan() && (bulk.0..=bulk.1).contains(x)) {
             report.notice(note!("gaps", estimator.name()));
@@ -193,7 +201,8 @@ fn tabulate(cx: &Context, fit: &Fit, report: &mut Report) -> Outcome<()> {
 
 /// A large sample takes a while to sort. Meanwhile, a binned Gaussian estimate is something to look at.
 fn first_look(cx: &Context, report: &Report) -> Option<Report> {
-    let (values, settings) = (cx.data.values(), &cx.settings);
+    let values = cx.data.values();
+    let settings = &cx.settings;
     let is_plain = settings.shows("kernel")
         && settings.text("kernel.shape") == "gaussian"
         && !<[f64; 2]>::from(declared_bounds(cx)).iter().any(|bound| bound.is_finite());

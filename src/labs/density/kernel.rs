@@ -50,7 +50,8 @@ fn choice(cx: &Context, continuous: &Dataset, rule: Rule, order: usize) -> Rc<Ch
 }
 
 fn fit<'a>(cx: &'a Context, problem: &Problem) -> Outcome<Box<dyn Smoother + 'a>> {
-    let (settings, Problem { order, bounds, .. }) = (&cx.settings, problem.clone());
+    let settings = &cx.settings;
+    let Problem { order, bounds, .. } = problem.clone();
     let data = Rc::clone(&problem.data);
     let shape = shape(cx);
     if order > shape.highest_derivative() {
@@ -98,7 +99,8 @@ impl Smoother for KernelFit<'_> {
     }
 
     fn annotate(&self, report: &mut Report) {
-        let (data, Kernel { shape, h, bounds, .. }) = (&self.data, self.kernel);
+        let data = &self.data;
+        let Kernel { shape, h, bounds, .. } = self.kernel;
         let sample = data.sample();
         // Cross-validation is slow, so its mark waits until the side figures have needed it.
         let known = |rule: Rule| match rule {
@@ -136,7 +138,8 @@ impl Smoother for KernelFit<'_> {
 
     /// The asymptotic forms: bias h²μ₂f⁽ʳ⁺²⁾/2, and variance f·R(K⁽ʳ⁾)/(n·h²ʳ⁺¹).
     fn tradeoff(&self, law: &Law, grid: &ErrorGrid) -> Tradeoff {
-        let (shape, order) = (self.kernel.shape, self.order);
+        let shape = self.kernel.shape;
+        let order = self.order;
         let usual = rule_choice(&self.data, Rule::Plugin, order).bandwidth(shape);
         let bandwidths = logspace(usual / 5.0, usual * 5.0, 50);
         let bias = grid
@@ -152,7 +155,8 @@ impl Smoother for KernelFit<'_> {
 
     /// The kernels of the observations near x. In a large sample each is too flat to see, so a few stand for all.
     fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
-        let (sample, reach) = (self.data.sample(), self.kernel.h * self.kernel.shape.reach().min(3.0));
+        let sample = self.data.sample();
+        let reach = self.kernel.h * self.kernel.shape.reach().min(3.0);
         let near = &sample.sorted[sample.count_below(x - reach)..sample.count_up_to(x + reach)];
         let size = near.len().div_ceil(14).max(1);
         let groups = near.chunks(size).map(|group| (group[group.len() / 2], group.len() as f64 / self.data.total()));

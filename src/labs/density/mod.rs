@@ -192,13 +192,15 @@ fn declared_bounds(cx: &Context) -> (f64, f64) {
 
 /// The declared bounds or, where one is left to the lab, a floor or a ceiling in the data.
 fn bounds(cx: &Context, data: &Dataset) -> (f64, f64) {
-    let ((lower, upper), (floor, ceiling)) = (declared_bounds(cx), data.mass_bounds());
+    let (lower, upper) = declared_bounds(cx);
+    let (floor, ceiling) = data.mass_bounds();
     let is_automatic = |key: &str| cx.settings.text(key) == "auto";
     (if is_automatic("lower") { lower.max(floor) } else { lower }, if is_automatic("upper") { ceiling } else { upper })
 }
 
 fn problem(cx: &Context) -> Outcome<Problem> {
-    let (sample, (lower, upper)) = (cx.data.sample(), declared_bounds(cx));
+    let sample = cx.data.sample();
+    let (lower, upper) = declared_bounds(cx);
     if lower >= upper {
         return Err(note!("bad-setting.bounds", lower, upper).beside("lower"));
     }
@@ -238,10 +240,12 @@ fn mention_ties(data: &Dataset, choice: &Choice, shape: Shape, report: &mut Repo
 /// Grids over the stretches within `reach` of the data, so that a far outlier costs no resolution.
 /// Empty where that would take too many points: the area is then left undefined rather than got wrong.
 fn stretches_near_data(data: &Dataset, reach: f64, bounds: (f64, f64), widest_spacing: f64) -> Vec<Vec<f64>> {
-    let (mut stretches, mut rest): (Vec<(f64, f64)>, &[f64]) = (Vec::new(), &data.sample().sorted);
+    let mut stretches: Vec<(f64, f64)> = Vec::new();
+    let mut rest: &[f64] = &data.sample().sorted;
     while let Some(&first) = rest.first() {
         let run = rest.partition_point(|value| value - first <= reach);
-        let (from, to) = ((first - reach).max(bounds.0), (rest[run - 1] + reach).min(bounds.1));
+        let from = (first - reach).max(bounds.0);
+        let to = (rest[run - 1] + reach).min(bounds.1);
         match stretches.last_mut() {
             Some(last) if from <= last.1 => last.1 = to,
             _ => stretches.push((from, to)),
@@ -260,7 +264,8 @@ fn stretches_near_data(data: &Dataset, reach: f64, bounds: (f64, f64), widest_sp
 }
 
 async fn trial(cx: &Context) -> Outcome<Trial> {
-    let (fit, mut trial) = (fit(cx)?, Trial::default());
+    let fit = fit(cx)?;
+    let mut trial = Trial::default();
     let order = fit.problem.order;
     let grid = match cx.data.law() {
         Some(law) => ErrorGrid::new(cx, law)?,
@@ -288,7 +293,8 @@ async fn trial(cx: &Context) -> Outcome<Trial> {
         trial.curves.push((estimator.id.to_owned(), curve));
     }
     trial.truth = cx.data.law().map(|law| grid.points.iter().map(|&x| law.derivative(order, x)).collect());
-    (trial.x, trial.labels) = (grid.points, Some((cx.data.label(), msg!(format!("axis.derivative.{order}")))));
+    trial.x = grid.points;
+    trial.labels = Some((cx.data.label(), msg!(format!("axis.derivative.{order}"))));
     Ok(trial)
 }
 

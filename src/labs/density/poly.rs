@@ -67,7 +67,8 @@ impl Bandwidth {
 }
 
 fn fit<'a>(cx: &'a Context, problem: &Problem) -> Outcome<Box<dyn Smoother + 'a>> {
-    let (settings, order) = (&cx.settings, problem.order);
+    let settings = &cx.settings;
+    let order = problem.order;
     let degree = settings.given("poly.degree").map_or(order + 2, |degree| degree as usize);
     if degree <= order {
         return Err(note!("bad-setting.degree", order, order + 1)
@@ -125,7 +126,8 @@ impl PolyFit<'_> {
         let h = self.bandwidth.at(x);
         let Some(reach) = &self.reach else { return (self.support.0..=self.support.1).contains(&x).then_some(h) };
         // On the way to a far outlier, a widened window would only extrapolate the bulk's edge.
-        let (widened, sample) = (reach.window(self.data.tree(), x, h)?, self.data.sample());
+        let widened = reach.window(self.data.tree(), x, h)?;
+        let sample = self.data.sample();
         let towards_outlier =
             (x < self.bulk.0 && sample.min() < self.bulk.0) || (x > self.bulk.1 && sample.max() > self.bulk.1);
         (widened == h || !towards_outlier).then_some(widened)
@@ -146,7 +148,8 @@ impl PolyFit<'_> {
     }
 
     fn of_degree(&self, degree: usize, order: usize, points: &[f64]) -> Vec<Estimate> {
-        let (tree, design) = (self.data.tree(), Design { degree, order, ..self.design });
+        let tree = self.data.tree();
+        let design = Design { degree, order, ..self.design };
         points.iter().map(|&x| self.bandwidth_at(x).map_or(Estimate::GAP, |h| design.estimate(tree, x, h))).collect()
     }
 }
@@ -187,7 +190,8 @@ impl Smoother for PolyFit<'_> {
         let length = reach.points(self.bulk, 1).1;
         let spacing = (h / 10.0).clamp(length / 1000.0, length / 150.0);
         let grid = |stretch: &Stretch| {
-            let (from, to) = (self.bulk.0.clamp(stretch.from, stretch.to), self.bulk.1.clamp(stretch.from, stretch.to));
+            let from = self.bulk.0.clamp(stretch.from, stretch.to);
+            let to = self.bulk.1.clamp(stretch.from, stretch.to);
             let within = linspace(from, to, ((to - from) / spacing) as usize + 8);
             let mut grid = [linspace(stretch.from, from, 20), within, linspace(to, stretch.to, 20)].concat();
             grid.dedup();
@@ -227,7 +231,8 @@ impl Smoother for PolyFit<'_> {
     fn tradeoff(&self, law: &Law, grid: &ErrorGrid) -> Tradeoff {
         let usual = search(&self.data, self.design).integrated();
         grid.tradeoff(self.cx, law, logspace(usual / 3.0, usual * 3.0, 20), |ideal, h, points| {
-            let (tree, reach) = (ideal.tree(), Reach::new(ideal.tree(), self.design, usual));
+            let tree = ideal.tree();
+            let reach = Reach::new(ideal.tree(), self.design, usual);
             let at = |&x: &f64| reach.window(tree, x, h).map_or(Estimate::GAP, |h| self.design.estimate(tree, x, h));
             points.iter().map(at).collect()
         })
@@ -251,7 +256,8 @@ impl Smoother for PolyFit<'_> {
     fn r_code(&self) -> String {
         let windows = self.points.iter().copied().map(|x| self.bandwidth_at(x).unwrap_or(f64::NAN));
         let h = r_vector(&windows.collect::<Vec<_>>());
-        let (degree, shape) = (self.design.degree, self.cx.settings.text("poly.shape"));
+        let degree = self.design.degree;
+        let shape = self.cx.settings.text("poly.shape");
         format!(
             "{}\nh <- {h}\np <- {degree}\nshape <- \"{shape}\"\n{}",
             self.r_values,

@@ -13,8 +13,10 @@ pub fn points(cx: &Context, data: &Dataset) -> Vec<f64> {
 }
 
 pub fn r(cx: &Context) -> Outcome<String> {
-    let (fit, mut script) = (fit(cx)?, Script::new(cx));
-    let ((lower, upper), order) = (fit.problem.bounds, fit.problem.order);
+    let fit = fit(cx)?;
+    let mut script = Script::new(cx);
+    let (lower, upper) = fit.problem.bounds;
+    let order = fit.problem.order;
     script.set_masses_apart(&cx.data, &fit.problem.data);
     script.line(format!("r <- {order}  # the derivative\nlower <- {}\nupper <- {}", r_number(lower), r_number(upper)));
     script.line(format!("at <- {}", r_vector(&points(cx, &fit.problem.data))));

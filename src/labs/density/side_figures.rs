@@ -11,7 +11,8 @@ use crate::stats::numeric::{extent, logspace, midpoints};
 use crate::text::Outcome;
 
 pub async fn add(cx: &Context, fit: &Fit<'_>, view: (f64, f64), report: &mut Report) -> Outcome<()> {
-    let (order, masses) = (fit.problem.order, cx.settings.text("masses"));
+    let order = fit.problem.order;
+    let masses = cx.settings.text("masses");
     for (estimator, smoother) in &fit.smoothers {
         let key = format!("{} {order} {masses} {}", estimator.id, smoother.variant());
         let against_h = |kind: &str, y_label, log_y| {
@@ -76,7 +77,8 @@ async fn sizer(cx: &Context, data: &Dataset, view: (f64, f64)) -> Figure {
     let usual = rule_choice(data, Rule::Plugin, 1).bandwidth(kernel::Shape::Gaussian);
     let least = (usual / 5.0).max(0.65 * data.sample().rounding.step);
     let edges = logspace(least, (5.0 * usual).max((view.1 - view.0) / 5.0), ROWS + 1);
-    let (points, width) = (midpoints(view.0, view.1, COLUMNS), (view.1 - view.0) / COLUMNS as f64);
+    let points = midpoints(view.0, view.1, COLUMNS);
+    let width = (view.1 - view.0) / COLUMNS as f64;
     let mut tiles: Vec<(Slope, Tile)> = Vec::new();
     for row in edges.windows(2) {
         let mut from = view.0;
@@ -88,7 +90,8 @@ async fn sizer(cx: &Context, data: &Dataset, view: (f64, f64)) -> Figure {
         cx.pace.breathe().await;
     }
     let mut figure = Figure::new("sizer", cx.data.label(), msg!("axis.kernel-sd")).logarithmic(false, true).over(view);
-    (figure.x.name, figure.y.range) = ("x".to_owned(), (edges[0], edges[ROWS]));
+    figure.x.name = "x".to_owned();
+    figure.y.range = (edges[0], edges[ROWS]);
     for (slope, pen, label) in [
         (Slope::Rising, Pen::series(0).opacity(0.7), "series.rising"),
         (Slope::Falling, Pen::series(1).opacity(0.7), "series.falling"),

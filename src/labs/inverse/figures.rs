@@ -26,7 +26,8 @@ pub fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     ties::warn(cx, report);
     let cells = Cells::new(cx)?;
     let problem = Problem::new(cx, &cells);
-    let (k, solutions) = (methods::chosen_k(&problem)?, problem.solutions()?);
+    let k = methods::chosen_k(&problem)?;
+    let solutions = problem.solutions()?;
     let rules: Vec<(&str, usize)> =
         K_RULES.iter().filter_map(|&rule| Some((rule, methods::rule_k(&problem, rule)?))).collect();
     describe_controls(&problem, k, &rules, report);
@@ -47,7 +48,8 @@ pub fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
 }
 
 fn describe_controls(problem: &Problem, k: usize, rules: &[(&str, usize)], report: &mut Report) {
-    let (cx, count) = (problem.cx, problem.cells.centres.len() as f64);
+    let cx = problem.cx;
+    let count = problem.cells.centres.len() as f64;
     report.hint("tsvd.k", (0.0, count), k).marks = rules.iter().map(|&(rule, k)| (rule.to_owned(), k as f64)).collect();
     rules.iter().for_each(|(rule, k)| report.value(format!("tsvd.k.{rule}"), *k as f64));
     if cx.settings.shows("tikhonov") {
@@ -61,7 +63,8 @@ fn describe_controls(problem: &Problem, k: usize, rules: &[(&str, usize)], repor
 }
 
 fn estimates(problem: &Problem, solutions: &Solutions, report: &mut Report) {
-    let (cx, cells) = (problem.cx, problem.cells);
+    let cx = problem.cx;
+    let cells = problem.cells;
     let (low, high) = pictures::with_masses(&cells.data, cells.interval);
     let margin = if cells.data.masses.is_empty() { 0.0 } else { 0.02 * (high - low) };
     let view = (low - margin, high + margin);
@@ -103,7 +106,8 @@ fn estimates(problem: &Problem, solutions: &Solutions, report: &mut Report) {
 }
 
 fn give_advice(problem: &Problem, report: &mut Report) {
-    let (cx, (lower, upper)) = (problem.cx, problem.cells.interval);
+    let cx = problem.cx;
+    let (lower, upper) = problem.cells.interval;
     let sample = problem.cells.data.sample();
     let outside = sample.count_outside((lower, upper));
     report.value("data.outside", outside as f64);
@@ -167,8 +171,10 @@ fn spectrum(svd: &Svd, k: usize, rules: &[(&str, usize)]) -> Figure {
 }
 
 fn picard(problem: &Problem, k: usize) -> Figure {
-    let (values, coefficients) = (&problem.cells.svd.singular_values, &problem.system.coefficients);
-    let (mut figure, indices) = (by_index("picard", "axis.size"), spread_indices(values.len()));
+    let values = &problem.cells.svd.singular_values;
+    let coefficients = &problem.system.coefficients;
+    let mut figure = by_index("picard", "axis.size");
+    let indices = spread_indices(values.len());
     figure.probed = true;
     let size = |i: usize| coefficients[i].abs().max(1e-8);
     figure.add(
@@ -189,8 +195,8 @@ fn picard(problem: &Problem, k: usize) -> Figure {
 fn vectors(cells: &Cells, k: usize) -> Figure {
     let mut figure = Figure::new("vectors", msg!("axis.position"), msg!("axis.vector")).over(cells.interval);
     for (index, pen) in [(1, Pen::DATA.width(1.3)), (2, Pen::GUIDE), (k, CUT)] {
-        let (x, y) =
-            (thin(&cells.centres, 12 * index.max(8)), thin(&cells.svd.right_vector(index - 1), 12 * index.max(8)));
+        let x = thin(&cells.centres, 12 * index.max(8));
+        let y = thin(&cells.svd.right_vector(index - 1), 12 * index.max(8));
         figure.add(Mark::line(&x, &y, pen).named(msg!("series.vector", index)));
     }
     figure.fitted()
@@ -199,7 +205,8 @@ fn vectors(cells: &Cells, k: usize) -> Figure {
 fn error_by_k(problem: &Problem, k: usize) -> Figure {
     let mut figure = match &problem.errors_by_k {
         Some(errors) => {
-            let (mut figure, indices) = (by_index("error-by-k", "column.l2"), spread_indices(errors.len()));
+            let mut figure = by_index("error-by-k", "column.l2");
+            let indices = spread_indices(errors.len());
             figure
                 .add(Mark::line(&indices, &at_indices(&indices, |i| errors[i]), Pen::STRONG).named(msg!("column.l2")));
             figure
@@ -233,7 +240,8 @@ fn fitted_distribution(problem: &Problem, solutions: &Solutions) -> Figure {
 }
 
 fn l_curve(problem: &Problem, k: usize) -> Figure {
-    let (residuals, norms) = (problem.system.squared_residuals(), problem.system.squared_norms());
+    let residuals = problem.system.squared_residuals();
+    let norms = problem.system.squared_norms();
     let at = |indices: &[f64]| (at_indices(indices, |i| residuals[i].sqrt()), at_indices(indices, |i| norms[i].sqrt()));
     let mut figure = Figure::new("l-curve", msg!("axis.residual"), msg!("axis.solution-size")).logarithmic(true, true);
     let (x, y) = at(&spread_indices(residuals.len() * 9 / 10));
@@ -249,7 +257,8 @@ fn l_curve(problem: &Problem, k: usize) -> Figure {
 }
 
 fn bregman_by_step(problem: &Problem) -> Figure {
-    let (cells, plain) = (problem.cells, problem.system.plain());
+    let cells = problem.cells;
+    let plain = problem.system.plain();
     let distance = |shares: &[f64]| match cells.truth {
         Some(_) => cells.errors(&shares.iter().map(|share| share / cells.width).collect::<Vec<_>>())[1],
         None => (shares.iter().zip(&plain).map(|(a, b)| (a - b).powi(2)).sum::<f64>() / cells.width).sqrt(),
@@ -257,10 +266,8 @@ fn bregman_by_step(problem: &Problem) -> Figure {
     let errors: Vec<f64> = methods::bregman_steps(problem).map(|shares| distance(&shares)).collect();
     let steps: Vec<f64> = (1..=errors.len()).map(|step| step as f64).collect();
     let y_label = msg!(if cells.truth.is_some() { "column.l2" } else { "axis.from-plain" });
-    let (mut figure, bregman) = (
-        Figure::new("bregman", msg!("axis.step"), y_label).counted().logarithmic(true, false),
-        &methods::BREGMAN.estimator,
-    );
+    let mut figure = Figure::new("bregman", msg!("axis.step"), y_label).counted().logarithmic(true, false);
+    let bregman = &methods::BREGMAN.estimator;
     figure.add(Mark::horizontal(distance(&plain), Pen::GUIDE).named(msg!("estimator.plain")));
     figure.add(Mark::line(&steps, &errors, bregman.pen.dash(Dash::Solid).width(2.2)).named(bregman.name()));
     figure.fitted()
@@ -270,10 +277,12 @@ fn bregman_by_step(problem: &Problem) -> Figure {
 pub fn probe(cx: &Context, _figure: &str, x: f64) -> Outcome<Vec<Overlay>> {
     let cells = Cells::new(cx)?;
     let index = (x.round() as usize).clamp(1, cells.centres.len());
-    let (vector, pen, name) =
-        (cells.svd.right_vector(index - 1), Pen::new(Ink::Series(0)), msg!("series.vector", index));
+    let vector = cells.svd.right_vector(index - 1);
+    let pen = Pen::new(Ink::Series(0));
+    let name = msg!("series.vector", index);
     // Over the estimates only its shape matters, so it is drawn to a visible height.
-    let (height, peak) = (0.75 / (cells.interval.1 - cells.interval.0), vector.iter().copied().fold(0.0, f64::max));
+    let height = 0.75 / (cells.interval.1 - cells.interval.0);
+    let peak = vector.iter().copied().fold(0.0, f64::max);
     let raised: Vec<f64> = vector.iter().map(|value| height * (1.0 + value / peak)).collect();
     Ok(vec![
         (

@@ -94,16 +94,19 @@ fn default_interval(cx: &Context) -> (f64, f64) {
         // The cells then hold still from sample to sample, as a study needs.
         return pictures::law_range(law);
     }
-    let ((low, high), (floor, ceiling)) = (cells::default_interval(data.sample()), data.mass_bounds());
+    let (low, high) = cells::default_interval(data.sample());
+    let (floor, ceiling) = data.mass_bounds();
     (low.max(floor).max(data.natural_lower.unwrap_or(low)), high.min(ceiling))
 }
 
 impl Cells {
     fn new(cx: &Context) -> Outcome<Self> {
         let data = ties::continuous(cx, &cx.data);
-        let (sample, usual, count) = (data.sample(), default_interval(cx), cx.settings.count("cells"));
-        let (lower, upper) =
-            (cx.settings.given("lower").unwrap_or(usual.0), cx.settings.given("upper").unwrap_or(usual.1));
+        let sample = data.sample();
+        let usual = default_interval(cx);
+        let count = cx.settings.count("cells");
+        let lower = cx.settings.given("lower").unwrap_or(usual.0);
+        let upper = cx.settings.given("upper").unwrap_or(usual.1);
         let refusal = |error: crate::text::Note| {
             error.beside("lower").offer(msg!("fix.reset"), &[("lower", "auto"), ("upper", "auto")])
         };
@@ -154,7 +157,8 @@ impl Cells {
 
 impl<'a> Problem<'a> {
     fn new(cx: &'a Context, cells: &'a Cells) -> Self {
-        let (sample, count) = (cells.data.sample(), cells.centres.len());
+        let sample = cells.data.sample();
+        let count = cells.centres.len();
         let rng = &mut cx.streams.stream(Purpose::Noise);
         let standard_noise: Vec<f64> = (0..count).map(|_| random::normal(rng)).collect();
         let shares = cells::shares(sample, cells.interval, count);
@@ -193,7 +197,8 @@ const NORMS: [&str; 3] = ["l1", "l2", "linf"];
 
 fn trial(cx: &Context) -> Outcome<Trial> {
     let cells = Cells::new(cx)?;
-    let (problem, mut trial) = (Problem::new(cx, &cells), Trial::default());
+    let problem = Problem::new(cx, &cells);
+    let mut trial = Trial::default();
     let mut solutions: Vec<(String, Solution)> =
         problem.solutions()?.into_iter().map(|(estimator, solution)| (estimator.id.to_owned(), solution)).collect();
     if let Some(k) =
@@ -220,7 +225,8 @@ fn trial(cx: &Context) -> Outcome<Trial> {
 
 fn r_script(cx: &Context) -> Outcome<String> {
     let cells = Cells::new(cx)?;
-    let (problem, mut script) = (Problem::new(cx, &cells), Script::new(cx));
+    let problem = Problem::new(cx, &cells);
+    let mut script = Script::new(cx);
     script.set_masses_apart(&cx.data, &cells.data);
     script.line(format!("step <- {}", r_number(cells::spreading(cells.data.sample(), cells.width))));
     script.line(format!("baseline <- {}", problem.has_baseline.to_string().to_uppercase()));

@@ -21,8 +21,10 @@ const POSTERIOR: Pen = methods::EXACT.estimator.pen.dash(Dash::Solid);
 
 /// Prior, likelihood and posterior of μ, and of σ, with each estimate marked.
 pub fn marginals(fit: &Fit, estimates: &Estimates) -> [Figure; 2] {
-    let (problem, exact) = (fit.problem, fit.exact.estimate());
-    let (mle, deviations) = (problem.deviations.mle, &problem.deviations);
+    let problem = fit.problem;
+    let exact = fit.exact.estimate();
+    let mle = problem.deviations.mle;
+    let deviations = &problem.deviations;
     let parts = |estimate: Estimate| [(estimate.mu, estimate.mu_sd), (estimate.sigma, estimate.sigma_sd)];
     [0, 1].map(|index| {
         let (name, prior) = [("mu", &problem.priors.mu), ("sigma", &problem.priors.sigma)][index];
@@ -45,10 +47,12 @@ pub fn marginals(fit: &Fit, estimates: &Estimates) -> [Figure; 2] {
             [around(parts(exact)[index], 4.0), around(parts(mle)[index], 3.5)].into_iter().flat_map(<[f64; 2]>::from);
         let (low, high) = extent(ends.chain(marked)).unwrap_or_default();
         // As much of the prior as can be shown without shrinking the rest to a spike.
-        let (prior_range, room) = (prior.central(0.01), 0.6 * (high - low));
+        let prior_range = prior.central(0.01);
+        let room = 0.6 * (high - low);
         let is_vague = prior_range.0 < low - room && prior_range.1 > high + room;
         let room = if is_vague { 0.0 } else { room };
-        let (low, high) = (prior_range.0.clamp(low - room, low), prior_range.1.clamp(high, high + room));
+        let low = prior_range.0.clamp(low - room, low);
+        let high = prior_range.1.clamp(high, high + room);
         let view = ((low - 0.05 * (high - low)).max(floor), high + 0.05 * (high - low));
 
         // Wider than the view, which holds still during a drag, and fine wherever a curve has its peak or its edge.
@@ -69,8 +73,9 @@ pub fn marginals(fit: &Fit, estimates: &Estimates) -> [Figure; 2] {
             .chain([parts(mle)[index].0]);
         let grid = sorted(&points.filter(|x| (wide.0.max(floor)..=wide.1).contains(x)).collect::<Vec<_>>());
         let heights = |f: &dyn Fn(f64) -> f64| grid.iter().map(|&x| f(x)).collect::<Vec<_>>();
-        let (prior_heights, posterior_heights, mut likelihoods) =
-            (heights(&|x| prior.pdf(x)), heights(&posterior), heights(&likelihood));
+        let prior_heights = heights(&|x| prior.pdf(x));
+        let posterior_heights = heights(&posterior);
+        let mut likelihoods = heights(&likelihood);
         let total = area(&grid, &likelihoods);
         likelihoods.iter_mut().for_each(|height| *height /= total);
 
@@ -113,10 +118,8 @@ pub fn fitted_densities(problem: &Problem, estimates: &Estimates, report: &mut R
         Mark::function(&linspace(view.0, view.1, 120), |x| normal.pdf(x), Pen::GUIDE).named(msg!("series.normal")),
     );
     for (estimator, estimate) in estimates.iter().filter(|(_, estimate)| estimate.sigma > 0.0) {
-        let (law, grid) = (
-            Law::laplace(estimate.mu, estimate.sigma),
-            sorted(&[linspace(view.0, view.1, 120), vec![estimate.mu]].concat()),
-        );
+        let law = Law::laplace(estimate.mu, estimate.sigma);
+        let grid = sorted(&[linspace(view.0, view.1, 120), vec![estimate.mu]].concat());
         figure.add(Mark::function(&grid, |x| law.pdf(x), estimator.pen.width(1.8)).named(estimator.name()));
     }
     pictures::fit_with_truth(&mut figure, data.law(), 0);
@@ -125,7 +128,8 @@ pub fn fitted_densities(problem: &Problem, estimates: &Estimates, report: &mut R
 
 /// The joint posterior of μ and log σ, with the draws and the first chain's walk on top.
 pub fn contours(fit: &Fit) -> Figure {
-    let (posterior, mle) = (fit.exact.posterior, fit.problem.deviations.mle);
+    let posterior = fit.exact.posterior;
+    let mle = fit.problem.deviations.mle;
     let mut figure = Figure::new("contours", msg!("parameter.mu"), msg!("axis.log-sigma"));
     let scan = linspace(fit.exact.window.0, fit.exact.window.1, 150);
     for (share, dash) in [(0.1, Dash::Solid), (0.01, Dash::Short), (0.001, Dash::Dotted)] {
@@ -150,14 +154,15 @@ pub fn contours(fit: &Fit) -> Figure {
     }
     figure.fit();
     if let [mu, sigma] = &fit.draws[..] {
-        let (gibbs, log_sigma) =
-            (&methods::GIBBS.estimator, thin(&sigma.pooled(), 500).iter().map(|sigma| sigma.ln()).collect::<Vec<_>>());
+        let gibbs = &methods::GIBBS.estimator;
+        let log_sigma = thin(&sigma.pooled(), 500).iter().map(|sigma| sigma.ln()).collect::<Vec<_>>();
         figure.marks.insert(
             0,
             Mark::points(&thin(&mu.pooled(), 500), &log_sigma, gibbs.pen.width(1.6).opacity(0.4))
                 .named(msg!("series.draws")),
         );
-        let (mut chain, mut point) = (fit.problem.start_chain(posterior, 0), [0.0; 2]);
+        let mut chain = fit.problem.start_chain(posterior, 0);
+        let mut point = [0.0; 2];
         let corner = |half_step: usize| {
             chain.read(&mut point);
             if half_step.is_multiple_of(2) {
@@ -192,7 +197,8 @@ pub fn shrinkage(problem: &Problem, prior: &PriorMoments) -> Figure {
 }
 
 pub fn quantiles(problem: &Problem, p: f64) -> Figure {
-    let (values, mle) = (&problem.data.sample().sorted, problem.deviations.mle);
+    let values = &problem.data.sample().sorted;
+    let mle = problem.deviations.mle;
     let law = Law::laplace(mle.mu, mle.sigma);
     let ranks = linspace(0.0, (values.len() - 1) as f64, values.len().min(300));
     let expected: Vec<f64> =

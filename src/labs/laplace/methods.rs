@@ -100,7 +100,8 @@ pub fn means_and_sds(prior: PriorMoments) -> [f64; 4] {
 
 /// The last observation is the present one. The past is the rest of the sample, or is simulated with μ from its prior.
 fn empirical(problem: &Problem) -> Estimate {
-    let (cx, values) = (problem.cx, problem.data.values());
+    let cx = problem.cx;
+    let values = problem.data.values();
     let sigma = true_parameters(&cx.data).map_or(problem.deviations.mle.sigma, |truth| truth[1]);
     let rng = &mut cx.streams.stream(Purpose::Past);
     let past = match cx.settings.given("empirical.past") {

@@ -119,7 +119,8 @@ struct Fit<'a> {
 
 impl<'a> Fit<'a> {
     async fn new(problem: &'a Problem<'a>, plan: Plan) -> Outcome<Self> {
-        let (cx, posterior) = (problem.cx, problem.posterior()?);
+        let cx = problem.cx;
+        let posterior = problem.posterior()?;
         let draws = match cx.settings.shows("gibbs") {
             true => {
                 chains::run(cx, plan, (2, 40), (0.0, 0.8), |index| Box::new(problem.start_chain(posterior, index)))
@@ -150,7 +151,8 @@ impl<'a> Fit<'a> {
 }
 
 async fn trial(cx: &Context) -> Outcome<Trial> {
-    let (problem, mut trial) = (Problem::new(cx)?, Trial::at_level(0.95));
+    let problem = Problem::new(cx)?;
+    let mut trial = Trial::at_level(0.95);
     let truth = true_parameters(&cx.data);
     for (estimator, estimate) in Fit::new(&problem, Plan::new(&cx.settings, 2)?).await?.estimates()? {
         trial.estimate(estimator.id, "mu", estimate.mu, truth.map(|truth| truth[0]));

@@ -95,7 +95,8 @@ impl Priors {
 
 /// Priors worth as much as the data, so that dragging them visibly pulls the estimates.
 pub fn tight(mle: Estimate, n: f64) -> [String; 2] {
-    let (shape, round) = (n.clamp(5.0, 1e6), |number: f64| crate::text::rounded(number, 3));
+    let shape = n.clamp(5.0, 1e6);
+    let round = |number: f64| crate::text::rounded(number, 3);
     let centre = crate::text::rounded(mle.mu, crate::text::digits_to_resolve(mle.mu, mle.mu_sd));
     [
         Law::Normal { mean: centre, sd: round(mle.mu_sd) },
@@ -115,14 +116,17 @@ pub fn split(cx: &Context) -> Outcome<(Rc<Dataset>, Option<Priors>)> {
     if !is_bootstrapped(&cx.settings) {
         return Ok((Rc::clone(&cx.data), None));
     }
-    let ((part, size), resamples) = (bootstrap_sizes(cx), cx.settings.count("prior.resamples"));
+    let (part, size) = bootstrap_sizes(cx);
+    let resamples = cx.settings.count("prior.resamples");
     if cx.data.values().len() < part + 2 {
         return Err(note!("too-few-values.part", part, cx.data.values().len()).beside("prior.part"));
     }
-    let (mut values, rng) = (cx.data.values().to_vec(), &mut cx.streams.stream(Purpose::Prior));
+    let mut values = cx.data.values().to_vec();
+    let rng = &mut cx.streams.stream(Purpose::Prior);
     random::shuffle_front(&mut values, part, rng);
     let mut rest = Dataset::new(vec![values.split_off(part)], cx.data.names.clone())?;
-    (rest.truth, rest.transform) = (cx.data.truth.clone(), cx.data.transform);
+    rest.truth = cx.data.truth.clone();
+    rest.transform = cx.data.transform;
     let refit = |_| {
         let estimate =
             maximum_likelihood(&Sample::new(&(0..size).map(|_| values[random::index(part, rng)]).collect::<Vec<_>>()));

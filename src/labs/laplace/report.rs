@@ -11,7 +11,8 @@ use crate::text::{Arg, Outcome};
 use crate::{msg, note};
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
-    let (problem, plan) = (Problem::new(cx)?, Plan::new(&cx.settings, 2)?);
+    let problem = Problem::new(cx)?;
+    let plan = Plan::new(&cx.settings, 2)?;
     describe_priors(&problem, report);
     if let Some(short) = plan.shortened(600).filter(|_| cx.pace.is_live && cx.settings.shows("gibbs")) {
         let mut first = Report { is_provisional: true, ..report.clone() };
@@ -22,7 +23,8 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
 
     let n = problem.data.values().len();
     let simulation = async {
-        let (mut draws, rng) = (Vec::new(), &mut Streams::default().fast(Purpose::Bootstrap, 0));
+        let mut draws = Vec::new();
+        let rng = &mut Streams::default().fast(Purpose::Bootstrap, 0);
         while draws.len() < 999 {
             draws.push(fit_test::simulate(n, rng));
             cx.pace.breathe().await;
@@ -41,7 +43,9 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
 }
 
 fn describe_priors(problem: &Problem, report: &mut Report) {
-    let (cx, mle, n) = (problem.cx, problem.deviations.mle, problem.deviations.size());
+    let cx = problem.cx;
+    let mle = problem.deviations.mle;
+    let n = problem.deviations.size();
     let settings = &cx.settings;
     report.hint("mu.prior", (mle.mu, mle.sigma), priors::written(&problem.priors.mu));
     report.hint("sigma.prior", (0.0, mle.sigma), priors::written(&problem.priors.sigma));
@@ -74,14 +78,16 @@ fn describe_priors(problem: &Problem, report: &mut Report) {
 }
 
 async fn describe_fit(fit: &Fit<'_>, report: &mut Report) -> Outcome<()> {
-    let (problem, estimates) = (fit.problem, fit.estimates()?);
+    let problem = fit.problem;
+    let estimates = fit.estimates()?;
     tabulate(problem, &estimates, report);
     report.figures.extend(figures::marginals(fit, &estimates));
-    let (densities, contours) = (figures::fitted_densities(problem, &estimates, report), figures::contours(fit));
+    let densities = figures::fitted_densities(problem, &estimates, report);
+    let contours = figures::contours(fit);
     report.figures.extend([densities, contours]);
     if let Some(prior) = methods::prior_moments(problem).filter(|_| problem.cx.settings.shows("linear")) {
-        let (linear, weight) =
-            (LinearBayes::new(problem.data.sample(), &prior), prior.shrinkage(problem.deviations.size()));
+        let linear = LinearBayes::new(problem.data.sample(), &prior);
+        let weight = prior.shrinkage(problem.deviations.size());
         let numbers = [
             linear.statistic.as_slice(),
             weight.transpose().as_slice(),

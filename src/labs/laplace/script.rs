@@ -8,7 +8,8 @@ use crate::stats::law::Law;
 use crate::text::Outcome;
 
 pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
-    let (problem, plan) = (Problem::new(cx)?, Plan::new(&cx.settings, 2)?);
+    let problem = Problem::new(cx)?;
+    let plan = Plan::new(&cx.settings, 2)?;
     match kind {
         Export::Draws => chains::draws_csv(&Fit::new(&problem, plan).await?.traced()),
         Export::Jags => Ok(model(&problem)),
@@ -17,7 +18,8 @@ pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
 }
 
 fn model(problem: &Problem) -> String {
-    let (mu, sigma) = (jags_prior("mu", &problem.priors.mu), jags_prior("sigma", &problem.priors.sigma));
+    let mu = jags_prior("mu", &problem.priors.mu);
+    let sigma = jags_prior("sigma", &problem.priors.sigma);
     format!("model {{\n  for (i in 1:length(x)) {{ x[i] ~ ddexp(mu, 1 / sigma) }}\n  {mu}\n  {sigma}\n}}\n")
 }
 
@@ -33,7 +35,8 @@ fn log_prior(name: &str, law: &Law) -> String {
 }
 
 fn r_script(problem: &Problem, plan: Plan) -> Outcome<String> {
-    let (settings, mut script) = (&problem.cx.settings, Script::new(problem.cx));
+    let settings = &problem.cx.settings;
+    let mut script = Script::new(problem.cx);
     if settings.text("prior") == "bootstrap" {
         script.line(format!("# The values that did not go into the prior.\nx <- {}", r_vector(problem.data.values())));
     }
@@ -43,7 +46,8 @@ fn r_script(problem: &Problem, plan: Plan) -> Outcome<String> {
     result("mle", "estimate <- c(median(x), mean(abs(x - median(x))))");
     result("moments", "estimate <- c(mean(x), sqrt(mean((x - mean(x))^2) / 2))");
     if let Some(prior) = methods::prior_moments(problem) {
-        let (mean, covariance) = (r_vector(prior.mean.as_slice()), r_vector(prior.covariance.as_slice()));
+        let mean = r_vector(prior.mean.as_slice());
+        let covariance = r_vector(prior.covariance.as_slice());
         result(
             "linear",
             &format!(
@@ -70,7 +74,8 @@ fn r_script(problem: &Problem, plan: Plan) -> Outcome<String> {
     );
     let near = |law: &Law, centre: f64, sd: f64| {
         let (lower, upper) = law.support();
-        let (from, to) = (lower.midpoint(centre).max(centre - 2.0 * sd), upper.midpoint(centre).min(centre + 2.0 * sd));
+        let from = lower.midpoint(centre).max(centre - 2.0 * sd);
+        let to = upper.midpoint(centre).min(centre + 2.0 * sd);
         format!("runif(1, {}, {})", r_number(from), r_number(to))
     };
     let start = format!(
@@ -78,7 +83,8 @@ fn r_script(problem: &Problem, plan: Plan) -> Outcome<String> {
         near(&problem.priors.mu, exact.mu, exact.mu_sd),
         jags_sigma_start(&problem.priors.sigma, &near(&problem.priors.sigma, exact.sigma, exact.sigma_sd))
     );
-    let (model, seed) = (&model(problem), problem.cx.streams.seed);
+    let model = &model(problem);
+    let seed = problem.cx.streams.seed;
     let sampling = JagsRun { model, data: "x = x", start: &start, monitored: "\"mu\", \"sigma\"", plan, seed }.code();
     result("gibbs", &format!("{sampling}\nestimate <- colMeans(draws)"));
     for method in Method::shown(&methods::ALL, settings) {

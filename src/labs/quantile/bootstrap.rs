@@ -17,7 +17,8 @@ impl Problem<'_> {
         if let Some(known) = self.cx.data.memo.peek(&key) {
             return known;
         }
-        let (n, size) = (self.design.regression.y.len(), self.resample_size(tau));
+        let n = self.design.regression.y.len();
+        let size = self.resample_size(tau);
         let spread = |covariance: DMatrix<f64>| Uncertain {
             basis: self.design.basis.clone(),
             centre: classical.clone(),

@@ -30,7 +30,8 @@ fn interval<'r>(problem: &Problem, run: &'r Run) -> &'r [Uncertain] {
 
 /// The response against the predictor in focus, with any others held at their means.
 pub async fn scatter(problem: &Problem<'_>, runs: &[Run], crossings: &[(&Run, &Run)]) -> Figure {
-    let (data, focus) = (&problem.cx.data, problem.focus());
+    let data = &problem.cx.data;
+    let focus = problem.focus();
     let row = |x: f64| -> Vec<f64> {
         let predictors =
             problem.design.spreads.iter().zip(1..).map(|(spread, index)| if index == focus { x } else { spread.0 });
@@ -58,24 +59,28 @@ pub async fn scatter(problem: &Problem<'_>, runs: &[Run], crossings: &[(&Run, &R
     );
     figure.fit();
     let (from, to) = extent(x).unwrap_or_default();
-    let (grid, ends) = (linspace(from, to, 40), [from, to]);
+    let grid = linspace(from, to, 40);
+    let ends = [from, to];
     for &tau in &problem.taus {
         let truth = data.truth.as_ref().and_then(|truth| truth.quantile_line(tau));
         figure.marks.extend(
             truth.map(|line| Mark::function(&ends, |x| line[0] + line[1] * x, Pen::TRUTH).named(msg!("series.truth"))),
         );
         if !runs.iter().any(|run| run.tau == tau) && methods::shows_sampler(&problem.cx.settings) {
-            let (line, classical) = (raw(&*problem.classical(tau).await), &methods::CLASSICAL.estimator);
+            let line = raw(&*problem.classical(tau).await);
+            let classical = &methods::CLASSICAL.estimator;
             figure.add(
                 Mark::function(&ends, |x| dot(&row(x), line.as_slice()), pen(problem, classical.pen, tau))
                     .named(classical.name()),
             );
         }
     }
-    let (level, leader) = (problem.cx.settings.number("level"), runs.first().map(|run| run.estimator.id));
+    let level = problem.cx.settings.number("level");
+    let leader = runs.first().map(|run| run.estimator.id);
     let (leading, others): (Vec<&Run>, Vec<&Run>) = runs.iter().partition(|run| Some(run.estimator.id) == leader);
     for run in leading.into_iter().chain(others) {
-        let (pen, leads) = (pen(problem, run.estimator.pen, run.tau), Some(run.estimator.id) == leader);
+        let pen = pen(problem, run.estimator.pen, run.tau);
+        let leads = Some(run.estimator.id) == leader;
         // More bands than these would only hide each other.
         if leads && problem.taus.len() <= 5 {
             let limits = grid.iter().map(|&x| (run.at(&row(x)), widest(interval(problem, run), &row(x))));
@@ -103,8 +108,10 @@ pub async fn scatter(problem: &Problem<'_>, runs: &[Run], crossings: &[(&Run, &R
 
 /// The coefficient in focus against τ. `fits` are classical, at the τ of `grid`.
 pub fn process(problem: &Problem, runs: &[Run], grid: &[f64], fits: &[Vec<f64>]) -> Figure {
-    let (focus, critical) = (problem.focus(), normal::critical(problem.cx.settings.number("level")));
-    let (name, classical) = (problem.parameter(focus).1, &methods::CLASSICAL.estimator);
+    let focus = problem.focus();
+    let critical = normal::critical(problem.cx.settings.number("level"));
+    let name = problem.parameter(focus).1;
+    let classical = &methods::CLASSICAL.estimator;
     let mut figure = Figure::new("process", msg!("column.tau"), name.clone()).of(name).over((0.0, 1.0));
     if let Some(truth) = &problem.cx.data.truth {
         figure.add(
@@ -112,15 +119,16 @@ pub fn process(problem: &Problem, runs: &[Run], grid: &[f64], fits: &[Vec<f64>])
                 .named(msg!("series.truth")),
         );
     }
-    let (least_squares, ols) =
-        (problem.design.least_squares_fit().coefficient(focus).0, &methods::LEAST_SQUARES.estimator);
+    let least_squares = problem.design.least_squares_fit().coefficient(focus).0;
+    let ols = &methods::LEAST_SQUARES.estimator;
     figure.add(Mark::horizontal(least_squares, ols.pen.width(1.6)).named(ols.name()));
     figure.add(
         Mark::line(grid, &fits.iter().map(|fit| fit[focus]).collect::<Vec<_>>(), classical.pen.width(2.0))
             .named(classical.name()),
     );
     for run in runs.iter().filter(|run| !run.series.is_empty() || problem.sampler_runs() == 0) {
-        let (centre, sd) = (run.coefficients[focus], run.sd(interval(problem, run), focus));
+        let centre = run.coefficients[focus];
+        let sd = run.sd(interval(problem, run), focus);
         let whisker =
             Shape::Whiskers { x: vec![run.tau], low: vec![centre - critical * sd], high: vec![centre + critical * sd] };
         figure.add(Mark::new(whisker, run.estimator.pen.width(1.8)));
@@ -142,7 +150,8 @@ pub fn errors(problem: &Problem, tau: f64, classical: &DVector<f64>, posterior_s
         ScalePrior::Fixed(sigma) => sigma,
         _ => posterior_sigma.unwrap_or(mean_loss),
     };
-    let (law, (low, high)) = (Law::Ald { location: 0.0, scale, tau }, residuals.bulk());
+    let law = Law::Ald { location: 0.0, scale, tau };
+    let (low, high) = residuals.bulk();
     let view = (low - 0.15 * (high - low), high + 0.15 * (high - low));
     let mut figure = Figure::new("errors", msg!("axis.error"), msg!("axis.derivative.0")).of(tau).over(view);
     if !problem.design.is_perfect {

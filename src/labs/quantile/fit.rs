@@ -88,13 +88,15 @@ fn refuse_design(cx: &Context, redundant: Redundant) -> Note {
         Redundant::Collinear(_) => note!("collinear", names[column].as_str()),
     };
     let others: Vec<&str> = names.iter().map(String::as_str).filter(|&name| name != names[column]).collect();
-    let (x, y) = (if others.is_empty() { "none".to_owned() } else { others.join(",") }, &cx.data.names[names.len()]);
+    let x = if others.is_empty() { "none".to_owned() } else { others.join(",") };
+    let y = &cx.data.names[names.len()];
     error.beside("x").offer(msg!("fix.leave-out", names[column].as_str()), &[("x", &x), ("y", y)])
 }
 
 impl<'a> Problem<'a> {
     pub fn new(cx: &'a Context) -> Outcome<Self> {
-        let (n, p) = (cx.data.values().len(), cx.data.columns.len());
+        let n = cx.data.values().len();
+        let p = cx.data.columns.len();
         if n < p {
             return Err(note!("too-few-values.rows", n, p).beside("x"));
         } else if n * p > MOST_ENTRIES {
@@ -135,7 +137,8 @@ impl<'a> Problem<'a> {
 
     /// The classical fit in the design's basis.
     pub async fn classical(&self, tau: f64) -> Rc<DVector<f64>> {
-        let (key, design) = (format!("classical {tau}"), &self.design);
+        let key = format!("classical {tau}");
+        let design = &self.design;
         match self.cx.data.memo.peek(&key) {
             Some(known) => known,
             None => {
@@ -146,7 +149,8 @@ impl<'a> Problem<'a> {
 
     /// The classical fit on a thinned table, where that is accurate enough for a picture.
     pub async fn sketch(&self, tau: f64) -> Vec<f64> {
-        let (design, rng) = (&self.design, &mut self.cx.streams.fast(Purpose::Bootstrap, 1));
+        let design = &self.design;
+        let rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 1);
         let thinned = (design.regression.y.len() > 20_000).then(|| resample(&design.regression, 20_000, rng)).flatten();
         let fit = self.minimise(thinned.as_ref().unwrap_or(&design.regression), tau, &design.least_squares, 1e-6).await;
         design.basis.raw(&fit).data.into()
@@ -181,8 +185,11 @@ impl<'a> Problem<'a> {
     }
 
     pub async fn runs(&self, effort: Effort) -> Outcome<Vec<Run>> {
-        let (design, settings, mut runs) = (&self.design, &self.cx.settings, Vec::new());
-        let (share, mut progress) = ((self.sampler_runs().max(1) as f64).recip(), 0.0);
+        let design = &self.design;
+        let settings = &self.cx.settings;
+        let mut runs = Vec::new();
+        let share = (self.sampler_runs().max(1) as f64).recip();
+        let mut progress = 0.0;
         for &tau in &self.taus {
             let classical = self.classical(tau).await;
             let is_wanted = effort.bootstrap && (settings.shows("classical") || methods::shows_sampler(settings));
@@ -249,13 +256,16 @@ impl<'a> Problem<'a> {
         plan: Plan,
         progress: (f64, f64),
     ) -> Outcome<Run> {
-        let (cx, size) = (self.cx, model.size());
+        let cx = self.cx;
+        let size = model.size();
         let start =
             |index| start(State::dispersed(model, cx.streams.fast(Purpose::Chain, index)), &cx.settings, plan.warmup);
         let mut series = chains::run(cx, plan, (size + 1, model.regression.x.len()), progress, start).await;
-        let (sigma, mut scatter) = (series[size].mean_and_sd(), Scatter::new(size));
+        let sigma = series[size].mean_and_sd();
+        let mut scatter = Scatter::new(size);
         // Each draw goes into the covariance as δ, and is then turned into raw coefficients where it lies.
-        let (mut delta, mut raw) = (DVector::zeros(size), DVector::zeros(size));
+        let mut delta = DVector::zeros(size);
+        let mut raw = DVector::zeros(size);
         for chain in 0..plan.chains {
             for iteration in 0..plan.warmup + plan.draws {
                 delta
@@ -280,7 +290,8 @@ impl<'a> Problem<'a> {
                 .offer(msg!("preset.scaled-priors"), &reset));
         }
         series.truncate(size + usize::from(model.estimates_sigma()));
-        let (sandwich, sigma) = (Some(model.adjusted(&posterior, sigma.0)), model.estimates_sigma().then_some(sigma));
+        let sandwich = Some(model.adjusted(&posterior, sigma.0));
+        let sigma = model.estimates_sigma().then_some(sigma);
         Ok(Run {
             sandwich,
             sigma,

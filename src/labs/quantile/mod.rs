@@ -141,7 +141,8 @@ fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
 }
 
 async fn trial(cx: &Context) -> Outcome<Trial> {
-    let (problem, mut trial) = (Problem::new(cx)?, Trial::at_level(cx.settings.number("level")));
+    let problem = Problem::new(cx)?;
+    let mut trial = Trial::at_level(cx.settings.number("level"));
     let wants = |ending: &str| study::measures(&cx.settings).iter().any(|measure| measure.ends_with(ending));
     // The bootstrap and the Monte Carlo error cost more than the fit, so they are skipped unless they are tabulated.
     let needs_bootstrap =
@@ -157,7 +158,8 @@ async fn trial(cx: &Context) -> Outcome<Trial> {
     for run in problem.runs(effort).await? {
         let truth = cx.data.truth.as_ref().and_then(|truth| truth.quantile_line(run.tau));
         for (index, &value) in run.coefficients.iter().enumerate() {
-            let (name, truth) = (format!("b{index}"), truth.map(|truth| truth[index]));
+            let name = format!("b{index}");
+            let truth = truth.map(|truth| truth[index]);
             trial.estimate(&run.key, &name, value, truth);
             trial.score(&run.key, &format!("{name}.sd"), run.sd(&run.raw, index));
             let adjusted = if needs_bootstrap { &run.adjusted[..] } else { &[] };
@@ -187,11 +189,9 @@ async fn trial(cx: &Context) -> Outcome<Trial> {
         }
         if is_line && run.tau == middle_tau(&cx.settings) {
             trial.curves.push((run.key, line(&run.coefficients)));
-            (trial.x, trial.truth, trial.labels) = (
-                linspace(range.0, range.1, 21),
-                truth.map(|truth| line(&truth)),
-                Some((Message::verbatim(&cx.data.names[0]), cx.data.label())),
-            );
+            trial.x = linspace(range.0, range.1, 21);
+            trial.truth = truth.map(|truth| line(&truth));
+            trial.labels = Some((Message::verbatim(&cx.data.names[0]), cx.data.label()));
         }
     }
     Ok(trial)

@@ -21,7 +21,8 @@ const FIRST_ANSWER: usize = 250_000;
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     report.hint("beta.prior", (0.0, cx.data.sd), "");
     let problem = Problem::new(cx)?;
-    let (plan, tau) = (problem.plan()?, middle_tau(&cx.settings));
+    let plan = problem.plan()?;
+    let tau = middle_tau(&cx.settings);
     // Measured from the median fit, so that the slider's range holds still while τ moves.
     let usual_loss = problem.mean_loss(0.5, &*problem.classical(0.5).await);
     let posterior = problem.posterior(tau, &*problem.classical(tau).await);
@@ -94,7 +95,8 @@ async fn warn_of_small_constant(problem: &Problem<'_>, runs: &[Run], report: &mu
 }
 
 async fn describe(problem: &Problem<'_>, runs: &[Run], report: &mut Report) {
-    let (cx, tau) = (problem.cx, middle_tau(&problem.cx.settings));
+    let cx = problem.cx;
+    let tau = middle_tau(&problem.cx.settings);
     tabulate(problem, runs, report);
     let crossings = crossings(problem, runs);
     if let Some(&(lower, upper)) = crossings.first() {
@@ -139,7 +141,8 @@ async fn describe(problem: &Problem<'_>, runs: &[Run], report: &mut Report) {
 }
 
 fn tabulate(problem: &Problem, runs: &[Run], report: &mut Report) {
-    let (cx, critical) = (problem.cx, normal::critical(problem.cx.settings.number("level")));
+    let cx = problem.cx;
+    let critical = normal::critical(problem.cx.settings.number("level"));
     let mut coefficients =
         Table::new("coefficients", &["estimator", "parameter", "estimate", "sd", "adjusted", "raw", "truth"]);
     let mut lines = Table::new("lines", &["estimator", "tau", "below", "loss"]);
@@ -149,7 +152,8 @@ fn tabulate(problem: &Problem, runs: &[Run], report: &mut Report) {
             cx.data.truth.as_ref().filter(|_| run.tau.is_finite()).and_then(|truth| truth.quantile_line(run.tau));
         let mut value = |name: &str, value: f64| report.value(format!("{}.{name}", run.key), value);
         for (index, &estimate) in run.coefficients.iter().enumerate() {
-            let ((key, name), sd) = (problem.parameter(index), run.sd(&run.raw, index));
+            let (key, name) = problem.parameter(index);
+            let sd = run.sd(&run.raw, index);
             let ends = |spreads: &[Uncertain]| {
                 let sd = run.sd(spreads, index);
                 [estimate - critical * sd, estimate + critical * sd]

@@ -62,7 +62,8 @@ struct Jags<'a> {
 
 impl<'a> Jags<'a> {
     async fn new(problem: &'a Problem<'a>, tau: f64) -> Self {
-        let (settings, classical) = (&problem.cx.settings, problem.classical(tau).await);
+        let settings = &problem.cx.settings;
+        let classical = problem.classical(tau).await;
         let posterior = problem.posterior(tau, &classical);
         let model = &posterior.model;
         let worst = model.regression.y.iter().map(|&r| check_loss(r * model.unit, tau)).fold(0.0, f64::max);

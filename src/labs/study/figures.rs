@@ -13,7 +13,8 @@ pub fn all(tally: &Tally, measures: &[String]) -> Vec<Figure> {
     let (Some(charted), Some(drawn)) = (measures.first(), tally.cells.last()) else { return Vec::new() };
     let is_swept = tally.plan.sweep.values.len() > 1;
     let mut figures: Vec<Figure> = is_swept.then(|| sweep(tally, charted)).into_iter().collect();
-    let (clouds, histogram) = (cloud(tally, drawn).or_else(|| scatter(tally, drawn)), histogram(tally, drawn, charted));
+    let clouds = cloud(tally, drawn).or_else(|| scatter(tally, drawn));
+    let histogram = histogram(tally, drawn, charted);
     // Someone who names a measure wants to see it first.
     let is_named = !tally.plan.settings.text("study.measure").is_empty();
     figures.extend(if is_named { [histogram, clouds] } else { [clouds, histogram] }.into_iter().flatten());
@@ -45,7 +46,8 @@ fn is_logarithmic(x: &[f64], measure: &str) -> bool {
 
 /// A figure against the sweep, with its x values. Words are placed at 1, 2, … and listed in the axis's label.
 fn against_sweep(tally: &Tally, id: &str, measure: &str, y_label: Message) -> (Figure, Vec<f64>) {
-    let (sweep, name) = (&tally.plan.sweep, factor_name(&tally.plan.settings, &tally.plan.sweep.key));
+    let sweep = &tally.plan.sweep;
+    let name = factor_name(&tally.plan.settings, &tally.plan.sweep.key);
     let Some(x) = sweep.numbers() else {
         let listed: Vec<String> =
             sweep.values.iter().zip(1..).map(|(value, place)| format!("{place}: {value}")).collect();
@@ -78,7 +80,8 @@ fn add_measured(figure: &mut Figure, x: &[f64], cells: &[Option<Measured>], (nam
 
 fn sweep(tally: &Tally, measure: &str) -> Figure {
     let (mut figure, x) = against_sweep(tally, "sweep", measure, measure_name(measure));
-    let (mut anchor, mut errors) = (None, Vec::new());
+    let mut anchor = None;
+    let mut errors = Vec::new();
     for level in 0..tally.plan.by.values.len() {
         for estimator in tally.estimators() {
             let cells = tally.along(level, estimator, measure);
@@ -119,7 +122,8 @@ fn sweep(tally: &Tally, measure: &str) -> Figure {
 
 /// Squared bias and variance, of the charted measure's parameter or else of the whole curve.
 fn decomposition(tally: &Tally, estimator: &str, charted: &str) -> Option<Figure> {
-    let (level, first) = (tally.plan.by.values.len() - 1, tally.cells.last()?.measures());
+    let level = tally.plan.by.values.len() - 1;
+    let first = tally.cells.last()?.measures();
     let parameter = charted.split('.').next().map(|parameter| format!("{parameter}."));
     let prefix = parameter
         .into_iter()
@@ -229,14 +233,17 @@ fn histogram(tally: &Tally, cell: &Cell, charted: &str) -> Option<Figure> {
     let values = |series: &Series| series.kept.iter().map(|kept| kept.0).collect::<Vec<_>>();
     let shown: Vec<&Series> = cell.series.iter().filter(|series| series.measure == measure).collect();
     let all = Sample::new(&shown.iter().flat_map(|series| values(series)).collect::<Vec<_>>());
-    let (from, to, bins) =
-        (all.min(), all.quantile(0.99), (1.2 * (shown[0].kept.len() as f64).sqrt()).clamp(5.0, 40.0) as usize);
+    let from = all.min();
+    let to = all.quantile(0.99);
+    let bins = (1.2 * (shown[0].kept.len() as f64).sqrt()).clamp(5.0, 40.0) as usize;
     let width = Some((to - from) / bins as f64).filter(|&width| width > 0.0)?;
     let mut figure = Figure::new("spread", measure_name(measure), msg!("axis.share")).of(measure_name(measure));
     for series in shown {
-        let (own, (name, pen)) = (Sample::new(&values(series)), tally.styled(&series.estimator));
+        let own = Sample::new(&values(series));
+        let (name, pen) = tally.styled(&series.estimator);
         let steps = midpoints(from, to, bins).into_iter().flat_map(|centre| {
-            let (left, right) = (centre - width / 2.0, centre + width / 2.0);
+            let left = centre - width / 2.0;
+            let right = centre + width / 2.0;
             let share = (own.count_below(right) - own.count_below(left - 1e-9 * width)) as f64 / own.size();
             [(left, share), (right, share)]
         });

@@ -59,7 +59,8 @@ pub(super) fn needs_stated_priors() -> Note {
 
 /// What the study tabulates. It charts the first.
 pub(super) fn measures(settings: &Settings) -> Vec<&str> {
-    let (charted, columns) = (settings.text("study.measure"), settings.text("study.columns"));
+    let charted = settings.text("study.measure");
+    let columns = settings.text("study.columns");
     let listed =
         if columns.is_empty() { settings.lab.measures[0].to_vec() } else { columns.split(',').take(30).collect() };
     Some(charted)

@@ -85,7 +85,8 @@ pub fn vary(settings: &Settings, factor: &str, value: &str) -> Outcome<Settings>
 
 impl Factor {
     fn read(settings: &Settings, key: &str, values_key: &str, most: usize) -> Outcome<Self> {
-        let (factor, text) = (settings.text(key), settings.text(values_key));
+        let factor = settings.text(key);
+        let text = settings.text(values_key);
         if factor.is_empty() {
             return Ok(Self { key: String::new(), values: vec![String::new()] });
         }
@@ -156,7 +157,8 @@ impl Plan {
         }
         let by = Factor::read(settings, "study.by", "study.levels", MOST_LEVELS)?;
         let sweep = Factor::read(settings, "study.sweep", "study.values", MOST_CELLS / by.values.len())?.ascending();
-        let (replications, mut cells) = (settings.count("study.reps"), Vec::new());
+        let replications = settings.count("study.reps");
+        let mut cells = Vec::new();
         if replications * sweep.values.len() * by.values.len() > MOST_TRIALS {
             return Err(note!("too-large.trials", MOST_TRIALS).beside("study.reps"));
         }
@@ -206,7 +208,8 @@ impl Plan {
 
 /// `size` rows without replacement or, with no size, the bootstrap: all n with replacement.
 fn resample(data: &Dataset, size: Option<f64>, streams: Streams) -> Outcome<Dataset> {
-    let (n, rng) = (data.values().len(), &mut streams.stream(Purpose::Data));
+    let n = data.values().len();
+    let rng = &mut streams.stream(Purpose::Data);
     let rows: Vec<usize> = match size.map(|size| size as usize) {
         None => (0..n).map(|_| random::index(n, rng)).collect(),
         Some(size) if size > n => return Err(note!("too-few-values.size", size, n).beside("study.size")),
@@ -220,6 +223,7 @@ fn resample(data: &Dataset, size: Option<f64>, streams: Streams) -> Outcome<Data
         data.columns.iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect(),
         data.names.clone(),
     )?;
-    (drawn.natural_lower, drawn.transform) = (data.natural_lower, data.transform);
+    drawn.natural_lower = data.natural_lower;
+    drawn.transform = data.transform;
     Ok(drawn)
 }

@@ -31,7 +31,8 @@ impl Tally {
         let estimators = (self.plan.settings.lab.estimators)();
         let pen =
             estimators.iter().find(|estimator| estimator.id == base).map_or(Pen::STRONG, |estimator| estimator.pen);
-        let (name, pen) = (Message::estimator(base), pen.width(2.5));
+        let name = Message::estimator(base);
+        let pen = pen.width(2.5);
         match variant.parse::<f64>() {
             _ if variant.is_empty() => (name, pen),
             Ok(tau) => (msg!("series.at-tau", name, tau), Pen { ink: Ink::Ramp(tau as f32), ..pen }),
@@ -99,7 +100,8 @@ impl Tally {
             Some(error) => report.notice(note!("failed-trials", self.failures, self.done, error.message.clone())),
             None => {}
         }
-        let (plan, measures) = (&self.plan, self.available_measures());
+        let plan = &self.plan;
+        let measures = self.available_measures();
         report.is_provisional = !self.is_over();
         let choices = self.computed_measures().into_iter().map(|measure| (measure, 0.0)).collect();
         report.hint("study.measure", (0.0, 1.0), measures.first().map_or("", String::as_str)).marks = choices;
@@ -116,8 +118,8 @@ impl Tally {
     }
 
     fn tabulate(&self, rows: &[Row], measures: &[String], report: &mut Report) {
-        let (plan, mut table) =
-            (&self.plan, Table::new(if self.plan.is_pooled() { "pooled" } else { "study" }, &["estimator"]));
+        let plan = &self.plan;
+        let mut table = Table::new(if self.plan.is_pooled() { "pooled" } else { "study" }, &["estimator"]);
         let factors = [(!plan.is_pooled()).then_some(&plan.sweep), Some(&plan.by)]
             .into_iter()
             .flatten()
@@ -131,7 +133,8 @@ impl Tally {
         for (row, estimator) in
             rows.iter().flat_map(|row| self.estimators().into_iter().map(move |estimator| (row, estimator)))
         {
-            let ((name, pen), labels) = (self.styled(estimator), self.labels(row));
+            let (name, pen) = self.styled(estimator);
+            let labels = self.labels(row);
             let cell = |measure: &String| match self.measured(row, estimator, measure) {
                 Some(Measured { value, error }) if error > 0.0 => {
                     msg!("plus-minus", Arg::Measured(value, error), rounded(error, 2)).into()
@@ -184,7 +187,8 @@ impl Tally {
 
     /// With a second factor, the colour stays the estimator's and the dash tells the levels apart.
     pub(super) fn styled_at(&self, level: usize, estimator: &str) -> (Message, Pen) {
-        let ((name, pen), by) = (self.styled(estimator), &self.plan.by);
+        let (name, pen) = self.styled(estimator);
+        let by = &self.plan.by;
         match self.estimators().len() {
             _ if by.key.is_empty() => (name, pen),
             1 => (

@@ -63,7 +63,9 @@ impl Errors {
             squared += error * error;
         }
         self.squared.add(spacing * squared);
-        (*count, self.added, self.spacing) = (*count + 1.0, self.added + 1, spacing);
+        *count += 1.0;
+        self.added += 1;
+        self.spacing = spacing;
     }
 
     /// The unbiased estimates of squared bias and of variance, which add up to the mean squared error.
@@ -135,7 +137,8 @@ impl Cell {
             let series = match found {
                 Some(index) => &mut self.series[index],
                 None => {
-                    let (estimator, measure) = (reading.estimator, reading.measure);
+                    let estimator = reading.estimator;
+                    let measure = reading.measure;
                     self.series.push_mut(Series {
                         estimator,
                         measure,
@@ -175,7 +178,9 @@ impl Cell {
                 curves.kept.push(curve);
             }
         }
-        (self.x, self.truth, self.labels) = (trial.x, trial.truth, trial.labels);
+        self.x = trial.x;
+        self.truth = trial.truth;
+        self.labels = trial.labels;
         self.level = trial.level;
     }
 
@@ -236,7 +241,8 @@ impl Tally {
 
     /// Takes the next trial's result.
     pub fn add(&mut self, result: Outcome<Trial>) {
-        let (cell, last) = (self.done % self.cells.len(), self.cells.len() - 1);
+        let cell = self.done % self.cells.len();
+        let last = self.cells.len() - 1;
         match result {
             Ok(trial) => self.cells[cell].add(trial, cell == last),
             Err(error) => {

@@ -32,7 +32,8 @@ impl Diagnostics {
 
         let scores = NormalScores::new(draws.len());
         let median = quantile(&pooled, 0.5);
-        let (bulk, folded) = (scores.of(&draws), scores.of(&transformed(&|draw| (draw - median).abs())));
+        let bulk = scores.of(&draws);
+        let folded = scores.of(&transformed(&|draw| (draw - median).abs()));
         let lags = Lags::new(half);
         let [low, high] = [0.05, 0.95].map(|p| {
             let cut = quantile(&pooled, p);
@@ -89,11 +90,14 @@ impl NormalScores {
     fn of(&self, draws: &[f64]) -> Vec<f64> {
         let mut order: Vec<(i64, u32)> = draws.iter().map(|&draw| sort_key(draw)).zip(0..).collect();
         order.sort_unstable_by_key(|entry| entry.0);
-        let (mut scores, mut before) = (vec![0.0; draws.len()], 0);
+        let mut scores = vec![0.0; draws.len()];
+        let mut before = 0;
         for tied in order.chunk_by(|a, b| a.0 == b.0) {
             let rank = before as f64 + (tied.len() + 1) as f64 / 2.0;
             let score = if tied.len() == 1 { self.0[before] } else { Self::score(rank, draws.len()) };
-            tied.iter().for_each(|entry| scores[entry.1 as usize] = score);
+            for entry in tied.iter() {
+                scores[entry.1 as usize] = score;
+            }
             before += tied.len();
         }
         scores
@@ -120,10 +124,14 @@ impl Lags {
             signal.fill(Complex64::ZERO);
             for (chain, axis) in pair.chunks(self.length).zip([Complex64::ONE, Complex64::I]) {
                 let centre = mean(chain);
-                signal.iter_mut().zip(chain).for_each(|(slot, draw)| *slot += axis * (draw - centre));
+                for (slot, draw) in signal.iter_mut().zip(chain) {
+                    *slot += axis * (draw - centre);
+                }
             }
             self.fft.process(&mut signal);
-            power.iter_mut().zip(&signal).for_each(|(sum, wave)| sum.re += wave.norm_sqr());
+            for (sum, wave) in power.iter_mut().zip(&signal) {
+                sum.re += wave.norm_sqr();
+            }
         }
         self.fft.process(&mut power);
         power[..self.length].iter().map(|sum| sum.re / (size as f64 * draws.len() as f64)).collect()
@@ -141,14 +149,17 @@ fn rhat(draws: &[f64], length: usize) -> Option<f64> {
 
 /// Geyer's initial monotone sequence, with Stan's correction at the end of the sum.
 fn ess(draws: &[f64], lags: &Lags) -> Option<f64> {
-    let (length, total) = (lags.length, draws.len() as f64);
+    let length = lags.length;
+    let total = draws.len() as f64;
     let covariance = lags.mean_autocovariance(draws);
     let within = covariance[0] * length as f64 / (length - 1) as f64;
     let pooled = covariance[0] + variance_between(draws, length);
     let rho = |lag: usize| if lag == 0 { 1.0 } else { 1.0 - (within - covariance[lag]) / pooled };
     let pair = |lag: usize| rho(lag) + rho(lag + 1);
 
-    let (mut lag, mut sum, mut ceiling) = (0, 0.0, f64::INFINITY);
+    let mut lag = 0;
+    let mut sum = 0.0;
+    let mut ceiling = f64::INFINITY;
     while lag + 5 < length && pair(lag) > 0.0 {
         ceiling = ceiling.min(pair(lag));
         sum += ceiling;

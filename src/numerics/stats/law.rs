@@ -163,7 +163,8 @@ impl Law {
 
 /// Leibniz's rule on xᵃ·exp(−x/2).
 fn chi_squared_derivative(df: f64, order: usize, x: f64) -> f64 {
-    let (power, log_constant) = (df / 2.0 - 1.0, -df / 2.0 * LN_2 - ln_gamma(df / 2.0));
+    let power = df / 2.0 - 1.0;
+    let log_constant = -df / 2.0 * LN_2 - ln_gamma(df / 2.0);
     let term = |k: usize| {
         let factor = falling(order as f64, k) / factorial(k) * falling(power, k) * (-0.5f64).powi((order - k) as i32);
         let log_power = if power == k as f64 { 0.0 } else { (power - k as f64) * x.ln() };
@@ -175,10 +176,12 @@ fn chi_squared_derivative(df: f64, order: usize, x: f64) -> f64 {
 /// From differentiating (ν + x²)f′ = −(ν + 1)·x·f again and again.
 fn student_derivative(df: f64, order: usize, x: f64) -> f64 {
     let log_constant = ln_gamma((df + 1.0) / 2.0) - ln_gamma(df / 2.0) - 0.5 * (df * PI).ln();
-    let (mut previous, mut current) = (0.0, (log_constant - (df + 1.0) / 2.0 * (x * x / df).ln_1p()).exp());
+    let mut previous = 0.0;
+    let mut current = (log_constant - (df + 1.0) / 2.0 * (x * x / df).ln_1p()).exp();
     for k in (0..order).map(|k| k as f64) {
         let next = -((df + 1.0 + 2.0 * k) * x * current + k * (df + k) * previous) / (df + x * x);
-        (previous, current) = (current, next);
+        previous = current;
+        current = next;
     }
     current
 }

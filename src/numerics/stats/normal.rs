@@ -25,7 +25,9 @@ pub fn critical(level: f64) -> f64 {
 
 /// φ(z), φ′(z), φ″(z), … without end.
 pub fn derivatives(z: f64) -> impl Iterator<Item = f64> {
-    let (mut previous, mut current, mut order) = (0.0, pdf(z), 0.0);
+    let mut previous = 0.0;
+    let mut current = pdf(z);
+    let mut order = 0.0;
     std::iter::repeat_with(move || {
         (previous, current) = (current, -z * current - order * previous);
         order += 1.0;

@@ -113,12 +113,16 @@ pub fn modes_of_pieces(pieces: &[Vec<f64>]) -> usize {
 pub fn peaks(curve: &[f64], prominence: f64) -> usize {
     let Some((_, peak)) = extent(curve.iter().copied()).filter(|extent| extent.1 > 0.0) else { return 0 };
     // A peak counts once the curve has both risen to it and fallen from it by the threshold.
-    let (threshold, mut rising, mut turn, mut count) = (prominence * peak, false, f64::INFINITY, 0);
+    let threshold = prominence * peak;
+    let mut rising = false;
+    let mut turn = f64::INFINITY;
+    let mut count = 0;
     for &y in curve.iter().filter(|y| y.is_finite()) {
         turn = if rising { turn.max(y) } else { turn.min(y) };
         if (y - turn).abs() >= threshold {
             count += usize::from(rising);
-            (rising, turn) = (!rising, y);
+            rising = !rising;
+            turn = y;
         }
     }
     count

@@ -32,7 +32,8 @@ pub fn sorted(values: &[f64]) -> Vec<f64> {
 
 pub fn quantile(sorted: &[f64], p: f64) -> f64 {
     let position = p * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    let below = sorted[position.floor() as usize];
+    let above = sorted[position.ceil() as usize];
     below + position.fract() * (above - below)
 }
 
@@ -131,7 +132,8 @@ impl Sample {
     pub fn bulk(&self) -> (f64, f64) {
         let kept = without_strays(&self.sorted);
         let tail = (1.0 / (kept.len() as f64 - 1.0)).clamp(0.025, 0.25);
-        let (low, high) = (quantile(kept, tail), quantile(kept, 1.0 - tail));
+        let low = quantile(kept, tail);
+        let high = quantile(kept, 1.0 - tail);
         // A few values say little about the tails, so the margin is wider for them.
         let margin = (1.15 + 15.0 * tail) * (high - low);
         let first = kept.partition_point(|&value| value < low - margin);
@@ -148,7 +150,8 @@ fn without_strays(sorted: &[f64]) -> &[f64] {
     let most = sorted.len() * 8 / 100;
     let mut kept = most..sorted.len() - most;
     loop {
-        let (least, greatest) = (sorted[kept.start], sorted[kept.end - 1]);
+        let least = sorted[kept.start];
+        let greatest = sorted[kept.end - 1];
         let gap = if least < greatest { 1.5 * (greatest - least) } else { f64::INFINITY };
         let start = sorted.partition_point(|&value| value < least - gap);
         let end = sorted.partition_point(|&value| value <= greatest + gap);

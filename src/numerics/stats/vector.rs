@@ -7,7 +7,8 @@ use wide::f64x4;
 #[inline(always)]
 fn sum_pairs(a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4) -> f64x4) -> f64 {
     let length = a.len().min(b.len());
-    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a[..length].as_chunks(), b[..length].as_chunks());
+    let (a_chunks, a_rest) = a[..length].as_chunks();
+    let (b_chunks, b_rest) = b[..length].as_chunks();
     let first = f(padded(a_rest), padded(b_rest));
     a_chunks
         .iter()
@@ -34,15 +35,18 @@ pub fn sum_over(a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4) -> f64x4) -> f64 
 /// Sets each value of `target` to f(itself, aᵢ, bᵢ). All three have the same length.
 #[inline(always)]
 pub fn update(target: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4, f64x4) -> f64x4) {
-    let ((chunks, rest), (a_chunks, a_rest), (b_chunks, b_rest)) =
-        (target.as_chunks_mut(), a.as_chunks(), b.as_chunks());
+    let (chunks, rest) = target.as_chunks_mut();
+    let (a_chunks, a_rest) = a.as_chunks();
+    let (b_chunks, b_rest) = b.as_chunks();
     for ((chunk, &a), &b) in chunks.iter_mut().zip(a_chunks).zip(b_chunks) {
         *chunk = f(f64x4::from_array(*chunk), f64x4::from_array(a), f64x4::from_array(b)).to_array();
     }
     let last = f(padded(rest), padded(a_rest), padded(b_rest)).to_array();
     // Slot by slot: a copy of unknown length would be a slow call in wasm.
     for (i, value) in last.into_iter().enumerate().take(3) {
-        rest.get_mut(i).into_iter().for_each(|slot| *slot = value);
+        if let Some(slot) = rest.get_mut(i) {
+            *slot = value;
+        }
     }
 }
 

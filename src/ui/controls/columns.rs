@@ -61,7 +61,8 @@ pub fn predictor(setting: &'static Setting, id: String) -> AnyView {
 
 pub fn several(label: Signal<String>, help: AnyView) -> AnyView {
     let option = |name: String| {
-        let (text, own) = (name.clone().into_any(), name.clone());
+        let text = name.clone().into_any();
+        let own = name.clone();
         let toggle = move |is_on: bool| {
             let (mut predictors, response) = chosen();
             predictors.retain(|other| *other != name);

@@ -18,7 +18,8 @@ pub fn control(
     label: Signal<String>,
     tools: [AnyView; 2],
 ) -> AnyView {
-    let (key, id) = (setting.key, format!("set-{}", setting.key));
+    let key = setting.key;
+    let id = format!("set-{}", setting.key);
     let hint = Memo::new(move |_| app().hint(key));
     let units = move || hint.with(|hint| hint.as_ref().map_or((0.0, 1.0), |hint| hint.units));
     // What the sliders show: the setting, or what `auto` came to. A mistyped one keeps its text, to be mended.
@@ -72,7 +73,8 @@ pub fn control(
             format!("{}({})", family.name, arguments.collect::<Vec<_>>().join(","))
         };
         let write = Arc::new(move |number| Some(with(write_number(number))).filter(|text| setting.read(text).is_ok()));
-        let (id, label) = (format!("set-{key}.{}", place + 1), t(format!("parameter.{}", quantity.name)));
+        let id = format!("set-{key}.{}", place + 1);
+        let label = t(format!("parameter.{}", quantity.name));
         let slider = Slider {
             id,
             key,

@@ -85,7 +85,9 @@ fn setter(setting: &'static Setting) -> Box<dyn Fn(String)> {
 }
 
 fn control(setting: &'static Setting) -> AnyView {
-    let (id, label, shows_help) = (format!("set-{}", setting.key), wording("setting", setting), RwSignal::new(false));
+    let id = format!("set-{}", setting.key);
+    let label = wording("setting", setting);
+    let shows_help = RwSignal::new(false);
     let current = written(setting);
     let named = move |key: &'static str| move || app().say(&msg!(key, label.get()));
     let help = move || {
@@ -161,7 +163,8 @@ fn words(setting: &'static Setting, label: Signal<String>, class: &'static str) 
 }
 
 fn number(setting: &'static Setting, quantity: Quantity, label: Signal<String>, tools: [AnyView; 2]) -> AnyView {
-    let (key, hint) = (setting.key, Memo::new(move |_| app().hint(setting.key)));
+    let key = setting.key;
+    let hint = Memo::new(move |_| app().hint(setting.key));
     let resolved =
         move || hint.with(|hint| hint.as_ref()?.resolved.parse::<f64>().ok()).filter(|number| number.is_finite());
     let current = written(setting);

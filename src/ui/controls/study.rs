@@ -56,7 +56,8 @@ fn suggested(factor: &str, count: usize) -> Option<String> {
 
 pub fn factor(setting: &'static Setting, id: String) -> AnyView {
     let options = Signal::derive(move || {
-        let (settings, current) = (app().settings.get(), app().written(setting.key));
+        let settings = app().settings.get();
+        let current = app().written(setting.key);
         let mut keys = factors(&settings);
         keys.extend((!current.is_empty() && !keys.contains(&current)).then_some(current));
         let named = keys.into_iter().map(|key| (key.clone(), app().say(&factor_name(&settings, &key))));

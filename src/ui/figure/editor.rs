@@ -57,7 +57,8 @@ pub fn delete(view: View) {
 /// Handles on a rug, which is too fine to aim at, and a ring on the selected point.
 pub fn highlights(view: View) -> Vec<Mark> {
     let Some(plot) = view.is_editing.get().then(|| view.plot.get()).flatten() else { return Vec::new() };
-    let (points, pen) = (points(view), Pen::new(Ink::Alert));
+    let points = points(view);
+    let pen = Pen::new(Ink::Alert);
     let dots = |points: &[Vec<f64>], pen| {
         let (x, y): (Vec<f64>, Vec<f64>) =
             points.iter().map(|point| (point[0], point.get(1).copied().unwrap_or(plot.y.value(0.035)))).unzip();
@@ -74,7 +75,8 @@ pub fn bar(view: View) -> AnyView {
     let row = Signal::derive(move || view.selected.get().map(|row| (row + 1).to_string()).unwrap_or_default());
     let choose = move |text: String| view.selected.set(text.parse::<usize>().ok().and_then(|row| row.checked_sub(1)));
     let coordinate = move |axis: usize| {
-        let (id, label) = (format!("edit-{axis}"), Signal::derive(move || ["x", "y"][axis].to_owned()));
+        let id = format!("edit-{axis}");
+        let label = Signal::derive(move || ["x", "y"][axis].to_owned());
         let value = Signal::derive(move || selected().map(|point| write_number(point[axis])).unwrap_or_default());
         let enter = move |text: String| match (
             crate::ui::controls::typed(&text).parse::<f64>(),

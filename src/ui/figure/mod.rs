@@ -69,7 +69,8 @@ pub fn scales(figure: &Figure, drawn: Option<(Scale, Scale)>) -> (Scale, Scale) 
         let limits = app().scene.with(|scene| scene.limits(&axis.name));
         let drawn = drawn.filter(|drawn| Scale::new(drawn.range(), axis.log) == Some(*drawn));
         let suits = |drawn: &Scale| {
-            let (low, high) = (drawn.share(axis.range.0), drawn.share(axis.range.1));
+            let low = drawn.share(axis.range.0);
+            let high = drawn.share(axis.range.1);
             is_y && low >= -0.04 && high <= 1.04 && high - low > 0.75
         };
         let held = drawn.filter(|drawn| holds || suits(drawn));
@@ -87,7 +88,8 @@ impl View {
             (Some(Some(a)), Some(Some(b))) => !Arc::ptr_eq(a, b) && a != b,
             _ => true,
         };
-        let (sight, size) = (Sight::new(), RwSignal::new((0.0, 0.0)));
+        let sight = Sight::new();
+        let size = RwSignal::new((0.0, 0.0));
         let figure = Memo::new_with_compare(move |earlier| sight.hold(earlier, || current(&id)), differs);
         let zoom = move || {
             if role == Role::Projected {
@@ -146,11 +148,13 @@ fn key(view: View) -> AnyView {
 }
 
 pub fn card(id: String, role: Role) -> AnyView {
-    let (app, view) = (app(), View::new(id.clone(), role));
+    let app = app();
+    let view = View::new(id.clone(), role);
     effect(move || {
         (view.is_editing.get() && !view.has(|figure| figure.editable.is_some())).then(|| view.is_editing.set(false))
     });
-    let (title, id) = (view.says(|figure| figure.title.clone()), StoredValue::new(id));
+    let title = view.says(|figure| figure.title.clone());
+    let id = StoredValue::new(id);
     let is_stale = move || {
         app.figures
             .with(|figures| figures.iter().any(|placed| placed.is_stale && id.with_value(|id| placed.figure.id == *id)))

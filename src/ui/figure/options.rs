@@ -27,8 +27,10 @@ fn save_png(name: &str, figure: &Figure, scales: (Scale, Scale)) -> Option<()> {
 }
 
 fn limits(axis: &Axis, scale: Signal<Scale>) -> AnyView {
-    let (key, log, label, is_refused) =
-        (StoredValue::new(format!("view.{}", axis.name)), axis.log, axis.label.clone(), RwSignal::new(false));
+    let key = StoredValue::new(format!("view.{}", axis.name));
+    let log = axis.log;
+    let label = axis.label.clone();
+    let is_refused = RwSignal::new(false);
     let name = Signal::derive(move || app().say(&label));
     let end = |end: usize| {
         let shown = move |end: usize| {
@@ -87,7 +89,8 @@ fn table(figure: &Figure) -> AnyView {
 /// `drawn` are the axes as they were on the page.
 pub fn options(id: String, drawn: (Scale, Scale)) -> AnyView {
     let Some(first) = current(&id) else { return ().into_any() };
-    let (caption, axes) = (first.caption(), (first.x.clone(), first.y.clone()));
+    let caption = first.caption();
+    let axes = (first.x.clone(), first.y.clone());
     let name = StoredValue::new(format!("estimator-lab-{}", id.replace(':', "-")));
     let id = StoredValue::new(id);
     let figure = Signal::derive(move || current(&id.get_value()).unwrap_or_else(|| first.clone()));

@@ -20,7 +20,8 @@ pub fn prepare(
     ratio: f64,
     theme: Theme,
 ) -> Option<Drawing<CanvasBackend>> {
-    let (width, height) = ((size.0 * ratio).round(), (size.1 * ratio).round());
+    let width = (size.0 * ratio).round();
+    let height = (size.1 * ratio).round();
     if (canvas.width(), canvas.height()) != (width as u32, height as u32) {
         canvas.set_width(width as u32);
         canvas.set_height(height as u32);
@@ -47,11 +48,15 @@ fn observe(element: &web_sys::Element, view: View) -> Option<()> {
 
 pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
     let app = app();
-    let (frame, base, top) = (view.sight.element, NodeRef::<html::Canvas>::new(), NodeRef::<html::Canvas>::new());
+    let frame = view.sight.element;
+    let base = NodeRef::<html::Canvas>::new();
+    let top = NodeRef::<html::Canvas>::new();
     effect(move || observe(frame.get()?.as_ref(), view));
     effect(move || {
         let size = Some(view.size.get()).filter(|size| size.0 > 0.0)?;
-        let (figure, scales, walked) = (view.figure.get()?, view.scales.get()?, view.walked.get());
+        let figure = view.figure.get()?;
+        let scales = view.scales.get()?;
+        let walked = view.walked.get();
         let mut drawing = prepare(&base.get()?, size, app.pixel_ratio.get(), view.theme.get())?;
         let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &app.words.get());
         figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark, walked));
@@ -72,8 +77,8 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
             overlay.get().into_iter().flatten().chain(rule).chain(editor::highlights(view)).collect();
         // An idle second canvas is kept at no size, to spare memory and compositing.
         let size = if marks.is_empty() { was_used.flatten().map(|()| (0.0, 0.0))? } else { view.size.get() };
-        let (mut drawing, plot) =
-            (prepare(&top.get()?, size, app.pixel_ratio.get(), view.theme.get())?, view.plot.get()?);
+        let mut drawing = prepare(&top.get()?, size, app.pixel_ratio.get(), view.theme.get())?;
+        let plot = view.plot.get()?;
         marks.iter().for_each(|mark| drawing.mark(&plot, mark, 0));
         (!marks.is_empty()).then_some(())
     });
@@ -99,8 +104,10 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
 }
 
 fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
-    let (app, (across, up)) = (app(), view.cursor.get().filter(|_| !app().is_moving.get())?);
-    let (figure, plot) = (view.figure.get()?, view.plot.get()?);
+    let app = app();
+    let (across, up) = view.cursor.get().filter(|_| !app.is_moving.get())?;
+    let figure = view.figure.get()?;
+    let plot = view.plot.get()?;
     let x = if figure.x.whole { plot.x.value(across).round() } else { plot.x.round_value(across) };
     let shown = if figure.x.whole { (x as usize).into() } else { Arg::Measured(x, plot.x.value(across + 0.02) - x) };
     let line = |pen: Option<Pen>, name: &Message, value: Message| {

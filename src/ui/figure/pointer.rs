@@ -64,8 +64,8 @@ impl Gestures {
     }
 
     fn locate(self, event: &MouseEvent) -> Option<(Plot, (f64, f64))> {
-        let (frame, plot) =
-            (event.current_target()?.unchecked_into::<Element>().get_bounding_client_rect(), self.view.plot.get()?);
+        let frame = event.current_target()?.unchecked_into::<Element>().get_bounding_client_rect();
+        let plot = self.view.plot.get()?;
         Some((
             plot,
             plot.shares((f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top())),
@@ -73,7 +73,8 @@ impl Gestures {
     }
 
     pub fn press(self, event: &PointerEvent) -> Option<()> {
-        let ((plot, (x, y)), figure) = (self.locate(event).filter(|_| event.button() == 0)?, self.view.figure.get()?);
+        let (plot, (x, y)) = self.locate(event).filter(|_| event.button() == 0)?;
+        let figure = self.view.figure.get()?;
         let grip = match (x, y) {
             (_, ..0.0) => Grip::Axis { key: format!("view.{}", figure.x.name), is_x: true, from: plot.x, at: x },
             (..0.0, _) => Grip::Axis { key: format!("view.{}", figure.y.name), is_x: false, from: plot.y, at: y },
@@ -142,7 +143,8 @@ impl Gestures {
 
     /// On an axis, it goes back to the figure's own limits.
     pub fn double_click(self, event: &MouseEvent) -> Option<()> {
-        let ((_, (x, y)), figure) = (self.locate(event)?, self.view.figure.get()?);
+        let (_, (x, y)) = self.locate(event)?;
+        let figure = self.view.figure.get()?;
         let axis = if y < 0.0 { &figure.x } else { Some(&figure.y).filter(|_| x < 0.0)? };
         app().set(&format!("view.{}", axis.name), "");
         Some(())

@@ -35,7 +35,8 @@ pub struct Choice {
 
 impl Choice {
     pub fn new(sample: &Sample, rule: Rule, order: usize) -> Self {
-        let (scale, n) = (sample.robust_scale(), sample.size());
+        let scale = sample.robust_scale();
+        let n = sample.size();
         let (h, criterion) = match rule {
             Rule::Normal => minimise_amise(normal_psi(2 * order + 4), order, n),
             Rule::Plugin => minimise_amise(plugin_psi(sample, order), order, n),
@@ -100,7 +101,8 @@ fn plugin_psi(sample: &Sample, order: usize) -> f64 {
 
 /// Unbiased cross-validation. Its largest local minimum is taken, because the smaller ones chase noise and ties.
 fn cross_validate(sample: &Sample, order: usize) -> (f64, Vec<(f64, f64)>) {
-    let (n, m) = (sample.size(), 2 * order);
+    let n = sample.size();
+    let m = 2 * order;
     let reference = optimum(Shape::Gaussian, order, normal_psi(m + 4), n);
     let grid = logspace(reference / 12.0, reference * 2.5, 70);
     let pairs = Pairs::new(sample, grid[0] / 6.0, REACH * SQRT_2 * grid[grid.len() - 1]);
@@ -129,15 +131,20 @@ struct Pairs {
 
 impl Pairs {
     fn new(sample: &Sample, step: f64, reach: f64) -> Self {
-        let (width, lags) = (step * sample.robust_scale(), (reach / step) as usize + 1);
+        let width = step * sample.robust_scale();
+        let lags = (reach / step) as usize + 1;
         let mut by_lag = vec![0.0; lags];
         for cluster in sample.sorted.chunk_by(|a, b| b - a <= lags as f64 * width) {
             let bins = occupied_bins(cluster, width);
             let span = bins.last().map_or(0, |bin| bin.0 + 1);
             if span < 4 * bins.len() {
                 let mut dense = vec![0.0; span];
-                bins.iter().for_each(|&(bin, weight)| dense[bin] = weight);
-                by_lag.iter_mut().zip(0..span).for_each(|(sum, lag)| *sum += dot(&dense, &dense[lag..]));
+                for &(bin, weight) in bins.iter() {
+                    dense[bin] = weight;
+                }
+                for (sum, lag) in by_lag.iter_mut().zip(0..span) {
+                    *sum += dot(&dense, &dense[lag..]);
+                }
                 continue;
             }
             for (i, (bin, weight)) in bins.iter().enumerate() {
@@ -146,7 +153,9 @@ impl Pairs {
                 }
             }
         }
-        by_lag[1..].iter_mut().for_each(|count| *count *= 2.0);
+        for count in &mut by_lag[1..] {
+            *count *= 2.0;
+        }
         Self { step, by_lag }
     }
 
@@ -159,7 +168,8 @@ impl Pairs {
 }
 
 fn occupied_bins(sorted: &[f64], width: f64) -> Vec<(usize, f64)> {
-    let (mut bins, per_unit): (Vec<(usize, f64)>, f64) = (Vec::new(), width.recip());
+    let mut bins: Vec<(usize, f64)> = Vec::new();
+    let per_unit: f64 = width.recip();
     for value in sorted {
         let position = (value - sorted[0]) * per_unit;
         let bin = position as usize;

@@ -54,8 +54,10 @@ impl Binned {
     }
 
     fn neighbours(&self, sample: &Sample, x: f64) -> Vec<Neighbour> {
-        let (position, reach) = ((x - self.support.0) / self.width(), REACH * self.h / self.width());
-        let (first, end) = ((position - reach).floor().max(0.0), (position + reach).ceil().min(self.bins));
+        let position = (x - self.support.0) / self.width();
+        let reach = REACH * self.h / self.width();
+        let first = (position - reach).floor().max(0.0);
+        let end = (position + reach).ceil().min(self.bins);
         let neighbour = |bin: f64| {
             let u = (bin + 0.5 - position) * self.width() / self.unit();
             let height = self.heights.get(bin as usize).copied().unwrap_or_else(|| self.count_height(sample, bin));

@@ -137,21 +137,24 @@ impl Kernel {
     /// φ⁽ʳ⁾(u − δt) = Σₖφ⁽ʳ⁺ᵏ⁾(u)·(−δt)ᵏ/k!, so a narrow node enters through its moments alone.
     fn gaussian_sum(&self, tree: &Tree, index: usize, order: usize, x: f64) -> f64 {
         let node = &tree.nodes[index];
-        let (u, delta) = ((x - node.frame.centre) / self.h, node.frame.half / self.h);
+        let u = (x - node.frame.centre) / self.h;
+        let delta = node.frame.half / self.h;
         if u.abs() - delta > GAUSSIAN_REACH {
             return 0.0;
         }
         if delta <= WIDEST_NODE {
             const RECIPROCALS: [f64; POWERS] = {
-                let (mut table, mut k) = ([0.0; POWERS], 0);
+                let mut table = [0.0; POWERS];
+                let mut k = 0;
                 while k < POWERS {
                     table[k] = 1.0 / (k + 1) as f64;
                     k += 1;
                 }
                 table
             };
-            let (mut derivatives, mut factor, mut sum) = (normal::derivatives(u), 1.0, 0.0);
-            derivatives.by_ref().take(order).for_each(drop);
+            let derivatives = normal::derivatives(u).skip(order);
+            let mut factor = 1.0;
+            let mut sum = 0.0;
             for ((moment, reciprocal), derivative) in node.moments.iter().zip(RECIPROCALS).zip(derivatives) {
                 sum += factor * moment * derivative;
                 factor *= -delta * reciprocal;

@@ -74,7 +74,9 @@ impl<'a> Window<'a> {
         let mut weighted_moments = vec![0.0; 2 * degree + 1];
         for side in &sides {
             let moments = tree.moments(&side.range, frame, 2 * degree + side.kernel.len());
-            weighted_moments.iter_mut().enumerate().for_each(|(k, sum)| *sum += dot(&side.kernel, &moments[k..]));
+            for (k, sum) in weighted_moments.iter_mut().enumerate() {
+                *sum += dot(&side.kernel, &moments[k..]);
+            }
         }
         Some(Self { tree, x, frame, sides, weighted_moments })
     }
@@ -91,7 +93,8 @@ impl<'a> Window<'a> {
 
     /// What differentiating `times` times at x does to each power of the frame's coordinate.
     pub fn differentiation(&self, times: usize, degree: usize) -> Vec<f64> {
-        let (z, unit) = (self.frame.local(self.x), self.frame.half.powi(times as i32));
+        let z = self.frame.local(self.x);
+        let unit = self.frame.half.powi(times as i32);
         (0..=degree).map(|k| falling(k as f64, times) * z.powi(k.saturating_sub(times) as i32) / unit).collect()
     }
 }
@@ -128,7 +131,9 @@ impl LocalFit<'_> {
         for side in sides {
             let mut product = vec![0.0; weights.len() + side.kernel.len() - 1];
             for (shift, factor) in side.kernel.iter().enumerate() {
-                product[shift..].iter_mut().zip(weights).for_each(|(sum, weight)| *sum += factor * weight);
+                for (sum, weight) in product[shift..].iter_mut().zip(weights) {
+                    *sum += factor * weight;
+                }
             }
             tree.gather(&side.range, *frame, &product, &mut influence);
         }
@@ -139,7 +144,9 @@ impl LocalFit<'_> {
     /// g at each distinct value of the window, and the index of the first. It takes time linear in their number.
     pub fn influence(&self, order: usize) -> (usize, Vec<f64>) {
         let Window { tree, frame, sides, .. } = self.window;
-        let (weights, mut latest, mut influence) = (self.weights(order), 0.0, Vec::new());
+        let weights = self.weights(order);
+        let mut latest = 0.0;
+        let mut influence = Vec::new();
         for side in sides {
             for i in side.range.clone().rev() {
                 let z = frame.local(tree.values[i]);
@@ -153,7 +160,9 @@ impl LocalFit<'_> {
 
     /// The derivative of this order of the density that the fit implies, at points near x.
     pub fn implied_density(&self, order: usize, points: &[f64]) -> Vec<f64> {
-        let (frame, degree, times) = (self.window.frame, self.degree(), order + 1);
+        let frame = self.window.frame;
+        let degree = self.degree();
+        let times = order + 1;
         let coefficient = |k: usize| self.apply(&self.solve((0..=degree).map(|j| f64::from(j == k)).collect())).value;
         let derivative: Vec<f64> = (times..=degree).map(|k| coefficient(k) * falling(k as f64, times)).collect();
         points.iter().map(|&x| horner(&derivative, frame.local(x)) / frame.half.powi(times as i32)).collect()

@@ -31,7 +31,8 @@ impl MaximumSimulator {
         let row = |&(x, h): &(f64, f64)| {
             let window = Window::new(&coarse, weighting, x, h, degree)?;
             let fit = window.fit(degree)?;
-            let ((first, influence), estimate) = (fit.influence(order), fit.estimate(order));
+            let (first, influence) = fit.influence(order);
+            let estimate = fit.estimate(order);
             let spread = estimate.se * coarse.total;
             let loadings = influence.iter().zip(&root_counts[first..]).map(|(g, root)| g * root / spread).collect();
             (spread > 0.0).then_some(Row { first, loadings, centring: estimate.value / spread })

@@ -39,10 +39,15 @@ impl Design {
 
     fn risk(&self, tree: &Tree, x: f64, h: f64) -> Option<Risk> {
         let window = Window::new(tree, self.weighting, x, h, self.degree + 2)?;
-        let (fit, pilot) = (window.fit(self.degree)?, window.fit(self.degree + 2)?);
-        let (weights, mut difference) = (fit.weights(self.order), pilot.weights(self.order));
-        difference.iter_mut().zip(&weights).for_each(|(pilot, own)| *pilot -= own);
-        let (bias, variance) = (pilot.apply(&difference), fit.apply(&weights).se.powi(2));
+        let fit = window.fit(self.degree)?;
+        let pilot = window.fit(self.degree + 2)?;
+        let weights = fit.weights(self.order);
+        let mut difference = pilot.weights(self.order);
+        for (pilot, own) in difference.iter_mut().zip(&weights) {
+            *pilot -= own;
+        }
+        let bias = pilot.apply(&difference);
+        let variance = fit.apply(&weights).se.powi(2);
         Some(Risk { bias: bias.value.powi(2), noise: bias.se.powi(2), variance })
     }
 }
@@ -155,7 +160,8 @@ impl Search {
             let weights = (0..POINTS).map(|j| nearness(i, j, 1.5));
             weights.clone().zip(&rough).map(|(weight, log_h)| weight * log_h).sum::<f64>() / weights.sum::<f64>()
         };
-        let (points, log_bandwidths) = (self.points.clone(), (0..POINTS).map(smoothed).collect::<Vec<_>>());
+        let points = self.points.clone();
+        let log_bandwidths = (0..POINTS).map(smoothed).collect::<Vec<_>>();
         move |x| interpolate(&points, &log_bandwidths, x).exp()
     }
 }

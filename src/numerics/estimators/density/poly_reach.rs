@@ -65,7 +65,8 @@ impl Reach {
         let mut start = 0;
         let mut last = 0;
         while last + 1 < tree.values.len() {
-            let (here, next) = (tree.values[last], tree.values[last + 1]);
+            let here = tree.values[last];
+            let next = tree.values[last + 1];
             let spans = |x: f64| whole.widen(tree, design.degree, x, h) >= next - here;
             if next - here > h && !(spans(here) && spans(next)) {
                 stretches.push(Stretch::new(tree, design, start..last + 1));
@@ -129,7 +130,10 @@ impl Reach {
                 let inside = if first == 0 { stretch.from.midpoint(stretch.to) } else { points[first - 1] };
                 bisect(inside, points[first], 14, |x| !is_negative(x)) + inwards * (inside - points[first]).abs() / 1e4
             };
-            (stretch.from, stretch.to) = (end(stretch.from, 1.0), end(stretch.to, -1.0));
+            let from = end(stretch.from, 1.0);
+            let to = end(stretch.to, -1.0);
+            stretch.from = from;
+            stretch.to = to;
         }
     }
 }

@@ -86,7 +86,8 @@ enum Piece {
 
 impl Tree {
     pub fn new(sorted: &[f64]) -> Self {
-        let (mut values, mut counts) = (Vec::with_capacity(sorted.len()), Vec::with_capacity(sorted.len()));
+        let mut values = Vec::with_capacity(sorted.len());
+        let mut counts = Vec::with_capacity(sorted.len());
         for tied in sorted.chunk_by(|a, b| a == b) {
             values.push(tied[0]);
             counts.push(tied.len() as f64);
@@ -96,7 +97,8 @@ impl Tree {
 
     /// From distinct ascending values and how often each occurs.
     pub fn weighted(values: Vec<f64>, counts: Vec<f64>) -> Self {
-        let (length, total) = (values.len(), counts.iter().sum());
+        let length = values.len();
+        let total = counts.iter().sum();
         let mut tree = Self { values, counts, total, nodes: Vec::new(), suffix_sums: RefCell::default() };
         // Small leaves make queries fast; large ones keep the tree of a large sample small.
         tree.grow(0..length, (length / 1500).clamp(32, 128));
@@ -114,7 +116,11 @@ impl Tree {
         let children = (range.len() > leaf_size)
             .then(|| [self.grow(range.start..middle, leaf_size), self.grow(middle..range.end, leaf_size)]);
         match children {
-            Some(pair) => pair.into_iter().for_each(|child| self.add_moments(Piece::Node(child), frame, &mut moments)),
+            Some(pair) => {
+                for child in pair {
+                    self.add_moments(Piece::Node(child), frame, &mut moments);
+                }
+            }
             None => self.add_moments(Piece::Values(range.clone()), frame, &mut moments),
         }
         self.nodes.push(Node { range, frame, moments, children });
@@ -164,7 +170,9 @@ impl Tree {
                 let node = &self.nodes[index];
                 let mut moments = node.moments;
                 shift_moments(&mut moments[..sums.len()], frame.seen_from(node.frame));
-                sums.iter_mut().zip(moments).for_each(|(sum, moment)| *sum += moment);
+                for (sum, moment) in sums.iter_mut().zip(moments) {
+                    *sum += moment;
+                }
             }
             // Four values at a time, so that their chains of multiplications run side by side.
             Piece::Values(range) => {
@@ -192,12 +200,14 @@ impl Tree {
                 }
             }
             Piece::Node(index) => {
-                let (node, (singles, products)) = (&self.nodes[index], table.of(index));
+                let node = &self.nodes[index];
+                let (singles, products) = table.of(index);
                 let mut buffer = [0.0; POWERS];
                 let local = &mut buffer[..weights.len()];
                 local.copy_from_slice(weights);
                 shift_polynomial(local, frame.seen_from(node.frame));
-                let (carried, own) = (influence.latest, dot(local, singles));
+                let carried = influence.latest;
+                let own = dot(local, singles);
                 let own_squares: f64 =
                     local.iter().zip(products.chunks(table.terms)).map(|(c, row)| c * dot(local, row)).sum();
                 influence.sum += node.moments[0] * carried + own;
@@ -225,15 +235,21 @@ impl Tree {
     }
 
     fn leaf_suffix_sums(&self, leaf: &Node, terms: usize) -> Vec<f64> {
-        let (values, counts) = (&self.values[leaf.range.clone()], &self.counts[leaf.range.clone()]);
+        let values = &self.values[leaf.range.clone()];
+        let counts = &self.counts[leaf.range.clone()];
         let size = values.len();
         // Tₖ for each value, a row for each k, and the same times the value's count.
-        let (mut plain, mut counted, mut suffix) = (vec![0.0; terms * size], vec![0.0; terms * size], [0.0; POWERS]);
+        let mut plain = vec![0.0; terms * size];
+        let mut counted = vec![0.0; terms * size];
+        let mut suffix = [0.0; POWERS];
         for (i, (&value, &count)) in values.iter().zip(counts).enumerate().rev() {
-            let (t, mut power) = (leaf.frame.local(value), count);
+            let t = leaf.frame.local(value);
+            let mut power = count;
             for (k, sum) in suffix[..terms].iter_mut().enumerate() {
                 *sum += power;
-                (plain[k * size + i], counted[k * size + i], power) = (*sum, count * *sum, power * t);
+                plain[k * size + i] = *sum;
+                counted[k * size + i] = count * *sum;
+                power *= t;
             }
         }
         let mut sums = vec![0.0; terms * (terms + 1)];
@@ -241,7 +257,8 @@ impl Tree {
             sums[k] = dot(row, counts);
             for (l, other) in counted.chunks_exact(size).enumerate().take(k + 1) {
                 let product = dot(row, other);
-                (sums[(k + 1) * terms + l], sums[(l + 1) * terms + k]) = (product, product);
+                sums[(k + 1) * terms + l] = product;
+                sums[(l + 1) * terms + k] = product;
             }
         }
         sums
@@ -254,13 +271,19 @@ impl Tree {
         self.add_moments(Piece::Node(right), parent.frame, &mut right_moments);
         let mut sums = vec![0.0; terms * (terms + 1)];
         for (child, beyond) in [(left, right_moments), (right, vec![0.0; terms])] {
-            let (shift, count) = (parent.frame.seen_from(self.nodes[child].frame), self.nodes[child].moments[0]);
-            let (mut singles, mut half_shifted) = (table.of(child).0.to_vec(), table.of(child).1.to_vec());
+            let shift = parent.frame.seen_from(self.nodes[child].frame);
+            let count = self.nodes[child].moments[0];
+            let mut singles = table.of(child).0.to_vec();
+            let mut half_shifted = table.of(child).1.to_vec();
             shift_moments(&mut singles, shift);
-            half_shifted.chunks_mut(terms).for_each(|row| shift_moments(row, shift));
+            for row in half_shifted.chunks_mut(terms) {
+                shift_moments(row, shift);
+            }
             for k in 0..terms {
                 let mut products = [0.0; POWERS];
-                (0..terms).for_each(|l| products[l] = half_shifted[l * terms + k]);
+                for l in 0..terms {
+                    products[l] = half_shifted[l * terms + k];
+                }
                 shift_moments(&mut products[..terms], shift);
                 sums[k] += singles[k] + count * beyond[k];
                 for l in 0..terms {

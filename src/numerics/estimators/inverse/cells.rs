@@ -15,7 +15,8 @@ pub fn default_interval(sample: &Sample) -> (f64, f64) {
         let mean_spacing = (distance + 2.0 * half_step) / at_end as f64;
         values.len() >= 25 && mean_spacing < 1.6 * (high - low + 2.0 * half_step) / values.len() as f64
     };
-    let (inner_low, inner_high) = (values[spacings], values[values.len() - 1 - spacings]);
+    let inner_low = values[spacings];
+    let inner_high = values[values.len() - 1 - spacings];
     let is_dense_below = is_dense(inner_low - low, sample.count_up_to(inner_low) - sample.count_below(low));
     let is_dense_above = is_dense(high - inner_high, sample.count_up_to(high) - sample.count_below(inner_high));
     (low - padding(is_dense_below), high + padding(is_dense_above))
@@ -57,7 +58,8 @@ pub fn is_high_at_upper_end(shares: &[f64], n: f64) -> bool {
 
 /// The Euclidean projection onto {w ≥ 0, Σw = 1}.
 pub fn project(solution: &[f64]) -> Vec<f64> {
-    let (mut sum, mut shift) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut shift = 0.0;
     for (value, count) in sorted(solution).into_iter().rev().zip(1..) {
         sum += value;
         if value > (sum - 1.0) / f64::from(count) {

@@ -83,7 +83,8 @@ impl System<'_> {
     /// The point of the log–log L-curve farthest below the chord, if it bends that way anywhere. The last tenth is
     /// left out: with a square K the residual plunges to 0 there, whatever the data.
     pub fn corner_k(&self) -> Option<usize> {
-        let (residuals, norms) = (self.squared_residuals(), self.squared_norms());
+        let residuals = self.squared_residuals();
+        let norms = self.squared_norms();
         let last = residuals.len() * 9 / 10 - 1;
         let points: Vec<(f64, f64)> = (0..=last).map(|i| (residuals[i].ln(), norms[i].ln())).collect();
         let heights = |from: usize| {

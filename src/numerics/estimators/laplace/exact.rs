@@ -45,18 +45,22 @@ impl<'a> Exact<'a> {
     pub fn estimate(&self) -> Estimate {
         // Moments are taken about a point within the posterior, so that a narrow one loses no digits.
         let middle = &self.nodes[self.nodes.len() / 2];
-        let (origin, mut sums) = ((middle.conditional.mode, middle.t.exp()), [0.0; 4]);
+        let origin = (middle.conditional.mode, middle.t.exp());
+        let mut sums = [0.0; 4];
         for Node { t, weight, conditional } in &self.nodes {
             let [mass, first, second] =
                 conditional.moments.map(|m| m * weight * (conditional.log_peak - self.log_total).exp());
-            let (shift, sigma) = (conditional.mode - origin.0, t.exp() - origin.1);
+            let shift = conditional.mode - origin.0;
+            let sigma = t.exp() - origin.1;
             let terms = [
                 first + shift * mass,
                 second + shift * (2.0 * first + shift * mass),
                 sigma * mass,
                 sigma * sigma * mass,
             ];
-            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+            for (sum, term) in sums.iter_mut().zip(terms) {
+                *sum += term;
+            }
         }
         let Estimate { mu: centre, sigma: unit, .. } = self.posterior.data.mle;
         let sd = |first: f64, second: f64| unit * (second - first * first).max(0.0).sqrt();
@@ -70,9 +74,11 @@ impl<'a> Exact<'a> {
 
     /// The marginal posterior density of μ, in the data's units.
     pub fn location_density(&self, mu: f64) -> f64 {
-        let (posterior, mle) = (&self.posterior, self.posterior.data.mle);
+        let posterior = &self.posterior;
+        let mle = self.posterior.data.mle;
         let z = (mu - mle.mu) / mle.sigma;
-        let (prior, deviation) = (posterior.location.log_density(z), posterior.data.total(z));
+        let prior = posterior.location.log_density(z);
+        let deviation = posterior.data.total(z);
         let term =
             |node: &Node| node.weight * (prior + posterior.log_scale_part(node.t, deviation) - self.log_total).exp();
         self.nodes.iter().map(term).sum::<f64>() / mle.sigma
@@ -94,7 +100,8 @@ impl<'a> Exact<'a> {
 /// A normal prior far from the data can give two peaks: μ follows the data, or σ grows to excuse the gap.
 /// All peaks lie between the best t for those two accounts, so that stretch is scanned.
 fn window(posterior: &Posterior) -> ((f64, f64), f64) {
-    let ((lower, upper), width) = (posterior.scale.support(), posterior.log_scale_width());
+    let (lower, upper) = posterior.scale.support();
+    let width = posterior.log_scale_width();
     let (from, to) = match posterior.location {
         LocationPrior::Normal { mean, .. } => (posterior.best_log_scale(0.0), posterior.best_log_scale(mean)),
         LocationPrior::Uniform(..) => [posterior.best_log_scale(posterior.best_location(0.0)); 2].into(),
@@ -103,7 +110,8 @@ fn window(posterior: &Posterior) -> ((f64, f64), f64) {
     let heights: Vec<f64> = grid.iter().map(|&t| posterior.profile(t)).collect();
     let peak = heights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let high = || grid.iter().zip(&heights).filter(|point| *point.1 >= peak - DEPTH).map(|point| *point.0);
-    let (first, last) = (high().next().unwrap_or(from), high().next_back().unwrap_or(to));
+    let first = high().next().unwrap_or(from);
+    let last = high().next_back().unwrap_or(to);
     let is_high = |t: f64| posterior.profile(t) >= peak - DEPTH;
     // The mean of σ² weights the right tail by e^(2t), and the spread of μ by up to e^t more.
     let matters = |t: f64| t < last + 60.0 && posterior.profile(t) + 2.0 * (t - last) >= peak - DEPTH;
@@ -112,13 +120,18 @@ fn window(posterior: &Posterior) -> ((f64, f64), f64) {
 }
 
 fn conditional(posterior: &Posterior, t: f64) -> Conditional {
-    let (values, rate) = (&posterior.data.sorted, (-t).exp());
-    let (mode, (lower, upper)) = (posterior.best_location(t), posterior.location.support());
+    let values = &posterior.data.sorted;
+    let rate = (-t).exp();
+    let mode = posterior.best_location(t);
+    let (lower, upper) = posterior.location.support();
     // A normal prior is taken as linear in the logarithm over pieces this short, which is right to 1e-4.
     let longest = if let LocationPrior::Normal { sd, .. } = posterior.location { sd / 32.0 } else { f64::INFINITY };
-    let (split, mut moments) = (values.partition_point(|&x| x < mode), [0.0; 3]);
+    let split = values.partition_point(|&x| x < mode);
+    let mut moments = [0.0; 3];
     for (direction, reach, ahead) in [(1.0, upper - mode, values.len() - split), (-1.0, mode - lower, split)] {
-        let (mut passed, mut distance, mut height) = (0, 0.0, 1.0);
+        let mut passed = 0;
+        let mut distance = 0.0;
+        let mut height = 1.0;
         while distance < reach && height > 1e-9 {
             let next = if passed == ahead {
                 f64::INFINITY
@@ -138,7 +151,8 @@ fn conditional(posterior: &Posterior, t: f64) -> Conditional {
             moments[1] += height * direction * (first + distance * mass);
             moments[2] += height * (second + distance * (2.0 * first + distance * mass));
             passed += usize::from(end == next);
-            (distance, height) = (end, height * kept);
+            distance = end;
+            height *= kept;
         }
     }
     Conditional { mode, log_peak: posterior.log_density(mode, t), moments }

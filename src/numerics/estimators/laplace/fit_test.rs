@@ -11,7 +11,8 @@ const LARGEST_SIMULATED: usize = 400;
 
 /// √n times the largest gap between the empirical and the fitted distribution function.
 pub fn statistic(sample: &Sample) -> f64 {
-    let (fit, n) = (maximum_likelihood(sample), sample.size());
+    let fit = maximum_likelihood(sample);
+    let n = sample.size();
     let law = Law::laplace(fit.mu, fit.sigma);
     let gap = |(&x, below): (&f64, u32)| (law.cdf(x) - (f64::from(below) + 0.5) / n).abs() + 0.5 / n;
     n.sqrt() * sample.sorted.iter().zip(0..).map(gap).fold(0.0, f64::max)

@@ -16,7 +16,8 @@ pub struct Gibbs<'a> {
 impl<'a> Gibbs<'a> {
     /// Starts `scatter` standard errors around `start`, moved inside the priors.
     pub fn new(posterior: Posterior<'a>, start: Estimate, scatter: f64, mut rng: FastRng) -> Self {
-        let (mle, error) = (posterior.data.mle, scatter / posterior.data.size().sqrt());
+        let mle = posterior.data.mle;
+        let error = scatter / posterior.data.size().sqrt();
         let mut place =
             |value: f64, (lower, upper): (f64, f64)| (value + error * random::normal(&mut rng)).clamp(lower, upper);
         let mu = place((start.mu - mle.mu) / mle.sigma, posterior.location.support());
@@ -25,7 +26,8 @@ impl<'a> Gibbs<'a> {
     }
 
     pub fn update_location(&mut self) {
-        let (Posterior { data, location, .. }, rate) = (self.posterior, (-self.t).exp());
+        let Posterior { data, location, .. } = self.posterior;
+        let rate = (-self.t).exp();
         let prior_width = match location {
             LocationPrior::Uniform(lower, upper) => upper - lower,
             LocationPrior::Normal { sd, .. } => 3.0 * sd,
@@ -35,7 +37,8 @@ impl<'a> Gibbs<'a> {
     }
 
     pub fn update_scale(&mut self) {
-        let (posterior, deviation) = (self.posterior, self.posterior.data.total(self.mu));
+        let posterior = self.posterior;
+        let deviation = self.posterior.data.total(self.mu);
         self.t = match posterior.scale {
             ScalePrior::InverseGamma { shape, scale } => {
                 ((deviation + scale) / random::gamma(posterior.data.size() + shape, &mut self.rng)).ln()

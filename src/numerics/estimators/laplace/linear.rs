@@ -29,7 +29,8 @@ impl PriorMoments {
         };
         let square = match *sigma {
             Law::Uniform { lower, upper } => {
-                let (middle, radius) = (lower.midpoint(upper).powi(2), ((upper - lower) / 2.0).powi(2));
+                let middle = lower.midpoint(upper).powi(2);
+                let radius = ((upper - lower) / 2.0).powi(2);
                 (middle + radius / 3.0, 4.0 * radius * (middle / 3.0 + radius / 45.0))
             }
             Law::InverseGamma { shape: a, scale } if a > 4.0 => {
@@ -77,9 +78,11 @@ pub struct LinearBayes {
 
 impl LinearBayes {
     pub fn new(sample: &Sample, prior: &PriorMoments) -> Self {
-        let (n, statistic) = (sample.size(), Vector2::new(sample.mean, sample.sd.powi(2) / 2.0));
+        let n = sample.size();
+        let statistic = Vector2::new(sample.mean, sample.sd.powi(2) / 2.0);
         let theta = statistic - prior.shrinkage(n) * (statistic - prior.mean);
-        let (sigma, error) = (theta.y.sqrt(), prior.mean_squared_error(n));
+        let sigma = theta.y.sqrt();
+        let error = prior.mean_squared_error(n);
         let estimate =
             Estimate { mu: theta.x, sigma, mu_sd: error.m11.sqrt(), sigma_sd: error.m22.sqrt() / (2.0 * sigma) };
         Self { statistic, theta, estimate }

@@ -86,11 +86,13 @@ impl<'a> Posterior<'a> {
         let Estimate { mu: centre, sigma: unit, .. } = data.mle;
         let (location, middle, width) = match *mu {
             Law::Uniform { lower, upper } => {
-                let (lower, upper) = ((lower - centre) / unit, (upper - centre) / unit);
+                let lower = (lower - centre) / unit;
+                let upper = (upper - centre) / unit;
                 (LocationPrior::Uniform(lower, upper), 0f64.clamp(lower, upper), upper - lower)
             }
             Law::Normal { mean, sd } => {
-                let (mean, sd) = ((mean - centre) / unit, sd / unit);
+                let mean = (mean - centre) / unit;
+                let sd = sd / unit;
                 (LocationPrior::Normal { mean, sd }, mean, sd)
             }
             _ => return None,
@@ -110,7 +112,8 @@ impl<'a> Posterior<'a> {
 
     /// The terms of the log density that involve t, given A(μ).
     pub(super) fn log_scale_part(&self, t: f64, deviation: f64) -> f64 {
-        let ((lower, upper), (shape, scale)) = (self.scale.support(), self.scale.exponents());
+        let (lower, upper) = self.scale.support();
+        let (shape, scale) = self.scale.exponents();
         if t < lower || t > upper {
             f64::NEG_INFINITY
         } else {
@@ -130,9 +133,11 @@ impl<'a> Posterior<'a> {
             LocationPrior::Normal { mean, sd } => (mean, sd),
         };
         // With k values below μ, the log density's slope vanishes at `level(k)`, which falls as k grows.
-        let (values, pull) = (&self.data.sorted, sd * sd * (-t).exp());
+        let values = &self.data.sorted;
+        let pull = sd * sd * (-t).exp();
         let level = |k: usize| mean + pull * (self.data.size() - 2.0 * k as f64);
-        let (mut below, mut above) = (0, values.len());
+        let mut below = 0;
+        let mut above = values.len();
         while below < above {
             let k = below.midpoint(above);
             if level(k) > values[k] { below = k + 1 } else { above = k }
@@ -142,7 +147,8 @@ impl<'a> Posterior<'a> {
 
     /// The most probable t, given μ.
     pub(super) fn best_log_scale(&self, mu: f64) -> f64 {
-        let ((lower, upper), (shape, scale)) = (self.scale.support(), self.scale.exponents());
+        let (lower, upper) = self.scale.support();
+        let (shape, scale) = self.scale.exponents();
         ((self.data.total(mu) + scale) / (self.data.size() + shape)).ln().clamp(lower, upper)
     }
 
@@ -158,7 +164,8 @@ impl<'a> Posterior<'a> {
 
     /// The interval of μ in which the log density at this t is above `level`, if there is one.
     pub fn locations_above(&self, level: f64, t: f64) -> Option<(f64, f64)> {
-        let (best, holds) = (self.best_location(t), |mu: f64| self.log_density(mu, t) >= level);
+        let best = self.best_location(t);
+        let holds = |mu: f64| self.log_density(mu, t) >= level;
         let step = t.exp() / self.data.size();
         holds(best).then(|| (edge(best, -step, holds), edge(best, step, holds)))
     }

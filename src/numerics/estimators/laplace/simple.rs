@@ -5,7 +5,8 @@ use crate::stats::normal;
 use crate::stats::sample::Sample;
 
 pub fn maximum_likelihood(sample: &Sample) -> Estimate {
-    let (mu, n) = (sample.quantile(0.5), sample.size());
+    let mu = sample.quantile(0.5);
+    let n = sample.size();
     let sigma = sample.sorted.iter().map(|x| (x - mu).abs()).sum::<f64>() / n;
     Estimate { mu, sigma, mu_sd: sigma / n.sqrt(), sigma_sd: sigma / n.sqrt() }
 }

@@ -70,7 +70,8 @@ impl MadeUp {
     /// Of all the made-up observations, with the residuals moved by `step` times `effect`.
     fn log_probability(self, model: &Model, sigma: f64, residuals: &[f64], step: f64, effect: &[f64]) -> f64 {
         let peak = Self::least_constant(model.tau, sigma * model.unit) - self.constant;
-        let (half_rate, tilt) = (0.5 / sigma, 2.0 * model.tau - 1.0);
+        let half_rate = 0.5 / sigma;
+        let tilt = 2.0 * model.tau - 1.0;
         sum_over(residuals, effect, |residual, effect| {
             let moved = residual - effect * step;
             let whole = f64x4::splat(peak) - (moved.abs() + moved * tilt) * half_rate;

@@ -30,7 +30,8 @@ impl<'a> Solver<'a> {
     /// `accuracy` is the duality gap to stop at, as a share of the loss.
     pub fn new(regression: &'a Regression, tau: f64, start: &DVector<f64>, accuracy: f64) -> Self {
         let residuals = regression.residuals(start.as_slice());
-        let (n, size) = (residuals.len() as f64, residuals.iter().map(|r| r.abs()).sum::<f64>());
+        let n = residuals.len() as f64;
+        let size = residuals.iter().map(|r| r.abs()).sum::<f64>();
         let margin = 0.25 * size / n;
         let row =
             |r: &f64| Row { dual: 1.0 - tau, slack: tau, below: (-r).max(0.0) + margin, above: r.max(0.0) + margin };
@@ -62,7 +63,8 @@ impl<'a> Solver<'a> {
                 .solve(&self.regression.project(&pull.iter().zip(&weights).map(|(g, q)| g * q).collect::<Vec<_>>()));
             self.regression.subtract_fit(change.as_slice(), &mut pull);
             let moves = (0..n).map(|i| {
-                let (row, dual) = (self.rows[i], weights[i] * pull[i]);
+                let row = self.rows[i];
+                let dual = weights[i] * pull[i];
                 Row {
                     dual,
                     slack: -dual,
@@ -82,7 +84,9 @@ impl<'a> Solver<'a> {
             return false;
         }
         let lengths = step_lengths(&self.rows, &moves);
-        self.rows.iter_mut().zip(&moves).for_each(|(row, change)| *row = row.moved(change, lengths));
+        for (row, change) in self.rows.iter_mut().zip(&moves) {
+            *row = row.moved(change, lengths);
+        }
         self.coefficients += change * lengths.1;
         self.steps += 1;
         true

@@ -72,13 +72,18 @@ impl Regression {
     /// Writes y − X·`coefficients`, unless there are none.
     pub fn write_residuals(&self, coefficients: &[f64], into: &mut [f64]) {
         let mut terms = self.columns().zip(coefficients);
-        terms.next().into_iter().for_each(|(column, first)| update(into, &self.y, column, |_, y, x| y - x * *first));
-        terms.for_each(|(column, coefficient)| update(into, column, column, |value, x, _| value - x * *coefficient));
+        if let Some((column, first)) = terms.next() {
+            update(into, &self.y, column, |_, y, x| y - x * *first);
+        }
+        for (column, coefficient) in terms {
+            update(into, column, column, |value, x, _| value - x * *coefficient);
+        }
     }
 
     /// Σρ(y − X·`coefficients`). The last column is folded into the sum, which saves a pass.
     pub fn loss(&self, coefficients: &[f64], tau: f64, scratch: &mut [f64]) -> f64 {
-        let (last, n) = (coefficients.len() - 1, self.y.len());
+        let last = coefficients.len() - 1;
+        let n = self.y.len();
         self.write_residuals(&coefficients[..last], scratch);
         total_loss_after(
             if last == 0 { &self.y } else { scratch },
@@ -103,7 +108,9 @@ impl Regression {
     pub fn weighted_gram(&self, weights: &[f64], scratch: &mut [f64], gram: &mut DMatrix<f64>) {
         for (i, column) in self.columns().enumerate() {
             update(scratch, column, weights, |_, x, weight| x * weight);
-            self.columns().take(i + 1).enumerate().for_each(|(j, other)| gram[(i, j)] = dot(scratch, other));
+            for (j, other) in self.columns().take(i + 1).enumerate() {
+                gram[(i, j)] = dot(scratch, other);
+            }
         }
     }
 }
@@ -124,7 +131,8 @@ pub struct Design {
 impl Design {
     /// There must be more rows than predictors. `sample` is the sorted response.
     pub fn new(predictors: &[Vec<f64>], response: &[f64], sample: &Sample) -> Result<Self, Redundant> {
-        let (n, p) = (response.len(), predictors.len() + 1);
+        let n = response.len();
+        let p = predictors.len() + 1;
         let spreads: Vec<(f64, f64)> = predictors.iter().map(|column| (mean(column), sd(column))).collect();
         if let Some(constant) = spreads.iter().position(|spread| spread.1 == 0.0) {
             return Err(Redundant::Constant(constant));
@@ -140,7 +148,8 @@ impl Design {
             return Err(Redundant::Collinear(column - 1));
         }
 
-        let (centre, unit) = (sample.quantile(0.5), sample.robust_scale());
+        let centre = sample.quantile(0.5);
+        let unit = sample.robust_scale();
         let unstandardise = DMatrix::from_fn(p, p, |i, j| match (i, j) {
             (0, 0) => unit,
             (0, _) => -unit * spreads[j - 1].0 / spreads[j - 1].1,
@@ -167,7 +176,8 @@ impl Design {
 
     /// With the usual covariance, s²(X'X)⁻¹.
     pub fn least_squares_fit(&self) -> Uncertain {
-        let (residuals, (n, p)) = (self.regression.residuals(self.least_squares.as_slice()), self.regression.x.shape());
+        let residuals = self.regression.residuals(self.least_squares.as_slice());
+        let (n, p) = self.regression.x.shape();
         let variance = dot(&residuals, &residuals) / ((n - p) as f64 * n as f64);
         Uncertain {
             basis: self.basis.clone(),

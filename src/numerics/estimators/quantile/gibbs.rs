@@ -21,22 +21,26 @@ pub struct Gibbs<'a> {
 impl<'a> Gibbs<'a> {
     pub fn new(state: State<'a>) -> Self {
         let ones = vec![1.0; state.residuals.len()];
-        let (column_sums, precision) = (state.model.regression.project(&ones), state.model.prior_precision.clone());
+        let column_sums = state.model.regression.project(&ones);
+        let precision = state.model.prior_precision.clone();
         Self { state, weights: ones.clone(), scratch: ones, column_sums, precision }
     }
 
     /// Inverse Gaussian with mean 1/a, a = τ(1 − τ)|r|, and shape 1/(2στ(1 − τ)), in a form that is stable at r = 0.
     /// `rand_distr::InverseGaussian` cancels catastrophically there.
     fn draw_weights(&mut self) {
-        let (spread, mut rng) = (self.state.model.tau * (1.0 - self.state.model.tau), self.state.rng.clone());
+        let spread = self.state.model.tau * (1.0 - self.state.model.tau);
+        let mut rng = self.state.rng.clone();
         // The draws come first, so that the arithmetic after them can use SIMD.
         for (normal, uniform) in self.weights.iter_mut().zip(&mut self.scratch) {
-            (*normal, *uniform) = (random::normal(&mut rng), random::uniform(&mut rng));
+            *normal = random::normal(&mut rng);
+            *uniform = random::uniform(&mut rng);
         }
         self.state.rng = rng;
         let scale = self.state.sigma * spread;
         update(&mut self.weights, &self.scratch, &self.state.residuals, |normal, uniform, residual| {
-            let (a, t) = (residual.abs() * spread, normal * normal * scale);
+            let a = residual.abs() * spread;
+            let t = normal * normal * scale;
             let root = a + t + (t * (t + a + a)).sqrt();
             let keeps = (uniform * (root + a)).simd_le(root);
             keeps.select(f64x4::ONE, root) / keeps.select(root, a * a)
@@ -46,11 +50,15 @@ impl<'a> Gibbs<'a> {
     pub(super) fn update_coefficients(&mut self) {
         self.draw_weights();
         let State { model, rng, delta, sigma, .. } = &mut self.state;
-        let (regression, spread) = (&model.regression, model.tau * (1.0 - model.tau));
-        let (factor, theta) = (spread / (2.0 * *sigma), (1.0 - 2.0 * model.tau) / spread);
+        let regression = &model.regression;
+        let spread = model.tau * (1.0 - model.tau);
+        let factor = spread / (2.0 * *sigma);
+        let theta = (1.0 - 2.0 * model.tau) / spread;
         regression.weighted_gram(&self.weights, &mut self.scratch, &mut self.precision);
         let entries = self.precision.as_mut_slice().iter_mut().zip(model.prior_precision.as_slice());
-        entries.for_each(|(entry, prior)| *entry = *entry * factor + prior);
+        for (entry, prior) in entries {
+            *entry = *entry * factor + prior;
+        }
         // One overwhelming weight can round the matrix to a singular one. Staying put then leaves the posterior intact.
         let Some(root) = Cholesky::new(std::mem::take(&mut self.precision)) else {
             self.precision = model.prior_precision.clone();
@@ -63,7 +71,9 @@ impl<'a> Gibbs<'a> {
         }
         // With P = LL', L⁻ᵀ(L⁻¹b + z) has mean P⁻¹b and covariance P⁻¹.
         self.precision.solve_lower_triangular_unchecked_mut(delta);
-        delta.as_mut_slice().iter_mut().for_each(|value| *value += random::normal(rng));
+        for value in delta.as_mut_slice().iter_mut() {
+            *value += random::normal(rng);
+        }
         self.precision.tr_solve_lower_triangular_unchecked_mut(delta);
         self.state.refresh();
     }

@@ -65,7 +65,9 @@ impl<'a> Metropolis<'a> {
             self.needs_gibbs = (self.accepted as f64) < LOW_ACCEPTANCE * self.tried as f64;
             let fitted = Cholesky::new(self.seen.covariance());
             self.proposal = fitted.map(|root| Proposal { centre: self.seen.mean.clone(), root: root.unpack() });
-            (self.log_weight, self.tried, self.accepted) = (None, 0, 0);
+            self.log_weight = None;
+            self.tried = 0;
+            self.accepted = 0;
         }
     }
 
@@ -80,10 +82,16 @@ impl<'a> Metropolis<'a> {
         });
 
         let stretch = ((DEGREES / 2) as f64 / (0..DEGREES / 2).map(|_| random::exponential(rng)).sum::<f64>()).sqrt();
-        self.standard.iter_mut().for_each(|z| *z = stretch * random::normal(rng));
-        self.candidate.iter_mut().zip(centre.as_slice()).for_each(|(value, centre)| *value = *centre);
+        for z in &mut self.standard {
+            *z = stretch * random::normal(rng);
+        }
+        for (value, centre) in self.candidate.iter_mut().zip(centre.as_slice()) {
+            *value = *centre;
+        }
         for (column, z) in root.as_slice().chunks_exact(self.standard.len()).zip(&self.standard) {
-            self.candidate.iter_mut().zip(column).for_each(|(value, entry)| *value += entry * z);
+            for (value, entry) in self.candidate.iter_mut().zip(column) {
+                *value += entry * z;
+            }
         }
         // The residuals serve as scratch space here, and are brought up to date before any Gibbs step.
         let new_loss = model.regression.loss(&self.candidate, model.tau, residuals);
@@ -91,9 +99,12 @@ impl<'a> Metropolis<'a> {
 
         self.tried += 1;
         if new_weight - current - (new_loss - *loss) / *sigma > -random::exponential(rng) {
-            delta.as_mut_slice().iter_mut().zip(&self.candidate).for_each(|(value, new)| *value = *new);
+            for (value, new) in delta.as_mut_slice().iter_mut().zip(&self.candidate) {
+                *value = *new;
+            }
 
-            (*loss, self.log_weight) = (new_loss, Some(new_weight));
+            *loss = new_loss;
+            self.log_weight = Some(new_weight);
             self.accepted += 1;
         }
     }

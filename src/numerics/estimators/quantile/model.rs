@@ -54,7 +54,8 @@ impl Model {
         prior: CoefficientPrior,
         scale_prior: ScalePrior,
     ) -> Self {
-        let ((n, p), unit) = (design.regression.x.shape(), design.unit);
+        let (n, p) = design.regression.x.shape();
+        let unit = design.unit;
         let loss = total_loss(&design.regression.residuals(classical.as_slice()), tau);
         let usual_sigma = match scale_prior {
             ScalePrior::Fixed(sigma) => sigma / unit,
@@ -76,7 +77,9 @@ impl Model {
                 |i, j| if i < p { prior_rows[(i, j)] } else { f64::from(i - p == j) * information },
             );
         let (q, r) = stacked.qr().unpack();
-        let (q_prior, q_data, to_design) = (q.rows(0, p).into_owned(), q.rows(p, p).into_owned(), inverse_of_upper(&r));
+        let q_prior = q.rows(0, p).into_owned();
+        let q_data = q.rows(p, p).into_owned();
+        let to_design = inverse_of_upper(&r);
         let shift = &to_design * q_prior.tr_mul(&(prior_targets - prior_rows * classical));
         let centre = classical + &shift;
         Self {
@@ -181,7 +184,9 @@ impl<'a> State<'a> {
 
     /// Draws σ | β ∝ prior·σ⁻ⁿ·exp(−Σρ/σ).
     pub(super) fn update_sigma(&mut self) {
-        let (n, unit, loss) = (self.residuals.len() as f64, self.model.unit, self.loss);
+        let n = self.residuals.len() as f64;
+        let unit = self.model.unit;
+        let loss = self.loss;
         match self.model.scale_prior {
             ScalePrior::Fixed(_) => {}
             ScalePrior::InverseGamma { shape, scale } => {
@@ -197,6 +202,8 @@ impl<'a> State<'a> {
     /// δ, and last σ in the data's units.
     pub(super) fn read(&self, into: &mut [f64]) {
         let sigma = self.sigma * self.model.unit;
-        into.iter_mut().zip(self.delta.as_slice().iter().chain([&sigma])).for_each(|(slot, value)| *slot = *value);
+        for (slot, value) in into.iter_mut().zip(self.delta.as_slice().iter().chain([&sigma])) {
+            *slot = *value;
+        }
     }
 }

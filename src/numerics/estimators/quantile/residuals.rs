@@ -41,7 +41,8 @@ impl Fence {
         let low = ascending[trimmed].min(0.0);
         let high = ascending[residuals.len() - 1 - trimmed].max(0.0);
         let width = if high - low > ON_LINE { high - low } else { usual_size_off_line(residuals)? };
-        let (low, high) = (low - 3.0 * width, high + 3.0 * width);
+        let low = low - 3.0 * width;
+        let high = high + 3.0 * width;
         let rows_beyond: Vec<usize> = (0..residuals.len()).filter(|&i| !(low..=high).contains(&residuals[i])).collect();
         (!rows_beyond.is_empty() && residuals.len() >= 8).then_some(Self { low, high, rows_beyond })
     }
