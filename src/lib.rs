@@ -3,7 +3,14 @@
 pub mod data;
 pub mod engine;
 pub mod figure;
+pub mod fitting;
 pub mod labs;
+mod plots;
+pub mod report;
+pub mod scene;
+mod script;
+pub mod setting;
+pub mod study;
 pub mod text;
 
 pub use numerics::{estimators, stats};

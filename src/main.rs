@@ -11,7 +11,7 @@ fn main() {
 
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> Result<std::process::ExitCode, Box<dyn std::error::Error>> {
-    use estimator_lab::labs::Report;
+    use estimator_lab::report::Report;
     use estimator_lab::{data, engine, text};
 
     let mut arguments = std::env::args_os().skip(1);

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use estimator_lab::data::{Dialect, Table};
+use estimator_lab::data::{Answers, Dialect, Selection, Table};
 use estimator_lab::estimators::density::bandwidth::{Choice, Rule};
 use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview};
 use estimator_lab::estimators::density::poly::Weighting;
@@ -94,7 +94,7 @@ pub fn time_quantile(
     kept: usize,
     seed: u32,
 ) -> Option<Vec<f64>> {
-    let design = quantile::design::Design::new(&[x], y, &Sample::new(y)).ok()?;
+    let design = quantile::design::Design::new(&[&x], y, &Sample::new(y)).ok()?;
     let mut classical = Solver::new(&design.regression, 0.75, &design.least_squares, 1e-10);
     while classical.step() {}
     let prior = CoefficientPrior::Normal { mean: 0.0, sd: 10.0 };
@@ -115,7 +115,8 @@ pub fn time_quantile(
 #[wasm_bindgen]
 pub fn time_reading(text: &str) -> Option<f64> {
     let (time, numbers) = timed(|| {
-        Table::read(text, Dialect::default()).and_then(|table| table.numbers(&[table.names.len() - 1], false))
+        Table::read(text, Dialect::default())
+            .and_then(|table| table.frame(&Selection::of_variable(table.names.len() - 1), &Answers::default()))
     });
     numbers.is_ok().then_some(time)
 }

@@ -1,9 +1,10 @@
 //! What one cell says, given a decimal mark. Choosing the mark is a matter for the whole column.
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum DecimalMark {
-    Dot,
-    Comma,
+crate::words! {
+    pub enum DecimalMark {
+        Dot = "dot",
+        Comma = "comma",
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

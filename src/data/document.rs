@@ -1,10 +1,15 @@
 //! A user's data as text. Its JSON form is what links, scene files and the browser's store hold.
 
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
+use super::keys::SHEET;
 use super::{MOST_BYTES, check_size};
 use crate::note;
 use crate::text::Outcome;
@@ -21,6 +26,22 @@ pub struct Document {
     pub sheets: Vec<Sheet>,
 }
 
+/// The user's data, under an id that changes when they do.
+#[derive(Clone)]
+pub struct Supplied {
+    pub id: String,
+    pub document: Rc<Document>,
+}
+
+impl Supplied {
+    /// The id is a hash, so the same data brought twice are stored once.
+    pub fn new(document: Document) -> Self {
+        let mut hasher = DefaultHasher::new();
+        document.hash(&mut hasher);
+        Self { id: format!("{:016x}", hasher.finish()), document: Rc::new(document) }
+    }
+}
+
 impl Document {
     pub fn from_text(text: String) -> Outcome<Self> {
         check_size(text.len())?;
@@ -31,11 +52,29 @@ impl Document {
     pub fn sheet(&self, name: &str) -> Outcome<&Sheet> {
         if !name.is_empty() {
             let named = self.sheets.iter().find(|sheet| sheet.name == name);
-            return named.ok_or_else(|| note!("bad-setting.sheet", name).beside("sheet"));
+            let named = named.or_else(|| self.sheets.iter().find(|sheet| sheet.name.trim() == name.trim()));
+            return named.ok_or_else(|| note!("bad-setting.sheet", name).resetting(&SHEET));
         }
         let has_number = |line: &&str| line.split('\t').any(super::cell::is_number);
         let has_data = |sheet: &&Sheet| sheet.text.lines().take(200).filter(has_number).count() > 2;
         self.sheets.iter().find(has_data).or(self.sheets.first()).ok_or_else(|| note!("no-numbers"))
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &str> {
+        let pieces = self.sheets.iter().flat_map(|sheet| sheet.text.split([' ', '\t', '\n', '\r', ',', ';']));
+        pieces.filter(|piece| !piece.is_empty())
+    }
+
+    /// Whether most of `earlier` is still here, as after mending a few cells.
+    pub fn is_correction_of(&self, earlier: &Self) -> bool {
+        let own: HashSet<&str> = self.pieces().collect();
+        3 * earlier.pieces().filter(|piece| own.contains(piece)).count() >= 2 * earlier.pieces().count()
+    }
+
+    /// Its first words, for data that have no file name.
+    pub fn nickname(&self) -> String {
+        let words: Vec<&str> = self.sheets.iter().flat_map(|sheet| sheet.text.split_whitespace()).take(6).collect();
+        words.join(" ").chars().take(28).chain(['…']).collect()
     }
 
     /// For a link: deflated JSON in URL-safe base 64.

@@ -3,7 +3,9 @@
 //! In a link they read `add(2.5);move(3,7.1);drop(0)`. Rows count from 0, as they stand after the earlier edits,
 //! and a point is its coordinates from left to right: the value, or the predictor and then the response.
 
-use crate::text::{Outcome, write_number};
+use super::Frame;
+use super::keys::EDITS;
+use crate::text::{Note, Outcome, write_number};
 use crate::{msg, note};
 
 /// Larger data sets cannot be edited: one point among more is neither visible nor influential.
@@ -41,19 +43,21 @@ impl Edit {
         if edits.is_empty() { own } else { format!("{edits};{own}") }
     }
 
-    fn apply(&self, columns: &mut [Vec<f64>]) -> Option<()> {
-        let rows = columns[0].len();
-        let width = columns.len();
+    fn apply(&self, frame: &mut Frame) -> Option<()> {
+        let width = frame.columns().count();
         match self {
             Self::Add(point) if point.len() == width => {
-                columns.iter_mut().zip(point).for_each(|(column, &x)| column.push(x))
-            }
-            Self::Move(row, point) if *row < rows && point.len() == width => {
-                for (column, &x) in columns.iter_mut().zip(point) {
-                    column[*row] = x;
+                frame.source_rows.push(None);
+                for (column, &x) in frame.columns_mut().zip(point) {
+                    column.values.push(x);
                 }
             }
-            Self::Drop(row) if *row < rows => columns.iter_mut().for_each(|column| _ = column.remove(*row)),
+            Self::Move(row, point) if *row < frame.rows() && point.len() == width => {
+                for (column, &x) in frame.columns_mut().zip(point) {
+                    column.values[*row] = x;
+                }
+            }
+            Self::Drop(row) if *row < frame.rows() => frame.remove(*row),
             _ => return None,
         }
         Some(())
@@ -64,17 +68,19 @@ pub fn without_last(edits: &str) -> &str {
     edits.rsplit_once(';').map_or("", |(earlier, _)| earlier)
 }
 
+pub fn offer_undo(note: Note) -> Note {
+    note.offer(msg!("fix.undo-all"), [EDITS.reset()])
+}
+
 /// Returns how many edits there were.
-pub fn apply(edits: &str, columns: &mut [Vec<f64>]) -> Outcome<usize> {
-    let refusal = |error: crate::text::Note| error.beside("edits").offer(msg!("fix.undo-all"), &[("edits", "")]);
+pub fn apply(edits: &str, frame: &mut Frame) -> Outcome<usize> {
+    let refusal = |error: Note| offer_undo(error.beside(&EDITS));
     let count = edits.split_terminator(';').count();
-    if count > MOST_EDITS || (count > 0 && columns[0].len() > MOST_POINTS) {
+    if count > MOST_EDITS || (count > 0 && frame.rows() > MOST_POINTS) {
         return Err(refusal(note!("too-large.edits", MOST_EDITS, MOST_POINTS)));
     }
     for text in edits.split_terminator(';') {
-        Edit::parse(text)
-            .and_then(|edit| edit.apply(columns))
-            .ok_or_else(|| refusal(note!("bad-setting.edit", text)))?;
+        Edit::parse(text).and_then(|edit| edit.apply(frame)).ok_or_else(|| refusal(note!("bad-setting.edit", text)))?;
     }
     Ok(count)
 }

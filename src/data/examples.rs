@@ -6,28 +6,36 @@ pub struct Example {
     /// The column that a lab of one variable opens on.
     pub variable: &'static str,
     /// The response and the predictors that regression opens on.
-    pub regression: (&'static str, &'static str),
+    pub response: &'static str,
+    pub terms: &'static str,
     /// The columns that cannot be negative and come near enough to 0 for that to matter.
     pub bounded_by_zero: &'static [&'static str],
 }
 
+impl PartialEq for Example {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
 macro_rules! example {
-    ($id:literal, $variable:literal, $regression:expr, $bounded:expr) => {
+    ($id:literal, $variable:literal, $response:literal ~ $terms:literal, $bounded:expr) => {
         Example {
             id: $id,
             csv: include_str!(concat!("../../assets/examples/", $id, ".csv")),
             variable: $variable,
-            regression: $regression,
+            response: $response,
+            terms: $terms,
             bounded_by_zero: $bounded,
         }
     };
 }
 
 pub const EXAMPLES: &[Example] = &[
-    example!("penguins", "flipper_length_mm", ("body_mass_g", "flipper_length_mm"), &[]),
-    example!("strikes", "duration", ("duration", "iprod"), &["duration"]),
-    example!("nile", "volume", ("volume", "year"), &[]),
-    example!("engel", "foodexp", ("foodexp", "income"), &["foodexp", "income"]),
-    example!("stackloss", "stackloss", ("stackloss", "airflow,watertemp,acidconc"), &["stackloss"]),
-    example!("gdp", "growth", ("growth", ""), &[]),
+    example!("penguins", "flipper_length_mm", "body_mass_g" ~ "flipper_length_mm", &[]),
+    example!("strikes", "duration", "duration" ~ "iprod", &["duration"]),
+    example!("nile", "volume", "volume" ~ "year", &[]),
+    example!("engel", "foodexp", "foodexp" ~ "income", &["foodexp", "income"]),
+    example!("stackloss", "stackloss", "stackloss" ~ "airflow,watertemp,acidconc", &["stackloss"]),
+    example!("gdp", "growth", "growth" ~ "", &[]),
 ];

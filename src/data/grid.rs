@@ -6,28 +6,28 @@ use super::{MOST_COLUMNS, MOST_ROWS, cell};
 use crate::note;
 use crate::text::Outcome;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Separator {
-    Comma,
-    Semicolon,
-    Tab,
-    Pipe,
-    Spaces,
-    /// One cell a line.
-    None,
+crate::words! {
+    pub enum Separator {
+        Comma = "comma",
+        Semicolon = "semicolon",
+        Tab = "tab",
+        Pipe = "pipe",
+        Spaces = "spaces",
+        /// One cell a line.
+        None = "none",
+    }
 }
 
 impl Separator {
-    pub const ALL: [Self; 6] = [Self::Comma, Self::Semicolon, Self::Tab, Self::Pipe, Self::Spaces, Self::None];
-    /// As written in links, in the order of [`Self::ALL`].
-    pub const NAMES: [&str; 6] = ["comma", "semicolon", "tab", "pipe", "spaces", "none"];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
     pub fn byte(self) -> u8 {
-        b",;\t| \x1f"[self as usize]
+        match self {
+            Self::Comma => b',',
+            Self::Semicolon => b';',
+            Self::Tab => b'\t',
+            Self::Pipe => b'|',
+            Self::Spaces => b' ',
+            Self::None => 0x1f,
+        }
     }
 }
 

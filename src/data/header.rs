@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::cell::{count_from_zero, is_missing, is_number, is_word};
 use super::footer;
 use super::grid::{Grid, Separator};
+use super::keys::HEADER;
+use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
 use crate::text::Outcome;
 use crate::{msg, note};
@@ -146,12 +148,12 @@ impl Finder<'_> {
         let value = |cell: &str| Some(super::cell::parse(cell, super::DecimalMark::Dot)?.value);
         let question = || {
             note!("ambiguous-format.header", self.grid.line(row), filled().take(4).collect::<Vec<_>>().join("  |  "))
-                .beside("header")
-                .offer(msg!("fix.header"), &[("header", "true")])
-                .offer(msg!("fix.no-header"), &[("header", "false")])
+                .beside(&HEADER)
+                .offer(msg!("fix.header"), [HEADER.to(Some(true))])
+                .offer(msg!("fix.no-header"), [HEADER.to(Some(false))])
         };
         // The name that pandas gives a lone column is 0, which could be a value unless the others lie far from it.
-        let is_far = |(least, most): (f64, f64)| least > most - least;
+        let is_far = |range: Interval| range.low > range.width();
         if counts_from_zero
             && all_fractions
             && below().count() > 3

@@ -2,20 +2,22 @@
 
 use super::cell::{is_number, is_word};
 use super::grid::{Grid, Separator};
+use super::keys::LAYOUT;
 use super::{MOST_COLUMNS, MOST_ROWS, printed};
 use crate::text::Outcome;
-use crate::{msg, note};
+use crate::{msg, note, words};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
-    /// One variable a column.
-    Columns,
-    /// One variable a row.
-    Rows,
-    /// Every cell is a value of one variable.
-    List,
-    /// Rows of names and rows of the values of one variable take turns.
-    Named,
+words! {
+    pub enum Layout {
+        /// One variable a column.
+        Columns = "columns",
+        /// One variable a row.
+        Rows = "rows",
+        /// Every cell is a value of one variable.
+        List = "list",
+        /// Rows of names and rows of the values of one variable take turns.
+        Named = "named",
+    }
 }
 
 pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
@@ -28,9 +30,11 @@ pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
             let is_plain = first % 2 != grid.len() % 2
                 || (grid.len() > 3 && values.any(|row| grid.cells(row).any(|cell| cell.contains('.'))));
             let question = || {
-                let ways = [("fix.named", "named"), ("fix.list", "list"), ("fix.columns", "columns")];
-                let note = note!("ambiguous-format.named", grid.line(first)).beside("layout");
-                ways.into_iter().fold(note, |note, (fix, layout)| note.offer(msg!(fix), &[("layout", layout)]))
+                note!("ambiguous-format.named", grid.line(first))
+                    .beside(&LAYOUT)
+                    .offer(msg!("fix.named"), [LAYOUT.to(Some(Layout::Named))])
+                    .offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))])
+                    .offer(msg!("fix.columns"), [LAYOUT.to(Some(Layout::Columns))])
             };
             return is_plain.then_some(Layout::Named).ok_or_else(question);
         } else if printed::numbers_columns(grid, first) {
@@ -63,9 +67,9 @@ pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
         Some(&row) if row == last && width > 3 && grid.width(row) < width && !has_words => Ok(Layout::List),
         Some(&row) if separator != Separator::Tab && !has_words => {
             Err(note!("ambiguous-format.uneven", grid.line(row))
-                .beside("layout")
-                .offer(msg!("fix.list"), &[("layout", "list")])
-                .offer(msg!("fix.columns"), &[("layout", "columns")]))
+                .beside(&LAYOUT)
+                .offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))])
+                .offer(msg!("fix.columns"), [LAYOUT.to(Some(Layout::Columns))]))
         }
         _ => Ok(Layout::Columns),
     }

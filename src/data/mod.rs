@@ -1,8 +1,10 @@
 //! Getting numbers out of what users bring, and the built-in examples.
 //!
 //! A file becomes a [`Document`] of text. A sheet's text is split into a grid of cells, the grid's header and
-//! body are found, and only then are the chosen columns read as numbers. `docs/data.md` states the rules.
+//! body are found, and only then are the chosen columns read as numbers, into a [`Frame`].
+//! `docs/data.md` states the rules.
 
+mod answers;
 mod cell;
 mod code;
 mod column;
@@ -11,19 +13,26 @@ pub mod edit;
 pub mod examples;
 pub mod file;
 mod footer;
+mod frame;
 mod grid;
 mod header;
+pub mod keys;
 mod layout;
 mod printed;
+mod selection;
 mod separator;
 mod table;
-pub mod transform;
+mod transform;
 
+pub use answers::Answers;
 pub use cell::DecimalMark;
-pub use document::{Document, Sheet};
+pub use document::{Document, Sheet, Supplied};
+pub use frame::{Column, Frame};
 pub use grid::Separator;
 pub use layout::Layout;
+pub use selection::Selection;
 pub use table::{Dialect, Table};
+pub use transform::Transform;
 
 pub const MOST_ROWS: usize = 2_000_000;
 pub const MOST_COLUMNS: usize = 500;

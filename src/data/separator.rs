@@ -3,6 +3,7 @@
 
 use super::cell::{self, DecimalMark};
 use super::grid::{Grid, Separator};
+use super::keys::{DECIMAL, SEPARATOR};
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
@@ -72,7 +73,7 @@ impl Trial {
 
     fn offered(&self, question: Note) -> Note {
         let cells: Vec<&str> = self.rows.first().map(|&row| self.grid.cells(row).take(6).collect()).unwrap_or_default();
-        question.offer(msg!("fix.read-as", cells.join("  |  ")), &[("separator", self.separator.name())])
+        question.offer(msg!("fix.read-as", cells.join("  |  ")), [SEPARATOR.to(Some(self.separator))])
     }
 }
 
@@ -118,7 +119,7 @@ pub fn detect(text: &str, decimal: Option<DecimalMark>) -> Outcome<Separator> {
 
 fn question(whole: &Trial, row: usize) -> Note {
     let line: String = whole.grid.cell(row, 0).chars().take(40).collect();
-    note!("ambiguous-format.separator", whole.grid.line(row), line).beside("separator")
+    note!("ambiguous-format.separator", whole.grid.line(row), line).beside(&SEPARATOR)
 }
 
 /// Most lines read as one number, such as 1,5 or 1 234, but the `rival` may cut them into several.
@@ -150,11 +151,13 @@ fn one_column_or_several(whole: &Trial, rival: &Trial, decimal: Option<DecimalMa
     }
     let mut question = question(whole, whole.rows[0]);
     let mut offered = None;
-    for (mark, name) in [(DecimalMark::Comma, "comma"), (DecimalMark::Dot, "dot")] {
+    for mark in [DecimalMark::Comma, DecimalMark::Dot] {
         let value = cell::parse(first, mark).map(|number| number.value);
         if let Some(value) = value.filter(|_| all_read_with(mark) && value != offered) {
-            question =
-                question.offer(msg!("fix.read-as", value.to_string()), &[("separator", "none"), ("decimal", name)]);
+            question = question.offer(
+                msg!("fix.read-as", value.to_string()),
+                [SEPARATOR.to(Some(Separator::None)), DECIMAL.to(Some(mark))],
+            );
             offered = Some(value);
         }
     }

@@ -9,6 +9,7 @@ use super::header::{self, Bulk};
 use super::layout::{Layout, guess_layout, listed, transposed};
 use super::{MOST_COLUMNS, MOST_ROWS, code, printed, separator};
 use crate::note;
+use crate::setting::Words;
 use crate::text::{Note, Outcome};
 
 /// How the text is written. `None` is for the reader to find out.
@@ -128,9 +129,16 @@ impl Table {
         self.grid.cell(self.body.start + row, column)
     }
 
-    /// The numeric columns, those that measure something before indices and dates.
-    pub fn by_preference(&self) -> (Vec<usize>, Vec<usize>) {
-        self.numeric.iter().partition(|&&column| !self.is_bookkeeping(column))
+    /// The numeric columns that measure something, unlike indices and dates.
+    pub(super) fn measured_columns(&self) -> Vec<usize> {
+        self.numeric.iter().copied().filter(|&column| !self.is_bookkeeping(column)).collect()
+    }
+
+    /// All the numeric columns, the measured ones first.
+    pub fn by_preference(&self) -> Vec<usize> {
+        let mut columns = self.numeric.clone();
+        columns.sort_by_cached_key(|&column| self.is_bookkeeping(column));
+        columns
     }
 
     fn is_bookkeeping(&self, column: usize) -> bool {
@@ -212,5 +220,5 @@ fn declared_separator(text: &str) -> (Option<Separator>, &str) {
     let declares = |separator: Separator| {
         Some((Some(separator), text.strip_prefix(&format!("sep={}\n", char::from(separator.byte())))?))
     };
-    Separator::ALL.into_iter().find_map(declares).unwrap_or((None, text))
+    Separator::ALL.iter().copied().find_map(declares).unwrap_or((None, text))
 }

@@ -1,33 +1,65 @@
-//! Transforms of a column, in the order of its rows.
+//! Transforms of a frame's variable, in the order of its rows.
 
-use crate::stats::sample::{mean, sd};
+use super::Frame;
+use super::keys::TRANSFORM;
+use crate::stats::sample::MeanAndSd;
 use crate::text::Outcome;
-use crate::{msg, note};
+use crate::{msg, note, words};
 
-pub const NAMES: &[&str] = &["none", "log", "diff", "log-returns", "standardise"];
-
-/// Differences and returns come out one shorter: they have no value for the first row.
-pub fn apply(name: &str, values: Vec<f64>) -> Outcome<Vec<f64>> {
-    let differences = |values: Vec<f64>| values.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    Ok(match name {
-        "log" => logarithms(values)?,
-        "diff" => differences(values),
-        "log-returns" => differences(logarithms(values)?),
-        "standardise" => {
-            let centre = mean(&values);
-            let scale = sd(&values);
-            // Constant data stay as they are, for the lab to refuse in its own words.
-            if scale > 0.0 { values.iter().map(|value| (value - centre) / scale).collect() } else { values }
-        }
-        _ => values,
-    })
+words! {
+    pub enum Transform {
+        None = "none",
+        Log = "log",
+        Differences = "diff",
+        LogReturns = "log-returns",
+        Standardise = "standardise",
+    }
 }
 
-fn logarithms(values: Vec<f64>) -> Outcome<Vec<f64>> {
-    match values.iter().find(|&&value| value <= 0.0) {
-        Some(&value) => Err(note!("bad-setting.log", value)
-            .beside("transform")
-            .offer(msg!("fix.no-transform"), &[("transform", "none")])),
-        None => Ok(values.into_iter().map(f64::ln).collect()),
+impl Transform {
+    pub fn apply(self, frame: &mut Frame) -> Outcome<()> {
+        match self {
+            Self::None => {}
+            Self::Log => take_logarithms(&mut frame.variable.values)?,
+            Self::Differences => take_differences(frame),
+            Self::LogReturns => {
+                take_logarithms(&mut frame.variable.values)?;
+                take_differences(frame);
+            }
+            Self::Standardise => standardise(&mut frame.variable.values),
+        }
+        Ok(())
+    }
+}
+
+fn take_logarithms(values: &mut [f64]) -> Outcome<()> {
+    for value in values {
+        if *value <= 0.0 {
+            let error = note!("bad-setting.log", *value).beside(&TRANSFORM);
+            return Err(error.offer(msg!("fix.no-transform"), [TRANSFORM.reset()]));
+        }
+        *value = value.ln();
+    }
+    Ok(())
+}
+
+/// The first row has no difference, and goes.
+fn take_differences(frame: &mut Frame) {
+    let values = &mut frame.variable.values;
+    for row in (1..values.len()).rev() {
+        values[row] -= values[row - 1];
+    }
+    if frame.rows() > 0 {
+        frame.remove(0);
+    }
+}
+
+/// Constant data stay as they are, for the lab to refuse in its own words.
+fn standardise(values: &mut [f64]) {
+    let MeanAndSd { mean, sd } = MeanAndSd::of(values);
+    if sd > 0.0 {
+        for value in values {
+            *value = (*value - mean) / sd;
+        }
     }
 }

@@ -6,8 +6,10 @@ use std::task::{Context, Poll, Waker};
 use std::time::Instant;
 
 use super::{Client, Transport, Worker};
-use crate::data::Document;
-use crate::labs::{Report, Scene, Supplied, Work};
+use crate::data::{Document, Supplied};
+use crate::fitting::{Detail, Work};
+use crate::report::Report;
+use crate::scene::Scene;
 
 pub fn clock() -> f64 {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -17,9 +19,15 @@ pub fn clock() -> f64 {
 /// A worker on the caller's own thread.
 pub struct InProcess(RefCell<Worker>);
 
+impl InProcess {
+    pub fn new(clock: fn() -> f64) -> Self {
+        Self(RefCell::new(Worker::new(clock)))
+    }
+}
+
 impl Default for InProcess {
     fn default() -> Self {
-        Self(RefCell::new(Worker::new(clock)))
+        Self::new(clock)
     }
 }
 
@@ -43,7 +51,7 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
-/// As `estimatorLab.run`.
+/// As `estimatorLab.run`, but with the figures too.
 pub fn run(link: &str, data: Option<Document>) -> Report {
-    block_on(client().run(Scene::parse(link), data.map(Supplied::new)))
+    block_on(client().run(Scene::parse(link), data.map(Supplied::new), Detail::Figures))
 }

@@ -5,21 +5,28 @@ use std::collections::BTreeMap;
 
 use futures_util::future::join_all;
 
-use super::client::{Client, Line, Watcher};
+use super::Watcher;
+use super::job::Connection;
 use super::protocol::{Output, Task};
-use crate::labs::study::{Plan, Tally, Trial};
-use crate::labs::{Report, Scene, Settings, Supplied};
+use crate::data::Supplied;
+use crate::fitting::Detail;
+use crate::report::{Report, Trial};
+use crate::scene::Scene;
+use crate::study::Tally;
 use crate::text::{Note, Outcome};
 
 /// Long enough that messages cost little, and short enough that adding a batch up never stalls the page.
 const BATCH_MS: f64 = 25.0;
 const REPAINT_MS: f64 = 150.0;
+/// Fewer have no Monte Carlo error.
+const LEAST_REPLICATIONS: usize = 2;
 
-struct Study<'a> {
-    client: &'a Client,
+pub(super) struct Pool<'a> {
+    clock: fn() -> f64,
     scene: &'a Scene,
     own: Option<&'a Supplied>,
     watcher: &'a dyn Watcher,
+    /// What is known of the scene's data.
     outline: Report,
     tally: RefCell<Tally>,
     /// The first trial that no worker has been given.
@@ -31,53 +38,62 @@ struct Study<'a> {
     fault: RefCell<Option<Note>>,
 }
 
-impl Client {
-    pub(super) async fn study(
-        &self,
-        scene: &Scene,
-        settings: &Settings,
-        own: Option<&Supplied>,
+impl<'a> Pool<'a> {
+    pub fn new(
+        clock: fn() -> f64,
+        scene: &'a Scene,
+        own: Option<&'a Supplied>,
+        watcher: &'a dyn Watcher,
         outline: Report,
-        watcher: &dyn Watcher,
-    ) -> Option<Report> {
-        let tally = match Plan::new(settings) {
-            Ok(plan) => RefCell::new(Tally::new(plan)),
-            Err(error) => return Some(Report { error: Some(error), ..outline }),
-        };
-        let (next, waiting, is_stopped, fault) = Default::default();
-        let next_repaint = Cell::new((self.clock)() + REPAINT_MS / 3.0);
-        let study =
-            Study { client: self, scene, own, watcher, outline, tally, next, waiting, next_repaint, is_stopped, fault };
-        join_all(self.lines.iter().map(|line| study.work(line))).await;
-
-        let tally = study.tally.into_inner();
-        let report = match study.fault.into_inner() {
-            Some(error) => Some(Report { error: Some(error), ..study.outline }),
-            None => tally.is_over().then(|| tally.report(study.outline)),
-        };
-        watcher.keep(tally);
-        report
+        tally: Tally,
+    ) -> Self {
+        Self {
+            clock,
+            scene,
+            own,
+            watcher,
+            outline,
+            tally: RefCell::new(tally),
+            next: Cell::new(0),
+            waiting: RefCell::default(),
+            next_repaint: Cell::new(clock() + REPAINT_MS / 3.0),
+            is_stopped: Cell::new(false),
+            fault: RefCell::default(),
+        }
     }
-}
 
-impl Study<'_> {
-    async fn work(&self, line: &Line) {
-        let clock = self.client.clock;
+    /// `None` if the watcher lost interest.
+    pub async fn run(self, connections: &[Connection]) -> Option<Report> {
+        join_all(connections.iter().map(|connection| self.work(connection))).await;
+        let mut tally = self.tally.into_inner();
+        if let Some(error) = self.fault.into_inner() {
+            return Some(Report { error: Some(error), ..self.outline });
+        } else if tally.is_over() {
+            return Some(tally.report(self.outline));
+        } else if tally.replications >= LEAST_REPLICATIONS && self.watcher.keeps_shortened() {
+            tally.cut_short();
+            self.watcher.keep_shortened(tally.replications, tally.report(self.outline));
+        }
+        None
+    }
+
+    async fn work(&self, connection: &Connection) {
         let total = self.tally.borrow().plan.trials();
         let mut size = 1;
         while self.next.get() < total && !self.is_stopped.get() {
             let first = self.next.get();
-            let began = clock();
+            let began = (self.clock)();
             self.next.set(total.min(first + size));
-            let job = self.client.job(line, Task::Trials(first..self.next.get()), self.scene, self.own);
-            match job.finish(|| !self.is_stopped.get() && self.watcher.is_wanted()).await {
+            let job = connection.job(Task::Trials(first..self.next.get()), self.scene, self.own);
+            match job.finish(|_| !self.is_stopped.get() && self.watcher.is_wanted()).await {
                 Some(Ok(Output::Trials(results))) => self.gather(first, results),
                 failure => {
                     self.fault.replace_with(|earlier| earlier.take().or(failure.and_then(Result::err)));
                     self.is_stopped.set(true);
                 }
             }
-            size = ((size as f64 * BATCH_MS / (clock() - began).max(1.0)) as usize).clamp(1, (4 * size).min(1000));
+            let took = ((self.clock)() - began).max(1.0);
+            size = ((size as f64 * BATCH_MS / took) as usize).clamp(1, (4 * size).min(1000));
         }
     }
 
@@ -85,7 +101,7 @@ impl Study<'_> {
         let mut tally = self.tally.borrow_mut();
         let mut waiting = self.waiting.borrow_mut();
         waiting.insert(first, results);
-        while let Some(results) = waiting.remove(&tally.done) {
+        while let Some(results) = waiting.remove(&tally.received()) {
             for result in results {
                 if !tally.is_over() {
                     tally.add(result);
@@ -93,11 +109,11 @@ impl Study<'_> {
             }
         }
         self.is_stopped.update(|stopped| stopped || tally.is_over());
-        self.watcher.progress(tally.done as f64 / tally.plan.trials() as f64);
-        let has_spread = tally.done >= 2 * tally.plan.cells();
-        if self.watcher.is_live() && has_spread && !tally.is_over() && (self.client.clock)() > self.next_repaint.get() {
+        self.watcher.progress(tally.received() as f64 / tally.plan.trials() as f64);
+        let is_due = (self.clock)() > self.next_repaint.get() && matches!(self.watcher.detail(), Detail::Live { .. });
+        if is_due && tally.replications >= LEAST_REPLICATIONS && !tally.is_over() {
             self.watcher.show(tally.report(self.outline.clone()));
-            self.next_repaint.set((self.client.clock)() + REPAINT_MS);
+            self.next_repaint.set((self.clock)() + REPAINT_MS);
         }
     }
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Document;
-use crate::labs::study::Trial;
-use crate::labs::{Export, Overlay, Report};
+use crate::fitting::{Detail, Overlay, Probe};
+use crate::report::{Report, Trial};
+use crate::setting::Export;
 use crate::text::Outcome;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,14 +16,8 @@ pub enum Task {
     Check,
     /// What there is to say of the data, whatever is fitted to them.
     Warnings,
-    /// A live one publishes provisional reports on the way.
-    Report {
-        is_live: bool,
-    },
-    Probe {
-        figure: String,
-        x: f64,
-    },
+    Report(Detail),
+    Probe(Probe),
     Export(Export),
     Trials(Range<usize>),
 }

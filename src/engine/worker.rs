@@ -1,22 +1,33 @@
 //! The worker's end: it holds the jobs in progress and the caches, and can be thrown away at any time.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
 
 use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
-use crate::data::Document;
-use crate::labs::memo::Memo;
-use crate::labs::study::{self, Plan};
-use crate::labs::{Context, Loader, Pace, Report, Scene, Settings, Supplied, Work};
-use crate::note;
+use crate::data::{Document, Supplied};
+use crate::fitting::{Computation, Context, Detail, Loader, Memo, Pace, Work};
+use crate::report::{Report, csv};
+use crate::scene::Scene;
+use crate::setting::Export;
+use crate::study::StudyPlan;
 use crate::text::Outcome;
+use crate::{labs, note, question};
+
+question!(struct SentDocument { id: String } -> Document);
+question!(struct PlanOf { link: String } -> Outcome<StudyPlan>);
 
 pub struct Worker {
     clock: fn() -> f64,
-    jobs: BTreeMap<u32, (Rc<Pace>, Work<'static, Output>)>,
+    jobs: BTreeMap<u32, Running>,
     documents: Memo,
     caches: Rc<Caches>,
+}
+
+struct Running {
+    pace: Rc<Pace>,
+    work: Work<'static, Output>,
 }
 
 struct Caches {
@@ -24,15 +35,19 @@ struct Caches {
     plans: Memo,
 }
 
+/// What a task is performed on.
+struct Assignment {
+    link: String,
+    own: Option<Supplied>,
+    caches: Rc<Caches>,
+    pace: Rc<Pace>,
+}
+
 impl Worker {
     /// `clock` is in milliseconds.
     pub fn new(clock: fn() -> f64) -> Self {
-        Self {
-            clock,
-            jobs: BTreeMap::new(),
-            documents: Memo::new(2),
-            caches: Rc::new(Caches { loader: Loader::default(), plans: Memo::new(2) }),
-        }
+        let caches = Rc::new(Caches { loader: Loader::default(), plans: Memo::new(2) });
+        Self { clock, jobs: BTreeMap::new(), documents: Memo::new(2), caches }
     }
 
     pub fn answer(&mut self, request: &[u8]) -> Vec<u8> {
@@ -45,64 +60,71 @@ impl Worker {
     /// `None` if the job needs data that this worker lacks.
     fn start(&mut self, job: u32, Start { task, link, data, document }: Start) -> Option<()> {
         let own = match (data, document) {
-            (Some(id), Some(document)) => Some(Supplied { document: self.documents.keep(&id, document), id }),
-            (Some(id), None) => Some(Supplied { document: self.documents.peek::<Document>(&id)?, id }),
+            (Some(id), Some(document)) => {
+                Some(Supplied { document: self.documents.keep(SentDocument { id: id.clone() }, document), id })
+            }
+            (Some(id), None) => Some(Supplied { document: self.documents.peek(&SentDocument { id: id.clone() })?, id }),
             (None, _) => None,
         };
-        let pace = Rc::new(Pace::new(self.clock, matches!(task, Task::Report { is_live: true })));
-        self.jobs.insert(job, (Rc::clone(&pace), Box::pin(perform(task, link, own, Rc::clone(&self.caches), pace))));
+        let detail = if let Task::Report(detail) = &task { detail.clone() } else { Detail::Numbers };
+        let pace = Rc::new(Pace::new(self.clock, detail));
+        let assignment = Assignment { link, own, caches: Rc::clone(&self.caches), pace: Rc::clone(&pace) };
+        self.jobs.insert(job, Running { pace, work: Box::pin(assignment.perform(task)) });
         Some(())
     }
 
     fn step(&mut self, job: u32) -> Reply {
         // Only a worker that has been restarted can be asked for a job that it does not have.
-        let Some((pace, work)) = self.jobs.get_mut(&job) else { return Reply::Done(Err(note!("crashed"))) };
+        let Some(Running { pace, work }) = self.jobs.get_mut(&job) else { return Reply::Done(Err(note!("crashed"))) };
         pace.begin_step();
         if let Poll::Ready(output) = work.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop())) {
             self.jobs.remove(&job);
             return Reply::Done(output);
         }
-        let (interim, progress) = pace.end_step();
-        Reply::Working { progress, interim: interim.map(Box::new) }
+        Reply::Working { progress: pace.progress(), interim: pace.take_published().map(Box::new) }
     }
 }
 
-async fn perform(
-    task: Task,
-    link: String,
-    own: Option<Supplied>,
-    caches: Rc<Caches>,
-    pace: Rc<Pace>,
-) -> Outcome<Output> {
-    let mut report = Report::default();
-    let cx = Settings::read(&Scene::parse(&link))
-        .and_then(|settings| Context::open(settings, own.as_ref(), &caches.loader, pace, &mut report));
-    Ok(match task {
-        Task::Check => cx.map(|_| Output::Report(Box::new(report)))?,
-        Task::Warnings => {
-            cx?.warn(&mut report);
-            Output::Report(Box::new(report))
+impl Assignment {
+    /// A task that makes a report gives what it has of one even when it fails.
+    async fn perform(self, task: Task) -> Outcome<Output> {
+        let makes_report = matches!(task, Task::Check | Task::Warnings | Task::Report(_));
+        let mut report = Report::default();
+        match self.attempt(task, &mut report).await {
+            Ok(Some(output)) => return Ok(output),
+            Ok(None) => {}
+            Err(error) if makes_report => report.error = Some(error),
+            Err(error) => return Err(error),
         }
-        Task::Report { is_live } => {
-            report.error = match &cx {
-                // Of a study's own sample, the page needs only what scales its sliders.
-                Ok(cx) if study::is_on(&cx.settings) && !is_live => None,
-                Ok(cx) => cx.report(&mut report).await.err(),
-                Err(error) => Some(error.clone()),
-            };
-            Output::Report(Box::new(report))
+        Ok(Output::Report(Box::new(report)))
+    }
+
+    /// `None` where the output is the report.
+    async fn attempt(&self, task: Task, report: &mut Report) -> Outcome<Option<Output>> {
+        let settings = Scene::parse(&self.link).settings()?;
+        let computation = labs::computation(settings.lab);
+        let data = self.caches.loader.load(computation, &settings, self.own.as_ref(), report)?;
+        let cx = &Context::new(settings, data, Rc::clone(&self.pace));
+        match task {
+            Task::Check => {}
+            Task::Warnings => (computation.warn)(cx, report),
+            Task::Report(_) => (computation.report)(cx, report).await?,
+            Task::Probe(probe) => return Ok(Some(Output::Overlays((computation.probe)(cx, &probe).await?))),
+            Task::Export(Export::Data) => return Ok(Some(Output::Text(csv::of_frame(&cx.data.frame)))),
+            Task::Export(kind) => return Ok(Some(Output::Text((computation.export)(cx, kind).await?))),
+            Task::Trials(range) => return self.trials(computation, cx, range).await.map(Some),
         }
-        Task::Probe { figure, x } => Output::Overlays(cx?.probe(&figure, x)?),
-        Task::Export(kind) => Output::Text(cx?.export(kind).await?),
-        Task::Trials(range) => {
-            let cx = cx?;
-            let mut results = Vec::new();
-            let plan = caches.plans.get(&link, || Plan::new(&cx.settings));
-            for trial in range {
-                results.push(plan.as_ref().as_ref().map_err(Clone::clone)?.run(trial, &cx.data, &cx.pace).await);
-                cx.pace.breathe().await;
-            }
-            Output::Trials(results)
+        Ok(None)
+    }
+
+    async fn trials(&self, computation: &Computation, cx: &Context, range: Range<usize>) -> Outcome<Output> {
+        let plan = self.caches.plans.get(PlanOf { link: self.link.clone() }, || StudyPlan::new(&cx.settings));
+        let plan = plan.as_ref().as_ref().map_err(Clone::clone)?;
+        let mut results = Vec::new();
+        for trial in range {
+            results.push(plan.run(computation, trial, cx).await);
+            cx.pace.breathe().await;
         }
-    })
+        Ok(Output::Trials(results))
+    }
 }

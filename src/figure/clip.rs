@@ -1,35 +1,32 @@
 //! Cutting polylines to the plot and into dashes. Plotters would slide outside points onto the border.
 
-pub type Point = (f64, f64);
+use super::Point;
+use crate::stats::interval::Interval;
 
 /// The parts of a line inside the unit square. A NaN breaks the line.
 pub fn inside_unit_square(points: &[Point]) -> Vec<Vec<Point>> {
     let mut runs: Vec<Vec<Point>> = Vec::new();
     let mut continues = false;
     for pair in points.windows(2) {
-        let Some((enter, leave)) = visible_part(pair[0], pair[1]) else {
+        let Some(Interval { low: enter, high: leave }) = visible_part(pair[0], pair[1]) else {
             continues = false;
             continue;
         };
         match runs.last_mut() {
-            Some(run) if continues => run.push(along(pair[0], pair[1], leave)),
-            _ => runs.push(vec![along(pair[0], pair[1], enter), along(pair[0], pair[1], leave)]),
+            Some(run) if continues => run.push(pair[0].towards(pair[1], leave)),
+            _ => runs.push(vec![pair[0].towards(pair[1], enter), pair[0].towards(pair[1], leave)]),
         }
         continues = leave == 1.0;
     }
     runs
 }
 
-fn along(from: Point, to: Point, share: f64) -> Point {
-    (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1))
-}
-
 /// Liang and Barsky's test: the shares of the segment between which it is inside.
-fn visible_part(from: Point, to: Point) -> Option<(f64, f64)> {
+fn visible_part(from: Point, to: Point) -> Option<Interval> {
     const SLACK: f64 = 1e-9;
     let mut enter = 0.0f64;
     let mut leave = 1.0f64;
-    for (start, change) in [(from.0, to.0 - from.0), (from.1, to.1 - from.1)] {
+    for (start, change) in [(from.x, to.x - from.x), (from.y, to.y - from.y)] {
         if !change.is_finite() || (change == 0.0 && !(-SLACK..=1.0 + SLACK).contains(&start)) {
             return None;
         } else if change != 0.0 {
@@ -39,7 +36,7 @@ fn visible_part(from: Point, to: Point) -> Option<(f64, f64)> {
             leave = leave.min(a.max(b));
         }
     }
-    (enter <= leave).then_some((enter, leave))
+    (enter <= leave).then_some(Interval::new(enter, leave))
 }
 
 /// Without the points that the line would pass within a twentieth of a pixel anyway. Joins are dear to draw.
@@ -50,12 +47,12 @@ pub fn simplified(line: &[Point]) -> Vec<Point> {
     let mut start = 0;
     for end in 2..line.len() {
         let from = line[start];
-        let across = line[end].0 - line[start].0;
-        let up = line[end].1 - line[start].1;
+        let across = line[end].x - line[start].x;
+        let up = line[end].y - line[start].y;
         let length = across * across + up * up;
         let is_on_chord = |point: &Point| {
-            let x = point.0 - from.0;
-            let y = point.1 - from.1;
+            let x = point.x - from.x;
+            let y = point.y - from.y;
             (x * up - y * across).powi(2) <= TOLERANCE * TOLERANCE * length
                 && (0.0..=length).contains(&(x * across + y * up))
         };
@@ -74,7 +71,7 @@ pub fn simplified(line: &[Point]) -> Vec<Point> {
 
 /// The strokes of a dashed line. `pattern` holds lengths of strokes and gaps in turn.
 pub fn dashes(line: Vec<Point>, pattern: &[f64]) -> Vec<Vec<Point>> {
-    let length = |pair: &[Point]| (pair[1].0 - pair[0].0).hypot(pair[1].1 - pair[0].1);
+    let length = |pair: &[Point]| pair[0].distance_to(pair[1]);
     // Dashes cannot be told apart on a line that scribbles, and thousands of them are slow to draw.
     if pattern.is_empty() || line.windows(2).map(length).sum::<f64>() > 12_000.0 {
         return vec![line];
@@ -87,7 +84,7 @@ pub fn dashes(line: Vec<Point>, pattern: &[f64]) -> Vec<Vec<Point>> {
         let mut done = 0.0;
         while total - done > left {
             done += left;
-            let point = along(pair[0], pair[1], done / total);
+            let point = pair[0].towards(pair[1], done / total);
             match strokes.last_mut() {
                 Some(stroke) if phase % 2 == 0 => stroke.push(point),
                 _ => strokes.push(vec![point]),

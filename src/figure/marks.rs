@@ -1,16 +1,15 @@
-//! A figure is two axes and a few marks. A missing value (NaN) breaks a line or a band.
+//! What a figure is drawn with. A missing value (NaN) breaks a line or a band.
 
 use serde::{Deserialize, Serialize};
 
 use super::Pen;
-use crate::msg;
-use crate::stats::numeric::extent;
+use crate::stats::interval::Interval;
 use crate::text::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tile {
-    pub x: (f64, f64),
-    pub y: (f64, f64),
+    pub x: Interval,
+    pub y: Interval,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +44,7 @@ pub enum Shape {
     Vertical(f64),
     Horizontal(f64),
     /// A range of x, shaded from top to bottom.
-    Span(f64, f64),
+    Span(Interval),
     /// A path that the page reveals step by step.
     Walk {
         x: Vec<f64>,
@@ -60,6 +59,28 @@ pub struct Mark {
     /// A mark with a label appears in the read-out, the table and, unless it is minor, the legend.
     pub label: Option<Message>,
     pub is_minor: bool,
+}
+
+/// One point of a mark, with NaN for what it lacks.
+#[derive(Clone, Copy, Debug)]
+pub struct Datum {
+    pub x: f64,
+    pub y: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Datum {
+    const EMPTY: Self = Self { x: f64::NAN, y: f64::NAN, low: f64::NAN, high: f64::NAN };
+
+    /// As a table's columns have them.
+    pub fn cells(self) -> [f64; 4] {
+        [self.x, self.y, self.low, self.high]
+    }
+
+    pub fn is_outside(self, range: Interval) -> bool {
+        self.x < range.low || self.x > range.high
+    }
 }
 
 impl Mark {
@@ -79,8 +100,22 @@ impl Mark {
         Self::new(Shape::Points { x: x.to_vec(), y: y.to_vec() }, pen)
     }
 
-    pub fn band(x: &[f64], low: Vec<f64>, high: Vec<f64>, pen: Pen) -> Self {
+    pub fn band(x: &[f64], limits: &[Interval], pen: Pen) -> Self {
+        let low = limits.iter().map(|at| at.low).collect();
+        let high = limits.iter().map(|at| at.high).collect();
         Self::new(Shape::Band { x: x.to_vec(), low, high }, pen.dash(super::Dash::Solid).opacity(0.15))
+    }
+
+    /// The region between a curve and 0.
+    pub fn area(x: &[f64], y: &[f64], pen: Pen) -> Self {
+        let from_zero = |&y: &f64| if y > 0.0 { Interval::new(0.0, y) } else { Interval::new(y, 0.0) };
+        Self::band(x, &y.iter().map(from_zero).collect::<Vec<_>>(), pen)
+    }
+
+    pub fn whiskers(x: &[f64], limits: &[Interval], pen: Pen) -> Self {
+        let low = limits.iter().map(|at| at.low).collect();
+        let high = limits.iter().map(|at| at.high).collect();
+        Self::new(Shape::Whiskers { x: x.to_vec(), low, high }, pen)
     }
 
     pub fn vertical(x: f64, pen: Pen) -> Self {
@@ -95,165 +130,24 @@ impl Mark {
         Self { label: Some(label), ..self }
     }
 
-    /// The mark's numbers, each as x, y, low and high, with NaN where it has none. A tile is its middle and extent.
-    pub fn rows(&self) -> Vec<[f64; 4]> {
-        const NONE: f64 = f64::NAN;
+    /// The mark's numbers. A tile is its middle and its extent.
+    pub fn data(&self) -> Vec<Datum> {
+        let at = |x: f64| Datum { x, ..Datum::EMPTY };
         match &self.shape {
             Shape::Line { x, y } | Shape::Points { x, y } | Shape::Walk { x, y } => {
-                x.iter().zip(y).map(|(&x, &y)| [x, y, NONE, NONE]).collect()
+                x.iter().zip(y).map(|(&x, &y)| Datum { y, ..at(x) }).collect()
             }
             Shape::Band { x, low, high } | Shape::Whiskers { x, low, high } => {
-                (0..x.len()).map(|i| [x[i], NONE, low[i], high[i]]).collect()
+                (0..x.len()).map(|i| Datum { low: low[i], high: high[i], ..at(x[i]) }).collect()
             }
             Shape::Tiles(tiles) => {
-                tiles.iter().map(|tile| [tile.x.0.midpoint(tile.x.1), NONE, tile.y.0, tile.y.1]).collect()
+                let of_tile = |&Tile { x, y }| Datum { low: y.low, high: y.high, ..at(x.low.midpoint(x.high)) };
+                tiles.iter().map(of_tile).collect()
             }
-            Shape::Rug(x) => x.iter().map(|&x| [x, NONE, NONE, NONE]).collect(),
-            Shape::Vertical(x) | Shape::Stem { x, .. } => vec![[*x, NONE, NONE, NONE]],
-            Shape::Horizontal(y) => vec![[NONE, *y, NONE, NONE]],
-            Shape::Span(from, to) => vec![[*from, NONE, NONE, NONE], [*to, NONE, NONE, NONE]],
+            Shape::Rug(x) => x.iter().copied().map(at).collect(),
+            Shape::Vertical(x) | Shape::Stem { x, .. } => vec![at(*x)],
+            Shape::Horizontal(y) => vec![Datum { y: *y, ..Datum::EMPTY }],
+            Shape::Span(range) => range.ends().map(at).to_vec(),
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Axis {
-    pub label: Message,
-    pub range: (f64, f64),
-    pub log: bool,
-    /// Whether it counts something, so that only whole numbers mean anything on it.
-    pub whole: bool,
-    /// The user's limits are the link key `view.<name>`. Axes that share a name move together.
-    pub name: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Size {
-    Main,
-    /// As wide as the main figure, directly beneath it.
-    Beneath,
-    Small,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Figure {
-    /// Its kind, which names its title and caption in the catalogue, then `:` and a part where there are several.
-    pub id: String,
-    pub title: Message,
-    pub size: Size,
-    pub x: Axis,
-    pub y: Axis,
-    pub marks: Vec<Mark>,
-    /// The setting that dragging on the figure moves to the pointer's x.
-    pub handle: Option<String>,
-    /// Whether its axes follow its marks even during a drag, as they must when the marks travel far.
-    pub roams: bool,
-    /// Whether the lab has more to show for a point on this figure.
-    pub probed: bool,
-    /// The mark that holds the data, row by row, where they can be edited.
-    pub editable: Option<usize>,
-}
-
-impl Figure {
-    pub fn new(id: &str, x_label: Message, y_label: Message) -> Self {
-        let axis = |label, side| Axis {
-            label,
-            range: (f64::NAN, f64::NAN),
-            log: false,
-            whole: false,
-            name: format!("{id}.{side}"),
-        };
-        let x = axis(x_label, 'x');
-        let y = axis(y_label, 'y');
-        let marks = Vec::new();
-        let title = msg!(format!("figure.{}", kind_of(id)));
-        Self {
-            id: id.to_owned(),
-            title,
-            size: Size::Small,
-            x,
-            y,
-            marks,
-            handle: None,
-            roams: false,
-            probed: false,
-            editable: None,
-        }
-    }
-
-    pub fn caption(&self) -> Message {
-        msg!(format!("caption.{}", kind_of(&self.id)))
-    }
-
-    /// Fills in the title's argument.
-    pub fn of(mut self, subject: impl Into<crate::text::Arg>) -> Self {
-        self.title.args.push(subject.into());
-        self
-    }
-
-    pub fn sized(self, size: Size) -> Self {
-        Self { size, ..self }
-    }
-
-    pub fn logarithmic(mut self, x: bool, y: bool) -> Self {
-        self.x.log = x;
-        self.y.log = y;
-        self
-    }
-
-    pub fn counted(mut self) -> Self {
-        self.x.whole = true;
-        self
-    }
-
-    pub fn over(mut self, range: (f64, f64)) -> Self {
-        self.x.range = range;
-        self
-    }
-
-    pub fn dragging(self, setting: &str) -> Self {
-        Self { handle: Some(setting.to_owned()), ..self }
-    }
-
-    pub fn add(&mut self, mark: Mark) {
-        self.marks.push(mark);
-    }
-
-    /// Gives each axis that has no range yet one that shows the marks so far. Later marks may run off the edge.
-    pub fn fit(&mut self) {
-        let rows = self.marks.iter().map(Mark::rows).collect::<Vec<_>>().concat();
-        self.x.fit(rows.iter().map(|row| row[0]), 0.03);
-        let (from, to) = self.x.range;
-        let in_view = rows.iter().filter(|row| !(row[0] < from || row[0] > to));
-        self.y.fit(in_view.flat_map(|row| [row[1], row[2], row[3]]), 0.07);
-    }
-
-    pub fn fitted(mut self) -> Self {
-        self.fit();
-        self
-    }
-}
-
-fn kind_of(id: &str) -> &str {
-    id.split(':').next().unwrap_or(id)
-}
-
-impl Axis {
-    fn fit(&mut self, values: impl Iterator<Item = f64>, margin: f64) {
-        if !self.range.0.is_nan() {
-            return;
-        }
-        let (low, high) = extent(values.map(|value| if self.log { value.ln() } else { value })).unwrap_or((0.0, 1.0));
-        let pad = if high > low {
-            margin * (high - low)
-        } else if self.log || low == 0.0 {
-            0.5
-        } else {
-            0.1 * low.abs()
-        };
-        self.range = match self.log {
-            true => ((low - pad).exp(), (high + pad).exp()),
-            false => (if low == 0.0 { 0.0 } else { low - pad }, high + pad),
-        };
     }
 }

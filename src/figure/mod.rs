@@ -1,16 +1,21 @@
 //! Figures as data, and the one renderer that draws them on a canvas or as SVG. Nothing here fits anything.
 
+mod axis_label;
 mod clip;
 pub mod export;
+mod layout;
 mod marks;
 mod pen;
+mod point;
 pub mod reading;
 mod render;
 mod scale;
 mod theme;
 
-pub use marks::{Axis, Figure, Mark, Shape, Size, Tile};
+pub use layout::{Axis, Figure, Size};
+pub use marks::{Datum, Mark, Shape, Tile};
 pub use pen::{Dash, Ink, Pen};
+pub use point::Point;
 pub use render::{Drawing, OVERSAMPLING, Plot};
-pub use scale::Scale;
+pub use scale::{Scale, Scales};
 pub use theme::Theme;

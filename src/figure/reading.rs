@@ -2,6 +2,7 @@
 
 use super::{Figure, Mark, Pen, Scale, Shape};
 use crate::msg;
+use crate::stats::interval::Interval;
 use crate::stats::numeric::{extent, interpolate};
 use crate::text::{Catalogue, Message};
 
@@ -10,8 +11,14 @@ pub fn column_names(figure: &Figure, words: &Catalogue) -> [String; 5] {
     names.map(|name| words.say(name))
 }
 
+pub struct Reading {
+    pub pen: Pen,
+    pub label: Message,
+    pub value: Message,
+}
+
 /// What each labelled curve or band says at x.
-pub fn read_out(figure: &Figure, at: f64) -> Vec<(Pen, Message, Message)> {
+pub fn read_out(figure: &Figure, at: f64) -> Vec<Reading> {
     let reaches =
         |x: &[f64]| x.is_sorted() && x.first().is_some_and(|&x| x <= at) && x.last().is_some_and(|&x| x >= at);
     let read = |x: &[f64], y: &[f64]| Some(interpolate(x, y, at)).filter(|y| y.is_finite());
@@ -25,34 +32,34 @@ pub fn read_out(figure: &Figure, at: f64) -> Vec<(Pen, Message, Message)> {
             }
             _ => return None,
         };
-        Some((mark.pen, label, value))
+        Some(Reading { pen: mark.pen, label, value })
     };
     figure.marks.iter().filter_map(entry).take(8).collect()
 }
 
-pub fn summary(figure: &Figure, (x_scale, _): (Scale, Scale), words: &Catalogue) -> String {
-    let (from, to) = x_scale.range();
+pub fn summary(figure: &Figure, x_scale: Scale, words: &Catalogue) -> String {
+    let view = x_scale.range();
     let describe = |mark: &Mark| {
         let label = mark.label.clone()?;
-        let mut rows = mark.rows();
-        rows.retain(|row| !(row[0] < from || row[0] > to));
+        let mut data = mark.data();
+        data.retain(|datum| !datum.is_outside(view));
         match &mark.shape {
             Shape::Vertical(at) | Shape::Horizontal(at) | Shape::Stem { x: at, .. } => {
                 Some(msg!("summary.rule", label, *at))
             }
             Shape::Line { .. } | Shape::Points { .. } => {
-                let (low, high) = extent(rows.iter().map(|row| row[1]))?;
-                Some(msg!("summary.curve", label, low, high, rows.iter().find(|row| row[1] == high)?[0]))
+                let Interval { low, high } = extent(data.iter().map(|datum| datum.y))?;
+                Some(msg!("summary.curve", label, low, high, data.iter().find(|datum| datum.y == high)?.x))
             }
             _ => {
                 // A band may run the whole way, and have height only here and there.
-                rows.retain(|row| row[2] < row[3] || !matches!(mark.shape, Shape::Band { .. }));
-                let (low, high) = extent(rows.iter().map(|row| row[0]))?;
+                data.retain(|datum| datum.low < datum.high || !matches!(mark.shape, Shape::Band { .. }));
+                let Interval { low, high } = extent(data.iter().map(|datum| datum.x))?;
                 Some(msg!("summary.region", label, low, high))
             }
         }
     };
-    let axes = msg!("summary.axes", figure.y.label.clone(), figure.x.label.clone(), from, to);
+    let axes = msg!("summary.axes", figure.y.label.clone(), figure.x.label.clone(), view.low, view.high);
     let sentences = std::iter::once(axes).chain(figure.marks.iter().filter_map(describe).take(8));
     sentences.map(|sentence| words.say(&sentence)).collect::<Vec<_>>().join(" ")
 }

@@ -4,8 +4,11 @@ use plotters::prelude::{DrawingBackend, FontDesc, FontFamily, FontStyle, FontTra
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, RGBColor, ShapeStyle};
 
-use super::clip::{Point, dashes, inside_unit_square, simplified};
-use super::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Theme};
+use super::axis_label::{AxisLabel, text_width};
+use super::clip::{dashes, inside_unit_square, simplified};
+use super::scale::AxisTick;
+use super::{Dash, Datum, Figure, Ink, Mark, Pen, Point, Scale, Scales, Shape, Theme};
+use crate::stats::interval::Interval;
 use crate::text::Catalogue;
 
 /// Plotters has whole-number coordinates, so it is given finer ones and the surface is scaled back.
@@ -25,16 +28,16 @@ pub struct Plot {
 
 impl Plot {
     /// A pixel as shares of the axes.
-    pub fn shares(&self, (x, y): Point) -> Point {
-        ((x - self.left) / self.width, 1.0 - (y - self.top) / self.height)
+    pub fn shares(&self, Point { x, y }: Point) -> Point {
+        Point::new((x - self.left) / self.width, 1.0 - (y - self.top) / self.height)
     }
 
-    pub fn pixel(&self, (x, y): Point) -> Point {
-        (self.left + x * self.width, self.top + (1.0 - y) * self.height)
+    pub fn pixel(&self, Point { x, y }: Point) -> Point {
+        Point::new(self.left + x * self.width, self.top + (1.0 - y) * self.height)
     }
 
     pub fn place(&self, x: f64, y: f64) -> Point {
-        (self.x.share(x), self.y.share(y))
+        Point::new(self.x.share(x), self.y.share(y))
     }
 }
 
@@ -47,13 +50,8 @@ pub struct Drawing<B> {
     pub font_factor: f64,
 }
 
-fn fine((x, y): Point) -> (i32, i32) {
+fn fine(Point { x, y }: Point) -> (i32, i32) {
     ((x * OVERSAMPLING).round() as i32, (y * OVERSAMPLING).round() as i32)
-}
-
-/// An estimate, as measuring needs the DOM. Chinese characters are about square.
-pub(super) fn text_width(text: &str, size: f64) -> f64 {
-    text.chars().map(|c| if c >= '\u{2E80}' { size } else { 0.58 * size }).sum()
 }
 
 impl<B: DrawingBackend> Drawing<B> {
@@ -63,8 +61,8 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     pub(super) fn rectangle(&mut self, from: Point, to: Point, colour: impl Color) {
-        let corner = (from.0.min(to.0), from.1.min(to.1));
-        let opposite = (from.0.max(to.0), from.1.max(to.1));
+        let corner = Point::new(from.x.min(to.x), from.y.min(to.y));
+        let opposite = Point::new(from.x.max(to.x), from.y.max(to.y));
         _ = self.backend.draw_rect(fine(corner), fine(opposite), &colour.filled(), true);
     }
 
@@ -108,37 +106,54 @@ impl<B: DrawingBackend> Drawing<B> {
     pub fn axes(
         &mut self,
         figure: &Figure,
-        (x, y): (Scale, Scale),
+        Scales { x, y }: Scales,
         top: f64,
         size: Point,
         is_large: bool,
         words: &Catalogue,
     ) -> Plot {
-        let font = self.theme.zoom * if is_large && size.0 > 560.0 { 14.0 } else { 12.0 };
-        let height = (size.1 - 4.1 * font).max(1.0);
+        let font = self.theme.zoom * if is_large && size.x > 560.0 { 14.0 } else { 12.0 };
+        let height = (size.y - 4.1 * font).max(1.0);
         let y_ticks = y.ticks(((height / (3.0 * font)) as usize).max(3));
-        let widest = |ticks: &[(f64, String)]| ticks.iter().map(|tick| text_width(&tick.1, font)).fold(0.0, f64::max);
+        let widest = |ticks: &[AxisTick]| ticks.iter().map(|tick| text_width(&tick.label, font)).fold(0.0, f64::max);
         // Large figures stand one above the other, and a common least margin keeps their x axes in line.
         let left = 2.3 * font + widest(&y_ticks).max(if is_large { 3.5 * font } else { 0.0 });
-        let plot = Plot { left, top: top + 0.7 * font, width: (size.0 - left - font).max(1.0), height, x, y };
+        let plot = Plot { left, top: top + 0.7 * font, width: (size.x - left - font).max(1.0), height, x, y };
         let x_ticks = x.ticks((plot.width / (widest(&x.ticks(6)) + 2.2 * font).max(4.0 * font)) as usize);
 
         let bottom = plot.top + plot.height;
-        for (value, text) in &y_ticks {
-            let at = plot.pixel((0.0, y.share(*value))).1.round();
-            self.rectangle((left, at - 0.5), (left + plot.width, at + 0.5), self.theme.grid());
-            self.label(text, (left - 0.5 * font, at), font, HPos::Right);
+        for AxisTick { value, label: text } in &y_ticks {
+            let at = plot.pixel(Point::new(0.0, y.share(*value))).y.round();
+            self.rectangle(Point::new(left, at - 0.5), Point::new(left + plot.width, at + 0.5), self.theme.grid());
+            self.label(text, Point::new(left - 0.5 * font, at), font, HPos::Right);
         }
-        for (value, text) in &x_ticks {
-            let at = plot.pixel((x.share(*value), 0.0)).0.round();
-            self.rectangle((at - 0.5, plot.top), (at + 0.5, bottom), self.theme.grid());
-            self.label(text, (at.min(size.0 - text_width(text, font) / 2.0), bottom + 1.05 * font), font, HPos::Center);
+        for AxisTick { value, label: text } in &x_ticks {
+            let at = plot.pixel(Point::new(x.share(*value), 0.0)).x.round();
+            self.rectangle(Point::new(at - 0.5, plot.top), Point::new(at + 0.5, bottom), self.theme.grid());
+            self.label(
+                text,
+                Point::new(at.min(size.x - text_width(text, font) / 2.0), bottom + 1.05 * font),
+                font,
+                HPos::Center,
+            );
         }
-        self.stroke(vec![(left, bottom), (left + plot.width, bottom)], Pen::new(Ink::Muted).width(1.0));
-        self.label(&words.say(&figure.x.label), (left + plot.width / 2.0, bottom + 2.55 * font), font, HPos::Center);
-        let y_label = words.say(&figure.y.label);
-        let at = (0.8 * font, plot.top + height / 2.0);
-        self.text(&y_label, at, font, HPos::Center, self.theme.text(), FontTransform::Rotate270);
+        self.stroke(
+            vec![Point::new(left, bottom), Point::new(left + plot.width, bottom)],
+            Pen::new(Ink::Muted).width(1.0),
+        );
+        let across =
+            AxisLabel::new(words.say(&figure.x.label), font, left + plot.width / 2.0, Interval::new(0.0, size.x));
+        self.label(&across.text, Point::new(across.middle, bottom + 2.55 * font), across.font, HPos::Center);
+        let up =
+            AxisLabel::new(words.say(&figure.y.label), font, plot.top + height / 2.0, Interval::new(top, top + size.y));
+        self.text(
+            &up.text,
+            Point::new(0.8 * font, up.middle),
+            up.font,
+            HPos::Center,
+            self.theme.text(),
+            FontTransform::Rotate270,
+        );
         plot
     }
 
@@ -149,10 +164,10 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     fn shade(&mut self, plot: &Plot, from: Point, to: Point, pen: Pen) {
-        let [from, to] = [from, to].map(|(x, y)| plot.pixel((x.clamp(0.0, 1.0), y.clamp(0.0, 1.0))));
-        if (to.0 - from.0).abs() > 0.0 && (to.1 - from.1).abs() > 0.0 {
+        let [from, to] = [from, to].map(|Point { x, y }| plot.pixel(Point::new(x.clamp(0.0, 1.0), y.clamp(0.0, 1.0))));
+        if (to.x - from.x).abs() > 0.0 && (to.y - from.y).abs() > 0.0 {
             // Whole pixels, so that neighbouring tiles meet without a seam.
-            let [from, to] = [from, to].map(|(x, y)| (x.round(), y.round()));
+            let [from, to] = [from, to].map(|Point { x, y }| Point::new(x.round(), y.round()));
             self.tile(from, to, pen);
         }
     }
@@ -161,20 +176,22 @@ impl<B: DrawingBackend> Drawing<B> {
     pub(super) fn tile(&mut self, from: Point, to: Point, pen: Pen) {
         self.rectangle(from, to, self.style(pen).color);
         if pen.dash != Dash::Solid {
-            for stripe in (from.0.min(to.0) / 6.0).ceil() as i32..(from.0.max(to.0) / 6.0).ceil() as i32 {
+            for stripe in (from.x.min(to.x) / 6.0).ceil() as i32..(from.x.max(to.x) / 6.0).ceil() as i32 {
                 let at = f64::from(6 * stripe);
-                self.rectangle((at, from.1), (at + 1.0, to.1), self.theme.background().mix(0.7));
+                self.rectangle(Point::new(at, from.y), Point::new(at + 1.0, to.y), self.theme.background().mix(0.7));
             }
         }
     }
 
-    fn band(&mut self, plot: &Plot, rows: &[[f64; 4]], pen: Pen) {
-        let is_drawn = |row: &[f64; 4]| (0.0..=1.0).contains(&plot.x.share(row[0])) && (row[2] + row[3]).is_finite();
+    fn band(&mut self, plot: &Plot, data: &[Datum], pen: Pen) {
+        let is_drawn =
+            |datum: &Datum| (0.0..=1.0).contains(&plot.x.share(datum.x)) && (datum.low + datum.high).is_finite();
+        let corner = |x: f64, y: f64| plot.pixel(Point::new(plot.x.share(x), above_floor(plot.y.share(y)).min(1.0)));
         let style = self.style(pen).filled();
-        for run in rows.split(|row| !is_drawn(row)).filter(|run| run.len() > 1) {
-            let outline = run.iter().map(|row| (row[0], row[2])).chain(run.iter().rev().map(|row| (row[0], row[3])));
-            let corners = outline.map(|(x, y)| plot.pixel((plot.x.share(x), above_floor(plot.y.share(y)).min(1.0))));
-            _ = self.backend.fill_polygon(simplified(&corners.collect::<Vec<_>>()).into_iter().map(fine), &style);
+        for run in data.split(|datum| !is_drawn(datum)).filter(|run| run.len() > 1) {
+            let mut outline: Vec<Point> = run.iter().map(|datum| corner(datum.x, datum.low)).collect();
+            outline.extend(run.iter().rev().map(|datum| corner(datum.x, datum.high)));
+            _ = self.backend.fill_polygon(simplified(&outline).into_iter().map(fine), &style);
         }
     }
 
@@ -182,11 +199,11 @@ impl<B: DrawingBackend> Drawing<B> {
         if !(0.0..=1.0).contains(&across) {
             return;
         }
-        let (x, y) = plot.pixel((across, share));
-        self.stroke(vec![plot.pixel((across, 0.0)), (x, y)], pen);
-        self.dot((x, y), pen.width(5.0));
+        let tip = plot.pixel(Point::new(across, share));
+        self.stroke(vec![plot.pixel(Point::new(across, 0.0)), tip], pen);
+        self.dot(tip, pen.width(5.0));
         let (offset, align) = if across < 0.5 { (10.0, HPos::Left) } else { (-10.0, HPos::Right) };
-        let at = (x + offset * self.theme.zoom, y - 8.0 * self.theme.zoom);
+        let at = tip.moved(offset * self.theme.zoom, -8.0 * self.theme.zoom);
         let text = format!("{:.0}%", 100.0 * share);
         self.text(&text, at, 14.0 * self.theme.zoom, align, self.theme.colour(pen.ink), FontTransform::None);
     }
@@ -195,7 +212,7 @@ impl<B: DrawingBackend> Drawing<B> {
     pub fn mark(&mut self, plot: &Plot, mark: &Mark, walked: usize) {
         let pen = mark.pen;
         let placed = |x: &[f64], y: &[f64]| x.iter().zip(y).map(|(&x, &y)| plot.place(x, y)).collect::<Vec<_>>();
-        let is_inside = |&(x, y): &Point| (0.0..=1.0).contains(&x) && (0.0..=1.0).contains(&y);
+        let is_inside = |point: &Point| point.is_in_unit_square();
         match &mark.shape {
             Shape::Line { x, y } => self.polyline(plot, &placed(x, y), pen),
             Shape::Points { x, y } => {
@@ -203,28 +220,32 @@ impl<B: DrawingBackend> Drawing<B> {
                     self.dot(plot.pixel(at), pen);
                 }
             }
-            Shape::Band { .. } => self.band(plot, &mark.rows(), pen),
+            Shape::Band { .. } => self.band(plot, &mark.data(), pen),
             Shape::Whiskers { x, low, high } => {
                 for (low, high) in placed(x, low).into_iter().zip(placed(x, high)) {
-                    self.polyline(plot, &[(low.0, above_floor(low.1)), high], pen.dash(Dash::Solid));
+                    self.polyline(plot, &[Point::new(low.x, above_floor(low.y)), high], pen.dash(Dash::Solid));
                 }
             }
             Shape::Tiles(tiles) => {
                 for tile in tiles {
-                    self.shade(plot, plot.place(tile.x.0, tile.y.0), plot.place(tile.x.1, tile.y.1), pen);
+                    self.shade(plot, plot.place(tile.x.low, tile.y.low), plot.place(tile.x.high, tile.y.high), pen);
                 }
             }
             Shape::Rug(x) => {
                 let length = 9.0 * self.theme.zoom;
                 let half = f64::from(pen.width) * self.theme.zoom / 2.0;
-                for (x, foot) in x.iter().map(|&x| (plot.x.share(x), 0.0)).filter(is_inside).map(|at| plot.pixel(at)) {
-                    self.rectangle((x - half, foot - length), (x + half, foot), self.style(pen).color);
+                for foot in
+                    x.iter().map(|&x| Point::new(plot.x.share(x), 0.0)).filter(is_inside).map(|at| plot.pixel(at))
+                {
+                    self.rectangle(foot.moved(-half, -length), foot.moved(half, 0.0), self.style(pen).color);
                 }
             }
             Shape::Stem { x, share } => self.stem(plot, plot.x.share(*x), *share, pen),
-            Shape::Vertical(x) => self.polyline(plot, &[0.0, 1.0].map(|y| (plot.x.share(*x), y)), pen),
-            Shape::Horizontal(y) => self.polyline(plot, &[0.0, 1.0].map(|x| (x, plot.y.share(*y))), pen),
-            Shape::Span(from, to) => self.shade(plot, (plot.x.share(*from), 0.0), (plot.x.share(*to), 1.0), pen),
+            Shape::Vertical(x) => self.polyline(plot, &[0.0, 1.0].map(|y| Point::new(plot.x.share(*x), y)), pen),
+            Shape::Horizontal(y) => self.polyline(plot, &[0.0, 1.0].map(|x| Point::new(x, plot.y.share(*y))), pen),
+            Shape::Span(span) => {
+                self.shade(plot, Point::new(plot.x.share(span.low), 0.0), Point::new(plot.x.share(span.high), 1.0), pen)
+            }
             Shape::Walk { x, y } if walked > 0 => {
                 let path = placed(&x[..x.len().min(walked + 1)], y);
                 self.polyline(plot, &path, pen.faint(0.45));

@@ -1,31 +1,45 @@
 //! A checked axis range with its own ticks. Plotters' ranges hang or panic on infinite, empty and NaN limits.
 
+use crate::stats::interval::Interval;
 use crate::text::{digits_to_resolve, show_number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
-    range: (f64, f64),
+    range: Interval,
     log: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scales {
+    pub x: Scale,
+    pub y: Scale,
+}
+
+pub struct AxisTick {
+    pub value: f64,
+    pub label: String,
 }
 
 impl Scale {
     /// `None` unless the range is finite, ascending, wide enough to label, and positive if logarithmic.
-    pub fn new((low, high): (f64, f64), log: bool) -> Option<Self> {
+    pub fn new(range: Interval, log: bool) -> Option<Self> {
+        let Interval { low, high } = range;
         let resolved = high - low > 1e-15 * low.abs().max(high.abs()).max(1e-280);
-        (resolved && (high - low).is_finite() && (!log || low > 1e-300)).then_some(Self { range: (low, high), log })
+        (resolved && (high - low).is_finite() && (!log || low > 1e-300)).then_some(Self { range, log })
     }
 
-    pub fn or_unit(range: (f64, f64), log: bool) -> Self {
-        Self::new(range, log).unwrap_or(Self { range: if log { (1.0, 10.0) } else { (0.0, 1.0) }, log })
+    pub fn or_unit(range: Interval, log: bool) -> Self {
+        Self::new(range, log)
+            .unwrap_or(Self { range: if log { Interval::new(1.0, 10.0) } else { Interval::UNIT }, log })
     }
 
-    pub fn range(self) -> (f64, f64) {
+    pub fn range(self) -> Interval {
         self.range
     }
 
     /// 0 at the low end and 1 at the high end. NaN for what a logarithmic axis cannot show.
     pub fn share(self, value: f64) -> f64 {
-        let (low, high) = self.range;
+        let Interval { low, high } = self.range;
         match self.log {
             true if value > 0.0 => (value.ln() - low.ln()) / (high.ln() - low.ln()),
             true => f64::NAN,
@@ -34,7 +48,7 @@ impl Scale {
     }
 
     pub fn value(self, share: f64) -> f64 {
-        let (low, high) = self.range;
+        let Interval { low, high } = self.range;
         if self.log { (low.ln() + share * (high.ln() - low.ln())).exp() } else { low + share * (high - low) }
     }
 
@@ -45,15 +59,15 @@ impl Scale {
     }
 
     /// About `most` round values with their labels, and never fewer than the two that it takes to read a scale.
-    pub fn ticks(self, most: usize) -> Vec<(f64, String)> {
+    pub fn ticks(self, most: usize) -> Vec<AxisTick> {
         (most.max(2)..most + 8)
             .map(|most| self.ticks_up_to(most as f64))
             .find(|ticks| ticks.len() > 1)
             .unwrap_or_default()
     }
 
-    fn ticks_up_to(self, most: f64) -> Vec<(f64, String)> {
-        let (low, high) = self.range;
+    fn ticks_up_to(self, most: f64) -> Vec<AxisTick> {
+        let Interval { low, high } = self.range;
         if self.log && high / low > 8.0 {
             let decades = high.log10() - low.log10();
             let multiples: &[f64] = if 3.0 * decades <= most {
@@ -68,7 +82,7 @@ impl Scale {
             let values = powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)));
             return values
                 .filter(|value| (low..=high).contains(value))
-                .map(|value| (value, label(value, value)))
+                .map(|value| AxisTick { value, label: label(value, value) })
                 .collect();
         }
         let unit = 10f64.powf(((high - low) / most).log10().floor());
@@ -76,7 +90,10 @@ impl Scale {
         let step = steps.find(|step| (high - low) / step <= most + 0.5).unwrap_or(10.0 * unit);
         let first = (low / step - 1e-9).ceil();
         let values = (0..=most as usize + 1).map(|i| (first + i as f64) * step);
-        values.filter(|&value| value <= high + 1e-9 * step).map(|value| (value, label(value, step))).collect()
+        values
+            .filter(|&value| value <= high + 1e-9 * step)
+            .map(|value| AxisTick { value, label: label(value, step) })
+            .collect()
     }
 }
 

@@ -74,17 +74,20 @@ impl Message {
     pub fn list(items: impl IntoIterator<Item = Self>) -> Option<Self> {
         items.into_iter().reduce(|earlier, next| msg!("list", earlier, next))
     }
+}
 
-    pub fn estimator(id: &str) -> Self {
-        msg!(format!("estimator.{id}"))
-    }
+/// A new value for one key of a link.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub key: String,
+    pub value: String,
 }
 
 /// A way out that the page offers as a button.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fix {
     pub label: Message,
-    pub changes: Vec<(String, String)>,
+    pub changes: Vec<Change>,
 }
 
 /// An error, or a notice beside a result.
@@ -107,14 +110,8 @@ impl Note {
         self.message.key.split('.').nth(1).unwrap_or_default()
     }
 
-    pub fn beside(mut self, setting: &str) -> Self {
-        self.setting = Some(setting.to_owned());
-        self
-    }
-
-    pub fn offer(mut self, label: Message, changes: &[(&str, &str)]) -> Self {
-        let changes = changes.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
-        self.fixes.push(Fix { label, changes });
+    pub fn offer(mut self, label: Message, changes: impl Into<Vec<Change>>) -> Self {
+        self.fixes.push(Fix { label, changes: changes.into() });
         self
     }
 }

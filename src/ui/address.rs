@@ -1,67 +1,55 @@
-//! Keeps the scene and the address's fragment in step, so that reload and Back work.
+//! The address's fragment, which holds the scene so that reload and Back work.
 
 use std::cell::RefCell;
 
-use estimator_lab::labs::{LABS, Scene, Settings};
+use estimator_lab::scene::{Mode, Scene};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
-use super::app::App;
-use super::{host, intake};
+use super::host;
 
 const SAME_STEP_MS: f64 = 1000.0;
 
-fn fragment() -> String {
+struct Step {
+    key: Option<String>,
+    time: f64,
+}
+
+pub fn fragment() -> String {
     window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
 }
 
-/// The page's own address, without the fragment.
-pub fn base() -> String {
-    window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
+/// The page's own address with this scene.
+pub fn of(scene: &Scene) -> String {
+    let address = window().location().href().unwrap_or_default();
+    format!("{}#{}", address.split('#').next().unwrap_or_default(), scene.link())
 }
 
-thread_local!(static CARRIED: RefCell<Option<String>> = const { RefCell::new(None) });
+/// Whether the page was opened from a disk, where nobody else can follow a link to it.
+pub fn is_local_file() -> bool {
+    window().location().protocol().is_ok_and(|protocol| protocol == "file:")
+}
 
-/// The packed data that the last link to be opened held.
-pub fn carried_data() -> Option<String> {
-    CARRIED.with_borrow(Clone::clone)
+/// Makes a step that Back undoes. Quick changes of one `key`, as by an arrow key, make a single one.
+pub fn record(scene: &Scene, key: Option<&str>) {
+    thread_local!(static LAST: RefCell<Step> = const { RefCell::new(Step { key: None, time: 0.0 }) });
+    let last = LAST.replace(Step { key: key.map(str::to_owned), time: host::now() });
+    let continues = key.is_some() && last.key.as_deref() == key && host::now() - last.time < SAME_STEP_MS;
+    // A frame shares its history with the page around it.
+    write(scene, continues || scene.mode() == Mode::Embed);
+}
+
+/// In place of the current step.
+pub fn replace(scene: &Scene) {
+    write(scene, true);
 }
 
 fn write(scene: &Scene, replaces: bool) {
-    let link =
-        if scene.get("lesson") == Some("all") { "lesson=all".to_owned() } else { Settings::spell_out(scene).link() };
+    let link = scene.address();
     if let Some(history) = window().history().ok().filter(|_| link != fragment()) {
         let write =
             if replaces { web_sys::History::replace_state_with_url } else { web_sys::History::push_state_with_url };
         // Browsers refuse changes that come too fast; the next one catches up.
         _ = write(&history, &JsValue::NULL, "", Some(&format!("#{link}")));
     }
-}
-
-pub fn record(scene: &Scene, key: Option<&str>) {
-    thread_local!(static LAST: RefCell<(Option<String>, f64)> = const { RefCell::new((None, 0.0)) });
-    let (last_key, last_time) = LAST.replace((key.map(str::to_owned), host::now()));
-    write(scene, key.is_some() && last_key.as_deref() == key && host::now() - last_time < SAME_STEP_MS);
-}
-
-/// Shows a scene in place of the current step of the history.
-pub fn replace(app: App, scene: Scene) {
-    write(&scene, true);
-    app.scene.set(scene);
-}
-
-pub fn follow(app: App) {
-    let read = move || {
-        let scene = Scene::parse(
-            &Some(fragment()).filter(|link| !link.is_empty()).unwrap_or_else(|| LABS[0].opening.to_owned()),
-        );
-        CARRIED.set(scene.get("table").map(str::to_owned));
-        app.playing.set(None);
-        app.is_moving.set(false);
-        app.refusal.set(None);
-        intake::open_link(app, scene);
-    };
-    read();
-    // It fires for Back, Forward and a typed fragment alike.
-    window_event_listener(leptos::ev::popstate, move |_| read());
 }

@@ -1,40 +1,51 @@
 //! Formulas and tables.
 
 use estimator_lab::figure::Pen;
-use estimator_lab::labs::report::Table;
-use estimator_lab::text::{Arg, show_number};
+use estimator_lab::report::Table;
+use estimator_lab::text::Arg;
 use leptos::prelude::*;
 
-use super::app::app;
 use super::widgets::swatch;
+use super::words::catalogue;
 
-/// A cell's text and its class.
-pub type Cell = (String, &'static str);
+/// A phone has room for so many columns. The style sheet lays a wider table's rows out as small cards.
+const MOST_NARROW_COLUMNS: usize = 4;
 
-/// A formula from `assets/formulas.tex`, with these numbers in its slots.
-pub fn formula(names: &[&str], numbers: &[f64]) -> AnyView {
+pub struct GridColumn {
+    pub name: String,
+    pub class: &'static str,
+}
+
+pub struct GridRow {
+    pub pen: Option<Pen>,
+    pub cells: Vec<String>,
+}
+
+/// The first of these formulas that `assets/formulas.tex` has, with the numbers in its slots.
+pub fn formula(names: &[&str], numbers: &[Arg]) -> AnyView {
     const FORMULAS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/formulas.rs"));
-    let markup = names
-        .iter()
-        .find_map(|name| FORMULAS.iter().find(|formula| formula.0 == *name))
-        .map_or("", |formula| formula.1);
-    let fill = |markup: String, (slot, number): (usize, &f64)| {
-        markup.replace(&format!("<mtext>@{slot}</mtext>"), &format!("<mn>{}</mn>", show_number(*number, 3)))
-    };
-    view! { <div class="formula" tabindex="0" inner_html=numbers.iter().enumerate().fold(markup.to_owned(), fill)></div> }.into_any()
+    let found = names.iter().find_map(|name| FORMULAS.iter().find(|(own, _)| own == name));
+    let mut markup = found.map_or("", |(_, markup)| markup).to_owned();
+    for (slot, number) in numbers.iter().enumerate() {
+        markup = markup.replace(&format!("<mtext>@{slot}</mtext>"), &format!("<mn>{}</mn>", catalogue().show(number)));
+    }
+    view! { <div class="formula" tabindex="0" inner_html=markup></div> }.into_any()
 }
 
 /// A table of text. It scrolls sideways by itself, so it takes the keyboard's focus.
-pub fn grid(label: Signal<String>, header: Vec<Cell>, rows: Vec<(Option<Pen>, Vec<Cell>)>) -> AnyView {
-    let heading = |(text, class): Cell| view! { <th scope="col" class=class>{text}</th> };
-    let row = |(mut pen, cells): (Option<Pen>, Vec<Cell>)| {
-        let cell = |(text, class): Cell| view! { <td class=class>{pen.take().map(|pen| swatch(pen, None))}{text}</td> };
-        view! { <tr>{cells.into_iter().map(cell).collect_view()}</tr> }
+pub fn grid(label: Signal<String>, columns: &[GridColumn], rows: Vec<GridRow>) -> AnyView {
+    let heading = |column: &GridColumn| view! { <th scope="col" class=column.class>{column.name.clone()}</th> };
+    let row = |GridRow { mut pen, cells }: GridRow| {
+        let cell = |(text, column): (String, &GridColumn)| {
+            view! { <td class=column.class data-column=column.name.clone()>{pen.take().map(|pen| swatch(pen, None))}{text}</td> }
+        };
+        view! { <tr>{cells.into_iter().zip(columns).map(cell).collect_view()}</tr> }
     };
+    let is_broad = columns.len() > MOST_NARROW_COLUMNS;
     view! {
         <div class="scroll" tabindex="0" role="group" aria-label=label>
-            <table>
-                <thead><tr>{header.into_iter().map(heading).collect_view()}</tr></thead>
+            <table class:broad=is_broad>
+                <thead><tr>{columns.iter().map(heading).collect_view()}</tr></thead>
                 <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
             </table>
         </div>
@@ -43,11 +54,15 @@ pub fn grid(label: Signal<String>, header: Vec<Cell>, rows: Vec<(Option<Pen>, Ve
 }
 
 pub fn table(table: &Table, title: Signal<String>) -> AnyView {
-    let words = app().words.get();
-    let is_name = |cell: &Arg| matches!(cell, Arg::Message(message) if !["interval", "plus-minus"].contains(&message.key.as_str()));
-    let class = |column: usize| if table.rows.iter().any(|row| is_name(&row.cells[column])) { "" } else { "number" };
-    let header = table.header.iter().enumerate().map(|(column, name)| (words.say(name), class(column))).collect();
-    let cells =
-        |cells: &[Arg]| cells.iter().enumerate().map(|(column, cell)| (words.show(cell), class(column))).collect();
-    grid(title, header, table.rows.iter().map(|row| (row.pen, cells(&row.cells))).collect())
+    let words = catalogue();
+    let column = |(place, name)| GridColumn {
+        name: words.say(name),
+        class: if table.holds_numbers(place) { "number" } else { "" },
+    };
+    let columns: Vec<GridColumn> = table.header.iter().enumerate().map(column).collect();
+    let rows = table
+        .rows
+        .iter()
+        .map(|row| GridRow { pen: Some(row.pen), cells: row.cells.iter().map(|cell| words.show(cell)).collect() });
+    grid(title, &columns, rows.collect())
 }

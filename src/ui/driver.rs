@@ -1,261 +1,159 @@
-//! Computes the scene whenever it changes. One request is in flight and only the newest waits.
+//! Joins the page's signals to the scheduler and the workers.
 
-use std::cell::{Cell, RefCell};
-use std::pin::Pin;
-use std::sync::Arc;
-use std::time::Duration;
-
-use estimator_lab::engine::Watcher;
-use estimator_lab::labs::study::Tally;
-use estimator_lab::labs::{Report, Scene};
+use estimator_lab::data::Supplied;
+use estimator_lab::engine::{Computed, Page, Status, Wait};
+use estimator_lab::fitting::Work;
 use estimator_lab::msg;
-use js_sys::{Function, Promise};
+use estimator_lab::report::Report;
+use estimator_lab::scene::Scene;
+use estimator_lab::setting::Export;
+use estimator_lab::study::keys::REPLICATIONS;
+use estimator_lab::text::Outcome;
+use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::JsFuture;
 
-use super::app::{App, Mode, Placed, Status};
-use super::{host, intake};
+use super::host::{client, scheduler};
+use super::lasting::State;
+use super::results::Results;
+use super::scene_state::SceneState;
+use super::store::DataStore;
+use super::toast;
 
-const FRAME_MS: i32 = 17;
-/// How long a slider must rest before its result is refined.
-const REST_MS: i32 = 140;
-/// How long superseded work may go on for the sake of having something to show.
-const PATIENCE_MS: f64 = 400.0;
-
-/// During a drag, tables change this seldom: nobody reads faster, and laying them out would cost the figures frames.
-const WORDS_INTERVAL: Duration = Duration::from_millis(250);
-
-#[derive(Default)]
-struct Driver {
-    /// Counts the requests, so that work can tell when it is superseded.
-    latest: Cell<u64>,
-    is_running: Cell<bool>,
-    is_stopped: Cell<bool>,
-    /// Ends a wait early.
-    wake: RefCell<Option<Function>>,
-    /// The lab, and whether it was a study, of the figures on the page.
-    showing: Cell<(&'static str, bool)>,
-    /// A report whose figures are on the page, and whose tables and notices are not yet.
-    unshown: RefCell<Option<Report>>,
-    tally: RefCell<Option<Tally>>,
-    wanted_probe: RefCell<Option<(String, f64)>>,
-    is_probing: Cell<bool>,
+/// A study that was stopped. Its link now asks for the replications that were done.
+#[derive(Clone)]
+pub struct Shortened {
+    scene: Scene,
+    pub done: usize,
+    pub asked: usize,
 }
 
-thread_local!(static DRIVER: &'static Driver = Box::leak(Box::default()));
-
-fn driver() -> &'static Driver {
-    DRIVER.with(|driver| *driver)
+#[derive(Clone, Copy)]
+pub struct Driver {
+    scene: SceneState,
+    store: DataStore,
+    results: Results,
+    pub shortened: State<Option<Shortened>>,
+    is_probing: StoredValue<bool>,
 }
 
-/// The scene without the keys that only concern its display.
-pub fn computed_scene(app: App) -> Scene {
-    let mut scene = app.scene.get();
-    app.settings.with(|settings| {
-        scene.retain(|key| {
-            !Scene::is_page_key(key)
-                || ["v", "lab", "data.id", "table"].contains(&key)
-                || settings.setting(key).is_some()
-        });
-    });
-    scene
-}
-
-pub fn follow(app: App) {
-    // A link to a lesson has no scene of its own until the lesson has loaded.
-    let is_waiting =
-        move || app.mode() == Mode::Lessons || (!app.key("lesson").is_empty() && app.key("lab").is_empty());
-    let wanted = Memo::new(move |_| (!is_waiting()).then(|| computed_scene(app)));
-    Effect::new(move || if wanted.with(Option::is_some) { restart(app) } else { stop(app) });
-    Effect::new(move || {
-        if !app.is_moving.get() {
-            show_words(app)
-        }
-    });
-}
-
-pub fn restart(app: App) {
-    let driver = driver();
-    driver.latest.update(|latest| latest + 1);
-    driver.is_stopped.set(false);
-    app.status.set(Status::Working(0.0));
-    if let Some(wake) = driver.wake.take() {
-        _ = wake.call0(&JsValue::NULL);
-    }
-    if !driver.is_running.replace(true) {
-        spawn_local(work(app));
-    }
-}
-
-pub fn stop(app: App) {
-    driver().is_stopped.set(true);
-    app.playing.set(None);
-    app.status.set(Status::Stopped);
-}
-
-async fn work(app: App) {
-    let driver = driver();
-    let mut crashes = 0;
-    loop {
-        let (scene, settings) = untrack(|| (computed_scene(app), app.settings.get()));
-        let kind = (settings.lab.id, settings.is_on("study"));
-        let audience = Audience {
-            app,
-            request: driver.latest.get(),
-            began: host::now(),
-            has_shown: Cell::new(false),
-            has_rested: Cell::new(false),
-            kind,
-        };
-        let report = match intake::for_scene(app, &scene).await {
-            Ok(own) => host::client().compute(&scene, own.as_ref(), &audience).await,
-            Err(error) => Some(Report::failed(error)),
-        };
-        let is_crash =
-            report.as_ref().and_then(|report| report.error.as_ref()).is_some_and(|error| error.code() == "crashed");
-        if is_crash && crashes == 0 {
-            crashes += 1;
-            app.announce(msg!("ui.restarted"));
-            continue;
-        }
-        let is_latest = audience.request == driver.latest.get();
-        if let Some(report) = report {
-            audience.display(report, true);
-            if is_latest {
-                app.status.set(Status::Done);
+impl Driver {
+    /// From now on, the scene is computed whenever it changes.
+    pub fn start(scene: SceneState, store: DataStore, results: Results) -> Self {
+        let driver = Self { scene, store, results, shortened: State::default(), is_probing: StoredValue::default() };
+        Effect::new(move || {
+            store.arrivals.get();
+            match scene.to_compute.get() {
+                None => driver.stop(),
+                Some(wanted)
+                    if driver
+                        .shortened
+                        .with_untracked(|study| study.as_ref().is_some_and(|study| study.scene == wanted)) => {}
+                Some(wanted) => driver.request(wanted),
             }
-        }
-        // Asked for now, the next result would arrive a frame late as well, and so would all after it. Asked for at
-        // the next movement, it is computed while the browser draws.
-        let is_behind = !is_latest && !audience.has_rested.get();
-        if is_behind && app.is_moving.get_untracked() && host::now() - audience.began < f64::from(2 * FRAME_MS) {
-            until_next_request(FRAME_MS).await;
-        }
-        if is_latest || driver.is_stopped.get() {
-            return driver.is_running.set(false);
+        });
+        Effect::new(move || {
+            results.probe.get();
+            spawn_local(driver.probe());
+        });
+        driver
+    }
+
+    fn request(self, scene: Scene) {
+        self.shortened.maybe_update(|study| study.take().is_some());
+        scheduler().request(scene, &self);
+        spawn_local(async move { scheduler().run(client(), &self).await });
+    }
+
+    pub fn stop(self) {
+        self.scene.playing.set(None);
+        self.scene.is_moving.set(false);
+        scheduler().stop(&self);
+    }
+
+    /// Computes all that was asked for before Stop or a crash.
+    pub fn run_again(self) {
+        if let Some(study) = self.shortened.get_untracked() {
+            self.scene.change([REPLICATIONS.to(study.asked)]);
+        } else if let Some(scene) = self.scene.to_compute.get_untracked() {
+            self.request(scene);
         }
     }
-}
 
-async fn until_next_request(at_most_ms: i32) {
-    let woken = Promise::new(&mut |resolve, _| {
-        _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, at_most_ms);
-        driver().wake.replace(Some(resolve));
-    });
-    _ = wasm_bindgen_futures::JsFuture::from(woken).await;
-}
+    /// Of the current scene. `goes_on` is given the share that is done, and `None` comes back if it says no.
+    pub async fn export(self, kind: Export, goes_on: impl Fn(f64) -> bool) -> Option<Outcome<String>> {
+        let scene = self.scene.to_compute.get_untracked()?;
+        match self.store.for_scene(&scene).await {
+            Ok(own) => client().export(&scene, own.as_ref(), kind, goes_on).await,
+            Err(error) => Some(Err(error)),
+        }
+    }
 
-fn show_words(app: App) {
-    driver().unshown.take().into_iter().for_each(|report| app.report.set(report));
-}
-
-struct Audience {
-    app: App,
-    request: u64,
-    began: f64,
-    has_shown: Cell<bool>,
-    has_rested: Cell<bool>,
-    kind: (&'static str, bool),
-}
-
-impl Audience {
-    /// Whatever an unfinished or failed report lacks stays on the page from before, so that nothing jumps or goes blank.
-    fn display(&self, mut report: Report, is_final: bool) {
-        let app = self.app;
-        if app.settings.with_untracked(|settings| (settings.lab.id, settings.is_on("study"))) != self.kind {
+    /// Asks the lab about the point under the pointer, one question at a time.
+    async fn probe(self) {
+        if self.is_probing.get_value() {
             return;
         }
-        self.has_shown.set(true);
-        let previous = driver().showing.replace(self.kind);
-        let keeps_earlier = previous == self.kind && (!is_final || report.error.is_some());
-        if previous != self.kind {
-            app.pinned.set(Vec::new());
-        }
-        let mut figures: Vec<Placed> =
-            report.figures.drain(..).map(|figure| Placed { figure: Arc::new(figure), is_stale: false }).collect();
-        if keeps_earlier {
-            for (place, earlier) in app.figures.get_untracked().into_iter().enumerate() {
-                if figures.iter().all(|placed| placed.figure.id != earlier.figure.id) {
-                    figures.insert(place.min(figures.len()), Placed { is_stale: true, ..earlier });
-                }
-            }
-            app.report.with_untracked(|earlier| {
-                let missing = earlier.hints.iter().filter(|hint| report.hints.iter().all(|new| new.key != hint.key));
-                report.hints.extend(missing.cloned().collect::<Vec<_>>());
-            });
-        }
-        app.figures.set(figures);
-        let is_waiting = driver().unshown.replace(Some(report)).is_some();
-        if !app.is_moving.get_untracked() {
-            show_words(app);
-        } else if !is_waiting {
-            set_timeout(move || show_words(app), WORDS_INTERVAL);
-        }
-        app.overlays.maybe_update(|overlays| !std::mem::take(overlays).is_empty());
-    }
-}
-
-impl Watcher for Audience {
-    fn is_live(&self) -> bool {
-        true
-    }
-
-    fn show(&self, report: Report) {
-        self.display(report, false);
-    }
-
-    fn progress(&self, share: f64) {
-        if self.request == driver().latest.get() && !driver().is_stopped.get() {
-            self.app.status.set(Status::Working(share));
-        }
-    }
-
-    fn is_wanted(&self) -> bool {
-        let is_owed_a_picture =
-            !self.has_shown.get() && self.app.is_moving.get_untracked() && host::now() - self.began < PATIENCE_MS;
-        !driver().is_stopped.get() && (self.request == driver().latest.get() || is_owed_a_picture)
-    }
-
-    fn rest(&self) -> Pin<Box<dyn Future<Output = ()> + '_>> {
-        Box::pin(async {
-            if self.is_wanted() && self.app.is_moving.get_untracked() && host::now() - self.began < f64::from(REST_MS) {
-                self.has_rested.set(true);
-                until_next_request(REST_MS).await;
-            }
-        })
-    }
-
-    fn keep(&self, tally: Tally) {
-        driver().tally.replace(Some(tally));
-    }
-}
-
-/// The last study, as far as it got.
-pub fn study_csv() -> Option<String> {
-    driver().tally.borrow().as_ref().map(Tally::csv)
-}
-
-/// Asks the lab what lies behind the point at x on a figure. `None` takes the answer away again.
-pub fn probe(app: App, point: Option<(String, f64)>) {
-    let driver = driver();
-    driver.wanted_probe.replace(point);
-    if driver.is_probing.replace(true) {
-        return;
-    }
-    spawn_local(async move {
+        self.is_probing.set_value(true);
         let mut answered = None;
-        let wanted = || driver.wanted_probe.borrow().clone();
-        while let Some((figure, x)) = wanted().filter(|wanted| Some(wanted) != answered.as_ref()) {
-            let scene = untrack(|| computed_scene(app));
-            if let Ok(own) = intake::for_scene(app, &scene).await {
-                app.overlays.set(host::client().probe(&scene, own.as_ref(), &figure, x).await);
+        while let Some(probe) = self.results.probe.get_untracked().filter(|probe| Some(probe) != answered.as_ref()) {
+            let scene = self.scene.to_compute.get_untracked().unwrap_or_default();
+            if let Ok(own) = self.store.for_scene(&scene).await {
+                self.results.overlays.set(client().probe(&scene, own.as_ref(), probe.clone()).await);
             }
-            answered = Some((figure, x));
+            answered = Some(probe);
         }
-        if wanted().is_none() {
-            app.overlays.maybe_update(|overlays| !std::mem::take(overlays).is_empty());
+        if self.results.probe.with_untracked(Option::is_none) {
+            self.results.clear_overlays();
         }
-        driver.is_probing.set(false);
-    });
+        self.is_probing.set_value(false);
+    }
+}
+
+impl Page for Driver {
+    fn data<'a>(&'a self, scene: &'a Scene) -> Work<'a, Option<Supplied>> {
+        Box::pin(self.store.for_scene(scene))
+    }
+
+    fn is_moving(&self) -> bool {
+        self.scene.is_moving.get_untracked()
+    }
+
+    fn unseen_figures(&self) -> Vec<String> {
+        let mut ids: Vec<String> = self
+            .results
+            .board
+            .with_untracked(|board| board.figures.iter().map(|placed| placed.figure.id.clone()).collect());
+        self.results.in_view.with_value(|in_view| ids.retain(|id| !in_view.contains(id)));
+        ids
+    }
+
+    fn sleep(&self, milliseconds: f64) -> Wait<'_> {
+        let timer = Promise::new(&mut |resolve, _| {
+            _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, milliseconds as i32);
+        });
+        Box::pin(async { _ = JsFuture::from(timer).await })
+    }
+
+    fn set_status(&self, status: Status) {
+        self.results.status.set(status);
+    }
+
+    fn show(&self, computed: Computed) {
+        self.results.show(computed);
+    }
+
+    fn show_shortened(&self, done: usize, report: Report) {
+        let asked = untrack(|| self.scene.value(&REPLICATIONS));
+        let relabelled = self.scene.now().with([REPLICATIONS.to(done)]);
+        let Some(scene) = relabelled.to_compute() else { return };
+        self.shortened.set(Some(Shortened { scene: scene.clone(), done, asked }));
+        self.scene.replace(relabelled);
+        self.results.show(Computed { scene, report });
+    }
+
+    fn restarted(&self) {
+        toast::announce(msg!("ui.restarted"));
+    }
 }

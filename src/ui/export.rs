@@ -1,87 +1,109 @@
 //! Saving results, data and draws, and showing the scene as code.
 
-use estimator_lab::labs::Export;
 use estimator_lab::msg;
-use estimator_lab::text::Outcome;
+use estimator_lab::setting::Export;
+use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::app::{Status, app, t};
-use super::dialog::Dialog;
-use super::host::{client, host};
-use super::widgets::{button, dynamic, group, note, paragraph};
-use super::{driver, intake};
+use super::dialog::{Dialog, Dialogs};
+use super::driver::Driver;
+use super::files::{copy, save_csv};
+use super::host::host;
+use super::notes::note;
+use super::results::Results;
+use super::scene_state::SceneState;
+use super::toast;
+use super::widgets::{button, dynamic, group, paragraph, progress_bar, when};
+use super::words::{catalogue, t};
 
-/// The byte-order mark makes Excel read names in any script.
-pub fn save_csv(name: &str, text: &str) {
-    let mark = if text.is_ascii() { "" } else { "\u{FEFF}" };
-    host().save(&format!("estimator-lab-{name}.csv"), "text/csv", &format!("{mark}{text}"));
+/// A file that a worker is writing. Stop ends that, and so does closing the dialog.
+#[derive(Clone, Copy)]
+struct Writing {
+    driver: Driver,
+    /// The share that is done.
+    progress: RwSignal<Option<f64>>,
 }
 
-pub fn copy(text: String) {
-    spawn_local(async move {
-        app().announce(msg!(if host().copy(&text).await.is_ok() { "ui.copied" } else { "ui.not-copied" }))
-    });
+impl Writing {
+    fn is_busy(self) -> bool {
+        self.progress.with(Option::is_some)
+    }
+
+    fn save(self, kind: Export, name: &'static str) {
+        self.progress.set(Some(0.0));
+        let goes_on = move |share: f64| {
+            self.progress.try_update(|progress| progress.as_mut().map(|done| *done = share)).flatten().is_some()
+        };
+        spawn_local(async move {
+            match self.driver.export(kind, goes_on).await {
+                Some(Ok(text)) => save_csv(name, &text),
+                Some(Err(error)) => toast::announce(error.message),
+                None => {}
+            }
+            self.progress.try_set(None);
+        });
+    }
+
+    fn view(self) -> AnyView {
+        let share = Signal::derive(move || self.progress.get().unwrap_or_default());
+        when(
+            move || self.is_busy(),
+            move || group("buttons", [progress_bar(share), button("stop").on(move || self.progress.set(None))]),
+        )
+    }
 }
 
-async fn write(kind: Export) -> Outcome<String> {
-    let scene = untrack(|| driver::computed_scene(app()));
-    client().export(&scene, intake::for_scene(app(), &scene).await?.as_ref(), kind).await
+fn choice(name: &str, control: AnyView) -> AnyView {
+    group("choice", [control, paragraph("help", t(format!("ui.{name}.about")))])
 }
 
-fn save(kind: Export, name: &'static str) {
-    spawn_local(async move {
-        match write(kind).await {
-            Ok(text) => save_csv(name, &text),
-            Err(error) => app().announce(error.message),
+fn save_app() {
+    spawn_local(async {
+        if host().save_app().await.is_err() {
+            toast::announce(msg!("ui.single-file.failed"));
         }
     });
 }
 
-pub fn panel() -> AnyView {
-    let app = app();
-    let offers = move |kind: Export| app.lab().exports.contains(&kind);
-    let is_unfinished = move || app.status.get() != Status::Done;
-    let is_study = app.settings.with(|settings| settings.is_on("study"));
-    let results = move || {
-        let mut report = app.report.get();
-        report.figures.clear();
-        host().save("estimator-lab-results.json", "application/json", &report.results(&app.words.get()).to_string());
+pub fn panel(scene: SceneState, results: Results, driver: Driver, dialogs: Dialogs) -> AnyView {
+    let writing = Writing { driver, progress: RwSignal::new(None) };
+    let offers = |kind: Export| scene.lab.get().exports.contains(&kind);
+    let is_incomplete = move || !results.is_complete.get();
+    let save_results = move || {
+        let json = results.with(|report| report.results(&catalogue()));
+        host().save("estimator-lab-results.json", "application/json", &json.to_string());
     };
-    let study = || driver::study_csv().into_iter().for_each(|text| save_csv("study", &text));
-    let choices = [
-        Some(("results", button("results").disabled(is_unfinished).on(results))),
-        is_study.then(|| {
-            (
-                "study-csv",
-                button("study-csv").disabled(move || matches!(app.status.get(), Status::Working(_))).on(study),
-            )
-        }),
-        Some(("data-used", button("data-used").on(|| save(Export::Data, "data")))),
-        offers(Export::Draws).then(|| ("draws", button("draws").on(|| save(Export::Draws, "draws")))),
-        Some(("show-code", button("show-code").on(move || app.dialog.set(Some(Dialog::Code(Export::R)))))),
-        offers(Export::Jags)
-            .then(|| ("jags-model", button("jags-model").on(move || app.dialog.set(Some(Dialog::Code(Export::Jags)))))),
-        (!host().is_single_file()).then(|| {
-            (
-                "single-file",
-                view! { <a class="button" href="estimator-lab.html" download>{t("ui.single-file")}</a> }.into_any(),
-            )
-        }),
-    ];
-    let rows = choices
-        .into_iter()
-        .flatten()
-        .map(|(name, control)| group("choice", [control, paragraph("help", t(format!("ui.{name}.about")))]));
-    group("controls", rows.chain([paragraph("help", t("ui.figure-files"))]))
+    let mut rows = vec![choice("results", button("results").disabled(is_incomplete).on(save_results))];
+    if scene.value(&STUDY) {
+        let is_missing = move || is_incomplete() || results.with(|report| report.study_csv.is_none());
+        let save = move || results.with(|report| save_csv("study", report.study_csv.as_deref().unwrap_or_default()));
+        rows.push(choice("study-csv", button("study-csv").disabled(is_missing).on(save)));
+    }
+    let data = button("data-used").disabled(move || writing.is_busy());
+    rows.push(choice("data-used", data.on(move || writing.save(Export::Data, "data"))));
+    if offers(Export::Draws) {
+        let draws = button("draws").disabled(move || is_incomplete() || writing.is_busy());
+        rows.push(choice("draws", draws.on(move || writing.save(Export::Draws, "draws"))));
+    }
+    rows.push(choice("show-code", button("show-code").on(move || dialogs.open(Dialog::Code(Export::R)))));
+    if offers(Export::Jags) {
+        rows.push(choice("jags-model", button("jags-model").on(move || dialogs.open(Dialog::Code(Export::Jags)))));
+    }
+    if !host().is_single_file() {
+        rows.push(choice("single-file", button("single-file").on(save_app)));
+    }
+    rows.push(when(is_incomplete, || paragraph("note", t("ui.incomplete"))));
+    rows.extend([writing.view(), paragraph("help", t("ui.figure-files"))]);
+    group("controls", rows)
 }
 
-pub fn code(kind: Export) -> AnyView {
+pub fn code(scene: SceneState, driver: Driver, kind: Export) -> AnyView {
     let code = RwSignal::new(None);
-    spawn_local(async move { _ = code.try_set(Some(write(kind).await)) });
+    spawn_local(async move { _ = code.try_set(driver.export(kind, |_| !code.is_disposed()).await) });
     dynamic(move || match code.get() {
         None => paragraph("help", t("ui.progress")),
-        Some(Err(error)) => note(&error, "note error"),
+        Some(Err(error)) => note(scene, &error, "note error"),
         Some(Ok(text)) => {
             let text = StoredValue::new(text);
             let name = if kind == Export::R { "estimator-lab.R" } else { "estimator-lab.jags" };

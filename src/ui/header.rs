@@ -1,35 +1,36 @@
 //! The bar at the top: the tabs, the language and the theme.
 
-use estimator_lab::labs::{LABS, Lab};
+use estimator_lab::labs::LABS;
+use estimator_lab::scene::Mode;
+use estimator_lab::setting::Lab;
 use leptos::prelude::*;
 
-use super::app::{Mode, app, t};
-use super::preferences;
+use super::scene_state::SceneState;
+use super::store::DataStore;
 use super::widgets::button;
+use super::words::{language, t};
+use super::{preferences, theme};
 
 fn tab(name: &str, is_current: Signal<bool>, open: Box<dyn Fn()>) -> AnyView {
     view! { <button type="button" aria-current=move || is_current.get().then_some("page") on:click=move |_| open()>{t(format!("lab.{name}"))}</button> }.into_any()
 }
 
-pub fn header() -> AnyView {
-    let app = app();
+pub fn header(scene: SceneState, store: DataStore) -> AnyView {
     let of_lab = |lab: &'static Lab| {
-        tab(
-            lab.id,
-            Signal::derive(move || app.mode() == Mode::Lab && app.lab() == lab),
-            Box::new(move || app.switch_to(lab)),
-        )
+        let is_current = Signal::derive(move || scene.mode.get() == Mode::Lab && scene.lab.get() == lab);
+        let open = move || scene.open(scene.places().in_lab(lab, &scene.now(), |id| store.name_of(id).is_some()));
+        tab(lab.id, is_current, Box::new(open))
     };
-    let lessons =
-        tab("lessons", Signal::derive(move || app.mode() != Mode::Lab), Box::new(move || app.set("lesson", "all")));
+    let is_in_lessons = Signal::derive(move || scene.mode.get() != Mode::Lab);
+    let lessons = tab("lessons", is_in_lessons, Box::new(move || scene.change([Mode::Lessons.enter()])));
     view! {
         <header>
             <h1><svg viewBox="0 0 24 24" aria-hidden="true"><path d="M1 20c6 0 7-16 11-16s5 16 11 16" /></svg>"Estimator Lab"</h1>
             <nav aria-label=t("ui.labs")>{LABS.map(of_lab)} {lessons}</nav>
             <div class="preferences">
-                <button type="button" class="quiet" lang=move || if app.language.get() == "en" { "zh-Hans" } else { "en" }
-                    on:click=move |_| preferences::switch_language(app)>{t("ui.other-language")}</button>
-                {button("theme").class("bare").pressed(move || app.is_dark.get()).on(move || preferences::switch_theme(app))}
+                <button type="button" class="quiet" lang=move || if language() == "en" { "zh-Hans" } else { "en" }
+                    on:click=move |_| preferences::switch_language(scene)>{t("ui.other-language")}</button>
+                {button("theme").class("bare").pressed(theme::is_dark).on(preferences::switch_theme)}
             </div>
         </header>
     }

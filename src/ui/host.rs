@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use estimator_lab::engine::{Client, Transport};
-use estimator_lab::labs::Work;
+use estimator_lab::engine::{Client, Scheduler, Transport};
+use estimator_lab::fitting::Work;
 use estimator_lab::note;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
@@ -25,13 +25,24 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = readFile)]
     pub async fn read_file(this: &Host, reader: &JsValue, file: &JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
-    pub async fn keep(this: &Host, id: &str, name: &str, file: &str) -> Result<JsValue, JsValue>;
+    pub async fn keep(
+        this: &Host,
+        id: &str,
+        name: &str,
+        file: &str,
+        corrects: Option<&str>,
+    ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn recall(this: &Host, id: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn forget(this: &Host, id: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn kept(this: &Host) -> Result<JsValue, JsValue>;
+    /// `listener` is called when another tab changes the stored data.
+    #[wasm_bindgen(method, js_name = onChange)]
+    pub fn on_change(this: &Host, listener: &JsValue);
+    #[wasm_bindgen(method, catch, js_name = saveApp)]
+    pub async fn save_app(this: &Host) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method)]
     pub fn save(this: &Host, name: &str, kind: &str, content: &str);
     #[wasm_bindgen(method, js_name = saveCanvas)]
@@ -50,7 +61,13 @@ pub fn now() -> f64 {
     performance_now()
 }
 
-thread_local!(static INSTALLED: OnceCell<(&'static Host, &'static Client)> = const { OnceCell::new() });
+struct Installed {
+    host: Host,
+    client: Client,
+    scheduler: Scheduler,
+}
+
+thread_local!(static INSTALLED: OnceCell<&'static Installed> = const { OnceCell::new() });
 
 struct WebWorker(usize);
 
@@ -64,18 +81,42 @@ pub fn bytes(array: JsValue) -> Vec<u8> {
     array.unchecked_into::<Uint8Array>().to_vec()
 }
 
-/// Both last as long as the page, so they are leaked.
+/// It lasts as long as the page, so it is leaked.
 pub fn install(host: Host) {
     let workers = (0..host.workers()).map(|index| Box::new(WebWorker(index)) as Box<dyn Transport>).collect();
-    INSTALLED.with(|cell| _ = cell.set((Box::leak(Box::new(host)), Box::leak(Box::new(Client::new(workers, now))))));
+    let installed = Installed { host, client: Client::new(workers, now), scheduler: Scheduler::default() };
+    INSTALLED.with(|cell| _ = cell.set(Box::leak(Box::new(installed))));
+}
+
+fn installed() -> &'static Installed {
+    INSTALLED.with(|cell| *cell.get().expect("the page has started"))
 }
 
 pub fn host() -> &'static Host {
-    INSTALLED.with(|cell| cell.get().expect("the page has started").0)
+    &installed().host
 }
 
 pub fn client() -> &'static Client {
-    INSTALLED.with(|cell| cell.get().expect("the page has started").1)
+    &installed().client
+}
+
+pub fn scheduler() -> &'static Scheduler {
+    &installed().scheduler
+}
+
+/// Storage can be blocked, as in some embedded pages. A choice then lasts for the visit.
+fn storage() -> Option<web_sys::Storage> {
+    leptos::prelude::window().local_storage().ok()?
+}
+
+pub fn stored(name: &str) -> Option<String> {
+    storage()?.get_item(&format!("estimator-lab.{name}")).ok()?
+}
+
+pub fn store(name: &str, value: &str) {
+    if let Some(storage) = storage() {
+        _ = storage.set_item(&format!("estimator-lab.{name}"), value);
+    }
 }
 
 pub async fn load_text(name: &str) -> Option<String> {

@@ -1,220 +1,248 @@
-//! Taking in the user's data, by paste, file, drop or link, and keeping them in the browser.
+//! Taking in the user's data, by paste, file, drop or link, and putting the scene on them.
 
-use std::cell::RefCell;
-
-use estimator_lab::data::{Document, check_size};
-use estimator_lab::labs::scene_file::SceneFile;
-use estimator_lab::labs::{Scene, Supplied};
-use estimator_lab::text::Outcome;
-use estimator_lab::{msg, note};
-use js_sys::Uint8Array;
+use estimator_lab::data::keys::{SOURCE, Source};
+use estimator_lab::data::{Document, Supplied};
+use estimator_lab::labs::LABS;
+use estimator_lab::msg;
+use estimator_lab::scene::{Mode, PageKey, Scene, SceneFile};
+use estimator_lab::text::{Note, Outcome};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::{JsCast, JsValue};
 
-use super::address;
-use super::app::App;
-use super::host::{self, host};
+use super::host::client;
+use super::lasting::State;
+use super::scene_state::SceneState;
+use super::store::DataStore;
+use super::widgets::is_typing;
+use super::{address, files, toast};
 
-thread_local! {
-    /// The data in use, and any that the browser would not store.
-    static HELD: RefCell<Vec<(Supplied, bool)>> = RefCell::default();
+#[derive(Clone, Copy)]
+pub struct Intake {
+    scene: SceneState,
+    store: DataStore,
+    /// Why the last data that were brought were not taken.
+    pub refusal: State<Option<Note>>,
+    /// The packed data that the last link to be opened held.
+    pub carried: StoredValue<String>,
+    /// Counts the user's choices of data. Reading takes time, and the last choice wins.
+    choices: StoredValue<u64>,
 }
 
-fn hold(own: &Supplied, is_stored: bool) {
-    HELD.with_borrow_mut(|held| {
-        held.retain(|(other, is_stored)| !is_stored && other.id != own.id);
-        held.push((own.clone(), is_stored));
-    });
+/// Data on their way in.
+struct Arrival {
+    choice: u64,
+    /// `None` for text.
+    file_name: Option<String>,
+    /// Whether they come from the text box, which showed the data in use.
+    is_retyped: bool,
 }
 
-pub async fn recall(id: &str) -> Outcome<Supplied> {
-    if let Some(held) = HELD.with_borrow(|held| held.iter().map(|entry| &entry.0).find(|own| own.id == id).cloned()) {
-        return Ok(held);
+impl Intake {
+    /// Opens the address, and from then on takes pastes and drops anywhere on the page.
+    pub fn start(scene: SceneState, store: DataStore) -> Self {
+        let intake = Self {
+            scene,
+            store,
+            refusal: State::default(),
+            carried: StoredValue::default(),
+            choices: StoredValue::default(),
+        };
+        intake.open_address();
+        // It fires for Back, Forward and a typed fragment alike.
+        window_event_listener(leptos::ev::popstate, move |_| intake.open_address());
+        window_event_listener(leptos::ev::paste, move |event| {
+            let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
+            if !text.is_empty() && !is_typing(&event) {
+                intake.paste(text);
+            }
+        });
+        window_event_listener(leptos::ev::dragover, |event| event.prevent_default());
+        window_event_listener(leptos::ev::drop, move |event| {
+            if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+                event.prevent_default();
+                intake.open_file(file);
+            }
+        });
+        intake
     }
-    let missing = || note!("no-data.elsewhere").beside("data");
-    let text = host().recall(id).await.ok().and_then(|text| text.as_string()).ok_or_else(missing)?;
-    let own = Supplied { id: id.to_owned(), document: SceneFile::read(&text)?.data.ok_or_else(missing)?.into() };
-    hold(&own, true);
-    Ok(own)
-}
 
-/// The user's data that a scene names. One that names none gets those brought last.
-pub async fn for_scene(app: App, scene: &Scene) -> Outcome<Option<Supplied>> {
-    if let Some(packed) = scene.get("table") {
-        // Sound data have been taken out of the link by now, so this is to report what is wrong with them.
-        return Document::unpack(packed).map(|document| Some(Supplied::new(document)));
-    } else if scene.get("data") != Some("own") {
-        return Ok(None);
+    fn next_choice(self) -> u64 {
+        self.refusal.set(None);
+        toast::withdraw(&msg!("ui.reading"));
+        self.choices.update_value(|choices| *choices += 1);
+        self.choices.get_value()
     }
-    if scene.get("data.id").is_none() {
-        list_kept(app).await;
-    }
-    match scene
-        .get("data.id")
-        .map(str::to_owned)
-        .or_else(|| app.kept.with_untracked(|kept| Some(kept.first()?.0.clone())))
-    {
-        Some(id) => recall(&id).await.map(Some),
-        None => Ok(None),
-    }
-}
 
-/// The data for `estimatorLab.run`: a string as if pasted, bytes as if opened, or those that the link names.
-pub async fn for_script(scene: &Scene, data: JsValue) -> Outcome<Option<Supplied>> {
-    let document = match (data.as_string(), data.dyn_ref::<Uint8Array>()) {
-        (Some(text), _) => Document::from_text(text)?,
-        (_, Some(bytes)) => read(&data, f64::from(bytes.length())).await?,
-        _ if data.is_undefined() || data.is_null() => return for_scene(super::app::app(), scene).await,
-        _ => return Err(note!("no-numbers.argument")),
-    };
-    Ok(Some(Supplied::new(document)))
-}
-
-async fn read(file: &JsValue, size: f64) -> Outcome<Document> {
-    check_size(size as usize)?;
-    let reader = host().load_reader().await.map_err(|_| note!("not-loaded"))?;
-    let reply = host().read_file(&reader, file).await.map_err(|_| note!("unreadable-file"))?;
-    postcard::from_bytes(&host::bytes(reply)).map_err(|_| note!("unreadable-file"))?
-}
-
-async fn list_kept(app: App) {
-    if let Some(stored) =
-        host().kept().await.ok().and_then(|json| serde_json::from_str::<Vec<(String, String)>>(&json.as_string()?).ok())
-    {
-        let is_unstored =
-            |id: &str| HELD.with_borrow(|held| held.iter().any(|(own, is_stored)| own.id == id && !is_stored));
-        app.kept.update(|kept| {
-            kept.retain(|entry| is_unstored(&entry.0) && stored.iter().all(|other| other.0 != entry.0));
-            kept.extend(stored);
+    /// Data in a link move to the browser's store, and out of the address, so that they are not passed on by accident.
+    fn open_address(self) {
+        let link = address::fragment();
+        let scene = if link.is_empty() { Scene::opening(LABS[0]) } else { Scene::parse(&link) };
+        let packed = scene.page(PageKey::Table);
+        self.next_choice();
+        self.carried.set_value(packed.to_owned());
+        self.scene.playing.set(None);
+        self.scene.is_moving.set(false);
+        // Data that cannot be unpacked stay in the scene, for it to report what is wrong with them.
+        let Some(Ok(document)) = (!packed.is_empty() && scene.lab().is_ok()).then(|| Document::unpack(packed)) else {
+            return self.scene.show(scene);
+        };
+        let own = Supplied::new(document);
+        self.store.hold(&own, false);
+        self.scene.show(scene.naming_data(&own.id));
+        spawn_local(async move {
+            if self.keep(&own, &own.document.nickname(), None).await {
+                address::replace(&self.scene.now());
+            }
         });
     }
-}
 
-/// Says whether the browser stored them.
-async fn keep(app: App, own: &Supplied, name: String) -> bool {
-    hold(own, false);
-    app.kept.update(|kept| {
-        kept.retain(|entry| entry.0 != own.id);
-        kept.insert(0, (own.id.clone(), name.clone()));
-    });
-    let is_stored =
-        host().keep(&own.id, &name, &SceneFile::write(&Scene::default(), Some((*own.document).clone()))).await.is_ok();
-    hold(own, is_stored);
-    if !is_stored && untrack(|| app.key("mode")) != "embed" {
-        app.announce(msg!("ui.not-stored"));
+    /// Generated data or an example.
+    pub fn choose_source(self, source: Source) {
+        self.next_choice();
+        self.scene.open(self.scene.now().on_source(source));
     }
-    is_stored
-}
 
-pub fn forget(app: App, id: String) {
-    HELD.with_borrow_mut(|held| held.retain(|(own, _)| own.id != id));
-    app.kept.update(|kept| kept.retain(|entry| entry.0 != id));
-    app.open(app.on_source("generated", None));
-    spawn_local(async move { _ = host().forget(&id).await });
-}
+    pub fn choose_kept(self, id: String) {
+        let choice = self.next_choice();
+        spawn_local(async move {
+            match self.store.recall(&id).await {
+                Ok(own) => self.show(&own, choice, false).await,
+                Err(error) => self.refuse(error),
+            }
+        });
+    }
 
-/// The first words of the data, as they have no file name.
-fn nickname(document: &Document) -> String {
-    let words: Vec<&str> = document.sheets.iter().flat_map(|sheet| sheet.text.split_whitespace()).take(6).collect();
-    words.join(" ").chars().take(28).chain(['…']).collect()
-}
-
-fn with_data(mut scene: Scene, own: &Supplied) -> Scene {
-    scene.remove("table");
-    scene.with("data", "own").with("data.id", &own.id)
-}
-
-/// Data in a link move to the browser's store, and out of the address, so that they are not passed on by accident.
-pub fn open_link(app: App, scene: Scene) {
-    let Some(Ok(document)) = scene.get("table").filter(|_| scene.lab().is_ok()).map(Document::unpack) else {
-        return app.scene.set(scene);
-    };
-    let name = nickname(&document);
-    let own = Supplied::new(document);
-    hold(&own, false);
-    app.scene.set(with_data(scene, &own));
-    spawn_local(async move {
-        if keep(app, &own, name).await {
-            address::replace(app, app.scene.get_untracked());
+    pub fn forget(self, id: &str) {
+        self.choose_source(Source::Generated);
+        for id in self.store.forget(id) {
+            self.scene.edit_places(|places| places.forget_data(&id));
         }
-    });
-}
+    }
 
-/// Data that cannot be used at all are refused, and the earlier ones stay. Those that raise a question are taken.
-async fn adopt(app: App, document: Document, name: Option<String>) -> Outcome<()> {
-    if let Some(text) = document.sheets.first().map(|sheet| &sheet.text).filter(|text| SceneFile::is_one(text)) {
-        let SceneFile { link, data, .. } = SceneFile::read(text)?;
-        let mut scene = Scene::parse(&link);
+    pub fn paste(self, text: String) {
+        self.take(None, false, async { Document::from_text(text) });
+    }
+
+    pub fn retype(self, text: String) {
+        self.take(None, true, async { Document::from_text(text) });
+    }
+
+    pub fn open_file(self, file: web_sys::File) {
+        self.take(Some(file.name()), false, files::read(file));
+    }
+
+    fn take(
+        self,
+        file_name: Option<String>,
+        is_retyped: bool,
+        reading: impl Future<Output = Outcome<Document>> + 'static,
+    ) {
+        let arrival = Arrival { choice: self.next_choice(), file_name, is_retyped };
+        toast::show(msg!("ui.reading"));
+        spawn_local(async move {
+            let outcome = async { self.adopt(reading.await?, &arrival).await }.await;
+            if self.is_last(arrival.choice) {
+                toast::withdraw(&msg!("ui.reading"));
+                if let Err(error) = outcome {
+                    self.refuse(error);
+                }
+            }
+        });
+    }
+
+    fn is_last(self, choice: u64) -> bool {
+        self.choices.get_value() == choice
+    }
+
+    /// Only a lab is sure to have the data panel, where a refusal is shown.
+    fn refuse(self, error: Note) {
+        if self.scene.mode.get_untracked() != Mode::Lab {
+            toast::announce(error.message.clone());
+        }
+        self.refusal.set(Some(error));
+    }
+
+    async fn keep(self, own: &Supplied, name: &str, corrects: Option<&str>) -> bool {
+        let is_stored = self.store.keep(own, name, corrects).await;
+        if !is_stored && self.scene.mode.get_untracked() != Mode::Embed {
+            toast::announce(msg!("ui.not-stored"));
+        }
+        is_stored
+    }
+
+    /// Data that cannot be used at all are refused, and the earlier ones stay. Those that raise a question are taken.
+    async fn adopt(self, document: Document, arrival: &Arrival) -> Outcome<()> {
+        if !self.is_last(arrival.choice) {
+            return Ok(());
+        } else if let Some(sheet) = document.sheets.first().filter(|sheet| SceneFile::is_one(&sheet.text)) {
+            return self.open_scene_file(SceneFile::read(&sheet.text)?, arrival).await;
+        }
+        let own = Supplied::new(document);
+        let plain = Scene::default().with([PageKey::Lab.to(self.scene.lab.get_untracked().id)]).naming_data(&own.id);
+        let is_hopeless = |code: &str| {
+            ["too-large", "crashed"].contains(&code) || (code == "no-numbers" && own.document.sheets.len() < 2)
+        };
+        if let Some(error) = client().check(&plain, &own).await.filter(|error| is_hopeless(error.code())) {
+            return Err(error);
+        }
+        let current =
+            if arrival.is_retyped { self.store.for_scene(&self.scene.now()).await.ok().flatten() } else { None };
+        let corrected = current.filter(|current| own.document.is_correction_of(&current.document));
+        let corrected = corrected.as_ref().map(|corrected| corrected.id.as_str());
+        // A nickname quotes the text, and so changes with it.
+        let inherited = corrected.and_then(|id| untrack(|| self.store.name_of(id))).filter(|name| !name.ends_with('…'));
+        let name = arrival.file_name.clone().or(inherited).unwrap_or_else(|| own.document.nickname());
+        if self.is_last(arrival.choice) {
+            let is_awaited = self.awaits_data().await;
+            self.keep(&own, &name, corrected.filter(|&id| id != own.id)).await;
+            self.show(&own, arrival.choice, is_awaited || corrected.is_some()).await;
+        }
+        Ok(())
+    }
+
+    /// Whether the scene is on data that this browser lacks, as after a link that was shared without them.
+    async fn awaits_data(self) -> bool {
+        let scene = self.scene.now();
+        scene.lenient_settings().get(&SOURCE) == Source::Own
+            && !matches!(self.store.for_scene(&scene).await, Ok(Some(_)))
+    }
+
+    /// Data that stand in for the scene's own take over its columns, priors and bandwidths, if they have those columns.
+    async fn show(self, own: &Supplied, choice: u64, stands_in: bool) {
+        let stands_in = stands_in || self.awaits_data().await;
+        let current = self.scene.now();
+        let mut fitting = None;
+        if stands_in {
+            for candidate in current.on_same_table(&own.id, &untrack(|| self.scene.in_use())) {
+                let error = client().check(&candidate, own).await;
+                if error.is_none_or(|error| !["bad-setting", "no-numbers"].contains(&error.code())) {
+                    fitting = Some(candidate);
+                    break;
+                }
+            }
+        }
+        if !self.is_last(choice) {
+            return;
+        } else if stands_in && fitting.is_none() {
+            toast::announce(msg!("ui.other-columns"));
+        } else if current.mode() == Mode::Lesson {
+            toast::announce(msg!("ui.lesson-on-own-data"));
+        }
+        self.scene.open(fitting.unwrap_or_else(|| self.scene.places().on_data(&self.scene.now(), &own.id)));
+        self.store.arrivals.notify();
+    }
+
+    async fn open_scene_file(self, file: SceneFile, arrival: &Arrival) -> Outcome<()> {
+        let mut scene = Scene::parse(&file.link);
         scene.lab()?;
-        if let Some(own) = data.map(Supplied::new) {
-            keep(app, &own, name.unwrap_or_else(|| nickname(&own.document))).await;
-            scene = with_data(scene, &own);
+        if let Some(own) = file.data.map(Supplied::new) {
+            self.keep(&own, &arrival.file_name.clone().unwrap_or_else(|| own.document.nickname()), None).await;
+            scene = scene.naming_data(&own.id);
         }
-        app.open(scene);
-        return Ok(());
+        if self.is_last(arrival.choice) {
+            self.scene.open(scene);
+            self.store.arrivals.notify();
+        }
+        Ok(())
     }
-    let own = Supplied::new(document);
-    let mut plain = Scene::default().with("data", "own");
-    plain.set("lab", untrack(|| app.lab().id));
-    let is_hopeless = |code: &str| {
-        ["too-large", "crashed"].contains(&code) || (code == "no-numbers" && own.document.sheets.len() < 2)
-    };
-    if let Some(error) = host::client().check(&plain, &own).await.filter(|error| is_hopeless(error.code())) {
-        return Err(error);
-    }
-    keep(app, &own, name.unwrap_or_else(|| nickname(&own.document))).await;
-    app.open(app.on_source("own", Some(&own.id)));
-    Ok(())
-}
-
-fn take(app: App, name: Option<String>, document: impl Future<Output = Outcome<Document>> + 'static) {
-    app.refusal.set(None);
-    let waiting = msg!("ui.reading");
-    app.toast.set(Some(waiting.clone()));
-    spawn_local(async move {
-        let outcome = async { adopt(app, document.await?, name).await }.await;
-        app.toast.update(|toast| _ = toast.take_if(|shown| *shown == waiting));
-        app.refusal.set(outcome.err());
-    });
-}
-
-pub fn paste(app: App, text: String) {
-    take(app, None, async { Document::from_text(text) });
-}
-
-pub fn open(app: App, file: web_sys::File) {
-    take(app, Some(file.name()), async move {
-        // A scene file can be larger than the data in it, and is always UTF-8.
-        let text_of =
-            async |blob: &web_sys::Blob| wasm_bindgen_futures::JsFuture::from(blob.text()).await.ok()?.as_string();
-        let start = async { text_of(&file.slice_with_i32_and_i32(0, 200).ok()?).await }.await;
-        if start.is_some_and(|start| SceneFile::is_one(&start)) {
-            check_size((file.size() / 2.0) as usize)?;
-            let text = text_of(&file).await.ok_or_else(|| note!("unreadable-file"))?;
-            return Ok(Document { sheets: vec![estimator_lab::data::Sheet { name: String::new(), text }] });
-        }
-        read(&file, file.size()).await
-    });
-}
-
-pub fn is_typing(event: &web_sys::Event) -> bool {
-    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-    target.is_some_and(|element| element.matches("textarea, input[type=text], select").unwrap_or_default())
-}
-
-/// Pasting and dropping work anywhere on the page.
-pub fn listen(app: App) {
-    spawn_local(list_kept(app));
-    window_event_listener(leptos::ev::paste, move |event| {
-        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
-        text.filter(|text| !text.is_empty() && !is_typing(&event)).into_iter().for_each(|text| paste(app, text));
-    });
-    window_event_listener(leptos::ev::dragover, |event| event.prevent_default());
-    window_event_listener(leptos::ev::drop, move |event| {
-        if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
-            event.prevent_default();
-            open(app, file);
-        }
-    });
 }

@@ -9,19 +9,34 @@ use leptos::reactive::graph::{AnySource, Observer, Source, ToAnySource};
 #[derive(Clone, Copy, Default)]
 pub struct Lasting<S>(pub S);
 
-pub trait Readable: Copy {
-    fn source(self) -> AnySource;
+pub type State<T> = Lasting<RwSignal<T>>;
+pub type Derived<T> = Lasting<Memo<T>>;
+/// For a `thread_local`, which no component owns.
+pub type Ambient<T> = Lasting<ArcRwSignal<T>>;
+
+pub fn derived<T: PartialEq + Send + Sync + 'static>(compute: impl Fn() -> T + Send + Sync + 'static) -> Derived<T> {
+    Lasting(Memo::new(move |_| compute()))
+}
+
+pub trait Readable {
+    fn source(&self) -> AnySource;
 }
 
 impl<T: Send + Sync + 'static> Readable for RwSignal<T> {
-    fn source(self) -> AnySource {
+    fn source(&self) -> AnySource {
+        self.to_any_source()
+    }
+}
+
+impl<T: Send + Sync + 'static> Readable for ArcRwSignal<T> {
+    fn source(&self) -> AnySource {
         self.to_any_source()
     }
 }
 
 impl<T: Send + Sync + 'static> Readable for Memo<T> {
-    fn source(self) -> AnySource {
-        ArcMemo::from(self).to_any_source()
+    fn source(&self) -> AnySource {
+        ArcMemo::from(*self).to_any_source()
     }
 }
 

@@ -1,136 +1,178 @@
 //! The list of lessons, and the panel that leads through one.
 
-use estimator_lab::labs::lesson::{Lesson, Step, Wording};
-use estimator_lab::labs::{LABS, Scene};
+use estimator_lab::labs::LABS;
 use estimator_lab::msg;
+use estimator_lab::scene::lesson::{Lesson, Step, Wording};
+use estimator_lab::scene::{Mode, PageKey, Scene};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::app::{App, app, t};
+use super::lasting::State;
+use super::scene_state::SceneState;
 use super::widgets::{button, each, group, paragraph, when};
-use super::{address, host, present};
+use super::words::{language, said, saying, t};
+use super::{host, toast};
 
-/// The lesson in the link, and its step from 1.
-pub fn current() -> Option<(Lesson, usize)> {
-    let id = app().key("lesson");
-    let lesson = app().lessons.with(|lessons| lessons.iter().find(|lesson| lesson.id == id).cloned())?;
-    let step = app().key("step").parse().unwrap_or(1).clamp(1, lesson.steps.len().max(1));
-    Some((lesson, step))
+#[derive(Clone, Copy)]
+pub struct Lessons {
+    scene: SceneState,
+    all: State<Vec<Lesson>>,
+    has_failed: State<bool>,
 }
 
-pub fn said(wording: Wording) -> Signal<String> {
-    Signal::derive(move || wording.in_language(app().language.get()).to_owned())
+/// Where the link is in a lesson.
+struct Position {
+    lesson: Lesson,
+    /// From 1.
+    step: usize,
 }
 
-/// Loads the lessons when they are first wanted, and gives a link that only names one its scene.
-pub fn follow(app: App) {
-    let is_wanted = Memo::new(move |_| !app.key("lesson").is_empty());
-    Effect::new(move || {
-        if is_wanted.get() && app.lessons.with_untracked(Vec::is_empty) {
-            spawn_local(async move {
-                match host::load_text("lessons.json").await.and_then(|text| serde_json::from_str(&text).ok()) {
-                    Some(lessons) => app.lessons.set(lessons),
-                    None => app.announce(msg!("note.not-loaded")),
-                }
-            });
-        }
-    });
-    Effect::new(move || {
-        if !["", "all"].contains(&app.key("lesson").as_str()) && app.lessons.with(|lessons| !lessons.is_empty()) {
-            match current().and_then(|(lesson, step)| lesson.scene(step)) {
-                Some(scene) if app.key("lab").is_empty() => address::replace(app, in_same_manner(scene)),
+fn worded(wording: Wording) -> Signal<String> {
+    Signal::derive(move || wording.in_language(language()).to_owned())
+}
+
+impl Lessons {
+    /// Loads the lessons whenever they are wanted and missing, and gives a link that only names one its scene.
+    pub fn start(scene: SceneState) -> Self {
+        let lessons = Self { scene, all: State::default(), has_failed: State::default() };
+        Effect::new(move || lessons.load_if_wanted());
+        window_event_listener(leptos::ev::online, move |_| lessons.load_if_wanted());
+        Effect::new(move || {
+            let id = scene.page(PageKey::Lesson);
+            if id.is_empty() || scene.mode.get() == Mode::Lessons || lessons.all.with(Vec::is_empty) {
+                return;
+            }
+            match lessons.step_scene(0) {
+                Some(first) if scene.page(PageKey::Lab).is_empty() => scene.replace(first),
                 Some(_) => {}
                 None => {
-                    app.announce(msg!("ui.no-such-lesson", app.key("lesson")));
-                    address::replace(app, Scene::parse(LABS[0].opening).with("lesson", "all"));
+                    toast::announce(msg!("ui.no-such-lesson", id));
+                    scene.replace(Scene::opening(LABS[0]).with([Mode::Lessons.enter()]).speaking_as(&scene.now()));
                 }
             }
+        });
+        lessons
+    }
+
+    fn load_if_wanted(self) {
+        if self.scene.page(PageKey::Lesson).is_empty() || !self.all.with_untracked(Vec::is_empty) {
+            return;
         }
-    });
-}
+        spawn_local(async move {
+            let loaded = host::load_text("lessons.json").await.and_then(|text| serde_json::from_str(&text).ok());
+            self.has_failed.set(loaded.is_none());
+            if let Some(all) = loaded {
+                self.all.set(all);
+            }
+        });
+    }
 
-/// Presented or embedded, if the current scene is, and in its language.
-fn in_same_manner(scene: Scene) -> Scene {
-    ["mode", "lang"]
-        .into_iter()
-        .filter(|key| !app().key(key).is_empty())
-        .fold(scene, |scene, key| scene.with(key, &app().key(key)))
-}
+    pub fn failure(self) -> AnyView {
+        let retry = move || button("try-again").on(move || self.load_if_wanted());
+        let shown = when(
+            move || self.has_failed.get(),
+            move || group("note error", [paragraph("", t("ui.lessons-failed")), retry()]),
+        );
+        view! { <div role="alert">{shown}</div> }.into_any()
+    }
 
-/// Goes so many steps on. Says whether there was such a step.
-pub fn turn(by: isize) -> bool {
-    let scene = current().and_then(|(lesson, step)| lesson.scene(step.checked_add_signed(by)?));
-    scene.map(|scene| app().open(in_same_manner(scene))).is_some()
-}
+    fn position(self) -> Option<Position> {
+        let id = self.scene.page(PageKey::Lesson);
+        let lesson = self.all.with(|all| all.iter().find(|lesson| lesson.id == id).cloned())?;
+        let step = self.scene.page(PageKey::Step).parse().unwrap_or(1).clamp(1, lesson.steps.len().max(1));
+        Some(Position { lesson, step })
+    }
 
-pub fn index() -> AnyView {
-    let card = |lesson: Lesson| {
-        let link = format!("#lesson={}", lesson.id);
-        let steps = msg!("ui.steps", lesson.steps.len());
+    /// The scene so many steps on: presented or embedded, if the current scene is, and in its language.
+    pub fn step_scene(self, steps_on: isize) -> Option<Scene> {
+        let Position { lesson, step } = self.position()?;
+        let current = self.scene.now();
+        let scene = lesson.scene(step.checked_add_signed(steps_on)?)?;
+        Some(scene.with([PageKey::Mode.to(current.page(PageKey::Mode))]).speaking_as(&current))
+    }
+
+    pub fn turn(self, steps_on: isize) {
+        if let Some(scene) = self.step_scene(steps_on) {
+            self.scene.open(scene);
+        }
+    }
+
+    pub fn index(self) -> AnyView {
+        let card = move |lesson: Lesson| {
+            let start = Scene::default()
+                .with([PageKey::Lesson.to(&lesson.id), PageKey::Language.to(&self.scene.page(PageKey::Language))]);
+            view! {
+                <li class="card">
+                    <h3><a href=format!("#{}", start.link())>{worded(lesson.title)}</a></h3>
+                    <p>{worded(lesson.summary)}</p>
+                    <p class="help">{said(msg!("ui.steps", lesson.steps.len()))}" · "{worded(lesson.credit)}</p>
+                </li>
+            }
+        };
         view! {
-            <li class="card">
-                <h3><a href=link>{said(lesson.title)}</a></h3>
-                <p>{said(lesson.summary)}</p>
-                <p class="help">{move || app().say(&steps)}" · "{said(lesson.credit)}</p>
-            </li>
+            <main class="lessons" tabindex="-1">
+                <h2>{t("lab.lessons")}</h2>
+                <p>{t("ui.lessons-intro")}</p>
+                {self.failure()}
+                <ul>{move || self.all.get().into_iter().map(card).collect_view()}</ul>
+            </main>
         }
-    };
-    view! {
-        <main class="lessons">
-            <h2>{t("lab.lessons")}</h2>
-            <p>{t("ui.lessons-intro")}</p>
-            <ul>{move || app().lessons.get().into_iter().map(card).collect_view()}</ul>
-        </main>
+        .into_any()
     }
-    .into_any()
-}
 
-pub fn steps() -> AnyView {
-    let place = || current().map_or((0, 0), |(lesson, step)| (step, lesson.steps.len()));
-    let parts = [
-        button("previous").disabled(move || place().0 <= 1).on(|| _ = turn(-1)),
-        paragraph("", Signal::derive(move || app().say(&msg!("ui.step-of", place().0, place().1)))),
-        button("next").class("primary").disabled(move || place().0 == place().1).on(|| _ = turn(1)),
-    ];
-    group("steps", parts)
-}
-
-/// One text of the current step.
-pub fn of_step(part: fn(&Step) -> Option<&Wording>) -> Signal<String> {
-    let text = move || {
-        current().and_then(|(lesson, step)| {
-            Some(part(lesson.steps.get(step - 1)?)?.in_language(app().language.get()).to_owned())
-        })
-    };
-    Memo::new(move |_| text().unwrap_or_default()).into()
-}
-
-pub fn panel() -> AnyView {
-    let of_lesson = |part: fn(Lesson) -> Wording| {
-        Memo::new(move |_| current().map(|(lesson, _)| part(lesson).in_language(app().language.get()).to_owned()))
-    };
-    let passage = |class: &'static str, title: &'static str, text: Signal<String>| {
-        when(
-            move || !text.get().is_empty(),
-            move || view! { <div class=class><h3>{t(title)}</h3><p>{text}</p></div> }.into_any(),
-        )
-    };
-    let free = button("open-in-lab")
-        .class("wide")
-        .on(|| app().change(&[("lesson", ""), ("step", ""), ("controls", ""), ("figure", "")]));
-    view! {
-        <aside class="side" aria-label=t("lab.lessons")>
-            <section class="panel">
-                <h2>{of_lesson(|lesson| lesson.title)}</h2>
-                {steps()}
-                <p class="question" aria-live="polite">{of_step(|step| Some(&step.question))}</p>
-                {each(|| vec![app().key("controls")], |_| present::chosen_controls())}
-                {passage("passage", "ui.what-to-notice", of_step(|step| Some(&step.notice)))}
-                {passage("passage printed", "ui.printed", of_step(|step| step.printed.as_ref()))}
-                {free}
-                <p class="help">{of_lesson(|lesson| lesson.credit)}</p>
-            </section>
-        </aside>
+    pub fn steps(self) -> AnyView {
+        let step = move || self.position().map_or(0, |position| position.step);
+        let count = move || self.position().map_or(0, |position| position.lesson.steps.len());
+        let parts = [
+            button("previous").disabled(move || step() <= 1).on(move || self.turn(-1)),
+            paragraph("", saying(move || msg!("ui.step-of", step(), count()))),
+            button("next").class("primary").disabled(move || step() == count()).on(move || self.turn(1)),
+        ];
+        group("steps", parts)
     }
-    .into_any()
+
+    fn text(
+        self,
+        part: impl for<'l> Fn(&'l Lesson, &'l Step) -> Option<&'l Wording> + Send + Sync + 'static,
+    ) -> Signal<String> {
+        let text = move || {
+            let Position { lesson, step } = self.position()?;
+            Some(part(&lesson, lesson.steps.get(step - 1)?)?.in_language(language()).to_owned())
+        };
+        Memo::new(move |_| text().unwrap_or_default()).into()
+    }
+
+    pub fn question(self) -> Signal<String> {
+        self.text(|_, step| Some(&step.question))
+    }
+
+    /// `controls` makes those that the step names.
+    pub fn panel(self, controls: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+        let scene = self.scene;
+        let passage = |class: &'static str, title: &'static str, text: Signal<String>| {
+            when(
+                move || !text.get().is_empty(),
+                move || view! { <div class=class><h3>{t(title)}</h3><p>{text}</p></div> }.into_any(),
+            )
+        };
+        let leave = move || {
+            scene.change([PageKey::Lesson, PageKey::Step, PageKey::Controls, PageKey::Figure].map(PageKey::reset))
+        };
+        view! {
+            <aside class="side" aria-label=t("lab.lessons")>
+                <section class="panel">
+                    <h2 tabindex="-1">{self.text(|lesson, _| Some(&lesson.title))}</h2>
+                    {self.failure()}
+                    {self.steps()}
+                    <p class="question" aria-live="polite">{self.question()}</p>
+                    {each(move || vec![scene.page(PageKey::Controls)], move |_| controls())}
+                    {passage("passage", "ui.what-to-notice", self.text(|_, step| Some(&step.notice)))}
+                    {passage("passage printed", "ui.printed", self.text(|_, step| step.printed.as_ref()))}
+                    {button("open-in-lab").class("wide").on(leave)}
+                    <p class="help">{self.text(|lesson, _| Some(&lesson.credit))}</p>
+                </section>
+            </aside>
+        }
+        .into_any()
+    }
 }

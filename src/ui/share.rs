@@ -1,32 +1,25 @@
 //! Sharing a scene: as a link, a QR code, an iframe or a file. The user's data go along only if asked to.
 
 use estimator_lab::data::Document;
-use estimator_lab::labs::scene_file::SceneFile;
-use estimator_lab::labs::{Scene, Settings};
+use estimator_lab::data::keys::SHEET;
+use estimator_lab::msg;
+use estimator_lab::scene::{Mode, PageKey, Scene, SceneFile};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use qrcodegen::{QrCode, QrCodeEcc};
 
-use super::app::{app, t};
-use super::export::copy;
+use super::address;
+use super::files::copy;
 use super::host::host;
+use super::scene_state::SceneState;
+use super::store::DataStore;
 use super::widgets::{button, checkbox, dynamic, group, paragraph, section, when};
-use super::{address, intake};
+use super::words::{saying, t};
 
 /// Mail programs and course platforms cut longer links.
 const LONGEST_LINK: usize = 8000;
 /// Text beyond this never deflates to fit a link, so it is not tried.
 const LONGEST_PACKED: usize = 300_000;
-
-/// The scene spelled out. Edited points are data too, so without the user's data they stay behind.
-fn shared_scene(includes_data: bool) -> Scene {
-    let mut scene = Settings::spell_out(&app().scene.get());
-    let is_own = app().written("data") == "own";
-    scene.retain(|key| {
-        key != "mode" && !(key == "data.id" && includes_data) && !(key == "edits" && is_own && !includes_data)
-    });
-    scene
-}
 
 fn qr_code(link: &str) -> AnyView {
     let Ok(code) = QrCode::encode_text(link, QrCodeEcc::Low) else { return paragraph("help", t("ui.too-long-for-qr")) };
@@ -42,55 +35,54 @@ fn copyable(text: String, label: &'static str, name: &'static str) -> AnyView {
     group("copyable", [shown, button(name).on(move || copy(text.clone()))])
 }
 
-pub fn panel() -> AnyView {
-    let app = app();
+/// `None` if its link would be too long.
+fn linked(scene: &Scene, data: Option<&Document>) -> Option<Scene> {
+    if data.is_some_and(|data| data.sheets[0].text.len() > LONGEST_PACKED) {
+        return None;
+    }
+    let scene = scene.to_share(data.is_some()).with(data.map(|data| PageKey::Table.to(&data.pack())));
+    (scene.link().len() <= LONGEST_LINK).then_some(scene)
+}
+
+fn links(scene: &Scene, data: Option<&Document>) -> AnyView {
+    if address::is_local_file() {
+        return paragraph("note", t("ui.no-links-from-file"));
+    }
+    let Some(scene) = linked(scene, data) else { return paragraph("note", t("ui.too-long")) };
+    let link = address::of(&scene);
+    let source = address::of(&scene.with([Mode::Embed.enter()])).replace('&', "&amp;");
+    let frame = format!(
+        r#"<iframe src="{source}" title="Estimator Lab" width="100%" height="560" allow="fullscreen"></iframe>"#
+    );
+    let embed = section("ui.embed", vec![copyable(frame, "ui.embed", "copy")]);
+    group("controls", [copyable(link.clone(), "ui.link", "copy-link"), qr_code(&link), embed])
+}
+
+pub fn panel(scene: SceneState, store: DataStore) -> AnyView {
     let includes_data = RwSignal::new(false);
     let document = RwSignal::new(None);
     spawn_local(async move {
-        let scene = app.scene.get_untracked();
+        let scene = scene.now();
         // Of a workbook, only the sheet in use.
-        let own = intake::for_scene(app, &scene).await.ok().flatten();
-        let sheet = own.and_then(|own| own.document.sheet(scene.get("sheet").unwrap_or_default()).ok().cloned());
+        let own = store.for_scene(&scene).await.ok().flatten();
+        let sheet = own.and_then(|own| own.document.sheet(scene.written(&SHEET)).ok().cloned());
         document.try_set(sheet.map(|sheet| Document { sheets: vec![sheet] }));
     });
-    let included = move || includes_data.get().then(|| document.get()).flatten();
-    let linked = Memo::new(move |_| {
-        let scene = match included() {
-            Some(data) if data.sheets[0].text.len() > LONGEST_PACKED => return None,
-            Some(data) => shared_scene(true).with("table", &data.pack()),
-            None => shared_scene(false),
-        };
-        (scene.link().len() <= LONGEST_LINK).then_some(scene)
-    });
+    let included = move || if includes_data.get() { document.get() } else { None };
     let consent = move || {
         let choice =
-            checkbox(t("ui.include-data").into_any(), includes_data.into(), Box::new(move |on| includes_data.set(on)));
-        let meaning = Signal::derive(move || {
-            app.say(&estimator_lab::msg!(if includes_data.get() { "ui.data-included" } else { "ui.data-left-out" }))
-        });
+            checkbox(t("ui.include-data").into_any(), includes_data.into(), move |is_on| includes_data.set(is_on));
+        let meaning = saying(move || msg!(if includes_data.get() { "ui.data-included" } else { "ui.data-left-out" }));
         group("", [choice, paragraph("help", meaning)])
     };
-    let links = dynamic(move || {
-        let Some(scene) = linked.get() else { return paragraph("note", t("ui.too-long")) };
-        let address = |scene: &Scene| format!("{}#{}", address::base(), scene.link());
-        let source = address(&scene.clone().with("mode", "embed")).replace('&', "&amp;");
-        let frame = format!(
-            r#"<iframe src="{source}" title="Estimator Lab" width="100%" height="560" allow="fullscreen"></iframe>"#
-        );
-        let parts = [
-            copyable(address(&scene), "ui.link", "copy-link"),
-            qr_code(&address(&scene)),
-            section("ui.embed", vec![copyable(frame, "ui.embed", "copy")]),
-        ];
-        group("controls", parts)
-    });
     let save = button("save-scene").on(move || {
-        host().save(
-            "estimator-lab-scene.json",
-            "application/json",
-            &SceneFile::write(&shared_scene(included().is_some()), included()),
-        );
+        let file = SceneFile::write(&scene.now().to_share(included().is_some()), included());
+        host().save("estimator-lab-scene.json", "application/json", &file);
     });
-    let file = group("choice", [save, paragraph("help", t("ui.save-scene.about"))]);
-    group("controls", [when(move || document.with(Option::is_some), consent), links, file])
+    let parts = [
+        when(move || document.with(Option::is_some), consent),
+        dynamic(move || links(&scene.get(), included().as_ref())),
+        group("choice", [save, paragraph("help", t("ui.save-scene.about"))]),
+    ];
+    group("controls", parts)
 }

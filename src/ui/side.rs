@@ -1,86 +1,68 @@
 //! The panel on the left: the study if there is one, the data, the lab's settings and its estimators.
 
-use estimator_lab::labs::setting::{Group, Setting};
-use estimator_lab::labs::{Estimator, Scene};
+use estimator_lab::msg;
+use estimator_lab::setting::{Estimator, Group, Lab, Preset, SHOW, Setting};
+use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 
-use super::app::{app, t};
-use super::controls::{error_beside, in_lab, open_and_folded};
+use super::controls::open_and_folded;
 use super::data_panel::data_panel;
 use super::displays::formula;
+use super::notes::error_beside;
+use super::parts::Parts;
+use super::results::Results;
+use super::scene_state::SceneState;
 use super::widgets::{Button, button, checkbox, each, group, paragraph, section, swatch, when};
+use super::words::{in_lab, said, t};
 
-pub fn side() -> AnyView {
-    let study = || section("ui.study", vec![open_and_folded("ui.more", |setting| setting.group == Group::Study)]);
-    let panels = |_| {
-        let estimators = (app().lab().estimators)();
-        let is_shared = |setting: &Setting| {
-            setting.group == Group::Model
-                && app().lab().settings.iter().copied().flatten().any(|own| own.key == setting.key)
-        };
-        let model = section("ui.settings", vec![open_and_folded("ui.more", is_shared), presets()]);
-        let methods =
-            section("ui.estimators", estimators.into_iter().map(estimator).chain([error_beside("show")]).collect());
-        // Priors and τ are what a Bayesian lab is about; elsewhere it is each estimator's own slider.
-        group("panels", if app().lab().presets.is_empty() { [methods, model] } else { [model, methods] })
+pub fn side(Parts { scene, results, store, intake, .. }: Parts) -> AnyView {
+    let study = move || {
+        section("ui.study", vec![open_and_folded(scene, results, "ui.more", |setting| setting.group == Group::Study)])
     };
     view! {
         <aside class="side" aria-label=t("ui.controls")>
-            {when(|| app().settings.with(|settings| settings.is_on("study")), study)}
-            {data_panel()}
-            {each(|| vec![app().lab().id.to_owned()], panels)}
+            {when(move || scene.value(&STUDY), study)}
+            {data_panel(scene, results, store, intake)}
+            {each(move || vec![scene.lab.get().id.to_owned()], move |_| panels(scene, results, scene.lab.get()))}
         </aside>
     }
     .into_any()
 }
 
-fn presets() -> AnyView {
-    let preset = |&(name, changes): &(&'static str, &'static str)| {
-        let label = t(format!("preset.{name}"));
-        Button::labelled(move || label.get())
-            .on(move || app().change(&Scene::parse(changes).entries().collect::<Vec<_>>()))
+fn panels(scene: SceneState, results: Results, lab: &'static Lab) -> AnyView {
+    let is_shared = |setting: &Setting| setting.group == Group::Model && lab.owner_of(setting).is_none();
+    let preset = |preset: &'static Preset| {
+        Button::labelled(t(format!("preset.{}", preset.name))).on(move || scene.change((preset.changes)()))
     };
-    group("chips", app().lab().presets.iter().map(preset))
+    let presets = group("chips", lab.presets.iter().map(preset));
+    let model = section("ui.settings", vec![open_and_folded(scene, results, "ui.more", is_shared), presets]);
+    let estimators = lab.estimators.iter().map(|&own| estimator(scene, results, lab, own));
+    let methods = section("ui.estimators", estimators.chain([error_beside(scene, results, &SHOW)]).collect());
+    // Priors and τ are what a Bayesian lab is about; elsewhere it is each estimator's own slider.
+    group("panels", if lab.presets.is_empty() { [methods, model] } else { [model, methods] })
 }
 
-fn estimator(estimator: &'static Estimator) -> AnyView {
+fn estimator(scene: SceneState, results: Results, lab: &'static Lab, estimator: &'static Estimator) -> AnyView {
     let id = estimator.id;
     let explains = RwSignal::new(false);
-    let is_shown = move || app().settings.with(|settings| settings.shows(id));
-    let toggle = move |on: bool| {
-        let settings = app().settings.get();
-        let shown = (settings.lab.estimators)()
-            .into_iter()
-            .map(|other| other.id)
-            .filter(|&other| if other == id { on } else { settings.shows(other) });
-        app().set("show", &shown.collect::<Vec<_>>().join(","));
+    let is_shown = move || {
+        scene.written(&SHOW);
+        scene.settings.with_untracked(|settings| settings.shows(estimator))
     };
-    let name = t(format!("estimator.{id}"));
-    let label = view! { {swatch(estimator.pen, None)} <strong>{name}</strong> }.into_any();
-    let about = button("help")
-        .label(move || app().say(&estimator_lab::msg!("ui.help", name.get())))
-        .class("bare")
-        .pressed(move || explains.get());
+    let toggle =
+        move |is_on: bool| scene.change([scene.settings.with_untracked(|settings| settings.showing(estimator, is_on))]);
+    let label = view! { {swatch(estimator.pen, None)} <strong>{said(estimator.name())}</strong> }.into_any();
+    let about =
+        button("help").label(said(msg!("ui.help", estimator.name()))).class("bare").pressed(move || explains.get());
+    let about = about.on(move || explains.update(|is_on| *is_on = !*is_on));
     let explanation = move || {
-        let words = paragraph("", Signal::derive(move || app().say(&in_lab(&format!("about.{id}")))));
-        group("help", [formula(&[&format!("{}.{id}", app().lab().id), id], &[]), words])
+        group(
+            "help",
+            [formula(&[&format!("{}.{id}", lab.id), id], &[]), paragraph("", in_lab(lab, &format!("about.{id}")))],
+        )
     };
-    group(
-        "estimator",
-        [
-            group(
-                "row",
-                [
-                    checkbox(label, Signal::derive(is_shown), Box::new(toggle)),
-                    about.on(move || explains.update(|on| *on = !*on)),
-                ],
-            ),
-            when(move || explains.get(), explanation),
-            when(is_shown, move || {
-                open_and_folded("ui.options", move |setting| {
-                    estimator.settings.iter().any(|own| own.key == setting.key)
-                })
-            }),
-        ],
-    )
+    let options =
+        move || open_and_folded(scene, results, "ui.options", |setting| estimator.settings.contains(&setting));
+    let row = group("row", [checkbox(label, Signal::derive(is_shown), toggle), about]);
+    group("estimator", [row, when(move || explains.get(), explanation), when(is_shown, options)])
 }

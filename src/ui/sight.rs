@@ -5,18 +5,19 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{IntersectionObserver, IntersectionObserverEntry};
 
-use super::app::app;
+use super::scene_state::SceneState;
 use super::widgets::effect;
 
 #[derive(Clone, Copy)]
 pub struct Sight {
     /// To be put on the element.
     pub element: NodeRef<Div>,
-    is_visible: RwSignal<bool>,
+    pub is_visible: RwSignal<bool>,
+    scene: SceneState,
 }
 
 impl Sight {
-    pub fn new() -> Self {
+    pub fn new(scene: SceneState) -> Self {
         let element = NodeRef::<Div>::new();
         let is_visible = RwSignal::new(true);
         effect(move || {
@@ -29,11 +30,11 @@ impl Sight {
             on_cleanup(move || _ = held.try_with_value(|held| held.0.disconnect()));
             Some(())
         });
-        Self { element, is_visible }
+        Self { element, is_visible, scene }
     }
 
     /// For a memo: what `latest` gives or, out of sight during a drag, what it gave `earlier`.
     pub fn hold<T: Clone>(self, earlier: Option<&T>, latest: impl FnOnce() -> T) -> T {
-        earlier.filter(|_| !self.is_visible.get() && app().is_moving.get()).cloned().unwrap_or_else(latest)
+        earlier.filter(|_| !self.is_visible.get() && self.scene.is_moving.get()).cloned().unwrap_or_else(latest)
     }
 }

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use estimator_lab::figure::{Pen, Shape, Theme};
-use estimator_lab::text::Note;
+use estimator_lab::msg;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
-use super::app::{app, t};
+use super::theme;
+use super::words::{saying, t};
 
 fn icon(name: &str) -> AnyView {
     let path = match name {
@@ -47,12 +49,12 @@ pub fn button(name: impl Into<Signal<&'static str>>) -> Button {
 }
 
 impl Button {
-    pub fn labelled(label: impl Fn() -> String + Send + Sync + 'static) -> Self {
+    pub fn labelled(label: Signal<String>) -> Self {
         button("").label(label)
     }
 
-    pub fn label(self, label: impl Fn() -> String + Send + Sync + 'static) -> Self {
-        Self { label: Some(Signal::derive(label)), ..self }
+    pub fn label(self, label: Signal<String>) -> Self {
+        Self { label: Some(label), ..self }
     }
 
     pub fn class(self, class: &'static str) -> Self {
@@ -63,6 +65,7 @@ impl Button {
         Self { pressed: Some(Signal::derive(pressed)), ..self }
     }
 
+    /// It still takes the focus, which would otherwise fall to the page when a button disables itself.
     pub fn disabled(self, disabled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         Self { disabled: Signal::derive(disabled), ..self }
     }
@@ -76,8 +79,7 @@ impl Button {
         let Self { name, label, class, pressed, disabled } = self;
         let name = Memo::new(move |_| name.get());
         let is_bare = class.contains("bare");
-        let label = label
-            .unwrap_or_else(|| Signal::derive(move || app().say(&estimator_lab::msg!(format!("ui.{}", name.get())))));
+        let label = label.unwrap_or_else(|| saying(move || msg!(format!("ui.{}", name.get()))));
         view! {
             <button
                 type="button"
@@ -85,8 +87,8 @@ impl Button {
                 title=move || is_bare.then(|| label.get())
                 aria-label=move || is_bare.then(|| label.get())
                 aria-pressed=move || pressed.map(|pressed| pressed.get().to_string())
-                disabled=disabled
-                on:click=move |_| click()
+                aria-disabled=move || disabled.get().then_some("true")
+                on:click=move |_| if !disabled.get_untracked() { click() }
             >
                 {move || icon(name.get())}
                 {(!is_bare).then_some(label)}
@@ -141,16 +143,34 @@ pub fn when(
     each(move || condition().then(String::new).into_iter().collect(), move |_| build())
 }
 
-/// `options` are values with their labels.
+/// One entry of a menu.
+#[derive(Clone, PartialEq)]
+pub struct Choice {
+    pub value: String,
+    label: String,
+}
+
+impl Choice {
+    pub fn new(value: &str, label: String) -> Self {
+        Self { value: value.to_owned(), label }
+    }
+
+    /// One that is shown as it is, such as a column's name.
+    pub fn plain(name: String) -> Self {
+        Self { value: name.clone(), label: name }
+    }
+}
+
 pub fn select(
-    id: String,
-    options: Signal<Vec<(String, String)>>,
+    id: &str,
+    options: Signal<Vec<Choice>>,
     value: Signal<String>,
-    choose: Box<dyn Fn(String)>,
+    choose: impl Fn(String) + 'static,
 ) -> AnyView {
+    let choose: Box<dyn Fn(String)> = Box::new(choose);
     let options = Memo::new(move |_| options.get());
-    let option = move |(own, label): (String, String)| view! { <option value=own.clone() prop:selected=move || value.get() == own>{label}</option> };
-    view! { <select id=id on:change=move |event| choose(event_target_value(&event))>{move || options.get().into_iter().map(option).collect_view()}</select> }
+    let option = move |choice: Choice| view! { <option value=choice.value.clone() prop:selected=move || value.get() == choice.value>{choice.label}</option> };
+    view! { <select id=id.to_owned() on:change=move |event| choose(event_target_value(&event))>{move || options.get().into_iter().map(option).collect_view()}</select> }
         .into_any()
 }
 
@@ -158,7 +178,8 @@ pub fn labelled(id: &str, label: Signal<String>, control: AnyView) -> AnyView {
     view! { <div class="row"><label for=id.to_owned()>{label}</label>{control}</div> }.into_any()
 }
 
-pub fn checkbox(label: AnyView, is_checked: Signal<bool>, change: Box<dyn Fn(bool)>) -> AnyView {
+pub fn checkbox(label: AnyView, is_checked: Signal<bool>, change: impl Fn(bool) + 'static) -> AnyView {
+    let change: Box<dyn Fn(bool)> = Box::new(change);
     view! {
         <label class="check"><input type="checkbox" prop:checked=is_checked on:change=move |event| change(event_target_checked(&event)) />{label}</label>
     }
@@ -166,7 +187,8 @@ pub fn checkbox(label: AnyView, is_checked: Signal<bool>, change: Box<dyn Fn(boo
 }
 
 /// A box for typing in. `enter` gets its text when the user leaves it or presses Enter.
-pub fn text_box(id: String, label: Signal<String>, value: Signal<String>, enter: Box<dyn Fn(String)>) -> AnyView {
+pub fn text_box(id: String, label: Signal<String>, value: Signal<String>, enter: impl Fn(String) + 'static) -> AnyView {
+    let enter: Box<dyn Fn(String)> = Box::new(enter);
     let value = Memo::new(move |_| value.get());
     view! {
         <input type="text" id=id aria-label=label autocomplete="off" spellcheck="false" prop:value=value size=move || value.with(|value| value.len().clamp(3, 14))
@@ -189,7 +211,7 @@ pub fn section(title: &'static str, children: Vec<AnyView>) -> AnyView {
 
 /// A sample of how a mark is drawn.
 pub fn swatch(pen: Pen, shape: Option<&Shape>) -> AnyView {
-    let colour = move || Theme { dark: app().is_dark.get(), zoom: 1.0 }.css(pen.ink);
+    let colour = move || Theme { dark: theme::is_dark(), zoom: 1.0 }.css(pen.ink);
     let dashes =
         |pattern: &[f64]| pattern.iter().map(|length| (0.8 * length).to_string()).collect::<Vec<_>>().join(" ");
     let (path, width, dashes, cap) = match shape {
@@ -207,14 +229,25 @@ pub fn swatch(pen: Pen, shape: Option<&Shape>) -> AnyView {
     .into_any()
 }
 
-/// An error or a notice, with its ways out.
-pub fn note(note: &Note, class: &'static str) -> AnyView {
-    let message = note.message.clone();
-    let fixes = note.fixes.iter().cloned().map(|fix| {
-        let apply = move || {
-            app().change(&fix.changes.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect::<Vec<_>>())
-        };
-        Button::labelled(move || app().say(&fix.label)).on(apply)
-    });
-    group(class, std::iter::once(paragraph("", Signal::derive(move || app().say(&message)))).chain(fixes))
+/// A share of 0 shows as work of unknown length.
+pub fn progress_bar(share: Signal<f64>) -> AnyView {
+    view! { <progress aria-label=t("ui.progress") value=move || Some(share.get()).filter(|&share| share > 0.0)></progress> }.into_any()
+}
+
+/// Whether the event comes from a box that text is typed in.
+pub fn is_typing(event: &web_sys::Event) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+    target.is_some_and(|element| element.matches("textarea, input[type=text]").unwrap_or_default())
+}
+
+/// Gives the focus to the first element that matches, without scrolling to it.
+pub fn focus(selector: &str) -> Option<()> {
+    let options = web_sys::FocusOptions::new();
+    options.set_prevent_scroll(true);
+    document()
+        .query_selector(selector)
+        .ok()??
+        .unchecked_into::<web_sys::HtmlElement>()
+        .focus_with_options(&options)
+        .ok()
 }

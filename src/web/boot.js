@@ -57,6 +57,11 @@
       save: (name, type, content) => download(name, new Blob([content], { type })),
       /** @param {string} name @param {HTMLCanvasElement} canvas */
       saveCanvas: (name, canvas) => canvas.toBlob((blob) => blob && download(name, blob)),
+      async saveApp() {
+        const response = await fetch("estimator-lab.html");
+        if (!response.ok) throw new Error(`estimator-lab.html: ${response.status}`);
+        download("estimator-lab.html", await response.blob());
+      },
       /** @param {string} content */
       copy: async (content) => navigator.clipboard.writeText(content),
       /** Where full screen is refused, presenting still fills the window. @param {boolean} on */

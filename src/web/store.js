@@ -30,25 +30,39 @@ const store = (() => {
     });
   }
 
+  const otherTabs = new BroadcastChannel("estimator-lab");
+
+  /** @template T @param {(names: IDBObjectStore, files: IDBObjectStore) => IDBRequest<T>} work */
+  async function change(work) {
+    await transact("readwrite", work);
+    otherTabs.postMessage("changed");
+  }
+
   return {
-    /** @param {string} id @param {string} name @param {string} file a scene file's text */
-    keep: (id, name, file) =>
-      transact("readwrite", (names, files) => {
+    /**
+     * @param {string} id @param {string} name @param {string} file a scene file's text
+     * @param {string} [corrects] the id of the data that these take the place of
+     */
+    keep: (id, name, file, corrects) =>
+      change((names, files) => {
         names.put({ id, name, saved: Date.now() });
+        if (corrects) result(names.get(corrects)).then((earlier) => earlier && names.put({ ...earlier, correctedBy: id }));
         return files.put(file, id);
       }),
     /** @param {string} id */
     recall: (id) => transact("readonly", (_, files) => files.get(id)),
     /** @param {string} id */
     forget: (id) =>
-      transact("readwrite", (names, files) => {
+      change((names, files) => {
         names.delete(id);
         return files.delete(id);
       }),
-    /** JSON: pairs of id and name, the newest first. */
+    /** @param {() => void} listener */
+    onChange: (listener) => otherTabs.addEventListener("message", listener),
+    /** JSON: the entries of `names`, the newest first. */
     async kept() {
       const entries = await transact("readonly", (names) => names.getAll());
-      return JSON.stringify(entries.sort((a, b) => b.saved - a.saved).map((entry) => [entry.id, entry.name]));
+      return JSON.stringify(entries.sort((a, b) => b.saved - a.saved));
     },
   };
 })();

@@ -28,8 +28,12 @@ export class Lab {
     await frames();
   }
 
+  link() {
+    return new URL(this.page.url()).hash.slice(1);
+  }
+
   key(name) {
-    return new URLSearchParams(new URL(this.page.url()).hash.slice(1)).get(name);
+    return new URLSearchParams(this.link()).get(name);
   }
 
   /** By id, which may hold dots. */

@@ -44,7 +44,7 @@ test("a link holds the user's data only when asked to, and its QR code is that l
 
   const other = new Lab(await browser.newPage(), lab.url);
   await other.open(bare.split("#")[1]);
-  await expect(other.page.locator(".alert")).toContainText("made without its data");
+  await expect(other.page.locator(".alert")).toContainText("left out of the link");
   await other.open(full.split("#")[1]);
   expect((await other.results()).values["data.mean"]).toBe(3.25);
   await expect.poll(() => other.key("table")).toBeNull();
@@ -95,6 +95,7 @@ test("the iframe snippet embeds a working figure", async ({ lab, page }) => {
 
 test("a figure saves as SVG, PNG and CSV, and the scene as code", async ({ lab, page }) => {
   await lab.open();
+  const points = (await lab.results()).curves["kernel.density"].x.length;
   await lab.button("Density: axes, files and table").click();
   const svg = (await lab.download("SVG")).toString();
   const texts = await page.evaluate((svg) => [...new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("text")].map((text) => text.textContent.trim()), svg);
@@ -102,7 +103,7 @@ test("a figure saves as SVG, PNG and CSV, and the scene as code", async ({ lab, 
   const png = PNG.sync.read(await lab.download("PNG"));
   expect([png.width, png.height, png.data[3]]).toEqual([2700, 1680, 255]);
   expect(png.data.filter((_, at) => at % 4 === 0 && COLOURS.blue.every((part, i) => png.data[at + i] === part)).length).toBeGreaterThan(5000);
-  expect((await lab.download("Numbers as CSV")).toString().match(/^Kernel,/gm).length).toBeGreaterThan(250);
+  expect((await lab.download("Numbers as CSV")).toString().match(/^Kernel,/gm).length).toBe(points);
 
   await lab.open("lab=quantile&draws=100");
   for (const [name, expected] of [["Show the code", "quantreg::rq("], ["JAGS model", "made_up[i] ~ dpois"]]) {

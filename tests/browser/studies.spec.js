@@ -10,7 +10,7 @@ test("Repeat builds a cloud, sweeps a setting, and has a link and a CSV", async 
   expect(await lab.cell("Kernel", "Log–log slope")).toBeCloseTo(-0.8, 0.7);
   expect(await lab.run(page.url().split("#")[1])).toEqual(await lab.results());
   await lab.button("Export").click();
-  expect((await lab.download("Study")).toString()).toMatch(/^n,estimator,measure,mean,se\n\d+,kernel,ise,0\.0/);
+  expect((await lab.download("Study")).toString()).toMatch(/^n,estimator,measure,mean,se,replications\n\d+,kernel,ise,0\.0/);
 });
 
 test("a long study builds up, leaves the page usable, and stops with what it has", async ({ lab, page }) => {
@@ -19,9 +19,18 @@ test("a long study builds up, leaves the page usable, and stops with what it has
   await lab.button("Dark theme").click();
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await lab.button("Stop").click();
-  await expect(lab.figure("cloud")).toBeVisible();
+  await expect(page.locator(".halted")).toContainText("of 100,000 replications");
+  const done = Number(lab.key("study.reps"));
+  expect(done).toBeLessThan(100_000);
+  await expect(page.locator(".halted")).toContainText(`Stopped after ${done.toLocaleString("en")} of`);
+  await expect(page.locator(".numbers h2").first()).toContainText(`over ${done.toLocaleString("en")} replications`);
+  await expect(page.locator(".stale, .provisional")).toHaveCount(0);
+  expect(await lab.results()).toEqual(await lab.run(lab.link()));
   await lab.button("Export").click();
-  expect((await lab.download("Study")).toString()).toContain("gibbs,b1.adjusted_coverage,");
+  expect((await lab.download("Study")).toString()).toMatch(new RegExp(`^gibbs,b1.adjusted_coverage,.*,${done}$`, "m"));
+  await page.keyboard.press("Escape");
+  await lab.button("Run again").click();
+  expect(lab.key("study.reps")).toBe("100000");
 });
 
 for (const id of readdirSync(fixture("../assets/lessons")).map((name) => name.replace(/^\d+-|\.json$/g, ""))) {

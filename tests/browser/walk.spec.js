@@ -4,7 +4,45 @@ import { expect, test } from "./lab.js";
 const STEPS = Number(process.env.WALK_STEPS ?? 120);
 const PASTES = ["x,y\n1,2.5\n2.5,3\n4,9\n7,8\n9,15\n11,14", "1,234\n2,345\n7,125", "5 5 5 5", "north\nsouth", "0 0 0 1 0 0 1e9", "c(1e-12, 3e-12, 4e-12, 9e-12)"];
 
-test("a random walk leaves no console error, no stale figure, and memory that levels off", async ({ lab, page, context }) => {
+const OPENING = "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)";
+
+/** The address and all that stands in full ink, read in one instant, whether or not the work is done. */
+function fullInk() {
+  const inFullInk = (selector) => [...document.querySelectorAll(selector)].filter((element) => !element.closest(".stale, .provisional"));
+  // The tables also give τ and the true parameters, which are settings and not results.
+  const isResult = (cell) => !["τ", "Truth"].includes(cell.dataset.column) && cell.parentElement.firstChild.textContent !== "Truth";
+  const isDone = document.querySelector(".status").dataset.state === "done";
+  const isProvisional = Boolean(document.querySelector(".provisional"));
+  return {
+    link: location.hash.slice(1),
+    isDone,
+    cells: inFullInk(".numbers td.number").filter(isResult).map((cell) => cell.textContent),
+    notices: isProvisional ? [] : inFullInk(".notices .note p").map((notice) => notice.textContent),
+    figures: inFullInk("figure").length,
+    error: isDone ? document.querySelector(".alert .note p")?.textContent : undefined,
+  };
+}
+
+/** Whether `text` is `value` to the digits that it shows. R-hat and sample sizes are rounded away from their limits. */
+function shows(text, value) {
+  const [mantissa, exponent = 0] = text.split("e");
+  const lastDigit = 10 ** (Number(exponent) - (mantissa.split(".")[1]?.length ?? 0));
+  return Math.abs(Number(text) - value) <= Math.max(lastDigit, 1e-3 * Math.abs(value));
+}
+
+async function expectTrueInk(lab) {
+  await lab.page.evaluate(() => new Promise(requestAnimationFrame));
+  const ink = await lab.page.evaluate(fullInk);
+  const { values, notices, error } = await lab.run(ink.link || OPENING);
+  if (ink.isDone) expect(ink.error, ink.link).toBe(error?.text);
+  if (error) return expect(ink.figures + ink.cells.length, ink.link).toBe(0);
+  expect(notices.map((notice) => notice.text), ink.link).toEqual(expect.arrayContaining(ink.notices));
+  const numbers = ink.cells.map((cell) => cell.replaceAll("−", "-")).filter((cell) => /^-?[\d.]+(e-?\d+)?$/.test(cell));
+  const strangers = numbers.filter((text) => !Object.values(values).some((value) => value !== null && shows(text, value)));
+  expect(strangers, ink.link).toEqual([]);
+}
+
+test("a random walk shows in full ink only what is true of the address, with no console error and memory that levels off", async ({ lab, page, context }) => {
   test.setTimeout(60_000 + 1500 * STEPS);
   let state = Number(process.env.WALK_SEED ?? 1);
   const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
@@ -62,11 +100,12 @@ test("a random walk leaves no console error, no stale figure, and memory that le
   const [atFirst, visited] = [await footprint(), []];
   for (let step = 1; step <= STEPS; step++) {
     await pick(moves)();
+    await expectTrueInk(lab);
     if (step % 10 !== 0) continue;
     await page.waitForTimeout(100);
     if (await lab.button("Run again").isVisible()) await lab.button("Run again").click();
     await lab.settled();
-    const expected = await lab.run(page.url().split("#")[1] ?? "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)");
+    const expected = await lab.run(lab.link() || OPENING);
     expect(await lab.results(), page.url()).toEqual(expected);
     if (!expected.error) await expect(page.locator(".stale, .provisional")).toHaveCount(0);
     visited.push(new URL(page.url()).hash);

@@ -1,8 +1,11 @@
 //! Every lab, over random settings and awkward data: never a panic or a NaN, and a result where the data are sound.
 
 use estimator_lab::figure::{Scale, Theme, export};
-use estimator_lab::labs::setting::{Group, Kind, Quantity, Setting};
-use estimator_lab::labs::{LABS, Lab, Report, Scene};
+use estimator_lab::labs::LABS;
+use estimator_lab::report::Report;
+use estimator_lab::scene::Scene;
+use estimator_lab::setting::Lab;
+use estimator_lab::setting::{Group, Kind, Quantity, Setting};
 use estimator_lab::stats::law::Law;
 use estimator_lab::text::Catalogue;
 use proptest::prelude::*;
@@ -15,8 +18,9 @@ const QUICK: &str = "draws=60&warmup=40&chains=2";
 
 /// Mostly on the slider, and sometimes at the very limits.
 fn numbers(quantity: Quantity) -> BoxedStrategy<f64> {
-    let least = quantity.limits.0;
-    let most = if quantity.whole { quantity.limits.1.min(400.0).max(quantity.limits.0) } else { quantity.limits.1 };
+    let least = quantity.limits.low;
+    let most =
+        if quantity.whole { quantity.limits.high.min(400.0).max(quantity.limits.low) } else { quantity.limits.high };
     let scale = Scale::or_unit(quantity.slider, quantity.log);
     let dragged = (0.0..=1.0).prop_map(move |share| scale.value(share));
     let tidy = move |number: f64| if quantity.whole { number.round() } else { number }.clamp(least, most);
@@ -24,7 +28,8 @@ fn numbers(quantity: Quantity) -> BoxedStrategy<f64> {
 }
 
 fn values(setting: &'static Setting) -> Option<BoxedStrategy<String>> {
-    let words = (!setting.words.is_empty()).then(|| select(setting.words).prop_map(str::to_owned).boxed());
+    let words =
+        setting.words().next().map(|_| select(setting.words().collect::<Vec<_>>()).prop_map(str::to_owned).boxed());
     let listed = |numbers: Vec<f64>| numbers.iter().map(|number| format!("{number:e}")).collect::<Vec<_>>().join(",");
     let others = match setting.kind {
         Kind::Number(quantity) => Some(numbers(quantity).prop_map(|number| format!("{number:e}")).boxed()),
@@ -44,7 +49,7 @@ fn values(setting: &'static Setting) -> Option<BoxedStrategy<String>> {
 }
 
 fn all_shown(lab: &Lab) -> String {
-    let ids: Vec<&str> = (lab.estimators)().iter().map(|estimator| estimator.id).collect();
+    let ids: Vec<&str> = lab.estimators.iter().map(|estimator| estimator.id).collect();
     let quick = if lab.all_settings().any(|setting| setting.key == "draws") { QUICK } else { "" };
     format!("lab={}&show={}&{quick}", lab.id, ids.join(","))
 }
@@ -98,17 +103,12 @@ fn check(report: &Report) -> Result<(), TestCaseError> {
             && !name.starts_with("empirical")
     };
     for (name, value) in
-        report.values.iter().filter(|value| is_estimate(&value.0) && !report.noticed("no-fourth-moment"))
+        report.values.iter().filter(|value| is_estimate(value.0) && !report.noticed("no-fourth-moment"))
     {
         prop_assert!(value.is_finite(), "{} = {}", name, value);
     }
     for figure in &report.figures {
-        let svg = export::svg(
-            figure,
-            [&figure.x, &figure.y].map(|axis| Scale::or_unit(axis.range, axis.log)).into(),
-            Theme { dark: false, zoom: 1.0 },
-            &words,
-        );
+        let svg = export::svg(figure, own_scales(figure), Theme { dark: false, zoom: 1.0 }, &words);
         prop_assert!(!svg.contains("NaN") && !svg.contains("\ninf"), "{}", figure.id);
     }
     Ok(())
@@ -122,7 +122,7 @@ fn demand_result(link: &str, compute: impl Fn(&str) -> Report) -> Result<(), Tes
         check(&report)?;
         let Some(error) = &report.error else { return Ok(()) };
         prop_assert!(CAUSED_BY_SETTINGS.contains(&error.message.key.as_str()), "{}", report.complaint());
-        let changes = error.fixes.iter().flat_map(|fix| &fix.changes).map(|change| change.0.as_str());
+        let changes = error.fixes.iter().flat_map(|fix| &fix.changes).map(|change| change.key.as_str());
         let blamed: Vec<&str> = changes
             .chain(error.setting.as_deref())
             .chain(ALSO_TO_BLAME.iter().filter(|pair| pair.0 == error.message.key).flat_map(|pair| pair.1).copied())

@@ -116,7 +116,7 @@ fn check_quantile_sampler(start: for<'a> fn(State<'a>) -> Box<dyn Chain + 'a>) {
                 .iter()
                 .map(|x| Law::Ald { location: truth[0] + truth[1] * x, scale: truth[2], tau }.draw(rng))
                 .collect();
-            let design = Design::new(&[x], &y, &Sample::new(&y)).unwrap();
+            let design = Design::new(&[&x], &y, &Sample::new(&y)).unwrap();
             let model = Model::new(
                 &design,
                 tau,

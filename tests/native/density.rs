@@ -5,7 +5,8 @@ use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview
 use estimator_lab::estimators::density::poly::{Weighting, Window};
 use estimator_lab::estimators::density::sizer::{Slope, slopes};
 use estimator_lab::estimators::density::tree::Tree;
-use estimator_lab::stats::law::Law;
+use estimator_lab::stats::interval::Interval;
+use estimator_lab::stats::law::{Component, Law};
 use estimator_lab::stats::numeric::{area, factorial, linspace, modes};
 use estimator_lab::stats::sample::sorted;
 use nalgebra::DMatrix;
@@ -58,7 +59,7 @@ fn reflection_between_two_bounds_keeps_the_area_at_one() {
     let points = linspace(0.0, 1.0, 4001);
     for (shape, h) in SHAPES.into_iter().flat_map(|shape| [(shape, 0.1), (shape, 4.3)]) {
         assert_near(
-            area(&points, &Kernel { shape, h, bounds: (0.0, 1.0), reflect: true }.curve(&tree, 0, &points)),
+            area(&points, &Kernel { shape, h, bounds: Interval::UNIT, reflect: true }.curve(&tree, 0, &points)),
             1.0,
             1e-3,
         );
@@ -103,7 +104,10 @@ fn local_polynomials_equal_the_direct_regression() {
 
 #[test]
 fn every_law_has_the_derivatives_and_quantiles_of_its_density() {
-    let mixture = Law::Mixture(vec![[0.3, 0.0, 1.0], [0.7, 2.0, 0.5]]);
+    let mixture = Law::Mixture(vec![
+        Component { weight: 0.3, mean: 0.0, sd: 1.0 },
+        Component { weight: 0.7, mean: 2.0, sd: 0.5 },
+    ]);
     let ald = Law::Ald { location: 0.1, scale: 0.7, tau: 0.25 };
     for law in
         [NORMAL, mixture, ald, Law::ChiSquared { df: 2.0 }, Law::ChiSquared { df: 5.0 }, Law::Student { df: 3.0 }]
@@ -198,4 +202,10 @@ fn a_million_values_give_the_true_curve() {
     assert_curves_agree(report.y("kernel"), report.y("truth"), 0.03);
     assert_curves_agree(report.y("poly"), report.y("truth"), 0.03);
     assert!(postcard::to_stdvec(&report).unwrap().len() < 200_000, "a report must not grow with n");
+}
+
+#[test]
+fn a_polynomial_fit_to_a_handful_of_values_is_drawn() {
+    let report = paste("show=poly&deriv=1", "1.5 2 4 9");
+    assert!(report.y("poly").iter().any(|y| y.is_finite()));
 }

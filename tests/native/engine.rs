@@ -5,11 +5,16 @@ use std::rc::Rc;
 use std::task::Poll;
 
 use estimator_lab::data::Document;
+use estimator_lab::data::Supplied;
 use estimator_lab::engine::native::{InProcess, block_on, client, clock};
 use estimator_lab::engine::{Client, Transport, Unwatched, Watcher};
-use estimator_lab::labs::study::Tally;
-use estimator_lab::labs::{Report, Scene, Supplied, Work};
+use estimator_lab::fitting::Detail;
+use estimator_lab::fitting::Work;
 use estimator_lab::note;
+use estimator_lab::report::Completeness;
+use estimator_lab::report::Report;
+use estimator_lab::scene::Scene;
+use estimator_lab::setting::Export;
 use estimator_lab::text::Catalogue;
 
 use crate::support::*;
@@ -37,28 +42,26 @@ struct Recorder {
     shown: RefCell<Vec<Report>>,
     steps: Cell<usize>,
     most_steps: Option<usize>,
-    tally: RefCell<Option<Tally>>,
+    unseen: Vec<String>,
+    shares: RefCell<Vec<f64>>,
 }
 
 impl Watcher for Recorder {
-    fn is_live(&self) -> bool {
-        true
+    fn detail(&self) -> Detail {
+        Detail::Live { unseen: self.unseen.clone() }
     }
 
     fn show(&self, report: Report) {
         self.shown.borrow_mut().push(report);
     }
 
-    fn progress(&self, _: f64) {
+    fn progress(&self, share: f64) {
+        self.shares.borrow_mut().push(share);
         self.steps.update(|steps| steps + 1);
     }
 
     fn is_wanted(&self) -> bool {
         self.most_steps.is_none_or(|most| self.steps.get() < most)
-    }
-
-    fn keep(&self, tally: Tally) {
-        self.tally.replace(Some(tally));
     }
 }
 
@@ -73,7 +76,7 @@ fn a_study_does_not_depend_on_the_number_of_workers() {
     let on = |delays: &[usize]| {
         let workers =
             delays.iter().map(|&delay| Box::new(Slow(InProcess::default(), delay)) as Box<dyn Transport>).collect();
-        results(&block_on(Client::new(workers, clock).compute(&scene, None, &Unwatched)).unwrap())
+        results(&block_on(Client::new(workers, clock).compute(&scene, None, &Unwatched(Detail::Numbers))).unwrap())
     };
     assert!(on(&[0]).contains("kernel.bias2@40"));
     assert_eq!(on(&[0]), on(&[9, 0, 3]));
@@ -96,28 +99,71 @@ fn the_final_report_depends_only_on_the_link() {
         let scene = Scene::parse(link);
         let watcher = Recorder::default();
         block_on(client.compute(
-            &scene.clone().with("seed", "5"),
+            &Scene::parse(&format!("{link}&seed=5")),
             None,
             &Recorder { most_steps: Some(2), ..Recorder::default() },
         ));
         let last = block_on(client.compute(&scene, None, &watcher)).unwrap();
-        assert!(watcher.shown.borrow()[0].is_provisional && !last.is_provisional, "{link}");
+        assert!(watcher.shown.borrow()[0].completeness == Completeness::Provisional && last.is_final(), "{link}");
         assert_eq!(results(&last), results(&run(link)));
     }
 }
 
 #[test]
-fn stopping_is_not_asking_and_keeps_what_a_study_has() {
-    let impatient = || Recorder { most_steps: Some(5), ..Recorder::default() };
+fn stopping_is_not_asking() {
+    let impatient = Recorder { most_steps: Some(5), ..Recorder::default() };
     assert!(
-        block_on(client().compute(&Scene::parse("lab=quantile&data=generated&n=100000"), None, &impatient())).is_none()
+        block_on(client().compute(&Scene::parse("lab=quantile&data=generated&n=100000"), None, &impatient)).is_none()
     );
-    let watcher = impatient();
-    assert!(
-        block_on(client().compute(&Scene::parse("lab=inverse&study=true&study.reps=100000"), None, &watcher)).is_none()
-    );
-    let tally = watcher.tally.take().unwrap();
-    assert!((5..100_000).contains(&tally.done) && tally.csv().starts_with("estimator,measure,mean,se\ntsvd,l1,"));
+    assert_eq!(impatient.steps.get(), 5);
+}
+
+fn figure_ids(report: &Report) -> Vec<&str> {
+    report.figures.iter().map(|figure| figure.id.as_str()).collect()
+}
+
+#[test]
+fn figures_out_of_view_come_after_the_page_has_the_rest() {
+    let watcher = Recorder { unseen: vec!["picard".to_owned()], ..Recorder::default() };
+    let last = block_on(client().compute(&Scene::parse("lab=inverse"), None, &watcher)).unwrap();
+    let first = &watcher.shown.borrow()[0];
+    assert_eq!(figure_ids(first)[..3], ["density", "spectrum", "vectors"]);
+    assert_eq!(first.completeness, Completeness::Unfinished);
+    assert_eq!(figure_ids(&last), figure_ids(&run("lab=inverse")));
+}
+
+#[test]
+fn the_numbers_do_not_depend_on_the_figures() {
+    for link in ["show=kernel,poly,binned&deriv=1&data=strikes", "lab=inverse&data=nile", "lab=laplace", "lab=quantile"]
+    {
+        let numbers = block_on(client().run(Scene::parse(link), None, Detail::Numbers));
+        assert!(numbers.figures.is_empty());
+        assert_eq!(results(&numbers), results(&run(link)));
+    }
+}
+
+#[test]
+fn progress_begins_before_the_samplers_and_never_goes_back() {
+    // A clock that leaps makes the work pause wherever it can.
+    fn leaping() -> f64 {
+        thread_local!(static NOW: Cell<f64> = const { Cell::new(0.0) });
+        NOW.with(|now| now.replace(now.get() + 100.0))
+    }
+    let client = Client::new(vec![Box::new(InProcess::new(leaping))], clock);
+    let watcher = Recorder::default();
+    block_on(client.compute(&Scene::parse("lab=quantile&tau=0.2,0.8&draws=200&warmup=100"), None, &watcher));
+    let shares = watcher.shares.take();
+    assert!(shares[0] > 0.0 && shares.is_sorted() && (0.9..=1.0).contains(shares.last().unwrap()), "{shares:?}");
+}
+
+#[test]
+fn saved_draws_are_those_of_the_fit_and_can_be_stopped() {
+    let scene = Scene::parse("lab=quantile&draws=20000");
+    let warm = client();
+    block_on(warm.run(scene.clone(), None, Detail::Numbers));
+    let draws = |client: &Client| block_on(client.export(&scene, None, Export::Draws, |_| true)).unwrap().unwrap();
+    assert_eq!(draws(&warm), draws(&client()));
+    assert!(block_on(client().export(&scene, None, Export::Draws, |share| share == 0.0)).is_none());
 }
 
 /// Loses its memory and fails once, when told to.
@@ -141,7 +187,7 @@ fn a_restarted_worker_is_given_the_data_again() {
     let crashes = Rc::new(Cell::new(false));
     let client = Client::new(vec![Box::new(Fragile(RefCell::default(), Rc::clone(&crashes)))], clock);
     let own = Supplied::new(Document::from_text("1 2 6".to_owned()).unwrap());
-    let attempt = || block_on(client.run(Scene::default(), Some(own.clone())));
+    let attempt = || block_on(client.run(Scene::default(), Some(own.clone()), Detail::Numbers));
     assert_eq!(attempt().number("data.mean"), 3.0);
     crashes.set(true);
     assert_eq!(attempt().code(), "crashed");

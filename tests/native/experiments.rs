@@ -1,7 +1,7 @@
 //! The papers' experiments, run as studies. Each is tested at a size that suits CI, and at full size by
 //! `./lab reproduce`, which prints the figures in `docs/experiments.md`.
 
-use estimator_lab::labs::Report;
+use estimator_lab::report::Report;
 
 use crate::support::*;
 

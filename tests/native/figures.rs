@@ -1,30 +1,35 @@
 //! Axes, clipping and exported files.
 
 use estimator_lab::figure::{Figure, Mark, Pen, Scale, Theme, export};
-use estimator_lab::labs::Export;
+use estimator_lab::report::csv;
+use estimator_lab::setting::Export;
+use estimator_lab::stats::interval::Interval;
 use estimator_lab::text::{Catalogue, Message};
 
 use crate::support::{self, paste};
 
 const HOSTILE: &str = "=cmd|<script>\"&{0}`system(1)`\\";
 
+fn scale((low, high): (f64, f64), log: bool) -> Option<Scale> {
+    Scale::new(Interval::new(low, high), log)
+}
+
 fn svg(figure: &Figure) -> String {
-    let scales = [&figure.x, &figure.y].map(|axis| Scale::or_unit(axis.range, axis.log));
-    export::svg(figure, scales.into(), Theme { dark: false, zoom: 1.0 }, &Catalogue::english())
+    export::svg(figure, support::own_scales(figure), Theme { dark: false, zoom: 1.0 }, &Catalogue::english())
 }
 
 #[test]
 fn even_a_short_axis_has_two_ticks() {
     for (range, log) in [((-0.0041, 0.0049), false), ((1.81, 2.19), false), ((11.0, 95.0), true), ((1.1, 9.9e3), true)]
     {
-        assert!(Scale::new(range, log).unwrap().ticks(2).len() >= 2, "{range:?}");
+        assert!(scale(range, log).unwrap().ticks(2).len() >= 2, "{range:?}");
     }
 }
 
 #[test]
 fn ticks_are_round_and_distinct_at_any_scale() {
     let labels =
-        |range, log| Scale::new(range, log).unwrap().ticks(5).into_iter().map(|tick| tick.1).collect::<Vec<_>>();
+        |range, log| scale(range, log).unwrap().ticks(5).into_iter().map(|tick| tick.label).collect::<Vec<_>>();
     assert_eq!(labels((-0.11, 0.32), false), ["−0.1", "0", "0.1", "0.2", "0.3"]);
     assert_eq!(labels((0.0, 2.1e-7), false), ["0", "5e−8", "1e−7", "1.5e−7", "2e−7"]);
     assert_eq!(labels((1e12, 1e12 + 2.0), false)[..2], ["1000000000000", "1000000000000.5"]);
@@ -32,15 +37,17 @@ fn ticks_are_round_and_distinct_at_any_scale() {
     for (range, log) in
         [((0.0, 0.0), false), ((0.0, f64::INFINITY), false), ((f64::NAN, 1.0), false), ((0.0, 1.0), true)]
     {
-        assert_eq!(Scale::new(range, log), None);
+        assert_eq!(scale(range, log), None);
     }
 }
 
 #[test]
 fn a_missing_value_breaks_a_line_and_so_does_leaving_the_plot() {
     let strokes = |y: &[f64]| {
-        let mut figure = Figure::new("density", Message::verbatim("x"), Message::verbatim("y")).over((0.0, 4.0));
-        figure.y.range = (0.0, 1.0);
+        let mut figure = Figure::blank("density")
+            .labelled(Message::verbatim("x"), Message::verbatim("y"))
+            .over(Interval::new(0.0, 4.0));
+        figure.y.range = Interval::UNIT;
         figure.add(Mark::line(&[0.0, 1.0, 2.0, 3.0, 4.0], y, Pen::series(0)));
         svg(&figure).matches("#0072B2").count()
     };
@@ -52,8 +59,17 @@ fn a_column_name_stays_text_everywhere() {
     let data = format!("\"{}\"\n1.5\n2.5\n7", HOSTILE.replace('"', "\"\""));
     let figure = &paste("", &data).figures[0];
     assert!(svg(figure).contains("=cmd|&lt;script&gt;&quot;&amp;{0}") && !svg(figure).contains("<script"));
-    assert!(export::numbers(figure, &Catalogue::english()).starts_with("Series,\"'=cmd|"));
+    assert!(csv::of_figure(figure, &Catalogue::english()).starts_with("Series,\"'=cmd|"));
     assert!(support::export("data=own", Some(&data), Export::Data).starts_with("\"'=cmd|"));
     let script = support::export("data=own", Some(&data), Export::R);
     assert_eq!(script.matches("=cmd").count(), script.matches(r#""=cmd|<script>\U{22}&{0}`system(1)`\U{5c}""#).count());
+}
+
+#[test]
+fn a_long_axis_label_stays_inside_the_figure() {
+    let name = "concentration_".repeat(30);
+    let figure = Figure::blank("density").labelled(Message::verbatim("x"), Message::verbatim(&name)).fitted();
+    let drawn = svg(&figure);
+    let label = drawn.lines().find(|line| line.starts_with("concentration_")).unwrap();
+    assert!(label.contains('…') && label.ends_with("concentration_") && label.len() < 120, "{label}");
 }

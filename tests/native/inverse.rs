@@ -121,7 +121,7 @@ fn ratings_and_counts_get_one_smooth_hump_of_the_right_height() {
 #[test]
 fn the_nile_has_no_hump_where_it_has_no_data() {
     let report = run("lab=inverse&data=nile");
-    let curve = &report.curves.iter().find(|curve| curve.name == "tsvd").unwrap();
+    let curve = &report.curves["tsvd"];
     let peak = curve.y.iter().copied().fold(0.0, f64::max);
     assert!(curve.x.iter().zip(&curve.y).all(|(&x, &y)| x > 620.0 || y < 0.05 * peak));
 }

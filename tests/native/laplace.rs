@@ -2,7 +2,7 @@ use estimator_lab::estimators::laplace::exact::Exact;
 use estimator_lab::estimators::laplace::linear::{LinearBayes, PriorMoments};
 use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::laplace::simple::empirical_bayes;
-use estimator_lab::labs::Export;
+use estimator_lab::setting::Export;
 use estimator_lab::stats::diagnostics::Diagnostics;
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::numeric::midpoints;
@@ -51,8 +51,8 @@ fn the_exact_posterior_equals_a_fine_grid() {
     let far = (Law::Normal { mean: 12.0, sd: 1.6 }, Law::InverseGamma { shape: 3.0, scale: 2.0 });
     for (mu, sigma) in priors().into_iter().chain([far]) {
         let values = draws(&Law::laplace(0.3, 1.0), 9, 1);
-        let (from, to) = mu.support();
-        let (least, most) = sigma.support();
+        let [from, to] = mu.support().ends();
+        let [least, most] = sigma.support().ends();
         let mus = midpoints(from.max(-12.0), to.min(25.0), 3000);
         let logs = midpoints(least.max(0.05).ln(), most.min(200.0).ln(), 500);
         let mut sums = [0.0; 5];

@@ -1,7 +1,7 @@
 //! What each step of a lesson says, tested on the step's own scene and on the changes that it asks for.
 
-use estimator_lab::labs::Report;
-use estimator_lab::labs::lesson::Lesson;
+use estimator_lab::report::Report;
+use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::stats::numeric::{argmin, extent};
 
 use crate::support::*;
@@ -135,7 +135,7 @@ fn coverage() {
 #[test]
 fn derivatives() {
     let step = lesson("7-derivatives");
-    let spike = |changes: &str, name: &str| extent(step(1, changes).y(name).iter().map(|y| y.abs())).unwrap().1;
+    let spike = |changes: &str, name: &str| extent(step(1, changes).y(name).iter().map(|y| y.abs())).unwrap().high;
     assert!(spike("", "poly") < spike("", "kernel") / 2.0 && spike("", "kernel") < spike("n=5000", "kernel"));
     for with_edge in [step(2, ""), step(3, "")] {
         assert!(with_edge.number("kernel.ise.rate") > 0.0 && falls(with_edge.y("poly.ise")));

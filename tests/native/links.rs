@@ -2,9 +2,10 @@
 
 use estimator_lab::data::Document;
 use estimator_lab::engine::native;
-use estimator_lab::labs::scene_file::SceneFile;
-use estimator_lab::labs::setting::Kind;
-use estimator_lab::labs::{LABS, Scene, Settings};
+use estimator_lab::labs::LABS;
+use estimator_lab::scene::Scene;
+use estimator_lab::scene::SceneFile;
+use estimator_lab::setting::Kind;
 use serde_json::Value;
 
 use crate::support::*;
@@ -41,7 +42,7 @@ fn newer_and_damaged_scenes_say_so() {
 
 #[test]
 fn a_copied_link_spells_out_its_settings() {
-    let link = Settings::spell_out(&Scene::parse("x=größe %26 1%2B1&data=own&kernel.bw=1e+3")).link();
+    let link = Scene::parse("x=größe %26 1%2B1&data=own&kernel.bw=1e+3").spelled_out().link();
     for part in [
         "v=1&lab=density&",
         "&x=gr%C3%B6%C3%9Fe%20%26%201%2B1&",

@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 use std::process::Command;
 
-use estimator_lab::labs::{Export, Report};
+use estimator_lab::report::Report;
+use estimator_lab::setting::Export;
 use estimator_lab::stats::law::Law;
 use serde_json::Value;
 

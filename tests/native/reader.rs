@@ -2,17 +2,20 @@
 
 use std::io::{Cursor, Write};
 
+use estimator_lab::data::Supplied;
 use estimator_lab::data::{Document, MOST_BYTES, file};
 use estimator_lab::engine::native;
-use estimator_lab::labs::{Export, Scene, Supplied};
+use estimator_lab::scene::Scene;
+use estimator_lab::setting::Export;
 use estimator_lab::text::Outcome;
 
 use crate::support::*;
 
 /// The columns that the scene uses, row after row.
 pub fn values_in(link: &str, document: Document) -> Outcome<Vec<f64>> {
-    let scene = Scene::parse(link).with("data", "own");
-    let csv = native::block_on(native::client().export(&scene, Some(&Supplied::new(document)), Export::Data))?;
+    let scene = Scene::parse(&format!("{link}&data=own"));
+    let csv = native::block_on(native::client().export(&scene, Some(&Supplied::new(document)), Export::Data, |_| true))
+        .unwrap()?;
     Ok(csv.lines().skip(1).flat_map(|line| line.split(',')).map(|cell| cell.parse().unwrap()).collect())
 }
 
@@ -148,9 +151,8 @@ fn two_readings_are_both_offered_and_either_can_be_taken() {
     );
     let text = "1,234\n2,345\n7,125";
     let fixes = paste("", text).error.unwrap().fixes;
-    let link =
-        |changes: &[(String, String)]| changes.iter().map(|(key, value)| format!("{key}={value}&")).collect::<String>();
-    let readings: Vec<f64> = fixes.iter().map(|fix| values(&link(&fix.changes), text).unwrap()[0]).collect();
+    let readings: Vec<f64> =
+        fixes.iter().map(|fix| values(&Scene::default().with(fix.changes.clone()).link(), text).unwrap()[0]).collect();
     assert_eq!(readings, [1.234, 1234.0, 1.0]);
     assert_eq!(values("decimal=comma", text).unwrap()[2], 7.125);
     assert_eq!(values("header=true", "2020\n1.5\n2.5\n7.25").unwrap().len(), 3);

@@ -2,8 +2,8 @@
 
 use estimator_lab::data::{Document, file};
 use estimator_lab::engine::native;
-use estimator_lab::labs::scene_file::SceneFile;
-use estimator_lab::labs::{Scene, Settings};
+use estimator_lab::scene::Scene;
+use estimator_lab::scene::SceneFile;
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -142,8 +142,8 @@ proptest! {
     fn any_link_is_read_or_refused_and_survives_being_written(link in tokens(OF_LINKS)) {
         let scene = Scene::parse(&link);
         prop_assert_eq!(&Scene::parse(&scene.link()), &scene);
-        if let Ok(settings) = Settings::read(&scene) {
-            prop_assert!(Settings::read(&Settings::spell_out(&scene)).unwrap() == settings);
+        if let Ok(settings) = scene.settings() {
+            prop_assert!(scene.spelled_out().settings().unwrap() == settings);
         } else {
             prop_assert!(native::run(&link, None).error.is_some());
         }

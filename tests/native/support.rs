@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use estimator_lab::data::Document;
 use estimator_lab::engine::native;
-use estimator_lab::labs::Report;
+use estimator_lab::figure::{Figure, Scale, Scales};
+use estimator_lab::report::Report;
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::random::{Purpose, Streams};
 use estimator_lab::text::Catalogue;
@@ -51,13 +52,13 @@ impl Reading for Report {
     #[track_caller]
     fn number(&self, name: &str) -> f64 {
         assert_eq!(self.complaint(), "");
-        self.values.iter().find(|value| value.0 == name).unwrap_or_else(|| panic!("no value {name}")).1
+        *self.values.get(name).unwrap_or_else(|| panic!("no value {name}"))
     }
 
     #[track_caller]
     fn y(&self, name: &str) -> &[f64] {
         assert_eq!(self.complaint(), "");
-        &self.curves.iter().find(|curve| curve.name == name).unwrap_or_else(|| panic!("no curve {name}")).y
+        &self.curves.get(name).unwrap_or_else(|| panic!("no curve {name}")).y
     }
 
     fn noticed(&self, code: &str) -> bool {
@@ -106,12 +107,25 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     }
 }
 
-pub fn lessons() -> Vec<estimator_lab::labs::lesson::Lesson> {
+pub fn lessons() -> Vec<estimator_lab::scene::lesson::Lesson> {
     let files = std::fs::read_dir(path("assets/lessons")).unwrap().map(|entry| entry.unwrap().path());
     files.map(|file| serde_json::from_str(&std::fs::read_to_string(file).unwrap()).unwrap()).collect()
 }
 
-pub fn export(link: &str, data: Option<&str>, kind: estimator_lab::labs::Export) -> String {
-    let own = data.map(|text| estimator_lab::labs::Supplied::new(Document::from_text(text.to_owned()).unwrap()));
-    native::block_on(native::client().export(&estimator_lab::labs::Scene::parse(link), own.as_ref(), kind)).unwrap()
+pub fn export(link: &str, data: Option<&str>, kind: estimator_lab::setting::Export) -> String {
+    let own = data.map(|text| estimator_lab::data::Supplied::new(Document::from_text(text.to_owned()).unwrap()));
+    native::block_on(native::client().export(&estimator_lab::scene::Scene::parse(link), own.as_ref(), kind, |_| true))
+        .unwrap()
+        .unwrap()
+}
+
+/// Every file under a folder of the project.
+pub fn files_in(folder: &std::path::Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(path("").join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|entry| if entry.is_dir() { files_in(&entry) } else { vec![entry] }).collect()
+}
+
+pub fn own_scales(figure: &Figure) -> Scales {
+    let [x, y] = [&figure.x, &figure.y].map(|axis| Scale::or_unit(axis.range, axis.log));
+    Scales { x, y }
 }

@@ -1,7 +1,8 @@
 //! Point masses, heaps, strays and clusters: each is named, and none spoils the picture of the rest.
 
 use estimator_lab::figure::Shape;
-use estimator_lab::labs::Report;
+use estimator_lab::report::Report;
+use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::numeric::{area, extent};
 
@@ -19,12 +20,12 @@ fn stems(report: &Report) -> Vec<[f64; 2]> {
         .collect()
 }
 
-fn range_of(report: &Report, curve: &str) -> (f64, f64) {
+fn range_of(report: &Report, curve: &str) -> Interval {
     extent(report.y(curve).iter().copied()).unwrap()
 }
 
 fn drawn_area(report: &Report, name: &str) -> f64 {
-    area(&report.curves.iter().find(|curve| curve.name == name).unwrap().x, report.y(name))
+    area(&report.curves[name].x, report.y(name))
 }
 
 #[test]
@@ -34,11 +35,11 @@ fn a_point_mass_is_a_stem_and_the_rest_keeps_its_share() {
     for zeros in [vec![0.0; 300], dust] {
         for link in [ALL, "lab=inverse&show=tsvd,tikhonov,kernel"] {
             let report = paste(link, &column(&[&zeros[..], &rest].concat()));
-            assert!(report.noticed("ties") && report.figures[0].x.range.0 < 0.0);
+            assert!(report.noticed("ties") && report.figures[0].x.range.low < 0.0);
             assert_curves_agree(&stems(&report).concat(), &[0.0, 0.6], 1e-6);
             for name in link.rsplit('=').next().unwrap().split(',') {
                 assert_near(report.number(&format!("{name}.area")), 0.4, 0.02);
-                assert_near(range_of(&report, name).1, 0.4 * 0.0499, 0.004);
+                assert_near(range_of(&report, name).high, 0.4 * 0.0499, 0.004);
             }
         }
     }
@@ -105,7 +106,7 @@ fn the_local_polynomials_follow_the_bars_of_ratings() {
 #[test]
 fn strays_stay_out_of_the_picture_and_a_long_tail_is_offered_logarithms() {
     let strays = paste("", &column(&[draws(&NORMAL, 95, 6), vec![14.0, 19.0, 25.0, 31.0, 60.0]].concat()));
-    assert!(strays.figures[0].x.range.1 < 5.0 && strays.noticed("out-of-view"));
+    assert!(strays.figures[0].x.range.high < 5.0 && strays.noticed("out-of-view"));
     let logs = draws(&NORMAL, 400, 7);
     let offers = |spread: f64| {
         paste("", &column(&logs.iter().map(|x| (spread * x).exp()).collect::<Vec<_>>())).noticed("long-tail")
@@ -118,7 +119,7 @@ fn a_narrow_peak_in_a_wide_picture_is_drawn_to_its_height() {
     let far: Vec<f64> = draws(&NORMAL, 40, 8).iter().map(|x| x + 10_000.0).collect();
     let report = paste(ALL, &column(&[draws(&NORMAL, 360, 9), far].concat()));
     for name in ["kernel", "poly", "binned"] {
-        assert_near(range_of(&report, name).1, 0.9 * 0.399, 0.06);
+        assert_near(range_of(&report, name).high, 0.9 * 0.399, 0.06);
         assert_near(drawn_area(&report, name), report.number(&format!("{name}.area")), 0.005);
     }
 }
@@ -128,7 +129,7 @@ fn under_a_rule_the_local_polynomial_does_not_extrapolate() {
     for (gap, seed) in [8, 20, 1000].into_iter().flat_map(|gap| (1..=10).map(move |seed| (gap, seed))) {
         for rule in ["imse", "mse"] {
             let report = run(&format!("show=poly&poly.bw={rule}&law=bimodal({gap},1,0.5)&n=400&seed={seed}"));
-            assert!(range_of(&report, "poly").0 > -0.02, "gap {gap}, seed {seed}");
+            assert!(range_of(&report, "poly").low > -0.02, "gap {gap}, seed {seed}");
             assert_near(report.number("poly.area"), 1.0, 0.06);
             assert_near(drawn_area(&report, "poly"), report.number("poly.area"), 0.01);
         }
@@ -149,7 +150,7 @@ fn no_bar_lies_past_a_bound() {
     for link in ["lower=0&upper=50", "lab=inverse&lower=0&upper=50"] {
         let report = paste(link, &column(&scores));
         let Some(Shape::Tiles(bars)) = shapes(&report).next() else { panic!("no histogram") };
-        assert!(bars.iter().all(|bar| bar.x.0 >= 0.0 && bar.x.1 <= 50.0));
-        assert_near(bars.iter().map(|bar| (bar.x.1 - bar.x.0) * bar.y.1).sum::<f64>() / 0.96, 1.0, 1e-9);
+        assert!(bars.iter().all(|bar| bar.x.low >= 0.0 && bar.x.high <= 50.0));
+        assert_near(bars.iter().map(|bar| bar.x.width() * bar.y.high).sum::<f64>() / 0.96, 1.0, 1e-9);
     }
 }

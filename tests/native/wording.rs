@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use estimator_lab::data::examples::EXAMPLES;
-use estimator_lab::labs::setting::Kind;
-use estimator_lab::labs::{LABS, Scene, Settings, study};
+use estimator_lab::labs::LABS;
+use estimator_lab::scene::Scene;
+use estimator_lab::setting::Kind;
 use estimator_lab::text::{Arg, Catalogue, Message};
 
 use crate::support::*;
@@ -37,14 +38,10 @@ fn chinese_has_every_message_with_the_same_arguments() {
     assert_eq!(english.symmetric_difference(&chinese).collect::<Vec<_>>(), Vec::<&(String, Vec<i32>)>::new());
 }
 
-fn sources(folder: &std::path::Path) -> String {
-    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.map(|path| if path.is_dir() { sources(&path) } else { std::fs::read_to_string(path).unwrap() }).collect()
-}
-
 #[test]
 fn every_key_in_the_source_is_worded() {
-    let code: String = sources(&path("src")).split_whitespace().collect();
+    let sources: String = files_in(&path("src")).iter().map(|file| std::fs::read_to_string(file).unwrap()).collect();
+    let code: String = sources.split_whitespace().collect();
     let after = |opening: &str, prefix: &str| -> Vec<String> {
         code.split(opening)
             .skip(1)
@@ -70,8 +67,8 @@ fn every_setting_estimator_and_example_is_worded() {
     for lab in LABS {
         for setting in lab.all_settings() {
             keys.extend(["setting", "help"].map(|kind| format!("{kind}.{}", setting.key)));
-            let is_named = |word: &&&str| word.len() > 1 && !["data", "empirical.past"].contains(&setting.key);
-            keys.extend(setting.words.iter().filter(is_named).map(|word| format!("word.{word}")));
+            let is_named = |word: &&str| word.len() > 1 && !["data", "empirical.past"].contains(&setting.key);
+            keys.extend(setting.words().filter(is_named).map(|word| format!("word.{word}")));
             for family in if let Kind::Family(families) = setting.kind { families } else { &[] } {
                 keys.extend(
                     family
@@ -83,14 +80,16 @@ fn every_setting_estimator_and_example_is_worded() {
             }
         }
         keys.extend(
-            (lab.estimators)()
+            lab.estimators
                 .iter()
                 .flat_map(|estimator| ["estimator", "about"].map(|kind| format!("{kind}.{}", estimator.id))),
         );
-        keys.extend(lab.presets.iter().map(|preset| format!("preset.{}", preset.0)));
-        lab.measures.concat().into_iter().for_each(|measure| keys_in(&study::measure_name(measure), &mut keys));
+        keys.extend(lab.presets.iter().map(|preset| format!("preset.{}", preset.name)));
+        for measure in lab.all_measures() {
+            keys_in(&measure.name(), &mut keys);
+        }
         let formulas = read("assets/formulas.tex");
-        assert!((lab.estimators)().iter().all(|estimator| formulas.contains(&format!("{}: ", estimator.id))));
+        assert!(lab.estimators.iter().all(|estimator| formulas.contains(&format!("{}: ", estimator.id))));
     }
     assert_worded(keys);
 }
@@ -107,20 +106,20 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
         .chain(LABS.map(|lab| lab.opening))
         .chain(["lab=inverse&data=nile&show=bregman,tikhonov,kernel"])
     {
-        let scene = Scene::parse(link).with("study.reps", "3");
+        let scene = Scene::parse(&format!("{link}&study.reps=3"));
         let report = run(&scene.link());
-        let settings = Settings::read(&scene).unwrap();
+        let settings = scene.settings().unwrap();
         assert_eq!(report.complaint(), "", "{link}");
-        for name in scene.get("figure").into_iter().flat_map(|names| names.split(',')) {
+        for name in scene.text("figure").into_iter().flat_map(|names| names.split(',')) {
             assert!(report.figures.iter().any(|figure| figure.id.starts_with(name)), "{name} in {link}");
         }
         for key in scene
-            .get("controls")
+            .text("controls")
             .into_iter()
             .flat_map(|keys| keys.split(','))
             .filter(|key| !["sample", "data"].contains(key))
         {
-            assert!(settings.has_effect(settings.setting(key).unwrap()), "{key} in {link}");
+            assert!(settings.has_effect(settings.lab.setting(key).unwrap()), "{key} in {link}");
         }
         for figure in &report.figures {
             let labels = figure.marks.iter().filter_map(|mark| mark.label.as_ref());

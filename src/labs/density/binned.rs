@@ -1,117 +1,101 @@
 //! The binned local polynomial estimate in the density lab.
 
-use super::{BANDWIDTH, ErrorGrid, Fitter, Problem, Smoother, Tradeoff, rule_choice};
+use super::keys::DERIVATIVE_FIGURE;
+use super::side_figures::SideFigures;
+use super::smoother::Smoother;
+use super::target::Target;
 use crate::estimators::density::bandwidth::Rule;
 use crate::estimators::density::binned::{Binned, REACH};
 use crate::estimators::density::kernel::Shape;
 use crate::estimators::density::poly::Estimate;
 use crate::figure::{Dash, Mark, Pen};
-use crate::labs::script::r_number;
-use crate::labs::setting::{Quantity, Setting};
-use crate::labs::{Context, Dataset, Estimator, Method, Report};
-use crate::stats::law::Law;
-use crate::stats::numeric::{linspace, logspace};
+use crate::fitting::Context;
+use crate::fitting::plugin::{BANDWIDTH, OnlyPlugin};
+use crate::note;
+use crate::report::Report;
+use crate::script::r_number;
+use crate::setting::{Estimator, Key, Quantity, Tuned, Words};
+use crate::stats::interval::Interval;
+use crate::stats::numeric::logspace;
 use crate::text::Outcome;
-use crate::{msg, note};
 
-pub static METHOD: Method<Fitter> = Method {
-    estimator: Estimator {
-        id: "binned",
-        pen: Pen::series(2),
-        settings: &[
-            Setting::number("binned.bw", "plugin", BANDWIDTH).or(&["plugin"]),
-            Setting::automatic("binned.degree", Quantity::count(0.0, 5.0)).folded(),
-        ],
-    },
-    fit,
-};
+static BINNED_BANDWIDTH: Key<Tuned<OnlyPlugin>> = Key::tuned("binned.bw", BANDWIDTH).watched_on(DERIVATIVE_FIGURE);
+static DEGREE: Key<Option<usize>> = Key::automatic_count("binned.degree", Quantity::count(0.0, 5.0)).folded();
 
-struct BinnedFit<'a> {
-    cx: &'a Context,
-    problem: Problem,
+pub static ESTIMATOR: Estimator =
+    Estimator { id: "binned", pen: Pen::series(2), settings: &[&BINNED_BANDWIDTH.setting, &DEGREE.setting] };
+
+struct BinnedFit {
+    target: Target,
     degree: usize,
     h: f64,
+    is_by_rule: bool,
     binned: Binned,
 }
 
-fn plugin(data: &Dataset, order: usize) -> f64 {
-    rule_choice(data, Rule::Plugin, order).bandwidth(Shape::Gaussian)
-}
-
-fn fit<'a>(cx: &'a Context, problem: &Problem) -> Outcome<Box<dyn Smoother + 'a>> {
-    let order = problem.order;
-    let problem = &if cx.settings.given("binned.bw").is_none() { problem.spread() } else { problem.clone() };
-    let degree = cx.settings.given("binned.degree").map_or(order + 1, |degree| degree as usize);
+pub async fn fit(cx: &Context, target: Target) -> Outcome<Box<dyn Smoother + '_>> {
+    let order = target.order;
+    let degree = cx.get(&DEGREE).unwrap_or(order + 1);
     if degree < order {
-        return Err(note!("bad-setting.degree", order, order)
-            .beside("binned.degree")
-            .offer(msg!("fix.reset"), &[("binned.degree", "auto")]));
+        return Err(note!("bad-setting.degree", order, order).resetting(&DEGREE));
     }
-    let h = cx.settings.given("binned.bw").unwrap_or_else(|| plugin(&problem.data, order));
-    Ok(Box::new(BinnedFit {
-        cx,
-        problem: problem.clone(),
-        degree,
-        h,
-        binned: Binned::new(problem.data.sample(), problem.data.total(), problem.support, h, degree),
-    }))
+    let given = cx.get(&BINNED_BANDWIDTH).given();
+    let target = if given.is_none() { target.spread() } else { target };
+    let h = given.unwrap_or_else(|| target.data.plugin_bandwidth(order));
+    let binned = Binned::new(target.data.sample(), target.data.total(), target.support, h, degree);
+    Ok(Box::new(BinnedFit { target, degree, h, is_by_rule: given.is_none(), binned }))
 }
 
-impl Smoother for BinnedFit<'_> {
-    fn bandwidth(&self) -> f64 {
-        self.h
-    }
-
+impl Smoother for BinnedFit {
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
-        points.iter().map(|&x| self.binned.estimate(self.problem.data.sample(), order, x)).collect()
+        points.iter().map(|&x| self.binned.estimate(self.target.data.sample(), order, x)).collect()
     }
 
     fn integration_grids(&self) -> Vec<Vec<f64>> {
-        super::stretches_near_data(&self.problem.data, REACH * self.h, self.problem.support, self.h / 4.0)
+        self.target.grids_near_data(REACH * self.h, self.target.support, self.h / 4.0)
+    }
+
+    fn bandwidth(&self) -> Option<f64> {
+        Some(self.h)
     }
 
     fn annotate(&self, report: &mut Report) {
-        let hint = report.hint("binned.bw", (0.0, self.problem.data.sample().robust_scale()), self.h);
-        hint.marks.push(("plugin".to_owned(), plugin(&self.problem.data, self.problem.order)));
-        report.hint("binned.degree", (0.0, 1.0), self.degree);
-        let choice = rule_choice(&self.problem.data, Rule::Plugin, self.problem.order);
-        if self.cx.settings.given("binned.bw").is_none() {
-            super::mention_ties(&self.problem.data, &choice, Shape::Gaussian, report);
+        let Target { data, order, .. } = &self.target;
+        let hint = report.hint(&BINNED_BANDWIDTH).measured_in(data.bandwidth_units()).resolved_to(self.h);
+        hint.tick(OnlyPlugin::Plugin.word(), data.plugin_bandwidth(*order));
+        report.hint(&DEGREE).resolved_to(self.degree);
+        if self.is_by_rule {
+            self.target.mention_ties(&data.rule_choice(Rule::Plugin, *order), Shape::Gaussian, report);
         }
     }
 
-    fn variant(&self) -> String {
-        self.degree.to_string()
-    }
-
-    fn tradeoff(&self, law: &Law, grid: &ErrorGrid) -> Tradeoff {
-        let usual = plugin(&self.problem.data, self.problem.order);
-        grid.tradeoff(self.cx, law, logspace(usual / 3.0, usual * 4.0, 20), |ideal, h, points| {
-            let binned = Binned::new(
-                ideal.sample(),
-                ideal.total(),
-                (ideal.sample().min(), ideal.sample().max()),
-                h,
-                self.degree,
-            );
-            points.iter().map(|&x| binned.estimate(ideal.sample(), self.problem.order, x)).collect()
-        })
+    fn add_side_figures<'s>(&'s self, figures: &mut SideFigures<'s, '_>) {
+        let Target { data, order, .. } = &self.target;
+        figures.tradeoff(&BINNED_BANDWIDTH, self.degree, |grid| {
+            let usual = data.plugin_bandwidth(*order);
+            grid.tradeoff(data, logspace(usual / 3.0, usual * 4.0, 20), |ideal, h, points| {
+                let binned = Binned::new(ideal.sample(), ideal.total(), ideal.sample().range(), h, self.degree);
+                points.iter().map(|&x| binned.estimate(ideal.sample(), *order, x)).collect()
+            })
+        });
     }
 
     fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
-        let (lower, upper) = self.problem.support;
-        let points = linspace((x - 2.0 * self.h).max(lower), (x + 2.0 * self.h).min(upper), 40);
-        let local = self.binned.local_fit(self.problem.data.sample(), order, x, &points);
-        local.map(|local| Mark::line(&points, &local, pen.dash(Dash::Solid).width(1.5))).into_iter().collect()
+        let points = Interval::around(x, 2.0 * self.h).within(self.target.support).points(40);
+        let Some(local) = self.binned.local_fit(self.target.data.sample(), order, x, &points) else {
+            return Vec::new();
+        };
+        vec![Mark::line(&points, &local, pen.dash(Dash::Solid).width(1.5))]
     }
 
-    fn r_code(&self) -> String {
-        let [h, from, to] = [self.h, self.problem.support.0, self.problem.support.1].map(r_number);
-        format!(
-            "{}\nh <- {h}\np <- {}\nsupport <- c({from}, {to})\n{}",
-            self.problem.r_values(),
+    fn r_code(&self, _: &[f64]) -> Option<String> {
+        let [from, to] = self.target.support.ends().map(r_number);
+        Some(format!(
+            "{}\nh <- {}\np <- {}\nsupport <- c({from}, {to})\n{}",
+            self.target.r_values(),
+            r_number(self.h),
             self.degree,
             include_str!("../../../assets/scripts/binned.R").trim_end()
-        )
+        ))
     }
 }

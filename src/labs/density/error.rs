@@ -1,12 +1,18 @@
 //! How far an estimate lies from the truth.
 
-use super::Smoother;
+use super::keys::{ERROR_POINTS, ERROR_RANGE};
 use crate::estimators::density::poly::Estimate;
-use crate::labs::{Context, Dataset, pictures};
-use crate::note;
+use crate::fitting::{Context, Dataset};
+use crate::plots::density::law_range;
+use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::midpoints;
 use crate::text::Outcome;
+use crate::{note, question};
+
+const IDEAL_SIZE: usize = 1500;
+
+question!(struct IdealSample {} -> Outcome<Dataset>);
 
 /// Squared bias and variance, each integrated, against the bandwidth.
 #[derive(Default)]
@@ -17,64 +23,65 @@ pub struct Tradeoff {
 }
 
 /// The midpoint rule that errors are integrated by.
+#[derive(Clone, PartialEq)]
 pub struct ErrorGrid {
+    pub law: Law,
+    order: usize,
     pub points: Vec<f64>,
-    pub width: f64,
+    width: f64,
 }
 
 impl ErrorGrid {
-    pub fn new(cx: &Context, law: &Law) -> Outcome<Self> {
-        let (from, to) = match cx.settings.numbers("error.range") {
-            None => pictures::law_range(law),
-            Some(&[from, to]) if from < to => (from, to),
-            Some(_) => return Err(note!("bad-setting.range").beside("error.range")),
+    pub fn new(cx: &Context, law: &Law, order: usize) -> Outcome<Self> {
+        let range = match cx.get(&ERROR_RANGE)[..] {
+            [] => law_range(law),
+            [from, to] if from < to => Interval::new(from, to),
+            _ => return Err(note!("bad-setting.range").beside(&ERROR_RANGE)),
         };
-        let count = cx.settings.count("error.points");
-        Ok(Self { points: midpoints(from, to, count), width: (to - from) / count as f64 })
+        let count = cx.get(&ERROR_POINTS);
+        Ok(Self {
+            law: law.clone(),
+            order,
+            points: midpoints(range.low, range.high, count),
+            width: range.width() / count as f64,
+        })
+    }
+
+    pub fn truth_at(&self, x: f64) -> f64 {
+        self.law.derivative(self.order, x)
     }
 
     pub fn integrate(&self, values: impl Iterator<Item = f64>) -> f64 {
         self.width * values.filter(|value| value.is_finite()).sum::<f64>()
     }
 
-    /// The estimate on the grid. Where it is undefined it counts as 0, as it is outside its support.
-    pub fn curve(&self, smoother: &dyn Smoother, order: usize) -> Vec<f64> {
-        smoother.curve(order, &self.points).into_iter().map(|y| if y.is_nan() { 0.0 } else { y }).collect()
-    }
-
-    pub fn squared_error(&self, curve: &[f64], law: &Law, order: usize) -> f64 {
-        self.integrate(self.points.iter().zip(curve).map(|(&x, y)| (y - law.derivative(order, x)).powi(2)))
+    /// Of a curve on the grid.
+    pub fn squared_error(&self, curve: &[f64]) -> f64 {
+        self.integrate(self.points.iter().zip(curve).map(|(&x, y)| (y - self.truth_at(x)).powi(2)))
     }
 
     /// For an estimator that is linear in the data: on an ideal sample of the law it returns its own expectation,
     /// with a standard error that only needs rescaling to n.
     pub fn tradeoff(
         &self,
-        cx: &Context,
-        law: &Law,
+        data: &Dataset,
         bandwidths: Vec<f64>,
         fit: impl Fn(&Dataset, f64, &[f64]) -> Vec<Estimate>,
     ) -> Tradeoff {
-        const IDEAL_SIZE: usize = 1500;
-        let order = cx.settings.count("deriv");
-        let ideal = cx.data.memo.get("ideal sample", || {
-            Dataset::new(
-                vec![midpoints(0.0, 1.0, IDEAL_SIZE).into_iter().map(|p| law.quantile(p)).collect()],
-                Vec::new(),
-            )
-        });
+        let quantiles = || midpoints(0.0, 1.0, IDEAL_SIZE).into_iter().map(|p| self.law.quantile(p)).collect();
+        let ideal = data.memo.get(IdealSample {}, || data.with_values(quantiles()));
         let Ok(ideal) = ideal.as_ref() else { return Tradeoff::default() };
         let every = self.points.len().div_ceil(60);
         let points: Vec<f64> = self.points.iter().copied().skip(every / 2).step_by(every).collect();
-        let risk = |&h: &f64| {
+        let mut tradeoff = Tradeoff::default();
+        for &h in &bandwidths {
             let estimates = fit(ideal, h, &points);
-            let bias =
-                estimates.iter().zip(&points).map(|(estimate, &x)| (estimate.value - law.derivative(order, x)).powi(2));
+            let bias = estimates.iter().zip(&points).map(|(estimate, &x)| (estimate.value - self.truth_at(x)).powi(2));
             let variance =
-                estimates.iter().map(|estimate| estimate.se.powi(2) * IDEAL_SIZE as f64 / cx.data.sample().size());
-            (every as f64 * self.integrate(bias), every as f64 * self.integrate(variance))
-        };
-        let (squared_bias, variance) = bandwidths.iter().map(risk).unzip();
-        Tradeoff { bandwidths, squared_bias, variance }
+                estimates.iter().map(|estimate| estimate.se.powi(2) * IDEAL_SIZE as f64 / data.sample().size());
+            tradeoff.squared_bias.push(every as f64 * self.integrate(bias));
+            tradeoff.variance.push(every as f64 * self.integrate(variance));
+        }
+        Tradeoff { bandwidths, ..tradeoff }
     }
 }

@@ -2,143 +2,160 @@
 
 use std::rc::Rc;
 
-use super::{Band, ErrorGrid, Fitter, Problem, Smoother, Tradeoff, rule_choice};
-use crate::estimators::density::bandwidth::Rule;
-use crate::estimators::density::kernel;
+use super::keys::DERIVATIVE_FIGURE;
+use super::side_figures::SideFigures;
+use super::smoother::{Band, Smoother};
+use super::target::Target;
+use crate::estimators::density::bandwidth::Criterion;
 use crate::estimators::density::poly::{Estimate, HIGHEST_DEGREE, Weighting, Window};
 use crate::estimators::density::poly_band::MaximumSimulator;
 use crate::estimators::density::poly_bandwidth::{Design, Search};
 use crate::estimators::density::poly_reach::{Reach, Stretch};
 use crate::figure::{Dash, Mark, Pen, Shape};
-use crate::labs::script::r_vector;
-use crate::labs::setting::{Quantity, Setting, Unit};
-use crate::labs::{Context, Dataset, Estimator, Method, Report, Work};
-use crate::stats::law::Law;
+use crate::fitting::laws::CONFIDENCE;
+use crate::fitting::{Context, Dataset, Work};
+use crate::report::Report;
+use crate::script::r_vector;
+use crate::setting::{Estimator, Key, Quantity, Tuned, Unit, Words};
+use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::numeric::{linspace, logspace, thin};
 use crate::stats::random::Purpose;
 use crate::stats::sample::{Sample, quantile, sorted};
 use crate::text::Outcome;
-use crate::{msg, note};
+use crate::{note, question, words};
 
-pub static METHOD: Method<Fitter> = Method {
-    estimator: Estimator {
-        id: "poly",
-        pen: Pen::series(1),
-        settings: &[
-            Setting::number("poly.bw", "imse", Quantity::positive(0.05, 10.0).in_units(Unit::Scale))
-                .or(&["imse", "mse"]),
-            Setting::choice("poly.band", &["none", "pointwise", "uniform"]),
-            Setting::number("poly.level", "0.95", Quantity::real(0.5, 0.99).within(0.5, 0.999))
-                .when(|settings| settings.text("poly.band") != "none"),
-            Setting::automatic("poly.degree", Quantity::count(1.0, HIGHEST_DEGREE as f64)).folded(),
-            Setting::choice("poly.shape", &["triangular", "epanechnikov", "uniform"]).folded(),
-        ],
-    },
-    fit,
+words! {
+    enum PolyRule {
+        Integrated = "imse",
+        ByPoint = "mse",
+    }
+}
+
+words! {
+    enum BandKind {
+        None = "none",
+        Pointwise = "pointwise",
+        Uniform = "uniform",
+    }
+}
+
+words!(impl Weighting { Triangular = "triangular", Epanechnikov = "epanechnikov", Uniform = "uniform" });
+
+static POLY_BANDWIDTH: Key<Tuned<PolyRule>> =
+    Key::tuned("poly.bw", Quantity::positive(0.05, 10.0).in_units(Unit::Scale)).watched_on(DERIVATIVE_FIGURE);
+static BAND: Key<BandKind> = Key::choice("poly.band");
+static LEVEL: Key<f64> =
+    Key::number("poly.level", "0.95", CONFIDENCE).when(|settings| settings.get(&BAND) != BandKind::None);
+static DEGREE: Key<Option<usize>> =
+    Key::automatic_count("poly.degree", Quantity::count(1.0, HIGHEST_DEGREE as f64)).folded();
+static WEIGHTING: Key<Weighting> = Key::choice("poly.shape").folded();
+
+pub static ESTIMATOR: Estimator = Estimator {
+    id: "poly",
+    pen: Pen::series(1),
+    settings: &[&POLY_BANDWIDTH.setting, &BAND.setting, &LEVEL.setting, &DEGREE.setting, &WEIGHTING.setting],
 };
 
+question!(struct BandwidthSearch { design: Design } -> Search);
+
 enum Bandwidth {
-    Given(f64),
-    Integrated(f64),
+    Constant(f64),
     ByPoint(Box<dyn Fn(f64) -> f64>),
 }
 
 struct PolyFit<'a> {
     cx: &'a Context,
-    data: Rc<Dataset>,
+    target: Target,
     design: Design,
-    support: (f64, f64),
-    bulk: (f64, f64),
+    bulk: Interval,
     bandwidth: Bandwidth,
     /// Under a rule, the stretches that the curve is drawn on.
     reach: Option<Reach>,
-    points: Vec<f64>,
-    r_values: String,
 }
 
 impl Bandwidth {
     fn at(&self, x: f64) -> f64 {
         match self {
-            Self::Given(h) | Self::Integrated(h) => *h,
+            Self::Constant(h) => *h,
             Self::ByPoint(at) => at(x),
         }
     }
 }
 
-fn fit<'a>(cx: &'a Context, problem: &Problem) -> Outcome<Box<dyn Smoother + 'a>> {
-    let settings = &cx.settings;
-    let order = problem.order;
-    let degree = settings.given("poly.degree").map_or(order + 2, |degree| degree as usize);
+pub async fn fit(cx: &Context, target: Target) -> Outcome<Box<dyn Smoother + '_>> {
+    let order = target.order;
+    let degree = cx.get(&DEGREE).unwrap_or(order + 2);
     if degree <= order {
-        return Err(note!("bad-setting.degree", order, order + 1)
-            .beside("poly.degree")
-            .offer(msg!("fix.reset"), &[("poly.degree", "auto")]));
+        return Err(note!("bad-setting.degree", order, order + 1).resetting(&DEGREE));
     }
-    let weighting = settings.pick("poly.shape", &[Weighting::Triangular, Weighting::Epanechnikov, Weighting::Uniform]);
-    let design = Design { weighting: weighting.unwrap_or(Weighting::Triangular), degree, order };
-    let points = super::script::points(cx, &problem.data);
-    let problem = &if settings.given("poly.bw").is_none() { problem.spread() } else { problem.clone() };
-    let data = Rc::clone(&problem.data);
-    let bandwidth = match settings.text("poly.bw") {
-        "imse" => Bandwidth::Integrated(search(&data, design).integrated()),
-        "mse" => Bandwidth::ByPoint(Box::new(search(&data, design).by_point())),
-        _ => Bandwidth::Given(settings.number("poly.bw")),
+    let design = Design { weighting: cx.get(&WEIGHTING), degree, order };
+    let tuning = cx.get(&POLY_BANDWIDTH);
+    let target = if tuning.rule().is_some() { target.spread() } else { target };
+    let data = &target.data;
+    let bandwidth = match tuning {
+        Tuned::By(PolyRule::Integrated) => Bandwidth::Constant(search(data, design).integrated()),
+        Tuned::By(PolyRule::ByPoint) => Bandwidth::ByPoint(Box::new(search(data, design).by_point())),
+        Tuned::Given(h) => Bandwidth::Constant(h),
     };
-    let reach = (!matches!(bandwidth, Bandwidth::Given(_))).then(|| {
-        let mut reach = Reach::new(data.tree(), design, search(&data, design).integrated());
-        reach.extend_to(data.tree(), reached_support(data.sample(), problem.support));
+    let reach = tuning.rule().map(|_| {
+        let mut reach = Reach::new(data.tree(), design, search(data, design).integrated());
+        reach.extend_to(data.tree(), reached_support(data.sample(), target.support));
         reach.trim(data.tree(), |x| bandwidth.at(x));
         reach
     });
-    Ok(Box::new(PolyFit {
-        cx,
-        design,
-        support: problem.support,
-        bulk: data.sample().bulk(),
-        data,
-        bandwidth,
-        reach,
-        points,
-        r_values: problem.r_values(),
-    }))
+    Ok(Box::new(PolyFit { cx, design, bulk: data.sample().bulk(), bandwidth, reach, target }))
 }
 
 /// The support, cut back to the data at a bound that they stop well short of. Between the two, a fit would only
 /// extrapolate, and dive or soar.
-fn reached_support(sample: &Sample, (lower, upper): (f64, f64)) -> (f64, f64) {
+fn reached_support(sample: &Sample, support: Interval) -> Interval {
     let share = (10.0 / sample.size()).min(0.25);
     let end = |bound: f64, edge: f64, inner: f64| {
         if (edge - bound).abs() <= 0.4 * (inner - edge).abs() + sample.rounding.step { bound } else { edge }
     };
-    (end(lower, sample.min(), sample.quantile(share)), end(upper, sample.max(), sample.quantile(1.0 - share)))
+    Interval::new(
+        end(support.low, sample.min(), sample.quantile(share)),
+        end(support.high, sample.max(), sample.quantile(1.0 - share)),
+    )
 }
 
 fn search(data: &Dataset, design: Design) -> Rc<Search> {
-    data.memo.get(&format!("{design:?}"), || {
-        let plugin = rule_choice(data, Rule::Plugin, design.order).bandwidth(kernel::Shape::Gaussian);
-        Search::new(data.sample(), data.tree(), design, plugin)
-    })
+    let run = || Search::new(data.sample(), data.tree(), design, data.plugin_bandwidth(design.order));
+    data.memo.get(BandwidthSearch { design }, run)
 }
 
 impl PolyFit<'_> {
-    fn bandwidth_at(&self, x: f64) -> Option<f64> {
+    /// By point, the median over the bulk of the data.
+    fn typical_bandwidth(&self) -> f64 {
+        match &self.bandwidth {
+            Bandwidth::Constant(h) => *h,
+            Bandwidth::ByPoint(at) => {
+                quantile(&sorted(&self.bulk.points(51).into_iter().map(at).collect::<Vec<_>>()), 0.5)
+            }
+        }
+    }
+
+    fn window_at(&self, x: f64) -> Option<f64> {
         let h = self.bandwidth.at(x);
-        let Some(reach) = &self.reach else { return (self.support.0..=self.support.1).contains(&x).then_some(h) };
+        let Some(reach) = &self.reach else { return self.target.support.contains(x).then_some(h) };
         // On the way to a far outlier, a widened window would only extrapolate the bulk's edge.
-        let widened = reach.window(self.data.tree(), x, h)?;
-        let sample = self.data.sample();
+        let widened = reach.window(self.target.data.tree(), x, h)?;
+        let range = self.target.data.sample().range();
         let towards_outlier =
-            (x < self.bulk.0 && sample.min() < self.bulk.0) || (x > self.bulk.1 && sample.max() > self.bulk.1);
+            (x < self.bulk.low && range.low < self.bulk.low) || (x > self.bulk.high && range.high > self.bulk.high);
         (widened == h || !towards_outlier).then_some(widened)
     }
 
+    fn estimate(&self, design: Design, x: f64) -> Estimate {
+        self.window_at(x).map_or(Estimate::GAP, |h| design.estimate(self.target.data.tree(), x, h))
+    }
+
     /// Simulated over the data's own range, so that neither the view nor the points asked for can change it.
-    async fn uniform_critical(&self, order: usize, level: f64) -> f64 {
+    async fn uniform_critical(&self, Design { weighting, degree, order }: Design, level: f64) -> f64 {
         let points = thin(&self.integration_grids().concat(), 120);
-        let windows: Vec<(f64, f64)> = points.into_iter().filter_map(|x| Some((x, self.bandwidth_at(x)?))).collect();
         let mut simulator =
-            MaximumSimulator::new(self.data.tree(), self.design.weighting, self.design.degree + 1, order, &windows);
+            MaximumSimulator::new(self.target.data.tree(), weighting, degree, order, &points, |x| self.window_at(x));
         let rng = &mut self.cx.streams.fast(Purpose::Band, order);
         for _ in 0..2000 {
             simulator.simulate(rng);
@@ -147,51 +164,31 @@ impl PolyFit<'_> {
         simulator.critical_value(level)
     }
 
-    fn of_degree(&self, degree: usize, order: usize, points: &[f64]) -> Vec<Estimate> {
-        let tree = self.data.tree();
-        let design = Design { degree, order, ..self.design };
-        points.iter().map(|&x| self.bandwidth_at(x).map_or(Estimate::GAP, |h| design.estimate(tree, x, h))).collect()
+    fn describe_slider(&self, search: Option<Rc<Search>>, report: &mut Report) {
+        let hint = report.hint(&POLY_BANDWIDTH).measured_in(self.target.data.bandwidth_units());
+        hint.resolved_to(self.typical_bandwidth());
+        if let Some(search) = search {
+            hint.tick(PolyRule::Integrated.word(), search.integrated());
+        }
+    }
+
+    fn known_search(&self) -> Option<Rc<Search>> {
+        self.target.data.memo.peek(&BandwidthSearch { design: self.design })
     }
 }
 
 impl Smoother for PolyFit<'_> {
-    /// By point, the median over the bulk of the data.
-    fn bandwidth(&self) -> f64 {
-        match &self.bandwidth {
-            Bandwidth::Given(h) | Bandwidth::Integrated(h) => *h,
-            Bandwidth::ByPoint(at) => {
-                quantile(&sorted(&linspace(self.bulk.0, self.bulk.1, 51).into_iter().map(at).collect::<Vec<_>>()), 0.5)
-            }
-        }
-    }
-
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
-        self.of_degree(self.design.degree, order, points)
-    }
-
-    fn band(&self, order: usize) -> Option<Work<'_, Band>> {
-        let level = self.cx.settings.number("poly.level");
-        let is_uniform = self.cx.settings.text("poly.band") == "uniform";
-        let work = async move {
-            let critical = if is_uniform { self.uniform_critical(order, level).await } else { normal::critical(level) };
-            Ok(Band { level, critical, is_uniform })
-        };
-        (self.cx.settings.text("poly.band") != "none").then(|| Box::pin(work) as Work<Band>)
-    }
-
-    /// One degree higher at the same bandwidth, which takes out the leading bias.
-    fn interval_centres(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
-        self.of_degree(self.design.degree + 1, order, points)
+        points.iter().map(|&x| self.estimate(Design { order, ..self.design }, x)).collect()
     }
 
     fn integration_grids(&self) -> Vec<Vec<f64>> {
-        let h = self.bandwidth();
-        let Some(reach) = &self.reach else { return super::stretches_near_data(&self.data, h, self.support, h / 10.0) };
-        let length = reach.points(self.bulk, 1).1;
+        let h = self.typical_bandwidth();
+        let Some(reach) = &self.reach else { return self.target.grids_near_data(h, self.target.support, h / 10.0) };
+        let length = reach.length(self.bulk);
         let spacing = (h / 10.0).clamp(length / 1000.0, length / 150.0);
         let grid = |stretch: &Stretch| {
-            let from = self.bulk.0.clamp(stretch.from, stretch.to);
-            let to = self.bulk.1.clamp(stretch.from, stretch.to);
+            let [from, to] = self.bulk.ends().map(|end| end.clamp(stretch.from, stretch.to));
             let within = linspace(from, to, ((to - from) / spacing) as usize + 8);
             let mut grid = [linspace(stretch.from, from, 20), within, linspace(to, stretch.to, 20)].concat();
             grid.dedup();
@@ -200,68 +197,97 @@ impl Smoother for PolyFit<'_> {
         reach.stretches.iter().map(grid).collect()
     }
 
-    fn annotate(&self, report: &mut Report) {
-        let known = self.data.memo.peek::<Search>(&format!("{:?}", self.design));
-        let marks = known.map(|search| ("imse".to_owned(), search.integrated()));
-        report.hint("poly.bw", (0.0, self.data.sample().robust_scale()), self.bandwidth()).marks.extend(marks);
-
-        if let Some(reach) = &self.reach {
-            let sample = self.data.sample();
-            let within = |from: f64, to: f64| sample.sorted.len() - sample.count_outside((from, to));
-            let covered: usize = reach.stretches.iter().map(|stretch| within(stretch.from, stretch.to)).sum();
-            let left = within(self.bulk.0, self.bulk.1).saturating_sub(covered);
-            if left as f64 > 0.06 * sample.size() {
-                report.notice(note!("sparse", left));
-            }
-        }
-        report.hint("poly.degree", (0.0, 1.0), self.design.degree);
+    fn bandwidth(&self) -> Option<f64> {
+        Some(self.typical_bandwidth())
     }
 
-    fn variant(&self) -> String {
-        format!("{:?}", self.design)
-    }
-
-    fn criterion(&self) -> Option<(Vec<f64>, Vec<f64>)> {
-        let search = search(&self.data, self.design);
-        let bandwidths = logspace(search.integrated() / 3.0, search.integrated() * 2.0, 19);
-        let errors = bandwidths.iter().map(|&h| search.error_at(self.data.tree(), h)).collect();
-        Some((bandwidths, errors))
-    }
-
-    fn tradeoff(&self, law: &Law, grid: &ErrorGrid) -> Tradeoff {
-        let usual = search(&self.data, self.design).integrated();
-        grid.tradeoff(self.cx, law, logspace(usual / 3.0, usual * 3.0, 20), |ideal, h, points| {
-            let tree = ideal.tree();
-            let reach = Reach::new(ideal.tree(), self.design, usual);
-            let at = |&x: &f64| reach.window(tree, x, h).map_or(Estimate::GAP, |h| self.design.estimate(tree, x, h));
-            points.iter().map(at).collect()
+    /// Around a fit of one degree higher at the same bandwidth, which takes out the leading bias.
+    fn band(&self, order: usize) -> Work<'_, Option<Band<'_>>> {
+        let corrected = Design { degree: self.design.degree + 1, order, ..self.design };
+        let level = self.cx.get(&LEVEL);
+        let kind = self.cx.get(&BAND);
+        Box::pin(async move {
+            let critical = match kind {
+                BandKind::None => return Ok(None),
+                BandKind::Pointwise => normal::critical(level),
+                BandKind::Uniform => self.uniform_critical(corrected, level).await,
+            };
+            let at = move |x: f64| {
+                let Estimate { value, se } = self.estimate(corrected, x);
+                Interval::around(value, critical * se)
+            };
+            Ok(Some(Band { level, is_uniform: kind == BandKind::Uniform, at: Box::new(at) }))
         })
+    }
+
+    fn has_slow_band(&self) -> bool {
+        self.cx.get(&BAND) == BandKind::Uniform
+    }
+
+    fn annotate(&self, report: &mut Report) {
+        self.describe_slider(self.known_search(), report);
+        report.hint(&DEGREE).resolved_to(self.design.degree);
+        let Some(reach) = &self.reach else { return };
+        let sample = self.target.data.sample();
+        let within = |stretch: &Stretch| sample.inside(Interval::new(stretch.from, stretch.to)).len();
+        let left = sample.inside(self.bulk).len().saturating_sub(reach.stretches.iter().map(within).sum());
+        if left as f64 > 0.06 * sample.size() {
+            report.notice(note!("sparse", left));
+        }
+    }
+
+    fn annotate_at_leisure<'s>(&'s self, report: &'s mut Report) -> Work<'s, ()> {
+        Box::pin(async {
+            if self.known_search().is_none() {
+                self.cx.pace.publish(report).await;
+            }
+            self.describe_slider(Some(search(&self.target.data, self.design)), report);
+            Ok(())
+        })
+    }
+
+    fn add_side_figures<'s>(&'s self, figures: &mut SideFigures<'s, '_>) {
+        let data = &self.target.data;
+        let design = self.design;
+        figures.tradeoff(&POLY_BANDWIDTH, design, move |grid| {
+            let usual = search(data, design).integrated();
+            grid.tradeoff(data, logspace(usual / 3.0, usual * 3.0, 20), |ideal, h, points| {
+                let tree = ideal.tree();
+                let reach = Reach::new(tree, design, usual);
+                points
+                    .iter()
+                    .map(|&x| reach.window(tree, x, h).map_or(Estimate::GAP, |h| design.estimate(tree, x, h)))
+                    .collect()
+            })
+        });
+        figures.criterion(&POLY_BANDWIDTH, (design, self.target.spread_step), move || {
+            let search = search(data, design);
+            let bandwidths = logspace(search.integrated() / 3.0, search.integrated() * 2.0, 19);
+            Criterion { scores: bandwidths.iter().map(|&h| search.error_at(data.tree(), h)).collect(), bandwidths }
+        });
     }
 
     fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
         let Design { weighting, degree, .. } = self.design;
-        let marks = || {
-            let h = self.bandwidth_at(x)?;
-            let points = linspace((x - h).max(self.support.0), (x + h).min(self.support.1), 60);
-            let local =
-                Window::new(self.data.tree(), weighting, x, h, degree)?.fit(degree)?.implied_density(order, &points);
-            Some(vec![
-                Mark::new(Shape::Span(x - h, x + h), pen.faint(0.07)),
-                Mark::line(&points, &local, pen.dash(Dash::Solid).width(1.5)),
-            ])
-        };
-        marks().unwrap_or_default()
+        let Some(h) = self.window_at(x) else { return Vec::new() };
+        let window = Window::new(self.target.data.tree(), weighting, x, h, degree);
+        let Some(local) = window.as_ref().and_then(|window| window.fit(degree)) else { return Vec::new() };
+        let points = Interval::around(x, h).within(self.target.support).points(60);
+        vec![
+            Mark::new(Shape::Span(Interval::around(x, h)), pen.faint(0.07)),
+            Mark::line(&points, &local.implied_density(order, &points), pen.dash(Dash::Solid).width(1.5)),
+        ]
     }
 
-    fn r_code(&self) -> String {
-        let windows = self.points.iter().copied().map(|x| self.bandwidth_at(x).unwrap_or(f64::NAN));
-        let h = r_vector(&windows.collect::<Vec<_>>());
-        let degree = self.design.degree;
-        let shape = self.cx.settings.text("poly.shape");
-        format!(
-            "{}\nh <- {h}\np <- {degree}\nshape <- \"{shape}\"\n{}",
-            self.r_values,
+    fn r_code(&self, points: &[f64]) -> Option<String> {
+        let windows: Vec<f64> = points.iter().map(|&x| self.window_at(x).unwrap_or(f64::NAN)).collect();
+        Some(format!(
+            "{}\nh <- {}\np <- {}\nshape <- \"{}\"\n{}",
+            self.target.r_values(),
+            r_vector(&windows),
+            self.design.degree,
+            self.design.weighting.word(),
             include_str!("../../../assets/scripts/poly.R").trim_end()
-        )
+        ))
     }
 }

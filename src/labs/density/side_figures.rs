@@ -1,104 +1,193 @@
 //! The density lab's smaller figures. None depends on the bandwidth, so a drag only moves their markers.
 
-use super::{ErrorGrid, Fit, rule_choice};
-use crate::estimators::density::bandwidth::Rule;
-use crate::estimators::density::kernel;
+use std::marker::PhantomData;
+
+use super::error::{ErrorGrid, Tradeoff};
+use super::summary::{Fit, Summary};
+use crate::estimators::density::bandwidth::Criterion;
 use crate::estimators::density::sizer::{Slope, slopes};
 use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape, Tile};
-use crate::labs::{Context, Dataset, Report};
-use crate::msg;
+use crate::fitting::ties::{MASSES, Masses};
+use crate::fitting::{Context, Dataset, Gallery, Question};
+use crate::plots::density::over_variable;
+use crate::setting::Setting;
+use crate::stats::interval::Interval;
 use crate::stats::numeric::{extent, logspace, midpoints};
-use crate::text::Outcome;
+use crate::text::Message;
+use crate::{msg, question};
 
-pub async fn add(cx: &Context, fit: &Fit<'_>, view: (f64, f64), report: &mut Report) -> Outcome<()> {
-    let order = fit.problem.order;
-    let masses = cx.settings.text("masses");
-    for (estimator, smoother) in &fit.smoothers {
-        let key = format!("{} {order} {masses} {}", estimator.id, smoother.variant());
-        let against_h = |kind: &str, y_label, log_y| {
-            let figure = Figure::new(&format!("{kind}:{}", estimator.id), msg!("axis.bandwidth"), y_label);
-            figure.of(estimator.name()).logarithmic(true, log_y).dragging(&format!("{}.bw", estimator.id))
-        };
-        let marker = Mark::vertical(smoother.bandwidth(), estimator.pen.dash(Dash::Solid).width(1.5))
-            .named(msg!("series.current-h"));
-
-        if let Some(law) = cx.data.law() {
-            let grid = ErrorGrid::new(cx, law)?;
-            let key = format!("tradeoff {key} {} {} {}", grid.points[0], grid.points.len(), grid.width);
-            let parts = cx.remember(&key, report, async { smoother.tradeoff(law, &grid) }).await;
-            let total: Vec<f64> =
-                parts.squared_bias.iter().zip(&parts.variance).map(|(bias, variance)| bias + variance).collect();
-            let mut figure = against_h("tradeoff", msg!("axis.integrated-error"), true);
-            figure.add(
-                Mark::line(&parts.bandwidths, &parts.squared_bias, Pen::series(3).width(2.0))
-                    .named(msg!("series.squared-bias")),
-            );
-            figure.add(
-                Mark::line(&parts.bandwidths, &parts.variance, Pen::series(4).width(2.0))
-                    .named(msg!("series.variance")),
-            );
-            figure.add(Mark::line(&parts.bandwidths, &total, Pen::STRONG).named(msg!("series.sum")));
-            if let Some((least, most)) = extent(total.iter().copied()).filter(|extent| extent.0 > 0.0) {
-                figure.y.range = (least / 20.0, (2.0 * most).min(100.0 * least));
-            }
-            figure.fit();
-            figure.add(marker.clone());
-            report.figures.push(figure);
-        }
-        if let Some((bandwidths, scores)) =
-            &*cx.remember(&format!("criterion {key}"), report, async { smoother.criterion() }).await
-        {
-            let is_positive = !scores.iter().any(|&score| score <= 0.0);
-            let mut figure = against_h("criterion", msg!("axis.criterion"), is_positive);
-            figure.add(Mark::line(bandwidths, scores, Pen::STRONG).named(msg!("axis.criterion")));
-            if let Some((least, _)) = extent(scores.iter().copied()).filter(|_| !is_positive) {
-                // Cross-validation soars at small bandwidths, which would hide its minimum.
-                let depth = (scores[scores.len() - 1] - least).max(0.1 * least.abs());
-                figure.y.range = (least - 0.15 * depth, least + 1.6 * depth);
-            }
-            figure.fit();
-            figure.add(marker);
-            report.figures.push(figure);
-        }
+pub fn add<'s>(gallery: &mut Gallery<'s>, cx: &'s Context, summary: &'s Summary, view: Interval) {
+    for fit in &summary.fits {
+        fit.smoother.add_side_figures(&mut SideFigures { gallery, cx, summary, fit });
     }
-    let mut map =
-        (*cx.remember(&format!("sizer {view:?} {masses}"), report, sizer(cx, &fit.problem.data, view)).await).clone();
-    if let Some((estimator, smoother)) = fit.smoothers.iter().find(|(estimator, _)| estimator.id == "kernel") {
-        let sd = smoother.bandwidth() * super::kernel::shape(cx).variance().sqrt();
-        map.add(Mark::horizontal(sd, Pen::STRONG).named(estimator.name()));
-    }
-    report.figures.push(map);
-    Ok(())
+    let question = Slopes { view, masses: cx.get(&MASSES) };
+    gallery.add_from("sizer", question, SlopeMap::new(cx, &summary.target.data, view), move |blank, map| {
+        let mut figure = map.draw(over_variable(blank, &cx.data, view));
+        for fit in &summary.fits {
+            if let Some(sd) = fit.smoother.kernel_sd() {
+                figure.add(Mark::horizontal(sd, Pen::STRONG).named(fit.series.name()));
+            }
+        }
+        Some(figure)
+    });
 }
 
-async fn sizer(cx: &Context, data: &Dataset, view: (f64, f64)) -> Figure {
-    const ROWS: usize = 26;
-    const COLUMNS: usize = 120;
-    let usual = rule_choice(data, Rule::Plugin, 1).bandwidth(kernel::Shape::Gaussian);
-    let least = (usual / 5.0).max(0.65 * data.sample().rounding.step);
-    let edges = logspace(least, (5.0 * usual).max((view.1 - view.0) / 5.0), ROWS + 1);
-    let points = midpoints(view.0, view.1, COLUMNS);
-    let width = (view.1 - view.0) / COLUMNS as f64;
-    let mut tiles: Vec<(Slope, Tile)> = Vec::new();
-    for row in edges.windows(2) {
-        let mut from = view.0;
-        for run in slopes(data.tree(), (row[0] * row[1]).sqrt(), &points).chunk_by(|a, b| a == b) {
-            let to = from + run.len() as f64 * width;
-            tiles.push((run[0], Tile { x: (from, to), y: (row[0], row[1]) }));
-            from = to;
+/// The figures against its bandwidth that one estimator can add. Each takes the setting that dragging on it moves, and
+/// a `variant` that tells apart the estimator's settings under which it differs.
+pub struct SideFigures<'s, 'g> {
+    gallery: &'g mut Gallery<'s>,
+    cx: &'s Context,
+    summary: &'s Summary<'s>,
+    fit: &'s Fit<'s>,
+}
+
+/// A curve `A` against an estimator's bandwidth.
+struct AgainstBandwidth<V, A> {
+    subject: Subject<V>,
+    answer: PhantomData<A>,
+}
+
+#[derive(PartialEq)]
+struct Subject<V> {
+    estimator: &'static str,
+    variant: V,
+    order: usize,
+    masses: Masses,
+    grid: Option<ErrorGrid>,
+}
+
+impl<V: PartialEq, A> PartialEq for AgainstBandwidth<V, A> {
+    fn eq(&self, other: &Self) -> bool {
+        self.subject == other.subject
+    }
+}
+
+impl<V: PartialEq + 'static, A: 'static> Question for AgainstBandwidth<V, A> {
+    type Answer = A;
+}
+
+impl<'s> SideFigures<'s, '_> {
+    /// Only where the truth is known.
+    pub fn tradeoff(
+        &mut self,
+        setting: &Setting,
+        variant: impl PartialEq + 'static,
+        compute: impl FnOnce(&ErrorGrid) -> Tradeoff + 's,
+    ) {
+        if let Some(grid) = &self.summary.error_grid {
+            self.add("tradeoff", setting, variant, || compute(grid), draw_tradeoff);
         }
-        cx.pace.breathe().await;
     }
-    let mut figure = Figure::new("sizer", cx.data.label(), msg!("axis.kernel-sd")).logarithmic(false, true).over(view);
-    figure.x.name = "x".to_owned();
-    figure.y.range = (edges[0], edges[ROWS]);
-    for (slope, pen, label) in [
-        (Slope::Rising, Pen::series(0).opacity(0.7), "series.rising"),
-        (Slope::Falling, Pen::series(1).opacity(0.7), "series.falling"),
-        (Slope::Unclear, Pen::new(Ink::Muted).opacity(0.22), "series.unclear"),
-    ] {
-        let own = tiles.iter().filter(|tile| tile.0 == slope).map(|tile| tile.1).collect();
-        figure.add(Mark::new(Shape::Tiles(own), pen).named(msg!(label)));
+
+    pub fn criterion(
+        &mut self,
+        setting: &Setting,
+        variant: impl PartialEq + 'static,
+        compute: impl FnOnce() -> Criterion + 's,
+    ) {
+        self.add("criterion", setting, variant, compute, draw_criterion);
     }
-    figure
+
+    fn add<A: 'static>(
+        &mut self,
+        kind: &str,
+        setting: &Setting,
+        variant: impl PartialEq + 'static,
+        compute: impl FnOnce() -> A + 's,
+        draw: fn(Figure, &A) -> Figure,
+    ) {
+        let fit = self.fit;
+        let handle = setting.key;
+        let subject = Subject {
+            estimator: fit.estimator.id,
+            variant,
+            order: self.summary.target.order,
+            masses: self.cx.get(&MASSES),
+            grid: self.summary.error_grid.clone(),
+        };
+        let question = AgainstBandwidth { subject, answer: PhantomData };
+        self.gallery.add_from(
+            &format!("{kind}:{}", fit.series),
+            question,
+            async { compute() },
+            move |blank, answer| {
+                let mut figure = draw(blank.of(fit.series.name()).dragging(handle), &answer);
+                let marker = Mark::vertical(fit.bandwidth(), fit.estimator.pen.dash(Dash::Solid).width(1.5));
+                figure.add(marker.named(msg!("series.current-h")));
+                Some(figure)
+            },
+        );
+    }
+}
+
+fn against_bandwidth(blank: Figure, y_label: Message, is_logarithmic: bool) -> Figure {
+    blank.labelled(msg!("axis.bandwidth"), y_label).logarithmic(true, is_logarithmic)
+}
+
+fn draw_tradeoff(blank: Figure, Tradeoff { bandwidths, squared_bias, variance }: &Tradeoff) -> Figure {
+    let total: Vec<f64> = squared_bias.iter().zip(variance).map(|(bias, variance)| bias + variance).collect();
+    let mut figure = against_bandwidth(blank, msg!("axis.integrated-error"), true);
+    figure.add(Mark::line(bandwidths, squared_bias, Pen::series(3).width(2.0)).named(msg!("series.squared-bias")));
+    figure.add(Mark::line(bandwidths, variance, Pen::series(4).width(2.0)).named(msg!("series.variance")));
+    figure.add(Mark::line(bandwidths, &total, Pen::STRONG).named(msg!("series.sum")));
+    if let Some(Interval { low, high }) = extent(total).filter(|range| range.low > 0.0) {
+        figure.y.range = Interval::new(low / 20.0, (2.0 * high).min(100.0 * low));
+    }
+    figure.fitted()
+}
+
+fn draw_criterion(blank: Figure, Criterion { bandwidths, scores }: &Criterion) -> Figure {
+    let is_positive = !scores.iter().any(|&score| score <= 0.0);
+    let mut figure = against_bandwidth(blank, msg!("axis.criterion"), is_positive);
+    figure.add(Mark::line(bandwidths, scores, Pen::STRONG).named(msg!("axis.criterion")));
+    if let Some(Interval { low, .. }) = extent(scores.iter().copied()).filter(|_| !is_positive) {
+        // Cross-validation soars at small bandwidths, which would hide its minimum.
+        let depth = (scores[scores.len() - 1] - low).max(0.1 * low.abs());
+        figure.y.range = Interval::new(low - 0.15 * depth, low + 1.6 * depth);
+    }
+    figure.fitted()
+}
+
+question!(struct Slopes { view: Interval, masses: Masses } -> SlopeMap);
+
+/// SiZer: where a kernel estimate rises or falls beyond doubt, at each bandwidth.
+pub struct SlopeMap {
+    bandwidths: Interval,
+    tiles: Vec<(Slope, Tile)>,
+}
+
+impl SlopeMap {
+    async fn new(cx: &Context, data: &Dataset, view: Interval) -> Self {
+        const ROWS: usize = 26;
+        const COLUMNS: usize = 120;
+        let usual = data.plugin_bandwidth(1);
+        let least = (usual / 5.0).max(0.65 * data.sample().rounding.step);
+        let edges = logspace(least, (5.0 * usual).max(view.width() / 5.0), ROWS + 1);
+        let points = midpoints(view.low, view.high, COLUMNS);
+        let mut tiles = Vec::new();
+        for row in edges.windows(2) {
+            let mut from = view.low;
+            for run in slopes(data.tree(), (row[0] * row[1]).sqrt(), &points).chunk_by(|a, b| a == b) {
+                let to = from + run.len() as f64 * view.width() / COLUMNS as f64;
+                tiles.push((run[0], Tile { x: Interval::new(from, to), y: Interval::new(row[0], row[1]) }));
+                from = to;
+            }
+            cx.pace.breathe().await;
+        }
+        Self { bandwidths: Interval::new(edges[0], edges[ROWS]), tiles }
+    }
+
+    fn draw(&self, mut figure: Figure) -> Figure {
+        figure.y.label = msg!("axis.kernel-sd");
+        figure.y.range = self.bandwidths;
+        for (slope, pen, label) in [
+            (Slope::Rising, Pen::series(0).opacity(0.7), msg!("series.rising")),
+            (Slope::Falling, Pen::series(1).opacity(0.7), msg!("series.falling")),
+            (Slope::Unclear, Pen::new(Ink::Muted).opacity(0.22), msg!("series.unclear")),
+        ] {
+            let own = self.tiles.iter().filter(|(own, _)| *own == slope).map(|(_, tile)| *tile);
+            figure.add(Mark::new(Shape::Tiles(own.collect()), pen).named(label));
+        }
+        figure.logarithmic(false, true)
+    }
 }

@@ -3,11 +3,11 @@
 //! A cut that is best for the squared error can still ring, and a ripple reads as a hump. So the default is the best
 //! one that shows no more peaks than the kernel estimate does.
 
-use super::Cells;
-use super::methods::plugin;
+use super::cells::Cells;
+use super::keys::{LOWER, UPPER};
 use crate::estimators::inverse::cells::spreading;
 use crate::estimators::inverse::system::System;
-use crate::labs::Context;
+use crate::fitting::Context;
 use crate::stats::numeric::{argmin, peaks};
 
 /// As a share of the highest, a peak this prominent catches the eye.
@@ -26,8 +26,7 @@ pub struct Tuning {
 
 /// Both ends stated, on data that are not spread, is the paper's experiment. There the criterion alone decides.
 pub fn is_guarded(cx: &Context, cells: &Cells) -> bool {
-    let is_stated = |key: &str| cx.settings.given(key).is_some();
-    !(is_stated("lower") && is_stated("upper")) || spreading(cells.data.sample(), cells.width) > 0.0
+    cx.get(&LOWER).is_none() || cx.get(&UPPER).is_none() || spreading(cells.data.sample(), cells.width) > 0.0
 }
 
 /// A curve that rises to an end has a peak there.
@@ -37,19 +36,19 @@ fn peaks_with_ends(curve: &[f64], prominence: f64) -> usize {
 
 /// The plug-in rule takes a jump at an end for roughness, and would leave peaks of its own in the tail.
 fn reference_bandwidth(cells: &Cells) -> f64 {
-    let h = plugin(&cells.data);
+    let h = cells.data.plugin_bandwidth(0);
     let curve = cells.smoothed(h);
     let at_end = curve[0].max(curve[curve.len() - 1]);
     if curve.iter().all(|&y| y < 1.5 * at_end) { 1.6 * h } else { h }
 }
 
 impl Tuning {
-    pub fn new(cx: &Context, cells: &Cells, system: &System) -> Self {
+    pub fn new(cells: &Cells, system: &System, is_guarded: bool) -> Self {
         let step = cells.data.sample().rounding.step;
-        let length = cells.interval.1 - cells.interval.0;
+        let length = cells.interval.width();
         // A vector with more half-waves than the interval has rounding steps can only show the rounding.
         let finest = (length / step) as usize;
-        if !is_guarded(cx, cells) {
+        if !is_guarded {
             let risks = system.risks(3.0, finest);
             let k = argmin(&risks).unwrap_or(0) + 1;
             return Self { lambda: system.least_error_lambda(k), risks, k };
@@ -61,7 +60,7 @@ impl Tuning {
         };
         let risks = system.risks(2.0, finest);
         let best = argmin(&risks).unwrap_or(0) + 1;
-        let price = PRICE_OF_CALM * system.variance(best - 1).max(1.0 / (cells.centres.len() as f64 * system.data.n));
+        let price = PRICE_OF_CALM * system.variance(best - 1).max(1.0 / (cells.count() as f64 * system.data.n));
         let mut by_risk: Vec<usize> = (1..=risks.len()).collect();
         by_risk.sort_by(|a, b| risks[a - 1].total_cmp(&risks[b - 1]));
         let is_affordable = |k: usize| risks[k - 1] <= risks[best - 1] + price;

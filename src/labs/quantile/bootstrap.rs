@@ -4,31 +4,32 @@ use std::rc::Rc;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::fit::Problem;
+use super::methods::RESAMPLES;
+use super::regressor::Regressor;
 use crate::estimators::quantile::bootstrap::{LEAST_DITHER, Simplex, dither, resample, usual_size};
-use crate::estimators::quantile::design::{Scatter, Uncertain};
-use crate::stats::random::Purpose;
+use crate::estimators::quantile::design::{Covariance, Scatter};
+use crate::question;
+use crate::stats::random::{Purpose, Streams};
 
-impl Problem<'_> {
+question!(struct Bootstraps { tau: f64, resamples: usize, streams: Streams } -> Vec<Covariance>);
+
+impl Regressor<'_> {
     /// The plain bootstrap. On a tie most resamples give the very same line, so there a second one follows, with the
     /// responses spread over their step (as Machado and Santos Silva do with counts).
-    pub async fn bootstraps(&self, tau: f64, classical: &DVector<f64>) -> Rc<Vec<Uncertain>> {
-        let key = format!("bootstrap {tau} {} {:?}", self.cx.settings.count("classical.resamples"), self.cx.streams);
-        if let Some(known) = self.cx.data.memo.peek(&key) {
-            return known;
-        }
-        let n = self.design.regression.y.len();
-        let size = self.resample_size(tau);
-        let spread = |covariance: DMatrix<f64>| Uncertain {
-            basis: self.design.basis.clone(),
-            centre: classical.clone(),
-            covariance: covariance * (size as f64 / n as f64),
+    pub async fn bootstraps(&self, tau: f64, classical: &DVector<f64>) -> Rc<Vec<Covariance>> {
+        let compute = async {
+            let size = self.resample_size(tau);
+            let share = size as f64 / self.design.regression.y.len() as f64;
+            let scaled = |matrix: DMatrix<f64>| Covariance { basis: self.design.basis.clone(), matrix: matrix * share };
+            let mut covariances =
+                vec![scaled(self.refits(tau, classical, size, LEAST_DITHER).await.spread_about(classical))];
+            if let Some(tie) = self.tie(classical) {
+                covariances.push(scaled(self.refits(tau, classical, size, tie.step).await.covariance()));
+            }
+            covariances
         };
-        let mut spreads = vec![spread(self.refits(tau, classical, size, LEAST_DITHER).await.spread_about(classical))];
-        if let Some(tie) = self.tie(classical) {
-            spreads.push(spread(self.refits(tau, classical, size, tie.step).await.covariance()));
-        }
-        self.cx.data.memo.keep(&key, spreads)
+        let question = Bootstraps { tau, resamples: self.cx.get(&RESAMPLES), streams: self.cx.streams };
+        self.cx.data.memo.get_slowly(question, compute).await
     }
 
     /// Fewer rows than all would seldom hold the one that decides the line.
@@ -40,8 +41,9 @@ impl Problem<'_> {
     async fn refits(&self, tau: f64, classical: &DVector<f64>, size: usize, dither_width: f64) -> Scatter {
         let rows_rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 0);
         let dither_rng = &mut self.cx.streams.fast(Purpose::Dither, 0);
+        let resamples = self.cx.get(&RESAMPLES);
         let mut fits = Scatter::new(classical.len());
-        for _ in 0..self.cx.settings.count("classical.resamples") {
+        for done in 0..resamples {
             let Some(mut drawn) = resample(&self.design.regression, size, rows_rng) else { continue };
             dither(&mut drawn, dither_width, dither_rng);
             let mut simplex = Simplex::new(&drawn, tau, classical);
@@ -51,6 +53,7 @@ impl Problem<'_> {
                 }
             }
             fits.add(simplex.coefficients.as_slice());
+            self.cx.pace.advance_to(done as f64 / resamples as f64);
             self.cx.pace.breathe().await;
         }
         fits

@@ -1,213 +1,169 @@
-//! The quantile lab's numbers and notices: a short run first, and then the full one.
+//! The quantile lab's report: a short run first, and then the full one.
 
-use super::fit::{Effort, Problem, Run};
-use super::{figures, methods, middle_tau};
+use super::keys::{BETA_PRIOR, BetaPrior, SIGMA_PRIOR, ScaleChoice, middle_tau};
+use super::methods::{self, CONSTANT};
+use super::regressor::Regressor;
+use super::scatter::Scatterplot;
+use super::summary::{Effort, Run, all_traces};
+use super::{figures, notices};
 use crate::estimators::quantile::bugs::MadeUp;
-use crate::estimators::quantile::design::Uncertain;
 use crate::estimators::quantile::model::ScalePrior;
 use crate::figure::Size;
-use crate::labs::chains::{self, Traced};
-use crate::labs::report::Table;
-use crate::labs::{Context, Report};
-use crate::stats::normal;
-use crate::stats::numeric::{extent, linspace};
+use crate::fitting::chains::{self, Trace};
+use crate::fitting::{Context, Gallery, convergence};
+use crate::plots::chains::{add_comparisons, add_trace};
+use crate::report::{Completeness, Report, Table};
+use crate::setting::{Measure, Parameter, Parametric, Statistic, Units};
+use crate::stats::interval::Interval;
 use crate::stats::vector::total_loss;
-use crate::text::{Arg, Message, Outcome, show_number};
+use crate::text::{Arg, Outcome};
 use crate::{msg, note};
 
 /// How many rows, times coefficients, a first answer may go over. About 5 ms of Gibbs steps.
 const FIRST_ANSWER: usize = 250_000;
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
-    report.hint("beta.prior", (0.0, cx.data.sd), "");
-    let problem = Problem::new(cx)?;
-    let plan = problem.plan()?;
-    let tau = middle_tau(&cx.settings);
-    // Measured from the median fit, so that the slider's range holds still while τ moves.
-    let usual_loss = problem.mean_loss(0.5, &*problem.classical(0.5).await);
-    let posterior = problem.posterior(tau, &*problem.classical(tau).await);
-    let resolved = match posterior.scale_prior {
-        ScalePrior::InverseGamma { shape, scale } => format!("invgamma({shape},{scale})"),
-        _ => String::new(),
-    };
-    report.hint("sigma.prior", (0.0, usual_loss), resolved);
-    let least = MadeUp::least_constant(tau, posterior.model.expected_sigma());
-    report.hint("bugs.c", (least.round(), 1.0), methods::made_up(&cx.settings, &posterior.model).constant).marks =
-        vec![("least-constant".to_owned(), least)];
-    warn(cx, report);
-    warn_of_residuals(&problem, report).await;
-    if let Some(&tau) = problem.taus.iter().find(|&&tau| problem.is_extreme(tau) && problem.sampler_runs() > 0) {
-        report.notice(note!("extreme-quantile", tau, (cx.data.values().len() as f64 * tau.min(1.0 - tau)).round()));
+    let mut units = Units::of_scale(cx.data.sd);
+    if let Some(BetaPrior::Normal { sd, .. }) = cx.get(&BETA_PRIOR) {
+        units.reach = units.scale.min(2.0 * sd);
     }
+    report.hint(&BETA_PRIOR).measured_in(units);
+    let regressor = Regressor::new(cx)?;
+    let plan = regressor.plan()?;
+    for &tau in [0.5].iter().chain(&regressor.taus) {
+        cx.pace.begin_stage(0.1 / (1 + regressor.taus.len()) as f64);
+        regressor.classical(tau).await;
+    }
+    describe_controls(&regressor, report).await;
+    notices::warn_of_leverage(cx, report);
+    notices::warn_of_residuals(&regressor, report).await;
 
-    let mut first = Report { is_provisional: true, ..report.clone() };
-    if cx.pace.is_live {
-        let affordable = FIRST_ANSWER / (problem.design.regression.x.len() * problem.sampler_runs().max(1));
+    if cx.pace.is_live() {
+        let affordable = FIRST_ANSWER / (regressor.design.regression.x.len() * regressor.sampler_runs().max(1));
         // Where not even a few iterations are quick, the classical line stands in.
         let short = (affordable >= 8).then(|| plan.shortened(affordable.min(600)).unwrap_or(plan));
-        describe(&problem, &problem.runs(Effort { plan: short, bootstrap: false }).await?, &mut first).await;
-        cx.pace.publish(&first).await;
+        let runs = regressor.runs(Effort { plan: short, bootstrap: false, share: 0.0 }).await?;
+        let mut draft = report.draft(Completeness::Provisional);
+        describe(&regressor, &runs, &mut draft).await;
+        cx.pace.publish(&draft).await;
     }
-    let runs = problem.runs(Effort { plan: Some(plan), bootstrap: true }).await?;
-    warn_of_small_constant(&problem, &runs, report).await;
-    describe(&problem, &runs, report).await;
+    let runs = regressor.runs(Effort { plan: Some(plan), bootstrap: true, share: 0.95 }).await?;
+    chains::keep(cx, &all_traces(&runs));
+    notices::warn_of_small_constant(&regressor, &runs, report).await;
+    describe(&regressor, &runs, report).await;
     Ok(())
 }
 
-/// Points as the editor numbers them, each with the values that `columns` hold for it.
-fn points(rows: &[usize], columns: &[Vec<f64>]) -> Option<Message> {
-    let values = |row: usize| columns.iter().map(|column| show_number(column[row], 4)).collect::<Vec<_>>().join(", ");
-    let named = rows.iter().take(5).map(|&row| msg!("point", row + 1, values(row)));
-    Message::list(named.chain((rows.len() > 5).then(|| msg!("more", rows.len() - 5))))
+async fn describe_controls(regressor: &Regressor<'_>, report: &mut Report) {
+    let settings = &regressor.cx.settings;
+    let tau = middle_tau(settings);
+    // Measured from the median fit, so that the slider's range holds still while τ moves.
+    let usual_loss = regressor.mean_loss(0.5, &*regressor.classical(0.5).await);
+    let posterior = regressor.posterior(tau, &*regressor.classical(tau).await);
+    let hint = report.hint(&SIGMA_PRIOR).measured_in(Units::of_scale(usual_loss));
+    if let ScalePrior::InverseGamma { shape, scale } = posterior.scale_prior {
+        hint.resolved_to(ScaleChoice::InverseGamma { shape, scale }.into_value());
+    }
+    let least = MadeUp::least_constant(tau, posterior.model.expected_sigma());
+    let constant = methods::made_up(settings, &posterior.model).constant;
+    report
+        .hint(&CONSTANT)
+        .measured_in(Units::new(least.round(), 1.0))
+        .resolved_to(constant)
+        .tick("least-constant", least);
 }
 
-pub fn warn(cx: &Context, report: &mut Report) {
-    let Ok(problem) = Problem::new(cx) else { return };
-    if let Some(points) = points(&problem.design.rows_of_extreme_leverage(), cx.data.predictors()) {
-        report.notice(note!("leverage", points));
+async fn describe(regressor: &Regressor<'_>, runs: &[Run], report: &mut Report) {
+    let cx = regressor.cx;
+    let tau = middle_tau(&cx.settings);
+    tabulate_coefficients(regressor, runs, report);
+    tabulate_lines(regressor, runs, report);
+    let crossings = notices::crossings(regressor, runs);
+    if let Some(first) = crossings.first() {
+        report.notice(note!("crossing", first.lower.estimator.name(), first.lower.tau, first.upper.tau));
     }
-}
+    convergence::diagnose(cx, &all_traces(runs), report).await;
 
-async fn warn_of_residuals(problem: &Problem<'_>, report: &mut Report) {
-    let columns = &problem.cx.data.columns;
-    for &tau in &problem.taus {
-        let classical = problem.classical(tau).await;
-        if let Some(tie) = problem.tie(&classical) {
-            report.notice(note!("ties.line", tau, tie.rows));
-        }
-        let fence = problem.fence(&classical).filter(|_| problem.sampler_runs() > 0);
-        if let Some(points) = fence.and_then(|fence| points(&fence.rows_beyond, &columns[columns.len() - 1..])) {
-            report.notice(note!("wild-response", points));
-        }
-    }
-}
+    let mut parameters = vec![Parameter::Coefficient(regressor.focus()), Parameter::Coefficient(0), Parameter::Sigma];
+    parameters.dedup();
+    let traces_of =
+        |parameter| runs.iter().filter(|run| run.tau == tau).filter_map(|run| run.trace(parameter)).collect();
+    let traces: Vec<Vec<&Trace>> = parameters.into_iter().map(traces_of).collect();
+    let scatterplot = Scatterplot::new(regressor, runs).await;
+    let classical = regressor.classical(tau).await;
 
-async fn warn_of_small_constant(problem: &Problem<'_>, runs: &[Run], report: &mut Report) {
-    let Some(constant) = problem.cx.settings.given("bugs.c") else { return };
-    for run in runs.iter().filter(|run| run.estimator.id == methods::BUGS.estimator.id) {
-        let model = problem.posterior(run.tau, &*problem.classical(run.tau).await).model;
-        let drawn = run.series.get(model.size()).and_then(|sigma| extent(sigma.pooled()));
-        let least = MadeUp::least_constant(run.tau, drawn.map_or(model.expected_sigma(), |sigma| sigma.0));
-        if constant < least {
-            report.notice(note!("small-constant", constant, least).offer(msg!("fix.reset"), &[("bugs.c", "auto")]));
-        }
-    }
-}
-
-async fn describe(problem: &Problem<'_>, runs: &[Run], report: &mut Report) {
-    let cx = problem.cx;
-    let tau = middle_tau(&problem.cx.settings);
-    tabulate(problem, runs, report);
-    let crossings = crossings(problem, runs);
-    if let Some(&(lower, upper)) = crossings.first() {
-        report.notice(note!("crossing", lower.estimator.name(), lower.tau, upper.tau));
-    }
-    report.figures.push(figures::scatter(problem, runs, &crossings).await);
-
-    let traced: Vec<Vec<Traced>> = runs.iter().map(|run| problem.traced(run)).collect();
-    let mut of_chains = Vec::new();
-    for parameter in [problem.focus(), 0, cx.data.columns.len()].into_iter().skip(usize::from(problem.focus() == 0)) {
-        let shown =
-            traced.iter().zip(runs).filter(|(_, run)| run.tau == tau).filter_map(|(traced, _)| traced.get(parameter));
-        of_chains.extend(chains::figures(&shown.collect::<Vec<_>>()));
-    }
+    let mut gallery = Gallery::new(cx);
+    gallery.add("scatter", |blank| scatterplot.draw(blank, &crossings));
     // The first trace stands under the lines, where it can be watched while τ is dragged.
-    report.figures.extend(of_chains.drain(..of_chains.len().min(1)).map(|trace| trace.sized(Size::Beneath)));
-    let traced: Vec<Traced> = traced.into_iter().flatten().collect();
-    if !traced.is_empty() {
-        chains::diagnose(cx, &traced, report).await;
+    if let Some(first) = traces[0].first() {
+        add_trace(&mut gallery, first, Size::Beneath);
     }
-
-    let grid = linspace(0.05, 0.95, 19);
-    let sketch = async {
-        let mut fits = Vec::new();
-        for &tau in &grid {
-            fits.push(problem.sketch(tau).await);
+    figures::add_process(&mut gallery, regressor, runs);
+    for (place, of_parameter) in traces.iter().enumerate() {
+        for trace in of_parameter.iter().skip(usize::from(place == 0)) {
+            add_trace(&mut gallery, trace, Size::Small);
         }
-        fits
-    };
-    // A provisional report does not wait for the fits at every τ.
-    let key = format!("process {:?}", cx.streams);
-    let process: Option<std::rc::Rc<Vec<Vec<f64>>>> =
-        if report.is_provisional { cx.data.memo.peek(&key) } else { Some(cx.remember(&key, report, sketch).await) };
-    report.figures.extend(process.map(|fits| figures::process(problem, runs, &grid, &fits)));
-    report.figures.extend(of_chains);
-    let sigma = runs.iter().filter(|run| run.tau == tau).find_map(|run| run.sigma);
-    let classical = problem.classical(tau).await;
-    report.figures.extend([
-        figures::errors(problem, tau, &classical, sigma.map(|sigma| sigma.0)),
-        figures::check_loss(&problem.taus),
-    ]);
+        add_comparisons(&mut gallery, of_parameter);
+    }
+    gallery.add("errors", |blank| figures::errors(blank, regressor, runs, tau, &classical));
+    gallery.add("check-loss", |blank| figures::check_loss(blank, &regressor.taus));
+    gallery.hang(report).await;
 }
 
-fn tabulate(problem: &Problem, runs: &[Run], report: &mut Report) {
-    let cx = problem.cx;
-    let critical = normal::critical(problem.cx.settings.number("level"));
-    let mut coefficients =
+/// With the digits that `sd` makes worth showing.
+fn shown(interval: Interval, sd: f64) -> Arg {
+    if !interval.is_finite() {
+        return f64::NAN.into();
+    }
+    msg!("interval", Arg::Measured(interval.low, sd), Arg::Measured(interval.high, sd)).into()
+}
+
+fn tabulate_coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
+    let mut table =
         Table::new("coefficients", &["estimator", "parameter", "estimate", "sd", "adjusted", "raw", "truth"]);
-    let mut lines = Table::new("lines", &["estimator", "tau", "below", "loss"]);
-    let undefined = || Arg::from(f64::NAN);
     for run in runs {
-        let truth =
-            cx.data.truth.as_ref().filter(|_| run.tau.is_finite()).and_then(|truth| truth.quantile_line(run.tau));
-        let mut value = |name: &str, value: f64| report.value(format!("{}.{name}", run.key), value);
         for (index, &estimate) in run.coefficients.iter().enumerate() {
-            let (key, name) = problem.parameter(index);
-            let sd = run.sd(&run.raw, index);
-            let ends = |spreads: &[Uncertain]| {
-                let sd = run.sd(spreads, index);
-                [estimate - critical * sd, estimate + critical * sd]
-            };
-            let interval = |[low, high]: [f64; 2]| {
-                if low.is_finite() {
-                    msg!("interval", Arg::Measured(low, sd), Arg::Measured(high, sd)).into()
-                } else {
-                    undefined()
-                }
-            };
-            value(&key, estimate);
-            value(&format!("{key}.sd"), sd);
-            ["low", "high"]
-                .into_iter()
-                .zip(ends(&run.adjusted))
-                .for_each(|(end, at)| value(&format!("{key}.{end}"), at));
-            run.sandwich
-                .iter()
-                .for_each(|sandwich| value(&format!("{key}.adjusted_sd"), sandwich.coefficient(index).1));
-            let raw = if run.sandwich.is_some() { interval(ends(&run.raw)) } else { undefined() };
-            let truth = truth.map_or(f64::NAN, |truth| truth[index]);
-            let cells = vec![
-                run.name.clone().into(),
-                name.into(),
+            let parameter = Parameter::Coefficient(index);
+            let row = run.unit_row(index);
+            let sd = run.raw.sd(&row);
+            let interval = run.interval(&run.adjusted, &row);
+            report.record(&run.series, parameter, estimate);
+            report.record(&run.series, Measure::Of(parameter, Statistic::Sd), sd);
+            report.record(&run.series, Measure::Of(parameter, Statistic::Low), interval.low);
+            report.record(&run.series, Measure::Of(parameter, Statistic::High), interval.high);
+            let mut raw = Interval::UNDEFINED;
+            if let Some(sandwich) = &run.sandwich {
+                report.record(&run.series, Measure::Of(parameter, Statistic::AdjustedSd), sandwich.sd(&row));
+                raw = run.interval(&run.raw, &row);
+            }
+            let cells = [
+                regressor.name(parameter).into(),
                 Arg::Measured(estimate, sd),
                 sd.into(),
-                interval(ends(&run.adjusted)),
-                raw,
-                truth.into(),
+                shown(interval, sd),
+                shown(raw, sd),
+                run.true_coefficient(index).unwrap_or(f64::NAN).into(),
             ];
-            coefficients.add(Some(run.estimator.pen), cells);
+            table.add(run.estimator.pen, run.series.name(), cells);
         }
-        if let Some((mean, sd)) = run.sigma {
-            value("sigma", mean);
-            value("sigma.sd", sd);
+        if let Some(sigma) = run.sigma {
+            report.record(&run.series, Parameter::Sigma, sigma.mean);
+            report.record(&run.series, Measure::Of(Parameter::Sigma, Statistic::Sd), sigma.sd);
         }
-        // The classical line passes through some points, which lie on neither side.
-        let below = run.residuals.iter().filter(|&&r| r < -1e-7 * problem.design.unit).count() as f64
-            / run.residuals.len() as f64;
-        let loss = total_loss(&run.residuals, run.tau);
-        value("below", below);
-        value("loss", loss);
-        lines
-            .add(Some(run.estimator.pen), vec![run.estimator.name().into(), run.tau.into(), below.into(), loss.into()]);
     }
-    report.tables.extend([coefficients.compact(), lines]);
+    report.tables.push(table.compact());
 }
 
-/// The pairs of an estimator's neighbouring lines in which the lower τ lies higher at some row of the data.
-fn crossings<'r>(problem: &Problem, runs: &'r [Run]) -> Vec<(&'r Run, &'r Run)> {
-    let next = |run: &Run| runs.iter().find(|other| other.estimator.id == run.estimator.id && other.tau > run.tau);
-    let cross = |(lower, upper): &(&Run, &Run)| {
-        lower.residuals.iter().zip(&upper.residuals).any(|(a, b)| b - a > 1e-6 * problem.design.unit)
-    };
-    runs.iter().filter_map(|run| Some((run, next(run)?))).filter(cross).collect()
+fn tabulate_lines(regressor: &Regressor, runs: &[Run], report: &mut Report) {
+    let mut table = Table::new("lines", &["estimator", "tau", "below", "loss"]);
+    for run in runs {
+        // The classical line passes through some points, which lie on neither side.
+        let below = run.residuals.iter().filter(|&&residual| residual < -1e-7 * regressor.design.unit).count();
+        let below = below as f64 / run.residuals.len() as f64;
+        let loss = total_loss(&run.residuals, run.tau);
+        report.record(&run.series, Statistic::Below, below);
+        report.record(&run.series, Statistic::Loss, loss);
+        table.add(run.estimator.pen, run.estimator.name(), [run.tau, below, loss].map(Arg::from));
+    }
+    report.tables.push(table);
 }

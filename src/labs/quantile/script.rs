@@ -1,181 +1,54 @@
 //! The quantile lab's scene as an R script or a JAGS model, and its draws.
 
-use super::fit::{Effort, Posterior, Problem};
-use super::methods::{self, Route};
-use super::middle_tau;
-use crate::estimators::quantile::bugs::{LEAST_LOG_PROBABILITY, MadeUp, Trick};
-use crate::estimators::quantile::model::{CoefficientPrior, ScalePrior};
-use crate::labs::chains::Plan;
-use crate::labs::script::{JagsRun, Script, jags_prior, jags_sigma_start, r_number, r_vector};
-use crate::labs::{Context, Export, Method, chains};
-use crate::stats::law::{Law, check_loss};
+use super::jags::Jags;
+use super::keys::middle_tau;
+use super::methods::{self, CLASSICAL, LEAST_SQUARES};
+use super::regressor::Regressor;
+use super::summary::{Effort, all_traces};
+use crate::fitting::Context;
+use crate::fitting::chains::{self, ChainPlan};
+use crate::script::Script;
+use crate::setting::Export;
 use crate::text::Outcome;
 
 pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
-    let problem = Problem::new(cx)?;
-    let plan = problem.plan()?;
-    if kind == Export::Jags {
-        return Ok(Jags::new(&problem, middle_tau(&cx.settings)).await.model());
-    } else if kind == Export::Draws {
-        let runs = problem.runs(Effort { plan: Some(plan), bootstrap: false }).await?;
-        return chains::draws_csv(&runs.iter().flat_map(|run| problem.traced(run)).collect::<Vec<_>>());
+    let regressor = Regressor::new(cx)?;
+    let plan = regressor.plan()?;
+    match kind {
+        Export::Jags => Ok(Jags::new(&regressor, middle_tau(&cx.settings)).await.model()),
+        Export::Draws => {
+            let effort = Effort { plan: Some(plan), bootstrap: false, share: 0.8 };
+            chains::csv(cx, async { Ok(all_traces(&regressor.runs(effort).await?)) }).await
+        }
+        _ => Ok(r_script(&regressor, plan).await),
     }
-    let mut script = Script::new(cx);
+}
+
+async fn r_script(regressor: &Regressor<'_>, plan: ChainPlan) -> String {
+    let settings = &regressor.cx.settings;
+    let samplers: Vec<&str> = methods::samplers(settings).iter().map(|sampler| sampler.id).collect();
+    let mut script = Script::of_regression(regressor.cx);
     script.line(include_str!("../../../assets/scripts/standardised.R"));
-    let samplers: Vec<&str> = Method::shown(&methods::ALL, &cx.settings)
-        .into_iter()
-        .filter(|method| matches!(method.fit, Route::Sampler(_)))
-        .map(|method| method.estimator.id)
-        .collect();
-    for &tau in &problem.taus {
-        let key = |id: &str| if problem.taus.len() > 1 { format!("{id}@{tau}") } else { id.to_owned() };
-        if cx.settings.shows("classical") {
+    for &tau in &regressor.taus {
+        let at_tau = |id: &str| if regressor.taus.len() > 1 { format!("{id}@{tau}") } else { id.to_owned() };
+        if settings.shows(&CLASSICAL) {
+            let name = at_tau(CLASSICAL.id);
             let fit = format!("coef(quantreg::rq(y ~ Z - 1, tau = {tau}))");
-            script.section(
-                &key("classical"),
-                &format!("results[[\"{}\"]] <- coefficients(unstandardised({fit}))", key("classical")),
-            );
+            script.section(&name, &format!("results[[\"{name}\"]] <- coefficients(unstandardised({fit}))"));
         }
         if !samplers.is_empty() {
+            let name = at_tau("posterior");
             let code = format!(
                 "# There is no R code for the app's own samplers ({}). JAGS draws from the same posterior.\n{}\n\
-                 results[[\"{}\"]] <- coefficients(colMeans(draws)[seq_len(ncol(X))])",
+                 results[[\"{name}\"]] <- coefficients(colMeans(draws)[seq_len(ncol(X))])",
                 samplers.join(", "),
-                Jags::new(&problem, tau).await.run(plan),
-                key("posterior")
+                Jags::new(regressor, tau).await.run(plan),
             );
-            script.section(&key("posterior"), &code);
+            script.section(&name, &code);
         }
     }
-    if cx.settings.shows("ols") {
-        script.section("ols", "results$ols <- coefficients(unstandardised(lm.fit(Z, y)$coefficients))");
+    if settings.shows(&LEAST_SQUARES) {
+        script.section(LEAST_SQUARES.id, "results$ols <- coefficients(unstandardised(lm.fit(Z, y)$coefficients))");
     }
-    Ok(script.printing_results())
-}
-
-struct Jags<'a> {
-    problem: &'a Problem<'a>,
-    posterior: Posterior,
-    classical: Vec<f64>,
-    made_up: MadeUp,
-}
-
-impl<'a> Jags<'a> {
-    async fn new(problem: &'a Problem<'a>, tau: f64) -> Self {
-        let settings = &problem.cx.settings;
-        let classical = problem.classical(tau).await;
-        let posterior = problem.posterior(tau, &classical);
-        let model = &posterior.model;
-        let worst = model.regression.y.iter().map(|&r| check_loss(r * model.unit, tau)).fold(0.0, f64::max);
-        // The zeros trick stays on the log scale, so JAGS cannot underflow on it, whatever the data's units.
-        let may_underflow = -2.0 * worst / model.expected_sigma() < LEAST_LOG_PROBABILITY;
-        let chosen = methods::made_up(settings, model);
-        let trick = if settings.shows("bugs") && !may_underflow { chosen.trick } else { Trick::Zeros };
-        let classical = problem.design.basis.raw(&classical).data.into();
-        Self { problem, posterior, classical, made_up: MadeUp { trick, ..chosen } }
-    }
-
-    fn observation(&self) -> u8 {
-        u8::from(self.made_up.trick == Trick::Ones)
-    }
-
-    fn sigma_law(&self) -> Option<Law> {
-        match self.posterior.scale_prior {
-            ScalePrior::Fixed(_) => None,
-            ScalePrior::ChiSquared(df) => Some(Law::ChiSquared { df }),
-            ScalePrior::InverseGamma { shape, scale } => Some(Law::InverseGamma { shape, scale }),
-        }
-    }
-
-    fn run(&self, plan: Plan) -> String {
-        let model = &self.posterior.model;
-        let sigma = format!("{} * runif(1, 0.8, 1.25)", r_number(model.expected_sigma()));
-        let sigma_start = self.sigma_law().map_or(String::new(), |law| format!(", {}", jags_sigma_start(&law, &sigma)));
-        let data = format!("y = y, X = X, made_up = rep({}, length(y)), zero = numeric(ncol(X))", self.observation());
-        JagsRun {
-            model: &self.model(),
-            data: &data,
-            start: &format!("z = rnorm(ncol(X), 0, 2){sigma_start}"),
-            monitored: if model.estimates_sigma() { "\"beta\", \"sigma\"" } else { "\"beta\"" },
-            plan,
-            seed: self.problem.cx.streams.seed,
-        }
-        .code()
-    }
-
-    fn model(&self) -> String {
-        let Self { posterior: Posterior { model, .. }, made_up, .. } = self;
-        let likelihood = match made_up.trick {
-            Trick::Ones => "dbern(min(exp(loglik[i] - C), 1))",
-            Trick::Zeros => "dpois(max(C - loglik[i], 0))",
-            Trick::NegativeBinomial => "dnegbin(min(exp(loglik[i] - C), 1), 1)",
-        };
-        let sigma = match self.sigma_law() {
-            Some(law) => jags_prior("sigma", &law),
-            None => format!("sigma <- {}", r_number(model.expected_sigma())),
-        };
-        format!(
-            "# Data: y; the matrix X, with ones in its first column; made_up, a {} for each row; zero, a 0 for each column.\n\
-             model {{\n  tau <- {}\n  C <- {}\n  for (i in 1:length(y)) {{\n    {}\n    \
-             loglik[i] <- log(tau * (1 - tau) / sigma) - r[i] * (tau - step(-r[i])) / sigma\n    \
-             made_up[i] ~ {likelihood}\n  }}\n  {}\n  {}\n  {sigma}\n}}\n",
-            self.observation(),
-            model.tau,
-            r_number(made_up.constant),
-            self.residual(),
-            self.centred_coefficients(),
-            self.coefficient_priors(),
-        )
-    }
-
-    fn residual(&self) -> String {
-        let Some(fence) = &self.posterior.fence else { return "r[i] <- y[i] - inprod(X[i, ], beta)".to_owned() };
-        let [low, high] = [fence.low, fence.high].map(|end| r_number(end * self.problem.design.unit));
-        format!(
-            "# A wild response is pulled in to a fence around the classical line.\n    \
-             line[i] <- inprod(X[i, ], {})\n    \
-             r[i] <- line[i] + max({low}, min(y[i] - line[i], {high})) - inprod(X[i, ], beta)",
-            r_vector(&self.classical)
-        )
-    }
-
-    /// JAGS moves one node at a time, which crawls where the coefficients are correlated.
-    fn centred_coefficients(&self) -> String {
-        let basis = &self.posterior.model.basis;
-        let mut lines = vec![
-            "# The chains move z, which is centred and scaled so that its posterior is about standard normal."
-                .to_owned(),
-            format!("for (j in 1:{}) {{ z[j] ~ dnorm(0, 1e-12) }}", basis.origin.len()),
-        ];
-        for (j, row) in basis.matrix.row_iter().enumerate() {
-            let weights = r_vector(row.transpose().as_slice());
-            lines.push(format!("beta[{}] <- {} + inprod({weights}, z)", j + 1, r_number(basis.origin[j])));
-        }
-        lines.join("\n  ")
-    }
-
-    fn coefficient_priors(&self) -> String {
-        let spreads = &self.problem.design.spreads;
-        let prior = |j: usize, of: &str, mean: f64, sd: f64| {
-            format!("zero[{j}] ~ dnorm({of} - ({}), pow({}, -2))", r_number(mean), r_number(sd))
-        };
-        let priors: Vec<String> = match self.posterior.coefficient_prior {
-            CoefficientPrior::Flat => return "# The prior for beta is flat.".to_owned(),
-            CoefficientPrior::Normal { mean, sd } => {
-                (1..=spreads.len() + 1).map(|j| prior(j, &format!("beta[{j}]"), mean, sd)).collect()
-            }
-            CoefficientPrior::Scaled { level, sd } => {
-                let means: Vec<f64> = std::iter::once(1.0).chain(spreads.iter().map(|spread| spread.0)).collect();
-                let slopes =
-                    spreads.iter().zip(2..).map(|(spread, j)| prior(j, &format!("beta[{j}]"), 0.0, sd / spread.1));
-                std::iter::once(prior(1, &format!("inprod({}, beta)", r_vector(&means)), level, sd))
-                    .chain(slopes)
-                    .collect()
-            }
-        };
-        format!(
-            "# Each normal prior enters as a 0 observed around the distance from its mean.\n  {}",
-            priors.join("\n  ")
-        )
-    }
+    script.printing_results()
 }

@@ -6,6 +6,7 @@ use rand::Rng;
 use statrs::function::beta::beta_reg;
 use statrs::function::gamma::{gamma_lr, gamma_ur, ln_gamma};
 
+use super::interval::Interval;
 use super::numeric::{bisect, factorial, falling};
 use super::{normal, random};
 
@@ -36,8 +37,15 @@ pub enum Law {
         shape: f64,
         scale: f64,
     },
-    /// Normal components as weight, mean and SD.
-    Mixture(Vec<[f64; 3]>),
+    Mixture(Vec<Component>),
+}
+
+/// One normal law of a mixture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Component {
+    pub weight: f64,
+    pub mean: f64,
+    pub sd: f64,
 }
 
 /// The check loss ρ(u) = u·(τ − 1{u < 0}).
@@ -65,20 +73,20 @@ impl Law {
             Self::Mixture(ref parts) => {
                 let mut left = random::uniform(rng);
                 let chosen = parts.iter().find(|part| {
-                    left -= part[0];
+                    left -= part.weight;
                     left < 0.0
                 });
-                let [_, mean, sd] = chosen.unwrap_or(&parts[0]);
+                let Component { mean, sd, .. } = chosen.unwrap_or(&parts[0]);
                 mean + sd * random::normal(rng)
             }
         }
     }
 
-    pub fn support(&self) -> (f64, f64) {
+    pub fn support(&self) -> Interval {
         match *self {
-            Self::Uniform { lower, upper } => (lower, upper),
-            Self::ChiSquared { .. } | Self::InverseGamma { .. } => (0.0, f64::INFINITY),
-            _ => (f64::NEG_INFINITY, f64::INFINITY),
+            Self::Uniform { lower, upper } => Interval::new(lower, upper),
+            Self::ChiSquared { .. } | Self::InverseGamma { .. } => Interval::new(0.0, f64::INFINITY),
+            _ => Interval::UNBOUNDED,
         }
     }
 
@@ -88,7 +96,7 @@ impl Law {
 
     /// The density's derivative of this order, piecewise: jumps and kinks add nothing.
     pub fn derivative(&self, order: usize, x: f64) -> f64 {
-        let (lower, upper) = self.support();
+        let Interval { low: lower, high: upper } = self.support();
         if x < lower || x > upper {
             return 0.0;
         }
@@ -96,7 +104,7 @@ impl Law {
         match *self {
             Self::Uniform { .. } => f64::from(order == 0) / (upper - lower),
             Self::Normal { mean, sd } => of_normal(mean, sd),
-            Self::Mixture(ref parts) => parts.iter().map(|&[weight, mean, sd]| weight * of_normal(mean, sd)).sum(),
+            Self::Mixture(ref parts) => parts.iter().map(|part| part.weight * of_normal(part.mean, part.sd)).sum(),
             Self::Ald { location, scale, tau } => {
                 let rate = (f64::from(x < location) - tau) / scale;
                 tau * (1.0 - tau) / scale * (rate * (x - location)).exp() * rate.powi(order as i32)
@@ -113,14 +121,16 @@ impl Law {
     }
 
     pub fn cdf(&self, x: f64) -> f64 {
-        let (lower, upper) = self.support();
+        let Interval { low: lower, high: upper } = self.support();
         if x <= lower || x >= upper {
             return f64::from(x >= upper);
         }
         match *self {
             Self::Uniform { .. } => (x - lower) / (upper - lower),
             Self::Normal { mean, sd } => normal::cdf((x - mean) / sd),
-            Self::Mixture(ref parts) => parts.iter().map(|[w, mean, sd]| w * normal::cdf((x - mean) / sd)).sum(),
+            Self::Mixture(ref parts) => {
+                parts.iter().map(|part| part.weight * normal::cdf((x - part.mean) / part.sd)).sum()
+            }
             Self::Ald { location, scale, tau } => {
                 let tail = (-check_loss(x - location, tau) / scale).exp();
                 if x < location { tau * tail } else { 1.0 - (1.0 - tau) * tail }
@@ -152,11 +162,11 @@ impl Law {
     }
 
     /// The interval that leaves the share `tail` out on each side, or reaches the support's end where it has one.
-    pub fn central(&self, tail: f64) -> (f64, f64) {
+    pub fn central(&self, tail: f64) -> Interval {
         match *self {
-            Self::Uniform { lower, upper } => (lower, upper),
-            Self::ChiSquared { .. } => (0.0, self.quantile(1.0 - tail)),
-            _ => (self.quantile(tail), self.quantile(1.0 - tail)),
+            Self::Uniform { lower, upper } => Interval::new(lower, upper),
+            Self::ChiSquared { .. } => Interval::new(0.0, self.quantile(1.0 - tail)),
+            _ => Interval::new(self.quantile(tail), self.quantile(1.0 - tail)),
         }
     }
 }

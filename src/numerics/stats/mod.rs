@@ -2,6 +2,7 @@
 
 pub mod chain;
 pub mod diagnostics;
+pub mod interval;
 pub mod law;
 pub mod normal;
 pub mod numeric;

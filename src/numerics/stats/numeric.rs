@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use gauss_quad::GaussLegendre;
 
+use super::interval::Interval;
+
 /// As a share of the curve's maximum.
 pub const MODE_PROMINENCE: f64 = 0.05;
 
@@ -77,9 +79,9 @@ pub fn argmin(values: &[f64]) -> Option<usize> {
 }
 
 /// The least and greatest finite value.
-pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<Interval> {
     let finite = values.into_iter().filter(|value| value.is_finite());
-    finite.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    finite.fold(None, |so_far, value| Some(so_far.unwrap_or(Interval::new(value, value)).including(value)))
 }
 
 /// Linear between the points, constant beyond them. `x` ascends.
@@ -111,7 +113,9 @@ pub fn modes_of_pieces(pieces: &[Vec<f64>]) -> usize {
 
 /// Interior peaks whose prominence is at least this share of the curve's maximum.
 pub fn peaks(curve: &[f64], prominence: f64) -> usize {
-    let Some((_, peak)) = extent(curve.iter().copied()).filter(|extent| extent.1 > 0.0) else { return 0 };
+    let Some(peak) = extent(curve.iter().copied()).map(|extent| extent.high).filter(|&peak| peak > 0.0) else {
+        return 0;
+    };
     // A peak counts once the curve has both risen to it and fallen from it by the threshold.
     let threshold = prominence * peak;
     let mut rising = false;
@@ -154,8 +158,8 @@ pub fn extremes(values: &[f64], buckets: usize) -> Vec<usize> {
 }
 
 /// The least-squares slope of y on x.
-pub fn slope(points: &[(f64, f64)]) -> f64 {
-    let centre = points.iter().map(|point| point.0).sum::<f64>() / points.len() as f64;
-    let spread: f64 = points.iter().map(|point| (point.0 - centre).powi(2)).sum();
-    points.iter().map(|(x, y)| (x - centre) * y).sum::<f64>() / spread
+pub fn slope(x: &[f64], y: &[f64]) -> f64 {
+    let centre = x.iter().sum::<f64>() / x.len() as f64;
+    let spread: f64 = x.iter().map(|x| (x - centre).powi(2)).sum();
+    x.iter().zip(y).map(|(x, y)| (x - centre) * y).sum::<f64>() / spread
 }

@@ -1,5 +1,7 @@
 //! A sorted sample and its summaries. Quantiles are R's type 7, and the SD divides by n − 1.
 
+use super::interval::Interval;
+
 /// Summed as offsets from the first value, so a large common offset costs no digits.
 pub fn mean(values: &[f64]) -> f64 {
     let origin = values.first().copied().unwrap_or(f64::NAN);
@@ -13,6 +15,18 @@ pub fn variance(values: &[f64]) -> f64 {
 
 pub fn sd(values: &[f64]) -> f64 {
     variance(values).sqrt()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MeanAndSd {
+    pub mean: f64,
+    pub sd: f64,
+}
+
+impl MeanAndSd {
+    pub fn of(values: &[f64]) -> Self {
+        Self { mean: mean(values), sd: sd(values) }
+    }
 }
 
 /// An integer that sorts as the number does. Integers compare faster than `total_cmp`.
@@ -107,8 +121,17 @@ impl Sample {
         self.sorted.partition_point(|&value| value <= x)
     }
 
-    pub fn count_outside(&self, (lower, upper): (f64, f64)) -> usize {
-        self.count_below(lower) + self.sorted.len() - self.count_up_to(upper)
+    pub fn count_outside(&self, range: Interval) -> usize {
+        self.sorted.len() - self.inside(range).len()
+    }
+
+    pub fn inside(&self, range: Interval) -> &[f64] {
+        let start = self.count_below(range.low);
+        &self.sorted[start..self.count_up_to(range.high).max(start)]
+    }
+
+    pub fn range(&self) -> Interval {
+        Interval::new(self.min(), self.max())
     }
 
     fn find_rounding_step(&self) -> f64 {
@@ -129,7 +152,7 @@ impl Sample {
     }
 
     /// The range of the data without far outliers, which would squeeze the rest of a picture into a line.
-    pub fn bulk(&self) -> (f64, f64) {
+    pub fn bulk(&self) -> Interval {
         let kept = without_strays(&self.sorted);
         let tail = (1.0 / (kept.len() as f64 - 1.0)).clamp(0.025, 0.25);
         let low = quantile(kept, tail);
@@ -139,8 +162,8 @@ impl Sample {
         let first = kept.partition_point(|&value| value < low - margin);
         let end = kept.partition_point(|&value| value <= high + margin);
         match kept[first..end] {
-            [least, .., greatest] if least < greatest => (least, greatest),
-            _ => (kept[0], kept[kept.len() - 1]),
+            [least, .., greatest] if least < greatest => Interval::new(least, greatest),
+            _ => Interval::new(kept[0], kept[kept.len() - 1]),
         }
     }
 }

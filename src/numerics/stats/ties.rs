@@ -4,6 +4,7 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
+use super::interval::Interval;
 use super::numeric::midpoints;
 use super::sample::{Rounding, Sample, sorted};
 
@@ -23,7 +24,7 @@ pub struct PointMass {
 
 /// Whether the data take only a few evenly spaced values, as ratings and small counts do.
 pub fn has_few_levels(sample: &Sample) -> bool {
-    let (low, high) = sample.bulk();
+    let Interval { low, high } = sample.bulk();
     !sample.rounding.is_heaped && high - low <= FEW_STEPS * sample.rounding.step
 }
 
@@ -59,10 +60,10 @@ pub fn is_coarse(sample: &Sample) -> bool {
 }
 
 /// The values with each tie spread evenly over its rounding step, as far as the `bounds` allow.
-pub fn spread(sample: &Sample, bounds: (f64, f64)) -> Vec<f64> {
+pub fn spread(sample: &Sample, bounds: Interval) -> Vec<f64> {
     let half = sample.rounding.step / 2.0;
     let over_step =
-        |tied: &[f64]| midpoints((tied[0] - half).max(bounds.0), (tied[0] + half).min(bounds.1), tied.len());
+        |tied: &[f64]| midpoints((tied[0] - half).max(bounds.low), (tied[0] + half).min(bounds.high), tied.len());
     sample.sorted.chunk_by(|a, b| a == b).flat_map(over_step).collect()
 }
 
@@ -113,7 +114,7 @@ struct Levels<'a> {
 
 impl<'a> Levels<'a> {
     fn new(sample: &'a Sample) -> Self {
-        let (low, high) = sample.bulk();
+        let Interval { low, high } = sample.bulk();
         Self { sample, dust: DUST * (high - low) }
     }
 

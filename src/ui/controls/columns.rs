@@ -1,79 +1,95 @@
 //! Choosing columns of the table that was read.
 
-use estimator_lab::labs::setting::Setting;
+use estimator_lab::report::Preview;
 use leptos::prelude::*;
 
-use crate::ui::app::app;
-use crate::ui::widgets::{checkbox, each, group, select};
+use super::binding::Binding;
+use crate::ui::widgets::{Choice, checkbox, each, group, paragraph, select};
 
-fn numeric() -> Vec<String> {
-    app().report.with(|report| {
-        report
-            .preview
-            .iter()
-            .flat_map(|preview| preview.numeric.iter().map(|&column| preview.names[column].clone()))
-            .collect()
-    })
+/// The table's columns, as the last report has them.
+#[derive(Clone, Copy)]
+struct Columns {
+    bound: Binding,
+    preview: Memo<Preview>,
 }
 
-/// The predictors, and the variable or response.
-fn chosen() -> (Vec<String>, String) {
-    let mut names: Vec<String> = app().report.with(|report| {
-        report
-            .preview
-            .iter()
-            .flat_map(|preview| preview.chosen.iter().map(|&column| preview.names[column].clone()))
-            .collect()
-    });
-    let last = names.pop().unwrap_or_default();
-    (names, last)
-}
-
-fn choose(predictors: &[String], response: &str) {
-    let x = if predictors.is_empty() { "none".to_owned() } else { predictors.join(",") };
-    app().change(&[("y", response), ("x", &x)]);
-}
-
-pub fn one(setting: &'static Setting, id: String) -> AnyView {
-    let pick = move |name: String| {
-        if setting.key == "x" {
-            return app().set("x", &name);
+impl Columns {
+    fn new(bound: Binding) -> Self {
+        Self {
+            bound,
+            preview: Memo::new(move |_| bound.results.with(|report| report.preview.clone().unwrap_or_default())),
         }
-        // A predictor that becomes the response changes places with it.
-        let (predictors, response) = chosen();
-        choose(
-            &predictors
-                .into_iter()
-                .map(|other| if other == name { response.clone() } else { other })
-                .collect::<Vec<_>>(),
-            &name,
-        );
+    }
+
+    fn names(self, pick: impl Fn(&Preview) -> Vec<usize>) -> Vec<String> {
+        self.preview.with(|preview| pick(preview).into_iter().map(|column| preview.names[column].clone()).collect())
+    }
+
+    fn numeric(self) -> Vec<String> {
+        self.names(|preview| preview.numeric.clone())
+    }
+
+    fn variable(self) -> String {
+        self.names(|preview| preview.selection.iter().map(|selection| selection.variable).collect()).concat()
+    }
+
+    fn terms(self) -> Vec<String> {
+        self.names(|preview| preview.selection.clone().unwrap_or_default().terms)
+    }
+
+    fn choose(self, variable: &str, terms: &[String]) {
+        let terms: Vec<&str> = terms.iter().map(String::as_str).collect();
+        self.bound.scene.change(self.bound.scene.lab.get_untracked().roles.naming(variable, &terms));
+    }
+}
+
+pub fn variable(bound: Binding) -> AnyView {
+    let columns = Columns::new(bound);
+    // A predictor that becomes the response changes places with it.
+    let pick = move |name: String| {
+        let terms: Vec<String> =
+            columns.terms().into_iter().map(|term| if term == name { columns.variable() } else { term }).collect();
+        columns.choose(&name, &terms);
     };
-    let options = Signal::derive(|| numeric().into_iter().map(|name| (name.clone(), name)).collect());
-    select(id, options, Signal::derive(|| chosen().1), Box::new(pick))
+    let options = Signal::derive(move || columns.numeric().into_iter().map(Choice::plain).collect());
+    select(&bound.id(), options, Signal::derive(move || columns.variable()), pick)
 }
 
-/// One of the predictors in use.
-pub fn predictor(setting: &'static Setting, id: String) -> AnyView {
-    let options = Signal::derive(|| chosen().0.into_iter().map(|name| (name.clone(), name)).collect());
-    select(id, options, super::written(setting), super::setter(setting))
+/// One of the terms in use.
+pub fn term(bound: Binding) -> AnyView {
+    let columns = Columns::new(bound);
+    bound.menu(Signal::derive(move || columns.terms().into_iter().map(Choice::plain).collect()))
 }
 
-pub fn several(label: Signal<String>, help: AnyView) -> AnyView {
-    let option = |name: String| {
-        let text = name.clone().into_any();
-        let own = name.clone();
+pub fn terms(bound: Binding, help: AnyView) -> AnyView {
+    let columns = Columns::new(bound);
+    let option = move |name: String| {
+        let name = StoredValue::new(name);
         let toggle = move |is_on: bool| {
-            let (mut predictors, response) = chosen();
-            predictors.retain(|other| *other != name);
-            predictors.extend(is_on.then(|| name.clone()));
-            choose(&predictors, &response);
+            let mut terms = columns.terms();
+            terms.retain(|other| *other != name.get_value());
+            terms.extend(is_on.then(|| name.get_value()));
+            columns.choose(&columns.variable(), &terms);
         };
-        checkbox(text, Signal::derive(move || chosen().0.contains(&own)), Box::new(toggle))
+        checkbox(
+            name.get_value().into_any(),
+            Signal::derive(move || columns.terms().contains(&name.get_value())),
+            toggle,
+        )
     };
-    let candidates = || -> Vec<String> {
-        let response = chosen().1;
-        numeric().into_iter().filter(|name| *name != response).collect()
-    };
-    view! { <div role="group" aria-label=label hidden=move || candidates().is_empty()><div class="row"><span>{label}</span>{help}</div>{group("columns", [each(candidates, option)])}</div> }.into_any()
+    let candidates =
+        move || -> Vec<String> { columns.numeric().into_iter().filter(|name| *name != columns.variable()).collect() };
+    view! {
+        <div role="group" aria-label=bound.label hidden=move || candidates().is_empty()>
+            <div class="row"><span>{bound.label}</span>{help}</div>
+            {group("columns", [each(candidates, option)])}
+        </div>
+    }
+    .into_any()
+}
+
+/// The columns that an answer was given for. It can only be taken back here.
+pub fn answers(bound: Binding, tools: [AnyView; 2]) -> AnyView {
+    let listed = Signal::derive(move || format!("{}: {}", bound.label.get(), bound.written.get().replace('\n', ", ")));
+    group("row", [paragraph("", listed), group("entry", tools)])
 }

@@ -2,102 +2,94 @@
 
 use std::sync::Arc;
 
-use estimator_lab::labs::setting::{Family, Setting, Value};
-use estimator_lab::msg;
+use estimator_lab::setting::{Family, Value, read_number};
 use estimator_lab::text::write_number;
 use leptos::prelude::*;
 
-use super::slider::{Slider, shortened, typed};
-use super::word;
-use crate::ui::app::{app, t};
-use crate::ui::widgets::{each, group, labelled, select};
+use super::binding::Binding;
+use super::slider::Slider;
+use crate::ui::widgets::{Choice, each, group, labelled, select};
+use crate::ui::words::{said, say, word};
 
-pub fn control(
-    setting: &'static Setting,
-    families: &'static [Family],
-    label: Signal<String>,
-    tools: [AnyView; 2],
-) -> AnyView {
-    let key = setting.key;
-    let id = format!("set-{}", setting.key);
-    let hint = Memo::new(move |_| app().hint(key));
-    let units = move || hint.with(|hint| hint.as_ref().map_or((0.0, 1.0), |hint| hint.units));
-    // What the sliders show: the setting, or what `auto` came to. A mistyped one keeps its text, to be mended.
-    let parts = Memo::new(move |_| {
-        let written = app().written(key);
-        let is_word = setting.words.contains(&written.as_str());
-        let text = if is_word { hint.with(|hint| Some(hint.as_ref()?.resolved.clone()))? } else { written };
-        if let Ok(Value::Family(family, numbers)) = setting.read(&text) {
-            let shown = |(&number, &parameter)| {
-                write_number(if is_word { shortened(number, units().1, parameter) } else { number })
-            };
-            return Some((family, numbers.iter().zip(family.parameters).map(shown).collect::<Vec<_>>()));
+/// What the sliders show: the setting, or what `auto` came to. A mistyped one keeps its text, to be mended.
+#[derive(Clone, PartialEq)]
+struct Shown {
+    family: &'static Family,
+    arguments: Vec<String>,
+}
+
+impl Shown {
+    fn read(bound: Binding, families: &'static [Family]) -> Option<Self> {
+        let hint = bound.hint.get();
+        let text = if bound.is_word() { hint.resolved } else { bound.written.get() };
+        let (family, mut arguments) = Family::split(families, &text)?;
+        arguments.resize(family.parameters.len(), String::new());
+        if bound.is_word() {
+            for (argument, parameter) in arguments.iter_mut().zip(family.parameters) {
+                *argument = write_number(parameter.shortened(argument.parse().ok()?, hint.units));
+            }
         }
-        let (name, arguments) = text.strip_suffix(')')?.split_once('(')?;
-        let family = families.iter().find(|family| family.name == name)?;
-        Some((family, arguments.splitn(family.parameters.len(), ',').map(str::to_owned).collect()))
-    });
+        Some(Self { family, arguments })
+    }
 
+    /// The setting's text with one argument changed.
+    fn with(mut self, place: usize, argument: String) -> String {
+        if let Some(own) = self.arguments.get_mut(place) {
+            *own = argument;
+        }
+        self.family.written(&self.arguments)
+    }
+}
+
+pub fn control(bound: Binding, families: &'static [Family], tools: [AnyView; 2]) -> AnyView {
+    let shown = Memo::new(move |_| Shown::read(bound, families));
     let options = Signal::derive(move || {
-        let named =
-            families.iter().map(|family| (family.name.to_owned(), app().say(&msg!(format!("family.{}", family.name)))));
-        setting
-            .words
-            .iter()
-            .map(|&value| (value.to_owned(), word(if value == "auto" { "scaled" } else { value })))
-            .chain(named)
+        let automatic = bound.setting.unset.map(|unset| Choice::new(unset, word("scaled")));
+        automatic
+            .into_iter()
+            .chain(families.iter().map(|family| Choice::new(family.name, say(&family.label()))))
             .collect()
     });
-    let chosen = Signal::derive(move || app().written(key).split('(').next().unwrap_or_default().to_owned());
+    let chosen = Signal::derive(move || bound.written.get().split('(').next().unwrap_or_default().to_owned());
     let choose = move |name: String| {
-        let usual = |family: &'static Family| {
-            let numbers = family
-                .parameters
-                .iter()
-                .map(|&parameter| shortened(parameter.scaled(parameter.usual, units()), units().1, parameter));
-            Value::Family(family, numbers.collect()).to_string()
-        };
-        app().set(key, &families.iter().find(|family| family.name == name).map_or(name.clone(), usual));
+        let Some(family) = families.iter().find(|family| family.name == name) else { return bound.set(&name) };
+        let usual = family.parameters.iter().map(|parameter| parameter.usual_in(bound.hint.get().units));
+        bound.set(&Value::Family(family, usual.collect()).to_string());
     };
-
-    let slider = move |name: String| {
-        let place = name.rsplit(' ').next().and_then(|place| place.parse::<usize>().ok());
-        let Some((place, (family, _))) = place.zip(parts.get()) else { return ().into_any() };
-        let quantity = family.parameters[place];
-        let text =
-            Signal::derive(move || parts.with(|parts| parts.as_ref()?.1.get(place).cloned()).unwrap_or_default());
-        let with = move |own: String| {
-            let others = parts.get_untracked().map(|parts| parts.1).unwrap_or_default();
-            let arguments = (0..family.parameters.len())
-                .map(|i| if i == place { own.as_str() } else { others.get(i).map_or("", String::as_str) });
-            format!("{}({})", family.name, arguments.collect::<Vec<_>>().join(","))
-        };
-        let write = Arc::new(move |number| Some(with(write_number(number))).filter(|text| setting.read(text).is_ok()));
-        let id = format!("set-{key}.{}", place + 1);
-        let label = t(format!("parameter.{}", quantity.name));
-        let slider = Slider {
-            id,
-            key,
-            label,
-            quantity,
-            value: Signal::derive(move || text.get().parse().ok()),
-            text,
-            hint,
-            write,
-        };
-        group("parameter", [slider.view(Box::new(move |text| app().set(key, &with(typed(&text)))), Vec::new())])
-    };
-    let names = move || {
-        parts
-            .get()
-            .iter()
-            .flat_map(|(family, _)| (0..family.parameters.len()).map(|place| format!("{} {place}", family.name)))
-            .collect()
-    };
-    let choice = labelled(
-        &id,
-        label,
-        group("entry", tools.into_iter().chain([select(id.clone(), options, chosen, Box::new(choose))])),
+    let menu = labelled(
+        &bound.id(),
+        bound.label,
+        group("entry", tools.into_iter().chain([select(&bound.id(), options, chosen, choose)])),
     );
-    view! { <div role="group" aria-label=label>{choice} {each(names, slider)}</div> }.into_any()
+    let sliders = each(
+        move || shown.get().map(|shown| shown.family.name.to_owned()).into_iter().collect(),
+        move |_| {
+            let family = shown.get().map(|shown| shown.family);
+            let count = family.map_or(0, |family| family.parameters.len());
+            group("", (0..count).filter_map(|place| Some(parameter(bound, shown, family?, place))))
+        },
+    );
+    view! { <div role="group" aria-label=bound.label>{menu} {sliders}</div> }.into_any()
+}
+
+fn parameter(bound: Binding, shown: Memo<Option<Shown>>, family: &'static Family, place: usize) -> AnyView {
+    let quantity = family.parameters[place];
+    let text =
+        Signal::derive(move || shown.with(|shown| shown.as_ref()?.arguments.get(place).cloned()).unwrap_or_default());
+    let with = move |argument: String| shown.get_untracked().map(|shown| shown.with(place, argument));
+    let slider = Slider {
+        bound,
+        id: format!("{}.{}", bound.id(), place + 1),
+        label: said(quantity.label()),
+        quantity,
+        value: Signal::derive(move || text.get().parse().ok()),
+        text,
+        write: Arc::new(move |number| with(write_number(number)).filter(|text| bound.setting.read(text).is_ok())),
+    };
+    let enter = move |text: String| {
+        if let Some(written) = with(read_number(&text).map_or(text, write_number)) {
+            bound.set(&written);
+        }
+    };
+    group("parameter", [slider.view(Box::new(enter), Vec::new())])
 }

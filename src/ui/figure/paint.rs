@@ -1,6 +1,6 @@
 //! The two canvases of a figure: one for the plot, and one above it for whatever follows the pointer.
 
-use estimator_lab::figure::{Drawing, Mark, OVERSAMPLING, Pen, Theme, reading};
+use estimator_lab::figure::{Drawing, Mark, OVERSAMPLING, Pen, Point, Theme, reading};
 use estimator_lab::msg;
 use estimator_lab::text::{Arg, Message};
 use leptos::html;
@@ -9,26 +9,23 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ResizeObserver};
 
-use super::{Role, View, editor, pointer};
-use crate::ui::app::app;
+use super::view::{Role, View};
+use super::{editor, pointer};
+use crate::ui::theme::pixel_ratio;
 use crate::ui::widgets::{effect, swatch};
+use crate::ui::words::{catalogue, say};
 
 /// Clears a canvas of this CSS size, with `ratio` device pixels to each of those, and readies it for plotters.
-pub fn prepare(
-    canvas: &HtmlCanvasElement,
-    size: (f64, f64),
-    ratio: f64,
-    theme: Theme,
-) -> Option<Drawing<CanvasBackend>> {
-    let width = (size.0 * ratio).round();
-    let height = (size.1 * ratio).round();
+pub fn prepare(canvas: &HtmlCanvasElement, size: Point, ratio: f64, theme: Theme) -> Option<Drawing<CanvasBackend>> {
+    let width = (size.x * ratio).round();
+    let height = (size.y * ratio).round();
     if (canvas.width(), canvas.height()) != (width as u32, height as u32) {
         canvas.set_width(width as u32);
         canvas.set_height(height as u32);
     }
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
     context.set_transform(ratio / OVERSAMPLING, 0.0, 0.0, ratio / OVERSAMPLING, 0.0, 0.0).ok()?;
-    context.clear_rect(0.0, 0.0, (size.0 + 1.0) * OVERSAMPLING, (size.1 + 1.0) * OVERSAMPLING);
+    context.clear_rect(0.0, 0.0, (size.x + 1.0) * OVERSAMPLING, (size.y + 1.0) * OVERSAMPLING);
     context.set_line_join("round");
     Some(Drawing { backend: CanvasBackend::with_canvas_object(canvas.clone())?, theme, font_factor: 1.0 })
 }
@@ -37,7 +34,7 @@ pub fn prepare(
 fn observe(element: &web_sys::Element, view: View) -> Option<()> {
     let measured = element.clone();
     let resized = Closure::<dyn Fn()>::new(move || {
-        _ = view.size.try_set((measured.client_width().into(), measured.client_height().into()))
+        _ = view.size.try_set(Point::new(measured.client_width().into(), measured.client_height().into()))
     });
     let observer = ResizeObserver::new(resized.as_ref().unchecked_ref()).ok()?;
     observer.observe(element);
@@ -47,45 +44,48 @@ fn observe(element: &web_sys::Element, view: View) -> Option<()> {
 }
 
 pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
-    let app = app();
     let frame = view.sight.element;
     let base = NodeRef::<html::Canvas>::new();
     let top = NodeRef::<html::Canvas>::new();
     effect(move || observe(frame.get()?.as_ref(), view));
     effect(move || {
-        let size = Some(view.size.get()).filter(|size| size.0 > 0.0)?;
+        let size = Some(view.size.get()).filter(|size| size.x > 0.0)?;
         let figure = view.figure.get()?;
         let scales = view.scales.get()?;
         let walked = view.walked.get();
-        let mut drawing = prepare(&base.get()?, size, app.pixel_ratio.get(), view.theme.get())?;
-        let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &app.words.get());
-        figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark, walked));
+        let mut drawing = prepare(&base.get()?, size, pixel_ratio(), view.theme.get())?;
+        let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &catalogue());
+        for mark in &figure.marks {
+            drawing.mark(&plot, mark, walked);
+        }
         view.plot.maybe_update(|known| known.replace(plot) != Some(plot));
         Some(())
     });
 
     let overlay = Memo::new(move |_| {
         let id = view.figure.with(|figure| Some(figure.as_ref()?.id.clone()))?;
-        app.overlays.with(|overlays| Some(overlays.iter().find(|overlay| overlay.0 == id)?.1.clone()))
+        view.results.overlays.with(|overlays| Some(overlays.iter().find(|overlay| overlay.figure == id)?.marks.clone()))
     });
     Effect::new(move |was_used: Option<Option<()>>| {
         let rule = view
             .cursor
             .get()
-            .and_then(|(x, _)| Some(Mark::vertical(view.plot.get()?.x.value(x), Pen::STRONG.faint(0.45))));
+            .and_then(|at| Some(Mark::vertical(view.plot.get()?.x.value(at.x), Pen::STRONG.faint(0.45))));
         let marks: Vec<Mark> =
             overlay.get().into_iter().flatten().chain(rule).chain(editor::highlights(view)).collect();
         // An idle second canvas is kept at no size, to spare memory and compositing.
-        let size = if marks.is_empty() { was_used.flatten().map(|()| (0.0, 0.0))? } else { view.size.get() };
-        let mut drawing = prepare(&top.get()?, size, app.pixel_ratio.get(), view.theme.get())?;
+        let size = if marks.is_empty() { was_used.flatten().map(|()| Point::default())? } else { view.size.get() };
+        let mut drawing = prepare(&top.get()?, size, pixel_ratio(), view.theme.get())?;
         let plot = view.plot.get()?;
-        marks.iter().for_each(|mark| drawing.mark(&plot, mark, 0));
+        for mark in &marks {
+            drawing.mark(&plot, mark, 0);
+        }
         (!marks.is_empty()).then_some(())
     });
 
     let gestures = pointer::Gestures::new(view);
     view! {
-        <div class="plot" node_ref=frame tabindex="0" role="group" aria-label=move || app.say(&msg!("ui.plot", title.get()))
+        <div class="plot" node_ref=frame tabindex="0" role="group" aria-label=move || say(&msg!("ui.plot", title.get()))
             class:editing=move || view.is_editing.get() style:cursor=move || gestures.pointer_shape.get()
             on:pointerdown=move |event| _ = gestures.press(&event)
             on:pointermove=move |event| _ = gestures.travel(&event)
@@ -104,17 +104,18 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
 }
 
 fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
-    let app = app();
-    let (across, up) = view.cursor.get().filter(|_| !app.is_moving.get())?;
+    let Point { x: across, y: up } = view.cursor.get().filter(|_| !view.scene.is_moving.get())?;
     let figure = view.figure.get()?;
     let plot = view.plot.get()?;
     let x = if figure.x.whole { plot.x.value(across).round() } else { plot.x.round_value(across) };
     let shown = if figure.x.whole { (x as usize).into() } else { Arg::Measured(x, plot.x.value(across + 0.02) - x) };
     let line = |pen: Option<Pen>, name: &Message, value: Message| {
-        view! { <li>{pen.map(|pen| swatch(pen, None))}<span>{app.say(name)}</span><b>{app.say(&value)}</b></li> }
+        view! { <li>{pen.map(|pen| swatch(pen, None))}<span>{say(name)}</span><b>{say(&value)}</b></li> }
     };
     let mut lines = vec![line(None, &figure.x.label, msg!("verbatim", shown))];
-    lines.extend(reading::read_out(&figure, x).into_iter().map(|(pen, name, value)| line(Some(pen), &name, value)));
+    lines.extend(
+        reading::read_out(&figure, x).into_iter().map(|reading| line(Some(reading.pen), &reading.label, reading.value)),
+    );
     if lines.len() == 1 {
         lines.push(line(None, &figure.y.label, msg!("verbatim", plot.y.round_value(up))));
     }
@@ -125,11 +126,7 @@ fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
         .filter_map(|mark| Some(line(Some(mark.pen), &mark.label?, Message::verbatim(""))));
     lines.extend(named);
     // It keeps to the far side, clear of what is being pointed at.
-    let (side, inset) = if across > 0.5 {
-        ("left", plot.left + 8.0)
-    } else {
-        ("right", view.size.get().0 - plot.left - plot.width + 8.0)
-    };
-    let at = |own: &str| (side == own).then(|| format!("{inset}px"));
-    Some(view! { <ul class="read-out" style:left=at("left") style:right=at("right")>{lines}</ul> }.into_any())
+    let left = (across > 0.5).then(|| format!("{}px", plot.left + 8.0));
+    let right = left.is_none().then(|| format!("{}px", view.size.get().x - plot.left - plot.width + 8.0));
+    Some(view! { <ul class="read-out" style:left=left style:right=right>{lines}</ul> }.into_any())
 }

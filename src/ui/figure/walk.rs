@@ -6,10 +6,10 @@ use estimator_lab::figure::{Figure, Shape};
 use estimator_lab::msg;
 use leptos::prelude::*;
 
-use super::View;
-use crate::ui::app::app;
+use super::view::View;
 use crate::ui::host;
 use crate::ui::widgets::{button, group, paragraph};
+use crate::ui::words::{say, t};
 
 pub fn length(figure: &Figure) -> usize {
     figure
@@ -27,19 +27,22 @@ pub fn bar(view: View) -> AnyView {
     };
     Effect::new(move || {
         let pause = Duration::from_millis(if host::matches("(prefers-reduced-motion: reduce)") { 1000 } else { 220 });
-        let timer = is_playing.get().then(|| set_interval_with_handle(step, pause).ok()).flatten();
-        on_cleanup(move || timer.iter().for_each(IntervalHandle::clear));
+        if is_playing.get()
+            && let Ok(timer) = set_interval_with_handle(step, pause)
+        {
+            on_cleanup(move || timer.clear());
+        }
     });
     // The chain updates μ and σ in turn.
     let progress = Signal::derive(move || match view.walked.get() {
         0 => String::new(),
-        walked => app().say(&msg!("ui.walked", walked.div_ceil(2), if walked % 2 == 1 { "μ | σ" } else { "σ | μ" })),
+        walked => say(&msg!("ui.walked", walked.div_ceil(2), if walked % 2 == 1 { "μ | σ" } else { "σ | μ" })),
     });
     let buttons = [
         button(Signal::derive(move || if is_playing.get() { "pause" } else { "play" }))
             .on(move || is_playing.update(|on| *on = !*on)),
         button("step").on(step),
-        button("reset").label(|| app().say(&msg!("ui.rewind"))).class("bare").on(move || view.walked.set(0)),
+        button("reset").label(t("ui.rewind")).class("bare").on(move || view.walked.set(0)),
         paragraph("help", progress),
     ];
     group("bar", buttons)

@@ -21,6 +21,22 @@ pub enum Rule {
     Ucv,
 }
 
+/// What a rule minimises, against the bandwidth.
+#[derive(Clone, Debug, Default)]
+pub struct Criterion {
+    pub bandwidths: Vec<f64>,
+    pub scores: Vec<f64>,
+}
+
+impl Criterion {
+    fn scaled(&self, across: f64, down: f64) -> Self {
+        Self {
+            bandwidths: self.bandwidths.iter().map(|h| h * across).collect(),
+            scores: self.scores.iter().map(|score| score / down).collect(),
+        }
+    }
+}
+
 /// What a rule makes of a sample, for the Gaussian kernel.
 #[derive(Clone, Debug)]
 pub struct Choice {
@@ -29,8 +45,8 @@ pub struct Choice {
     gaussian: f64,
     /// The least kernel SD that does not resolve the rounding of the data.
     floor: f64,
-    /// The score that the rule minimises, against the Gaussian bandwidth. Silverman's rule has none.
-    criterion: Vec<(f64, f64)>,
+    /// Empty for Silverman's rule.
+    criterion: Criterion,
 }
 
 impl Choice {
@@ -40,12 +56,17 @@ impl Choice {
         let (h, criterion) = match rule {
             Rule::Normal => minimise_amise(normal_psi(2 * order + 4), order, n),
             Rule::Plugin => minimise_amise(plugin_psi(sample, order), order, n),
-            Rule::Silverman => (0.9 * sample.scale_by(1.34) / scale * n.powf(-0.2), Vec::new()),
+            Rule::Silverman => (0.9 * sample.scale_by(1.34) / scale * n.powf(-0.2), Criterion::default()),
             Rule::Ucv => cross_validate(sample, order),
         };
-        let in_units = |(h, score): (f64, f64)| (h * scale, score / scale.powi(2 * order as i32 + 1));
         let floor = (0.5 + 0.15 * order as f64) * sample.rounding.step;
-        Self { rule, order, gaussian: h * scale, floor, criterion: criterion.into_iter().map(in_units).collect() }
+        Self {
+            rule,
+            order,
+            gaussian: h * scale,
+            floor,
+            criterion: criterion.scaled(scale, scale.powi(2 * order as i32 + 1)),
+        }
     }
 
     fn conversion(&self, shape: Shape) -> f64 {
@@ -67,10 +88,8 @@ impl Choice {
         self.gaussian * self.conversion(shape) < self.floor(shape)
     }
 
-    /// Bandwidths of `shape`, and the rule's score at each.
-    pub fn criterion(&self, shape: Shape) -> (Vec<f64>, Vec<f64>) {
-        let conversion = self.conversion(shape);
-        self.criterion.iter().map(|&(h, score)| (h * conversion, score)).unzip()
+    pub fn criterion(&self, shape: Shape) -> Criterion {
+        self.criterion.scaled(self.conversion(shape), 1.0)
     }
 }
 
@@ -79,11 +98,12 @@ fn optimum(shape: Shape, order: usize, psi: f64, n: f64) -> f64 {
     (power * shape.roughness(order) / (shape.variance().powi(2) * psi.abs() * n)).powf(1.0 / (power + 4.0))
 }
 
-fn minimise_amise(psi: f64, order: usize, n: f64) -> (f64, Vec<(f64, f64)>) {
+fn minimise_amise(psi: f64, order: usize, n: f64) -> (f64, Criterion) {
     let best = optimum(Shape::Gaussian, order, psi, n);
     let roughness = Shape::Gaussian.roughness(order);
-    let amise = |h: f64| (h, h.powi(4) * psi.abs() / 4.0 + roughness / (n * h.powi(2 * order as i32 + 1)));
-    (best, logspace(best / 4.0, best * 4.0, 61).into_iter().map(amise).collect())
+    let amise = |h: &f64| h.powi(4) * psi.abs() / 4.0 + roughness / (n * h.powi(2 * order as i32 + 1));
+    let bandwidths = logspace(best / 4.0, best * 4.0, 61);
+    (best, Criterion { scores: bandwidths.iter().map(amise).collect(), bandwidths })
 }
 
 fn normal_psi(m: usize) -> f64 {
@@ -100,7 +120,7 @@ fn plugin_psi(sample: &Sample, order: usize) -> f64 {
 }
 
 /// Unbiased cross-validation. Its largest local minimum is taken, because the smaller ones chase noise and ties.
-fn cross_validate(sample: &Sample, order: usize) -> (f64, Vec<(f64, f64)>) {
+fn cross_validate(sample: &Sample, order: usize) -> (f64, Criterion) {
     let n = sample.size();
     let m = 2 * order;
     let reference = optimum(Shape::Gaussian, order, normal_psi(m + 4), n);
@@ -119,7 +139,7 @@ fn cross_validate(sample: &Sample, order: usize) -> (f64, Vec<(f64, f64)>) {
         }
         None => grid[argmin(&scores).unwrap_or(0)],
     };
-    (best, grid.into_iter().zip(scores).collect())
+    (best, Criterion { bandwidths: grid, scores })
 }
 
 /// How many ordered pairs of observations lie each distance apart, after linear binning.

@@ -4,6 +4,7 @@
 use nalgebra::{Cholesky, DMatrix, DVector};
 
 use super::poly::Estimate;
+use crate::stats::interval::Interval;
 use crate::stats::numeric::{differentiate, factorial, horner};
 use crate::stats::sample::Sample;
 
@@ -15,7 +16,7 @@ pub const REACH: f64 = 6.0;
 pub struct Binned {
     /// What the bins' counts are shares of.
     total: f64,
-    support: (f64, f64),
+    support: Interval,
     h: f64,
     degree: usize,
     /// A float, since a far outlier can ask for more bins than an index holds. Only those near x are visited.
@@ -32,8 +33,8 @@ struct Neighbour {
 }
 
 impl Binned {
-    pub fn new(sample: &Sample, total: f64, support: (f64, f64), h: f64, degree: usize) -> Self {
-        let bins = BINS.max((4.0 * (support.1 - support.0) / h).ceil());
+    pub fn new(sample: &Sample, total: f64, support: Interval, h: f64, degree: usize) -> Self {
+        let bins = BINS.max((4.0 * support.width() / h).ceil());
         let mut binned = Self { total, support, h, degree, bins, heights: Vec::new() };
         if bins <= 10.0 * BINS {
             binned.heights = (0..bins as usize).map(|bin| binned.count_height(sample, bin as f64)).collect();
@@ -42,19 +43,19 @@ impl Binned {
     }
 
     fn width(&self) -> f64 {
-        (self.support.1 - self.support.0) / self.bins
+        self.support.width() / self.bins
     }
 
     fn count_height(&self, sample: &Sample, bin: f64) -> f64 {
         let below = |edge: f64| match edge >= self.bins {
             true => sample.sorted.len(),
-            false => sample.sorted.partition_point(|x| (x - self.support.0) / self.width() < edge),
+            false => sample.sorted.partition_point(|x| (x - self.support.low) / self.width() < edge),
         };
         (below(bin + 1.0) - below(bin)) as f64 / (self.total * self.width())
     }
 
     fn neighbours(&self, sample: &Sample, x: f64) -> Vec<Neighbour> {
-        let position = (x - self.support.0) / self.width();
+        let position = (x - self.support.low) / self.width();
         let reach = REACH * self.h / self.width();
         let first = (position - reach).floor().max(0.0);
         let end = (position + reach).ceil().min(self.bins);
@@ -68,12 +69,12 @@ impl Binned {
 
     /// The unit of the regressors: h, unless that dwarfs the support and would make their powers vanish.
     fn unit(&self) -> f64 {
-        self.h.min(self.support.1 - self.support.0)
+        self.h.min(self.support.width())
     }
 
     /// The bins near x and the inverse of their weighted Gram matrix.
     fn design(&self, sample: &Sample, x: f64) -> Option<(Vec<Neighbour>, DMatrix<f64>)> {
-        if x < self.support.0 || x > self.support.1 {
+        if x < self.support.low || x > self.support.high {
             return None;
         }
         let neighbours = self.neighbours(sample, x);

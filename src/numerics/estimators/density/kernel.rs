@@ -4,6 +4,7 @@
 use std::f64::consts::PI;
 
 use super::tree::{Frame, POWERS, Tree, shift_polynomial};
+use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::numeric::{differentiate, factorial, horner, quadrature};
 use crate::stats::vector::dot;
@@ -79,13 +80,13 @@ pub struct Kernel {
     pub shape: Shape,
     pub h: f64,
     /// The declared support, infinite where it has no end. The estimate is undefined outside it.
-    pub bounds: (f64, f64),
+    pub bounds: Interval,
     pub reflect: bool,
 }
 
 impl Kernel {
     pub fn gaussian(h: f64) -> Self {
-        Self { shape: Shape::Gaussian, h, bounds: (f64::NEG_INFINITY, f64::INFINITY), reflect: false }
+        Self { shape: Shape::Gaussian, h, bounds: Interval::UNBOUNDED, reflect: false }
     }
 
     pub fn curve(&self, tree: &Tree, order: usize, points: &[f64]) -> Vec<f64> {
@@ -106,7 +107,7 @@ impl Kernel {
 
     /// Adds `sum` at x and at its mirror images, which comes to the same as mirroring the data.
     fn over_images(&self, order: usize, x: f64, sum: impl Fn(f64) -> f64) -> f64 {
-        let (lower, upper) = self.bounds;
+        let Interval { low: lower, high: upper } = self.bounds;
         if x < lower || x > upper {
             return f64::NAN;
         }
@@ -130,7 +131,7 @@ impl Kernel {
         }
         let frame = Frame::spanning(tree.values[window.start], tree.values[window.end - 1]);
         let mut local = polynomial.to_vec();
-        shift_polynomial(&mut local, ((x - frame.centre) / self.h, -frame.half / self.h));
+        shift_polynomial(&mut local, (x - frame.centre) / self.h, -frame.half / self.h);
         dot(&local, &tree.moments(&window, frame, local.len()))
     }
 

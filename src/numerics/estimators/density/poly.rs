@@ -60,7 +60,7 @@ impl<'a> Window<'a> {
         let frame = Frame::spanning(tree.values[range.start], tree.values[range.end - 1]);
         let side = |range: Range<usize>, kernel: &[f64]| {
             let mut kernel = kernel.to_vec();
-            shift_polynomial(&mut kernel, ((frame.centre - x) / h, frame.half / h));
+            shift_polynomial(&mut kernel, (frame.centre - x) / h, frame.half / h);
             Side { range, kernel }
         };
         let sides = match weighting {

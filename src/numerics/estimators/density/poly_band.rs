@@ -10,7 +10,7 @@ use crate::stats::vector::dot;
 use crate::stats::{normal, random};
 
 /// The standardised influence of each group of observations on the estimate at one point.
-struct Row {
+struct Loadings {
     first: usize,
     loadings: Vec<f64>,
     centring: f64,
@@ -18,32 +18,39 @@ struct Row {
 
 pub struct MaximumSimulator {
     root_counts: Vec<f64>,
-    rows: Vec<Row>,
+    rows: Vec<Loadings>,
     maxima: Vec<f64>,
 }
 
 impl MaximumSimulator {
-    /// `windows` holds each point with its bandwidth.
-    pub fn new(tree: &Tree, weighting: Weighting, degree: usize, order: usize, windows: &[(f64, f64)]) -> Self {
-        let narrowest = windows.iter().map(|window| window.1).fold(f64::INFINITY, f64::min);
+    /// `window` gives the bandwidth at a point, if the estimate is defined there.
+    pub fn new(
+        tree: &Tree,
+        weighting: Weighting,
+        degree: usize,
+        order: usize,
+        points: &[f64],
+        window: impl Fn(f64) -> Option<f64>,
+    ) -> Self {
+        let narrowest = points.iter().filter_map(|&x| window(x)).fold(f64::INFINITY, f64::min);
         let coarse = coarsen(tree, narrowest / 24.0);
         let root_counts: Vec<f64> = coarse.counts.iter().map(|count| count.sqrt()).collect();
-        let row = |&(x, h): &(f64, f64)| {
-            let window = Window::new(&coarse, weighting, x, h, degree)?;
+        let row = |&x: &f64| {
+            let window = Window::new(&coarse, weighting, x, window(x)?, degree)?;
             let fit = window.fit(degree)?;
             let (first, influence) = fit.influence(order);
             let estimate = fit.estimate(order);
             let spread = estimate.se * coarse.total;
             let loadings = influence.iter().zip(&root_counts[first..]).map(|(g, root)| g * root / spread).collect();
-            (spread > 0.0).then_some(Row { first, loadings, centring: estimate.value / spread })
+            (spread > 0.0).then_some(Loadings { first, loadings, centring: estimate.value / spread })
         };
-        Self { rows: windows.iter().filter_map(row).collect(), root_counts, maxima: Vec::new() }
+        Self { rows: points.iter().filter_map(row).collect(), root_counts, maxima: Vec::new() }
     }
 
     pub fn simulate(&mut self, rng: &mut impl Rng) {
         let multipliers: Vec<f64> = self.root_counts.iter().map(|_| random::normal(rng)).collect();
         let total = dot(&multipliers, &self.root_counts);
-        let score = |row: &Row| (dot(&row.loadings, &multipliers[row.first..]) - row.centring * total).abs();
+        let score = |row: &Loadings| (dot(&row.loadings, &multipliers[row.first..]) - row.centring * total).abs();
         self.maxima.push(self.rows.iter().map(score).fold(0.0, f64::max));
     }
 

@@ -19,7 +19,7 @@ const CHANCE_MISFIT: f64 = 1.5;
 /// Misfit past this means that the window already spans a feature of the density.
 const PLAIN_MISFIT: f64 = 4.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Design {
     pub weighting: Weighting,
     pub degree: usize,
@@ -103,7 +103,8 @@ impl Search {
         if reach.stretches.len() > 1 {
             h = h.min(reach.stretches.iter().map(|stretch| stretch.to - stretch.from).fold(0.0, f64::max) / 5.0);
         }
-        let (points, length) = reach.points(sample.bulk(), POINTS);
+        let points = reach.points(sample.bulk(), POINTS);
+        let length = reach.length(sample.bulk());
         let least_windows = points.iter().map(|&x| reach.window(tree, x, 0.0).unwrap_or_default()).collect();
         let mut search = Self {
             design,

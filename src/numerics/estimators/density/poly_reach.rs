@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::poly_bandwidth::Design;
 use super::tree::Tree;
+use crate::stats::interval::Interval;
 use crate::stats::numeric::{bisect, linspace, midpoints};
 
 #[derive(Clone, Debug)]
@@ -87,11 +88,19 @@ impl Reach {
         Some(stretch.widen(tree, self.design.degree, x, h))
     }
 
-    /// Evenly spaced points of the stretches within `range`, and the length that they stand for.
-    pub fn points(&self, range: (f64, f64), count: usize) -> (Vec<f64>, f64) {
-        let pieces = self.stretches.iter().map(|stretch| stretch.from.max(range.0)..stretch.to.min(range.1));
-        let pieces: Vec<Range<f64>> = pieces.filter(|piece| piece.start < piece.end).collect();
-        let length: f64 = pieces.iter().map(|piece| piece.end - piece.start).sum();
+    fn pieces(&self, range: Interval) -> Vec<Range<f64>> {
+        let pieces = self.stretches.iter().map(|stretch| stretch.from.max(range.low)..stretch.to.min(range.high));
+        pieces.filter(|piece| piece.start < piece.end).collect()
+    }
+
+    /// Of the stretches within `range`.
+    pub fn length(&self, range: Interval) -> f64 {
+        self.pieces(range).iter().map(|piece| piece.end - piece.start).sum()
+    }
+
+    /// Evenly spaced over the stretches within `range`.
+    pub fn points(&self, range: Interval, count: usize) -> Vec<f64> {
+        let pieces = self.pieces(range);
         let place = |mut along: f64| {
             for piece in &pieces {
                 if along <= piece.end - piece.start {
@@ -99,19 +108,19 @@ impl Reach {
                 }
                 along -= piece.end - piece.start;
             }
-            range.1
+            range.high
         };
-        (midpoints(0.0, length, count).into_iter().map(place).collect(), length)
+        midpoints(0.0, self.length(range), count).into_iter().map(place).collect()
     }
 
     /// Carries the outermost stretches on to `support`, where they hold the least or the greatest value.
-    pub fn extend_to(&mut self, tree: &Tree, support: (f64, f64)) {
+    pub fn extend_to(&mut self, tree: &Tree, support: Interval) {
         for stretch in &mut self.stretches {
             if stretch.values.start == 0 {
-                stretch.from = support.0;
+                stretch.from = support.low;
             }
             if stretch.values.end == tree.values.len() {
-                stretch.to = support.1;
+                stretch.to = support.high;
             }
         }
     }
@@ -132,8 +141,11 @@ impl Reach {
             };
             let from = end(stretch.from, 1.0);
             let to = end(stretch.to, -1.0);
-            stretch.from = from;
-            stretch.to = to;
+            // A fit to a handful of values can be negative all the way to the middle, and is then shown as it is.
+            if from < to {
+                stretch.from = from;
+                stretch.to = to;
+            }
         }
     }
 }

@@ -32,9 +32,9 @@ impl Frame {
         (x - self.centre) / self.half
     }
 
-    /// `(a, b)` such that this frame's coordinate is a + b·t, for the coordinate t of `inner`.
-    fn seen_from(self, inner: Self) -> (f64, f64) {
-        (self.local(inner.centre), inner.half / self.half)
+    /// Turns sums of powers of `inner`'s coordinate into sums of powers of this one's.
+    fn take_moments(self, inner: Self, moments: &mut [f64]) {
+        shift_moments(moments, self.local(inner.centre), inner.half / self.half);
     }
 }
 
@@ -169,7 +169,7 @@ impl Tree {
             Piece::Node(index) => {
                 let node = &self.nodes[index];
                 let mut moments = node.moments;
-                shift_moments(&mut moments[..sums.len()], frame.seen_from(node.frame));
+                frame.take_moments(node.frame, &mut moments[..sums.len()]);
                 for (sum, moment) in sums.iter_mut().zip(moments) {
                     *sum += moment;
                 }
@@ -205,7 +205,7 @@ impl Tree {
                 let mut buffer = [0.0; POWERS];
                 let local = &mut buffer[..weights.len()];
                 local.copy_from_slice(weights);
-                shift_polynomial(local, frame.seen_from(node.frame));
+                shift_polynomial(local, frame.local(node.frame.centre), node.frame.half / frame.half);
                 let carried = influence.latest;
                 let own = dot(local, singles);
                 let own_squares: f64 =
@@ -271,20 +271,20 @@ impl Tree {
         self.add_moments(Piece::Node(right), parent.frame, &mut right_moments);
         let mut sums = vec![0.0; terms * (terms + 1)];
         for (child, beyond) in [(left, right_moments), (right, vec![0.0; terms])] {
-            let shift = parent.frame.seen_from(self.nodes[child].frame);
+            let shift = |moments: &mut [f64]| parent.frame.take_moments(self.nodes[child].frame, moments);
             let count = self.nodes[child].moments[0];
             let mut singles = table.of(child).0.to_vec();
             let mut half_shifted = table.of(child).1.to_vec();
-            shift_moments(&mut singles, shift);
+            shift(&mut singles);
             for row in half_shifted.chunks_mut(terms) {
-                shift_moments(row, shift);
+                shift(row);
             }
             for k in 0..terms {
                 let mut products = [0.0; POWERS];
                 for l in 0..terms {
                     products[l] = half_shifted[l * terms + k];
                 }
-                shift_moments(&mut products[..terms], shift);
+                shift(&mut products[..terms]);
                 sums[k] += singles[k] + count * beyond[k];
                 for l in 0..terms {
                     sums[(k + 1) * terms + l] +=
@@ -297,7 +297,7 @@ impl Tree {
 }
 
 /// Turns sums of tᵏ into sums of (a + b·t)ᵏ.
-fn shift_moments(moments: &mut [f64], (a, b): (f64, f64)) {
+fn shift_moments(moments: &mut [f64], a: f64, b: f64) {
     scale_powers(moments, b);
     for done in 1..moments.len() {
         for k in (done..moments.len()).rev() {
@@ -307,7 +307,7 @@ fn shift_moments(moments: &mut [f64], (a, b): (f64, f64)) {
 }
 
 /// Turns a polynomial in z = a + b·t into the same polynomial in t.
-pub fn shift_polynomial(coefficients: &mut [f64], (a, b): (f64, f64)) {
+pub fn shift_polynomial(coefficients: &mut [f64], a: f64, b: f64) {
     for done in 1..coefficients.len() {
         for k in (done..coefficients.len()).rev() {
             coefficients[k - 1] += a * coefficients[k];

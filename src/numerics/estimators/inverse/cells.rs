@@ -1,12 +1,13 @@
 //! From a sample to its shares in equal cells, and from a solution back to a density.
 
+use crate::stats::interval::Interval;
 use crate::stats::numeric::differences;
 use crate::stats::sample::{Sample, sorted};
 
 /// The data's range without far outliers, padded by 10% at an end where they thin out. Where they are dense to
 /// the last, the density jumps, and padding past a jump would make the solution ring.
-pub fn default_interval(sample: &Sample) -> (f64, f64) {
-    let (low, high) = sample.bulk();
+pub fn default_interval(sample: &Sample) -> Interval {
+    let Interval { low, high } = sample.bulk();
     let half_step = sample.rounding.step / 2.0;
     let padding = |is_dense: bool| if is_dense { half_step } else { (0.1 * (high - low)).max(half_step) };
     let values = &sample.sorted[sample.count_below(low)..sample.count_up_to(high)];
@@ -19,7 +20,7 @@ pub fn default_interval(sample: &Sample) -> (f64, f64) {
     let inner_high = values[values.len() - 1 - spacings];
     let is_dense_below = is_dense(inner_low - low, sample.count_up_to(inner_low) - sample.count_below(low));
     let is_dense_above = is_dense(high - inner_high, sample.count_up_to(high) - sample.count_below(inner_high));
-    (low - padding(is_dense_below), high + padding(is_dense_above))
+    Interval::new(low - padding(is_dense_below), high + padding(is_dense_above))
 }
 
 /// The step that rounded values are spread over, or 0 where the cells are too wide to show the rounding.
@@ -28,10 +29,10 @@ pub fn spreading(sample: &Sample, cell_width: f64) -> f64 {
 }
 
 /// The share of the sample in each of the equal, right-closed cells. Values outside them count in none.
-pub fn shares(sample: &Sample, interval: (f64, f64), cells: usize) -> Vec<f64> {
+pub fn shares(sample: &Sample, interval: Interval, cells: usize) -> Vec<f64> {
     const ON_EDGE: f64 = 1e-9;
-    let width = (interval.1 - interval.0) / cells as f64;
-    let position = |x: f64| (x - interval.0) / width;
+    let width = interval.width() / cells as f64;
+    let position = |x: f64| (x - interval.low) / width;
     let up_to = |edge: f64| sample.sorted.partition_point(|&x| position(x) <= edge);
     let first = up_to(-ON_EDGE);
     let reach = spreading(sample, width) / width / 2.0;

@@ -86,10 +86,10 @@ impl System<'_> {
         let residuals = self.squared_residuals();
         let norms = self.squared_norms();
         let last = residuals.len() * 9 / 10 - 1;
-        let points: Vec<(f64, f64)> = (0..=last).map(|i| (residuals[i].ln(), norms[i].ln())).collect();
         let heights = |from: usize| {
-            let offset = |i: usize| (points[i].0 - points[from].0, points[i].1 - points[from].1);
-            (from..=last).map(|i| offset(i).0 * offset(last).1 - offset(i).1 * offset(last).0).collect::<Vec<_>>()
+            let across = |i: usize| residuals[i].ln() - residuals[from].ln();
+            let up = |i: usize| norms[i].ln() - norms[from].ln();
+            (from..=last).map(|i| across(i) * up(last) - up(i) * across(last)).collect::<Vec<_>>()
         };
         let corner = |from: usize| argmin(&heights(from)).map(|i| from + i).filter(|&i| from < i && i < last);
         // While the first vectors bring in the signal, the curve bulges the other way, and can hide a later corner.

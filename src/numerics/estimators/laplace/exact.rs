@@ -3,6 +3,7 @@
 
 use super::Estimate;
 use super::posterior::{LocationPrior, Posterior, edge};
+use crate::stats::interval::Interval;
 use crate::stats::numeric::{linspace, quadrature};
 
 const DEPTH: f64 = 20.0;
@@ -28,15 +29,15 @@ pub struct Exact<'a> {
     pub log_peak: f64,
     log_total: f64,
     /// The values of t that hold nearly all the posterior.
-    pub window: (f64, f64),
+    pub window: Interval,
 }
 
 impl<'a> Exact<'a> {
     pub fn new(posterior: Posterior<'a>) -> Self {
         let (window, log_peak) = window(&posterior);
-        let panels = ((window.1 - window.0) / (16.0 * posterior.log_scale_width())).ceil().clamp(1.0, 40.0);
+        let panels = (window.width() / (16.0 * posterior.log_scale_width())).ceil().clamp(1.0, 40.0);
         let node = |(t, weight)| Node { t, weight, conditional: conditional(&posterior, t) };
-        let nodes: Vec<Node> = quadrature(window.0, window.1, panels as usize).map(node).collect();
+        let nodes: Vec<Node> = quadrature(window.low, window.high, panels as usize).map(node).collect();
         let mass =
             |node: &Node| node.weight * (node.conditional.log_peak - log_peak).exp() * node.conditional.moments[0];
         Self { log_total: log_peak + nodes.iter().map(mass).sum::<f64>().ln(), posterior, nodes, log_peak, window }
@@ -87,7 +88,7 @@ impl<'a> Exact<'a> {
     /// The marginal posterior density of σ, in the data's units.
     pub fn scale_density(&self, sigma: f64) -> f64 {
         let t = (sigma / self.posterior.data.mle.sigma).ln();
-        if !(self.window.0..=self.window.1).contains(&t) {
+        if !self.window.contains(t) {
             return 0.0;
         }
         let conditional = conditional(&self.posterior, t);
@@ -99,8 +100,8 @@ impl<'a> Exact<'a> {
 ///
 /// A normal prior far from the data can give two peaks: μ follows the data, or σ grows to excuse the gap.
 /// All peaks lie between the best t for those two accounts, so that stretch is scanned.
-fn window(posterior: &Posterior) -> ((f64, f64), f64) {
-    let (lower, upper) = posterior.scale.support();
+fn window(posterior: &Posterior) -> (Interval, f64) {
+    let Interval { low: lower, high: upper } = posterior.scale.support();
     let width = posterior.log_scale_width();
     let (from, to) = match posterior.location {
         LocationPrior::Normal { mean, .. } => (posterior.best_log_scale(0.0), posterior.best_log_scale(mean)),
@@ -116,14 +117,14 @@ fn window(posterior: &Posterior) -> ((f64, f64), f64) {
     // The mean of σ² weights the right tail by e^(2t), and the spread of μ by up to e^t more.
     let matters = |t: f64| t < last + 60.0 && posterior.profile(t) + 2.0 * (t - last) >= peak - DEPTH;
     let start = if is_high(lower) { lower } else { edge(first, -width, is_high) };
-    ((start, if matters(upper) { upper } else { edge(last, width, matters) }), peak)
+    (Interval::new(start, if matters(upper) { upper } else { edge(last, width, matters) }), peak)
 }
 
 fn conditional(posterior: &Posterior, t: f64) -> Conditional {
     let values = &posterior.data.sorted;
     let rate = (-t).exp();
     let mode = posterior.best_location(t);
-    let (lower, upper) = posterior.location.support();
+    let Interval { low: lower, high: upper } = posterior.location.support();
     // A normal prior is taken as linear in the logarithm over pieces this short, which is right to 1e-4.
     let longest = if let LocationPrior::Normal { sd, .. } = posterior.location { sd / 32.0 } else { f64::INFINITY };
     let split = values.partition_point(|&x| x < mode);

@@ -3,6 +3,7 @@
 use super::Estimate;
 use super::posterior::{LocationPrior, Posterior, ScalePrior};
 use crate::stats::chain::Chain;
+use crate::stats::interval::Interval;
 use crate::stats::random::{self, FastRng};
 use crate::stats::slice::slice_step;
 
@@ -18,8 +19,7 @@ impl<'a> Gibbs<'a> {
     pub fn new(posterior: Posterior<'a>, start: Estimate, scatter: f64, mut rng: FastRng) -> Self {
         let mle = posterior.data.mle;
         let error = scatter / posterior.data.size().sqrt();
-        let mut place =
-            |value: f64, (lower, upper): (f64, f64)| (value + error * random::normal(&mut rng)).clamp(lower, upper);
+        let mut place = |value: f64, support: Interval| support.clamp(value + error * random::normal(&mut rng));
         let mu = place((start.mu - mle.mu) / mle.sigma, posterior.location.support());
         let t = place((start.sigma / mle.sigma).ln(), posterior.scale.support());
         Self { posterior, rng, mu, t }

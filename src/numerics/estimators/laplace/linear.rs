@@ -15,19 +15,19 @@ pub struct PriorMoments {
 }
 
 impl PriorMoments {
-    /// From the mean and variance of μ, and of σ².
-    pub fn independent(mu: (f64, f64), square: (f64, f64)) -> Self {
-        Self { mean: Vector2::new(mu.0, square.0), covariance: Matrix2::new(mu.1, 0.0, 0.0, square.1) }
+    /// Both are of (μ, σ²).
+    pub fn independent(mean: Vector2<f64>, variance: Vector2<f64>) -> Self {
+        Self { mean, covariance: Matrix2::from_diagonal(&variance) }
     }
 
     /// `None` where σ has no fourth moment.
     pub fn of_laws(mu: &Law, sigma: &Law) -> Option<Self> {
-        let mu = match *mu {
+        let (mu_mean, mu_variance) = match *mu {
             Law::Uniform { lower, upper } => (lower.midpoint(upper), (upper - lower).powi(2) / 12.0),
             Law::Normal { mean, sd } => (mean, sd * sd),
             _ => return None,
         };
-        let square = match *sigma {
+        let (square_mean, square_variance) = match *sigma {
             Law::Uniform { lower, upper } => {
                 let middle = lower.midpoint(upper).powi(2);
                 let radius = ((upper - lower) / 2.0).powi(2);
@@ -39,7 +39,7 @@ impl PriorMoments {
             }
             _ => return None,
         };
-        Some(Self::independent(mu, square))
+        Some(Self::independent(Vector2::new(mu_mean, square_mean), Vector2::new(mu_variance, square_variance)))
     }
 
     /// From draws of μ and σ, such as bootstrap estimates.

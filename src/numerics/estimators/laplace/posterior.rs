@@ -3,6 +3,7 @@
 
 use super::Estimate;
 use super::simple::maximum_likelihood;
+use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{bisect, cumulative};
 use crate::stats::sample::Sample;
@@ -49,8 +50,8 @@ pub(super) enum ScalePrior {
 }
 
 impl LocationPrior {
-    pub fn support(self) -> (f64, f64) {
-        if let Self::Uniform(lower, upper) = self { (lower, upper) } else { (f64::NEG_INFINITY, f64::INFINITY) }
+    pub fn support(self) -> Interval {
+        if let Self::Uniform(lower, upper) = self { Interval::new(lower, upper) } else { Interval::UNBOUNDED }
     }
 
     pub fn log_density(self, mu: f64) -> f64 {
@@ -63,13 +64,17 @@ impl LocationPrior {
 }
 
 impl ScalePrior {
-    pub fn support(self) -> (f64, f64) {
-        if let Self::Uniform(lower, upper) = self { (lower, upper) } else { (f64::NEG_INFINITY, f64::INFINITY) }
+    pub fn support(self) -> Interval {
+        if let Self::Uniform(lower, upper) = self { Interval::new(lower, upper) } else { Interval::UNBOUNDED }
     }
 
-    /// `(a, b)` such that the prior of t is exp(−a·t − b·e⁻ᵗ) on its support.
-    pub fn exponents(self) -> (f64, f64) {
-        if let Self::InverseGamma { shape, scale } = self { (shape, scale) } else { (-1.0, 0.0) }
+    /// On its support, the prior of t is exp(−shape·t − scale·e⁻ᵗ).
+    fn shape(self) -> f64 {
+        if let Self::InverseGamma { shape, .. } = self { shape } else { -1.0 }
+    }
+
+    fn scale(self) -> f64 {
+        if let Self::InverseGamma { scale, .. } = self { scale } else { 0.0 }
     }
 }
 
@@ -112,8 +117,9 @@ impl<'a> Posterior<'a> {
 
     /// The terms of the log density that involve t, given A(μ).
     pub(super) fn log_scale_part(&self, t: f64, deviation: f64) -> f64 {
-        let (lower, upper) = self.scale.support();
-        let (shape, scale) = self.scale.exponents();
+        let Interval { low: lower, high: upper } = self.scale.support();
+        let shape = self.scale.shape();
+        let scale = self.scale.scale();
         if t < lower || t > upper {
             f64::NEG_INFINITY
         } else {
@@ -147,8 +153,9 @@ impl<'a> Posterior<'a> {
 
     /// The most probable t, given μ.
     pub(super) fn best_log_scale(&self, mu: f64) -> f64 {
-        let (lower, upper) = self.scale.support();
-        let (shape, scale) = self.scale.exponents();
+        let Interval { low: lower, high: upper } = self.scale.support();
+        let shape = self.scale.shape();
+        let scale = self.scale.scale();
         ((self.data.total(mu) + scale) / (self.data.size() + shape)).ln().clamp(lower, upper)
     }
 
@@ -159,15 +166,15 @@ impl<'a> Posterior<'a> {
 
     /// About the posterior SD of t where no limit of the prior cuts it.
     pub(super) fn log_scale_width(&self) -> f64 {
-        (self.data.size() + self.scale.exponents().0 + 1.0).sqrt().recip()
+        (self.data.size() + self.scale.shape() + 1.0).sqrt().recip()
     }
 
     /// The interval of μ in which the log density at this t is above `level`, if there is one.
-    pub fn locations_above(&self, level: f64, t: f64) -> Option<(f64, f64)> {
+    pub fn locations_above(&self, level: f64, t: f64) -> Option<Interval> {
         let best = self.best_location(t);
         let holds = |mu: f64| self.log_density(mu, t) >= level;
         let step = t.exp() / self.data.size();
-        holds(best).then(|| (edge(best, -step, holds), edge(best, step, holds)))
+        holds(best).then(|| Interval::new(edge(best, -step, holds), edge(best, step, holds)))
     }
 }
 

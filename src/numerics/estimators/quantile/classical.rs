@@ -9,8 +9,22 @@ use super::design::Regression;
 
 const MOST_STEPS: usize = 100;
 
+/// How far the dual and the primal values move along a direction.
+#[derive(Clone, Copy)]
+struct Lengths {
+    dual: f64,
+    primal: f64,
+}
+
+/// One number for each part of a row's residual.
+struct Parts {
+    below: f64,
+    above: f64,
+}
+
+/// Of one row.
 #[derive(Clone, Copy, Default)]
-struct Row {
+struct Variables {
     dual: f64,
     /// 1 − dual, kept apart so that it can come as near 0 as the dual can.
     slack: f64,
@@ -21,7 +35,7 @@ struct Row {
 pub struct Solver<'a> {
     regression: &'a Regression,
     pub coefficients: DVector<f64>,
-    rows: Vec<Row>,
+    rows: Vec<Variables>,
     tolerance: f64,
     steps: usize,
 }
@@ -33,8 +47,12 @@ impl<'a> Solver<'a> {
         let n = residuals.len() as f64;
         let size = residuals.iter().map(|r| r.abs()).sum::<f64>();
         let margin = 0.25 * size / n;
-        let row =
-            |r: &f64| Row { dual: 1.0 - tau, slack: tau, below: (-r).max(0.0) + margin, above: r.max(0.0) + margin };
+        let row = |r: &f64| Variables {
+            dual: 1.0 - tau,
+            slack: tau,
+            below: (-r).max(0.0) + margin,
+            above: r.max(0.0) + margin,
+        };
         // The response has robust scale 1, so the cap keeps one far outlier from loosening the rest.
         let tolerance = accuracy * size.min(n) * tau.min(1.0 - tau);
         Self { regression, coefficients: start.clone(), rows: residuals.iter().map(row).collect(), tolerance, steps: 0 }
@@ -54,32 +72,37 @@ impl<'a> Solver<'a> {
         // Near the solution nearly all weights vanish, and the matrix may stop being positive definite.
         let Some(gram) = Cholesky::new(gram) else { return false };
 
-        let direction = |targets: &dyn Fn(usize) -> (f64, f64)| {
-            let aims: Vec<(f64, f64)> = (self.rows.iter().enumerate())
-                .map(|(i, row)| (targets(i).0 / row.dual - row.below, targets(i).1 / row.slack - row.above))
+        let direction = |targets: &dyn Fn(usize) -> Parts| {
+            let aims: Vec<Parts> = (self.rows.iter().enumerate())
+                .map(|(i, row)| Parts {
+                    below: targets(i).below / row.dual - row.below,
+                    above: targets(i).above / row.slack - row.above,
+                })
                 .collect();
-            let mut pull: Vec<f64> = aims.iter().map(|aim| aim.0 - aim.1).collect();
+            let mut pull: Vec<f64> = aims.iter().map(|aim| aim.below - aim.above).collect();
             let change = gram
                 .solve(&self.regression.project(&pull.iter().zip(&weights).map(|(g, q)| g * q).collect::<Vec<_>>()));
             self.regression.subtract_fit(change.as_slice(), &mut pull);
             let moves = (0..n).map(|i| {
                 let row = self.rows[i];
                 let dual = weights[i] * pull[i];
-                Row {
+                Variables {
                     dual,
                     slack: -dual,
-                    below: aims[i].0 - row.below * dual / row.dual,
-                    above: aims[i].1 + row.above * dual / row.slack,
+                    below: aims[i].below - row.below * dual / row.dual,
+                    above: aims[i].above + row.above * dual / row.slack,
                 }
             });
-            (change, moves.collect::<Vec<Row>>())
+            (change, moves.collect::<Vec<Variables>>())
         };
-        let (_, affine) = direction(&|_| (0.0, 0.0));
+        let (_, affine) = direction(&|_| Parts { below: 0.0, above: 0.0 });
         let lengths = step_lengths(&self.rows, &affine);
         let predicted = self::gap(self.rows.iter().zip(&affine).map(|(row, change)| row.moved(change, lengths)));
         let target = gap * (predicted / gap).powi(3) / (2 * n) as f64;
-        let (change, moves) =
-            direction(&|i| (target - affine[i].dual * affine[i].below, target - affine[i].slack * affine[i].above));
+        let (change, moves) = direction(&|i| Parts {
+            below: target - affine[i].dual * affine[i].below,
+            above: target - affine[i].slack * affine[i].above,
+        });
         if !change.iter().all(|value| value.is_finite()) {
             return false;
         }
@@ -87,14 +110,14 @@ impl<'a> Solver<'a> {
         for (row, change) in self.rows.iter_mut().zip(&moves) {
             *row = row.moved(change, lengths);
         }
-        self.coefficients += change * lengths.1;
+        self.coefficients += change * lengths.primal;
         self.steps += 1;
         true
     }
 }
 
-impl Row {
-    fn moved(&self, change: &Self, (dual, primal): (f64, f64)) -> Self {
+impl Variables {
+    fn moved(&self, change: &Self, Lengths { dual, primal }: Lengths) -> Self {
         Self {
             dual: self.dual + dual * change.dual,
             slack: self.slack + dual * change.slack,
@@ -104,23 +127,20 @@ impl Row {
     }
 }
 
-fn gap(rows: impl Iterator<Item = Row>) -> f64 {
+fn gap(rows: impl Iterator<Item = Variables>) -> f64 {
     rows.map(|row| row.dual * row.below + row.slack * row.above).sum()
 }
 
 /// How far the dual and the primal values can move and stay positive, at most a full step.
-fn step_lengths(rows: &[Row], changes: &[Row]) -> (f64, f64) {
+fn step_lengths(rows: &[Variables], changes: &[Variables]) -> Lengths {
     const SHORT_OF_EDGE: f64 = 0.9995;
     let shorten =
         |length: f64, value: f64, change: f64| if value + length * change < 0.0 { -value / change } else { length };
-    let (dual, primal) = rows.iter().zip(changes).fold(
-        (SHORT_OF_EDGE.recip(), SHORT_OF_EDGE.recip()),
-        |(dual, primal), (row, change)| {
-            (
-                shorten(shorten(dual, row.dual, change.dual), row.slack, change.slack),
-                shorten(shorten(primal, row.below, change.below), row.above, change.above),
-            )
-        },
-    );
-    (SHORT_OF_EDGE * dual, SHORT_OF_EDGE * primal)
+    let mut dual = SHORT_OF_EDGE.recip();
+    let mut primal = SHORT_OF_EDGE.recip();
+    for (row, change) in rows.iter().zip(changes) {
+        dual = shorten(shorten(dual, row.dual, change.dual), row.slack, change.slack);
+        primal = shorten(shorten(primal, row.below, change.below), row.above, change.above);
+    }
+    Lengths { dual: SHORT_OF_EDGE * dual, primal: SHORT_OF_EDGE * primal }
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::stats::sample::{Sample, mean, sd};
+use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::vector::{dot, total_loss_after, update};
 
 /// A predictor, by its place, that the regression cannot use.
@@ -26,27 +26,19 @@ impl Basis {
     }
 }
 
-/// Coefficients with their covariance. Both stay in a basis: for predictors far from 0, the raw covariance is too
-/// near singular to give the spread of a fitted value.
+/// The covariance of coefficients. It stays in a basis: for predictors far from 0, the raw covariance is too near
+/// singular to give the spread of a fitted value.
 #[derive(Clone, Debug)]
-pub struct Uncertain {
+pub struct Covariance {
     pub basis: Basis,
-    pub centre: DVector<f64>,
-    pub covariance: DMatrix<f64>,
+    pub matrix: DMatrix<f64>,
 }
 
-impl Uncertain {
-    /// The value and SD of row'β, for a row of raw predictors that starts with the intercept's 1.
-    pub fn combination(&self, row: &[f64]) -> (f64, f64) {
+impl Covariance {
+    /// Of row'β, for a row of raw predictors that starts with the intercept's 1.
+    pub fn sd(&self, row: &[f64]) -> f64 {
         let local = self.basis.matrix.tr_mul(&DVector::from_column_slice(row));
-        (
-            dot(row, self.basis.origin.as_slice()) + local.dot(&self.centre),
-            local.dot(&(&self.covariance * &local)).sqrt(),
-        )
-    }
-
-    pub fn coefficient(&self, index: usize) -> (f64, f64) {
-        self.combination(&(0..self.centre.len()).map(|j| f64::from(j == index)).collect::<Vec<_>>())
+        local.dot(&(&self.matrix * &local)).sqrt()
     }
 }
 
@@ -121,8 +113,8 @@ pub struct Design {
     pub basis: Basis,
     /// What the response was divided by.
     pub unit: f64,
-    /// The mean and SD of each predictor.
-    pub spreads: Vec<(f64, f64)>,
+    /// Of each predictor.
+    pub spreads: Vec<MeanAndSd>,
     pub least_squares: DVector<f64>,
     /// Whether least squares leaves nothing but rounding error.
     pub is_perfect: bool,
@@ -130,20 +122,21 @@ pub struct Design {
 
 impl Design {
     /// There must be more rows than predictors. `sample` is the sorted response.
-    pub fn new(predictors: &[Vec<f64>], response: &[f64], sample: &Sample) -> Result<Self, Redundant> {
+    pub fn new(predictors: &[&[f64]], response: &[f64], sample: &Sample) -> Result<Self, Redundant> {
         let n = response.len();
         let p = predictors.len() + 1;
-        let spreads: Vec<(f64, f64)> = predictors.iter().map(|column| (mean(column), sd(column))).collect();
-        if let Some(constant) = spreads.iter().position(|spread| spread.1 == 0.0) {
+        let spreads: Vec<MeanAndSd> = predictors.iter().map(|column| MeanAndSd::of(column)).collect();
+        if let Some(constant) = spreads.iter().position(|spread| spread.sd == 0.0) {
             return Err(Redundant::Constant(constant));
         }
         let standard = |i: usize, j: usize| {
-            if j == 0 { 1.0 } else { (predictors[j - 1][i] - spreads[j - 1].0) / spreads[j - 1].1 }
+            if j == 0 { 1.0 } else { (predictors[j - 1][i] - spreads[j - 1].mean) / spreads[j - 1].sd }
         };
         let (q, r) = DMatrix::from_fn(n, p, standard).qr().unpack();
         let r = r / (n as f64).sqrt();
         // A predictor far from 0 carries rounding error that is large beside its spread.
-        let resolution = spreads.iter().map(|(mean, sd)| 8.0 * f64::EPSILON * mean.abs() / sd).fold(0.0, f64::max);
+        let resolution =
+            spreads.iter().map(|MeanAndSd { mean, sd }| 8.0 * f64::EPSILON * mean.abs() / sd).fold(0.0, f64::max);
         if let Some(column) = (2..p).find(|&j| r[(j, j)].abs() < resolution.max(1e-7)) {
             return Err(Redundant::Collinear(column - 1));
         }
@@ -152,8 +145,8 @@ impl Design {
         let unit = sample.robust_scale();
         let unstandardise = DMatrix::from_fn(p, p, |i, j| match (i, j) {
             (0, 0) => unit,
-            (0, _) => -unit * spreads[j - 1].0 / spreads[j - 1].1,
-            _ => f64::from(i == j) * unit / spreads[i - 1].1,
+            (0, _) => -unit * spreads[j - 1].mean / spreads[j - 1].sd,
+            _ => f64::from(i == j) * unit / spreads[i - 1].sd,
         });
         let basis = Basis {
             origin: DVector::from_fn(p, |i, _| f64::from(i == 0) * centre),
@@ -174,16 +167,12 @@ impl Design {
         (0..n).filter(|&row| self.regression.x.row(row).norm_squared() / n as f64 > least).collect()
     }
 
-    /// With the usual covariance, s²(X'X)⁻¹.
-    pub fn least_squares_fit(&self) -> Uncertain {
+    /// The usual s²(X'X)⁻¹.
+    pub fn least_squares_covariance(&self) -> Covariance {
         let residuals = self.regression.residuals(self.least_squares.as_slice());
         let (n, p) = self.regression.x.shape();
         let variance = dot(&residuals, &residuals) / ((n - p) as f64 * n as f64);
-        Uncertain {
-            basis: self.basis.clone(),
-            centre: self.least_squares.clone(),
-            covariance: DMatrix::identity(p, p) * variance,
-        }
+        Covariance { basis: self.basis.clone(), matrix: DMatrix::identity(p, p) * variance }
     }
 }
 

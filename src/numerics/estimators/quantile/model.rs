@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::design::{Basis, Design, Regression, Uncertain, inverse_of_upper};
+use super::design::{Basis, Covariance, Design, Regression, inverse_of_upper};
 use crate::stats::random::{self, FastRng};
 use crate::stats::slice::slice_step;
 use crate::stats::vector::total_loss;
@@ -128,11 +128,11 @@ impl Model {
     }
 
     /// Yang, Wang and He's sandwich with the prior's term, Σ(τ(1 − τ)X'X/σ̄² + P₀)Σ, for σ̄ in the data's units.
-    pub fn adjusted(&self, posterior: &Uncertain, sigma: f64) -> Uncertain {
+    pub fn adjusted(&self, posterior: &Covariance, sigma: f64) -> Covariance {
         let score =
             self.regression.x.tr_mul(&self.regression.x) * (self.tau * (1.0 - self.tau) * (self.unit / sigma).powi(2));
-        let covariance = &posterior.covariance * (score + &self.prior_precision) * &posterior.covariance;
-        Uncertain { covariance, ..posterior.clone() }
+        let matrix = &posterior.matrix * (score + &self.prior_precision) * &posterior.matrix;
+        Covariance { matrix, ..posterior.clone() }
     }
 }
 
@@ -146,7 +146,7 @@ fn prior_as_rows(design: &Design, prior: CoefficientPrior) -> (DMatrix<f64>, DVe
         CoefficientPrior::Scaled { level, sd } => {
             // The fit at the predictors' means involves only the first basis column, as the others sum to 0.
             let entry = |i: usize, j: usize| {
-                if i == 0 { f64::from(j == 0) * matrix[(0, 0)] } else { matrix[(i, j)] * design.spreads[i - 1].1 }
+                if i == 0 { f64::from(j == 0) * matrix[(0, 0)] } else { matrix[(i, j)] * design.spreads[i - 1].sd }
             };
             (
                 DMatrix::from_fn(p, p, entry) / sd,

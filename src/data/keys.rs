@@ -1,0 +1,143 @@
+//! The settings that say where the data come from, and how they are read.
+
+use super::examples::{EXAMPLES, Example};
+use super::{DecimalMark, Dialect, Layout, MOST_ROWS, Separator, Transform};
+use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Generated,
+    Own,
+    Example(&'static Example),
+}
+
+const SOURCES: [Source; EXAMPLES.len() + 2] = {
+    let mut sources = [Source::Generated; EXAMPLES.len() + 2];
+    sources[1] = Source::Own;
+    let mut index = 0;
+    while index < EXAMPLES.len() {
+        sources[index + 2] = Source::Example(&EXAMPLES[index]);
+        index += 1;
+    }
+    sources
+};
+
+impl Source {
+    const fn id(self) -> &'static str {
+        match self {
+            Self::Generated => "generated",
+            Self::Own => "own",
+            Self::Example(example) => example.id,
+        }
+    }
+
+    pub fn example(self) -> Option<&'static Example> {
+        if let Self::Example(example) = self { Some(example) } else { None }
+    }
+}
+
+impl Words for Source {
+    const ALL: &'static [Self] = &SOURCES;
+    const WORDS: &'static [&'static str] = &{
+        let mut words = [""; SOURCES.len()];
+        let mut index = 0;
+        while index < words.len() {
+            words[index] = SOURCES[index].id();
+            index += 1;
+        }
+        words
+    };
+
+    fn word(self) -> &'static str {
+        self.id()
+    }
+}
+
+pub fn is_generated(settings: &Settings) -> bool {
+    settings.get(&SOURCE) == Source::Generated
+}
+
+pub fn is_own(settings: &Settings) -> bool {
+    settings.get(&SOURCE) == Source::Own
+}
+
+/// A setting of the law that data are generated from.
+pub const fn generating<T>(key: Key<T>) -> Key<T> {
+    key.under(Group::Source).when(is_generated).replacing(Scope::Points)
+}
+
+/// A study resamples given data as they stand, so it cannot vary their columns.
+const fn column(key: &'static str, control: Control) -> Key<String> {
+    let key = Key::text(key).shown_as(control).under(Group::Source).following(Scope::Sheet);
+    key.when(|settings| !is_generated(settings)).varying_when(is_generated)
+}
+
+const fn reading<T>(key: Key<T>) -> Key<T> {
+    key.under(Group::Reading).when(is_own).following(Scope::Sheet).never_varying()
+}
+
+/// Names of columns, one a line.
+const fn answers(key: &'static str) -> Key<String> {
+    reading(Key::text(key)).shown_as(Control::Answers)
+}
+
+pub static SOURCE: Key<Source> = Key::choice("data").under(Group::Unlisted).replacing(Scope::Source).never_varying();
+pub static SIZE: Key<usize> =
+    generating(Key::count("n", "200", Quantity::count(5.0, 1e6).within(2.0, MOST_ROWS as f64)))
+        .varying_when(is_generated);
+pub static SEED: Key<usize> = Key::count("seed", "1", Quantity::count(0.0, 100.0).within(0.0, u32::MAX as f64))
+    .under(Group::Source)
+    .folded()
+    .offered_as_factor(false)
+    .replacing(Scope::Points);
+
+pub static VARIABLE: Key<String> = column("x", Control::Variable).replacing(Scope::Values);
+pub static RESPONSE: Key<String> = column("y", Control::Variable).replacing(Scope::Values);
+pub static TERMS: Key<String> = column("x", Control::Terms).replacing(Scope::Terms);
+pub const ONE_VARIABLE: Roles = Roles { variable: &VARIABLE, terms: None };
+pub const REGRESSION: Roles = Roles { variable: &RESPONSE, terms: Some(&TERMS) };
+
+pub static TRANSFORM: Key<Transform> = Key::choice("transform")
+    .under(Group::Source)
+    .folded()
+    .varying_when(is_generated)
+    .replacing(Scope::Values)
+    .following(Scope::Source);
+pub static EDITS: Key<String> =
+    Key::text("edits").under(Group::Unlisted).varying_when(is_generated).following(Scope::Points);
+
+pub static SHEET: Key<String> =
+    reading(Key::of_kind("sheet", Kind::Name)).under(Group::Unlisted).replacing(Scope::Sheet).following(Scope::Source);
+pub static SEPARATOR: Key<Option<Separator>> = reading(Key::automatic_choice("separator"));
+pub static DECIMAL: Key<Option<DecimalMark>> = reading(Key::automatic_choice("decimal"));
+pub static HEADER: Key<Option<bool>> = reading(Key::automatic_choice("header"));
+pub static LAYOUT: Key<Option<Layout>> = reading(Key::automatic_choice("layout"));
+pub static SKIP_BAD: Key<bool> = reading(Key::flag("skip-bad", false));
+pub static WITH_DOT: Key<String> = answers("decimal.dot");
+pub static WITH_COMMA: Key<String> = answers("decimal.comma");
+pub static SKIP_BAD_IN: Key<String> = answers("skip-bad.columns");
+
+/// Those that every lab has as they are.
+pub const COMMON: &[&Setting] = &[
+    &TRANSFORM.setting,
+    &SEED.setting,
+    &EDITS.setting,
+    &SHEET.setting,
+    &SEPARATOR.setting,
+    &DECIMAL.setting,
+    &HEADER.setting,
+    &LAYOUT.setting,
+    &SKIP_BAD.setting,
+    &WITH_DOT.setting,
+    &WITH_COMMA.setting,
+    &SKIP_BAD_IN.setting,
+];
+
+pub fn dialect(settings: &Settings) -> Dialect {
+    Dialect {
+        separator: settings.get(&SEPARATOR),
+        decimal: settings.get(&DECIMAL),
+        header: settings.get(&HEADER),
+        layout: settings.get(&LAYOUT),
+    }
+}

@@ -1,0 +1,76 @@
+//! One task in one worker, from the page's end.
+
+use std::cell::{Cell, RefCell};
+
+use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
+use crate::data::Supplied;
+use crate::fitting::Work;
+use crate::scene::Scene;
+use crate::text::Outcome;
+
+/// The way to one worker. Requests are answered in order, and a crash is an error.
+pub trait Transport {
+    fn send(&self, request: Vec<u8>) -> Work<'_, Vec<u8>>;
+}
+
+pub(super) struct Connection {
+    transport: Box<dyn Transport>,
+    last_job: Cell<u32>,
+    abandoned: RefCell<Vec<u32>>,
+}
+
+pub(super) struct Job<'a> {
+    connection: &'a Connection,
+    id: u32,
+    start: Option<Start>,
+    own: Option<&'a Supplied>,
+}
+
+impl Connection {
+    pub fn new(transport: Box<dyn Transport>) -> Self {
+        Self { transport, last_job: Cell::new(0), abandoned: RefCell::default() }
+    }
+
+    pub fn job<'a>(&'a self, task: Task, scene: &Scene, own: Option<&'a Supplied>) -> Job<'a> {
+        self.last_job.update(|id| id.wrapping_add(1));
+        let start = Start { task, link: scene.link(), data: own.map(|own| own.id.clone()), document: None };
+        Job { connection: self, id: self.last_job.get(), start: Some(start), own }
+    }
+}
+
+impl Job<'_> {
+    async fn ask(&self, start: Option<Start>) -> Outcome<Reply> {
+        let request = Request { job: self.id, start, abandoned: self.connection.abandoned.take() };
+        Ok(decode(&self.connection.transport.send(encode(&request)).await?))
+    }
+
+    pub async fn step(&mut self) -> Outcome<Reply> {
+        let start = self.start.take();
+        match (self.ask(start.clone()).await?, start, self.own) {
+            (Reply::NeedsDocument, Some(start), Some(own)) => {
+                self.ask(Some(Start { document: Some((*own.document).clone()), ..start })).await
+            }
+            (reply, ..) => Ok(reply),
+        }
+    }
+
+    /// `goes_on` is given the share that is done. `None` if it said no.
+    pub async fn finish(mut self, goes_on: impl Fn(f64) -> bool) -> Option<Outcome<Output>> {
+        let mut done = 0.0;
+        while goes_on(done) {
+            match self.step().await {
+                Ok(Reply::Done(output)) => return Some(output),
+                Ok(Reply::Working { progress, .. }) => done = progress,
+                Ok(Reply::NeedsDocument) => {}
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        None
+    }
+}
+
+impl Drop for Job<'_> {
+    fn drop(&mut self) {
+        self.connection.abandoned.borrow_mut().push(self.id);
+    }
+}

@@ -1,0 +1,167 @@
+//! A figure is two axes and a few marks.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Datum, Mark};
+use crate::msg;
+use crate::stats::interval::Interval;
+use crate::stats::numeric::extent;
+use crate::text::Message;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Axis {
+    pub label: Message,
+    pub range: Interval,
+    pub log: bool,
+    /// Whether it counts something, so that only whole numbers mean anything on it.
+    pub whole: bool,
+    /// The user's limits are the link key `view.<name>`. Axes that share a name move together.
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Size {
+    Main,
+    /// As wide as the main figure, directly beneath it.
+    Beneath,
+    Small,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    /// Its kind, which names its title and caption in the catalogue, then `:` and a part where there are several.
+    pub id: String,
+    pub title: Message,
+    pub size: Size,
+    pub x: Axis,
+    pub y: Axis,
+    pub marks: Vec<Mark>,
+    /// The setting that dragging on the figure moves to the pointer's x.
+    pub handle: Option<String>,
+    /// Whether its axes follow its marks even during a drag, as they must when the marks travel far.
+    pub roams: bool,
+    /// Whether the lab has more to show for a point on this figure.
+    pub probed: bool,
+    /// The mark that holds the data, row by row, where they can be edited.
+    pub editable: Option<usize>,
+}
+
+impl Figure {
+    /// Without labels or marks yet.
+    pub fn blank(id: &str) -> Self {
+        let axis = |side| Axis {
+            label: Message::default(),
+            range: Interval::UNDEFINED,
+            log: false,
+            whole: false,
+            name: format!("{id}.{side}"),
+        };
+        Self {
+            id: id.to_owned(),
+            title: msg!(format!("figure.{}", kind_of(id))),
+            size: Size::Small,
+            x: axis('x'),
+            y: axis('y'),
+            marks: Vec::new(),
+            handle: None,
+            roams: false,
+            probed: false,
+            editable: None,
+        }
+    }
+
+    pub fn labelled(mut self, x_label: Message, y_label: Message) -> Self {
+        self.x.label = x_label;
+        self.y.label = y_label;
+        self
+    }
+
+    pub fn roaming(self) -> Self {
+        Self { roams: true, ..self }
+    }
+
+    pub fn with_probe(self) -> Self {
+        Self { probed: true, ..self }
+    }
+
+    /// Whether `name` is its id or its kind.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.id.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
+    }
+
+    pub fn caption(&self) -> Message {
+        msg!(format!("caption.{}", kind_of(&self.id)))
+    }
+
+    /// Fills in the title's argument.
+    pub fn of(mut self, subject: impl Into<crate::text::Arg>) -> Self {
+        self.title.args.push(subject.into());
+        self
+    }
+
+    pub fn sized(self, size: Size) -> Self {
+        Self { size, ..self }
+    }
+
+    pub fn logarithmic(mut self, x: bool, y: bool) -> Self {
+        self.x.log = x;
+        self.y.log = y;
+        self
+    }
+
+    pub fn counted(mut self) -> Self {
+        self.x.whole = true;
+        self
+    }
+
+    pub fn over(mut self, range: Interval) -> Self {
+        self.x.range = range;
+        self
+    }
+
+    pub fn dragging(self, setting: &str) -> Self {
+        Self { handle: Some(setting.to_owned()), ..self }
+    }
+
+    pub fn add(&mut self, mark: Mark) {
+        self.marks.push(mark);
+    }
+
+    /// Gives each axis that has no range yet one that shows the marks so far. Later marks may run off the edge.
+    pub fn fit(&mut self) {
+        let data: Vec<Datum> = self.marks.iter().flat_map(Mark::data).collect();
+        self.x.fit(data.iter().map(|datum| datum.x), 0.03);
+        let in_view = data.iter().filter(|datum| !datum.is_outside(self.x.range));
+        self.y.fit(in_view.flat_map(|datum| [datum.y, datum.low, datum.high]), 0.07);
+    }
+
+    pub fn fitted(mut self) -> Self {
+        self.fit();
+        self
+    }
+}
+
+fn kind_of(id: &str) -> &str {
+    id.split(':').next().unwrap_or(id)
+}
+
+impl Axis {
+    fn fit(&mut self, values: impl Iterator<Item = f64>, margin: f64) {
+        if !self.range.low.is_nan() {
+            return;
+        }
+        let Interval { low, high } =
+            extent(values.map(|value| if self.log { value.ln() } else { value })).unwrap_or(Interval::UNIT);
+        let pad = if high > low {
+            margin * (high - low)
+        } else if self.log || low == 0.0 {
+            0.5
+        } else {
+            0.1 * low.abs()
+        };
+        self.range = match self.log {
+            true => Interval::new((low - pad).exp(), (high + pad).exp()),
+            false => Interval::new(if low == 0.0 { 0.0 } else { low - pad }, high + pad),
+        };
+    }
+}

@@ -1,0 +1,52 @@
+//! What a lab is given to work with.
+
+use std::rc::Rc;
+
+use super::{Dataset, Pace, Question};
+use crate::data::keys::SEED;
+use crate::report::Report;
+use crate::setting::{Key, Settings};
+use crate::stats::random::Streams;
+
+pub struct Context {
+    pub settings: Rc<Settings>,
+    pub data: Rc<Dataset>,
+    /// In a study of given data, the data that `data` was drawn from.
+    pub resampled_from: Option<Rc<Dataset>>,
+    pub streams: Streams,
+    pub pace: Rc<Pace>,
+}
+
+impl Context {
+    /// For the scene's own sample.
+    pub fn new(settings: Settings, data: Rc<Dataset>, pace: Rc<Pace>) -> Self {
+        Self { streams: Self::streams(&settings, 0), settings: Rc::new(settings), data, resampled_from: None, pace }
+    }
+
+    pub fn streams(settings: &Settings, replication: usize) -> Streams {
+        Streams { seed: settings.get(&SEED) as u64, replication: replication as u64 }
+    }
+
+    pub fn get<T>(&self, key: &Key<T>) -> T {
+        self.settings.get(key)
+    }
+
+    /// The same in every replication of a study, so it can fix the points that curves are compared at.
+    pub fn population(&self) -> &Rc<Dataset> {
+        self.resampled_from.as_ref().unwrap_or(&self.data)
+    }
+
+    /// A slow result that the data decide. If it has yet to be computed, the page gets the `report` so far first,
+    /// so that a drag never waits for it.
+    pub async fn remember<Q: Question>(
+        &self,
+        question: Q,
+        report: &Report,
+        compute: impl Future<Output = Q::Answer>,
+    ) -> Rc<Q::Answer> {
+        if self.data.memo.peek(&question).is_none() {
+            self.pace.publish(report).await;
+        }
+        self.data.memo.get_slowly(question, compute).await
+    }
+}

@@ -1,0 +1,78 @@
+//! The table of chain diagnostics, and the notice for chains that cannot be trusted yet.
+
+use super::Context;
+use super::chains::{DRAWS, MOST_DRAWS, Trace};
+use crate::report::{Completeness, Report, SeriesId, Table};
+use crate::setting::{Measure, Statistic};
+use crate::stats::diagnostics::{Diagnostics, LEAST_ESS, MOST_RHAT};
+use crate::stats::sample::MeanAndSd;
+use crate::text::{Arg, Message, rounded};
+use crate::{msg, note};
+
+/// Rounded towards failing, so that a number never seems to meet the limit that it misses. NaN where undefined.
+struct Shown {
+    mcse: f64,
+    rhat: f64,
+    bulk: f64,
+    tail: f64,
+}
+
+impl Shown {
+    fn of(diagnostics: &Diagnostics) -> Self {
+        Self {
+            mcse: diagnostics.mcse.map_or(f64::NAN, |mcse| rounded(mcse, 2)),
+            rhat: diagnostics.rhat.map_or(f64::NAN, |rhat| (1000.0 * rhat).ceil() / 1000.0),
+            bulk: diagnostics.ess_bulk.map_or(f64::NAN, f64::floor),
+            tail: diagnostics.ess_tail.map_or(f64::NAN, f64::floor),
+        }
+    }
+
+    fn complaint(&self, trace: &Trace) -> Message {
+        let run = trace.series.name();
+        let parameter = trace.parameter_name.clone();
+        let ess = self.bulk.min(self.tail);
+        if self.rhat > MOST_RHAT {
+            msg!("unconverged.rhat", run, parameter, self.rhat)
+        } else if ess < LEAST_ESS {
+            msg!("unconverged.ess", run, parameter, ess)
+        } else {
+            msg!("unconverged.stuck", run, parameter)
+        }
+    }
+}
+
+pub async fn diagnose(cx: &Context, traces: &[Trace], report: &mut Report) {
+    if traces.is_empty() {
+        return;
+    }
+    let mut table =
+        Table::new("chains", &["sampler", "parameter", "mean", "sd", "mcse", "rhat", "ess_bulk", "ess_tail"]);
+    let mut unconverged: Vec<&SeriesId> = Vec::new();
+    let mut complaints = Vec::new();
+    for trace in traces {
+        let diagnostics = Diagnostics::of(&trace.draws.kept());
+        for (statistic, value) in [
+            (Statistic::Mcse, diagnostics.mcse),
+            (Statistic::Rhat, diagnostics.rhat),
+            (Statistic::BulkEss, diagnostics.ess_bulk),
+            (Statistic::TailEss, diagnostics.ess_tail),
+        ] {
+            report.record(&trace.series, Measure::Of(trace.parameter, statistic), value.unwrap_or(f64::NAN));
+        }
+        let shown = Shown::of(&diagnostics);
+        let MeanAndSd { mean, sd } = trace.draws.mean_and_sd();
+        let mut cells = vec![trace.parameter_name.clone().into(), Arg::Measured(mean, sd)];
+        cells.extend([sd, shown.mcse, shown.rhat, shown.bulk, shown.tail].map(Arg::from));
+        table.add(trace.pen, trace.series.name(), cells);
+        if !diagnostics.converged() && !unconverged.contains(&&trace.series) {
+            unconverged.push(&trace.series);
+            complaints.push(shown.complaint(trace));
+        }
+        cx.pace.breathe().await;
+    }
+    if let Some(runs) = Message::list(complaints).filter(|_| report.completeness != Completeness::Provisional) {
+        let more = DRAWS.to((4 * cx.get(&DRAWS)).min(MOST_DRAWS));
+        report.notice(note!("not-converged", runs).offer(msg!("fix.more-draws"), [more]));
+    }
+    report.tables.push(table);
+}

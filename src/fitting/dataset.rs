@@ -1,0 +1,117 @@
+//! A frame that a lab can work on, with whatever only it decides.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Memo, Truth};
+use crate::data::keys::SOURCE;
+use crate::data::{Column, Frame, Transform};
+use crate::estimators::density::tree::Tree;
+use crate::setting::Words;
+use crate::stats::interval::Interval;
+use crate::stats::law::Law;
+use crate::stats::numeric::extent;
+use crate::stats::sample::{MeanAndSd, Sample};
+use crate::stats::ties::PointMass;
+use crate::text::{Message, Note, Outcome};
+use crate::{msg, note};
+
+pub struct Dataset {
+    pub frame: Frame,
+    pub truth: Option<Truth>,
+    pub natural_lower: Option<f64>,
+    pub is_edited: bool,
+    /// Before any transform or edit.
+    pub rows_read: usize,
+    /// What the variable has been through.
+    pub transform: Transform,
+    pub notices: Vec<Note>,
+    pub mean: f64,
+    pub sd: f64,
+    /// The point masses that have been set apart from these values.
+    pub masses: Vec<PointMass>,
+    pub memo: Memo,
+    /// The last full run of the samplers, which is too large to keep more of.
+    pub(super) last_draws: Memo,
+    pub(super) without_masses: OnceCell<Option<Rc<Self>>>,
+    pub(super) sample: OnceCell<Sample>,
+    pub(super) tree: OnceCell<Tree>,
+}
+
+impl Dataset {
+    pub fn new(frame: Frame) -> Outcome<Self> {
+        let values = &frame.variable.values;
+        if values.len() < 2 {
+            return Err(note!("too-few-values", values.len()).beside(&SOURCE));
+        }
+        for Interval { low, high } in frame.columns().filter_map(|column| extent(column.values.iter().copied())) {
+            if low < -1e30 || high > 1e30 || (low < high && high - low < 1e-30) {
+                return Err(note!("too-large.magnitude", low, high).beside(&SOURCE));
+            }
+        }
+        let MeanAndSd { mean, sd } = MeanAndSd::of(values);
+        if sd == 0.0 {
+            return Err(note!("constant-data", values[0]).beside(&SOURCE));
+        }
+        Ok(Self {
+            rows_read: frame.rows(),
+            frame,
+            truth: None,
+            natural_lower: None,
+            is_edited: false,
+            transform: Transform::None,
+            notices: Vec::new(),
+            mean,
+            sd,
+            masses: Vec::new(),
+            memo: Memo::new(100),
+            last_draws: Memo::new(1),
+            without_masses: OnceCell::new(),
+            sample: OnceCell::new(),
+            tree: OnceCell::new(),
+        })
+    }
+
+    /// Other rows of the same variable, on the same scale.
+    pub fn with_frame(&self, frame: Frame) -> Outcome<Self> {
+        Ok(Self { natural_lower: self.natural_lower, transform: self.transform, ..Self::new(frame)? })
+    }
+
+    pub fn with_values(&self, values: Vec<f64>) -> Outcome<Self> {
+        self.with_frame(Frame::new(Column::new(&self.frame.variable.name, values), Vec::new()))
+    }
+
+    pub fn values(&self) -> &[f64] {
+        &self.frame.variable.values
+    }
+
+    pub fn label(&self) -> Message {
+        msg!(format!("transformed.{}", self.transform.word()), self.frame.variable.name.as_str())
+    }
+
+    pub fn law(&self) -> Option<&Law> {
+        self.truth.as_ref().map(|truth| &truth.law)
+    }
+
+    pub fn is_sorted_yet(&self) -> bool {
+        self.sample.get().is_some()
+    }
+
+    pub fn sample(&self) -> &Sample {
+        self.sample.get_or_init(|| Sample::new(self.values()).minding_heaps())
+    }
+
+    pub fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::new(&self.sample().sorted).out_of(self.total()))
+    }
+
+    /// The number of values, with those in point masses.
+    pub fn total(&self) -> f64 {
+        (self.values().len() + self.masses.iter().map(|mass| mass.ranks.len()).sum::<usize>()) as f64
+    }
+
+    /// The share of the sample that is in no point mass, which is the area of its density.
+    pub fn share(&self) -> f64 {
+        self.values().len() as f64 / self.total()
+    }
+}

@@ -1,0 +1,78 @@
+//! A report's figures. Each is built alone: those in view first, and none where only numbers are wanted.
+
+use std::pin::Pin;
+use std::rc::Rc;
+
+use super::{Context, Detail, Question};
+use crate::figure::Figure;
+use crate::report::Report;
+
+struct Entry<'a> {
+    drawing: Pin<Box<dyn Future<Output = Option<Figure>> + 'a>>,
+    is_slow: bool,
+    is_in_view: bool,
+}
+
+pub struct Gallery<'a> {
+    cx: &'a Context,
+    entries: Vec<Entry<'a>>,
+}
+
+impl<'a> Gallery<'a> {
+    pub fn new(cx: &'a Context) -> Self {
+        Self { cx, entries: Vec::new() }
+    }
+
+    fn push(&mut self, id: &str, is_slow: bool, drawing: impl Future<Output = Option<Figure>> + 'a) {
+        let is_in_view = match &self.cx.pace.detail {
+            Detail::Numbers => return,
+            Detail::Figures => true,
+            Detail::Live { unseen } => unseen.iter().all(|other| other != id),
+        };
+        self.entries.push(Entry { drawing: Box::pin(drawing), is_slow, is_in_view });
+    }
+
+    /// `draw` is given the blank figure with this id.
+    pub fn add(&mut self, id: &str, draw: impl FnOnce(Figure) -> Figure + 'a) {
+        let blank = Figure::blank(id);
+        self.push(id, false, async { Some(draw(blank)) });
+    }
+
+    /// A figure of a slow result that the data decide. There is no figure if `draw` gives none.
+    pub fn add_from<Q: Question>(
+        &mut self,
+        id: &str,
+        question: Q,
+        compute: impl Future<Output = Q::Answer> + 'a,
+        draw: impl FnOnce(Figure, Rc<Q::Answer>) -> Option<Figure> + 'a,
+    ) {
+        let memo = &self.cx.data.memo;
+        let blank = Figure::blank(id);
+        let is_slow = memo.peek(&question).is_none();
+        self.push(id, is_slow, async { draw(blank, memo.get_slowly(question, compute).await) });
+    }
+
+    /// Adds the figures in their order. The page gets the report before any that are slow or out of view, and a draft
+    /// goes without those.
+    pub async fn hang(self, report: &mut Report) {
+        let start = report.figures.len();
+        let mut entries: Vec<(usize, Entry)> = self.entries.into_iter().enumerate().collect();
+        entries.sort_by_key(|(_, entry)| (!entry.is_in_view, entry.is_slow));
+        let mut hung: Vec<usize> = Vec::new();
+        let mut has_published = false;
+        for (place, entry) in entries {
+            if entry.is_slow || (!entry.is_in_view && !has_published) {
+                if !report.is_final() {
+                    return;
+                }
+                self.cx.pace.publish(report).await;
+                has_published = true;
+            }
+            if let Some(figure) = entry.drawing.await {
+                let index = hung.partition_point(|&other| other < place);
+                hung.insert(index, place);
+                report.figures.insert(start + index, figure);
+            }
+        }
+    }
+}

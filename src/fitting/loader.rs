@@ -1,0 +1,170 @@
+//! From a scene's data settings to a [`Dataset`]: generated, an example, or the user's own.
+
+use std::rc::Rc;
+
+use super::{Computation, Context, Dataset, Memo, Truth};
+use crate::data::keys::{self, EDITS, LAYOUT, SHEET, SIZE, SOURCE, Source, TRANSFORM};
+use crate::data::{Answers, Dialect, Frame, Layout, Selection, Supplied, Table, Transform, edit};
+use crate::report::{Preview, Report};
+use crate::setting::Settings;
+use crate::stats::random::Streams;
+use crate::text::{Note, Outcome};
+use crate::{msg, note, question};
+
+/// What is done to a frame once it is read or generated.
+#[derive(PartialEq)]
+struct Adjustments {
+    transform: Transform,
+    edits: String,
+}
+
+#[derive(Clone, PartialEq)]
+struct TableSource {
+    id: String,
+    sheet: String,
+    dialect: Dialect,
+}
+
+question!(struct Parsed { source: TableSource } -> Outcome<Table>);
+question!(struct Generated { truth: Truth, streams: Streams, n: usize, adjustments: Adjustments } -> Outcome<Rc<Dataset>>);
+question! {
+    struct Selected {
+        source: TableSource,
+        selection: Selection,
+        answers: Answers,
+        adjustments: Adjustments,
+    } -> Outcome<Rc<Dataset>>
+}
+
+/// Remembers the last tables and data sets, so that moving a slider neither reads nor sorts again.
+pub struct Loader {
+    tables: Memo,
+    datasets: Memo,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self { tables: Memo::new(2), datasets: Memo::new(2) }
+    }
+}
+
+impl Loader {
+    /// Begins `report` with what is known of the data. Its preview is filled in as far as the reading gets, since it
+    /// matters most when the reading fails.
+    pub fn load(
+        &self,
+        computation: &Computation,
+        settings: &Settings,
+        own: Option<&Supplied>,
+        report: &mut Report,
+    ) -> Outcome<Rc<Dataset>> {
+        let data = match settings.get(&SOURCE) {
+            Source::Generated => self.generated(computation, settings)?,
+            Source::Example(example) => {
+                let source =
+                    TableSource { id: example.id.to_owned(), sheet: String::new(), dialect: Dialect::default() };
+                self.read(settings, source, example.csv, report.preview.insert(Preview::default()))?
+            }
+            Source::Own => {
+                let preview = report.preview.insert(Preview::default());
+                let own = own.ok_or_else(|| note!("no-data").beside(&SOURCE))?;
+                preview.sheets = own.document.sheets.iter().map(|sheet| sheet.name.clone()).collect();
+                let sheet = own.document.sheet(&settings.get(&SHEET))?;
+                preview.sheet.clone_from(&sheet.name);
+                let source =
+                    TableSource { id: own.id.clone(), sheet: sheet.name.clone(), dialect: keys::dialect(settings) };
+                self.read(settings, source, &sheet.text, preview)?
+            }
+        };
+        report.value("data.n", data.values().len() as f64);
+        report.value("data.mean", data.mean);
+        report.value("data.sd", data.sd);
+        report.notices.clone_from(&data.notices);
+        if let Some(preview) = &report.preview {
+            report.notices.extend(mention_other_columns(settings, preview, &data));
+        }
+        Ok(data)
+    }
+
+    fn generated(&self, computation: &Computation, settings: &Settings) -> Outcome<Rc<Dataset>> {
+        let streams = Context::streams(settings, 0);
+        let truth = (computation.truth)(settings, streams)?;
+        let question =
+            Generated { truth: truth.clone(), streams, n: settings.get(&SIZE), adjustments: Adjustments::of(settings) };
+        (*self.datasets.get(question, || generate(settings, truth, streams).map(Rc::new))).clone()
+    }
+
+    fn read(
+        &self,
+        settings: &Settings,
+        source: TableSource,
+        text: &str,
+        preview: &mut Preview,
+    ) -> Outcome<Rc<Dataset>> {
+        let table = self.tables.get(Parsed { source: source.clone() }, || Table::read(text, source.dialect));
+        let table = match &*table {
+            Ok(table) => table,
+            Err(error) if error.setting.is_none() => return Err(error.clone().beside(&SOURCE)),
+            Err(error) => return Err(error.clone()),
+        };
+        preview.show(table);
+        let selection = preview.selection.insert(Selection::new(settings, table)?).clone();
+        let answers = Answers::of(settings);
+        let question =
+            Selected { source, selection: selection.clone(), answers, adjustments: Adjustments::of(settings) };
+        let data = (*self.datasets.get(question, || select(settings, table, &selection).map(Rc::new))).clone()?;
+        preview.used = data.rows_read;
+        Ok(data)
+    }
+}
+
+pub fn generate(settings: &Settings, truth: Truth, streams: Streams) -> Outcome<Dataset> {
+    let mut data = Adjustments::of(settings).apply(truth.generate(settings.get(&SIZE), streams))?;
+    data.truth = (data.transform == Transform::None).then_some(truth);
+    Ok(data)
+}
+
+fn select(settings: &Settings, table: &Table, selection: &Selection) -> Outcome<Dataset> {
+    let (frame, notices) = table.frame(selection, &Answers::of(settings))?;
+    let could_be_list = table.rows() == 1 && table.numeric.len() > 1;
+    let offer_list = |error: Note| error.offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))]);
+    let adjusted = Adjustments::of(settings).apply(frame);
+    let mut data = if could_be_list { adjusted.map_err(offer_list)? } else { adjusted? };
+    let example = settings.get(&SOURCE).example();
+    let is_bounded =
+        example.is_some_and(|example| example.bounded_by_zero.contains(&data.frame.variable.name.as_str()));
+    let stays_positive = data.transform == Transform::None && data.values().iter().all(|&value| value >= 0.0);
+    data.natural_lower = (is_bounded && stays_positive).then_some(0.0);
+    data.notices.extend(table.notices.iter().cloned().chain(notices));
+    Ok(data)
+}
+
+/// Columns without names may be one variable that was written several values to a line.
+fn mention_other_columns(settings: &Settings, preview: &Preview, data: &Dataset) -> Option<Note> {
+    let roles = settings.lab.roles;
+    let changes = [LAYOUT.to(Some(Layout::List)), roles.variable.reset()];
+    let notice = note!("several-columns", preview.numeric.len(), data.frame.variable.name.as_str());
+    (!preview.has_header && preview.numeric.len() > 1 && roles.terms.is_none())
+        .then(|| notice.offer(msg!("fix.list"), changes))
+}
+
+impl Adjustments {
+    fn of(settings: &Settings) -> Self {
+        Self { transform: settings.get(&TRANSFORM), edits: settings.get(&EDITS) }
+    }
+
+    /// Transforms the variable, then applies the user's edits to what they see.
+    fn apply(self, mut frame: Frame) -> Outcome<Dataset> {
+        let rows_read = frame.rows();
+        self.transform.apply(&mut frame)?;
+        let edits = edit::apply(&self.edits, &mut frame)?;
+        let mut data = Dataset::new(frame).map_err(|error| if edits > 0 { edit::offer_undo(error) } else { error })?;
+        data.transform = self.transform;
+        data.rows_read = rows_read;
+        if edits > 0 {
+            data.is_edited = true;
+            data.notices.push(edit::offer_undo(note!("edited", edits)));
+        }
+        Ok(data)
+    }
+}

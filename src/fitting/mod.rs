@@ -1,0 +1,24 @@
+//! What every lab fits with: its data, its pace, its chains, and the shape of its computing.
+
+pub mod chains;
+mod computation;
+mod context;
+pub mod convergence;
+mod dataset;
+mod gallery;
+pub mod laws;
+mod loader;
+mod memo;
+mod pace;
+pub mod plugin;
+pub mod ties;
+mod truth;
+
+pub use computation::{Computation, Method, Overlay, Probe, Work};
+pub use context::Context;
+pub use dataset::Dataset;
+pub use gallery::Gallery;
+pub use loader::{Loader, generate};
+pub use memo::{Memo, Question};
+pub use pace::{Detail, Pace};
+pub use truth::{Line, Truth};

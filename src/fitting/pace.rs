@@ -1,0 +1,104 @@
+//! Long work is written as an `async` function that pauses here, and the engine runs it one step at a time.
+//! The clock decides only when work pauses, never what it computes.
+
+use std::cell::{Cell, RefCell};
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::{Completeness, Report};
+use crate::stats::interval::Interval;
+
+const STEP_MS: f64 = 10.0;
+
+/// How much of a report is wanted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Detail {
+    Numbers,
+    Figures,
+    /// Someone is watching, so drafts are worth making. The figures with these ids are out of view.
+    Live {
+        unseen: Vec<String>,
+    },
+}
+
+pub struct Pace {
+    /// In milliseconds.
+    clock: fn() -> f64,
+    pub detail: Detail,
+    deadline: Cell<f64>,
+    /// The shares of the whole work that are done when the current stage begins and ends.
+    stage: Cell<Interval>,
+    progress: Cell<f64>,
+    outbox: RefCell<Option<Report>>,
+}
+
+impl Pace {
+    pub fn new(clock: fn() -> f64, detail: Detail) -> Self {
+        Self {
+            clock,
+            detail,
+            deadline: Cell::new(0.0),
+            stage: Cell::default(),
+            progress: Cell::new(0.0),
+            outbox: RefCell::default(),
+        }
+    }
+
+    pub fn is_live(&self) -> bool {
+        matches!(self.detail, Detail::Live { .. })
+    }
+
+    fn now(&self) -> f64 {
+        (self.clock)()
+    }
+
+    pub fn begin_step(&self) {
+        self.deadline.set(self.now() + STEP_MS);
+    }
+
+    /// What the step had to show.
+    pub fn take_published(&self) -> Option<Report> {
+        self.outbox.take()
+    }
+
+    /// The share of the work that is done.
+    pub fn progress(&self) -> f64 {
+        self.progress.get()
+    }
+
+    /// Ends the current stage of the work, and begins one that takes this share of what is left.
+    pub fn begin_stage(&self, share: f64) {
+        let done = self.stage.get().high;
+        self.stage.set(Interval::new(done, done + share * (1.0 - done)));
+        self.progress.set(done);
+    }
+
+    /// Says that this share of the current stage is done. The progress never goes back.
+    pub fn advance_to(&self, share: f64) {
+        let stage = self.stage.get();
+        self.progress.update(|progress| progress.max(stage.low + share * stage.width()));
+    }
+
+    /// Pauses if the step's time is up.
+    pub async fn breathe(&self) {
+        if self.now() > self.deadline.get() {
+            pause().await;
+        }
+    }
+
+    /// Hands the page a result that is not final yet.
+    pub async fn publish(&self, report: &Report) {
+        if self.is_live() {
+            let completeness = if report.is_final() { Completeness::Unfinished } else { report.completeness };
+            self.outbox.replace(Some(report.draft(completeness)));
+            pause().await;
+        }
+    }
+}
+
+async fn pause() {
+    let mut has_paused = false;
+    std::future::poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending })
+        .await;
+}

@@ -1,0 +1,51 @@
+//! A large sample takes a while to sort. Meanwhile, a binned Gaussian estimate is something to look at.
+
+use super::figures::{self, DENSITY_FIGURE};
+use super::kernel::{self, KERNEL_BANDWIDTH, SHAPE};
+use super::keys::{DERIVATIVE, DERIVATIVE_FIGURE};
+use super::panel::GRID;
+use super::target::declared_bounds;
+use crate::estimators::density::kernel::{Shape, gaussian_preview};
+use crate::figure::{Figure, Mark, Pen, Size};
+use crate::fitting::Context;
+use crate::plots::density::{fit_with_truth, natural_view, over_variable};
+use crate::report::{Completeness, Report};
+use crate::stats::interval::Interval;
+use crate::stats::numeric::thin;
+
+const LEAST_VALUES: usize = 200_000;
+/// The bandwidth and the view are taken from so many.
+const FEW: usize = 2000;
+
+/// `None` where it is not needed, or would not resemble the final picture.
+pub fn report(cx: &Context, chosen_view: Option<Interval>, so_far: &Report) -> Option<Report> {
+    let values = cx.data.values();
+    let is_plain = cx.settings.shows(&kernel::ESTIMATOR)
+        && cx.get(&SHAPE) == Shape::Gaussian
+        && declared_bounds(cx) == Interval::UNBOUNDED;
+    if !cx.pace.is_live() || !is_plain || values.len() < LEAST_VALUES || cx.data.is_sorted_yet() {
+        return None;
+    }
+    let mut few = cx.data.with_values(thin(values, FEW)).ok()?;
+    few.truth.clone_from(&cx.data.truth);
+    let order = cx.get(&DERIVATIVE).order();
+    let shrink = (FEW as f64 / values.len() as f64).powf(1.0 / (2 * order + 5) as f64);
+    let h = cx.get(&KERNEL_BANDWIDTH).given().unwrap_or_else(|| shrink * few.plugin_bandwidth(order));
+    let view = chosen_view.unwrap_or_else(|| natural_view(&few));
+    let grid = view.points(GRID);
+    let curve = gaussian_preview(values, h, &grid)?;
+
+    let mut report = so_far.draft(Completeness::Provisional);
+    let mut draw = |mut figure: Figure, order: usize| {
+        figure.add(Mark::line(&grid, &curve(order), kernel::ESTIMATOR.pen).named(kernel::ESTIMATOR.name()));
+        fit_with_truth(&mut figure, cx.data.law(), order);
+        report.figures.push(figure);
+    };
+    let mut density = over_variable(Figure::blank(DENSITY_FIGURE), &cx.data, view).sized(Size::Main);
+    density.add(Mark::horizontal(0.0, Pen::DATA.faint(0.8)));
+    draw(density, 0);
+    if order > 0 {
+        draw(figures::derivative(Figure::blank(DERIVATIVE_FIGURE), cx, order, view), order);
+    }
+    Some(report)
+}

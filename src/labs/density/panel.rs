@@ -1,0 +1,80 @@
+//! The fits' curves of one derivative over the view, as the figures draw them and the results list them.
+
+use super::smoother::{Band, Smoother};
+use super::summary::{Fit, Summary};
+use crate::estimators::density::poly::Estimate;
+use crate::stats::interval::Interval;
+use crate::stats::numeric::thin;
+use crate::stats::sample::sorted;
+use crate::text::Outcome;
+
+pub const GRID: usize = 512;
+
+pub struct Panel<'s> {
+    pub order: usize,
+    pub curves: Vec<FittedCurve<'s>>,
+}
+
+pub struct FittedCurve<'s> {
+    pub fit: &'s Fit<'s>,
+    pub x: Vec<f64>,
+    pub estimates: Vec<Estimate>,
+    pub band: Option<PlottedBand<'s>>,
+}
+
+pub struct PlottedBand<'s> {
+    pub band: Band<'s>,
+    pub x: Vec<f64>,
+    pub limits: Vec<Interval>,
+}
+
+impl<'s> Panel<'s> {
+    /// The density, and then the derivative if one is asked for. They have no bands yet.
+    pub fn all(summary: &'s Summary<'s>, view: Interval) -> Vec<Self> {
+        let grids: Vec<Vec<f64>> = summary.fits.iter().map(|fit| plotting_grid(fit.smoother.as_ref(), view)).collect();
+        let mut orders = vec![0, summary.target.order];
+        orders.dedup();
+        let panel = |order: usize| {
+            let curve = |(fit, x): (&'s Fit, &Vec<f64>)| FittedCurve {
+                fit,
+                x: x.clone(),
+                estimates: fit.smoother.estimates(order, x),
+                band: None,
+            };
+            Self { order, curves: summary.fits.iter().zip(&grids).map(curve).collect() }
+        };
+        orders.into_iter().map(panel).collect()
+    }
+
+    pub async fn add_bands(&mut self) -> Outcome<()> {
+        for curve in &mut self.curves {
+            if let Some(band) = curve.fit.smoother.band(self.order).await? {
+                let x = thin(&curve.x, (curve.x.len() / 2).max(GRID / 4));
+                let limits = x.iter().map(|&x| (band.at)(x)).collect();
+                curve.band = Some(PlottedBand { band, x, limits });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FittedCurve<'_> {
+    pub fn y(&self) -> Vec<f64> {
+        self.estimates.iter().map(|estimate| estimate.value).collect()
+    }
+}
+
+/// The estimator's own points where it has them close enough, and even ones over the rest of the view.
+fn plotting_grid(smoother: &dyn Smoother, view: Interval) -> Vec<f64> {
+    let mut own = smoother.integration_grids().concat();
+    own.retain(|&x| view.contains(x));
+    let spacing = view.width() / if own.is_empty() { 2.0 * GRID as f64 } else { 200.0 };
+    let mut even = view.points((view.width() / spacing) as usize + 1);
+    even.retain(|&x| {
+        let next = own.partition_point(|&point| point < x);
+        next == 0 || next == own.len() || own[next] - own[next - 1] > 1.5 * spacing
+    });
+    let mut grid = sorted(&[even, thin(&own, 6 * GRID), view.ends().to_vec()].concat());
+    grid.dedup();
+    grid
+}

@@ -1,0 +1,120 @@
+//! The quantile lab's settings, besides those of its estimators.
+
+use super::methods::shows_sampler;
+use crate::data::keys::{RESPONSE, SIZE, SOURCE, Source, TERMS, generating};
+use crate::fitting::chains::{CHAINS, DRAWS, WARMUP};
+use crate::fitting::laws::{CENTRE, CONFIDENCE, DEGREES, GAMMA_SCALE, GAMMA_SHAPE, LEVEL_TAU, SCALE, SPREAD};
+use crate::setting::{Control, Group, Key, Preset, Quantity, SHOW, Scope, Setting, Settings};
+use crate::stats::sample::sorted;
+use crate::study::keys::TRUTH;
+use crate::{families, words};
+
+families! {
+    pub enum ErrorLaw {
+        Ald = "ald" { sigma: SCALE.named("sigma", 1.0) },
+        Normal = "normal" { sd: SCALE.named("sd", 1.0) },
+        Growing = "hetero" {
+            sd: SCALE.named("sd-at-zero", 0.5),
+            growth: Quantity::real(0.0, 2.0).within(0.0, 1e15).named("sd-growth", 0.5),
+        },
+        Student = "t" { df: DEGREES },
+    }
+}
+
+families! {
+    pub enum BetaPrior {
+        Flat = "flat" {},
+        Normal = "normal" { mean: CENTRE.named("mean", 0.0), sd: SPREAD.sliding(0.001, 50.0).named("sd", 10.0) },
+    }
+}
+
+families! {
+    pub enum ScaleChoice {
+        InverseGamma = "invgamma" { shape: GAMMA_SHAPE, scale: GAMMA_SCALE },
+        Fixed = "fixed" { sigma: SPREAD.named("sigma", 1.0) },
+        ChiSquared = "chisq" { df: DEGREES.named("df", 4.0) },
+    }
+}
+
+words! {
+    pub enum Intervals {
+        Adjusted = "adjusted",
+        Raw = "raw",
+    }
+}
+
+static OWN_SOURCE: Key<Source> = SOURCE.defaulting("engel");
+static OWN_SIZE: Key<usize> = SIZE.defaulting("75");
+static SHOWN: Key<String> = SHOW.defaulting("gibbs,classical");
+static OWN_CHAINS: Key<usize> = CHAINS.copied().when(shows_sampler);
+static OWN_DRAWS: Key<usize> = DRAWS.copied().when(shows_sampler);
+static OWN_WARMUP: Key<usize> = WARMUP.copied().when(shows_sampler);
+pub static ERRORS: Key<ErrorLaw> = generating(Key::family("errors", "ald(1)"));
+pub static TRUE_INTERCEPT: Key<f64> =
+    generating(Key::number("intercept", "1", Quantity::real(-10.0, 10.0).within(-1e15, 1e15))).folded();
+pub static TRUE_SLOPE: Key<f64> =
+    generating(Key::number("slope", "2", Quantity::real(-5.0, 5.0).within(-1e15, 1e15))).folded();
+pub static TAUS: Key<Vec<f64>> =
+    Key::list("tau", "0.5", LEVEL_TAU, 30).shown_as(Control::Slider).offered_as_factor(true);
+pub static INTERVALS: Key<Intervals> = Key::choice("intervals").folded().when(shows_sampler);
+pub static LEVEL: Key<f64> = Key::number("level", "0.95", CONFIDENCE).folded();
+pub static FOCUS: Key<String> =
+    Key::text("focus").shown_as(Control::Term).under(Group::Source).when(has_several_terms).following(Scope::Sheet);
+/// The defaults scale to the data; the paper's suit only the paper's units.
+pub static BETA_PRIOR: Key<Option<BetaPrior>> = Key::prior("beta.prior").when(shows_sampler);
+pub static SIGMA_PRIOR: Key<Option<ScaleChoice>> = Key::prior("sigma.prior").when(shows_sampler);
+
+pub const ALL: &[&Setting] = &[
+    &OWN_SOURCE.setting,
+    &ERRORS.setting,
+    &OWN_SIZE.setting,
+    &TRUE_INTERCEPT.setting,
+    &TRUE_SLOPE.setting,
+    &RESPONSE.setting,
+    &TERMS.setting,
+    &SHOWN.setting,
+    &TAUS.setting,
+    &INTERVALS.setting,
+    &LEVEL.setting,
+    &FOCUS.setting,
+    &TRUTH.setting,
+    &BETA_PRIOR.setting,
+    &SIGMA_PRIOR.setting,
+    &OWN_CHAINS.setting,
+    &OWN_DRAWS.setting,
+    &OWN_WARMUP.setting,
+];
+
+pub const PRESETS: &[Preset] = &[
+    Preset { name: "one-tau", changes: || vec![TAUS.reset()] },
+    Preset { name: "fan", changes: || vec![TAUS.to(vec![0.1, 0.25, 0.5, 0.75, 0.9])] },
+    Preset {
+        name: "paper-priors",
+        changes: || {
+            vec![
+                BETA_PRIOR.to(Some(BetaPrior::Normal { mean: 0.0, sd: 10.0 })),
+                SIGMA_PRIOR.to(Some(ScaleChoice::Fixed { sigma: 1.0 })),
+            ]
+        },
+    },
+    Preset { name: "scaled-priors", changes: || vec![BETA_PRIOR.reset(), SIGMA_PRIOR.reset()] },
+];
+
+fn has_several_terms(settings: &Settings) -> bool {
+    let named = settings.get(&TERMS);
+    let example = settings.get(&SOURCE).example().filter(|_| named.is_empty());
+    example.map_or(named.as_str(), |example| example.terms).contains(',')
+}
+
+/// Ascending, and each once.
+pub fn taus(settings: &Settings) -> Vec<f64> {
+    let mut taus = sorted(&settings.get(&TAUS));
+    taus.dedup();
+    taus
+}
+
+/// The τ that the figures of one fit show, and that generated ALD errors have.
+pub fn middle_tau(settings: &Settings) -> f64 {
+    let taus = taus(settings);
+    taus[taus.len() / 2]
+}

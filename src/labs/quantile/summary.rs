@@ -1,0 +1,201 @@
+//! Each shown estimator at each τ, fitted. The tables, the figures, a study's trials and the saved draws all read these.
+
+use std::rc::Rc;
+
+use nalgebra::DVector;
+
+use super::keys::{Intervals, LEVEL};
+use super::methods::{self, CLASSICAL, LEAST_SQUARES, METHODS, Route};
+use super::regressor::Regressor;
+use super::sampling::{Sampled, sample};
+use crate::estimators::quantile::design::Covariance;
+use crate::fitting::Method;
+use crate::fitting::chains::{ChainPlan, Trace};
+use crate::report::{SeriesId, Variant};
+use crate::setting::{Estimator, Parameter};
+use crate::stats::interval::Interval;
+use crate::stats::normal;
+use crate::stats::sample::MeanAndSd;
+use crate::stats::vector::dot;
+use crate::text::Outcome;
+
+/// How much of the fitting to do.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// `None` leaves the samplers out.
+    pub plan: Option<ChainPlan>,
+    pub bootstrap: bool,
+    /// The share of the work that is left which this will take.
+    pub share: f64,
+}
+
+/// The SD of a combination of coefficients is the widest that these give. NaN if there are none.
+#[derive(Clone, Default)]
+pub struct Spread(Vec<Covariance>);
+
+/// One estimator at one τ.
+pub struct Run {
+    pub estimator: &'static Estimator,
+    pub series: SeriesId,
+    /// NaN for least squares.
+    pub tau: f64,
+    pub coefficients: Vec<f64>,
+    pub truth: Option<Vec<f64>>,
+    /// The posterior's, or for the others the only one.
+    pub raw: Spread,
+    pub sandwich: Option<Spread>,
+    /// The default interval's.
+    pub adjusted: Spread,
+    /// How many SDs make half an interval.
+    critical: f64,
+    /// The posterior's, where σ is estimated.
+    pub sigma: Option<MeanAndSd>,
+    pub traces: Vec<Trace>,
+    /// In the data's units.
+    pub residuals: Vec<f64>,
+}
+
+impl Spread {
+    pub fn sd(&self, row: &[f64]) -> f64 {
+        self.0.iter().map(|covariance| covariance.sd(row)).fold(f64::NAN, f64::max)
+    }
+}
+
+impl Run {
+    /// The row that picks out one coefficient.
+    pub fn unit_row(&self, index: usize) -> Vec<f64> {
+        (0..self.coefficients.len()).map(|j| f64::from(j == index)).collect()
+    }
+
+    pub fn at(&self, row: &[f64]) -> f64 {
+        dot(row, &self.coefficients)
+    }
+
+    pub fn interval(&self, spread: &Spread, row: &[f64]) -> Interval {
+        Interval::around(self.at(row), self.critical * spread.sd(row))
+    }
+
+    pub fn spread(&self, kind: Intervals) -> &Spread {
+        match kind {
+            Intervals::Adjusted => &self.adjusted,
+            Intervals::Raw => &self.raw,
+        }
+    }
+
+    pub fn true_coefficient(&self, index: usize) -> Option<f64> {
+        self.truth.as_ref().map(|truth| truth[index])
+    }
+
+    pub fn trace(&self, parameter: Parameter) -> Option<&Trace> {
+        self.traces.iter().find(|trace| trace.parameter == parameter)
+    }
+}
+
+pub fn all_traces(runs: &[Run]) -> Vec<Trace> {
+    runs.iter().flat_map(|run| run.traces.iter().cloned()).collect()
+}
+
+impl Regressor<'_> {
+    pub async fn runs(&self, effort: Effort) -> Outcome<Vec<Run>> {
+        let settings = &self.cx.settings;
+        let needs_bootstrap = effort.bootstrap && (settings.shows(&CLASSICAL) || methods::shows_sampler(settings));
+        let mut stages = Stages::new(self, effort.share);
+        let mut runs = Vec::new();
+        for &tau in &self.taus {
+            stages.begin(Stages::BOOTSTRAP);
+            let classical = self.classical(tau).await;
+            let bootstraps = if needs_bootstrap { self.bootstraps(tau, &classical).await } else { Rc::default() };
+            for method in Method::shown(METHODS, settings) {
+                match (method.fit, effort.plan) {
+                    (Route::Classical, _) => {
+                        runs.push(self.run(method.estimator, tau, &classical, bootstraps.to_vec()))
+                    }
+                    (Route::Sampler(start), Some(plan)) => {
+                        stages.begin(Stages::SAMPLER);
+                        let sampled = sample(self.cx, start, &self.posterior(tau, &classical).model, plan).await?;
+                        let is_tied = self.tie(&classical).is_some();
+                        runs.push(self.sampler_run(method.estimator, tau, sampled, &bootstraps, is_tied));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        if settings.shows(&LEAST_SQUARES) {
+            let covariance = self.design.least_squares_covariance();
+            runs.push(self.run(&LEAST_SQUARES, f64::NAN, &self.design.least_squares, vec![covariance]));
+        }
+        Ok(runs)
+    }
+
+    /// `fit` is in the design's basis.
+    fn run(&self, estimator: &'static Estimator, tau: f64, fit: &DVector<f64>, covariances: Vec<Covariance>) -> Run {
+        let is_one_of_several = self.taus.len() > 1 && tau.is_finite();
+        Run {
+            estimator,
+            series: SeriesId::new(estimator, if is_one_of_several { Variant::Tau(tau) } else { Variant::Only }),
+            tau,
+            coefficients: self.raw(fit),
+            truth: self.cx.data.truth.as_ref().filter(|_| tau.is_finite()).and_then(|truth| truth.quantile_line(tau)),
+            raw: Spread(covariances.clone()),
+            sandwich: None,
+            adjusted: Spread(covariances),
+            critical: normal::critical(self.cx.get(&LEVEL)),
+            sigma: None,
+            traces: Vec::new(),
+            residuals: self.residuals(fit),
+        }
+    }
+
+    fn sampler_run(
+        &self,
+        estimator: &'static Estimator,
+        tau: f64,
+        sampled: Sampled,
+        bootstraps: &[Covariance],
+        is_tied: bool,
+    ) -> Run {
+        let mut adjusted = bootstraps.to_vec();
+        adjusted.push(sampled.sandwich.clone());
+        // The sandwich needs a density at the line. On a tie it shrinks to nothing.
+        if is_tied {
+            adjusted.push(sampled.posterior.clone());
+        }
+        let mut run = self.run(estimator, tau, &sampled.mean, vec![sampled.posterior]);
+        run.sandwich = Some(Spread(vec![sampled.sandwich]));
+        run.adjusted = Spread(adjusted);
+        run.sigma = sampled.sigma.as_ref().map(|draws| draws.mean_and_sd());
+        let coefficients = (0..).map(Parameter::Coefficient).zip(sampled.coefficients);
+        for (parameter, draws) in coefficients.chain(sampled.sigma.map(|draws| (Parameter::Sigma, draws))) {
+            let series = run.series.clone();
+            run.traces.push(Trace {
+                series,
+                pen: estimator.pen,
+                parameter,
+                parameter_name: self.name(parameter),
+                draws: Rc::new(draws),
+            });
+        }
+        run
+    }
+}
+
+/// Shares the progress out among the bootstraps and the samplers, by what each usually costs.
+struct Stages<'a> {
+    regressor: &'a Regressor<'a>,
+    cost_left: f64,
+}
+
+impl<'a> Stages<'a> {
+    const BOOTSTRAP: f64 = 1.0;
+    const SAMPLER: f64 = 5.0;
+
+    fn new(regressor: &'a Regressor<'a>, share: f64) -> Self {
+        let cost = Self::BOOTSTRAP * regressor.taus.len() as f64 + Self::SAMPLER * regressor.sampler_runs() as f64;
+        Self { regressor, cost_left: cost / share }
+    }
+
+    fn begin(&mut self, cost: f64) {
+        self.regressor.cx.pace.begin_stage(cost / self.cost_left);
+        self.cost_left -= cost;
+    }
+}

@@ -1,0 +1,47 @@
+//! The bars of a histogram.
+
+use crate::figure::Tile;
+use crate::stats::interval::Interval;
+use crate::stats::sample::{Rounding, Sample};
+use crate::stats::ties::has_few_levels;
+
+pub struct Histogram {
+    /// The number asked for or chosen (Freedman and Diaconis's).
+    pub bins: usize,
+    pub bars: Vec<Tile>,
+}
+
+impl Histogram {
+    /// Of the values in `view`, as shares of `total` values. No bar reaches past `bounds`.
+    pub fn new(sample: &Sample, total: f64, view: Interval, bounds: Interval, bins: Option<usize>) -> Self {
+        let seen = sample.inside(view.within(bounds));
+        let range = match seen {
+            &[low, .., high] if low < high => Interval::new(low, high),
+            _ => return Self { bins: 1, bars: Vec::new() },
+        };
+        let is_levels = has_few_levels(sample);
+        let usual_width =
+            if is_levels { sample.rounding.step } else { 2.7 * sample.robust_scale() / sample.size().cbrt() };
+        let least = sample.size().sqrt().clamp(4.0, 20.0);
+        let bins = bins.unwrap_or_else(|| (range.width() / usual_width).clamp(least, 80.0).round() as usize);
+        let edges = edges(range, bins, sample.rounding);
+        let below = |i: usize| if i + 1 == edges.len() { seen.len() } else { seen.partition_point(|&x| x < edges[i]) };
+        let bar = |i: usize| {
+            let base = Interval::new(edges[i], edges[i + 1]).within(bounds);
+            let height = (below(i + 1) - below(i)) as f64 / (total * base.width());
+            Tile { x: base.padded(if is_levels { -0.08 } else { -0.02 }), y: Interval::new(0.0, height) }
+        };
+        Self { bins, bars: (0..edges.len() - 1).map(bar).collect() }
+    }
+}
+
+/// On rounded data, bins that hold unequal numbers of the possible values would show a false ripple.
+fn edges(range: Interval, bins: usize, Rounding { step, origin, .. }: Rounding) -> Vec<f64> {
+    if step <= range.width() / 2000.0 {
+        return range.points(bins + 1);
+    }
+    let start = origin + (((range.low - origin) / step + 0.4999).floor() - 0.4999) * step;
+    let width = (range.width() / bins as f64 / step).round().max(1.0) * step;
+    let count = ((range.high - start) / width).ceil();
+    Interval::new(start, start + count * width).points(count as usize + 1)
+}

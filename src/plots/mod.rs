@@ -1,0 +1,5 @@
+//! Figures that several labs draw.
+
+pub mod chains;
+pub mod density;
+pub mod histogram;

@@ -1,0 +1,66 @@
+//! Results as CSV, safe to open in a spreadsheet.
+
+use super::Table;
+use crate::data::Frame;
+use crate::figure::{Figure, reading};
+use crate::text::{Arg, Catalogue, write_number};
+
+pub struct Csv(csv::Writer<Vec<u8>>);
+
+impl Csv {
+    pub fn new(header: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut file = Self(csv::WriterBuilder::new().flexible(true).from_writer(Vec::new()));
+        file.row(header.into_iter().map(|name| text_cell(name.as_ref())));
+        file
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.0.write_record(cells.into_iter().collect::<Vec<_>>()).expect("writing to memory");
+    }
+
+    pub fn finish(self) -> String {
+        String::from_utf8(self.0.into_inner().expect("writing to memory")).expect("the cells were text")
+    }
+}
+
+/// Text that would be taken for a formula gets an apostrophe in front.
+pub fn text_cell(text: &str) -> String {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() }
+}
+
+pub fn number_cell(number: f64) -> String {
+    if number.is_finite() { write_number(number) } else { String::new() }
+}
+
+pub fn of_table(table: &Table, words: &Catalogue) -> String {
+    let mut file = Csv::new(table.header.iter().map(|name| words.say(name)));
+    for row in &table.rows {
+        file.row(row.cells.iter().map(|cell| match cell {
+            Arg::Number(number) | Arg::Measured(number, _) => number_cell(*number),
+            Arg::Count(count) => count.to_string(),
+            _ => text_cell(&words.show(cell)),
+        }));
+    }
+    file.finish()
+}
+
+/// The labelled marks, one row a point.
+pub fn of_figure(figure: &Figure, words: &Catalogue) -> String {
+    let mut file = Csv::new(reading::column_names(figure, words));
+    for mark in &figure.marks {
+        let Some(label) = &mark.label else { continue };
+        let name = text_cell(&words.say(label));
+        for datum in mark.data() {
+            file.row(std::iter::once(name.clone()).chain(datum.cells().map(number_cell)));
+        }
+    }
+    file.finish()
+}
+
+pub fn of_frame(frame: &Frame) -> String {
+    let mut file = Csv::new(frame.columns().map(|column| &column.name));
+    for row in 0..frame.rows() {
+        file.row(frame.columns().map(|column| number_cell(column.values[row])));
+    }
+    file.finish()
+}

@@ -1,0 +1,114 @@
+//! All that a lab has to say about a scene. Its size does not grow with the data.
+
+pub mod csv;
+mod hint;
+mod preview;
+mod series;
+mod table;
+mod trial;
+
+use std::collections::BTreeMap;
+
+pub use hint::{Hint, Tick};
+pub use preview::Preview;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+pub use series::{SeriesId, Variant};
+pub use table::{Table, TableRow};
+pub use trial::{CurveSet, Reading, Trial, TrialCurve};
+
+use crate::figure::Figure;
+use crate::setting::{Measure, Setting};
+use crate::text::{Arg, Catalogue, Note};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// NaN where a value is undefined.
+    pub values: BTreeMap<String, f64>,
+    pub curves: BTreeMap<String, Curve>,
+    pub notices: Vec<Note>,
+    pub error: Option<Note>,
+    pub figures: Vec<Figure>,
+    pub tables: Vec<Table>,
+    pub workings: Vec<Working>,
+    pub hints: Vec<Hint>,
+    pub preview: Option<Preview>,
+    /// Every measure of a finished study.
+    pub study_csv: Option<String>,
+    pub completeness: Completeness,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Completeness {
+    /// Its numbers come from a shortcut, and will change.
+    Provisional,
+    /// Its numbers will stay, and more is to come.
+    Unfinished,
+    #[default]
+    Final,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Curve {
+    pub x: Vec<f64>,
+    pub y: Vec<f64>,
+}
+
+/// A formula by name, with the numbers for its slots.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Working {
+    pub name: String,
+    pub numbers: Vec<Arg>,
+}
+
+impl Report {
+    pub fn failed(error: Note) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+
+    /// A copy to fill in and show while the final report is worked out.
+    pub fn draft(&self, completeness: Completeness) -> Self {
+        Self { completeness, ..self.clone() }
+    }
+
+    pub fn is_final(&self) -> bool {
+        self.completeness == Completeness::Final
+    }
+
+    pub fn value(&mut self, name: impl Into<String>, value: f64) {
+        self.values.insert(name.into(), value);
+    }
+
+    pub fn record(&mut self, series: &SeriesId, measure: impl Into<Measure>, value: f64) {
+        self.value(format!("{series}.{}", measure.into()), value);
+    }
+
+    pub fn curve(&mut self, name: impl Into<String>, x: &[f64], y: &[f64]) {
+        self.curves.insert(name.into(), Curve { x: x.to_vec(), y: y.to_vec() });
+    }
+
+    /// Once only, however many estimators come upon the same thing.
+    pub fn notice(&mut self, notice: Note) {
+        if self.notices.iter().all(|earlier| earlier.message.key != notice.message.key) {
+            self.notices.push(notice);
+        }
+    }
+
+    /// A fresh hint for this setting, to be filled in.
+    pub fn hint(&mut self, setting: &Setting) -> &mut Hint {
+        self.hints.retain(|hint| hint.key != setting.key);
+        self.hints.push_mut(Hint { key: setting.key.to_owned(), ..Hint::default() })
+    }
+
+    /// What `estimatorLab.run` returns and "Download results" saves. Numbers that are not finite become null.
+    pub fn results(&self, words: &Catalogue) -> Value {
+        let worded = |note: &Note| json!({ "code": note.code(), "text": words.say(&note.message) });
+        if let Some(error) = &self.error {
+            return json!({ "error": worded(error) });
+        }
+        let curves: Map<_, _> =
+            self.curves.iter().map(|(name, curve)| (name.clone(), json!({ "x": curve.x, "y": curve.y }))).collect();
+        let notices: Vec<Value> = self.notices.iter().map(worded).collect();
+        json!({ "values": self.values, "curves": curves, "notices": notices })
+    }
+}

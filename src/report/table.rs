@@ -1,0 +1,60 @@
+//! A table of results.
+
+use serde::{Deserialize, Serialize};
+
+use crate::figure::Pen;
+use crate::msg;
+use crate::text::{Arg, Message};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    pub id: String,
+    pub title: Message,
+    pub header: Vec<Message>,
+    pub rows: Vec<TableRow>,
+    /// Whether it shows a part of the study's CSV, which is then what it saves.
+    pub is_of_study: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableRow {
+    pub pen: Pen,
+    pub cells: Vec<Arg>,
+}
+
+impl Table {
+    /// `id` names the title in the catalogue, and `columns` the headings.
+    pub fn new(id: &str, columns: &[&str]) -> Self {
+        Self {
+            id: id.to_owned(),
+            title: msg!(format!("table.{id}")),
+            header: columns.iter().map(|column| msg!(format!("column.{column}"))).collect(),
+            rows: Vec::new(),
+            is_of_study: false,
+        }
+    }
+
+    pub fn add(&mut self, pen: Pen, name: Message, cells: impl IntoIterator<Item = Arg>) {
+        self.rows.push(TableRow { pen, cells: std::iter::once(name.into()).chain(cells).collect() });
+    }
+
+    /// Numbers, intervals or means with their errors, rather than names.
+    pub fn holds_numbers(&self, column: usize) -> bool {
+        let is_name = |cell: &Arg| matches!(cell, Arg::Message(message) if !["interval", "plus-minus"].contains(&message.key.as_str()));
+        !self.rows.iter().any(|row| is_name(&row.cells[column]))
+    }
+
+    /// Drops the columns that hold no defined value, such as errors where the truth is unknown.
+    pub fn compact(mut self) -> Self {
+        let is_blank = |cell: &Arg| matches!(cell, Arg::Number(number) | Arg::Measured(number, _) if number.is_nan());
+        for column in (0..self.header.len()).rev() {
+            if !self.rows.is_empty() && self.rows.iter().all(|row| is_blank(&row.cells[column])) {
+                self.header.remove(column);
+                for row in &mut self.rows {
+                    row.cells.remove(column);
+                }
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,91 @@
+//! What else a change does to a scene: settings that made sense only for the earlier data go back to their defaults.
+
+use super::page::is_axis_key;
+use super::{Mode, PageKey, Scene};
+use crate::data::keys::{EDITS, SHEET, SOURCE, Source, TRANSFORM};
+use crate::setting::{Group, Scope};
+use crate::study::keys::STUDY;
+use crate::text::Change;
+
+impl Scene {
+    /// `in_use` are the sheet and the columns that the lab took where the link names none. Naming those changes nothing.
+    pub fn changed(&self, changes: Vec<Change>, in_use: &[Change]) -> Self {
+        let mut widest = None;
+        for change in &changes {
+            let Some(setting) = self.lab_or_first().setting(&change.key) else { continue };
+            let written = self.written(setting);
+            let is_same = written == change.value || (written == setting.default && in_use.contains(change));
+            if !is_same && setting.replaces > widest {
+                widest = setting.replaces;
+            }
+        }
+        widest.map_or_else(|| self.clone(), |scope| self.reset_for(scope)).with(changes)
+    }
+
+    /// How much of the data must be replaced for this key to be reset.
+    pub(super) fn follows(&self, key: &str) -> Option<Scope> {
+        if is_axis_key(key) { Some(Scope::Terms) } else { self.lab_or_first().setting(key)?.follows }
+    }
+
+    pub(super) fn reset_for(&self, scope: Scope) -> Self {
+        let mut scene = self.clone();
+        scene.retain(|key| self.follows(key).is_none_or(|follows| follows > scope));
+        scene
+    }
+
+    /// Whether the two have the same kinds of figures and controls.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.lab_or_first() == other.lab_or_first() && self.written(&STUDY) == other.written(&STUDY)
+    }
+
+    /// Whether the two are in one lab, on one sheet of one source.
+    pub fn has_same_data(&self, other: &Self) -> bool {
+        let agree = |setting| self.written(setting) == other.written(setting);
+        self.lab_or_first() == other.lab_or_first()
+            && agree(&SOURCE)
+            && agree(&SHEET)
+            && self.own_data() == other.own_data()
+    }
+
+    /// The id of the user's data, if the scene is on them and names them.
+    pub fn own_data(&self) -> Option<&str> {
+        let is_own = self.written(&SOURCE).trim() == SOURCE.to(Source::Own).value;
+        Some(self.page(PageKey::DataId)).filter(|id| is_own && !id.is_empty())
+    }
+
+    /// The same scene on the user's data with this id, and nothing reset.
+    pub fn naming_data(self, id: &str) -> Self {
+        self.with([SOURCE.to(Source::Own), PageKey::DataId.to(id), PageKey::Table.reset()])
+    }
+
+    /// On generated data or an example or, with [`Self::naming_data`] to follow, on the user's.
+    pub fn on_source(&self, source: Source) -> Self {
+        let mut changes = vec![SOURCE.to(source), PageKey::DataId.reset(), PageKey::Table.reset()];
+        if self.mode() == Mode::Lessons {
+            changes.push(PageKey::Lesson.reset());
+        } else if !self.page(PageKey::Lesson).is_empty() {
+            // A lesson's transform is part of its method.
+            changes.push(TRANSFORM.written_as(self.written(&TRANSFORM)));
+        }
+        self.reset_for(Scope::Source).with(changes)
+    }
+
+    /// For data that stand in for the scene's own: a corrected text, or what a shared link was made without. The scenes
+    /// to try on them, from the one that keeps the most.
+    pub fn on_same_table(&self, id: &str, in_use: &[Change]) -> [Self; 2] {
+        let unnamed = in_use.iter().filter(|change| self.text(&change.key).is_none());
+        // Edits count rows, which may have moved.
+        let same = self.clone().with(unnamed.cloned()).with([EDITS.reset()]).naming_data(id);
+        let mut saved_otherwise = same.clone().with([SHEET.reset()]);
+        let lab = self.lab_or_first();
+        saved_otherwise.retain(|key| lab.setting(key).is_none_or(|setting| setting.group != Group::Reading));
+        [same, saved_otherwise]
+    }
+
+    /// For sharing. Edited points are data too, so without the user's data they stay behind.
+    pub fn to_share(&self, includes_data: bool) -> Self {
+        let left_out =
+            if includes_data { Some(PageKey::DataId.reset()) } else { self.own_data().map(|_| EDITS.reset()) };
+        self.spelled_out().with([PageKey::Mode.reset()]).with(left_out)
+    }
+}

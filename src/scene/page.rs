@@ -1,0 +1,139 @@
+//! The keys of a link that say how the page shows a scene, and where its data are kept.
+
+use super::Scene;
+use crate::setting::Words;
+use crate::stats::interval::Interval;
+use crate::text::{Change, write_number};
+use crate::words;
+
+words! {
+    pub enum PageKey {
+        Version = "v",
+        Lab = "lab",
+        Lesson = "lesson",
+        Step = "step",
+        Mode = "mode",
+        Figure = "figure",
+        Controls = "controls",
+        Language = "lang",
+        /// The user's data, packed.
+        Table = "table",
+        /// The name of the user's data in this browser.
+        DataId = "data.id",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Lab,
+    Lesson,
+    /// The list of them.
+    Lessons,
+    Present,
+    Embed,
+}
+
+const AXIS_PREFIX: &str = "view.";
+const ALL_LESSONS: &str = "all";
+
+impl PageKey {
+    pub fn to(self, value: &str) -> Change {
+        Change { key: self.word().to_owned(), value: value.to_owned() }
+    }
+
+    pub fn reset(self) -> Change {
+        self.to("")
+    }
+
+    /// Whether it has a say in what is computed.
+    fn decides_results(self) -> bool {
+        matches!(self, Self::Version | Self::Lab | Self::Table | Self::DataId)
+    }
+}
+
+impl Mode {
+    /// From the link's `mode` and `lesson`.
+    pub fn read(mode: &str, lesson: &str) -> Self {
+        match (mode, lesson) {
+            ("present", _) => Self::Present,
+            ("embed", _) => Self::Embed,
+            (_, "") => Self::Lab,
+            (_, ALL_LESSONS) => Self::Lessons,
+            _ => Self::Lesson,
+        }
+    }
+
+    /// A single lesson is entered by its own link instead.
+    pub fn enter(self) -> Change {
+        match self {
+            Self::Present => PageKey::Mode.to("present"),
+            Self::Embed => PageKey::Mode.to("embed"),
+            Self::Lessons => PageKey::Lesson.to(ALL_LESSONS),
+            Self::Lab | Self::Lesson => PageKey::Mode.reset(),
+        }
+    }
+}
+
+pub(super) fn is_axis_key(key: &str) -> bool {
+    key.starts_with(AXIS_PREFIX)
+}
+
+pub(super) fn is_page_key(key: &str) -> bool {
+    PageKey::from_word(key).is_some() || is_axis_key(key)
+}
+
+impl Scene {
+    /// "" if the link lacks the key.
+    pub fn page(&self, key: PageKey) -> &str {
+        self.text(key.word()).unwrap_or_default().trim()
+    }
+
+    pub fn mode(&self) -> Mode {
+        Mode::read(self.page(PageKey::Mode), self.page(PageKey::Lesson))
+    }
+
+    pub fn axis_key(axis: &str) -> String {
+        format!("{AXIS_PREFIX}{axis}")
+    }
+
+    /// The user's limits for the axis of this name.
+    pub fn limits(&self, axis: &str) -> Option<Interval> {
+        let (low, high) = self.text(&Self::axis_key(axis))?.split_once(',')?;
+        Some(Interval::new(low.trim().parse().ok()?, high.trim().parse().ok()?))
+    }
+
+    /// The change that gives an axis these limits, or its own again.
+    pub fn limiting(axis: &str, limits: Option<Interval>) -> Change {
+        let value = limits.map(|limits| limits.ends().map(write_number).join(","));
+        Change { key: Self::axis_key(axis), value: value.unwrap_or_default() }
+    }
+
+    /// What a result belongs to: the scene spelled out, without the keys that only concern its display. `None` for the
+    /// list of lessons, and for a lesson that has yet to load.
+    pub fn to_compute(&self) -> Option<Self> {
+        let awaits_lesson = !self.page(PageKey::Lesson).is_empty() && self.page(PageKey::Lab).is_empty();
+        if self.mode() == Mode::Lessons || awaits_lesson {
+            return None;
+        }
+        let lab = self.lab_or_first();
+        let is_setting = |key: &str| lab.setting(key).is_some();
+        let mut scene = self.spelled_out();
+        scene.retain(|key| {
+            !is_page_key(key) || is_setting(key) || PageKey::from_word(key).is_some_and(PageKey::decides_results)
+        });
+        Some(scene)
+    }
+
+    /// As the address bar has it.
+    pub fn address(&self) -> String {
+        if self.mode() != Mode::Lessons {
+            return self.spelled_out().link();
+        }
+        Self::default().with([Mode::Lessons.enter()]).speaking_as(self).link()
+    }
+
+    /// In the language that `other` names, if it names one.
+    pub fn speaking_as(self, other: &Self) -> Self {
+        self.with([PageKey::Language.to(other.page(PageKey::Language))])
+    }
+}

@@ -1,0 +1,115 @@
+//! Where the user left each lab and each of their data sets, so that coming back loses nothing.
+
+use super::{Mode, Scene};
+use crate::data::keys::{SHEET, SOURCE, Source};
+use crate::setting::{Group, Lab, Scope};
+use crate::text::Change;
+
+const MOST_ON_DATA: usize = 200;
+
+#[derive(Clone, Default)]
+pub struct Places {
+    /// One for each lab, the latest last.
+    in_labs: Vec<Scene>,
+    /// One for each lab on each sheet of the user's data, the latest last.
+    on_data: Vec<Scene>,
+}
+
+fn is_on(scene: &Scene, id: &str, sheet: &str) -> bool {
+    scene.own_data() == Some(id) && scene.written(&SHEET) == sheet
+}
+
+/// The entries of `scene` that `keep` picks by the scope they follow, and by whether they say how a table is read.
+fn entries(scene: Option<&Scene>, keep: impl Fn(Scope, bool) -> bool) -> Vec<Change> {
+    let Some(scene) = scene else { return Vec::new() };
+    let is_reading =
+        |key: &str| scene.lab_or_first().setting(key).is_some_and(|setting| setting.group == Group::Reading);
+    let is_kept = |entry: &&Change| scene.follows(&entry.key).is_some_and(|scope| keep(scope, is_reading(&entry.key)));
+    scene
+        .entries()
+        .iter()
+        .filter(is_kept)
+        .filter(|entry| entry.value != scene.default_of(&entry.key))
+        .cloned()
+        .collect()
+}
+
+fn columns(scene: Option<&Scene>) -> Vec<Change> {
+    let mut columns = entries(scene, |scope, is_reading| scope >= Scope::Sheet && !is_reading);
+    columns.sort_by(|a, b| a.key.cmp(&b.key));
+    columns
+}
+
+impl Places {
+    /// Lessons, presentations and links that cannot be read leave no trace. `in_use` has the sheet that the lab took.
+    pub fn note(&mut self, scene: &Scene, in_use: &[Change]) {
+        let Some(lab) = scene.lab().ok().filter(|_| scene.mode() == Mode::Lab) else { return };
+        self.in_labs.retain(|other| other.lab_or_first() != lab);
+        self.in_labs.push(scene.clone());
+        let Some(id) = scene.own_data() else { return };
+        let taken = in_use.iter().find(|change| change.key == SHEET.key && scene.written(&SHEET).is_empty());
+        let stated = scene.clone().with(taken.cloned());
+        let is_replaced = |other: &Scene| [scene, &stated].iter().any(|own| is_on(other, id, own.written(&SHEET)));
+        self.on_data.retain(|other| other.lab_or_first() != lab || !is_replaced(other));
+        self.on_data.push(stated);
+        self.on_data.drain(..self.on_data.len().saturating_sub(MOST_ON_DATA));
+    }
+
+    /// Settings belong to their lab, but the user's own data come along, as long as they are still to be had.
+    pub fn in_lab(&self, lab: &Lab, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
+        let left_at = self.in_labs.iter().find(|scene| scene.lab_or_first() == lab);
+        let scene = left_at.cloned().unwrap_or_else(|| Scene::opening(lab));
+        let carried = self.in_labs.last().and_then(Scene::own_data).filter(|id| is_available(id));
+        let scene = match (carried, scene.own_data()) {
+            (Some(id), _) => self.on_data(&scene, id),
+            (None, Some(id)) if !is_available(id) => scene.on_source(usual_source(lab)),
+            _ => scene,
+        };
+        scene.speaking_as(current)
+    }
+
+    /// `scene` on the user's data with this id, at the sheet that was open last.
+    pub fn on_data(&self, scene: &Scene, id: &str) -> Scene {
+        let latest = self.on_data.iter().rfind(|other| other.own_data() == Some(id));
+        self.on_sheet(scene, id, latest.map_or("", |latest| latest.written(&SHEET)))
+    }
+
+    /// The sheet is read as it was last in any lab. Its columns are those chosen last in a lab with the same roles, and
+    /// if this lab was left on those columns, its bandwidths, priors and edits come back too.
+    pub fn on_sheet(&self, scene: &Scene, id: &str, sheet: &str) -> Scene {
+        let lab = scene.lab_or_first();
+        let visits = || self.on_data.iter().rev().filter(|other| is_on(other, id, sheet));
+        let chosen = columns(visits().find(|other| other.lab_or_first().roles == lab.roles));
+        let own_visit =
+            visits().find(|other| other.lab_or_first() == lab).filter(|&visit| columns(Some(visit)) == chosen);
+        scene
+            .on_source(Source::Own)
+            .naming_data(id)
+            .with([SHEET.to(sheet.to_owned())])
+            .with(entries(visits().next(), |_, is_reading| is_reading))
+            .with(chosen)
+            .with(entries(own_visit, |scope, _| scope < Scope::Sheet))
+    }
+
+    /// The id of the user's data that were in use last.
+    pub fn last_data(&self) -> Option<&str> {
+        self.on_data.last()?.own_data()
+    }
+
+    pub fn forget_data(&mut self, id: &str) {
+        self.on_data.retain(|scene| scene.own_data() != Some(id));
+    }
+
+    /// What outlasts a visit: the places on the user's data, one link a line.
+    pub fn stored(&self) -> String {
+        self.on_data.iter().map(Scene::link).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn restore(&mut self, stored: &str) {
+        self.on_data = stored.lines().map(Scene::parse).filter(|scene| scene.lab().is_ok()).collect();
+    }
+}
+
+fn usual_source(lab: &Lab) -> Source {
+    Scene::opening(lab).lenient_settings().get(&SOURCE)
+}

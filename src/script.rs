@@ -1,0 +1,153 @@
+//! Writing R scripts. Users' text enters only as an escaped string, never as a name or in a comment.
+
+use crate::fitting::chains::ChainPlan;
+use crate::fitting::{Context, Dataset};
+use crate::stats::law::Law;
+use crate::study::keys::STUDY;
+use crate::text::write_number;
+
+/// Larger data are read from the file that "Data used" saves.
+const MOST_INLINE_VALUES: usize = 20_000;
+
+pub struct Script {
+    text: String,
+    label: String,
+}
+
+impl Script {
+    /// Begins with the data in the matrix `data`.
+    fn new(cx: &Context, naming: &str) -> Self {
+        let frame = &cx.data.frame;
+        let text = "# Written by Estimator Lab. The numbers end up in `results`.\n".to_owned();
+        let mut script = Self { text, label: r_string(&frame.variable.name) };
+        if cx.get(&STUDY) {
+            script.line("# It computes the scene once. There is no R code for the study that repeats it.");
+        }
+        if frame.columns().count() * frame.rows() > MOST_INLINE_VALUES {
+            script.line("data <- as.matrix(read.csv(\"estimator-lab-data.csv\"))  # from Export, Data used");
+        } else {
+            let columns: Vec<String> = frame.columns().map(|column| r_vector(&column.values)).collect();
+            script.line(format!("data <- cbind(\n{})", columns.join(",\n")));
+        }
+        let names: Vec<String> = frame.columns().map(|column| r_string(&column.name)).collect();
+        script.line(format!("colnames(data) <- c({})", names.join(", ")));
+        script.line(naming);
+        script.line("results <- list()");
+        script
+    }
+
+    /// With the values in `x`.
+    pub fn of_variable(cx: &Context) -> Self {
+        Self::new(cx, "x <- data[, 1]")
+    }
+
+    /// With the response in `y`, and the design in `X`.
+    pub fn of_regression(cx: &Context) -> Self {
+        Self::new(cx, "y <- data[, ncol(data)]\nX <- cbind(1, data[, -ncol(data), drop = FALSE])")
+    }
+
+    pub fn line(&mut self, line: impl AsRef<str>) {
+        self.text += line.as_ref().trim_end();
+        self.text.push('\n');
+    }
+
+    pub fn section(&mut self, title: &str, code: &str) {
+        self.line(format!("\n# {title} ----\n{code}"));
+    }
+
+    pub fn section_without_code(&mut self, title: &str) {
+        self.section(title, &format!("message(\"There is no R code for the estimator '{title}'.\")"));
+    }
+
+    /// Leaves in `x` the values that are in no point mass, and in `n` the number of all.
+    pub fn set_masses_apart(&mut self, whole: &Dataset, rest: &Dataset) {
+        self.line("n <- length(x)");
+        for mass in &rest.masses {
+            let least = r_number(whole.sample().sorted[mass.ranks.start]);
+            let greatest = r_number(whole.sample().sorted[mass.ranks.end - 1]);
+            self.line(format!("x <- x[x < {least} | x > {greatest}]  # a point mass, which has no density"));
+        }
+    }
+
+    pub fn printing_results(mut self) -> String {
+        self.line("\nprint(unlist(results))");
+        self.text
+    }
+
+    /// Plots the R list `curves` over the R variable `x_name`.
+    pub fn plot(&mut self, x_name: &str, curves: &str, y_label: &str) {
+        let label = self.label.clone();
+        self.line(format!("\ncurves <- {curves}"));
+        self.line(format!(
+            "matplot({x_name}, do.call(cbind, curves), type = \"l\", xlab = {label}, ylab = \"{y_label}\")"
+        ));
+        self.line("legend(\"topright\", names(curves), col = seq_along(curves), lty = seq_along(curves))");
+    }
+
+    pub fn finished(self) -> String {
+        self.text
+    }
+}
+
+pub fn r_number(number: f64) -> String {
+    write_number(number).replace("inf", "Inf")
+}
+
+/// In short lines, since R's console refuses one of more than about 4,000 characters.
+pub fn r_vector(numbers: &[f64]) -> String {
+    let line = |numbers: &[f64]| numbers.iter().map(|&number| r_number(number)).collect::<Vec<_>>().join(", ");
+    format!("c({})", numbers.chunks(5).map(line).collect::<Vec<_>>().join(",\n  "))
+}
+
+pub fn r_logical(value: bool) -> &'static str {
+    if value { "TRUE" } else { "FALSE" }
+}
+
+fn r_string(text: &str) -> String {
+    let escaped = |c: char| match c {
+        ' '..='~' if !matches!(c, '"' | '\\') => c.to_string(),
+        _ => format!("\\U{{{:x}}}", u32::from(c)),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}
+
+/// JAGS lines that give `name` this prior. Its normal takes a precision, and it has no inverse gamma.
+pub fn jags_prior(name: &str, law: &Law) -> String {
+    match *law {
+        Law::Normal { mean, sd } => format!("{name} ~ dnorm({}, pow({}, -2))", r_number(mean), r_number(sd)),
+        Law::InverseGamma { shape, scale } => {
+            format!("rate ~ dgamma({}, {})\n  {name} <- 1 / rate", r_number(shape), r_number(scale))
+        }
+        Law::ChiSquared { df } => format!("{name} ~ dchisqr({})", r_number(df)),
+        _ => format!("{name} ~ dunif({}, {})", r_number(law.support().low), r_number(law.support().high)),
+    }
+}
+
+/// R code that gives the JAGS node behind σ this starting value.
+pub fn jags_sigma_start(prior: &Law, sigma: &str) -> String {
+    if matches!(prior, Law::InverseGamma { .. }) { format!("rate = 1 / ({sigma})") } else { format!("sigma = {sigma}") }
+}
+
+pub struct JagsRun<'a> {
+    pub model: &'a str,
+    /// These three are the insides of R lists. The starting values are drawn afresh for each chain.
+    pub data: &'a str,
+    pub start: &'a str,
+    pub monitored: &'a str,
+    pub plan: ChainPlan,
+    pub seed: u64,
+}
+
+impl JagsRun<'_> {
+    /// R code that leaves the draws in the matrix `draws`, and warns if the chains have not converged.
+    pub fn code(&self) -> String {
+        let Self { model, data, start, monitored, plan: ChainPlan { chains, warmup, draws }, seed } = self;
+        format!(
+            "model <- \"{model}\"\nmodel_data <- list({data})\nmonitored <- c({monitored})\nstart <- function() list({start})\n\
+             chain_count <- {chains}\nwarmup <- {}\nkept <- {draws}\nset.seed({})\n{}",
+            warmup.max(&1),
+            seed % i32::MAX as u64,
+            include_str!("../assets/scripts/jags.R").trim_end()
+        )
+    }
+}

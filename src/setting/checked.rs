@@ -1,0 +1,100 @@
+//! A lab's settings once they are checked, each with its value or its default.
+
+use super::{Estimator, Key, Kind, Lab, SHOW, Setting, Value};
+use crate::msg;
+use crate::text::{Change, Note, Outcome};
+
+#[derive(Clone, PartialEq)]
+pub struct Settings {
+    pub lab: &'static Lab,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Entry {
+    setting: &'static Setting,
+    value: Value,
+}
+
+impl Settings {
+    /// With defaults in place of bad values, so that the controls work while there is an error to mend.
+    /// The note is about the first of those.
+    pub fn read<'a>(lab: &'static Lab, written: impl Fn(&Setting) -> Option<&'a str>) -> (Self, Option<Note>) {
+        let mut fault = None;
+        let mut entries = Vec::new();
+        for setting in lab.all_settings() {
+            let value = match written(setting).map(|text| check(lab, setting, text)) {
+                Some(Ok(value)) => value,
+                Some(Err(error)) => {
+                    fault.get_or_insert(error);
+                    setting.default_value()
+                }
+                None => setting.default_value(),
+            };
+            entries.push(Entry { setting, value });
+        }
+        (Self { lab, entries }, fault)
+    }
+
+    /// In a lab that lacks the setting, its default.
+    pub fn get<T>(&self, key: &Key<T>) -> T {
+        match self.value(key) {
+            Some(value) => (key.read)(value),
+            None => (key.read)(&key.default_value()),
+        }
+    }
+
+    pub fn value(&self, setting: &Setting) -> Option<&Value> {
+        self.entries.iter().find(|entry| entry.setting == setting).map(|entry| &entry.value)
+    }
+
+    /// A copy with one value changed, and checked like any other.
+    pub fn with(&self, setting: &Setting, text: &str) -> Outcome<Self> {
+        let mut changed = self.clone();
+        if let Some(entry) = changed.entries.iter_mut().find(|entry| entry.setting == setting) {
+            entry.value = check(self.lab, setting, text)?;
+        }
+        Ok(changed)
+    }
+
+    pub fn has_effect(&self, setting: &Setting) -> bool {
+        (setting.applies)(self) && self.lab.owner_of(setting).is_none_or(|owner| self.shows(owner))
+    }
+
+    pub fn in_effect(&self) -> impl Iterator<Item = &'static Setting> {
+        self.lab.all_settings().filter(|setting| self.has_effect(setting))
+    }
+
+    /// Every setting that has an effect or is not at its default, as a link writes it.
+    pub fn spelled_out(&self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for Entry { setting, value } in &self.entries {
+            let text = value.to_string();
+            if text != setting.default || (self.has_effect(setting) && !text.is_empty()) {
+                changes.push(setting.written_as(text));
+            }
+        }
+        changes
+    }
+
+    pub fn shows(&self, estimator: &Estimator) -> bool {
+        self.get(&SHOW).split(',').any(|shown| shown.trim() == estimator.id)
+    }
+
+    /// The change that shows or hides one estimator.
+    pub fn showing(&self, estimator: &Estimator, is_shown: bool) -> Change {
+        let all = self.lab.estimators.iter().copied();
+        let shown = all.filter(|&other| if other == estimator { is_shown } else { self.shows(other) });
+        SHOW.to(shown.map(|other| other.id).collect::<Vec<_>>().join(","))
+    }
+}
+
+fn check(lab: &Lab, setting: &Setting, text: &str) -> Outcome<Value> {
+    if setting.kind == Kind::Estimators {
+        let known: Vec<&str> = lab.estimators.iter().map(|estimator| estimator.id).collect();
+        if !text.trim().split_terminator(',').all(|id| known.contains(&id.trim())) {
+            return Err(setting.refuse(text, msg!("expect.some-of", known.join(", "))));
+        }
+    }
+    setting.read(text)
+}

@@ -1,0 +1,214 @@
+//! The one description of a setting, as controls, links and studies see it.
+
+use super::{Family, Quantity, Settings, typed};
+use crate::text::{Change, Message, Note, Outcome, write_number};
+use crate::{msg, note};
+
+/// What a setting takes besides its words.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Word,
+    Number(Quantity),
+    /// At most so many, separated by commas.
+    Numbers(Quantity, usize),
+    Family(&'static [Family]),
+    /// Some of the lab's estimators.
+    Estimators,
+    Text,
+    /// Text in which even spaces at the ends count.
+    Name,
+}
+
+#[derive(Clone, Copy)]
+pub enum Control {
+    Menu,
+    /// A row of buttons, for words of one character.
+    Segments,
+    Checkbox,
+    Slider,
+    Family,
+    TextBox,
+    /// The column of the variable or the response.
+    Variable,
+    Terms,
+    /// One of the terms in use.
+    Term,
+    /// The columns that the user has answered a question about.
+    Answers,
+    /// Something for a study to vary. Choosing it fills `values` with so many suggestions.
+    Factor {
+        values: &'static Setting,
+        suggestions: usize,
+    },
+    /// Something for a study to chart.
+    Measure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group {
+    /// Where the data come from.
+    Source,
+    /// How a table is read.
+    Reading,
+    Model,
+    Study,
+    /// Set by a link, or by a control of its own.
+    Unlisted,
+}
+
+/// How much of the data is replaced by a change. Each scope includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Scope {
+    /// Other points from the same law.
+    Points,
+    /// Other predictors for the same response.
+    Terms,
+    /// Another variable, or the same on another scale.
+    Values,
+    Sheet,
+    Source,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Word(&'static str),
+    Number(f64),
+    Numbers(Vec<f64>),
+    Family(&'static Family, Vec<f64>),
+    Text(String),
+}
+
+impl Value {
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let written = |numbers: &[f64]| numbers.iter().map(|&number| write_number(number)).collect::<Vec<_>>();
+        match self {
+            Self::Word(word) => out.write_str(word),
+            Self::Text(text) => out.write_str(text),
+            Self::Number(number) => out.write_str(&write_number(*number)),
+            Self::Numbers(numbers) => out.write_str(&written(numbers).join(",")),
+            Self::Family(family, numbers) => out.write_str(&family.written(&written(numbers))),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Setting {
+    /// Its name in links.
+    pub key: &'static str,
+    pub default: &'static str,
+    pub kind: Kind,
+    /// The word that leaves the value to the lab.
+    pub unset: Option<&'static str>,
+    /// Its choices, or the rules that can stand for its number.
+    pub choices: &'static [&'static str],
+    pub control: Control,
+    pub group: Group,
+    pub is_folded: bool,
+    /// Whether it has any effect in a scene. If not, it has no control and stays out of copied links.
+    pub applies: fn(&Settings) -> bool,
+    /// Whether a study may vary it.
+    pub can_vary: fn(&Settings) -> bool,
+    /// Whether the study's menu offers to.
+    pub is_factor: bool,
+    /// What a change of it replaces.
+    pub replaces: Option<Scope>,
+    /// It goes back to its default when this much of the data is replaced, or more.
+    pub follows: Option<Scope>,
+    /// The figure to watch while it changes, where that is not the main one.
+    pub figure: Option<&'static str>,
+}
+
+impl PartialEq for Setting {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Setting {
+    pub fn name(&self) -> Message {
+        msg!(format!("setting.{}", self.key))
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.unset.into_iter().chain(self.choices.iter().copied())
+    }
+
+    pub fn quantity(&self) -> Option<Quantity> {
+        match self.kind {
+            Kind::Number(quantity) | Kind::Numbers(quantity, _) => Some(quantity),
+            _ => None,
+        }
+    }
+
+    /// A change to this text, which has yet to be checked.
+    pub fn written_as(&self, text: impl Into<String>) -> Change {
+        Change { key: self.key.to_owned(), value: text.into() }
+    }
+
+    pub fn reset(&self) -> Change {
+        self.written_as(self.default)
+    }
+
+    pub fn default_value(&self) -> Value {
+        self.read(self.default).expect("a default is a valid value")
+    }
+
+    pub fn read(&self, text: &str) -> Outcome<Value> {
+        let plain = typed::plain(text);
+        if let Some(word) = self.words().find(|word| typed::is_word(&plain, word)) {
+            return Ok(Value::Word(word));
+        }
+        let value = match self.kind {
+            Kind::Word => Err(msg!("expect.one-of", self.words().collect::<Vec<_>>().join(", "))),
+            Kind::Number(quantity) => quantity.read(text).map(Value::Number).ok_or_else(|| quantity.expectation()),
+            Kind::Numbers(quantity, most) => read_numbers(quantity, most, text),
+            Kind::Family(families) => Family::read(families, &plain),
+            Kind::Estimators | Kind::Text => Ok(Value::Text(text.trim().to_owned())),
+            Kind::Name => Ok(Value::Text(text.to_owned())),
+        };
+        value.map_err(|expected| self.refuse(text, expected))
+    }
+
+    /// In its usual spelling, or as it is if it is not valid.
+    pub fn tidied(&self, text: &str) -> String {
+        self.read(text).map_or_else(|_| text.to_owned(), |value| value.to_string())
+    }
+
+    pub(super) fn refuse(&self, text: &str, expected: Message) -> Note {
+        let start: String = text.trim().chars().take(40).collect();
+        note!("bad-setting", self.name(), start, expected).resetting(self)
+    }
+}
+
+fn read_numbers(quantity: Quantity, most: usize, text: &str) -> Result<Value, Message> {
+    let listed: Option<Vec<f64>> =
+        typed::split_list(text).iter().take(most + 1).map(|part| quantity.read(part)).collect();
+    // Where 0 and 9 are no valid list, "0,9" is one number.
+    let numbers = listed.or_else(|| Some(vec![quantity.read(text)?]));
+    match numbers {
+        Some(numbers) if numbers.len() <= most => Ok(Value::Numbers(numbers)),
+        _ => Err(msg!("expect.list", most, quantity.expectation())),
+    }
+}
+
+impl Note {
+    /// Shown beside this setting's control.
+    pub fn beside(self, setting: &Setting) -> Self {
+        Self { setting: Some(setting.key.to_owned()), ..self }
+    }
+
+    /// Shown beside this setting's control, with an offer to reset it.
+    pub fn resetting(self, setting: &Setting) -> Self {
+        self.beside(setting).offer(msg!("fix.reset"), [setting.reset()])
+    }
+
+    pub fn is_beside(&self, setting: &Setting) -> bool {
+        self.setting.as_deref() == Some(setting.key)
+    }
+}

@@ -1,0 +1,101 @@
+//! What the page needs to know of a lab and its estimators. How they compute is apart, in a `Computation`.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Group, Key, Kind, Measure, Setting};
+use crate::figure::Pen;
+use crate::msg;
+use crate::text::{Change, Message};
+
+pub static SHOW: Key<String> = Key::of_kind("show", Kind::Estimators).under(Group::Unlisted);
+
+pub struct Lab {
+    pub id: &'static str,
+    /// The scene that the lab's tab opens on.
+    pub opening: &'static str,
+    pub roles: Roles,
+    /// Besides those of its estimators.
+    pub settings: &'static [&'static [&'static Setting]],
+    pub presets: &'static [Preset],
+    pub estimators: &'static [&'static Estimator],
+    /// What a study tabulates unless told otherwise. It charts the first.
+    pub measures: &'static [Measure],
+    pub other_measures: &'static [Measure],
+    /// What it can write besides the data.
+    pub exports: &'static [Export],
+    /// How many of its first sliders a presentation has, unless the link names others.
+    pub presented_sliders: usize,
+}
+
+/// The settings that name the columns a lab works on.
+#[derive(Clone, Copy)]
+pub struct Roles {
+    /// In a regression, the response.
+    pub variable: &'static Key<String>,
+    pub terms: Option<&'static Key<String>>,
+}
+
+/// A button that changes several settings at once.
+pub struct Preset {
+    pub name: &'static str,
+    pub changes: fn() -> Vec<Change>,
+}
+
+/// The catalogue holds its name and description.
+pub struct Estimator {
+    pub id: &'static str,
+    pub pen: Pen,
+    pub settings: &'static [&'static Setting],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Export {
+    R,
+    Jags,
+    Draws,
+    Data,
+}
+
+impl Lab {
+    pub fn all_settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
+        let of_estimators = self.estimators.iter().map(|estimator| estimator.settings);
+        self.settings.iter().copied().chain(of_estimators).flatten().copied()
+    }
+
+    /// For a key that comes from outside, in a link or a message.
+    pub fn setting(&self, key: &str) -> Option<&'static Setting> {
+        self.all_settings().find(|setting| setting.key == key)
+    }
+
+    pub fn owner_of(&self, setting: &Setting) -> Option<&'static Estimator> {
+        self.estimators.iter().copied().find(|estimator| estimator.settings.contains(&setting))
+    }
+
+    pub fn all_measures(&self) -> impl Iterator<Item = Measure> + use<> {
+        self.measures.iter().chain(self.other_measures).copied()
+    }
+}
+
+impl PartialEq for Lab {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl PartialEq for Roles {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.variable, other.variable)
+    }
+}
+
+impl Estimator {
+    pub fn name(&self) -> Message {
+        msg!(format!("estimator.{}", self.id))
+    }
+}
+
+impl PartialEq for Estimator {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}

@@ -1,0 +1,155 @@
+//! What a number says of a fit. Results write it as `ise`, `mu` or `b1.mse`.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Words;
+use crate::text::Message;
+use crate::{msg, words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Parameter {
+    Mu,
+    Sigma,
+    /// The intercept is the 0th.
+    Coefficient(usize),
+}
+
+words! {
+    #[derive(Serialize, Deserialize)]
+    pub enum Statistic {
+        Sd = "sd",
+        AdjustedSd = "adjusted_sd",
+        Low = "low",
+        High = "high",
+        Mcse = "mcse",
+        Rhat = "rhat",
+        BulkEss = "ess_bulk",
+        TailEss = "ess_tail",
+        SquaredBias = "bias2",
+        Variance = "variance",
+        Mse = "mse",
+        Ise = "ise",
+        L1 = "l1",
+        L2 = "l2",
+        LInfinity = "linf",
+        Distance = "distance",
+        Loss = "loss",
+        Coverage = "coverage",
+        AdjustedCoverage = "adjusted_coverage",
+        SandwichCoverage = "sandwich_coverage",
+        Bandwidth = "bw",
+        K = "k",
+        Lambda = "lambda",
+        Area = "area",
+        Modes = "modes",
+        Below = "below",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Measure {
+    /// Of the fit as a whole.
+    Overall(Statistic),
+    Estimate(Parameter),
+    Of(Parameter, Statistic),
+}
+
+impl Parameter {
+    fn read(text: &str) -> Option<Self> {
+        match text {
+            "mu" => Some(Self::Mu),
+            "sigma" => Some(Self::Sigma),
+            _ => text.strip_prefix('b')?.parse().ok().map(Self::Coefficient),
+        }
+    }
+
+    fn name(self) -> Message {
+        match self {
+            Self::Coefficient(index) => msg!("measure.coefficient", index),
+            _ => msg!(format!("measure.{self}")),
+        }
+    }
+}
+
+impl Measure {
+    /// From the words of a link.
+    pub fn read(text: &str) -> Option<Self> {
+        match text.split_once('.') {
+            Some((parameter, word)) => Some(Self::Of(Parameter::read(parameter)?, Statistic::from_word(word)?)),
+            None => Statistic::from_word(text).map(Self::Overall).or_else(|| Parameter::read(text).map(Self::Estimate)),
+        }
+    }
+
+    pub fn new(parameter: Option<Parameter>, statistic: Statistic) -> Self {
+        parameter.map_or(Self::Overall(statistic), |parameter| Self::Of(parameter, statistic))
+    }
+
+    pub fn parameter(self) -> Option<Parameter> {
+        match self {
+            Self::Overall(_) => None,
+            Self::Estimate(parameter) | Self::Of(parameter, _) => Some(parameter),
+        }
+    }
+
+    pub fn statistic(self) -> Option<Statistic> {
+        match self {
+            Self::Estimate(_) => None,
+            Self::Overall(statistic) | Self::Of(_, statistic) => Some(statistic),
+        }
+    }
+
+    pub fn name(self) -> Message {
+        let named = |statistic: Statistic| msg!(format!("measure.{}", statistic.word()));
+        match self {
+            Self::Overall(statistic) => named(statistic),
+            Self::Estimate(parameter) => parameter.name(),
+            Self::Of(parameter, statistic) => msg!("measure.of", parameter.name(), named(statistic)),
+        }
+    }
+
+    pub fn is_coverage(self) -> bool {
+        use Statistic::{AdjustedCoverage, Coverage, SandwichCoverage};
+        matches!(self.statistic(), Some(Coverage | AdjustedCoverage | SandwichCoverage))
+    }
+
+    /// Whether it falls as a power of n, and so has a rate.
+    pub fn has_rate(self) -> bool {
+        use Statistic::{Bandwidth, Distance, Ise, L1, L2, LInfinity, Loss, Mcse, Mse, Sd, SquaredBias, Variance};
+        let errors = [Ise, Loss, Mse, SquaredBias, Variance, L1, L2, LInfinity, Distance, Sd, Mcse, Bandwidth];
+        self.statistic().is_some_and(|statistic| errors.contains(&statistic))
+    }
+}
+
+impl From<Statistic> for Measure {
+    fn from(statistic: Statistic) -> Self {
+        Self::Overall(statistic)
+    }
+}
+
+impl From<Parameter> for Measure {
+    fn from(parameter: Parameter) -> Self {
+        Self::Estimate(parameter)
+    }
+}
+
+impl fmt::Display for Parameter {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Mu => out.write_str("mu"),
+            Self::Sigma => out.write_str("sigma"),
+            Self::Coefficient(index) => write!(out, "b{index}"),
+        }
+    }
+}
+
+impl fmt::Display for Measure {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Overall(statistic) => out.write_str(statistic.word()),
+            Self::Estimate(parameter) => parameter.fmt(out),
+            Self::Of(parameter, statistic) => write!(out, "{parameter}.{}", statistic.word()),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! One setting, bound to the scene that it is in and the results that scale it.
+
+use estimator_lab::report::Hint;
+use estimator_lab::setting::Setting;
+use leptos::prelude::*;
+
+use crate::ui::results::Results;
+use crate::ui::scene_state::SceneState;
+use crate::ui::widgets::{Button, Choice, select};
+use crate::ui::words::{in_lab, word};
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub scene: SceneState,
+    pub results: Results,
+    pub setting: &'static Setting,
+    pub label: Signal<String>,
+    /// In its usual spelling, or as it was typed if it is not valid.
+    pub written: Memo<String>,
+    pub hint: Memo<Hint>,
+}
+
+impl Binding {
+    pub fn new(scene: SceneState, results: Results, setting: &'static Setting) -> Self {
+        Self {
+            scene,
+            results,
+            setting,
+            label: in_lab(scene.lab.get_untracked(), &format!("setting.{}", setting.key)),
+            written: Memo::new(move |_| setting.tidied(&scene.written(setting))),
+            hint: Memo::new(move |_| results.hint(setting)),
+        }
+    }
+
+    pub fn id(self) -> String {
+        format!("set-{}", self.setting.key)
+    }
+
+    pub fn set(self, text: &str) {
+        self.scene.change([self.setting.written_as(self.setting.tidied(text))]);
+    }
+
+    /// Whether a word such as `auto` stands for the value.
+    pub fn is_word(self) -> bool {
+        self.written.with(|written| self.setting.words().any(|word| word == written))
+    }
+
+    pub fn menu(self, options: Signal<Vec<Choice>>) -> AnyView {
+        select(&self.id(), options, self.written.into(), move |value| self.set(&value))
+    }
+
+    /// A button for each of the setting's words.
+    pub fn word_buttons(self, class: &'static str) -> AnyView {
+        let choice = |value: &'static str| {
+            Button::labelled(Signal::derive(move || word(value)))
+                .pressed(move || self.written.get() == value)
+                .disabled(move || self.hint.with(|hint| hint.bars(value)))
+                .on(move || self.set(value))
+        };
+        view! { <div class=class role="group" aria-label=self.label>{self.setting.words().map(choice).collect_view()}</div> }.into_any()
+    }
+}

@@ -1,0 +1,64 @@
+//! One setting's control, with its help and its error.
+
+use estimator_lab::msg;
+use estimator_lab::setting::{Control, Kind, Words};
+use leptos::prelude::*;
+
+use super::binding::Binding;
+use super::{columns, family, number, study};
+use crate::ui::notes::error_beside;
+use crate::ui::widgets::{Choice, button, checkbox, group, labelled, paragraph, text_box, when};
+use crate::ui::words::{catalogue, in_lab, saying, word};
+
+pub fn control(bound: Binding) -> AnyView {
+    let Binding { scene, results, setting, label, written, .. } = bound;
+    let shows_help = RwSignal::new(false);
+    let help = button("help")
+        .label(saying(move || msg!("ui.help", label.get())))
+        .class("bare")
+        .pressed(move || shows_help.get());
+    let help = help.on(move || shows_help.update(|shows| *shows = !*shows));
+    let in_row = |help: AnyView, control: AnyView| labelled(&bound.id(), label, group("entry", [help, control]));
+    let body = match (setting.control, setting.kind) {
+        (Control::Slider, Kind::Number(quantity) | Kind::Numbers(quantity, _)) => {
+            number::control(bound, quantity, [help, reset(bound)])
+        }
+        (Control::Family, Kind::Family(families)) => family::control(bound, families, [help, reset(bound)]),
+        (Control::Checkbox, _) => {
+            let is_on = Signal::derive(move || written.get() == true.word());
+            group("row", [checkbox(label.into_any(), is_on, move |is_on| bound.set(is_on.word())), help])
+        }
+        (Control::Segments, _) => in_row(help, bound.word_buttons("segments")),
+        (Control::Menu, _) => in_row(help, menu(bound)),
+        (Control::Variable, _) => in_row(help, columns::variable(bound)),
+        (Control::Term, _) => in_row(help, columns::term(bound)),
+        (Control::Terms, _) => columns::terms(bound, help),
+        (Control::Answers, _) => columns::answers(bound, [help, reset(bound)]),
+        (Control::Factor { values, suggestions }, _) => in_row(help, study::factor(bound, values, suggestions)),
+        (Control::Measure, _) => in_row(help, study::measure(bound)),
+        _ => in_row(help, text_box(bound.id(), label, written.into(), move |text| bound.set(&text))),
+    };
+    let explanation = move || paragraph("help", in_lab(scene.lab.get(), &format!("help.{}", setting.key)));
+    let watch =
+        move || scene.watched.maybe_update(|watched| std::mem::replace(watched, setting.figure) != setting.figure);
+    view! {
+        <div class="control" data-key=setting.key on:pointerdown=move |_| watch() on:focusin=move |_| watch()>
+            {body}
+            {when(move || shows_help.get(), explanation)}
+            {error_beside(scene, results, setting)}
+        </div>
+    }
+    .into_any()
+}
+
+fn reset(Binding { scene, setting, label, written, .. }: Binding) -> AnyView {
+    let button = button("reset").label(saying(move || msg!("ui.reset", label.get()))).class("bare");
+    button.disabled(move || written.get() == setting.default).on(move || scene.change([setting.reset()]))
+}
+
+/// A setting can have its own wording for a word.
+fn menu(bound: Binding) -> AnyView {
+    let own = move |value: &str| catalogue().get(&format!("word.{}.{value}", bound.setting.key)).map(str::to_owned);
+    let choice = move |value: &str| Choice::new(value, own(value).unwrap_or_else(|| word(value)));
+    bound.menu(Signal::derive(move || bound.setting.words().map(choice).collect()))
+}

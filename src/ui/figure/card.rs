@@ -1,0 +1,95 @@
+//! A figure's card: its title, legend, tools and caption around the plot.
+
+use estimator_lab::engine::Status;
+use estimator_lab::figure::export::legend;
+use estimator_lab::figure::{Figure, Pen, Shape, reading};
+use estimator_lab::msg;
+use leptos::prelude::*;
+
+use super::view::{Role, View};
+use super::{editor, paint, walk};
+use crate::ui::dialog::{Dialog, Dialogs};
+use crate::ui::results::Results;
+use crate::ui::scene_state::SceneState;
+use crate::ui::widgets::{button, dynamic, each, effect, group, swatch, when};
+use crate::ui::words::{catalogue, saying};
+
+#[derive(Clone, PartialEq)]
+struct LegendEntry {
+    text: String,
+    pen: Pen,
+    /// Without its numbers, which would make the entry change with every frame.
+    shape: Option<Shape>,
+}
+
+fn legend_entries(figure: &Figure) -> Vec<LegendEntry> {
+    let bare = |shape: &Shape| match shape {
+        Shape::Points { .. } => Some(Shape::Points { x: Vec::new(), y: Vec::new() }),
+        Shape::Band { .. } | Shape::Tiles(_) | Shape::Span(..) => Some(Shape::Tiles(Vec::new())),
+        _ => None,
+    };
+    legend(figure, &catalogue())
+        .into_iter()
+        .map(|(text, mark)| LegendEntry { text, pen: mark.pen, shape: bare(&mark.shape) })
+        .collect()
+}
+
+/// Each entry is rebuilt only when it changes, as the others would cost a drag its frames.
+fn legend_items(view: View) -> AnyView {
+    let entries = Memo::new(move |_| view.figure.get().map(|figure| legend_entries(&figure)).unwrap_or_default());
+    let item = move |place: String| {
+        let entry = Memo::new(move |_| entries.with(|entries| entries.get(place.parse::<usize>().ok()?).cloned()));
+        dynamic(move || {
+            entry.get().map(|entry| view! { <li>{swatch(entry.pen, entry.shape.as_ref())}{entry.text}</li> }).into_any()
+        })
+    };
+    each(move || (0..entries.with(Vec::len)).map(|place| place.to_string()).collect(), item)
+}
+
+/// Only settled results are put into words: a screen reader cannot follow a drag.
+fn summary(view: View) -> Memo<String> {
+    Memo::new(move |earlier: Option<&String>| {
+        if matches!(view.results.status.get(), Status::Working(_)) || view.scene.is_moving.get() {
+            return earlier.cloned().unwrap_or_default();
+        }
+        let drawn = view.figure.get().zip(view.scales.get());
+        drawn.map(|(figure, scales)| reading::summary(&figure, scales.x, &catalogue())).unwrap_or_default()
+    })
+}
+
+pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, role: Role) -> AnyView {
+    let view = View::new(scene, results, id.clone(), role);
+    let id = StoredValue::new(id);
+    let is_editable = move || view.has(|figure| figure.editable.is_some());
+    effect(move || (view.is_editing.get() && !is_editable()).then(|| view.is_editing.set(false)));
+    let title = view.says(|figure| figure.title.clone());
+    let edit = move || {
+        button("edit")
+            .class("bare")
+            .pressed(move || view.is_editing.get())
+            .on(move || view.is_editing.update(|is_on| *is_on = !*is_on))
+    };
+    let options =
+        button("options").label(saying(move || msg!("ui.figure-options", title.get()))).class("bare").on(move || {
+            if let Some(drawn) = view.scales.get() {
+                dialogs.open(Dialog::Figure { id: id.get_value(), drawn });
+            }
+        });
+    let tools = group("tools", [when(move || role != Role::Small && is_editable(), edit), options]);
+    view! {
+        <figure class="card" class:small=role == Role::Small data-figure=id.get_value()
+            class:stale=move || id.with_value(|id| results.is_figure_stale(id))
+            class:provisional=move || id.with_value(|id| results.placed(id, |placed| placed.is_provisional).unwrap_or_default())
+            class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>
+            <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{legend_items(view)}</ul>{tools}</div>
+            {when(move || view.is_editing.get(), move || editor::bar(view))}
+            {paint::surface(view, role, title)}
+            {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}
+            <figcaption>
+                <span class="caption">{view.says(Figure::caption)}</span>
+                <span class="unseen" aria-live=(role != Role::Small).then_some("polite")>{summary(view)}</span>
+            </figcaption>
+        </figure>
+    }
+    .into_any()
+}

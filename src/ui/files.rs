@@ -1,0 +1,57 @@
+//! Reading the files that users open, and saving those that they take away.
+
+use estimator_lab::data::{Document, Sheet, Supplied, check_size};
+use estimator_lab::scene::SceneFile;
+use estimator_lab::text::Outcome;
+use estimator_lab::{msg, note};
+use js_sys::Uint8Array;
+use leptos::task::spawn_local;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+
+use super::host::{self, host};
+use super::toast;
+
+/// The data for `estimatorLab.run`: a string as if pasted, or bytes as if opened.
+pub async fn passed(data: JsValue) -> Outcome<Supplied> {
+    let document = match (data.as_string(), data.dyn_ref::<Uint8Array>()) {
+        (Some(text), _) => Document::from_text(text)?,
+        (_, Some(bytes)) => read_table(&data, f64::from(bytes.length())).await?,
+        _ => return Err(note!("no-numbers.argument")),
+    };
+    Ok(Supplied::new(document))
+}
+
+async fn read_table(file: &JsValue, size: f64) -> Outcome<Document> {
+    check_size(size as usize)?;
+    let reader = host().load_reader().await.map_err(|_| note!("not-loaded"))?;
+    let reply = host().read_file(&reader, file).await.map_err(|_| note!("unreadable-file"))?;
+    postcard::from_bytes(&host::bytes(reply)).map_err(|_| note!("unreadable-file"))?
+}
+
+async fn text_of(blob: &web_sys::Blob) -> Option<String> {
+    JsFuture::from(blob.text()).await.ok()?.as_string()
+}
+
+/// A scene file comes as its one sheet. It can be larger than the data in it, and is always UTF-8.
+pub async fn read(file: web_sys::File) -> Outcome<Document> {
+    let start = file.slice_with_i32_and_i32(0, 200).map_err(|_| note!("unreadable-file"))?;
+    if !text_of(&start).await.is_some_and(|start| SceneFile::is_one(&start)) {
+        return read_table(&file, file.size()).await;
+    }
+    check_size((file.size() / 2.0) as usize)?;
+    let text = text_of(&file).await.ok_or_else(|| note!("unreadable-file"))?;
+    Ok(Document { sheets: vec![Sheet { name: String::new(), text }] })
+}
+
+/// The byte-order mark makes Excel read names in any script.
+pub fn save_csv(name: &str, text: &str) {
+    let mark = if text.is_ascii() { "" } else { "\u{FEFF}" };
+    host().save(&format!("estimator-lab-{name}.csv"), "text/csv", &format!("{mark}{text}"));
+}
+
+pub fn copy(text: String) {
+    spawn_local(async move {
+        toast::announce(msg!(if host().copy(&text).await.is_ok() { "ui.copied" } else { "ui.not-copied" }));
+    });
+}

@@ -1,0 +1,51 @@
+//! The page's one modal dialog.
+
+use estimator_lab::msg;
+use estimator_lab::setting::Export;
+use leptos::prelude::*;
+
+use super::dialog::Dialog;
+use super::parts::Parts;
+use super::widgets::{button, dynamic, effect};
+use super::words::say;
+use super::{export, figure, share, toast};
+
+pub fn modal(Parts { scene, store, results, driver, dialogs, .. }: Parts) -> AnyView {
+    let element = NodeRef::<leptos::html::Dialog>::new();
+    effect(move || {
+        let element = element.get()?;
+        if !dialogs.is_open() {
+            element.close();
+        } else if !element.open() {
+            element.show_modal().ok()?;
+        }
+        Some(())
+    });
+    let current = Memo::new(move |_| dialogs.current());
+    let title = move || {
+        Some(say(&match current.get()? {
+            Dialog::Share => msg!("ui.share"),
+            Dialog::Export => msg!("ui.export"),
+            Dialog::Code(kind) => msg!(if kind == Export::R { "ui.r-script" } else { "ui.jags-model" }),
+            Dialog::Figure { id, .. } => results.figure(&id)?.title.clone(),
+        }))
+    };
+    let content = dynamic(move || {
+        let dialog = current.get();
+        untrack(|| match dialog {
+            Some(Dialog::Share) => share::panel(scene, store),
+            Some(Dialog::Export) => export::panel(scene, results, driver, dialogs),
+            Some(Dialog::Code(kind)) => export::code(scene, driver, kind),
+            Some(Dialog::Figure { id, drawn }) => figure::options(scene, results, dialogs, id, drawn),
+            None => ().into_any(),
+        })
+    });
+    view! {
+        <dialog node_ref=element aria-labelledby="dialog-title" on:close=move |_| dialogs.close()>
+            <div class="title"><h2 id="dialog-title">{title}</h2>{button("close").class("bare").on(move || dialogs.close())}</div>
+            {content}
+            <p class="said" role="status">{move || toast::current().map(|message| say(&message))}</p>
+        </dialog>
+    }
+    .into_any()
+}

@@ -1,0 +1,30 @@
+//! Errors and notices, with their ways out.
+
+use estimator_lab::setting::Setting;
+use estimator_lab::text::{Fix, Note};
+use leptos::prelude::*;
+
+use super::results::Results;
+use super::scene_state::SceneState;
+use super::widgets::{Button, dynamic, group, paragraph};
+use super::words::said;
+
+pub fn note(scene: SceneState, note: &Note, class: &'static str) -> AnyView {
+    let offer = |Fix { label, changes }: Fix| Button::labelled(said(label)).on(move || scene.change(changes.clone()));
+    group(
+        class,
+        std::iter::once(paragraph("", said(note.message.clone()))).chain(note.fixes.iter().cloned().map(offer)),
+    )
+}
+
+/// The current error, if it belongs beside this setting.
+pub fn error_beside(scene: SceneState, results: Results, setting: &'static Setting) -> AnyView {
+    let error = Memo::new(move |_| results.error().filter(|error| error.is_beside(setting)));
+    dynamic(move || error.get().map(|error| note(scene, &error, "note error")).into_any())
+}
+
+pub fn notices(scene: SceneState, results: Results) -> AnyView {
+    let notices = Memo::new(move |_| results.with(|report| report.notices.clone()));
+    let list = move || notices.get().iter().map(|notice| note(scene, notice, "note")).collect_view();
+    view! { <div class="notices" class:stale=move || results.is_stale() role="status">{list}</div> }.into_any()
+}

@@ -1,0 +1,64 @@
+//! The cards that hold a report's tables and worked formulas.
+
+use estimator_lab::msg;
+use estimator_lab::report::{Table, csv};
+use leptos::prelude::*;
+
+use super::results::Results;
+use super::scene_state::SceneState;
+use super::sight::Sight;
+use super::widgets::{button, dynamic, each};
+use super::words::{catalogue, saying, t};
+use super::{displays, files};
+
+pub fn tables(scene: SceneState, results: Results, most: usize) -> AnyView {
+    let ids = move || results.with(|report| report.tables.iter().take(most).map(|table| table.id.clone()).collect());
+    each(ids, move |id| table(scene, results, id))
+}
+
+/// Formulas with the current numbers in them.
+pub fn workings(scene: SceneState, results: Results) -> AnyView {
+    let names = move || results.with(|report| report.workings.iter().map(|working| working.name.clone()).collect());
+    each(names, move |name| working(scene, results, name))
+}
+
+fn save(results: Results, table: &Table) {
+    let whole_study = results.with(|report| report.study_csv.clone()).filter(|_| table.is_of_study);
+    files::save_csv(&table.id, &whole_study.unwrap_or_else(|| csv::of_table(table, &catalogue())));
+}
+
+fn table(scene: SceneState, results: Results, id: String) -> AnyView {
+    let sight = Sight::new(scene);
+    let latest = move || results.with(|report| report.tables.iter().find(|table| table.id == id).cloned());
+    let table = Memo::new(move |earlier| sight.hold(earlier, &latest));
+    let title = saying(move || table.with(|table| table.as_ref().map(|table| table.title.clone()).unwrap_or_default()));
+    let tool = button("export").label(saying(move || msg!("ui.save-table", title.get()))).class("bare");
+    let tool = tool.disabled(move || !results.is_complete.get()).on(move || {
+        if let Some(table) = table.get() {
+            save(results, &table);
+        }
+    });
+    let body =
+        dynamic(move || table.with(|table| table.as_ref().map(|table| displays::table(table, title)).into_any()));
+    card(results, sight, title, tool, body)
+}
+
+fn working(scene: SceneState, results: Results, name: String) -> AnyView {
+    let sight = Sight::new(scene);
+    let title = t(format!("table.{name}"));
+    let latest = move || results.with(|report| report.workings.iter().find(|working| working.name == name).cloned());
+    let working = Memo::new(move |earlier| sight.hold(earlier, &latest));
+    let body =
+        dynamic(move || working.get().map(|working| displays::formula(&[&working.name], &working.numbers)).into_any());
+    card(results, sight, title, ().into_any(), body)
+}
+
+fn card(results: Results, sight: Sight, title: Signal<String>, tool: AnyView, body: AnyView) -> AnyView {
+    view! {
+        <div class="card numbers" class:stale=move || results.is_stale() class:provisional=move || results.is_provisional() node_ref=sight.element>
+            <div class="title"><h2>{title}</h2>{tool}</div>
+            {body}
+        </div>
+    }
+    .into_any()
+}

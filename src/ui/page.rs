@@ -1,0 +1,51 @@
+//! The screen for each mode, and where the focus goes when one replaces another.
+
+use estimator_lab::scene::Mode;
+use leptos::prelude::*;
+
+use super::parts::Parts;
+use super::widgets::{dynamic, focus, when};
+use super::{header, modal, present, side, stage, toast, words};
+
+pub fn page(parts: Parts) -> impl IntoView {
+    let Parts { scene, store, lessons, dialogs, .. } = parts;
+    present::listen(parts);
+    Effect::new(move |earlier: Option<Mode>| {
+        let mode = scene.mode.get();
+        if let Some(earlier) = earlier {
+            request_animation_frame(move || rescue_focus(earlier));
+        }
+        mode
+    });
+    let screen = dynamic(move || {
+        let mode = scene.mode.get();
+        untrack(|| {
+            match mode {
+            Mode::Lab => view! { <main class="lab" tabindex="-1">{stage::lead(parts)} {side::side(parts)} {stage::rest(parts)}</main> }.into_any(),
+            Mode::Lesson => {
+                let panel = lessons.panel(move || present::chosen_controls(parts));
+                view! { <main class="lab lesson" tabindex="-1">{stage::lead(parts)} {panel} {stage::rest(parts)}</main> }.into_any()
+            }
+            Mode::Lessons => lessons.index(),
+            Mode::Present | Mode::Embed => present::screen(parts),
+        }
+        })
+    });
+    let said =
+        move || toast::current().filter(|_| !dialogs.is_open()).map(|message| view! { <p>{words::say(&message)}</p> });
+    view! {
+        {when(move || !matches!(scene.mode.get(), Mode::Present | Mode::Embed), move || header::header(scene, store))}
+        {screen}
+        {modal::modal(parts)}
+        <div class="toast" role="status">{said}</div>
+    }
+}
+
+/// If the element that had the focus went with the `earlier` screen.
+fn rescue_focus(earlier: Mode) {
+    let is_lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
+    let landings = [if earlier == Mode::Present { "button.present" } else { ".lesson .side h2" }, "main"];
+    if is_lost {
+        _ = landings.into_iter().find_map(focus);
+    }
+}

@@ -1,0 +1,34 @@
+//! All the page's state, for the components that lay out whole screens. They hand on the parts that others need.
+
+use super::dialog::Dialogs;
+use super::driver::Driver;
+use super::intake::Intake;
+use super::lessons::Lessons;
+use super::preferences;
+use super::results::Results;
+use super::scene_state::SceneState;
+use super::store::DataStore;
+
+#[derive(Clone, Copy)]
+pub struct Parts {
+    pub scene: SceneState,
+    pub store: DataStore,
+    pub intake: Intake,
+    pub results: Results,
+    pub driver: Driver,
+    pub lessons: Lessons,
+    pub dialogs: Dialogs,
+}
+
+impl Parts {
+    pub fn start() -> Self {
+        let scene = SceneState::new();
+        let store = DataStore::start();
+        let intake = Intake::start(scene, store);
+        preferences::follow(scene);
+        let lessons = Lessons::start(scene);
+        let results = Results::start(scene);
+        let driver = Driver::start(scene, store, results);
+        Self { scene, store, intake, results, driver, lessons, dialogs: Dialogs::default() }
+    }
+}

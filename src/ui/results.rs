@@ -1,0 +1,172 @@
+//! The results on the page as signals, and whether they are true of the current scene.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use estimator_lab::engine::{Board, Computed, Pins, Placed, Status};
+use estimator_lab::figure::{Figure, Size};
+use estimator_lab::fitting::{Overlay, Probe};
+use estimator_lab::report::{Completeness, Hint, Report};
+use estimator_lab::scene::PageKey;
+use estimator_lab::setting::Setting;
+use estimator_lab::text::Note;
+use leptos::prelude::*;
+
+use super::lasting::{Derived, Lasting, State, derived};
+use super::scene_state::SceneState;
+
+/// During a drag, tables change this seldom: nobody reads faster, and laying them out would cost the figures frames.
+const WORDS_INTERVAL: Duration = Duration::from_millis(250);
+
+#[derive(Clone, Copy)]
+pub struct Results {
+    scene: SceneState,
+    pub board: State<Board>,
+    /// The board's latest report, which during a drag follows it at intervals.
+    shown: State<Arc<Computed>>,
+    is_catching_up: StoredValue<bool>,
+    /// Whether that report belongs to the current scene.
+    pub is_current: Derived<bool>,
+    /// Whether it is also final. Nothing else can be saved.
+    pub is_complete: Derived<bool>,
+    pub status: State<Status>,
+    pins: State<Pins>,
+    /// The point that the pointer asks about, and the lab's answer.
+    pub probe: State<Option<Probe>>,
+    pub overlays: State<Vec<Overlay>>,
+    /// The ids of the figures on the screen.
+    pub in_view: StoredValue<Vec<String>>,
+}
+
+impl Results {
+    pub fn start(scene: SceneState) -> Self {
+        let shown = State::<Arc<Computed>>::default();
+        let holds = move |test: fn(&Computed, &_) -> bool| {
+            scene
+                .to_compute
+                .with(|wanted| wanted.as_ref().is_some_and(|wanted| shown.with(|shown| test(shown, wanted))))
+        };
+        let results = Self {
+            scene,
+            board: State::default(),
+            shown,
+            is_catching_up: StoredValue::default(),
+            is_current: derived(move || holds(|shown, wanted| shown.scene == *wanted)),
+            is_complete: derived(move || holds(Computed::is_final_for)),
+            status: Lasting(RwSignal::new(Status::Working(0.0))),
+            pins: State::default(),
+            probe: State::default(),
+            overlays: State::default(),
+            in_view: StoredValue::default(),
+        };
+        Effect::new(move || {
+            if !scene.is_moving.get() {
+                results.catch_up();
+            }
+        });
+        results
+    }
+
+    pub fn show(self, computed: Computed) {
+        if !self
+            .scene
+            .to_compute
+            .with_untracked(|wanted| wanted.as_ref().is_some_and(|wanted| wanted.is_like(&computed.scene)))
+        {
+            return;
+        }
+        if let Some(preview) = &computed.report.preview {
+            self.scene.set_in_use(&computed.scene, preview.in_use(computed.scene.lab_or_first().roles));
+        }
+        self.board.update(|board| board.show(computed));
+        self.pins.maybe_update(|pins| self.board.with_untracked(|board| pins.prune(board)));
+        self.clear_overlays();
+        if !self.scene.is_moving.get_untracked() {
+            self.catch_up();
+        } else if !self.is_catching_up.get_value() {
+            self.is_catching_up.set_value(true);
+            set_timeout(move || self.catch_up(), WORDS_INTERVAL);
+        }
+    }
+
+    fn catch_up(self) {
+        self.is_catching_up.set_value(false);
+        let latest = self.board.with_untracked(|board| Arc::clone(&board.latest));
+        if !self.shown.with_untracked(|shown| Arc::ptr_eq(shown, &latest)) {
+            self.shown.set(latest);
+        }
+    }
+
+    pub fn clear_overlays(self) {
+        self.overlays.maybe_update(|overlays| !std::mem::take(overlays).is_empty());
+    }
+
+    /// Reads the report, which has no figures.
+    pub fn with<T>(self, read: impl FnOnce(&Report) -> T) -> T {
+        self.shown.with(|shown| read(&shown.report))
+    }
+
+    /// An earlier scene's error stays only while the current one is being computed.
+    pub fn error(self) -> Option<Note> {
+        let error = self.with(|report| report.error.clone())?;
+        (self.is_current.get() || self.status.get() != Status::Stopped).then_some(error)
+    }
+
+    pub fn is_provisional(self) -> bool {
+        self.with(|report| report.completeness == Completeness::Provisional)
+    }
+
+    pub fn hint(self, setting: &Setting) -> Hint {
+        self.with(|report| report.hints.iter().find(|hint| hint.key == setting.key).cloned().unwrap_or_default())
+    }
+
+    /// Whether the tables and notices belong to other settings. During a drag they lag, and are left in full ink.
+    pub fn is_stale(self) -> bool {
+        !self.is_current.get() && !self.scene.is_moving.get()
+    }
+
+    pub fn placed<T>(self, id: &str, read: impl FnOnce(&Placed) -> T) -> Option<T> {
+        self.board.with(|board| board.find(id).map(read))
+    }
+
+    /// Likewise for one figure.
+    pub fn is_figure_stale(self, id: &str) -> bool {
+        let is_stale = |placed: &Placed| {
+            let is_following = self.scene.is_moving.get() && !placed.is_left_over;
+            !is_following && self.scene.to_compute.with(|wanted| wanted.as_ref() != Some(&*placed.scene))
+        };
+        self.placed(id, is_stale).unwrap_or_default()
+    }
+
+    /// With the pinned curves beneath its own.
+    pub fn figure(self, id: &str) -> Option<Arc<Figure>> {
+        self.placed(id, |placed| self.pins.with(|pins| pins.beneath(placed)))
+    }
+
+    /// The ids of the figures to show, the main one first.
+    pub fn chosen_figures(self) -> Vec<String> {
+        let wanted = self.scene.page(PageKey::Figure);
+        self.board.with(|board| board.chosen(&wanted))
+    }
+
+    /// Those of them that are drawn large.
+    pub fn large_figures(self) -> Vec<String> {
+        let is_large = |id: &str| self.placed(id, |placed| placed.figure.size != Size::Small).unwrap_or_default();
+        self.chosen_figures()
+            .into_iter()
+            .enumerate()
+            .filter(|(place, id)| *place == 0 || is_large(id))
+            .map(|(_, id)| id)
+            .collect()
+    }
+
+    pub fn is_pinned(self) -> bool {
+        self.pins.with(|pins| !pins.is_empty())
+    }
+
+    /// Keeps the current curves as ghosts, or lets the ghosts go.
+    pub fn toggle_pins(self) {
+        let ids = if self.is_pinned() { Vec::new() } else { self.large_figures() };
+        self.pins.set(Pins::of(ids.iter().filter_map(|id| self.placed(id, Placed::clone))));
+    }
+}

@@ -1,0 +1,197 @@
+//! The current scene as signals, and the ways in which controls change it. What a change means is up to `scene/`.
+
+use std::collections::HashMap;
+
+use estimator_lab::data::keys::SEED;
+use estimator_lab::scene::{Mode, PageKey, Places, Scene};
+use estimator_lab::setting::{Key, Lab, Setting, Settings, Words};
+use estimator_lab::stats::interval::Interval;
+use estimator_lab::text::Change;
+use leptos::prelude::*;
+
+use super::lasting::{Ambient, Derived, State, derived};
+use super::{address, host};
+
+/// The sheet and the columns that a lab took for a scene.
+#[derive(Clone, Default, PartialEq)]
+struct InUse {
+    scene: Scene,
+    changes: Vec<Change>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SceneState {
+    whole: State<Scene>,
+    /// One signal a key, so that a slider wakes only those who read it.
+    by_key: StoredValue<HashMap<String, Ambient<()>>>,
+    pub settings: Derived<Settings>,
+    pub lab: Derived<&'static Lab>,
+    pub mode: Derived<Mode>,
+    /// What results must belong to, to be current.
+    pub to_compute: Derived<Option<Scene>>,
+    /// Whether a slider or a point is being moved, during which axes hold still.
+    pub is_moving: State<bool>,
+    /// The id of the slider that plays by itself.
+    pub playing: State<Option<String>>,
+    /// The figure that the control in use is about, where that is not the main one.
+    pub watched: State<Option<&'static str>>,
+    in_use: State<InUse>,
+    places: StoredValue<Places>,
+}
+
+const STORED_PLACES: &str = "places";
+
+impl SceneState {
+    pub fn new() -> Self {
+        let whole = State::<Scene>::default();
+        let state = Self {
+            whole,
+            by_key: StoredValue::default(),
+            settings: derived(move || whole.with(Scene::lenient_settings)),
+            lab: derived(move || whole.with(Scene::lab_or_first)),
+            mode: derived(move || whole.with(Scene::mode)),
+            to_compute: derived(move || whole.with(Scene::to_compute)),
+            is_moving: State::default(),
+            playing: State::default(),
+            watched: State::default(),
+            in_use: State::default(),
+            places: StoredValue::default(),
+        };
+        Effect::new(move || {
+            if !state.is_moving.get() {
+                let scene = whole.get();
+                let in_use = state.in_use();
+                state.edit_places(|places| places.note(&scene, &in_use));
+            }
+        });
+        state
+    }
+
+    pub fn get(self) -> Scene {
+        self.whole.get()
+    }
+
+    /// Without subscribing to it.
+    pub fn now(self) -> Scene {
+        self.whole.get_untracked()
+    }
+
+    fn read<T>(self, key: &str, read: impl FnOnce(&Scene) -> T) -> T {
+        let signal = self.by_key.write_value().entry(key.to_owned()).or_default().clone();
+        signal.get();
+        self.whole.with_untracked(read)
+    }
+
+    /// As the link has it, valid or not, or else its default.
+    pub fn written(self, setting: &Setting) -> String {
+        self.lab.get();
+        self.read(setting.key, |scene| scene.written(setting).to_owned())
+    }
+
+    pub fn value<T>(self, key: &Key<T>) -> T {
+        self.written(key);
+        self.settings.with_untracked(|settings| settings.get(key))
+    }
+
+    pub fn page(self, key: PageKey) -> String {
+        self.read(key.word(), |scene| scene.page(key).to_owned())
+    }
+
+    pub fn limits(self, axis: &str) -> Option<Interval> {
+        self.read(&Scene::axis_key(axis), |scene| scene.limits(axis))
+    }
+
+    /// Leaves the address as it is.
+    pub fn show(self, scene: Scene) {
+        let earlier = self.now();
+        self.whole.set(scene.clone());
+        for entry in earlier.entries().iter().chain(scene.entries()) {
+            let signal = self.by_key.with_value(|signals| signals.get(&entry.key).cloned());
+            if let Some(signal) = signal.filter(|_| earlier.text(&entry.key) != scene.text(&entry.key)) {
+                signal.notify();
+            }
+        }
+    }
+
+    /// In place of the current step of the history.
+    pub fn replace(self, scene: Scene) {
+        address::replace(&scene);
+        self.show(scene);
+    }
+
+    fn step_to(self, scene: Scene) {
+        self.playing.set(None);
+        self.show(scene);
+        self.settle(None);
+    }
+
+    /// Another scene, as a step that Back undoes. A language that the link names goes along.
+    pub fn open(self, scene: Scene) {
+        self.step_to(if scene.page(PageKey::Language).is_empty() { scene.speaking_as(&self.now()) } else { scene });
+    }
+
+    pub fn change(self, changes: impl IntoIterator<Item = Change>) {
+        self.step_to(self.changed(changes.into_iter().collect()));
+    }
+
+    fn changed(self, changes: Vec<Change>) -> Scene {
+        self.now().changed(changes, &untrack(|| self.in_use()))
+    }
+
+    /// A change in passing. [`Self::settle`] ends the movement.
+    pub fn slide(self, change: Change) {
+        if !self.is_moving.get_untracked() {
+            self.is_moving.set(true);
+        }
+        let scene = self.changed(vec![change]);
+        if self.whole.with_untracked(|current| *current != scene) {
+            self.show(scene);
+        }
+    }
+
+    /// Settling on one `setting` again and again makes a single step in the history.
+    pub fn settle(self, setting: Option<&Setting>) {
+        self.is_moving.set(false);
+        address::record(&self.now(), setting.map(|setting| setting.key));
+    }
+
+    pub fn new_sample(self) {
+        self.change([SEED.to(getrandom::u32().unwrap_or_default() as usize % 1_000_000)]);
+    }
+
+    pub fn present(self, figure: Option<&str>) {
+        self.change([Some(Mode::Present.enter()), figure.map(|id| PageKey::Figure.to(id))].into_iter().flatten());
+        host::host().full_screen(true);
+    }
+
+    /// The sheet and the columns that the lab took, if they are known for the current data.
+    pub fn in_use(self) -> Vec<Change> {
+        let is_current = |in_use: &InUse| self.whole.with_untracked(|scene| scene.has_same_data(&in_use.scene));
+        self.in_use.with(|in_use| if is_current(in_use) { in_use.changes.clone() } else { Vec::new() })
+    }
+
+    pub fn set_in_use(self, scene: &Scene, changes: Vec<Change>) {
+        if self.in_use.with_untracked(|known| known.changes != changes || !known.scene.has_same_data(scene)) {
+            self.in_use.set(InUse { scene: scene.clone(), changes });
+        }
+    }
+
+    /// Those on the user's data are read from the browser's store each time, since another tab may have changed them.
+    pub fn places(self) -> Places {
+        let mut places = self.places.get_value();
+        if let Some(stored) = host::stored(STORED_PLACES) {
+            places.restore(&stored);
+        }
+        places
+    }
+
+    pub fn edit_places(self, edit: impl FnOnce(&mut Places)) {
+        let mut places = self.places();
+        let before = places.stored();
+        edit(&mut places);
+        if places.stored() != before {
+            host::store(STORED_PLACES, &places.stored());
+        }
+        self.places.set_value(places);
+    }
+}
