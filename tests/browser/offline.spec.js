@@ -1,4 +1,5 @@
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
@@ -16,6 +17,37 @@ async function useEverything(lab) {
   await expect(lab.figure("cloud")).toContainText("核估计");
 }
 
+/** Opens a site, and waits until its release is stored. */
+async function firstVisit(page, site) {
+  const lab = new Lab(page, site.url);
+  await lab.open();
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  return lab;
+}
+
+/** Turns a copy of the site into a release with another title and another wasm, and gives that file's name. */
+function publishNewer(folder) {
+  const oldName = readdirSync(folder).find((name) => /^app-.*\.wasm$/.test(name));
+  const emptyCustomSection = Buffer.from([0, 1, 0]);
+  const wasm = Buffer.concat([readFileSync(join(folder, oldName)), emptyCustomSection]);
+  const newName = `app-${createHash("sha256").update(wasm).digest("hex").slice(0, 12)}.wasm`;
+  rmSync(join(folder, oldName));
+  writeFileSync(join(folder, newName), wasm);
+  for (const name of ["index.html", "service-worker.js"]) {
+    const text = readFileSync(join(folder, name), "utf8");
+    writeFileSync(join(folder, name), text.replace(/"version":"\w+"/, '"version":"newer"').replace(oldName, newName).replace("<title>", "<title>Newer "));
+  }
+  return newName;
+}
+
+/** The ways in which a file fails to arrive. */
+const MISHAPS = {
+  "is missing": (response) => response.writeHead(404).end(),
+  "is answered with a page": (response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>Not found</p>"),
+  "is cut off": (response) => response.writeHead(200, { "content-length": 1000 }).write("\0asm", () => response.destroy()),
+  "never comes": () => {},
+};
+
 test.describe("with its service worker", () => {
   test.use({ serviceWorkers: "allow" });
   const stored = (page) => page.evaluate(() => caches.keys());
@@ -23,9 +55,7 @@ test.describe("with its service worker", () => {
   test("it works with the server gone after one visit, and takes up a new release whole", async ({ page, context }, { outputDir }) => {
     cpSync(dist, outputDir, { recursive: true });
     const site = await serve(outputDir);
-    const lab = new Lab(page, site.url);
-    await lab.open();
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    const lab = await firstVisit(page, site);
     const version = (await stored(page))[0].split(" ").at(-1);
 
     const release = (name) => writeFileSync(join(outputDir, name), readFileSync(join(outputDir, name), "utf8").replace(version, "newer").replace("<title>", "<title>Newer "));
@@ -47,6 +77,48 @@ test.describe("with its service worker", () => {
     await expect(page).toHaveTitle("Newer Estimator Lab");
     await useEverything(lab);
   });
+
+  test("a returning user follows the site to its new address, with their link", async ({ page, site }) => {
+    let hasMoved = false;
+    const oldSite = await serve(dist, (request, response, proceed) => (hasMoved ? response.writeHead(301, { location: site.url + request.url.slice(1) }).end() : proceed()));
+    const lab = await firstVisit(page, oldSite);
+
+    hasMoved = true;
+    await lab.open("lab=laplace");
+    expect(page.url().split("#")[0]).toBe(site.url);
+    expect(lab.key("lab")).toBe("laplace");
+    await oldSite.close();
+  });
+
+  for (const [mishap, answer] of Object.entries(MISHAPS)) {
+    test(`the stored release runs while the new one's wasm ${mishap}, and then gives way`, async ({ page }, { outputDir }) => {
+      cpSync(dist, outputDir, { recursive: true });
+      let brokenFile;
+      const failed = [];
+      const site = await serve(outputDir, (request, response, proceed) => {
+        if (request.url !== `/${brokenFile}`) return proceed();
+        failed.push(response);
+        answer(response);
+      });
+      const lab = await firstVisit(page, site);
+
+      brokenFile = publishNewer(outputDir);
+      await lab.open();
+      await expect(page).toHaveTitle("Estimator Lab");
+      expect((await lab.ink("density", COLOURS.blue)).count).toBeGreaterThan(500);
+      await expect.poll(() => failed.length).toBeGreaterThan(0);
+      expect(await stored(page)).toHaveLength(1);
+
+      brokenFile = undefined;
+      for (const response of failed) response.destroy();
+      // On a busy machine, the first visit may not wait for the whole release.
+      await expect(async () => {
+        await lab.open();
+        expect(await page.title()).toBe("Newer Estimator Lab");
+      }).toPass();
+      await site.close();
+    });
+  }
 });
 
 test("the single file runs from disk with no network", async ({ lab, context }) => {
