@@ -34,6 +34,12 @@ conda_into() {
 
 from_conda() { conda_into "$TOOLS/conda" "$@"; }
 
+# Fails where there is no apt, or no right to use it.
+from_debian() {
+  has apt-get && [ "$(id -u)" = 0 ] && apt-get update -qq &&
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
+}
+
 need_rust() {
   [ -d "$TOOLS/conda/lib/rustlib/$WASM" ] && return
   # A toolchain of its own, chosen for this run only: a rust-toolchain.toml would break where rustup cannot download.
@@ -89,13 +95,21 @@ find_browsers() {
 
 need_browsers() {
   find_browsers && return
-  if has apt-get && [ "$(id -u)" = 0 ]; then
-    apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium firefox-esr fonts-dejavu-core || true
-    find_browsers && return
-  fi
+  from_debian chromium firefox-esr fonts-dejavu-core || true
+  find_browsers && return
   if [ -z "$CHROMIUM" ] && npx --no -- playwright install chromium; then
     CHROMIUM=$(node -p 'require("@playwright/test").chromium.executablePath()')
   fi
   [ -n "$FIREFOX" ] || from_conda firefox || true
   find_browsers || give_up "The tests need Chromium and Firefox. Install them (on Debian: apt install chromium firefox-esr), or name them in CHROMIUM and FIREFOX."
+}
+
+find_webkit() {
+  has Xvfb && WEBKIT_DRIVER=$(command -v WebKitWebDriver) && export WEBKIT_DRIVER
+}
+
+# Only a system's own packages have WebKit's driver, so without them its tests are skipped aloud.
+want_webkit() {
+  find_webkit || { from_debian webkit2gtk-driver xvfb && find_webkit; } ||
+    echo "The WebKit tests will be skipped: they need WebKitWebDriver and Xvfb (on Debian: apt install webkit2gtk-driver xvfb)." >&2
 }
