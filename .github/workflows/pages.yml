@@ -22,6 +22,7 @@ jobs:
             ~/.cache/estimator-lab
             target
           key: tools-${{ hashFiles('Cargo.lock', 'scripts/tools.sh') }}
+      - run: sudo apt-get update && sudo apt-get install --yes webkit2gtk-driver xvfb xauth
       - run: ./lab test
       - uses: actions/upload-pages-artifact@v5
         with:

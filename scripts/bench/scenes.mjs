@@ -44,8 +44,8 @@ export async function whole(open) {
     "&study.sweep=sigma.prior.2&study.values=0.6:0.05:10&study.pool=true&study.by=n&study.levels=10,20,50,100";
   const scenes = [
     ["The widening-prior study: 4 sizes × 189 priors × 50 replications", widening],
-    ["Laplace scene with diagnostics and figures, 4 × 3,000, n = 100", "lab=laplace&n=100&draws=2000&warmup=1000"],
-    ["Quantile scene with diagnostics and figures, 4 × 10,000, n = 75", "lab=quantile&data=generated&show=gibbs&draws=9000&warmup=1000"],
+    ["Laplace scene with diagnostics, 4 × 3,000, n = 100", "lab=laplace&n=100&draws=2000&warmup=1000"],
+    ["Quantile scene with diagnostics, 4 × 10,000, n = 75", "lab=quantile&data=generated&show=gibbs&draws=9000&warmup=1000"],
   ];
   const rows = [["Scene", "Time"]];
   for (const [name, link] of scenes) rows.push([name, ms((await open("lab=density", (page) => medians(async () => [await timeRun(page, link)], 5)))[0])]);

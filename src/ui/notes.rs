@@ -26,5 +26,5 @@ pub fn error_beside(scene: SceneState, results: Results, setting: &'static Setti
 pub fn notices(scene: SceneState, results: Results) -> AnyView {
     let notices = Memo::new(move |_| results.with(|report| report.notices.clone()));
     let list = move || notices.get().iter().map(|notice| note(scene, notice, "note")).collect_view();
-    view! { <div class="notices" class:stale=move || results.is_stale() role="status">{list}</div> }.into_any()
+    view! { <div class="notices" class:stale=move || results.is_stale() aria-disabled=move || results.is_stale().then_some("true") role="status">{list}</div> }.into_any()
 }

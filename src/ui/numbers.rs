@@ -55,7 +55,8 @@ fn working(scene: SceneState, results: Results, name: String) -> AnyView {
 
 fn card(results: Results, sight: Sight, title: Signal<String>, tool: AnyView, body: AnyView) -> AnyView {
     view! {
-        <div class="card numbers" class:stale=move || results.is_stale() class:provisional=move || results.is_provisional() node_ref=sight.element>
+        <div class="card numbers" class:stale=move || results.is_stale() class:provisional=move || results.is_provisional() node_ref=sight.element
+            aria-disabled=move || results.is_stale().then_some("true")>
             <div class="title"><h2>{title}</h2>{tool}</div>
             {body}
         </div>

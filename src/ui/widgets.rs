@@ -1,102 +1,15 @@
-//! Small pieces that the panels share.
+//! Small pieces that the panels share. Each generic one hands on to a plain function, so that all its uses share one
+//! copy of the view's code.
 
 use std::sync::Arc;
 
 use estimator_lab::figure::{Pen, Shape, Theme};
-use estimator_lab::msg;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
+pub use super::button::{Button, button};
 use super::theme;
-use super::words::{saying, t};
-
-fn icon(name: &str) -> AnyView {
-    let path = match name {
-        "play" | "resume" => "M7 4.5v15l12-7.5z",
-        "pause" => "M8 5v14M16 5v14",
-        "step" => "M5 5v14l10-7zM19 5v14",
-        "stop" => "M6 6h12v12H6z",
-        "reset" | "undo" => "M4 4v6h6M4.6 10A8 8 0 1 1 5 16",
-        "repeat" => "M17 3l4 4-4 4M21 7H8a5 5 0 0 0-5 5M7 21l-4-4 4-4M3 17h13a5 5 0 0 0 5-5",
-        "new-sample" => "M4 4h16v16H4zM8.5 8.5h.01M12 12h.01M15.5 15.5h.01",
-        "pin" | "unpin" => "M9 3h6l-1 7 4 4H6l4-4zM12 14v7",
-        "present" => "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
-        "share" => "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1",
-        "export" => "M12 4v11M7 11l5 5 5-5M4 20h16",
-        "edit" => "M4 20l1-5L16 4l4 4L9 19z",
-        "theme" => "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z",
-        "close" | "leave" => "M6 6l12 12M18 6L6 18",
-        "options" => "M4 7h16M4 12h16M4 17h16",
-        "help" => "M12 21a9 9 0 1 0 0-18 9 9 0 0 0 0 18zM12 11v6M12 7.5h.01",
-        "previous" => "M14 5l-7 7 7 7",
-        "next" => "M10 5l7 7-7 7",
-        _ => return ().into_any(),
-    };
-    view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=path /></svg> }.into_any()
-}
-
-/// A button, named `ui.<name>` in the catalogue, with the icon of that name if there is one.
-pub struct Button {
-    name: Signal<&'static str>,
-    label: Option<Signal<String>>,
-    class: &'static str,
-    pressed: Option<Signal<bool>>,
-    disabled: Signal<bool>,
-}
-
-pub fn button(name: impl Into<Signal<&'static str>>) -> Button {
-    Button { name: name.into(), label: None, class: "", pressed: None, disabled: false.into() }
-}
-
-impl Button {
-    pub fn labelled(label: Signal<String>) -> Self {
-        button("").label(label)
-    }
-
-    pub fn label(self, label: Signal<String>) -> Self {
-        Self { label: Some(label), ..self }
-    }
-
-    pub fn class(self, class: &'static str) -> Self {
-        Self { class, ..self }
-    }
-
-    pub fn pressed(self, pressed: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self { pressed: Some(Signal::derive(pressed)), ..self }
-    }
-
-    /// It still takes the focus, which would otherwise fall to the page when a button disables itself.
-    pub fn disabled(self, disabled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self { disabled: Signal::derive(disabled), ..self }
-    }
-
-    pub fn on(self, click: impl Fn() + 'static) -> AnyView {
-        self.build(Box::new(click))
-    }
-
-    /// Not generic, so that every button shares one copy of this code.
-    fn build(self, click: Box<dyn Fn()>) -> AnyView {
-        let Self { name, label, class, pressed, disabled } = self;
-        let name = Memo::new(move |_| name.get());
-        let is_bare = class.contains("bare");
-        let label = label.unwrap_or_else(|| saying(move || msg!(format!("ui.{}", name.get()))));
-        view! {
-            <button
-                type="button"
-                class=class
-                title=move || is_bare.then(|| label.get())
-                aria-label=move || is_bare.then(|| label.get())
-                aria-pressed=move || pressed.map(|pressed| pressed.get().to_string())
-                aria-disabled=move || disabled.get().then_some("true")
-                on:click=move |_| if !disabled.get_untracked() { click() }
-            >
-                {move || icon(name.get())}
-                {(!is_bare).then_some(label)}
-            </button>
-        }
-        .into_any()
-    }
-}
+use super::words::t;
 
 pub fn group(class: &'static str, children: impl IntoIterator<Item = AnyView>) -> AnyView {
     division(class, children.into_iter().collect())
@@ -167,7 +80,15 @@ pub fn select(
     value: Signal<String>,
     choose: impl Fn(String) + 'static,
 ) -> AnyView {
-    let choose: Box<dyn Fn(String)> = Box::new(choose);
+    select_element(id, options, value, Box::new(choose))
+}
+
+fn select_element(
+    id: &str,
+    options: Signal<Vec<Choice>>,
+    value: Signal<String>,
+    choose: Box<dyn Fn(String)>,
+) -> AnyView {
     let options = Memo::new(move |_| options.get());
     let option = move |choice: Choice| view! { <option value=choice.value.clone() prop:selected=move || value.get() == choice.value>{choice.label}</option> };
     view! { <select id=id.to_owned() on:change=move |event| choose(event_target_value(&event))>{move || options.get().into_iter().map(option).collect_view()}</select> }
@@ -179,7 +100,10 @@ pub fn labelled(id: &str, label: Signal<String>, control: AnyView) -> AnyView {
 }
 
 pub fn checkbox(label: AnyView, is_checked: Signal<bool>, change: impl Fn(bool) + 'static) -> AnyView {
-    let change: Box<dyn Fn(bool)> = Box::new(change);
+    checkbox_element(label, is_checked, Box::new(change))
+}
+
+fn checkbox_element(label: AnyView, is_checked: Signal<bool>, change: Box<dyn Fn(bool)>) -> AnyView {
     view! {
         <label class="check"><input type="checkbox" prop:checked=is_checked on:change=move |event| change(event_target_checked(&event)) />{label}</label>
     }
@@ -188,7 +112,10 @@ pub fn checkbox(label: AnyView, is_checked: Signal<bool>, change: impl Fn(bool) 
 
 /// A box for typing in. `enter` gets its text when the user leaves it or presses Enter.
 pub fn text_box(id: String, label: Signal<String>, value: Signal<String>, enter: impl Fn(String) + 'static) -> AnyView {
-    let enter: Box<dyn Fn(String)> = Box::new(enter);
+    text_box_element(id, label, value, Box::new(enter))
+}
+
+fn text_box_element(id: String, label: Signal<String>, value: Signal<String>, enter: Box<dyn Fn(String)>) -> AnyView {
     let value = Memo::new(move |_| value.get());
     view! {
         <input type="text" id=id aria-label=label autocomplete="off" spellcheck="false" prop:value=value size=move || value.with(|value| value.len().clamp(3, 14))

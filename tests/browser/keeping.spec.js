@@ -14,7 +14,7 @@ for (const [way, text] of [["as it was", TABLE], ["with tabs", TABLE.replaceAll(
     await lab.open("lab=laplace&show=exact");
     await lab.paste(TABLE);
     await choose(lab, "set-x", "weight");
-    await lab.press("Use informative priors");
+    await lab.press("Use priors that pull");
     const recipient = new Lab(await browser.newPage(), lab.url);
     await recipient.open(lab.link());
     await recipient.paste(text);
@@ -39,6 +39,7 @@ test("deleting a data set leaves every lab working, and another tab's list follo
   const other = new Lab(await context.newPage(), lab.url);
   await other.open();
   await other.button("Your data").click();
+  await page.bringToFront();
   await lab.open();
   await lab.paste(TABLE);
   await expect(other.byId("kept")).toContainText("width,weight");

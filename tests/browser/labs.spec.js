@@ -87,7 +87,7 @@ test("quantile: a long run shows progress and a first line, and can be stopped",
   await expect.poll(() => page.locator("progress").evaluate((bar) => bar.value)).toBeGreaterThan(0);
   expect((await lab.ink("scatter", COLOURS.orange)).count).toBeGreaterThan(300);
   await lab.button("Stop").click();
-  await expect(page.locator(".status")).toContainText("Stopped");
+  await expect(page.locator(".halted")).toContainText("Stopped");
   await lab.press("Density");
   expect(await lab.cell("Kernel", "Area")).toBe(1);
 });

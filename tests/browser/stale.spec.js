@@ -69,14 +69,15 @@ test("pins go when the figure shows another quantity or other data", async ({ la
 });
 
 test("a paste wins over a file that was opened before it and is read after it", async ({ lab, page }) => {
-  const held = Promise.withResolvers();
-  await page.route(/reader.*\.wasm$/, (route) => held.promise.then(() => route.continue()));
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(/reader.*\.wasm$/, (route) => held.then(() => route.continue()));
   await lab.open();
   await lab.button("Your data").click();
   await page.locator("input[type=file]").setInputFiles({ name: "slow.csv", mimeType: "text/csv", buffer: Buffer.from("10\n20\n60") });
   await lab.paste("1\n2\n3\n4\n10");
   const reader = page.waitForEvent("worker");
-  held.resolve();
+  release();
   await (await reader).waitForEvent("close");
   await lab.settled();
   expect((await lab.results()).values["data.mean"]).toBe(4);

@@ -141,7 +141,7 @@ fn a_mistyped_predictor_is_named_and_the_interval_reaches_the_slope_of_the_rest(
         let (mut x, y) = line(n);
         x[4] = 1e6;
         let report = paste("lab=quantile&x=x&y=y&chains=1&draws=200&warmup=100", &table(&x, &y));
-        assert!(report.says("leverage").contains("point 5 (1000000)"));
+        assert!(report.says("leverage").contains("data row 5 (1000000)"));
         assert!(report.number("gibbs.b1.high") > 2.0 && report.number("classical.b1.high") > 2.0);
     }
 }

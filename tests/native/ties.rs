@@ -140,7 +140,7 @@ fn under_a_rule_the_local_polynomial_does_not_extrapolate() {
         draws(&Law::Normal { mean: 1.5, sd: 0.15 }, 50, 1),
         draws(&Law::Normal { mean: 5.0, sd: 0.8 }, 100, 2),
     ];
-    assert!(range_of(&paste("show=poly", &column(&steep.concat())), "poly").0 >= 0.0);
+    assert!(range_of(&paste("show=poly", &column(&steep.concat())), "poly").low >= 0.0);
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn window(posterior: &Posterior) -> (Interval, f64) {
     let width = posterior.log_scale_width();
     let (from, to) = match posterior.location {
         LocationPrior::Normal { mean, .. } => (posterior.best_log_scale(0.0), posterior.best_log_scale(mean)),
-        LocationPrior::Uniform(..) => [posterior.best_log_scale(posterior.best_location(0.0)); 2].into(),
+        LocationPrior::Uniform { .. } => [posterior.best_log_scale(posterior.best_location(0.0)); 2].into(),
     };
     let grid = linspace(from, to, (2.0 * (to - from) / width).ceil().min(4000.0) as usize + 1);
     let heights: Vec<f64> = grid.iter().map(|&t| posterior.profile(t)).collect();
@@ -144,7 +144,7 @@ fn conditional(posterior: &Posterior, t: f64) -> Conditional {
             let end = next.min(reach).min(distance + longest);
             let prior_slope = match posterior.location {
                 LocationPrior::Normal { mean, sd } => (direction * (mode - mean) + distance.midpoint(end)) / (sd * sd),
-                LocationPrior::Uniform(..) => 0.0,
+                LocationPrior::Uniform { .. } => 0.0,
             };
             let decay = (values.len() as f64 - 2.0 * (ahead - passed) as f64) * rate + prior_slope;
             let ([mass, first, second], kept) = decaying_moments(decay, end - distance);

@@ -29,7 +29,7 @@ impl<'a> Gibbs<'a> {
         let Posterior { data, location, .. } = self.posterior;
         let rate = (-self.t).exp();
         let prior_width = match location {
-            LocationPrior::Uniform(lower, upper) => upper - lower,
+            LocationPrior::Uniform { lower, upper } => upper - lower,
             LocationPrior::Normal { sd, .. } => 3.0 * sd,
         };
         let width = prior_width.min(3.0 / (rate * data.size().sqrt()));
@@ -43,7 +43,7 @@ impl<'a> Gibbs<'a> {
             ScalePrior::InverseGamma { shape, scale } => {
                 ((deviation + scale) / random::gamma(posterior.data.size() + shape, &mut self.rng)).ln()
             }
-            ScalePrior::Uniform(lower, upper) => {
+            ScalePrior::Uniform { lower, upper } => {
                 let width = (upper - lower).min(3.0 * posterior.log_scale_width());
                 slice_step(self.t, width, &mut self.rng, |t| posterior.log_scale_part(t, deviation))
             }

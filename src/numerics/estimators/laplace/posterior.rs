@@ -35,14 +35,17 @@ impl Deviations {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum LocationPrior {
-    Uniform(f64, f64),
+    Uniform { lower: f64, upper: f64 },
     Normal { mean: f64, sd: f64 },
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ScalePrior {
     /// The limits of t.
-    Uniform(f64, f64),
+    Uniform {
+        lower: f64,
+        upper: f64,
+    },
     InverseGamma {
         shape: f64,
         scale: f64,
@@ -51,13 +54,13 @@ pub(super) enum ScalePrior {
 
 impl LocationPrior {
     pub fn support(self) -> Interval {
-        if let Self::Uniform(lower, upper) = self { Interval::new(lower, upper) } else { Interval::UNBOUNDED }
+        if let Self::Uniform { lower, upper } = self { Interval::new(lower, upper) } else { Interval::UNBOUNDED }
     }
 
     pub fn log_density(self, mu: f64) -> f64 {
         match self {
-            Self::Uniform(lower, upper) if mu < lower || mu > upper => f64::NEG_INFINITY,
-            Self::Uniform(..) => 0.0,
+            Self::Uniform { lower, upper } if mu < lower || mu > upper => f64::NEG_INFINITY,
+            Self::Uniform { .. } => 0.0,
             Self::Normal { mean, sd } => -0.5 * ((mu - mean) / sd).powi(2),
         }
     }
@@ -65,7 +68,7 @@ impl LocationPrior {
 
 impl ScalePrior {
     pub fn support(self) -> Interval {
-        if let Self::Uniform(lower, upper) = self { Interval::new(lower, upper) } else { Interval::UNBOUNDED }
+        if let Self::Uniform { lower, upper } = self { Interval::new(lower, upper) } else { Interval::UNBOUNDED }
     }
 
     /// On its support, the prior of t is exp(−shape·t − scale·e⁻ᵗ).
@@ -93,7 +96,7 @@ impl<'a> Posterior<'a> {
             Law::Uniform { lower, upper } => {
                 let lower = (lower - centre) / unit;
                 let upper = (upper - centre) / unit;
-                (LocationPrior::Uniform(lower, upper), 0f64.clamp(lower, upper), upper - lower)
+                (LocationPrior::Uniform { lower, upper }, 0f64.clamp(lower, upper), upper - lower)
             }
             Law::Normal { mean, sd } => {
                 let mean = (mean - centre) / unit;
@@ -103,9 +106,10 @@ impl<'a> Posterior<'a> {
             _ => return None,
         };
         let (scale, largest) = match *sigma {
-            Law::Uniform { lower, upper } => {
-                (ScalePrior::Uniform((lower / unit).ln().max(-200.0), (upper / unit).ln()), upper / unit)
-            }
+            Law::Uniform { lower, upper } => (
+                ScalePrior::Uniform { lower: (lower / unit).ln().max(-200.0), upper: (upper / unit).ln() },
+                upper / unit,
+            ),
             Law::InverseGamma { shape, scale } => {
                 (ScalePrior::InverseGamma { shape, scale: scale / unit }, f64::INFINITY)
             }
@@ -135,7 +139,7 @@ impl<'a> Posterior<'a> {
     /// The most probable μ, given t.
     pub fn best_location(&self, t: f64) -> f64 {
         let (mean, sd) = match self.location {
-            LocationPrior::Uniform(lower, upper) => return 0f64.clamp(lower, upper),
+            LocationPrior::Uniform { lower, upper } => return 0f64.clamp(lower, upper),
             LocationPrior::Normal { mean, sd } => (mean, sd),
         };
         // With k values below μ, the log density's slope vanishes at `level(k)`, which falls as k grows.
