@@ -16,7 +16,8 @@ fn main() -> Result<std::process::ExitCode, Box<dyn std::error::Error>> {
 
     let mut arguments = std::env::args_os().skip(1);
     let link = arguments.next().ok_or("usage: estimator-lab LINK [DATA-FILE]")?;
-    let document = arguments.next().map(std::fs::read).transpose()?.map(|bytes| data::file::read(&bytes)).transpose();
+    let document =
+        arguments.next().map(std::fs::read).transpose()?.map(|bytes| data::file::read(&bytes, "us")).transpose();
     let report =
         document.map_or_else(Report::failed, |document| engine::native::run(&link.to_string_lossy(), document));
     println!("{}", report.results(&text::Catalogue::english()));

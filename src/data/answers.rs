@@ -1,57 +1,50 @@
 //! What the user has answered about single columns. An answer holds for its own column and no other.
 
-use super::DecimalMark;
-use super::keys::{SKIP_BAD, SKIP_BAD_IN, WITH_COMMA, WITH_DOT};
+use super::Order;
+use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, ORDER, SKIP_BAD, SKIP_BAD_IN};
+use super::keys::{WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
+use super::missing::Codes;
 use crate::setting::{Key, Settings};
 use crate::text::Change;
 
+/// Each lists the columns for which its answer was given.
+static LISTS: [&Key<String>; 6] =
+    [&WITH_DOT, &WITH_COMMA, &WITH_BOTH_MARKS, &SKIP_BAD_IN, &CODES_ARE_MISSING, &CODES_ARE_DATA];
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Answers {
-    with_dot: String,
-    with_comma: String,
-    skipping: String,
+    /// A list's key, and a column in that list.
+    given: Vec<(&'static str, String)>,
     /// Whether rows with a bad cell are left out whatever the column.
-    pub skips_all: bool,
-}
-
-fn lists(names: &str, column: &str) -> bool {
-    names.lines().any(|name| name == column)
-}
-
-fn extended(key: &Key<String>, names: &str, columns: &[&str]) -> Change {
-    key.to(names.lines().chain(columns.iter().copied()).collect::<Vec<_>>().join("\n"))
+    skips_all: bool,
+    pub(super) codes: Codes,
+    pub(super) order: Option<Order>,
 }
 
 impl Answers {
     pub fn of(settings: &Settings) -> Self {
-        Self {
-            with_dot: settings.get(&WITH_DOT),
-            with_comma: settings.get(&WITH_COMMA),
-            skipping: settings.get(&SKIP_BAD_IN),
-            skips_all: settings.get(&SKIP_BAD),
+        let mut given = Vec::new();
+        for list in LISTS {
+            given.extend(settings.get(list).lines().map(|column| (list.key, column.to_owned())));
         }
+        let codes = Codes::parse(&settings.get(&MISSING));
+        Self { given, skips_all: settings.get(&SKIP_BAD), codes, order: settings.get(&ORDER) }
     }
 
-    pub(super) fn decimal_mark(&self, column: &str) -> Option<DecimalMark> {
-        if lists(&self.with_comma, column) {
-            Some(DecimalMark::Comma)
-        } else {
-            lists(&self.with_dot, column).then_some(DecimalMark::Dot)
-        }
+    fn columns(&self, list: &Key<String>) -> impl Iterator<Item = &str> {
+        self.given.iter().filter(|(key, _)| *key == list.key).map(|(_, column)| column.as_str())
+    }
+
+    pub(super) fn has(&self, list: &Key<String>, column: &str) -> bool {
+        self.columns(list).any(|listed| listed == column)
+    }
+
+    /// The change that gives this answer for these columns as well.
+    pub(super) fn adding(&self, list: &Key<String>, columns: &[&str]) -> Change {
+        list.to(self.columns(list).chain(columns.iter().copied()).collect::<Vec<_>>().join("\n"))
     }
 
     pub(super) fn skips_bad_cells(&self, column: &str) -> bool {
-        self.skips_all || lists(&self.skipping, column)
-    }
-
-    pub(super) fn with_mark(&self, column: &str, mark: DecimalMark) -> Change {
-        match mark {
-            DecimalMark::Dot => extended(&WITH_DOT, &self.with_dot, &[column]),
-            DecimalMark::Comma => extended(&WITH_COMMA, &self.with_comma, &[column]),
-        }
-    }
-
-    pub(super) fn with_skipped(&self, columns: &[&str]) -> Change {
-        extended(&SKIP_BAD_IN, &self.skipping, columns)
+        self.skips_all || self.has(&SKIP_BAD_IN, column)
     }
 }

@@ -16,8 +16,11 @@ pub struct Number {
 
 const MISSING: &[&str] = &[
     "", "na", "nan", "n/a", "#n/a", "#na", "#nv", "n.a.", "<na>", "na_real_", "null", "none", "missing", ".", "-",
-    "--", "–", "—", "?",
+    "--", "–", "—", "?", ":", "..", "...", "…",
 ];
+
+/// Stands in a sheet's text for a formula that was saved without its result.
+pub const UNCALCULATED: &str = "#UNCALCULATED!";
 
 /// Longer signs come before those that they end in.
 const UNITS: &[&str] = &[
@@ -26,7 +29,20 @@ const UNITS: &[&str] = &[
 ];
 
 pub fn is_missing(cell: &str) -> bool {
-    cell.len() <= 8 && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+    let is_starred = cell.len() > 1 && cell.bytes().all(|byte| byte == b'*');
+    is_starred || (cell.len() <= 8 && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)))
+}
+
+/// Without the letters by which Eurostat marks a value as provisional, estimated and so on, as in `7.4 p`.
+pub fn unflagged(cell: &str) -> &str {
+    let is_flags = |flags: &str| flags.len() <= 3 && flags.bytes().all(|flag| b"bcdefnprsuz".contains(&flag));
+    cell.rsplit_once(' ').filter(|(_, flags)| is_flags(flags)).map_or(cell, |(value, _)| value)
+}
+
+/// As in l2.5 and O.5. O2 and I131 are names.
+fn has_letter_for_digit(cell: &str) -> bool {
+    let is_name = cell.starts_with(['I', 'O', 'o']) && !cell.contains(['.', ',']);
+    cell.len() > 2 && !is_name && cell.strip_prefix(['l', 'I', 'O', 'o']).is_some_and(is_number)
 }
 
 pub fn is_number(cell: &str) -> bool {
@@ -40,7 +56,7 @@ pub fn is_word(cell: &str) -> bool {
     let mistyped = has_unit || (!cell.starts_with(char::is_alphabetic) && 2 * digits >= cell.chars().count());
     let spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
     let infinite = cell.trim_start_matches('-').eq_ignore_ascii_case("inf");
-    !(is_missing(cell) || mistyped || spreadsheet_error || infinite || is_number(cell))
+    !(is_missing(cell) || mistyped || has_letter_for_digit(cell) || spreadsheet_error || infinite || is_number(cell))
 }
 
 pub fn parse(cell: &str, mark: DecimalMark) -> Option<Number> {

@@ -1,132 +1,75 @@
-//! Reading a table's chosen columns as numbers. The decimal mark is decided for a whole column at once.
+//! Reading a table's chosen columns as numbers.
 
-use super::cell::{self, DecimalMark, Number};
+use super::cell::{self, Number};
 use super::grid::Separator;
-use super::keys::{DECIMAL, SKIP_BAD, SOURCE};
+use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE};
 use super::table::{Table, quote};
-use super::{Answers, Column, Frame, Selection};
-use crate::text::{Note, Outcome};
+use super::{Answers, Column, Frame, Selection, lines, missing};
+use crate::text::{Note, Outcome, write_number};
 use crate::{msg, note};
 
-/// What a column's cells say about its decimal mark.
-#[derive(Default)]
-struct Evidence<'a> {
-    only_dot: usize,
-    only_comma: usize,
-    has_comma: bool,
-    /// A whole number in the hundreds, which among 1.234 and 2.500 suggests that those are thousands.
-    has_hundreds: bool,
-    /// A cell that reads either way, with different values.
-    either: Option<Ambiguous<'a>>,
-}
-
-#[derive(Clone, Copy)]
-struct Ambiguous<'a> {
-    text: &'a str,
-    with_dot: f64,
-    with_comma: f64,
-}
-
-impl<'a> Evidence<'a> {
-    fn of(cells: impl Iterator<Item = &'a str>) -> Self {
-        let mut evidence = Self::default();
-        for text in cells {
-            match (cell::parse(text, DecimalMark::Dot), cell::parse(text, DecimalMark::Comma)) {
-                (None, None) => continue,
-                (Some(_), None) => evidence.only_dot += 1,
-                (None, Some(_)) => evidence.only_comma += 1,
-                (Some(dot), Some(comma)) if dot == comma => {
-                    evidence.has_hundreds |= (100.0..1000.0).contains(&dot.value.abs())
-                }
-                (Some(dot), Some(comma)) => {
-                    evidence.either.get_or_insert(Ambiguous { text, with_dot: dot.value, with_comma: comma.value });
-                }
-            }
-            evidence.has_comma |= text.contains(',');
-        }
-        evidence
-    }
-
-    fn verdict(&self) -> Option<DecimalMark> {
-        match self.only_dot.cmp(&self.only_comma) {
-            std::cmp::Ordering::Greater => Some(DecimalMark::Dot),
-            // Without a comma, only 1.234.567 speaks for it, and among 1.234 and 5.678 that may be a slip.
-            std::cmp::Ordering::Less if self.has_comma || self.either.is_none() => Some(DecimalMark::Comma),
-            _ => None,
-        }
-    }
-}
-
 impl Table {
-    fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
-        self.body.clone().map(move |row| self.grid.cell(row, column))
-    }
-
-    fn decimal_mark(&self, column: usize, answers: &Answers) -> Outcome<DecimalMark> {
-        let name = self.names[column].as_str();
-        if let Some(mark) = answers.decimal_mark(name).or(self.decimal) {
-            return Ok(mark);
-        }
-        // The usual column settles it in its first cells, and then need not be read twice over.
-        if !self.cells(column).any(|text| text.contains(',')) && Evidence::of(self.cells(column).take(100)).only_dot > 0
-        {
-            return Ok(DecimalMark::Dot);
-        }
-        let evidence = Evidence::of(self.cells(column));
-        let (None, Some(Ambiguous { text, with_dot, with_comma })) = (evidence.verdict(), evidence.either) else {
-            return Ok(evidence.verdict().unwrap_or(DecimalMark::Dot));
-        };
-        let others = self.numeric.iter().filter_map(|&other| Evidence::of(self.cells(other).take(500)).verdict());
-        let others: Vec<DecimalMark> = others.collect();
-        let unanimous = others.first().copied().filter(|first| others.iter().all(|other| other == first));
-        let answer = |mark| if self.names.len() == 1 { DECIMAL.to(Some(mark)) } else { answers.with_mark(name, mark) };
-        match (evidence.has_comma, unanimous) {
-            (true, Some(mark)) if evidence.only_dot == 0 => Ok(mark),
-            (false, None | Some(DecimalMark::Dot))
-                if evidence.only_comma == 0 && (unanimous.is_some() || !evidence.has_hundreds) =>
-            {
-                Ok(DecimalMark::Dot)
-            }
-            _ => Err(note!("ambiguous-format.decimal", name, text)
-                .beside(&DECIMAL)
-                .offer(msg!("fix.read-as", with_comma.to_string()), [answer(DecimalMark::Comma)])
-                .offer(msg!("fix.read-as", with_dot.to_string()), [answer(DecimalMark::Dot)])),
-        }
-    }
-
     /// A row whose cells cannot be matched with the columns.
     fn is_misaligned(&self, row: usize) -> bool {
         match self.separator {
-            Separator::Spaces => self.grid.width(row) != self.names.len(),
+            Separator::Spaces => {
+                let mut extra = self.grid.cells(row).skip(self.names.len());
+                self.grid.width(row) < self.names.len() || !extra.all(is_remark)
+            }
             _ => self.grid.width(row) > self.names.len() && self.grid.filled_width(row) > self.names.len(),
         }
     }
 
     /// One column, with NaN where it has no number.
     fn read_column(&self, column: usize, answers: &Answers) -> Outcome<ReadColumn> {
-        let mark = self.decimal_mark(column, answers)?;
+        let parse = self.parser(column, answers)?;
         let name = self.names[column].as_str();
-        let numbers: Vec<Option<Number>> = self.cells(column).map(|text| cell::parse(text, mark)).collect();
+        // Only Eurostat's colon for a missing value shows that a letter after a number is a flag, and not a unit.
+        let has_flags = self.cells(column).any(|text| cell::unflagged(text) == ":");
+        let texts = self.cells(column).map(|text| if has_flags { cell::unflagged(text) } else { text });
+        let numbers: Vec<Option<Number>> = texts.clone().map(parse).collect();
         let unit = usual_unit(&numbers);
         let mut faults = Faults::default();
-        for (row, (number, text)) in numbers.iter().zip(self.cells(column)).enumerate() {
-            let line = self.grid.line(self.body.start + row);
+        let mut values = vec![f64::NAN; numbers.len()];
+        for (row, (number, text)) in numbers.iter().zip(texts).enumerate() {
+            let line = self.line(row);
             let shown = || text.chars().take(40).collect::<String>();
             match number {
+                _ if answers.codes.include(text, number.map(|number| number.value)) => {}
                 Some(number) if clashes(*number, unit) => {
                     faults.add(row, || note!("bad-cell.unit", line, name, shown()))
                 }
-                None if !cell::is_missing(text) => faults.add(row, || note!("bad-cell", line, name, shown())),
-                _ => {}
+                Some(number) => values[row] = number.value,
+                None if cell::is_missing(text) => {}
+                None if text == cell::UNCALCULATED => faults.add(row, || note!("bad-cell.formula", line, name)),
+                None => faults.add(row, || note!("bad-cell", line, name, shown())),
             }
         }
-        let values = numbers.iter().map(|number| number.map_or(f64::NAN, |number| number.value)).collect();
+        self.clear_codes(name, &mut values, answers)?;
         Ok(ReadColumn { column: Column::new(name, values), is_percent: unit == "%", faults })
+    }
+
+    /// Asks about values that look like undeclared codes, or acts on the answer.
+    fn clear_codes(&self, name: &str, values: &mut [f64], answers: &Answers) -> Outcome<()> {
+        if answers.codes.are_denied || answers.has(&CODES_ARE_DATA, name) {
+            return Ok(());
+        }
+        let codes = missing::suspects(values);
+        if codes.is_empty() || answers.has(&CODES_ARE_MISSING, name) {
+            values.iter_mut().filter(|value| codes.contains(value)).for_each(|value| *value = f64::NAN);
+            return Ok(());
+        }
+        let lines = self.lines_where(|row| codes.contains(&values[row]));
+        let written: Vec<String> = codes.into_iter().map(write_number).collect();
+        Err(note!("ambiguous-format.code", name, written.join(", "), lines::listed(&lines))
+            .beside(&MISSING)
+            .offer(msg!("fix.code-is-missing", lines.len()), [answers.adding(&CODES_ARE_MISSING, &[name])])
+            .offer(msg!("fix.code-is-data"), [answers.adding(&CODES_ARE_DATA, &[name])]))
     }
 
     fn misaligned_rows(&self) -> Faults {
         let mut faults = Faults::default();
-        for (index, row) in self.body.clone().enumerate().filter(|&(_, row)| self.is_misaligned(row)) {
+        for (index, row) in self.body.iter().copied().enumerate().filter(|&(_, row)| self.is_misaligned(row)) {
             let width = self.grid.filled_width(row);
             faults.add(index, || {
                 note!("bad-cell.row", self.grid.line(row), quote(&self.grid, row), width, self.names.len())
@@ -152,9 +95,10 @@ impl Table {
         let bad_rows = is_bad.iter().filter(|&&is_bad| is_bad).count();
         faults.retain(|(name, faults)| faults.first.is_some() && !answers.skips_bad_cells(name));
         if let Some(error) = faults.first().and_then(|(_, faults)| faults.first.clone()) {
+            let lines = self.lines_where(|row| is_bad[row]);
             let names: Vec<&str> = faults.iter().map(|(name, _)| *name).collect();
-            let answer = if self.names.len() == 1 { SKIP_BAD.to(true) } else { answers.with_skipped(&names) };
-            return Err(error.beside(&SOURCE).offer(msg!("fix.skip-bad", bad_rows), [answer]));
+            let answer = if self.names.len() == 1 { SKIP_BAD.to(true) } else { answers.adding(&SKIP_BAD_IN, &names) };
+            return Err(error.beside(&SOURCE).offer(msg!("fix.skip-bad", bad_rows, lines::listed(&lines)), [answer]));
         }
 
         let in_percent = terms.iter().chain([&variable]).filter(|read| read.is_percent);
@@ -175,6 +119,11 @@ impl Table {
         }
         Ok((whole.select(&kept), notices))
     }
+}
+
+/// As in Provisional or *. A word in small letters or a lone capital could be a unit, and change the value before it.
+fn is_remark(cell: &str) -> bool {
+    cell::is_word(cell) && !cell.starts_with(char::is_lowercase) && !matches!(cell.as_bytes(), [b'A'..=b'Z'])
 }
 
 struct ReadColumn {

@@ -1,6 +1,5 @@
 //! A user's data as text. Its JSON form is what links, scene files and the browser's store hold.
 
-use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
@@ -14,10 +13,25 @@ use super::{MOST_BYTES, check_size};
 use crate::note;
 use crate::text::Outcome;
 
-#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Sheet {
     pub name: String,
     pub text: String,
+    #[serde(default)]
+    pub hidden: Hidden,
+}
+
+/// What a workbook's sheet hides or filters out. Both count from 1, in ascending order.
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Hidden {
+    pub rows: Vec<usize>,
+    pub columns: Vec<usize>,
+}
+
+impl Hidden {
+    pub(super) fn transposed(&self) -> Self {
+        Self { rows: self.columns.clone(), columns: self.rows.clone() }
+    }
 }
 
 /// A workbook's sheets, or one unnamed sheet for anything else.
@@ -45,7 +59,7 @@ impl Supplied {
 impl Document {
     pub fn from_text(text: String) -> Outcome<Self> {
         check_size(text.len())?;
-        Ok(Self { sheets: vec![Sheet { name: String::new(), text }] })
+        Ok(Self { sheets: vec![Sheet { text, ..Sheet::default() }] })
     }
 
     /// The sheet of this name. For no name, the first that has digits on several lines, which passes over a cover.
@@ -60,20 +74,31 @@ impl Document {
         self.sheets.iter().find(has_data).or(self.sheets.first()).ok_or_else(|| note!("no-numbers"))
     }
 
-    fn pieces(&self) -> impl Iterator<Item = &str> {
+    fn pieces(&self) -> Vec<&str> {
         let pieces = self.sheets.iter().flat_map(|sheet| sheet.text.split([' ', '\t', '\n', '\r', ',', ';']));
-        pieces.filter(|piece| !piece.is_empty())
+        pieces.filter(|piece| !piece.is_empty()).collect()
     }
 
-    /// Whether most of `earlier` is still here, as after mending a few cells.
+    /// Whether most of `earlier` is still in its place, as after mending some cells and adding or removing one stretch.
+    /// Places matter, since two sets of ratings share all their values.
     pub fn is_correction_of(&self, earlier: &Self) -> bool {
-        let own: HashSet<&str> = self.pieces().collect();
-        3 * earlier.pieces().filter(|piece| own.contains(piece)).count() >= 2 * earlier.pieces().count()
+        let (own, earlier) = (self.pieces(), earlier.pieces());
+        let shared = own.len().min(earlier.len());
+        let from_start = |at: usize| usize::from(own[at] == earlier[at]);
+        let from_end = |at: usize| usize::from(own[own.len() - shared + at] == earlier[earlier.len() - shared + at]);
+        let mut in_place: usize = (0..shared).map(from_end).sum();
+        let mut most = in_place;
+        for stretch in 0..shared {
+            in_place = in_place + from_start(stretch) - from_end(stretch);
+            most = most.max(in_place);
+        }
+        4 * most >= 3 * earlier.len()
     }
 
     /// Its first words, for data that have no file name.
     pub fn nickname(&self) -> String {
-        let words: Vec<&str> = self.sheets.iter().flat_map(|sheet| sheet.text.split_whitespace()).take(6).collect();
+        let words = self.sheets.iter().flat_map(|sheet| sheet.text.split_whitespace());
+        let words: Vec<&str> = words.skip_while(|word| word.starts_with("sep=")).take(6).collect();
         words.join(" ").chars().take(28).chain(['…']).collect()
     }
 

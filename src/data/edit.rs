@@ -64,6 +64,11 @@ impl Edit {
     }
 }
 
+/// Whether any of them adds or moves a point, and so holds a value.
+pub fn hold_values(edits: &str) -> bool {
+    edits.split_terminator(';').any(|text| !matches!(Edit::parse(text), Some(Edit::Drop(_))))
+}
+
 pub fn without_last(edits: &str) -> &str {
     edits.rsplit_once(';').map_or("", |(earlier, _)| earlier)
 }

@@ -75,7 +75,7 @@ impl Grid {
                 return Err(note!("too-large.columns", MOST_COLUMNS));
             }
         }
-        Ok(grid)
+        Ok(super::units::stripped(grid))
     }
 
     pub fn push_row<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>, line: usize) {
@@ -98,6 +98,11 @@ impl Grid {
 
     pub fn line(&self, row: usize) -> usize {
         self.rows[row].1 as usize
+    }
+
+    /// The first row on or after this line, or the end.
+    pub fn row_from(&self, line: usize) -> usize {
+        self.rows.partition_point(|row| (row.1 as usize) < line)
     }
 
     pub fn follows_blank(&self, row: usize) -> bool {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::cell::{count_from_zero, is_missing, is_number, is_word};
-use super::footer;
 use super::grid::{Grid, Separator};
 use super::keys::HEADER;
+use super::{Dialect, summaries};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
 use crate::text::Outcome;
@@ -30,7 +30,11 @@ impl Bulk {
             sample.iter().filter(|&&row| grid.has_number(row)).map(|&row| grid.width(row)).collect();
         widths.sort_unstable();
         let width = widths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0]);
-        let body = &sample[sample.iter().position(|&row| grid.has_number(row)).unwrap_or(0)..];
+        // Prose above the table has numbers too, but seldom the table's width and no words.
+        let is_plain = |row: usize| grid.width(row) == width && !grid.cells(row).any(is_word);
+        let has_plain = width > 1 && 2 * sample.iter().filter(|&&row| is_plain(row)).count() > widths.len();
+        let starts_body = |&row: &usize| grid.has_number(row) && (is_plain(row) || !has_plain);
+        let body = &sample[sample.iter().position(starts_body).unwrap_or(0)..];
         let is_numeric = |&column: &usize| {
             let cells = body.iter().map(|&row| grid.cell(row, column)).filter(|cell| !is_missing(cell));
             2 * cells.clone().filter(|cell| is_number(cell)).count() > cells.count()
@@ -51,21 +55,52 @@ struct Finder<'a> {
     spaced: bool,
 }
 
-pub fn find(grid: &Grid, bulk: &Bulk, separator: Separator, has_header: Option<bool>) -> Outcome<Parts> {
+pub fn find(grid: &Grid, bulk: &Bulk, separator: Separator, dialect: &Dialect) -> Outcome<Parts> {
     let finder = Finder { grid, bulk, spaced: separator == Separator::Spaces };
-    let first = finder.first_data_row();
-    let (header, start) = match (has_header, finder.header_above(first)) {
-        (Some(false), _) => (None, first),
-        (Some(true), Some(header)) if finder.is_heading(header) => (Some(header), finder.body_below(header)),
-        (Some(true), _) => (Some(first), first + 1),
-        (None, Some(header)) => (Some(header), finder.body_below(header)),
-        (None, None) if finder.is_numeric_header(first)? => (Some(first), first + 1),
-        (None, None) => (None, (0..first).rfind(|&row| grid.cells(row).any(is_word)).map_or(0, |title| title + 1)),
+    let (header, start) = match dialect.lines.first {
+        Some(line) => {
+            let start = grid.row_from(line);
+            (finder.header_over_stated(start, dialect.header), start)
+        }
+        None => {
+            let (header, start) = finder.header_and_start(dialect.header)?;
+            (header, summaries::after_leading(grid, start))
+        }
     };
-    Ok(Parts { header, body: start..footer::start(grid, bulk, start, finder.spaced) })
+    let end = match dialect.lines.last {
+        Some(line) => grid.row_from(line.saturating_add(1)),
+        None => summaries::footer(grid, bulk, start, finder.spaced),
+    };
+    Ok(Parts { header, body: start..end.max(start) })
 }
 
 impl Finder<'_> {
+    fn header_and_start(&self, has_header: Option<bool>) -> Outcome<(Option<usize>, usize)> {
+        let first = self.first_data_row();
+        let has_word = |&row: &usize| self.grid.cells(row).any(is_word);
+        let below_titles = (0..first).rfind(has_word).map_or(0, |title| title + 1);
+        Ok(match (has_header, self.header_above(first)) {
+            (Some(false), _) => (None, first),
+            (Some(true), Some(header)) if self.is_heading(header) => (Some(header), self.body_below(header)),
+            (Some(true), _) => (Some(below_titles), below_titles + 1),
+            (None, Some(header)) => (Some(header), self.body_below(header)),
+            (None, None) if self.is_numeric_header(first)? => (Some(first), first + 1),
+            (None, None) => (None, below_titles),
+        })
+    }
+
+    /// The user's first row may lie below other data, or begin a second table.
+    fn header_over_stated(&self, start: usize, has_header: Option<bool>) -> Option<usize> {
+        let first = self.first_data_row().min(start);
+        let of_later_table = start.checked_sub(1).filter(|&row| row > first && self.is_heading(row));
+        let found = of_later_table.or_else(|| self.header_above(first));
+        match has_header {
+            Some(false) => None,
+            Some(true) => found.filter(|&header| self.is_heading(header)).or(start.checked_sub(1)),
+            None => found,
+        }
+    }
+
     fn numeric_cells(&self, row: usize) -> impl Iterator<Item = &str> + Clone {
         self.bulk.numeric.iter().map(move |&column| self.grid.cell(row, column))
     }
@@ -81,10 +116,19 @@ impl Finder<'_> {
         self.numeric_cells(row).all(is_word)
     }
 
+    /// With spaces, "March 14 2019" falls into cells too. The table is the run of data around its first full row.
+    fn below_prose(&self) -> Option<usize> {
+        let is_full = |&row: &usize| self.grid.width(row) == self.bulk.width && self.numeric_cells(row).all(is_number);
+        let full = (0..self.grid.len()).take_while(|_| self.spaced).find(is_full)?;
+        let first = (0..=full).rfind(|&row| row == 0 || self.grid.follows_blank(row) || !self.is_data(row - 1))?;
+        let is_prose = |row: usize| self.grid.cells(row).any(is_word) && self.grid.width(row) != self.bulk.width;
+        (0..first).all(|row| !self.is_data(row) || is_prose(row)).then_some(first)
+    }
+
     /// Lines such as "Year, 2024" look like data, so a heading soon after them starts the table afresh.
     fn first_data_row(&self) -> usize {
         let data_from = |start: usize| (start..self.grid.len()).find(|&row| self.is_data(row));
-        let first = data_from(0).unwrap_or(0);
+        let first = self.below_prose().or_else(|| data_from(0)).unwrap_or(0);
         let restarts = |&row: &usize| {
             let wider = (0..row).all(|above| self.grid.filled(above).count() < self.grid.filled(row).count());
             let first_heading = !(0..row).any(|above| self.is_heading(above));
@@ -128,8 +172,16 @@ impl Finder<'_> {
         row > 0 && self.grid.filled(row).all(|cell| is_unit(cell) && !is_missing(cell) && !is_number(cell))
     }
 
+    /// As in a bare cm, kg. Over a single numeric column, a word with a label beside it may be a mistyped number.
+    fn is_second_heading(&self, row: usize) -> bool {
+        let has_no_label = self.grid.width(row) > 1 && self.grid.filled(row).count() == self.bulk.numeric.len();
+        let has_number = self.grid.filled(row).flat_map(str::split_whitespace).any(is_number);
+        self.is_heading(row) && !has_number && (self.bulk.numeric.len() > 1 || has_no_label)
+    }
+
     fn body_below(&self, header: usize) -> usize {
-        header + 1 + usize::from(header + 1 < self.grid.len() && self.is_units(header + 1))
+        let next = header + 1;
+        next + usize::from(next < self.grid.len() && (self.is_units(next) || self.is_second_heading(next)))
     }
 
     /// Years as column names, or the 0, 1, 2 of pandas.

@@ -1,8 +1,10 @@
 //! The settings that say where the data come from, and how they are read.
 
 use super::examples::{EXAMPLES, Example};
-use super::{DecimalMark, Dialect, Layout, MOST_ROWS, Separator, Transform};
+use super::lines::Lines;
+use super::{DecimalMark, Dialect, Layout, MOST_ROWS, Order, Separator, Transform};
 use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
+use crate::text::Outcome;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
@@ -112,9 +114,19 @@ pub static SEPARATOR: Key<Option<Separator>> = reading(Key::automatic_choice("se
 pub static DECIMAL: Key<Option<DecimalMark>> = reading(Key::automatic_choice("decimal"));
 pub static HEADER: Key<Option<bool>> = reading(Key::automatic_choice("header"));
 pub static LAYOUT: Key<Option<Layout>> = reading(Key::automatic_choice("layout"));
+pub static ROWS: Key<String> = reading(Key::text("rows")).replacing(Scope::Points);
+pub static SKIP: Key<String> = reading(Key::text("skip")).replacing(Scope::Points);
+pub static MISSING: Key<String> = reading(Key::text("missing")).replacing(Scope::Points);
+pub static HIDDEN_ROWS: Key<Option<bool>> = reading(Key::automatic_choice("hidden-rows")).replacing(Scope::Points);
+pub static ORDER: Key<Option<Order>> = reading(Key::automatic_choice("order"))
+    .when(|settings| is_own(settings) && settings.get(&TRANSFORM).follows_time())
+    .replacing(Scope::Points);
 pub static SKIP_BAD: Key<bool> = reading(Key::flag("skip-bad", false));
 pub static WITH_DOT: Key<String> = answers("decimal.dot");
 pub static WITH_COMMA: Key<String> = answers("decimal.comma");
+pub static WITH_BOTH_MARKS: Key<String> = answers("decimal.both");
+pub static CODES_ARE_MISSING: Key<String> = answers("missing.columns");
+pub static CODES_ARE_DATA: Key<String> = answers("missing.not");
 pub static SKIP_BAD_IN: Key<String> = answers("skip-bad.columns");
 
 /// Those that every lab has as they are.
@@ -127,17 +139,27 @@ pub const COMMON: &[&Setting] = &[
     &DECIMAL.setting,
     &HEADER.setting,
     &LAYOUT.setting,
+    &ROWS.setting,
+    &SKIP.setting,
+    &MISSING.setting,
+    &HIDDEN_ROWS.setting,
+    &ORDER.setting,
     &SKIP_BAD.setting,
     &WITH_DOT.setting,
     &WITH_COMMA.setting,
+    &WITH_BOTH_MARKS.setting,
+    &CODES_ARE_MISSING.setting,
+    &CODES_ARE_DATA.setting,
     &SKIP_BAD_IN.setting,
 ];
 
-pub fn dialect(settings: &Settings) -> Dialect {
-    Dialect {
+pub fn dialect(settings: &Settings) -> Outcome<Dialect> {
+    Ok(Dialect {
         separator: settings.get(&SEPARATOR),
         decimal: settings.get(&DECIMAL),
         header: settings.get(&HEADER),
         layout: settings.get(&LAYOUT),
-    }
+        lines: Lines::parse(&settings.get(&ROWS), &settings.get(&SKIP))?,
+        hidden_rows: settings.get(&HIDDEN_ROWS),
+    })
 }

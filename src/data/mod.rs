@@ -5,31 +5,41 @@
 //! `docs/data.md` states the rules.
 
 mod answers;
+mod body;
 mod cell;
 mod code;
 mod column;
+mod decimal;
 mod document;
 pub mod edit;
 pub mod examples;
 pub mod file;
-mod footer;
 mod frame;
 mod grid;
 mod header;
+mod hidden;
 pub mod keys;
 mod layout;
+mod lines;
+mod missing;
+mod order;
+mod preference;
 mod printed;
 mod selection;
 mod separator;
+mod summaries;
 mod table;
 mod transform;
+mod units;
+mod workbook;
 
 pub use answers::Answers;
 pub use cell::DecimalMark;
-pub use document::{Document, Sheet, Supplied};
+pub use document::{Document, Hidden, Sheet, Supplied};
 pub use frame::{Column, Frame};
 pub use grid::Separator;
 pub use layout::Layout;
+pub use order::Order;
 pub use selection::Selection;
 pub use table::{Dialect, Table};
 pub use transform::Transform;

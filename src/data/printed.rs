@@ -1,7 +1,8 @@
-//! Tables and vectors as R and pandas print them, where only spaces part the cells.
+//! Tables and vectors as R, pandas and older programs print them, where only spaces part the cells.
 
 use super::cell::{count_from_zero, count_up, is_missing, is_number, is_word};
 use super::grid::Grid;
+use super::header::Bulk;
 
 fn is_value(cell: &str) -> bool {
     is_number(cell) || is_missing(cell)
@@ -65,4 +66,33 @@ pub fn with_words_joined(grid: Grid) -> Grid {
         joined.push_row(runs.map(|run| run.join(" ")), grid.line(row));
     }
     if is_even(&joined) { joined } else { grid }
+}
+
+/// In columns of fixed width a minus sign can touch the value before it, as in 1804-11.37.
+pub fn with_touching_parted(grid: Grid) -> Grid {
+    let bulk = Bulk::of(&grid, 0..grid.len());
+    let mended = |row: usize| {
+        let cells: Vec<&str> = grid.cells(row).flat_map(parted_before_minus).collect();
+        let fits = cells.len() == bulk.width
+            && bulk.numeric.iter().all(|&column| cells.get(column).is_some_and(|cell| is_number(cell)));
+        let is_short = grid.width(row) < bulk.width;
+        // Under labels such as 2012-13, a short row has lost a value.
+        let adds_numbers = || cells.iter().filter(|cell| is_number(cell)).count() == bulk.numeric.len();
+        (is_short && fits && adds_numbers()).then_some(cells)
+    };
+    if !(0..grid.len()).any(|row| grid.width(row) < bulk.width && mended(row).is_some()) {
+        return grid;
+    }
+    let mut parted = Grid::default();
+    for row in 0..grid.len() {
+        parted.push_row(mended(row).unwrap_or_else(|| grid.cells(row).collect()), grid.line(row));
+    }
+    parted
+}
+
+fn parted_before_minus(cell: &str) -> Vec<&str> {
+    let follows_digit = |&at: &usize| cell[..at].ends_with(|c: char| c.is_ascii_digit());
+    let cuts = cell.match_indices('-').map(|(at, _)| at).filter(follows_digit);
+    let ends: Vec<usize> = [0].into_iter().chain(cuts).chain([cell.len()]).collect();
+    ends.windows(2).map(|pair| &cell[pair[0]..pair[1]]).collect()
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Table;
+use super::cell::UNCALCULATED;
 use super::examples::Example;
 use super::keys::SOURCE;
 use crate::note;
@@ -105,7 +106,9 @@ fn find_columns(table: &Table, setting: &Setting, mut list: &str, most: usize) -
             let known = table.names[..table.names.len().min(12)].join(", ");
             return Err(note!("bad-setting.column", list.split(',').next().unwrap_or(list), known).resetting(setting));
         };
-        if !table.numeric.contains(&column) {
+        if !table.numeric.contains(&column) && table.cells(column).any(|cell| cell == UNCALCULATED) {
+            return Err(note!("no-numbers.formulas").resetting(setting));
+        } else if !table.numeric.contains(&column) {
             return Err(note!("no-numbers.column", table.names[column].as_str()).resetting(setting));
         } else if columns.len() == most {
             return Err(note!("bad-setting.many-columns", most).resetting(setting));

@@ -131,8 +131,10 @@ fn one_column_or_several(whole: &Trial, rival: &Trial, decimal: Option<DecimalMa
     }
     let heading = whole.heading().map(|row| whole.grid.cell(row, 0));
     let heading_cells = whole.heading().map_or(0, |row| rival.width_at(whole.grid.line(row)));
-    // "Weight, kg" and "body mass" can be the name of one column; "x,y" cannot.
-    let is_phrase = rival.separator == Separator::Spaces || heading.is_some_and(|heading| heading.contains(", "));
+    // "Weight, kg", "PM2,5" and "body mass" can be the name of one column; "x,y" cannot.
+    let has_inner_comma =
+        |heading: &str| heading.split(',').skip(1).any(|rest| rest.starts_with(' ') || cell::is_number(rest));
+    let is_phrase = rival.separator == Separator::Spaces || heading.is_some_and(has_inner_comma);
     let is_padded = |cell: &str| cell.starts_with('0') && cell.as_bytes().get(1).is_some_and(u8::is_ascii_digit);
     let is_tabular = rival.is_rectangular() && !rival.column(1).any(is_padded);
     let all_whole = rival.rows.len() <= whole.rows.len();

@@ -3,32 +3,39 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::cell::{self, DecimalMark, is_number};
+use super::cell::{DecimalMark, UNCALCULATED, is_number};
 use super::grid::{Grid, Separator};
 use super::header::{self, Bulk};
+use super::keys::ROWS;
 use super::layout::{Layout, guess_layout, listed, transposed};
-use super::{MOST_COLUMNS, MOST_ROWS, code, printed, separator};
+use super::lines::Lines;
+use super::{Hidden, MOST_COLUMNS, MOST_ROWS, body, code, printed, separator};
 use crate::note;
 use crate::setting::Words;
 use crate::text::{Note, Outcome};
 
 /// How the text is written. `None` is for the reader to find out.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dialect {
     pub separator: Option<Separator>,
     pub decimal: Option<DecimalMark>,
     pub header: Option<bool>,
     pub layout: Option<Layout>,
+    pub lines: Lines,
+    /// Whether the rows that a workbook hides are data.
+    pub hidden_rows: Option<bool>,
 }
 
 pub struct Table {
     pub(super) grid: Grid,
-    pub(super) body: Range<usize>,
+    /// The rows of the grid that are data.
+    pub(super) body: Vec<usize>,
     pub(super) decimal: Option<DecimalMark>,
     pub(super) separator: Separator,
     pub has_header: bool,
     /// Whether the first column has no name because it only labels the rows, as R and pandas write it.
-    has_row_labels: bool,
+    pub(super) has_row_labels: bool,
+    pub(super) hidden_columns: Vec<usize>,
     /// Distinct, and never empty.
     pub names: Vec<String>,
     /// The columns in which most cells are numbers.
@@ -37,7 +44,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn read(text: &str, dialect: Dialect) -> Outcome<Self> {
+    pub fn read(text: &str, hidden: &Hidden, dialect: &Dialect) -> Outcome<Self> {
         let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\x1a');
         if text.contains('\0') {
             return Err(note!("no-numbers.binary"));
@@ -54,67 +61,71 @@ impl Table {
             },
         };
         if !(0..grid.len()).any(|row| grid.has_number(row)) {
-            return Err(note!("no-numbers"));
+            return Err(if text.contains(UNCALCULATED) { note!("no-numbers.formulas") } else { note!("no-numbers") });
         }
         match dialect.layout.map_or_else(|| guess_layout(&grid, separator), Ok)? {
             Layout::Columns if separator == Separator::Spaces => {
-                let table = Self::from_grid(printed::with_words_joined(grid), separator, dialect)?;
+                let table = Self::from_grid(
+                    printed::with_words_joined(printed::with_touching_parted(grid)),
+                    separator,
+                    hidden,
+                    dialect,
+                )?;
                 let is_series = table.names.len() == 2 && text.contains("dtype: ");
                 Ok(Self { has_row_labels: table.has_row_labels || is_series, ..table })
             }
-            Layout::Named => Self::from_grid(listed(&printed::without_names(&grid))?, Separator::None, dialect),
-            Layout::Columns => Self::from_grid(grid, separator, dialect),
-            Layout::Rows => Self::from_grid(transposed(&grid)?, Separator::Tab, dialect),
-            Layout::List => Self::from_grid(listed(&grid)?, Separator::None, dialect),
+            Layout::Named => Self::from_grid(listed(&printed::without_names(&grid))?, Separator::None, hidden, dialect),
+            Layout::Columns => Self::from_grid(grid, separator, hidden, dialect),
+            Layout::Rows => Self::from_grid(transposed(&grid)?, Separator::Tab, &hidden.transposed(), dialect),
+            Layout::List => Self::from_grid(listed(&grid)?, Separator::None, hidden, dialect),
         }
     }
 
-    fn from_grid(grid: Grid, separator: Separator, dialect: Dialect) -> Outcome<Self> {
+    fn from_grid(grid: Grid, separator: Separator, hidden: &Hidden, dialect: &Dialect) -> Outcome<Self> {
         if (0..grid.len()).any(|row| grid.width(row) > MOST_COLUMNS && grid.filled_width(row) > MOST_COLUMNS) {
             return Err(note!("too-large.columns", MOST_COLUMNS));
         }
-        let overall = Bulk::of(&grid, 0..grid.len());
-        let parts = header::find(&grid, &overall, separator, dialect.header)?;
+        let Lines { first, last, .. } = dialect.lines;
+        let stated =
+            grid.row_from(first.unwrap_or(0))..last.map_or(grid.len(), |last| grid.row_from(last.saturating_add(1)));
+        let overall = Bulk::of(&grid, stated);
+        let parts = header::find(&grid, &overall, separator, dialect)?;
         if parts.body.len() > MOST_ROWS {
             return Err(note!("too-large.rows", MOST_ROWS));
         }
+        if parts.body.is_empty() && dialect.lines.has_range() {
+            return Err(note!("bad-setting.no-rows", grid.line(grid.len() - 1)).resetting(&ROWS));
+        }
         let bulk = Bulk::of(&grid, parts.body.clone());
-        let mut names: Vec<&str> =
-            parts.header.map(|row| grid.cells(row).take(MOST_COLUMNS).collect()).unwrap_or_default();
-        // R and pandas print no name over the row labels.
-        let labelled = || !bulk.numeric.contains(&0) || are_row_numbers(&grid, &parts.body);
-        let cuts_numbers = matches!(separator, Separator::Comma);
-        if parts.header.is_some() && names.len() + 1 == bulk.width && !cuts_numbers && labelled() {
-            names.insert(0, "");
-        }
-        if separator == Separator::Spaces && names.len() != bulk.width {
-            names.clear();
-        }
+        let mut names =
+            parts.header.map(|row| names_over(&grid, row, &parts.body, &bulk, separator)).unwrap_or_default();
         let has_row_labels = names.len() > 1 && names[0].is_empty();
         // Under a comma-separated header, a longer row means a comma inside a number, and is reported later.
-        if names.is_empty() || !cuts_numbers {
+        if names.is_empty() || separator != Separator::Comma {
             let widest = parts.body.clone().map(|row| grid.filled_width(row)).max().unwrap_or(0);
             let keeps_places = matches!(separator, Separator::Tab);
             names.resize(if keeps_places { widest } else { bulk.width }.max(names.len()).min(MOST_COLUMNS), "");
         }
         let names = distinct(&names);
-        let numeric: Vec<usize> = bulk.numeric.into_iter().filter(|&column| column < names.len()).collect();
+        let numeric: Vec<usize> = bulk.numeric.iter().copied().filter(|&column| column < names.len()).collect();
         if numeric.is_empty() {
             return Err(note!("no-numbers.columns"));
         }
-        let is_skipped = |row: &usize| Some(*row) != parts.header;
-        let skipped: Vec<usize> = (0..parts.body.start).chain(parts.body.end..grid.len()).filter(is_skipped).collect();
+        let body = body::data_rows(&grid, &bulk, parts.body, &hidden.rows, dialect)?;
+        let is_skipped = |row: &usize| Some(*row) != parts.header && body.binary_search(row).is_err();
+        let skipped: Vec<usize> = (0..grid.len()).filter(is_skipped).collect();
         let notices =
             skipped.last().map(|&row| note!("skipped-lines", skipped.len(), grid.line(row), quote(&grid, row)));
         let has_header = parts.header.is_some();
         let notices = notices.into_iter().collect();
         Ok(Self {
             grid,
-            body: parts.body,
+            body,
             decimal: dialect.decimal,
             separator,
             has_header,
             has_row_labels,
+            hidden_columns: hidden.columns.iter().map(|column| column.saturating_sub(1)).collect(),
             names,
             numeric,
             notices,
@@ -126,68 +137,50 @@ impl Table {
     }
 
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        self.grid.cell(self.body.start + row, column)
+        self.grid.cell(self.body[row], column)
     }
 
-    /// The numeric columns that measure something, unlike indices and dates.
-    pub(super) fn measured_columns(&self) -> Vec<usize> {
-        self.numeric.iter().copied().filter(|&column| !self.is_bookkeeping(column)).collect()
+    pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.body.iter().map(move |&row| self.grid.cell(row, column))
     }
 
-    /// All the numeric columns, the measured ones first.
-    pub fn by_preference(&self) -> Vec<usize> {
-        let mut columns = self.numeric.clone();
-        columns.sort_by_cached_key(|&column| self.is_bookkeeping(column));
-        columns
+    /// A row's line in the source.
+    pub(super) fn line(&self, row: usize) -> usize {
+        self.grid.line(self.body[row])
     }
 
-    fn is_bookkeeping(&self, column: usize) -> bool {
-        const NAMES: &[&str] = &[
-            "id",
-            "index",
-            "idx",
-            "no",
-            "nr",
-            "obs",
-            "row",
-            "unnamed",
-            "year",
-            "month",
-            "date",
-            "timestamp",
-            "jahr",
-            "datum",
-            "序号",
-            "编号",
-            "学号",
-            "年份",
-            "年",
-            "日期",
-        ];
-        let name = self.names[column].to_lowercase();
-        let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-        let is_named_so =
-            matches!(words[..], [only] if NAMES.contains(&only)) || matches!(words[..], [.., "id" | "date"]);
-        let cells = self.body.clone().take(200).map(|row| self.grid.cell(row, column)).filter(|cell| is_number(cell));
-        let is_date = |cell: &str| {
-            cell.parse::<u32>()
-                .is_ok_and(|n| (1800..2200).contains(&(n / 10_000)) && n / 100 % 100 <= 12 && n % 100 <= 31)
-        };
-        let is_whole = cells.clone().all(|cell| cell.trim_end_matches(".0").bytes().all(|byte| byte.is_ascii_digit()));
-        let first_length = cells.clone().next().map_or(0, str::len);
-        let is_serial = (matches!(words[..], [.., "no" | "nr" | "number" | "code"] | ["id", ..])
-            || ["nummer", "号"].iter().any(|ending| name.ends_with(ending)))
-            && first_length > 3
-            && cells.clone().all(|cell| cell.len() == first_length);
-        ((is_named_so || is_serial || (column == 0 && self.has_row_labels)) && is_whole)
-            || cells.clone().all(is_date)
-            || cell::count_up(cells)
+    pub(super) fn lines_where(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        (0..self.rows()).filter(|&row| is_wanted(row)).map(|row| self.line(row)).collect()
     }
 }
 
 /// The start of a row, for a message.
 pub(super) fn quote(grid: &Grid, row: usize) -> String {
     grid.filled(row).take(12).collect::<Vec<_>>().join(" ").chars().take(60).collect()
+}
+
+/// The header's cells, each over its own column.
+fn names_over<'a>(
+    grid: &'a Grid,
+    header: usize,
+    body: &Range<usize>,
+    bulk: &Bulk,
+    separator: Separator,
+) -> Vec<&'a str> {
+    let mut names: Vec<&str> = grid.cells(header).take(MOST_COLUMNS).collect();
+    let is_labelled = || !bulk.numeric.contains(&0) || are_row_numbers(grid, body);
+    let could_be_cut = |column: usize| {
+        body.clone().take(200).all(|row| is_number(&[grid.cell(row, column - 1), grid.cell(row, column)].join(",")))
+    };
+    let cuts_numbers = || separator == Separator::Comma && (1..bulk.width).any(could_be_cut);
+    if names.len() + 1 == bulk.width && is_labelled() && !cuts_numbers() {
+        // R and pandas print no name over the row labels.
+        names.insert(0, "");
+    } else if separator == Separator::Spaces && names.len() == bulk.width + 1 && names[0].ends_with(':') {
+        // As in "Data:  y  x".
+        names.remove(0);
+    }
+    if separator == Separator::Spaces && names.len() != bulk.width { Vec::new() } else { names }
 }
 
 /// Whole and distinct, in any order: the table may have been sorted, filtered or sampled.

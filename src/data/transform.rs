@@ -17,6 +17,11 @@ words! {
 }
 
 impl Transform {
+    /// Whether the result depends on the order of the rows.
+    pub fn follows_time(self) -> bool {
+        matches!(self, Self::Differences | Self::LogReturns)
+    }
+
     pub fn apply(self, frame: &mut Frame) -> Outcome<()> {
         match self {
             Self::None => {}

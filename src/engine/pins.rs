@@ -5,15 +5,26 @@ use std::sync::Arc;
 use super::{Board, Placed};
 use crate::figure::{Figure, Ink, Mark, Shape};
 use crate::msg;
+use crate::study::keys::STUDY;
 
 #[derive(Clone, Default)]
 pub struct Pins(Vec<Placed>);
+
+/// A study's axes name its measure, but not what that is measured on.
+fn has_same_target(pinned: &Placed, current: &Placed) -> bool {
+    let mut targets = current.scene.lab_or_first().all_settings().filter(|setting| setting.chooses_target);
+    targets.all(|setting| pinned.scene.written(setting) == current.scene.written(setting))
+        || !current.scene.lenient_settings().get(&STUDY)
+}
 
 /// The axes' labels name the column, its transform and the derivative.
 fn suits(pinned: &Placed, current: &Placed) -> bool {
     let has_same_axes =
         pinned.figure.x.label == current.figure.x.label && pinned.figure.y.label == current.figure.y.label;
-    has_same_axes && pinned.scene.is_like(&current.scene) && pinned.scene.has_same_data(&current.scene)
+    has_same_axes
+        && has_same_target(pinned, current)
+        && pinned.scene.is_like(&current.scene)
+        && pinned.scene.has_same_data(&current.scene)
 }
 
 fn ghost(mark: &Mark) -> Option<Mark> {

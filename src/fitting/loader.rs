@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Computation, Context, Dataset, Memo, Truth};
 use crate::data::keys::{self, EDITS, LAYOUT, SHEET, SIZE, SOURCE, Source, TRANSFORM};
-use crate::data::{Answers, Dialect, Frame, Layout, Selection, Supplied, Table, Transform, edit};
+use crate::data::{Answers, Dialect, Frame, Hidden, Layout, Selection, Supplied, Table, Transform, edit};
 use crate::report::{Preview, Report};
 use crate::setting::Settings;
 use crate::stats::random::Streams;
@@ -63,7 +63,7 @@ impl Loader {
             Source::Example(example) => {
                 let source =
                     TableSource { id: example.id.to_owned(), sheet: String::new(), dialect: Dialect::default() };
-                self.read(settings, source, example.csv, report.preview.insert(Preview::default()))?
+                self.read(settings, source, example.csv, &Hidden::default(), report.preview.insert(Preview::default()))?
             }
             Source::Own => {
                 let preview = report.preview.insert(Preview::default());
@@ -72,8 +72,8 @@ impl Loader {
                 let sheet = own.document.sheet(&settings.get(&SHEET))?;
                 preview.sheet.clone_from(&sheet.name);
                 let source =
-                    TableSource { id: own.id.clone(), sheet: sheet.name.clone(), dialect: keys::dialect(settings) };
-                self.read(settings, source, &sheet.text, preview)?
+                    TableSource { id: own.id.clone(), sheet: sheet.name.clone(), dialect: keys::dialect(settings)? };
+                self.read(settings, source, &sheet.text, &sheet.hidden, preview)?
             }
         };
         report.value("data.n", data.values().len() as f64);
@@ -99,9 +99,10 @@ impl Loader {
         settings: &Settings,
         source: TableSource,
         text: &str,
+        hidden: &Hidden,
         preview: &mut Preview,
     ) -> Outcome<Rc<Dataset>> {
-        let table = self.tables.get(Parsed { source: source.clone() }, || Table::read(text, source.dialect));
+        let table = self.tables.get(Parsed { source: source.clone() }, || Table::read(text, hidden, &source.dialect));
         let table = match &*table {
             Ok(table) => table,
             Err(error) if error.setting.is_none() => return Err(error.clone().beside(&SOURCE)),
@@ -125,7 +126,11 @@ pub fn generate(settings: &Settings, truth: Truth, streams: Streams) -> Outcome<
 }
 
 fn select(settings: &Settings, table: &Table, selection: &Selection) -> Outcome<Dataset> {
-    let (frame, notices) = table.frame(selection, &Answers::of(settings))?;
+    let answers = Answers::of(settings);
+    let (mut frame, notices) = table.frame(selection, &answers)?;
+    if settings.get(&TRANSFORM).follows_time() {
+        frame = table.in_order_of_time(frame, selection.variable, &answers)?;
+    }
     let could_be_list = table.rows() == 1 && table.numeric.len() > 1;
     let offer_list = |error: Note| error.offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))]);
     let adjusted = Adjustments::of(settings).apply(frame);

@@ -1,7 +1,10 @@
 //! The file reader as a wasm module of its own, so that the page loads it only when a file is opened.
 
-/// Returns an `Outcome<Document>` in postcard's encoding.
+/// Takes the user's region on a line of its own, and then the file. Returns an `Outcome<Document>` in postcard's encoding.
 #[wasm_bindgen::prelude::wasm_bindgen]
-pub fn answer(bytes: &[u8]) -> Vec<u8> {
-    postcard::to_stdvec(&estimator_lab::data::file::read(bytes)).expect("a document serialises")
+pub fn answer(request: &[u8]) -> Vec<u8> {
+    let line_end = request.iter().position(|&byte| byte == b'\n').expect("the page sends a region");
+    let region = str::from_utf8(&request[..line_end]).unwrap_or_default();
+    let document = estimator_lab::data::file::read(&request[line_end + 1..], region);
+    postcard::to_stdvec(&document).expect("a document serialises")
 }

@@ -2,7 +2,8 @@
 
 use super::page::is_axis_key;
 use super::{Mode, PageKey, Scene};
-use crate::data::keys::{EDITS, SHEET, SOURCE, Source, TRANSFORM};
+use crate::data::edit;
+use crate::data::keys::{EDITS, SEED, SHEET, SOURCE, Source, TRANSFORM};
 use crate::setting::{Group, Scope};
 use crate::study::keys::STUDY;
 use crate::text::Change;
@@ -15,7 +16,9 @@ impl Scene {
             let Some(setting) = self.lab_or_first().setting(&change.key) else { continue };
             let written = self.written(setting);
             let is_same = written == change.value || (written == setting.default && in_use.contains(change));
-            if !is_same && setting.replaces > widest {
+            // With given data the seed only drives the samplers.
+            let keeps_points = setting.key == SEED.key && self.lenient_settings().get(&SOURCE) != Source::Generated;
+            if !is_same && !keeps_points && setting.replaces > widest {
                 widest = setting.replaces;
             }
         }
@@ -70,22 +73,35 @@ impl Scene {
         self.reset_for(Scope::Source).with(changes)
     }
 
+    /// With the sheet and the columns that the lab took written out.
+    pub fn stating(&self, in_use: &[Change]) -> Self {
+        self.clone().with(in_use.iter().filter(|change| self.text(&change.key).is_none()).cloned())
+    }
+
+    /// Edits count rows, which may have moved unless the text is the very same.
+    pub(super) fn on_other_text(self, id: &str) -> Self {
+        let edits = (self.own_data() != Some(id)).then(|| EDITS.reset());
+        self.with(edits).naming_data(id)
+    }
+
     /// For data that stand in for the scene's own: a corrected text, or what a shared link was made without. The scenes
     /// to try on them, from the one that keeps the most.
     pub fn on_same_table(&self, id: &str, in_use: &[Change]) -> [Self; 2] {
-        let unnamed = in_use.iter().filter(|change| self.text(&change.key).is_none());
-        // Edits count rows, which may have moved.
-        let same = self.clone().with(unnamed.cloned()).with([EDITS.reset()]).naming_data(id);
+        let same = self.stating(in_use).on_other_text(id);
         let mut saved_otherwise = same.clone().with([SHEET.reset()]);
         let lab = self.lab_or_first();
         saved_otherwise.retain(|key| lab.setting(key).is_none_or(|setting| setting.group != Group::Reading));
         [same, saved_otherwise]
     }
 
-    /// For sharing. Edited points are data too, so without the user's data they stay behind.
+    /// Whether it has points that were added or moved among the user's data, and are data too.
+    pub fn has_private_edits(&self) -> bool {
+        self.own_data().is_some() && edit::hold_values(self.written(&EDITS))
+    }
+
     pub fn to_share(&self, includes_data: bool) -> Self {
         let left_out =
-            if includes_data { Some(PageKey::DataId.reset()) } else { self.own_data().map(|_| EDITS.reset()) };
+            if includes_data { Some(PageKey::DataId.reset()) } else { self.has_private_edits().then(|| EDITS.reset()) };
         self.spelled_out().with([PageKey::Mode.reset()]).with(left_out)
     }
 }

@@ -96,6 +96,14 @@ impl Places {
         self.on_data.last()?.own_data()
     }
 
+    /// A corrected text takes over where every lab was left on the earlier one.
+    pub fn follow_correction(&mut self, earlier: &str, corrected: &str) {
+        let on_earlier = self.on_data.iter().filter(|scene| scene.own_data() == Some(earlier));
+        let moved: Vec<Scene> = on_earlier.map(|scene| scene.clone().on_other_text(corrected)).collect();
+        self.forget_data(corrected);
+        self.on_data.extend(moved);
+    }
+
     pub fn forget_data(&mut self, id: &str) {
         self.on_data.retain(|scene| scene.own_data() != Some(id));
     }

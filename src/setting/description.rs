@@ -120,6 +120,8 @@ pub struct Setting {
     pub replaces: Option<Scope>,
     /// It goes back to its default when this much of the data is replaced, or more.
     pub follows: Option<Scope>,
+    /// Whether it says what is estimated, so that results under two of its values cannot be compared.
+    pub chooses_target: bool,
     /// The figure to watch while it changes, where that is not the main one.
     pub figure: Option<&'static str>,
 }

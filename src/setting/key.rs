@@ -58,6 +58,7 @@ const fn describe(key: &'static str, default: &'static str, kind: Kind, control:
         can_vary: |_| true,
         is_factor: matches!(kind, Kind::Number(_) | Kind::Family(_)),
         replaces: None,
+        chooses_target: false,
         follows: if is_in_data_units { Some(Scope::Values) } else { None },
         figure: None,
     }
@@ -260,6 +261,11 @@ impl<T> Key<T> {
 
     pub const fn following(mut self, scope: Scope) -> Self {
         self.setting.follows = Some(scope);
+        self
+    }
+
+    pub const fn choosing_the_target(mut self) -> Self {
+        self.setting.chooses_target = true;
         self
     }
 

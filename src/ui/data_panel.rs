@@ -165,7 +165,8 @@ fn kept(store: DataStore, intake: Intake, id: Memo<String>) -> AnyView {
         let mut options: Vec<Choice> =
             store.listed().into_iter().map(|kept| Choice::new(&kept.id, kept.name)).collect();
         if options.iter().all(|option| option.value != id.get()) {
-            options.insert(0, Choice::new(&id.get(), "–".to_owned()));
+            let superseded = store.name_of(&id.get()).map(|name| say(&msg!("ui.before-correction", name)));
+            options.insert(0, Choice::new(&id.get(), superseded.unwrap_or_else(|| "–".to_owned())));
         }
         options
     });

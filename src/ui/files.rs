@@ -41,7 +41,7 @@ pub async fn read(file: web_sys::File) -> Outcome<Document> {
     }
     check_size((file.size() / 2.0) as usize)?;
     let text = text_of(&file).await.ok_or_else(|| note!("unreadable-file"))?;
-    Ok(Document { sheets: vec![Sheet { name: String::new(), text }] })
+    Ok(Document { sheets: vec![Sheet { text, ..Sheet::default() }] })
 }
 
 /// The byte-order mark makes Excel read names in any script.

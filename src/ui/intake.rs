@@ -194,7 +194,11 @@ impl Intake {
         let name = arrival.file_name.clone().or(inherited).unwrap_or_else(|| own.document.nickname());
         if self.is_last(arrival.choice) {
             let is_awaited = self.awaits_data().await;
-            self.keep(&own, &name, corrected.filter(|&id| id != own.id)).await;
+            let superseded = corrected.filter(|&id| id != own.id);
+            self.keep(&own, &name, superseded).await;
+            if let Some(earlier) = superseded {
+                self.scene.edit_places(|places| places.follow_correction(earlier, &own.id));
+            }
             self.show(&own, arrival.choice, is_awaited || corrected.is_some()).await;
         }
         Ok(())

@@ -69,19 +69,22 @@ pub fn panel(scene: SceneState, store: DataStore) -> AnyView {
         document.try_set(sheet.map(|sheet| Document { sheets: vec![sheet] }));
     });
     let included = move || if includes_data.get() { document.get() } else { None };
+    // Without its columns' names, a link would put its priors on the first column of any table.
+    let shared = move || scene.get().stating(&if document.with(Option::is_some) { scene.in_use() } else { Vec::new() });
     let consent = move || {
         let choice =
             checkbox(t("ui.include-data").into_any(), includes_data.into(), move |is_on| includes_data.set(is_on));
         let meaning = saying(move || msg!(if includes_data.get() { "ui.data-included" } else { "ui.data-left-out" }));
-        group("", [choice, paragraph("help", meaning)])
+        let loses_edits = move || !includes_data.get() && scene.get().has_private_edits();
+        group("", [choice, paragraph("help", meaning), when(loses_edits, || paragraph("note", t("ui.edits-left-out")))])
     };
     let save = button("save-scene").on(move || {
-        let file = SceneFile::write(&scene.now().to_share(included().is_some()), included());
+        let file = SceneFile::write(&untrack(shared).to_share(included().is_some()), included());
         host().save("estimator-lab-scene.json", "application/json", &file);
     });
     let parts = [
         when(move || document.with(Option::is_some), consent),
-        dynamic(move || links(&scene.get(), included().as_ref())),
+        dynamic(move || links(&shared(), included().as_ref())),
         group("choice", [save, paragraph("help", t("ui.save-scene.about"))]),
     ];
     group("controls", parts)

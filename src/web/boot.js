@@ -1,7 +1,7 @@
 // Starts the page, and gives it what is simpler to say in JavaScript. src/ui/host.rs is the other end.
 (() => {
   /** @type {{ version: string, isSingleFile: boolean, sources: Record<string, string> }} */
-  const { isSingleFile, sources } = JSON.parse(document.getElementById("manifest")?.textContent ?? "");
+  const { isSingleFile, sources } = JSON.parse(document.getElementById("manifest")?.textContent ?? "us");
 
   /** The one way to anything that loads later. @param {string} name */
   async function load(name) {
@@ -22,6 +22,12 @@
     const href = URL.createObjectURL(blob);
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  /** Where the user's files were probably saved. Browsers everywhere list American English, so it comes last. */
+  function region() {
+    const regions = navigator.languages.map((language) => new Intl.Locale(language).maximize().region);
+    return regions.find((region) => region && region !== "US")?.toLowerCase() ?? "";
   }
 
   async function start() {
@@ -49,7 +55,7 @@
        * @param {[string, WebAssembly.Module]} program @param {Blob | Uint8Array<ArrayBuffer>} file
        */
       async readFile(program, file) {
-        const bytes = new Uint8Array(await new Blob([file]).arrayBuffer());
+        const bytes = new Uint8Array(await new Blob([`${region()}\n`, file]).arrayBuffer());
         const worker = new DisposableWorker(...program);
         return worker.send(bytes).finally(() => worker.discard());
       },

@@ -25,7 +25,7 @@ for (const colorScheme of ["light", "dark"]) {
       await lab.open("lab=density");
       await lab.paste("x\n1\noops\n3\n4\nNA");
       await expectNoViolations(page);
-      await lab.press("Leave out such rows (1)");
+      await lab.press("Leave out such rows (1 in all: 3)");
       await lab.press("Edit points");
       await expectNoViolations(page);
       for (const name of ["Share", "Export", "Density: axes, files and table"]) {

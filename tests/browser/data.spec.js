@@ -13,7 +13,7 @@ test("a bad cell is named, one click leaves it out, and the preview shows what w
   await lab.open();
   await lab.paste("id\t<b>mass</b>\n1\t1.5\n2\t12.5.1\n3\tNA\n4\t4\n5\t9\n6\t2");
   await expect(page.locator(".alert")).toContainText("Row 3 of column <b>mass</b> holds “12.5.1”");
-  await lab.press("Leave out such rows (1)");
+  await lab.press("Leave out such rows (1 in all: 3)");
   await expect(page.locator(".preview")).toContainText("4 of 6 rows used");
   await expect(page.locator(".preview th.chosen")).toHaveText("<b>mass</b>");
   await expect(page.locator(".notices")).toContainText("missing value: 1");
@@ -94,4 +94,31 @@ test("data kept by version 1 open, and can be deleted", async ({ lab, page }) =>
   await lab.press("Delete these data from this browser");
   await lab.open("data=own&data.id=0123");
   await expect(page.locator(".alert")).toContainText("not in this browser");
+});
+
+test("a doubtful code and a doubtful total are asked about, and the answers can be seen and taken back", async ({ lab, page }) => {
+  await lab.open();
+  await lab.paste("day,temp\na,14.1\nb,-999\nc,9.1\nd,25.3\ne,11.5");
+  await expect(page.locator(".alert")).toContainText("in these rows: 3");
+  await lab.press("Missing: leave them out (1)");
+  expect((await lab.results()).values["data.mean"]).toBeCloseTo(15, 9);
+  await expect(page.locator("[data-key='missing.columns']")).toContainText("temp");
+  await lab.paste("days\n1\n2\n3\n4\n5\n15");
+  await lab.press("Data: use them");
+  expect((await lab.results()).values["data.n"]).toBe(6);
+  await lab.byId("set-skip").fill("2, 3");
+  await page.keyboard.press("Enter");
+  await lab.settled();
+  expect((await lab.results()).values["data.n"]).toBe(4);
+});
+
+test.describe("in a Chinese browser", () => {
+  test.use({ locale: "zh-CN" });
+
+  test("a two-character header in GBK is read", async ({ lab }) => {
+    await lab.open("lang=en");
+    const buffer = Buffer.concat([Buffer.from("b3c9bca8", "hex"), Buffer.from("\n170\n165\n181\n")]);
+    await lab.openFile({ name: "marks.csv", mimeType: "text/csv", buffer });
+    await expect(lab.byId("set-x")).toHaveValue("成绩");
+  });
 });

@@ -68,6 +68,21 @@ test("pins go when the figure shows another quantity or other data", async ({ la
   await expect(lab.button("Pin")).toHaveAttribute("aria-pressed", "false");
 });
 
+test("a study's pins go with another derivative", async ({ lab }) => {
+  await lab.open("lab=density&deriv=1&study=true&study.reps=5&study.sweep=n&study.values=50,100");
+  await lab.press("Pin");
+  await lab.press("2");
+  await expect(lab.button("Pin")).toHaveAttribute("aria-pressed", "false");
+});
+
+test("a figure left over from other data cannot be edited", async ({ lab }) => {
+  await lab.open("lab=density&n=20");
+  await lab.press("Edit points");
+  await lab.paste("income;height\n1,250;1.725\n2,500;1.650\n3,750;1.810");
+  await lab.figure("density").locator("canvas").first().click({ force: true, position: { x: 200, y: 200 } });
+  expect(lab.link()).not.toContain("edits");
+});
+
 test("a paste wins over a file that was opened before it and is read after it", async ({ lab, page }) => {
   let release;
   const held = new Promise((resolve) => (release = resolve));

@@ -27,6 +27,8 @@ function fullInk() {
 function shows(text, value) {
   const [mantissa, exponent = 0] = text.split("e");
   const lastDigit = 10 ** (Number(exponent) - (mantissa.split(".")[1]?.length ?? 0));
+  // A Monte Carlo error has two digits, even where that takes zeros, as in 530000.
+  if (Number(text) === Number(value.toPrecision(2))) return true;
   return Math.abs(Number(text) - value) <= Math.max(lastDigit, 1e-3 * Math.abs(value));
 }
 

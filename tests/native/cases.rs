@@ -9,7 +9,9 @@ use serde_json::Value;
 use crate::support::{assert_near, path, read};
 
 fn faults(expect: &Value, report: &Value) -> Vec<String> {
-    if expect["error"] != report["error"]["code"] {
+    if expect["or_asks"] == true && report["error"]["code"] == "ambiguous-format" {
+        return Vec::new();
+    } else if expect["error"] != report["error"]["code"] {
         return vec![format!("expected {}, got {}", expect["error"], report["error"])];
     }
     let mut found = Vec::new();
@@ -40,7 +42,7 @@ fn check(suite: &str) {
     let cases: Vec<Value> = serde_json::from_str(&read(&format!("tests/cases/{suite}.json"))).unwrap();
     let failures = cases.iter().flat_map(|case| {
         let bytes = std::fs::read(path("tests/cases/data").join(case["file"].as_str().unwrap())).unwrap();
-        let report = native::run(case["link"].as_str().unwrap(), Some(file::read(&bytes).unwrap()));
+        let report = native::run(case["link"].as_str().unwrap(), Some(file::read(&bytes, "us").unwrap()));
         faults(&case["expect"], &report.results(&Catalogue::english()))
             .into_iter()
             .map(|fault| format!("{}: {fault}\n", case["name"]))
@@ -67,6 +69,16 @@ fn density() {
 #[test]
 fn input() {
     check("input");
+}
+
+#[test]
+fn files() {
+    check("files");
+}
+
+#[test]
+fn sheet() {
+    check("sheet");
 }
 
 #[test]

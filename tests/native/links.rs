@@ -76,6 +76,6 @@ fn every_count_has_a_limit() {
     }
     assert_eq!(run(&format!("at={}", ["1"; 5001].join(","))).code(), "bad-setting");
     let bomb =
-        Document { sheets: vec![estimator_lab::data::Sheet { name: String::new(), text: "0".repeat(100_000_001) }] };
+        Document { sheets: vec![estimator_lab::data::Sheet { text: "0".repeat(100_000_001), ..Default::default() }] };
     assert_eq!(Document::unpack(&bomb.pack()).unwrap_err().code(), "too-large");
 }

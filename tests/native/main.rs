@@ -5,6 +5,7 @@ mod awkward;
 mod calibration;
 mod cases;
 mod density;
+mod doubts;
 mod engine;
 mod experiments;
 mod figures;

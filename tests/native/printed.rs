@@ -35,7 +35,7 @@ fn names_over_values_are_not_the_data() {
 }
 
 #[test]
-fn a_mean_under_a_blank_row_is_not_the_data() {
-    all_read_as(&[71.0, 64.0, 88.0, 59.0, 90.0], &["Score\n71\n64\n88\n59\n90\n\n74.4\n13.99", "71\n64\n88\n59\n\n90"]);
+fn a_blank_row_does_not_make_a_value_a_mean() {
+    all_read_as(&[71.0, 64.0, 88.0, 59.0, 90.0], &["71\n64\n88\n59\n\n90"]);
     all_read_as(&[4.0, 6.0, 3.0, 7.0, 5.0], &["4\n6\n3\n7\n\n5"]);
 }

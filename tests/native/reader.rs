@@ -19,6 +19,10 @@ pub fn values_in(link: &str, document: Document) -> Outcome<Vec<f64>> {
     Ok(csv.lines().skip(1).flat_map(|line| line.split(',')).map(|cell| cell.parse().unwrap()).collect())
 }
 
+pub fn open(bytes: &[u8]) -> Outcome<Document> {
+    file::read(bytes, "us")
+}
+
 pub fn values(link: &str, text: &str) -> Result<Vec<f64>, String> {
     values_in(link, Document::from_text(text.to_owned()).unwrap()).map_err(|error| error.code().to_owned())
 }
@@ -123,10 +127,6 @@ fn numbers_in_every_dress() {
             "x\n'1234.5\n0.25-\n\u{200B}7",
         ],
     );
-    all_read_as(
-        &[10.0, 12.0, 15.0, 11.0, 9.0],
-        &["x\n10\n12\n15\n11\n9\n\n57", "a,10\nb,12\nc,15\nd,11\ne,9\nAll cities,57"],
-    );
     all_read_as(&[1.2, 0.435, 3.25], &["x\n1,2\n0,435\n3,25", "1,2\n0,435\n3,25"]);
     all_read_as(&[1.234, 2.345, 7.125], &["1.234\n2.345\n7.125", "a;b\n1,234;0,5\n2,345;1,5\n7,125;9"]);
     all_read_as(&[1234567.0, 950.0, 12000.0], &["x\n1,234,567\n950\n12,000", "x\n12,34,567\n950\n12,000"]);
@@ -206,7 +206,7 @@ fn transforms_and_edits() {
     assert_eq!(values("edits=drop(3)", text).unwrap_err(), "bad-setting");
 }
 
-fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
+pub fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, content: &str| {
         archive.start_file(name, zip::write::SimpleFileOptions::default().compression_level(Some(1))).unwrap();
@@ -227,8 +227,8 @@ fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
     let linked =
         each(&|i, _| format!(r#"<Relationship Id="r{i}" Type="{KINDS}/worksheet" Target="worksheets/{i}.xml"/>"#));
     add("xl/_rels/workbook.xml.rels", &format!("<Relationships>{linked}</Relationships>"));
-    for (i, (_, rows)) in sheets.iter().enumerate() {
-        add(&format!("xl/worksheets/{}.xml", i + 1), &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"));
+    for (i, (_, content)) in sheets.iter().enumerate() {
+        add(&format!("xl/worksheets/{}.xml", i + 1), &format!("<worksheet>{content}</worksheet>"));
     }
     archive.finish().unwrap().into_inner()
 }
@@ -238,7 +238,7 @@ fn cells(column: &str, values: &[&str]) -> String {
         Ok(_) => format!(r#"<row r="{row}"><c r="{column}{row}"><v>{value}</v></c></row>"#),
         Err(_) => format!(r#"<row r="{row}"><c r="{column}{row}" t="inlineStr"><is><t>{value}</t></is></c></row>"#),
     };
-    values.iter().zip(3..).map(cell).collect()
+    format!("<sheetData>{}</sheetData>", values.iter().zip(3..).map(cell).collect::<String>())
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn workbooks_offer_their_sheets_and_keep_their_row_numbers() {
         ("First", cells("C", &["x", "1.234", "2.345", "7"])),
         ("Second", cells("A", &["x", "5", "oops", "6", "8"])),
     ];
-    let document = file::read(&workbook(&sheets.each_ref().map(|(name, rows)| (*name, rows.as_str())))).unwrap();
+    let document = open(&workbook(&sheets.each_ref().map(|(name, rows)| (*name, rows.as_str())))).unwrap();
     assert_eq!(values_in("", document.clone()).unwrap(), [1.234, 2.345, 7.0]);
     assert!(native::run("sheet=Second", Some(document.clone())).complaint().starts_with("Row 5 "));
     assert_eq!(native::run("sheet=Third", Some(document)).code(), "bad-setting");
@@ -261,6 +261,6 @@ fn each_limit_is_refused_by_name() {
     assert!(paste("", &"1\n2\n".repeat(1_000_001)).complaint().contains("2,000,000 rows"));
     assert_eq!(paste("", &"1.5, 2.5, ".repeat(600)).number("data.n"), 1200.0);
     let blank = " ".repeat(MOST_BYTES + 1);
-    assert_eq!(file::read(blank.as_bytes()).unwrap_err().code(), "too-large");
-    assert_eq!(file::read(&workbook(&[("Bomb", &blank)])).unwrap_err().code(), "too-large");
+    assert_eq!(open(blank.as_bytes()).unwrap_err().code(), "too-large");
+    assert_eq!(open(&workbook(&[("Bomb", &blank)])).unwrap_err().code(), "too-large");
 }

@@ -1,13 +1,13 @@
 //! Random tables in random dialects read back as they were written, and nothing at all makes the readers panic.
 
-use estimator_lab::data::{Document, file};
+use estimator_lab::data::Document;
 use estimator_lab::engine::native;
 use estimator_lab::scene::Scene;
 use estimator_lab::scene::SceneFile;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::reader::values_in;
+use crate::reader::{open, values_in};
 use crate::support::{path, read, seeded};
 
 #[derive(Clone, Debug)]
@@ -108,7 +108,7 @@ proptest! {
         let header = label("site".to_owned()).chain(["größe", "b", "c"][..columns].iter().map(|name| name.to_string())).collect();
         let rows = cells.chunks_exact(columns).enumerate().map(|(i, row)| label(format!("plot {i}")).chain(row.iter().cloned()).collect());
         let expected: Vec<f64> = expected.chunks_exact(columns).map(|row| row[0]).collect();
-        let document = file::read(&dialect.write(&std::iter::once(header).chain(rows).collect::<Vec<_>>())).unwrap();
+        let document = open(&dialect.write(&std::iter::once(header).chain(rows).collect::<Vec<_>>())).unwrap();
         match values_in("x=größe", document.clone()) {
             // Dots alone are decimal marks, so 1.234 for a thousand and more is beyond telling.
             Ok(_) if dialect.marks == (",", ".") && dialect.decimals == 0 && scale < 1e6 => {}
@@ -133,7 +133,7 @@ proptest! {
         let mut workbook = std::fs::read(path("tests/cases/data/workbook.xlsx")).unwrap();
         damage.into_iter().for_each(|(at, byte)| workbook[at] = byte);
         for bytes in [bytes, workbook] {
-            let outcome = file::read(&bytes).and_then(|document| values_in("", document));
+            let outcome = open(&bytes).and_then(|document| values_in("", document));
             prop_assert!(outcome.map_or_else(|error| !error.code().is_empty(), |values| values.len() >= 2));
         }
     }

@@ -127,6 +127,27 @@ fn data_that_stand_in_keep_the_columns_and_priors() {
 }
 
 #[test]
+fn dropped_points_are_shared_without_the_data_and_other_edits_are_not() {
+    let shared = |edits: &str| Scene::parse(&format!("data=own&data.id=a&edits={edits}")).to_share(false);
+    assert_eq!(shared("drop(3)").on_same_table("a", &[])[0].text("edits"), Some("drop(3)"));
+    assert_eq!(shared("drop(3);add(58)").text("edits"), None);
+}
+
+#[test]
+fn another_seed_keeps_the_edits_of_given_data() {
+    let scene = Scene::parse("data=nile&edits=move(3,9)");
+    assert_scene(&scene.changed(changes("seed=2"), &[]), "data=nile&edits=move(3,9)&seed=2");
+}
+
+#[test]
+fn a_correction_keeps_the_settings_of_the_other_labs() {
+    let mut places = visited(&["data=own&data.id=a&x=h&kernel.bw=2", "lab=laplace&data=own&data.id=a&x=h"]);
+    places.follow_correction("a", "b");
+    places.note(&Scene::parse("lab=laplace&data=own&data.id=b&x=h"), &[]);
+    assert_scene(&places.in_lab(&density::LAB, &Scene::default(), |_| true), "data=own&data.id=b&x=h&kernel.bw=2");
+}
+
+#[test]
 fn a_result_belongs_to_the_scene_however_that_is_spelled_or_shown() {
     let computed = |link: &str| Scene::parse(link).to_compute();
     assert_eq!(computed("n=200&mode=present&lang=zh&view.density.y=0,1"), computed("v=1&lab=density"));
@@ -152,7 +173,7 @@ fn an_answer_holds_for_its_own_column_only() {
 
 #[test]
 fn a_sheet_s_name_may_end_in_a_space() {
-    let sheet = |name: &str, text: &str| Sheet { name: name.to_owned(), text: text.to_owned() };
+    let sheet = |name: &str, text: &str| Sheet { name: name.to_owned(), text: text.to_owned(), ..Sheet::default() };
     let workbook = Document { sheets: vec![sheet("Data", "1\n2\n6"), sheet("Data ", "10\n20\n60")] };
     let mean = |link: &str| native::run(link, Some(workbook.clone())).number("data.mean");
     assert_eq!((mean("sheet=Data"), mean("sheet=Data%20")), (3.0, 30.0));
@@ -162,6 +183,8 @@ fn a_sheet_s_name_may_end_in_a_space() {
 fn a_correction_keeps_most_of_the_text() {
     let text = |text: &str| Document::from_text(text.to_owned()).unwrap();
     assert!(text("a,b\n1,20\n3,4\n5,6").is_correction_of(&text("a,b\n1,2o\n3,4\n5,6")));
+    assert!(text("x 1 2 3 9 4 5 6 7 8").is_correction_of(&text("x 1 2 3 4 5 6 7 8")));
+    assert!(!text("rating 5 4 4 3 1 2 3 5 2 3").is_correction_of(&text("score 1 2 3 4 5 3 2 4 3 3")));
     assert!(!text("a,b\n7,8\n9,10").is_correction_of(&text("a,b\n1,2\n3,4\n5,6")));
 }
 

@@ -35,8 +35,11 @@ impl Derivative {
 const ANY: Quantity = Quantity::real(0.0, 1.0);
 
 static SHOWN: Key<String> = SHOW.defaulting("kernel");
-pub static DERIVATIVE: Key<Derivative> =
-    Key::choice("deriv").shown_as(Control::Segments).offered_as_factor(true).watched_on(DERIVATIVE_FIGURE);
+pub static DERIVATIVE: Key<Derivative> = Key::choice("deriv")
+    .shown_as(Control::Segments)
+    .offered_as_factor(true)
+    .choosing_the_target()
+    .watched_on(DERIVATIVE_FIGURE);
 pub static LOWER: Key<Tuned<BoundRule>> =
     Key::tuned("lower", Quantity::real(-0.5, 0.0).in_units(Unit::Location)).folded();
 pub static UPPER: Key<Tuned<BoundRule>> =

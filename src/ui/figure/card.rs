@@ -60,7 +60,9 @@ fn summary(view: View) -> Memo<String> {
 pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, role: Role) -> AnyView {
     let view = View::new(scene, results, id.clone(), role);
     let id = StoredValue::new(id);
-    let is_editable = move || view.has(|figure| figure.editable.is_some());
+    // A figure that was left over from other data would lend its scale to a new point.
+    let is_left_over = move || view.results.error().is_some() && id.with_value(|id| view.results.is_figure_stale(id));
+    let is_editable = move || view.has(|figure| figure.editable.is_some()) && !is_left_over();
     effect(move || (view.is_editing.get() && !is_editable()).then(|| view.is_editing.set(false)));
     let title = view.says(|figure| figure.title.clone());
     let edit = move || {

@@ -1,0 +1,49 @@
+//! Numbers that stand for missing values, such as −999: those that the user declares, and those that look like it.
+
+use crate::stats::numeric::extent;
+
+/// What the setting `missing` declares.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Codes {
+    /// That there are none, so that nothing need be asked.
+    pub are_denied: bool,
+    texts: Vec<String>,
+    values: Vec<f64>,
+}
+
+impl Codes {
+    pub fn parse(list: &str) -> Self {
+        if list.trim() == "none" {
+            return Self { are_denied: true, ..Self::default() };
+        }
+        let texts: Vec<String> = list.split([',', '，']).map(|code| code.trim().to_owned()).collect();
+        let numbers = texts.iter().filter_map(|code| super::cell::parse(code, super::DecimalMark::Dot));
+        Self { are_denied: false, values: numbers.map(|number| number.value).collect(), texts }
+    }
+
+    pub fn include(&self, text: &str, value: Option<f64>) -> bool {
+        match value {
+            Some(value) => self.values.contains(&value),
+            None => self.texts.iter().any(|code| code == text),
+        }
+    }
+}
+
+/// All nines, as in 99, −9, −999 and 999.9, or the least 16-bit integer. A plain 9 is too common a value.
+fn is_usual_code(value: f64) -> bool {
+    let is_all_nines = || value.abs().to_string().bytes().all(|byte| b"9.".contains(&byte));
+    let may_be = (value <= -9.0 || value >= 99.0) && value.abs().trunc() % 10.0 == 9.0;
+    (may_be && is_all_nines()) || value == -32768.0
+}
+
+/// The usual codes among `values` that are out of keeping with the rest: farther off than the rest are wide, or
+/// negative where nothing else is.
+pub fn suspects(values: &[f64]) -> Vec<f64> {
+    let (mut codes, rest): (Vec<f64>, Vec<f64>) =
+        values.iter().filter(|value| !value.is_nan()).partition(|&&value| is_usual_code(value));
+    let Some(rest) = extent(rest) else { return Vec::new() };
+    codes.sort_by(f64::total_cmp);
+    codes.dedup();
+    codes.retain(|&code| (code < 0.0 && rest.low >= 0.0) || (rest.low - code).max(code - rest.high) > rest.width());
+    codes
+}

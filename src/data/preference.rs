@@ -1,0 +1,74 @@
+//! Which numeric columns measure something, and so come before indices, dates and hidden columns as a default.
+
+use super::cell::{self, is_number};
+use super::{DecimalMark, Table};
+use crate::setting::Words;
+
+impl Table {
+    pub(super) fn measured_columns(&self) -> Vec<usize> {
+        self.numeric.iter().copied().filter(|&column| !self.is_bookkeeping(column)).collect()
+    }
+
+    /// All the numeric columns, the measured ones first.
+    pub fn by_preference(&self) -> Vec<usize> {
+        let mut columns = self.numeric.clone();
+        columns.sort_by_cached_key(|&column| self.is_bookkeeping(column));
+        columns
+    }
+
+    fn is_bookkeeping(&self, column: usize) -> bool {
+        const NAMES: &[&str] = &[
+            "id",
+            "index",
+            "idx",
+            "no",
+            "nr",
+            "obs",
+            "row",
+            "unnamed",
+            "year",
+            "month",
+            "date",
+            "timestamp",
+            "jahr",
+            "datum",
+            "序号",
+            "编号",
+            "学号",
+            "年份",
+            "年",
+            "日期",
+        ];
+        let name = self.names[column].to_lowercase();
+        let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        let is_named_so =
+            matches!(words[..], [only] if NAMES.contains(&only)) || matches!(words[..], [.., "id" | "date"]);
+        let cells = self.cells(column).take(200).filter(|cell| is_number(cell));
+        let is_date = |cell: &str| {
+            cell.parse::<u32>()
+                .is_ok_and(|n| (1800..2200).contains(&(n / 10_000)) && n / 100 % 100 <= 12 && n % 100 <= 31)
+        };
+        let is_whole = cells.clone().all(|cell| cell.trim_end_matches(".0").bytes().all(|byte| byte.is_ascii_digit()));
+        let first_length = cells.clone().next().map_or(0, str::len);
+        let is_serial = (matches!(words[..], [.., "no" | "nr" | "number" | "code"] | ["id", ..])
+            || ["nummer", "号"].iter().any(|ending| name.ends_with(ending)))
+            && first_length > 3
+            && cells.clone().all(|cell| cell.len() == first_length);
+        ((is_named_so || is_serial || (column == 0 && self.has_row_labels)) && is_whole)
+            || cells.clone().all(is_date)
+            || are_decimal_years(cells.clone())
+            || self.hidden_columns.contains(&column)
+            || cell::count_up(cells)
+    }
+}
+
+/// As in 2010.042, 2010.125, 2010.208: years, most of them the same short step apart.
+fn are_decimal_years<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    DecimalMark::ALL.iter().any(|&mark| {
+        let years: Vec<f64> = cells.clone().filter_map(|text| Some(cell::parse(text, mark)?.value)).collect();
+        let steps = || years.windows(2).map(|pair| pair[1] - pair[0]);
+        let least = steps().fold(f64::INFINITY, f64::min);
+        let even = steps().filter(|&step| step < 1.6 * least).count();
+        least < 1.0 && 2 * even > years.len() && years.iter().all(|year| (1600.0..2200.0).contains(year))
+    })
+}

@@ -1,0 +1,58 @@
+//! A unit that a column's cells all carry, such as the kg of `75.8 kg`, whatever it is.
+
+use super::cell::is_number;
+use super::grid::Grid;
+
+const SAMPLE_ROWS: usize = 200;
+const LONGEST_UNIT: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Unit<'a> {
+    before: &'a str,
+    after: &'a str,
+}
+
+/// A cell's unit and its number. Only a sign can lead a number: after a word, as in `ward 7`, it is a label.
+fn parted(cell: &str) -> Option<(Unit<'_>, &str)> {
+    let rest = cell.strip_prefix(|c: char| !c.is_ascii() && !c.is_numeric() && c != '−').unwrap_or(cell);
+    let end =
+        rest.find(|c: char| !(c.is_ascii_digit() || c.is_whitespace() || ".,'+-−".contains(c))).unwrap_or(rest.len());
+    let unit = Unit { before: &cell[..cell.len() - rest.len()], after: &rest[end..] };
+    let number = rest[..end].trim();
+    let is_short = unit.after.chars().count() <= LONGEST_UNIT;
+    // A power may end a unit, as in mg/m3. Other digits make the cell a date, a time or a label.
+    let stem = unit.after.strip_suffix(['2', '3']).filter(|stem| stem.ends_with('m')).unwrap_or(unit.after);
+    let is_plain = !stem.contains(|c: char| c.is_ascii_digit() || ",;|\t\"".contains(c));
+    let is_ordinal = ["st", "nd", "rd", "th"].contains(&unit.after) && !rest[..end].ends_with(' ');
+    (is_short && is_plain && !is_ordinal && number.ends_with(|c: char| c.is_ascii_digit()) && is_number(number))
+        .then_some((unit, number))
+}
+
+/// Cells with another unit stay unreadable, to be reported. A bare number could be in any unit, so it rules one out.
+fn common_unit(grid: &Grid, column: usize) -> Option<Unit<'_>> {
+    let cells = || (0..grid.len()).map(|row| grid.cell(row, column));
+    let sample = || cells().take(SAMPLE_ROWS).filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+    let mut units: Vec<Unit> = sample().filter_map(parted).map(|(unit, _)| unit).collect();
+    units.sort_unstable();
+    let commonest = units.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
+    let is_common = commonest.len() > 1 && 4 * commonest.len() >= 3 * sample().count();
+    (is_common && !cells().any(is_number)).then(|| commonest[0])
+}
+
+pub fn stripped(grid: Grid) -> Grid {
+    let width = (0..grid.len().min(SAMPLE_ROWS)).map(|row| grid.width(row)).max().unwrap_or(0);
+    let units: Vec<Option<Unit>> =
+        (0..width.min(super::MOST_COLUMNS)).map(|column| common_unit(&grid, column)).collect();
+    if units.iter().all(Option::is_none) {
+        return grid;
+    }
+    let mut bare = Grid::default();
+    for row in 0..grid.len() {
+        let cells = grid.cells(row).enumerate().map(|(column, cell)| {
+            let number = units.get(column).and_then(|&common| parted(cell).filter(|&(unit, _)| Some(unit) == common));
+            number.map_or(cell, |(_, number)| number)
+        });
+        bare.push_row(cells, grid.line(row));
+    }
+    bare
+}
