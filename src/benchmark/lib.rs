@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use estimator_lab::data::{Answers, Dialect, Hidden, Selection, Table};
+use estimator_lab::data::{Answers, Dialect, Filter, Hidden, Selection, Table};
 use estimator_lab::estimators::density::bandwidth::{Choice, Rule};
 use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview};
 use estimator_lab::estimators::density::poly::Weighting;
@@ -115,8 +115,9 @@ pub fn time_quantile(
 #[wasm_bindgen]
 pub fn time_reading(text: &str) -> Option<f64> {
     let (time, numbers) = timed(|| {
-        Table::read(text, &Hidden::default(), &Dialect::default())
-            .and_then(|table| table.frame(&Selection::of_variable(table.names.len() - 1), &Answers::default()))
+        Table::read(text, &Hidden::default(), &Dialect::default()).and_then(|table| {
+            table.frame(&Selection::of_variable(table.names.len() - 1), &Filter::default(), &Answers::default())
+        })
     });
     numbers.is_ok().then_some(time)
 }

@@ -4,38 +4,62 @@ use std::ops::Range;
 
 use super::grid::Grid;
 use super::header::Bulk;
-use super::keys::{HIDDEN_ROWS, ROWS};
+use super::keys::{HIDDEN_ROWS, SOURCE};
+use super::lines::{Lines, listed, ranging};
 use super::table::quote;
-use super::{Dialect, lines, summaries};
-use crate::text::Outcome;
+use super::{Dialect, summaries};
+use crate::text::Note;
 use crate::{msg, note};
 
-/// Hidden rows and possible summaries are asked about. `hidden` holds lines, in ascending order.
+/// Rows of the grid that may or may not be data.
+pub struct Doubt {
+    pub rows: Vec<usize>,
+    pub question: Note,
+}
+
+/// With those that are in doubt still among them. `hidden` holds lines, in ascending order.
 pub fn data_rows(
     grid: &Grid,
     bulk: &Bulk,
     body: Range<usize>,
     hidden: &[usize],
     dialect: &Dialect,
-) -> Outcome<Vec<usize>> {
-    let lines = &dialect.lines;
+) -> (Vec<usize>, Option<Doubt>) {
     let is_hidden = |row: usize| hidden.binary_search(&grid.line(row)).is_ok();
-    let is_left_out =
-        |row: usize| lines.skipped.contains(&grid.line(row)) || (dialect.hidden_rows == Some(false) && is_hidden(row));
+    let is_left_out = |row: usize| {
+        dialect.lines.skipped.contains(&grid.line(row)) || (dialect.hidden_rows == Some(false) && is_hidden(row))
+    };
     let rows: Vec<usize> = body.clone().filter(|&row| !is_left_out(row)).collect();
-    let hidden: Vec<usize> = rows.iter().filter(|&&row| is_hidden(row)).map(|&row| grid.line(row)).collect();
-    if dialect.hidden_rows.is_none() && !hidden.is_empty() {
-        return Err(note!("ambiguous-format.hidden", lines::listed(&hidden))
-            .beside(&HIDDEN_ROWS)
-            .offer(msg!("fix.shown-rows", rows.len() - hidden.len()), [HIDDEN_ROWS.to(Some(false))])
-            .offer(msg!("fix.all-rows", rows.len()), [HIDDEN_ROWS.to(Some(true))]));
-    }
-    let mut doubtful = summaries::doubtful(grid, bulk, body.clone());
-    doubtful.retain(|&row| !lines.has_range() && !is_left_out(row));
-    let Some(&example) = doubtful.first() else { return Ok(rows) };
-    let doubtful: Vec<usize> = doubtful.into_iter().map(|row| grid.line(row)).collect();
-    Err(note!("ambiguous-format.summary", lines::listed(&doubtful), quote(grid, example))
-        .beside(&ROWS)
-        .offer(msg!("fix.is-summary"), [lines.skipping(&doubtful)])
-        .offer(msg!("fix.is-data"), [ROWS.to(format!("{}..", grid.line(body.start)))]))
+    let hidden: Vec<usize> =
+        rows.iter().copied().filter(|&row| dialect.hidden_rows.is_none() && is_hidden(row)).collect();
+    let mut summaries = summaries::doubtful(grid, bulk, body.clone());
+    summaries.retain(|&row| !dialect.lines.has_range() && !is_left_out(row));
+    let doubt = if !hidden.is_empty() {
+        Some(about_hidden(grid, hidden, rows.len()))
+    } else {
+        (!summaries.is_empty()).then(|| about_summaries(grid, summaries, body.start, &dialect.lines))
+    };
+    (rows, doubt)
+}
+
+fn lines_of(grid: &Grid, rows: &[usize]) -> Vec<usize> {
+    rows.iter().map(|&row| grid.line(row)).collect()
+}
+
+fn about_hidden(grid: &Grid, rows: Vec<usize>, total: usize) -> Doubt {
+    let question = note!("ambiguous-format.hidden", listed(&lines_of(grid, &rows)))
+        .beside(&SOURCE)
+        .offer(msg!("fix.shown-rows", total - rows.len()), [HIDDEN_ROWS.to(Some(false))])
+        .offer(msg!("fix.all-rows", total), [HIDDEN_ROWS.to(Some(true))]);
+    Doubt { rows, question }
+}
+
+/// Stating the `first` row of the data says that they have been looked over.
+fn about_summaries(grid: &Grid, rows: Vec<usize>, first: usize, stated: &Lines) -> Doubt {
+    let lines = lines_of(grid, &rows);
+    let question = note!("ambiguous-format.summary", listed(&lines), quote(grid, rows[0]))
+        .beside(&SOURCE)
+        .offer(msg!("fix.is-summary"), [stated.skipping(&lines)])
+        .offer(msg!("fix.is-data"), [ranging(Some(grid.line(first)), None)]);
+    Doubt { rows, question }
 }

@@ -2,15 +2,15 @@
 
 use super::cell::{self, Number};
 use super::grid::Separator;
-use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE};
+use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, WHERE};
 use super::table::{Table, quote};
-use super::{Answers, Column, Frame, Selection, lines, missing};
+use super::{Answers, Column, Filter, Frame, Selection, lines, missing};
 use crate::text::{Note, Outcome, write_number};
 use crate::{msg, note};
 
 impl Table {
     /// A row whose cells cannot be matched with the columns.
-    fn is_misaligned(&self, row: usize) -> bool {
+    pub(super) fn is_misaligned(&self, row: usize) -> bool {
         match self.separator {
             Separator::Spaces => {
                 let mut extra = self.grid.cells(row).skip(self.names.len());
@@ -20,8 +20,8 @@ impl Table {
         }
     }
 
-    /// One column, with NaN where it has no number.
-    fn read_column(&self, column: usize, answers: &Answers) -> Outcome<ReadColumn> {
+    /// One column, with NaN where it has no number or the row is not `wanted`. The other rows still tell its format.
+    pub(super) fn read_cells(&self, column: usize, wanted: &[bool], answers: &Answers) -> Outcome<ReadColumn> {
         let parse = self.parser(column, answers)?;
         let name = self.names[column].as_str();
         // Only Eurostat's colon for a missing value shows that a letter after a number is a flag, and not a unit.
@@ -31,7 +31,7 @@ impl Table {
         let unit = usual_unit(&numbers);
         let mut faults = Faults::default();
         let mut values = vec![f64::NAN; numbers.len()];
-        for (row, (number, text)) in numbers.iter().zip(texts).enumerate() {
+        for (row, (number, text)) in numbers.iter().zip(texts).enumerate().filter(|&(row, _)| wanted[row]) {
             let line = self.line(row);
             let shown = || text.chars().take(40).collect::<String>();
             match number {
@@ -45,12 +45,17 @@ impl Table {
                 None => faults.add(row, || note!("bad-cell", line, name, shown())),
             }
         }
-        self.clear_codes(name, &mut values, answers)?;
         Ok(ReadColumn { column: Column::new(name, values), is_percent: unit == "%", faults })
     }
 
+    fn read_column(&self, column: usize, wanted: &[bool], answers: &Answers) -> Outcome<ReadColumn> {
+        let mut read = self.read_cells(column, wanted, answers)?;
+        self.clear_codes(&self.names[column], &mut read.column.values, answers)?;
+        Ok(read)
+    }
+
     /// Asks about values that look like undeclared codes, or acts on the answer.
-    fn clear_codes(&self, name: &str, values: &mut [f64], answers: &Answers) -> Outcome<()> {
+    pub(super) fn clear_codes(&self, name: &str, values: &mut [f64], answers: &Answers) -> Outcome<()> {
         if answers.codes.are_denied || answers.has(&CODES_ARE_DATA, name) {
             return Ok(());
         }
@@ -62,11 +67,12 @@ impl Table {
         let lines = self.lines_where(|row| codes.contains(&values[row]));
         let written: Vec<String> = codes.into_iter().map(write_number).collect();
         Err(note!("ambiguous-format.code", name, written.join(", "), lines::listed(&lines))
-            .beside(&MISSING)
+            .beside(&SOURCE)
             .offer(msg!("fix.code-is-missing", lines.len()), [answers.adding(&CODES_ARE_MISSING, &[name])])
             .offer(msg!("fix.code-is-data"), [answers.adding(&CODES_ARE_DATA, &[name])]))
     }
 
+    /// Whatever the filter, which could not trust their cells.
     fn misaligned_rows(&self) -> Faults {
         let mut faults = Faults::default();
         for (index, row) in self.body.iter().copied().enumerate().filter(|&(_, row)| self.is_misaligned(row)) {
@@ -78,28 +84,43 @@ impl Table {
         faults
     }
 
-    /// The selected columns in the rows where all are known, with notices of what was left out.
-    pub fn frame(&self, selection: &Selection, answers: &Answers) -> Outcome<(Frame, Vec<Note>)> {
-        let terms = selection.terms.iter().map(|&column| self.read_column(column, answers));
+    /// For each row, whether it has a fault. That is an error, unless the user has chosen to leave such rows out.
+    fn bad_rows(&self, mut faults: Vec<(&str, &Faults)>, answers: &Answers) -> Outcome<Vec<bool>> {
+        let mut is_bad = vec![false; self.rows()];
+        for &row in faults.iter().flat_map(|(_, faults)| &faults.rows) {
+            is_bad[row] = true;
+        }
+        faults.retain(|(name, faults)| faults.first.is_some() && !answers.skips_bad_cells(name));
+        let Some(error) = faults.first().and_then(|(_, faults)| faults.first.clone()) else { return Ok(is_bad) };
+        let lines = self.lines_where(|row| is_bad[row]);
+        let names: Vec<&str> = faults.iter().map(|(name, _)| *name).collect();
+        let answer = if self.names.len() == 1 { SKIP_BAD.to(true) } else { answers.adding(&SKIP_BAD_IN, &names) };
+        Err(error.beside(&SOURCE).offer(msg!("fix.skip-bad", lines.len(), lines::listed(&lines)), [answer]))
+    }
+
+    /// A column's values in the `wanted` rows, and otherwise NaN.
+    pub(super) fn numbers(&self, column: usize, wanted: &[bool], answers: &Answers) -> Outcome<Vec<f64>> {
+        let read = self.read_column(column, wanted, answers)?;
+        self.bad_rows(vec![(&read.column.name, &read.faults)], answers)?;
+        Ok(read.column.values)
+    }
+
+    /// The selected columns in the rows that pass the filter and where all are known, with notices of what was left out.
+    pub fn frame(&self, selection: &Selection, filter: &Filter, answers: &Answers) -> Outcome<(Frame, Vec<Note>)> {
+        if let Some(doubt) = &self.doubt {
+            return Err(doubt.question.clone());
+        }
+        let wanted = self.passing(filter, answers)?;
+        let terms = selection.terms.iter().map(|&column| self.read_column(column, &wanted, answers));
         let terms = terms.collect::<Outcome<Vec<_>>>()?;
-        let variable = self.read_column(selection.variable, answers)?;
+        let variable = self.read_column(selection.variable, &wanted, answers)?;
         let misaligned = self.misaligned_rows();
 
         // A misaligned row has no column of its own, and counts against the variable.
         let mut faults = vec![(variable.column.name.as_str(), &misaligned)];
         faults.extend(terms.iter().chain([&variable]).map(|read| (read.column.name.as_str(), &read.faults)));
-        let mut is_bad = vec![false; self.rows()];
-        for &row in faults.iter().flat_map(|(_, faults)| &faults.rows) {
-            is_bad[row] = true;
-        }
-        let bad_rows = is_bad.iter().filter(|&&is_bad| is_bad).count();
-        faults.retain(|(name, faults)| faults.first.is_some() && !answers.skips_bad_cells(name));
-        if let Some(error) = faults.first().and_then(|(_, faults)| faults.first.clone()) {
-            let lines = self.lines_where(|row| is_bad[row]);
-            let names: Vec<&str> = faults.iter().map(|(name, _)| *name).collect();
-            let answer = if self.names.len() == 1 { SKIP_BAD.to(true) } else { answers.adding(&SKIP_BAD_IN, &names) };
-            return Err(error.beside(&SOURCE).offer(msg!("fix.skip-bad", bad_rows, lines::listed(&lines)), [answer]));
-        }
+        let is_bad = self.bad_rows(faults, answers)?;
+        let [passing, bad_rows] = [&wanted, &is_bad].map(|rows| rows.iter().filter(|&&holds| holds).count());
 
         let in_percent = terms.iter().chain([&variable]).filter(|read| read.is_percent);
         let mut notices: Vec<Note> = in_percent.map(|read| note!("percent", read.column.name.as_str())).collect();
@@ -110,7 +131,12 @@ impl Table {
         };
         let is_known = |row: usize| whole.columns().all(|column| !column.values[row].is_nan());
         let kept: Vec<usize> = (0..self.rows()).filter(|&row| !is_bad[row] && is_known(row)).collect();
-        let missing = self.rows() - bad_rows - kept.len();
+        let missing = (0..self.rows()).filter(|&row| wanted[row] && !is_bad[row]).count() - kept.len();
+        if passing < self.rows() {
+            let columns: Vec<&str> = filter.conditions.iter().map(|condition| condition.column.as_str()).collect();
+            let notice = note!("filtered", columns.join(", "), passing, self.rows());
+            notices.push(notice.offer(msg!("fix.all-rows", self.rows()), [WHERE.reset()]));
+        }
         if bad_rows > 0 {
             notices.push(note!("skipped-rows", bad_rows));
         }
@@ -126,16 +152,16 @@ fn is_remark(cell: &str) -> bool {
     cell::is_word(cell) && !cell.starts_with(char::is_lowercase) && !matches!(cell.as_bytes(), [b'A'..=b'Z'])
 }
 
-struct ReadColumn {
-    column: Column,
+pub(super) struct ReadColumn {
+    pub column: Column,
     is_percent: bool,
-    faults: Faults,
+    pub faults: Faults,
 }
 
 /// Rows that cannot be used, and what is wrong with the first.
 #[derive(Default)]
-struct Faults {
-    rows: Vec<usize>,
+pub(super) struct Faults {
+    pub rows: Vec<usize>,
     first: Option<Note>,
 }
 

@@ -7,8 +7,8 @@ use crate::setting::Key;
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
-/// With these currencies, the comma of £15,000 marks thousands.
-const WRITTEN_WITH_DOTS: &[&str] = &["£", "$", "US$", "HK$", "A$", "¥", "￥", "元", "円", "₹", "₩"];
+/// With these currencies, the comma of £15,000 marks thousands. A bare $ is also written with decimal commas.
+const WRITTEN_WITH_DOTS: &[&str] = &["£", "US$", "HK$", "A$", "¥", "￥", "元", "円", "₹", "₩"];
 
 /// What a column's cells say about its decimal mark.
 #[derive(Default)]
@@ -122,8 +122,8 @@ impl Table {
         let readings = |text: &str| cell::parse(text, mark).zip(cell::parse(text, other));
         let is_stray = |text: &str| text.contains(sign) && readings(text).is_some_and(|(own, other)| own != other);
         let text = self.cells(column).find(|text| is_stray(text))?;
-        let mut rest = self.cells(column).filter(|text| !is_stray(text)).filter_map(|text| cell::parse(text, mark));
-        if rest.any(|number| number.value.abs() >= 100.0) {
+        let rest = self.cells(column).filter(|text| !is_stray(text)).filter_map(|text| cell::parse(text, mark));
+        if rest.map(|number| number.value.abs()).reduce(f64::max)? >= 100.0 {
             return None;
         }
         let name = self.names[column].as_str();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cell::{count_from_zero, is_missing, is_number, is_word};
 use super::grid::{Grid, Separator};
-use super::keys::HEADER;
+use super::keys::{HEADER, HEADER_ROW};
 use super::{Dialect, summaries};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
@@ -57,12 +57,15 @@ struct Finder<'a> {
 
 pub fn find(grid: &Grid, bulk: &Bulk, separator: Separator, dialect: &Dialect) -> Outcome<Parts> {
     let finder = Finder { grid, bulk, spaced: separator == Separator::Spaces };
-    let (header, start) = match dialect.lines.first {
-        Some(line) => {
-            let start = grid.row_from(line);
-            (finder.header_over_stated(start, dialect.header), start)
+    let stated_header = dialect.lines.header.map(|line| grid.row_from(line)).filter(|_| dialect.header != Some(false));
+    let (header, start) = match (stated_header, dialect.lines.first.map(|line| grid.row_from(line))) {
+        (Some(header), _) if header + 1 >= grid.len() => {
+            return Err(note!("bad-setting.no-rows", grid.line(grid.len() - 1)).resetting(&HEADER_ROW));
         }
-        None => {
+        (Some(header), Some(start)) => (Some(header), start.max(header + 1)),
+        (Some(header), None) => (Some(header), summaries::after_leading(grid, finder.body_below(header))),
+        (None, Some(start)) => (finder.header_over_stated(start, dialect.header), start),
+        (None, None) => {
             let (header, start) = finder.header_and_start(dialect.header)?;
             (header, summaries::after_leading(grid, start))
         }

@@ -2,7 +2,7 @@
 
 use super::examples::{EXAMPLES, Example};
 use super::lines::Lines;
-use super::{DecimalMark, Dialect, Layout, MOST_ROWS, Order, Separator, Transform};
+use super::{Corrections, DecimalMark, Dialect, Layout, MOST_ROWS, Order, Separator, Transform};
 use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
 use crate::text::Outcome;
 
@@ -96,6 +96,7 @@ pub static SEED: Key<usize> = Key::count("seed", "1", Quantity::count(0.0, 100.0
 pub static VARIABLE: Key<String> = column("x", Control::Variable).replacing(Scope::Values);
 pub static RESPONSE: Key<String> = column("y", Control::Variable).replacing(Scope::Values);
 pub static TERMS: Key<String> = column("x", Control::Terms).replacing(Scope::Terms);
+pub static WHERE: Key<String> = column("where", Control::Filter).never_varying().replacing(Scope::Points);
 pub const ONE_VARIABLE: Roles = Roles { variable: &VARIABLE, terms: None };
 pub const REGRESSION: Roles = Roles { variable: &RESPONSE, terms: Some(&TERMS) };
 
@@ -114,6 +115,9 @@ pub static SEPARATOR: Key<Option<Separator>> = reading(Key::automatic_choice("se
 pub static DECIMAL: Key<Option<DecimalMark>> = reading(Key::automatic_choice("decimal"));
 pub static HEADER: Key<Option<bool>> = reading(Key::automatic_choice("header"));
 pub static LAYOUT: Key<Option<Layout>> = reading(Key::automatic_choice("layout"));
+pub static HEADER_ROW: Key<String> = reading(Key::text("header.row")).replacing(Scope::Points);
+pub static CORRECTIONS: Key<String> =
+    reading(Key::text("corrections")).shown_as(Control::Answers).replacing(Scope::Points);
 pub static ROWS: Key<String> = reading(Key::text("rows")).replacing(Scope::Points);
 pub static SKIP: Key<String> = reading(Key::text("skip")).replacing(Scope::Points);
 pub static MISSING: Key<String> = reading(Key::text("missing")).replacing(Scope::Points);
@@ -131,6 +135,7 @@ pub static SKIP_BAD_IN: Key<String> = answers("skip-bad.columns");
 
 /// Those that every lab has as they are.
 pub const COMMON: &[&Setting] = &[
+    &WHERE.setting,
     &TRANSFORM.setting,
     &SEED.setting,
     &EDITS.setting,
@@ -139,12 +144,14 @@ pub const COMMON: &[&Setting] = &[
     &DECIMAL.setting,
     &HEADER.setting,
     &LAYOUT.setting,
+    &HEADER_ROW.setting,
     &ROWS.setting,
     &SKIP.setting,
     &MISSING.setting,
     &HIDDEN_ROWS.setting,
     &ORDER.setting,
     &SKIP_BAD.setting,
+    &CORRECTIONS.setting,
     &WITH_DOT.setting,
     &WITH_COMMA.setting,
     &WITH_BOTH_MARKS.setting,
@@ -159,7 +166,8 @@ pub fn dialect(settings: &Settings) -> Outcome<Dialect> {
         decimal: settings.get(&DECIMAL),
         header: settings.get(&HEADER),
         layout: settings.get(&LAYOUT),
-        lines: Lines::parse(&settings.get(&ROWS), &settings.get(&SKIP))?,
+        lines: Lines::of(settings)?,
+        corrections: Corrections::parse(&settings.get(&CORRECTIONS))?,
         hidden_rows: settings.get(&HIDDEN_ROWS),
     })
 }

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::keys::{ROWS, SKIP};
+use super::keys::{HEADER, HEADER_ROW, ROWS, SKIP};
 use crate::note;
+use crate::setting::Settings;
 use crate::text::{Change, Outcome};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lines {
+    pub header: Option<usize>,
     pub first: Option<usize>,
     pub last: Option<usize>,
     pub skipped: BTreeSet<usize>,
@@ -25,11 +27,14 @@ fn range(text: &str) -> Option<(Option<usize>, Option<usize>)> {
 }
 
 impl Lines {
-    pub fn parse(rows: &str, skip: &str) -> Outcome<Self> {
-        let (first, last) = range(rows).ok_or_else(|| note!("bad-setting.rows", rows).resetting(&ROWS))?;
+    pub fn of(settings: &Settings) -> Outcome<Self> {
+        let [header, rows, skip] = [&HEADER_ROW, &ROWS, &SKIP].map(|key| settings.get(key));
+        let not_a_line = || note!("bad-setting.skip", header.as_str()).resetting(&HEADER_ROW);
+        let header = if header.is_empty() { None } else { Some(line(&header).ok_or_else(not_a_line)?) };
+        let (first, last) = range(&rows).ok_or_else(|| note!("bad-setting.rows", rows.as_str()).resetting(&ROWS))?;
         let skipped = skip.split([',', '，', ' ']).filter(|text| !text.is_empty());
         let skipped = skipped.map(|text| line(text).ok_or_else(|| note!("bad-setting.skip", text).resetting(&SKIP)));
-        Ok(Self { first, last, skipped: skipped.collect::<Outcome<_>>()? })
+        Ok(Self { header, first, last, skipped: skipped.collect::<Outcome<_>>()? })
     }
 
     pub fn has_range(&self) -> bool {
@@ -38,9 +43,39 @@ impl Lines {
 
     /// The change that leaves these lines out as well.
     pub fn skipping(&self, lines: &[usize]) -> Change {
-        let all: BTreeSet<&usize> = self.skipped.iter().chain(lines).collect();
-        SKIP.to(all.iter().map(|line| line.to_string()).collect::<Vec<_>>().join(","))
+        skipping_only(self.skipped.iter().chain(lines))
     }
+
+    /// The change that takes back the leaving out of this line.
+    pub fn restoring(&self, line: usize) -> Change {
+        skipping_only(self.skipped.iter().filter(|&&other| other != line))
+    }
+
+    /// The changes that make this line the header. Like those below, they let go of whatever they contradict.
+    pub fn headed_by(&self, line: usize) -> Vec<Change> {
+        let below = |end: Option<usize>| end.filter(|&end| end > line);
+        vec![HEADER.reset(), HEADER_ROW.to(line.to_string()), ranging(below(self.first), below(self.last))]
+    }
+
+    pub fn starting_at(&self, line: usize) -> Vec<Change> {
+        let header = self.header.filter(|&header| header >= line).map(|_| HEADER_ROW.reset());
+        let range = ranging(Some(line), self.last.filter(|&last| last >= line));
+        [range, self.restoring(line)].into_iter().chain(header).collect()
+    }
+
+    pub fn ending_at(&self, line: usize) -> Vec<Change> {
+        vec![ranging(self.first.filter(|&first| first <= line), Some(line)), self.restoring(line)]
+    }
+}
+
+fn skipping_only<'a>(lines: impl Iterator<Item = &'a usize>) -> Change {
+    let lines: BTreeSet<&usize> = lines.collect();
+    SKIP.to(lines.iter().map(|line| line.to_string()).collect::<Vec<_>>().join(","))
+}
+
+pub fn ranging(first: Option<usize>, last: Option<usize>) -> Change {
+    let written = |end: Option<usize>| end.map(|line| line.to_string()).unwrap_or_default();
+    if first.or(last).is_some() { ROWS.to(format!("{}..{}", written(first), written(last))) } else { ROWS.reset() }
 }
 
 /// For a message, which has room for only so many.

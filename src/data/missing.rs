@@ -1,6 +1,9 @@
 //! Numbers that stand for missing values, such as −999: those that the user declares, and those that look like it.
 
+use super::cell::{self, DecimalMark};
+use super::keys::MISSING;
 use crate::stats::numeric::extent;
+use crate::text::{Change, write_number};
 
 /// What the setting `missing` declares.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,8 +20,17 @@ impl Codes {
             return Self { are_denied: true, ..Self::default() };
         }
         let texts: Vec<String> = list.split([',', '，']).map(|code| code.trim().to_owned()).collect();
-        let numbers = texts.iter().filter_map(|code| super::cell::parse(code, super::DecimalMark::Dot));
+        let numbers = texts.iter().filter_map(|code| cell::parse(code, DecimalMark::Dot));
         Self { are_denied: false, values: numbers.map(|number| number.value).collect(), texts }
+    }
+
+    /// The change that declares this cell's text a code as well.
+    pub fn with(&self, text: &str) -> Change {
+        // A comma separates the codes, so a number is written with a point.
+        let number = cell::parse(text, DecimalMark::Dot).or(cell::parse(text, DecimalMark::Comma));
+        let code = number.map_or(text.to_owned(), |number| write_number(number.value));
+        let codes = self.texts.iter().filter(|other| !other.is_empty() && **other != code);
+        MISSING.to(codes.chain([&code]).map(String::as_str).collect::<Vec<_>>().join(","))
     }
 
     pub fn include(&self, text: &str, value: Option<f64>) -> bool {

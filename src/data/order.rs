@@ -1,6 +1,6 @@
 //! Whether a table's rows run backwards in time, as brokers list prices. Differences would then change sign.
 
-use super::keys::ORDER;
+use super::keys::{ORDER, SOURCE};
 use super::{Answers, Frame, Table};
 use crate::text::Outcome;
 use crate::{msg, note, words};
@@ -49,7 +49,7 @@ impl Table {
             None => match (0..self.names.len()).find(|&column| column != variable && self.runs_backwards(column)) {
                 None => Ok(frame),
                 Some(column) => Err(note!("ambiguous-format.order", self.names[column].as_str())
-                    .beside(&ORDER)
+                    .beside(&SOURCE)
                     .offer(msg!("fix.reversed"), [ORDER.to(Some(Order::Reversed))])
                     .offer(msg!("fix.as-listed"), [ORDER.to(Some(Order::AsListed))])),
             },

@@ -103,8 +103,7 @@ fn find_columns(table: &Table, setting: &Setting, mut list: &str, most: usize) -
             rest.is_some_and(|rest| rest.is_empty() || rest.trim_start().starts_with(','))
         };
         let Some(column) = (0..table.names.len()).filter(fits).max_by_key(|&column| table.names[column].len()) else {
-            let known = table.names[..table.names.len().min(12)].join(", ");
-            return Err(note!("bad-setting.column", list.split(',').next().unwrap_or(list), known).resetting(setting));
+            return Err(table.lacks(list.split(',').next().unwrap_or(list)).resetting(setting));
         };
         if !table.numeric.contains(&column) && table.cells(column).any(|cell| cell == UNCALCULATED) {
             return Err(note!("no-numbers.formulas").resetting(setting));

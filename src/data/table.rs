@@ -1,15 +1,17 @@
 //! A sheet's text as named columns of cells.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::body::Doubt;
 use super::cell::{DecimalMark, UNCALCULATED, is_number};
 use super::grid::{Grid, Separator};
 use super::header::{self, Bulk};
 use super::keys::ROWS;
 use super::layout::{Layout, guess_layout, listed, transposed};
 use super::lines::Lines;
-use super::{Hidden, MOST_COLUMNS, MOST_ROWS, body, code, printed, separator};
+use super::{Corrections, Hidden, MOST_COLUMNS, MOST_ROWS, body, code, printed, separator};
 use crate::note;
 use crate::setting::Words;
 use crate::text::{Note, Outcome};
@@ -24,6 +26,7 @@ pub struct Dialect {
     pub lines: Lines,
     /// Whether the rows that a workbook hides are data.
     pub hidden_rows: Option<bool>,
+    pub corrections: Corrections,
 }
 
 pub struct Table {
@@ -32,7 +35,9 @@ pub struct Table {
     pub(super) body: Vec<usize>,
     pub(super) decimal: Option<DecimalMark>,
     pub(super) separator: Separator,
-    pub has_header: bool,
+    /// Its row in the grid.
+    pub header: Option<usize>,
+    pub(super) doubt: Option<Doubt>,
     /// Whether the first column has no name because it only labels the rows, as R and pandas write it.
     pub(super) has_row_labels: bool,
     pub(super) hidden_columns: Vec<usize>,
@@ -41,6 +46,7 @@ pub struct Table {
     /// The columns in which most cells are numbers.
     pub numeric: Vec<usize>,
     pub notices: Vec<Note>,
+    pub(super) levels: OnceCell<Vec<Vec<String>>>,
 }
 
 impl Table {
@@ -85,9 +91,10 @@ impl Table {
         if (0..grid.len()).any(|row| grid.width(row) > MOST_COLUMNS && grid.filled_width(row) > MOST_COLUMNS) {
             return Err(note!("too-large.columns", MOST_COLUMNS));
         }
-        let Lines { first, last, .. } = dialect.lines;
-        let stated =
-            grid.row_from(first.unwrap_or(0))..last.map_or(grid.len(), |last| grid.row_from(last.saturating_add(1)));
+        let grid = dialect.corrections.apply(grid)?;
+        let Lines { header, first, last, .. } = dialect.lines;
+        let stated = grid.row_from(first.or(header).unwrap_or(0))
+            ..last.map_or(grid.len(), |last| grid.row_from(last.saturating_add(1)));
         let overall = Bulk::of(&grid, stated);
         let parts = header::find(&grid, &overall, separator, dialect)?;
         if parts.body.len() > MOST_ROWS {
@@ -111,24 +118,25 @@ impl Table {
         if numeric.is_empty() {
             return Err(note!("no-numbers.columns"));
         }
-        let body = body::data_rows(&grid, &bulk, parts.body, &hidden.rows, dialect)?;
+        let (body, doubt) = body::data_rows(&grid, &bulk, parts.body, &hidden.rows, dialect);
         let is_skipped = |row: &usize| Some(*row) != parts.header && body.binary_search(row).is_err();
         let skipped: Vec<usize> = (0..grid.len()).filter(is_skipped).collect();
         let notices =
             skipped.last().map(|&row| note!("skipped-lines", skipped.len(), grid.line(row), quote(&grid, row)));
-        let has_header = parts.header.is_some();
         let notices = notices.into_iter().collect();
         Ok(Self {
             grid,
             body,
             decimal: dialect.decimal,
             separator,
-            has_header,
+            header: parts.header,
+            doubt,
             has_row_labels,
             hidden_columns: hidden.columns.iter().map(|column| column.saturating_sub(1)).collect(),
             names,
             numeric,
             notices,
+            levels: OnceCell::new(),
         })
     }
 
@@ -142,6 +150,11 @@ impl Table {
 
     pub(super) fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
         self.body.iter().map(move |&row| self.grid.cell(row, column))
+    }
+
+    /// The refusal of a name that no column has.
+    pub(super) fn lacks(&self, name: &str) -> Note {
+        note!("bad-setting.column", name, self.names[..self.names.len().min(12)].join(", "))
     }
 
     /// A row's line in the source.

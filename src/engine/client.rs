@@ -5,7 +5,7 @@ use super::pool::Pool;
 use super::protocol::{Output, Reply, Task};
 use super::{Unwatched, Watcher};
 use crate::data::keys::{SOURCE, Source};
-use crate::data::{Document, Supplied};
+use crate::data::{Document, Excerpt, Supplied, Window};
 use crate::fitting::{Detail, Overlay, Probe};
 use crate::note;
 use crate::report::Report;
@@ -111,6 +111,13 @@ impl Client {
     /// What is wrong with the scene's data, if anything.
     pub async fn check(&self, scene: &Scene, own: &Supplied) -> Option<Note> {
         report_of(self.job(Task::Check, scene, Some(own)).finish(|_| true).await?).error
+    }
+
+    pub async fn excerpt(&self, scene: &Scene, own: &Supplied, window: Window) -> Outcome<Excerpt> {
+        match self.job(Task::Excerpt(window), scene, Some(own)).finish(|_| true).await.transpose()? {
+            Some(Output::Excerpt(excerpt)) => Ok(excerpt),
+            _ => Err(note!("crashed")),
+        }
     }
 
     pub async fn probe(&self, scene: &Scene, own: Option<&Supplied>, probe: Probe) -> Vec<Overlay> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::Document;
+use crate::data::{Document, Excerpt, Window};
 use crate::fitting::{Detail, Overlay, Probe};
 use crate::report::{Report, Trial};
 use crate::setting::Export;
@@ -14,6 +14,8 @@ use crate::text::Outcome;
 pub enum Task {
     /// Only reads the data.
     Check,
+    /// Some rows of the user's sheet.
+    Excerpt(Window),
     /// What there is to say of the data, whatever is fitted to them.
     Warnings,
     Report(Detail),
@@ -42,6 +44,7 @@ pub struct Request {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Output {
     Report(Box<Report>),
+    Excerpt(Excerpt),
     Overlays(Vec<Overlay>),
     Text(String),
     Trials(Vec<Outcome<Trial>>),

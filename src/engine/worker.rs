@@ -102,11 +102,14 @@ impl Assignment {
     /// `None` where the output is the report.
     async fn attempt(&self, task: Task, report: &mut Report) -> Outcome<Option<Output>> {
         let settings = Scene::parse(&self.link).settings()?;
+        if let (Task::Excerpt(window), Some(own)) = (&task, &self.own) {
+            return Ok(Some(Output::Excerpt(self.caches.loader.excerpt(&settings, own, window)?)));
+        }
         let computation = labs::computation(settings.lab);
         let data = self.caches.loader.load(computation, &settings, self.own.as_ref(), report)?;
         let cx = &Context::new(settings, data, Rc::clone(&self.pace));
         match task {
-            Task::Check => {}
+            Task::Check | Task::Excerpt(_) => {}
             Task::Warnings => (computation.warn)(cx, report),
             Task::Report(_) => (computation.report)(cx, report).await?,
             Task::Probe(probe) => return Ok(Some(Output::Overlays((computation.probe)(cx, &probe).await?))),

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::{Computation, Context, Dataset, Memo, Truth};
-use crate::data::keys::{self, EDITS, LAYOUT, SHEET, SIZE, SOURCE, Source, TRANSFORM};
-use crate::data::{Answers, Dialect, Frame, Hidden, Layout, Selection, Supplied, Table, Transform, edit};
-use crate::report::{Preview, Report};
+use crate::data::keys::{self, EDITS, LAYOUT, SHEET, SIZE, SOURCE, Source, TRANSFORM, WHERE};
+use crate::data::{Answers, Dialect, Excerpt, Filter, Frame, Hidden, Layout, Selection, Sheet, Supplied, Survey};
+use crate::data::{Table, Transform, Window, edit};
+use crate::report::{Preview, Report, Statistics};
 use crate::setting::Settings;
 use crate::stats::random::Streams;
 use crate::text::{Note, Outcome};
@@ -25,12 +26,21 @@ struct TableSource {
     dialect: Dialect,
 }
 
+impl TableSource {
+    fn of(own: &Supplied, sheet: &Sheet, settings: &Settings) -> Outcome<Self> {
+        Ok(Self { id: own.id.clone(), sheet: sheet.name.clone(), dialect: keys::dialect(settings)? })
+    }
+}
+
 question!(struct Parsed { source: TableSource } -> Outcome<Table>);
+question!(struct Surveyed { source: TableSource, filter: Filter, answers: Answers } -> Survey);
+question!(struct Described {} -> Statistics);
 question!(struct Generated { truth: Truth, streams: Streams, n: usize, adjustments: Adjustments } -> Outcome<Rc<Dataset>>);
 question! {
     struct Selected {
         source: TableSource,
         selection: Selection,
+        filter: Filter,
         answers: Answers,
         adjustments: Adjustments,
     } -> Outcome<Rc<Dataset>>
@@ -40,11 +50,12 @@ question! {
 pub struct Loader {
     tables: Memo,
     datasets: Memo,
+    surveys: Memo,
 }
 
 impl Default for Loader {
     fn default() -> Self {
-        Self { tables: Memo::new(2), datasets: Memo::new(2) }
+        Self { tables: Memo::new(2), datasets: Memo::new(2), surveys: Memo::new(1) }
     }
 }
 
@@ -71,9 +82,7 @@ impl Loader {
                 preview.sheets = own.document.sheets.iter().map(|sheet| sheet.name.clone()).collect();
                 let sheet = own.document.sheet(&settings.get(&SHEET))?;
                 preview.sheet.clone_from(&sheet.name);
-                let source =
-                    TableSource { id: own.id.clone(), sheet: sheet.name.clone(), dialect: keys::dialect(settings)? };
-                self.read(settings, source, &sheet.text, &sheet.hidden, preview)?
+                self.read(settings, TableSource::of(own, sheet, settings)?, &sheet.text, &sheet.hidden, preview)?
             }
         };
         report.value("data.n", data.values().len() as f64);
@@ -84,6 +93,22 @@ impl Loader {
             report.notices.extend(mention_other_columns(settings, preview, &data));
         }
         Ok(data)
+    }
+
+    /// Of the user's data, also while they raise a question.
+    pub fn excerpt(&self, settings: &Settings, own: &Supplied, window: &Window) -> Outcome<Excerpt> {
+        let sheet = own.document.sheet(&settings.get(&SHEET))?;
+        let source = TableSource::of(own, sheet, settings)?;
+        let table = self.table(&source, &sheet.text, &sheet.hidden);
+        let table = table.as_ref().as_ref().map_err(Clone::clone)?;
+        let filter = Filter::parse(&settings.get(&WHERE))?;
+        let answers = Answers::of(settings);
+        let question = Surveyed { source, filter: filter.clone(), answers: answers.clone() };
+        Ok(table.excerpt(&self.surveys.get(question, || table.survey(&filter, &answers)), window))
+    }
+
+    fn table(&self, source: &TableSource, text: &str, hidden: &Hidden) -> Rc<Outcome<Table>> {
+        self.tables.get(Parsed { source: source.clone() }, || Table::read(text, hidden, &source.dialect))
     }
 
     fn generated(&self, computation: &Computation, settings: &Settings) -> Outcome<Rc<Dataset>> {
@@ -102,7 +127,7 @@ impl Loader {
         hidden: &Hidden,
         preview: &mut Preview,
     ) -> Outcome<Rc<Dataset>> {
-        let table = self.tables.get(Parsed { source: source.clone() }, || Table::read(text, hidden, &source.dialect));
+        let table = self.table(&source, text, hidden);
         let table = match &*table {
             Ok(table) => table,
             Err(error) if error.setting.is_none() => return Err(error.clone().beside(&SOURCE)),
@@ -111,10 +136,18 @@ impl Loader {
         preview.show(table);
         let selection = preview.selection.insert(Selection::new(settings, table)?).clone();
         let answers = Answers::of(settings);
-        let question =
-            Selected { source, selection: selection.clone(), answers, adjustments: Adjustments::of(settings) };
-        let data = (*self.datasets.get(question, || select(settings, table, &selection).map(Rc::new))).clone()?;
+        let filter = Filter::parse(&settings.get(&WHERE))?;
+        let question = Selected {
+            source,
+            selection: selection.clone(),
+            filter: filter.clone(),
+            answers,
+            adjustments: Adjustments::of(settings),
+        };
+        let data =
+            (*self.datasets.get(question, || select(settings, table, &selection, &filter).map(Rc::new))).clone()?;
         preview.used = data.rows_read;
+        preview.statistics = Some(*data.memo.get(Described {}, || Statistics::of(data.values())));
         Ok(data)
     }
 }
@@ -125,9 +158,9 @@ pub fn generate(settings: &Settings, truth: Truth, streams: Streams) -> Outcome<
     Ok(data)
 }
 
-fn select(settings: &Settings, table: &Table, selection: &Selection) -> Outcome<Dataset> {
+fn select(settings: &Settings, table: &Table, selection: &Selection, filter: &Filter) -> Outcome<Dataset> {
     let answers = Answers::of(settings);
-    let (mut frame, notices) = table.frame(selection, &answers)?;
+    let (mut frame, notices) = table.frame(selection, filter, &answers)?;
     if settings.get(&TRANSFORM).follows_time() {
         frame = table.in_order_of_time(frame, selection.variable, &answers)?;
     }

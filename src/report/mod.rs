@@ -10,7 +10,7 @@ mod trial;
 use std::collections::BTreeMap;
 
 pub use hint::{Hint, Tick};
-pub use preview::Preview;
+pub use preview::{Preview, Statistics};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 pub use series::{SeriesId, Variant};

@@ -1,10 +1,11 @@
-//! The top of a table as it was read.
+//! The top of a table as it was read, and what its variable comes to, so that a misreading shows.
 
 use serde::{Deserialize, Serialize};
 
 use crate::data::keys::SHEET;
 use crate::data::{Selection, Table};
 use crate::setting::Roles;
+use crate::stats::sample::{MeanAndSd, five_numbers};
 use crate::text::Change;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,25 @@ pub struct Preview {
     pub top: Vec<Vec<String>>,
     pub rows: usize,
     pub used: usize,
+    /// For each column, empty where they are too many to list.
+    pub levels: Vec<Vec<String>>,
+    pub statistics: Option<Statistics>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Statistics {
+    pub n: usize,
+    pub mean: f64,
+    pub sd: f64,
+    /// The least value, the quartiles and the greatest.
+    pub five_numbers: [f64; 5],
+}
+
+impl Statistics {
+    pub fn of(values: &[f64]) -> Self {
+        let MeanAndSd { mean, sd } = MeanAndSd::of(values);
+        Self { n: values.len(), mean, sd, five_numbers: five_numbers(values) }
+    }
 }
 
 impl Preview {
@@ -27,7 +47,8 @@ impl Preview {
         self.top = (0..table.rows().min(5)).map(cells).collect();
         self.names.clone_from(&table.names);
         self.numeric.clone_from(&table.numeric);
-        self.has_header = table.has_header;
+        self.levels = table.levels().to_vec();
+        self.has_header = table.header.is_some();
         self.rows = table.rows();
     }
 

@@ -3,7 +3,7 @@
 use super::page::is_axis_key;
 use super::{Mode, PageKey, Scene};
 use crate::data::edit;
-use crate::data::keys::{EDITS, SEED, SHEET, SOURCE, Source, TRANSFORM};
+use crate::data::keys::{CORRECTIONS, EDITS, SEED, SHEET, SOURCE, Source, TRANSFORM};
 use crate::setting::{Group, Scope};
 use crate::study::keys::STUDY;
 use crate::text::Change;
@@ -94,14 +94,15 @@ impl Scene {
         [same, saved_otherwise]
     }
 
-    /// Whether it has points that were added or moved among the user's data, and are data too.
-    pub fn has_private_edits(&self) -> bool {
-        self.own_data().is_some() && edit::hold_values(self.written(&EDITS))
+    /// The changes that take out corrected cells and added or moved points, which are the user's data too.
+    pub fn private_edits(&self) -> Vec<Change> {
+        let points = edit::hold_values(self.written(&EDITS)).then(|| EDITS.reset());
+        let cells = (!self.written(&CORRECTIONS).is_empty()).then(|| CORRECTIONS.reset());
+        points.into_iter().chain(cells).filter(|_| self.own_data().is_some()).collect()
     }
 
     pub fn to_share(&self, includes_data: bool) -> Self {
-        let left_out =
-            if includes_data { Some(PageKey::DataId.reset()) } else { self.has_private_edits().then(|| EDITS.reset()) };
+        let left_out = if includes_data { vec![PageKey::DataId.reset()] } else { self.private_edits() };
         self.spelled_out().with([PageKey::Mode.reset()]).with(left_out)
     }
 }

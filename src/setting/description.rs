@@ -33,8 +33,10 @@ pub enum Control {
     Terms,
     /// One of the terms in use.
     Term,
-    /// The columns that the user has answered a question about.
+    /// What the user has answered or corrected elsewhere, which can only be taken back.
     Answers,
+    /// Conditions on the rows to keep.
+    Filter,
     /// Something for a study to vary. Choosing it fills `values` with so many suggestions.
     Factor {
         values: &'static Setting,

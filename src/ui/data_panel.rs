@@ -11,11 +11,13 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 
 use super::controls::open_and_folded;
+use super::dialog::Dialogs;
 use super::intake::Intake;
 use super::notes::{error_beside, note};
 use super::preview::preview;
 use super::results::Results;
 use super::scene_state::SceneState;
+use super::statistics::statistics;
 use super::store::DataStore;
 use super::widgets::{Choice, button, effect, group, labelled, paragraph, section, select, when};
 use super::words::{catalogue, say, t};
@@ -41,7 +43,7 @@ impl Tab {
     }
 }
 
-pub fn data_panel(scene: SceneState, results: Results, store: DataStore, intake: Intake) -> AnyView {
+pub fn data_panel(scene: SceneState, results: Results, store: DataStore, intake: Intake, dialogs: Dialogs) -> AnyView {
     // "Your data" can be open before there are any, while the earlier picture stays.
     let current = Memo::new(move |_| Tab::of(scene.value(&SOURCE)));
     let tab = RwSignal::new(current.get_untracked());
@@ -73,7 +75,8 @@ pub fn data_panel(scene: SceneState, results: Results, store: DataStore, intake:
         let parts = [
             open_and_folded(scene, results, "ui.more", |setting| setting.group == Group::Source),
             when(move || current.get() == Tab::Generate, new_sample),
-            when(move || current.get() == Tab::Own, move || preview(scene, results)),
+            when(move || current.get() != Tab::Generate, move || statistics(results)),
+            when(move || current.get() == Tab::Own, move || preview(scene, results, dialogs)),
         ];
         group("source", parts)
     };

@@ -10,6 +10,7 @@ use super::lasting::State;
 pub enum Dialog {
     Share,
     Export,
+    Sheet,
     Code(Export),
     Figure {
         id: String,

@@ -8,7 +8,7 @@ use super::dialog::Dialog;
 use super::parts::Parts;
 use super::widgets::{button, dynamic, effect};
 use super::words::say;
-use super::{export, figure, share, toast};
+use super::{export, figure, share, sheet, toast};
 
 pub fn modal(Parts { scene, store, results, driver, dialogs, .. }: Parts) -> AnyView {
     let element = NodeRef::<leptos::html::Dialog>::new();
@@ -26,6 +26,7 @@ pub fn modal(Parts { scene, store, results, driver, dialogs, .. }: Parts) -> Any
         Some(say(&match current.get()? {
             Dialog::Share => msg!("ui.share"),
             Dialog::Export => msg!("ui.export"),
+            Dialog::Sheet => msg!("ui.preview"),
             Dialog::Code(kind) => msg!(if kind == Export::R { "ui.r-script" } else { "ui.jags-model" }),
             Dialog::Figure { id, .. } => results.figure(&id)?.title.clone(),
         }))
@@ -35,6 +36,7 @@ pub fn modal(Parts { scene, store, results, driver, dialogs, .. }: Parts) -> Any
         untrack(|| match dialog {
             Some(Dialog::Share) => share::panel(scene, store),
             Some(Dialog::Export) => export::panel(scene, results, driver, dialogs),
+            Some(Dialog::Sheet) => sheet::panel(scene, results, store),
             Some(Dialog::Code(kind)) => export::code(scene, driver, kind),
             Some(Dialog::Figure { id, drawn }) => figure::options(scene, results, dialogs, id, drawn),
             None => ().into_any(),

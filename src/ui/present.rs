@@ -58,7 +58,7 @@ pub fn chosen_controls(parts: Parts) -> AnyView {
     let has = move |key: &str| keys.with(|keys| keys.iter().any(|chosen| chosen == key));
     let new_sample = move || button("new-sample").class("wide").on(move || scene.new_sample());
     let children = [
-        when(move || has(SOURCE.key), move || data_panel(scene, results, store, intake)),
+        when(move || has(SOURCE.key), move || data_panel(scene, results, store, intake, parts.dialogs)),
         controls(scene, results, move |setting| can_be_chosen(setting) && has(setting.key)),
         when(move || has(NEW_SAMPLE) && scene.mode.get() == Mode::Lesson, new_sample),
     ];

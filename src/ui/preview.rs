@@ -8,13 +8,14 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::controls::{controls, has_error};
+use super::dialog::{Dialog, Dialogs};
 use super::displays::{GridColumn, GridRow, grid};
 use super::results::Results;
 use super::scene_state::SceneState;
-use super::widgets::{Choice, dynamic, fold, group, labelled, paragraph, select, when};
+use super::widgets::{Choice, button, dynamic, fold, group, labelled, paragraph, select, when};
 use super::words::{said, t};
 
-pub fn preview(scene: SceneState, results: Results) -> AnyView {
+pub fn preview(scene: SceneState, results: Results, dialogs: Dialogs) -> AnyView {
     let preview = Memo::new(move |_| results.with(|report| report.preview.clone().unwrap_or_default()));
     let sheets = move || {
         let options = Signal::derive(move || preview.get().sheets.into_iter().map(Choice::plain).collect());
@@ -30,10 +31,12 @@ pub fn preview(scene: SceneState, results: Results) -> AnyView {
             select("sheet", options, Signal::derive(move || preview.get().sheet), choose),
         )
     };
+    let open_sheet = move || button("open-sheet").class("wide").on(move || dialogs.open(Dialog::Sheet));
     let is_reading = |setting: &Setting| setting.group == Group::Reading;
     let parts = [
         when(move || preview.with(|preview| preview.sheets.len() > 1), sheets),
         dynamic(move || preview.with(table)),
+        when(move || preview.with(|preview| !preview.names.is_empty()), open_sheet),
         fold(t("ui.reading-options"), has_error(scene, results, is_reading), controls(scene, results, is_reading)),
     ];
     group("controls preview", parts)

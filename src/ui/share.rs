@@ -75,7 +75,7 @@ pub fn panel(scene: SceneState, store: DataStore) -> AnyView {
         let choice =
             checkbox(t("ui.include-data").into_any(), includes_data.into(), move |is_on| includes_data.set(is_on));
         let meaning = saying(move || msg!(if includes_data.get() { "ui.data-included" } else { "ui.data-left-out" }));
-        let loses_edits = move || !includes_data.get() && scene.get().has_private_edits();
+        let loses_edits = move || !includes_data.get() && !scene.get().private_edits().is_empty();
         group("", [choice, paragraph("help", meaning), when(loses_edits, || paragraph("note", t("ui.edits-left-out")))])
     };
     let save = button("save-scene").on(move || {

@@ -15,14 +15,14 @@ use super::scene_state::SceneState;
 use super::widgets::{Button, button, checkbox, each, group, paragraph, section, swatch, when};
 use super::words::{in_lab, said, t};
 
-pub fn side(Parts { scene, results, store, intake, .. }: Parts) -> AnyView {
+pub fn side(Parts { scene, results, store, intake, dialogs, .. }: Parts) -> AnyView {
     let study = move || {
         section("ui.study", vec![open_and_folded(scene, results, "ui.more", |setting| setting.group == Group::Study)])
     };
     view! {
         <aside class="side" aria-label=t("ui.controls")>
             {when(move || scene.value(&STUDY), study)}
-            {data_panel(scene, results, store, intake)}
+            {data_panel(scene, results, store, intake, dialogs)}
             {each(move || vec![scene.lab.get().id.to_owned()], move |_| panels(scene, results, scene.lab.get()))}
         </aside>
     }

@@ -112,6 +112,12 @@ impl DataStore {
         is_stored
     }
 
+    pub async fn rename(self, id: String, name: String) {
+        if let (Ok(own), false) = (self.recall(&id).await, name.is_empty()) {
+            self.keep(&own, &name, None).await;
+        }
+    }
+
     /// Deletes the data with their earlier versions, and returns the ids of all.
     pub fn forget(self, id: &str) -> Vec<String> {
         let mut ids = vec![id.to_owned()];

@@ -25,6 +25,10 @@ for (const colorScheme of ["light", "dark"]) {
       await lab.open("lab=density");
       await lab.paste("x\n1\noops\n3\n4\nNA");
       await expectNoViolations(page);
+      await lab.press("See and correct the whole table");
+      await expect(page.getByRole("gridcell", { name: "oops" })).toBeVisible();
+      await expectNoViolations(page);
+      await lab.press("Close");
       await lab.press("Leave out such rows (1 in all: 3)");
       await lab.press("Edit points");
       await expectNoViolations(page);

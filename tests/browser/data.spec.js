@@ -122,3 +122,25 @@ test.describe("in a Chinese browser", () => {
     await expect(lab.byId("set-x")).toHaveValue("成绩");
   });
 });
+
+test("rows are filtered by levels and a range, by keyboard too, and the statistics follow", async ({ lab, page }) => {
+  await lab.open("lab=density&data=penguins&x=body_mass_g");
+  const shown = page.locator(".statistics dd");
+  await expect(shown).toHaveText(["342", "4202", "802", "4050", "2700", "3550", "4750", "6300"]);
+  await lab.byId("set-where").selectOption("species");
+  await page.getByRole("checkbox", { name: "Adelie" }).press("Space");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Space");
+  await expect(shown.first()).toHaveText("123");
+  await lab.byId("set-where").selectOption("body_mass_g");
+  await page.getByLabel("at least").fill("9000");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".alert")).toContainText("Rows that meet the conditions: 0");
+  await page.getByLabel("at least").fill("6000");
+  await page.keyboard.press("Enter");
+  await expect(shown.first()).toHaveText("4");
+  expect((await lab.run(lab.link())).values["data.n"]).toBe(4);
+  await lab.press("Remove the condition on body_mass_g");
+  await expect(page.locator(".notices")).toContainText("123 of 342 rows remain");
+  await expect(lab.byId("set-where")).toBeFocused();
+});

@@ -71,3 +71,13 @@ fn a_circle_would_be_found() {
     let imports = Imports::from([entry("a", "use super::{b, c};"), entry("b", "use super::a::A;"), entry("c", "")]);
     assert_eq!(in_circles(imports), ["a", "b"]);
 }
+
+#[test]
+fn no_two_settings_of_a_lab_share_a_key() {
+    for lab in estimator_lab::labs::LABS {
+        let first = |key| lab.setting(key).unwrap();
+        let shadowed: Vec<&str> =
+            lab.all_settings().filter(|&own| !std::ptr::eq(own, first(own.key))).map(|own| own.key).collect();
+        assert!(shadowed.is_empty(), "{}: {shadowed:?}", lab.id);
+    }
+}

@@ -51,6 +51,22 @@ pub fn quantile(sorted: &[f64], p: f64) -> f64 {
     below + position.fract() * (above - below)
 }
 
+/// The [`quantile`]s at 0, ¼, ½, ¾ and 1, without the cost of sorting.
+pub fn five_numbers(values: &[f64]) -> [f64; 5] {
+    let mut values = values.to_vec();
+    let mut placed = 0;
+    [0.0, 0.25, 0.5, 0.75, 1.0].map(|p| {
+        let position = p * (values.len() - 1) as f64;
+        for rank in [position.floor() as usize, position.ceil() as usize] {
+            if rank >= placed {
+                values[placed..].select_nth_unstable_by_key(rank - placed, |&value| sort_key(value));
+                placed = rank + 1;
+            }
+        }
+        quantile(&values, p)
+    })
+}
+
 /// The evenly spaced values that the data were rounded to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rounding {

@@ -88,7 +88,7 @@ pub fn terms(bound: Binding, help: AnyView) -> AnyView {
     .into_any()
 }
 
-/// The columns that an answer was given for. It can only be taken back here.
+/// What was answered or corrected elsewhere. It can only be taken back here.
 pub fn answers(bound: Binding, tools: [AnyView; 2]) -> AnyView {
     let listed = Signal::derive(move || format!("{}: {}", bound.label.get(), bound.written.get().replace('\n', ", ")));
     group("row", [paragraph("", listed), group("entry", tools)])

@@ -5,7 +5,7 @@ use estimator_lab::setting::{Control, Kind, Words};
 use leptos::prelude::*;
 
 use super::binding::Binding;
-use super::{columns, family, number, study};
+use super::{columns, family, filter, number, study};
 use crate::ui::notes::error_beside;
 use crate::ui::widgets::{Choice, button, checkbox, group, labelled, paragraph, text_box, when};
 use crate::ui::words::{catalogue, in_lab, saying, word};
@@ -33,6 +33,7 @@ pub fn control(bound: Binding) -> AnyView {
         (Control::Variable, _) => in_row(help, columns::variable(bound)),
         (Control::Term, _) => in_row(help, columns::term(bound)),
         (Control::Terms, _) => columns::terms(bound, help),
+        (Control::Filter, _) => filter::control(bound, help),
         (Control::Answers, _) => columns::answers(bound, [help, reset(bound)]),
         (Control::Factor { values, suggestions }, _) => in_row(help, study::factor(bound, values, suggestions)),
         (Control::Measure, _) => in_row(help, study::measure(bound)),

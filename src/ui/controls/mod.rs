@@ -4,6 +4,7 @@ mod binding;
 mod columns;
 mod control;
 mod family;
+mod filter;
 mod lists;
 mod number;
 mod slider;

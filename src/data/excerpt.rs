@@ -1,0 +1,179 @@
+//! A few rows of a sheet, with what the reader made of each cell, for the user to look through.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::cell::{self, DecimalMark};
+use super::corrections::{Address, shortened};
+use super::{Answers, Filter, MOST_COLUMNS, Table, missing};
+
+crate::words! {
+    #[derive(Serialize, Deserialize)]
+    pub enum Standing {
+        Plain = "plain",
+        Header = "header",
+        Missing = "missing",
+        /// Unreadable, or the subject of a question.
+        Doubtful = "doubtful",
+        LeftOut = "left-out",
+        /// Left out by the filter.
+        Filtered = "filtered",
+    }
+}
+
+/// In the grid, which also has the header and the rows that are left out. Both count from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Position {
+    pub row: usize,
+    pub column: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Window {
+    pub rows: Range<usize>,
+    pub cursor: Position,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SheetCell {
+    pub text: String,
+    pub address: Address,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub names: Vec<String>,
+    /// In the whole sheet.
+    pub height: usize,
+    /// The row that `rows` begin with.
+    pub top: usize,
+    pub rows: Vec<Vec<SheetCell>>,
+    /// The cell under the cursor, which may have been scrolled out of `rows`.
+    pub current: Option<(Position, SheetCell)>,
+    /// The places that can be jumped to: how many, and the nearest before and after the cursor.
+    pub stops: usize,
+    pub previous: Option<Position>,
+    pub next: Option<Position>,
+}
+
+/// The standing of every row and cell of a table.
+pub struct Survey {
+    rows: Vec<Standing>,
+    /// For each column, by the grid's rows. Empty for a column of text.
+    cells: Vec<Vec<Standing>>,
+    /// Marked cells, and the first cell of each marked row, in order.
+    stops: Vec<Position>,
+    /// With any cells that lie beyond the table's columns.
+    width: usize,
+}
+
+impl Survey {
+    fn standing(&self, Position { row, column }: Position) -> Standing {
+        match self.rows[row] {
+            Standing::Plain => {
+                self.cells.get(column).and_then(|cells| cells.get(row)).map_or(Standing::Plain, |&own| own)
+            }
+            whole_row => whole_row,
+        }
+    }
+
+    fn find_stops(&self) -> Vec<Position> {
+        let is_stop = |&at: &Position| {
+            let is_marked = matches!(self.standing(at), Standing::Missing | Standing::Doubtful | Standing::LeftOut);
+            is_marked && (at.column == 0 || self.rows[at.row] == Standing::Plain)
+        };
+        let all =
+            (0..self.rows.len()).flat_map(|row| (0..self.cells.len()).map(move |column| Position { row, column }));
+        all.filter(is_stop).collect()
+    }
+}
+
+impl Table {
+    /// By the rows of the body.
+    fn survey_column(&self, column: usize, answers: &Answers) -> Vec<Standing> {
+        let Ok(mut read) = self.read_cells(column, &vec![true; self.rows()], answers) else {
+            // The decimal mark is in question.
+            let of = |text: &str| match (cell::parse(text, DecimalMark::Dot), cell::parse(text, DecimalMark::Comma)) {
+                _ if cell::is_missing(text) => Standing::Missing,
+                (Some(dot), Some(comma)) if dot != comma => Standing::Doubtful,
+                (None, None) => Standing::Doubtful,
+                _ => Standing::Plain,
+            };
+            return self.cells(column).map(of).collect();
+        };
+        let values = &mut read.column.values;
+        let is_settled = self.clear_codes(&self.names[column], values, answers).is_ok();
+        let suspects = if is_settled { Vec::new() } else { missing::suspects(values) };
+        let of = |value: &f64| match value {
+            _ if value.is_nan() => Standing::Missing,
+            _ if suspects.contains(value) => Standing::Doubtful,
+            _ => Standing::Plain,
+        };
+        let mut standings: Vec<Standing> = values.iter().map(of).collect();
+        for &row in &read.faults.rows {
+            standings[row] = Standing::Doubtful;
+        }
+        standings
+    }
+
+    fn survey_rows(&self, filter: &Filter, answers: &Answers) -> Vec<Standing> {
+        let mut rows = vec![Standing::LeftOut; self.grid.len()];
+        let passing = self.passing(filter, answers).unwrap_or_else(|_| vec![true; self.rows()]);
+        for (&row, passes) in self.body.iter().zip(passing) {
+            rows[row] = match passes {
+                _ if self.is_misaligned(row) => Standing::Doubtful,
+                true => Standing::Plain,
+                false => Standing::Filtered,
+            };
+        }
+        for &row in self.doubt.iter().flat_map(|doubt| &doubt.rows) {
+            rows[row] = Standing::Doubtful;
+        }
+        if let Some(header) = self.header {
+            rows[header] = Standing::Header;
+        }
+        rows
+    }
+
+    pub fn survey(&self, filter: &Filter, answers: &Answers) -> Survey {
+        let mut cells = vec![Vec::new(); self.names.len()];
+        for &column in &self.numeric {
+            cells[column] = vec![Standing::Plain; self.grid.len()];
+            for (&row, standing) in self.body.iter().zip(self.survey_column(column, answers)) {
+                cells[column][row] = standing;
+            }
+        }
+        let widest = self.body.iter().map(|&row| self.grid.filled_width(row)).max().unwrap_or(0);
+        let width = widest.clamp(self.names.len(), MOST_COLUMNS);
+        let survey = Survey { rows: self.survey_rows(filter, answers), cells, stops: Vec::new(), width };
+        Survey { stops: survey.find_stops(), ..survey }
+    }
+
+    pub fn excerpt(&self, survey: &Survey, window: &Window) -> Excerpt {
+        let height = self.grid.len();
+        let cell = |at: Position| SheetCell {
+            text: shortened(self.grid.cell(at.row, at.column)),
+            address: Address::of(&self.grid, at.row, at.column),
+            standing: survey.standing(at),
+        };
+        let row = |row: usize| (0..survey.width).map(|column| cell(Position { row, column })).collect();
+        let top = window.rows.start.min(height.saturating_sub(window.rows.len()));
+        let cursor =
+            Position { row: window.cursor.row.min(height - 1), column: window.cursor.column.min(survey.width - 1) };
+        let mut names = self.names.clone();
+        names.resize(survey.width, String::new());
+        let stops = &survey.stops;
+        Excerpt {
+            names,
+            height,
+            top,
+            rows: (top..height).take(window.rows.len()).map(row).collect(),
+            current: Some((cursor, cell(cursor))),
+            stops: stops.len(),
+            previous: stops[..stops.partition_point(|&stop| stop < cursor)].last().or(stops.last()).copied(),
+            next: stops.get(stops.partition_point(|&stop| stop <= cursor)).or(stops.first()).copied(),
+        }
+    }
+}

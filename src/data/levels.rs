@@ -1,0 +1,80 @@
+//! A table's columns as categories, and the rows that a filter keeps.
+
+use std::collections::BTreeSet;
+
+use super::cell::{self, DecimalMark};
+use super::filter::{Condition, Filter, Test, limit};
+use super::keys::WHERE;
+use super::{Answers, Table};
+use crate::note;
+use crate::text::Outcome;
+
+/// With more, or with longer names, a column's levels are not offered as a list.
+const MOST_LEVELS: usize = 60;
+const LONGEST_LEVEL: usize = 200;
+
+/// As R's `factor` orders them: numbers by value, and words by the alphabet whatever their case.
+fn in_order(levels: BTreeSet<&str>) -> Vec<String> {
+    let mut levels: Vec<String> = levels.into_iter().map(str::to_owned).collect();
+    let value = |level: &str| cell::parse(level, DecimalMark::Dot).or(cell::parse(level, DecimalMark::Comma));
+    if levels.iter().all(|level| value(level).is_some()) {
+        let value = |level: &str| value(level).map_or(0.0, |number| number.value);
+        levels.sort_by(|a, b| value(a).total_cmp(&value(b)));
+    } else {
+        levels.sort_by_cached_key(|level| level.to_lowercase());
+    }
+    levels
+}
+
+impl Table {
+    fn levels_of(&self, column: usize) -> Vec<String> {
+        let mut levels = BTreeSet::new();
+        // A word such as None may well be a level, so only an empty cell has none.
+        for text in self.cells(column).filter(|text| !text.is_empty()) {
+            if levels.insert(text) && (levels.len() > MOST_LEVELS || text.len() > LONGEST_LEVEL) {
+                return Vec::new();
+            }
+        }
+        in_order(levels)
+    }
+
+    /// For each column, empty where they are too many.
+    pub fn levels(&self) -> &[Vec<String>] {
+        self.levels.get_or_init(|| (0..self.names.len()).map(|column| self.levels_of(column)).collect())
+    }
+
+    /// For each row, whether it meets every condition. Ranges come last, so that a bad cell in their columns matters
+    /// only in rows of the chosen levels.
+    pub(super) fn passing(&self, filter: &Filter, answers: &Answers) -> Outcome<Vec<bool>> {
+        let mut conditions: Vec<&Condition> = filter.conditions.iter().collect();
+        conditions.sort_by_key(|condition| matches!(condition.test, Test::Between(_)));
+        let mut passes = vec![true; self.rows()];
+        for Condition { column: name, test } in conditions {
+            let column = self.column_named(name)?;
+            let meets: Vec<bool> = match test {
+                Test::Among(levels) => {
+                    if let Some(level) = levels.iter().find(|&level| self.cells(column).all(|text| text != level)) {
+                        return Err(note!("bad-setting.level", name.as_str(), level.as_str()).resetting(&WHERE));
+                    }
+                    self.cells(column).map(|text| levels.iter().any(|level| level == text)).collect()
+                }
+                Test::Between(_) if !self.numeric.contains(&column) => {
+                    return Err(note!("no-numbers.column", name.as_str()).resetting(&WHERE));
+                }
+                Test::Between([least, greatest]) => {
+                    let range = limit(least, f64::NEG_INFINITY)?..=limit(greatest, f64::INFINITY)?;
+                    self.numbers(column, &passes, answers)?.iter().map(|value| range.contains(value)).collect()
+                }
+            };
+            passes.iter_mut().zip(meets).for_each(|(passes, meets)| *passes &= meets);
+        }
+        match passes.iter().filter(|&&passes| passes).count() {
+            kept @ 0..2 if kept < self.rows() => Err(note!("too-few-values.filtered", kept).resetting(&WHERE)),
+            _ => Ok(passes),
+        }
+    }
+
+    fn column_named(&self, name: &str) -> Outcome<usize> {
+        self.names.iter().position(|own| own == name).ok_or_else(|| self.lacks(name).resetting(&WHERE))
+    }
+}

@@ -1,0 +1,106 @@
+//! What can be done in the sheet: to its name, and to the cell and the row under the cursor.
+
+use estimator_lab::data::keys::{CORRECTIONS, MISSING};
+use estimator_lab::data::{Codes, Corrections, Excerpt, Lines, Position, SheetCell, Standing};
+use estimator_lab::msg;
+use estimator_lab::scene::PageKey;
+use estimator_lab::setting::Words;
+use estimator_lab::text::Change;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::state::SheetState;
+use crate::ui::button::Button;
+use crate::ui::store::DataStore;
+use crate::ui::widgets::{button, focus, group, labelled, paragraph, text_box};
+use crate::ui::words::{say, saying, t};
+
+pub const CELL_BOX: &str = "sheet-cell";
+
+pub fn standing_name(standing: Standing) -> String {
+    say(&msg!(format!("standing.{}", standing.word())))
+}
+
+pub fn heading(sheet: SheetState, store: DataStore) -> AnyView {
+    let id = move || sheet.scene.page(PageKey::DataId);
+    let name = Signal::derive(move || store.name_of(&id()).unwrap_or_default());
+    let rename = move |name: String| spawn_local(store.rename(id(), name));
+    let jump = move |icon: &'static str, label: &str, target: fn(&Excerpt) -> Option<Position>| {
+        let button = button(icon).label(t(label)).class("bare").disabled(move || sheet.excerpt.with(target).is_none());
+        button.on(move || _ = sheet.excerpt.with(target).map(|to| sheet.move_to(to)))
+    };
+    let stops = [
+        paragraph("help", saying(move || msg!("ui.marked", sheet.excerpt.with(|excerpt| excerpt.stops)))),
+        jump("previous", "ui.previous-marked", |excerpt| excerpt.previous),
+        jump("next", "ui.next-marked", |excerpt| excerpt.next),
+    ];
+    let name_box = text_box("sheet-name".to_owned(), t("ui.data-name"), name, rename);
+    group("row", [labelled("sheet-name", t("ui.data-name"), name_box), group("entry", stops)])
+}
+
+pub fn legend() -> AnyView {
+    let key = |standing: Standing| view! { <li data-standing=standing.word()>{move || standing_name(standing)}</li> };
+    let keys = Standing::ALL.iter().copied().filter(|&standing| standing != Standing::Plain).map(key).collect_view();
+    view! { <ul class="keys">{keys}<li class="corrected">{t("ui.corrected")}</li></ul> }.into_any()
+}
+
+fn corrections(sheet: SheetState) -> Corrections {
+    Corrections::parse(&sheet.scene.value(&CORRECTIONS)).unwrap_or_default()
+}
+
+fn lines(sheet: SheetState) -> Lines {
+    sheet.scene.settings.with(Lines::of).unwrap_or_default()
+}
+
+/// A button that acts on the current cell, where `changes` has any for it.
+fn tool(sheet: SheetState, button: Button, changes: fn(SheetState, SheetCell) -> Vec<Change>) -> AnyView {
+    let changes = move || sheet.current().map(|cell| changes(sheet, cell)).unwrap_or_default();
+    button.disabled(move || changes().is_empty()).on(move || sheet.scene.change(changes()))
+}
+
+fn leave_out_or_restore(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
+    let (lines, line) = (lines(sheet), cell.address.line);
+    match cell.standing {
+        _ if lines.skipped.contains(&line) => vec![lines.restoring(line)],
+        Standing::Header | Standing::LeftOut => Vec::new(),
+        _ => vec![lines.skipping(&[line])],
+    }
+}
+
+fn declare_missing(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
+    let is_value = matches!(cell.standing, Standing::Plain | Standing::Doubtful) && !cell.text.is_empty();
+    is_value.then(|| Codes::parse(&sheet.scene.value(&MISSING)).with(&cell.text)).into_iter().collect()
+}
+
+fn restore_original(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
+    let original = corrections(sheet).original(cell.address).map(str::to_owned);
+    original.map(|original| corrections(sheet).with(cell.address, &cell.text, &original)).into_iter().collect()
+}
+
+pub fn for_cell(sheet: SheetState) -> AnyView {
+    let label = saying(move || {
+        let place = |excerpt: &Excerpt| {
+            let (at, cell) = excerpt.current.as_ref()?;
+            Some(msg!("ui.cell", cell.address.line.to_string(), excerpt.names[at.column].as_str()))
+        };
+        sheet.excerpt.with(place).unwrap_or_default()
+    });
+    let text = Signal::derive(move || sheet.current().map(|cell| cell.text).unwrap_or_default());
+    let correct = move |text: String| {
+        sheet.scene.change(sheet.current().map(|cell| corrections(sheet).with(cell.address, &cell.text, &text)));
+        focus(".cells table");
+    };
+    let is_skipped = move || sheet.current().is_some_and(|cell| lines(sheet).skipped.contains(&cell.address.line));
+    let entry = [
+        text_box(CELL_BOX.to_owned(), label, text, correct),
+        tool(sheet, button("undo").label(t("ui.restore-cell")).class("bare"), restore_original),
+    ];
+    let tools = [
+        tool(sheet, button("leave-out").pressed(is_skipped), leave_out_or_restore),
+        tool(sheet, button("as-missing"), declare_missing),
+        tool(sheet, button("as-header"), |sheet, cell| lines(sheet).headed_by(cell.address.line)),
+        tool(sheet, button("as-first"), |sheet, cell| lines(sheet).starting_at(cell.address.line)),
+        tool(sheet, button("as-last"), |sheet, cell| lines(sheet).ending_at(cell.address.line)),
+    ];
+    group("controls", [labelled(CELL_BOX, label, group("entry", entry)), group("buttons", tools)])
+}
