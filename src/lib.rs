@@ -4,6 +4,7 @@ pub mod data;
 pub mod engine;
 pub mod figure;
 pub mod fitting;
+mod groups;
 pub mod labs;
 mod plots;
 pub mod report;

@@ -24,7 +24,11 @@ impl Script {
             script.line("# It computes the scene once. There is no R code for the study that repeats it.");
         }
         if frame.columns().count() * frame.rows() > MOST_INLINE_VALUES {
-            script.line("data <- as.matrix(read.csv(\"estimator-lab-data.csv\"))  # from Export, Data used");
+            let part = cx.data.rows_in_whole.as_ref().map(|rows| format!("[{}:{}, -1]", rows.start + 1, rows.end));
+            let part = part.unwrap_or_default();
+            script.line(format!(
+                "data <- as.matrix(read.csv(\"estimator-lab-data.csv\"){part})  # from Export, Data used"
+            ));
         } else {
             let columns: Vec<String> = frame.columns().map(|column| r_vector(&column.values)).collect();
             script.line(format!("data <- cbind(\n{})", columns.join(",\n")));
@@ -103,7 +107,7 @@ pub fn r_logical(value: bool) -> &'static str {
     if value { "TRUE" } else { "FALSE" }
 }
 
-fn r_string(text: &str) -> String {
+pub fn r_string(text: &str) -> String {
     let escaped = |c: char| match c {
         ' '..='~' if !matches!(c, '"' | '\\') => c.to_string(),
         _ => format!("\\U{{{:x}}}", u32::from(c)),

@@ -50,6 +50,14 @@ impl Frame {
         }
     }
 
+    /// Adds the rows of a frame with the same columns.
+    pub fn append(&mut self, other: &Self) {
+        self.source_rows.extend(&other.source_rows);
+        for (own, other) in self.columns_mut().zip(other.columns()) {
+            own.values.extend(&other.values);
+        }
+    }
+
     pub(super) fn remove(&mut self, row: usize) {
         self.source_rows.remove(row);
         for column in self.columns_mut() {

@@ -74,6 +74,14 @@ const fn column(key: &'static str, control: Control) -> Key<String> {
     key.when(|settings| !is_generated(settings)).varying_when(is_generated)
 }
 
+fn is_split(settings: &Settings) -> bool {
+    !is_generated(settings) && !settings.get(&BY).is_empty()
+}
+
+const fn of_groups<T>(key: Key<T>) -> Key<T> {
+    key.under(Group::Source).folded().when(is_split).never_varying()
+}
+
 const fn reading<T>(key: Key<T>) -> Key<T> {
     key.under(Group::Reading).when(is_own).following(Scope::Sheet).never_varying()
 }
@@ -97,6 +105,15 @@ pub static VARIABLE: Key<String> = column("x", Control::Variable).replacing(Scop
 pub static RESPONSE: Key<String> = column("y", Control::Variable).replacing(Scope::Values);
 pub static TERMS: Key<String> = column("x", Control::Terms).replacing(Scope::Terms);
 pub static WHERE: Key<String> = column("where", Control::Filter).never_varying().replacing(Scope::Points);
+pub static BY: Key<String> = column("by", Control::Split).never_varying().replacing(Scope::Points);
+pub static IN_DETAIL: Key<String> = of_groups(Key::text("by.detail")).shown_as(Control::Level).following(Scope::Points);
+pub static AGAINST: Key<String> = of_groups(Key::text("by.against"))
+    .shown_as(Control::Level)
+    .when(|settings| is_split(settings) && settings.lab.has_posteriors)
+    .following(Scope::Points);
+pub static PANELS: Key<bool> = of_groups(Key::flag("by.panels", false));
+/// Levels, one a line.
+pub static HIDDEN_LEVELS: Key<String> = of_groups(Key::text("by.hide")).under(Group::Unlisted).following(Scope::Points);
 pub const ONE_VARIABLE: Roles = Roles { variable: &VARIABLE, terms: None };
 pub const REGRESSION: Roles = Roles { variable: &RESPONSE, terms: Some(&TERMS) };
 
@@ -135,7 +152,12 @@ pub static SKIP_BAD_IN: Key<String> = answers("skip-bad.columns");
 
 /// Those that every lab has as they are.
 pub const COMMON: &[&Setting] = &[
+    &BY.setting,
     &WHERE.setting,
+    &IN_DETAIL.setting,
+    &AGAINST.setting,
+    &PANELS.setting,
+    &HIDDEN_LEVELS.setting,
     &TRANSFORM.setting,
     &SEED.setting,
     &EDITS.setting,

@@ -1,16 +1,18 @@
-//! A table's columns as categories, and the rows that a filter keeps.
+//! A table's columns as categories, which split the rows and filter them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cell::{self, DecimalMark};
 use super::filter::{Condition, Filter, Test, limit};
-use super::keys::WHERE;
-use super::{Answers, Table};
+use super::keys::{BY, WHERE};
+use super::{Answers, Frame, Table};
 use crate::note;
+use crate::setting::Setting;
 use crate::text::Outcome;
 
 /// With more, or with longer names, a column's levels are not offered as a list.
 const MOST_LEVELS: usize = 60;
+pub const MOST_GROUPS: usize = 12;
 const LONGEST_LEVEL: usize = 200;
 
 /// As R's `factor` orders them: numbers by value, and words by the alphabet whatever their case.
@@ -50,7 +52,7 @@ impl Table {
         conditions.sort_by_key(|condition| matches!(condition.test, Test::Between(_)));
         let mut passes = vec![true; self.rows()];
         for Condition { column: name, test } in conditions {
-            let column = self.column_named(name)?;
+            let column = self.column_named(name, &WHERE)?;
             let meets: Vec<bool> = match test {
                 Test::Among(levels) => {
                     if let Some(level) = levels.iter().find(|&level| self.cells(column).all(|text| text != level)) {
@@ -74,7 +76,32 @@ impl Table {
         }
     }
 
-    fn column_named(&self, name: &str) -> Outcome<usize> {
-        self.names.iter().position(|own| own == name).ok_or_else(|| self.lacks(name).resetting(&WHERE))
+    /// The frame's rows for each level of the column `by`. Rows in which that is missing are in none.
+    pub fn split(&self, frame: &Frame, by: &str) -> Outcome<Vec<(String, Frame)>> {
+        let column = self.column_named(by, &BY)?;
+        let mut rows_of: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (row, source) in frame.source_rows.iter().enumerate() {
+            let level = source.map_or("", |source| self.cell(source as usize, column));
+            if let Some(rows) = rows_of.get_mut(level) {
+                rows.push(row);
+            } else if !cell::is_missing(level) || level.eq_ignore_ascii_case("none") {
+                rows_of.insert(level, vec![row]);
+            }
+            if rows_of.len() > MOST_GROUPS {
+                return Err(note!("bad-setting.groups", by, MOST_GROUPS).resetting(&BY));
+            }
+        }
+        if rows_of.is_empty() {
+            return Err(note!("too-few-values", 0usize).resetting(&BY));
+        }
+        let part = |level: String| {
+            let rows = frame.select(&rows_of[level.as_str()]);
+            (level, rows)
+        };
+        Ok(in_order(rows_of.keys().copied().collect()).into_iter().map(part).collect())
+    }
+
+    fn column_named(&self, name: &str, setting: &Setting) -> Outcome<usize> {
+        self.names.iter().position(|own| own == name).ok_or_else(|| self.lacks(name).resetting(setting))
     }
 }

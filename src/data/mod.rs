@@ -47,6 +47,7 @@ pub use filter::{Filter, Test};
 pub use frame::{Column, Frame};
 pub use grid::Separator;
 pub use layout::Layout;
+pub use levels::MOST_GROUPS;
 pub use lines::Lines;
 pub use missing::Codes;
 pub use order::Order;

@@ -8,12 +8,11 @@ use std::task::{Poll, Waker};
 use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
 use crate::data::{Document, Supplied};
 use crate::fitting::{Computation, Context, Detail, Loader, Memo, Pace, Work};
-use crate::report::{Report, csv};
+use crate::report::Report;
 use crate::scene::Scene;
-use crate::setting::Export;
 use crate::study::StudyPlan;
 use crate::text::Outcome;
-use crate::{labs, note, question};
+use crate::{groups, labs, note, question};
 
 question!(struct SentDocument { id: String } -> Document);
 question!(struct PlanOf { link: String } -> Outcome<StudyPlan>);
@@ -110,11 +109,12 @@ impl Assignment {
         let cx = &Context::new(settings, data, Rc::clone(&self.pace));
         match task {
             Task::Check | Task::Excerpt(_) => {}
-            Task::Warnings => (computation.warn)(cx, report),
-            Task::Report(_) => (computation.report)(cx, report).await?,
-            Task::Probe(probe) => return Ok(Some(Output::Overlays((computation.probe)(cx, &probe).await?))),
-            Task::Export(Export::Data) => return Ok(Some(Output::Text(csv::of_frame(&cx.data.frame)))),
-            Task::Export(kind) => return Ok(Some(Output::Text((computation.export)(cx, kind).await?))),
+            Task::Warnings => groups::warn(computation, cx, report),
+            Task::Report(_) => groups::report(computation, cx, report).await?,
+            Task::Probe(probe) => {
+                return Ok(Some(Output::Overlays((computation.probe)(&groups::detailed(cx), &probe).await?)));
+            }
+            Task::Export(kind) => return Ok(Some(Output::Text(groups::export(computation, cx, kind).await?))),
             Task::Trials(range) => return self.trials(computation, cx, range).await.map(Some),
         }
         Ok(None)

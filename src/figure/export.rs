@@ -13,7 +13,7 @@ pub const SIZE: Point = Point::new(900.0, 560.0);
 /// Each label once, with the mark that first bears it.
 pub fn legend<'a>(figure: &'a Figure, words: &Catalogue) -> Vec<(String, &'a Mark)> {
     let mut entries: Vec<(String, &Mark)> = Vec::new();
-    for mark in figure.marks.iter().filter(|mark| !mark.is_minor) {
+    for mark in figure.keys.iter().chain(&figure.marks).filter(|mark| !mark.is_minor) {
         let text = mark.label.as_ref().map(|label| words.say(label));
         entries.extend(text.filter(|text| entries.iter().all(|entry| entry.0 != *text)).map(|text| (text, mark)));
     }

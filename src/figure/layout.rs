@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Datum, Mark};
+use super::{Datum, Mark, Pen};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
-use crate::text::Message;
+use crate::text::{Change, Message};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
@@ -36,6 +36,9 @@ pub struct Figure {
     pub x: Axis,
     pub y: Axis,
     pub marks: Vec<Mark>,
+    /// Entries of the legend that stand for several marks, and are not drawn themselves.
+    pub keys: Vec<Mark>,
+    pub toggles: Vec<Toggle>,
     /// The setting that dragging on the figure moves to the pointer's x.
     pub handle: Option<String>,
     /// Whether its axes follow its marks even during a drag, as they must when the marks travel far.
@@ -44,6 +47,15 @@ pub struct Figure {
     pub probed: bool,
     /// The mark that holds the data, row by row, where they can be edited.
     pub editable: Option<usize>,
+}
+
+/// An entry of the legend that hides or shows a group.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Toggle {
+    pub name: String,
+    pub pen: Pen,
+    pub is_on: bool,
+    pub change: Change,
 }
 
 impl Figure {
@@ -63,6 +75,8 @@ impl Figure {
             x: axis('x'),
             y: axis('y'),
             marks: Vec::new(),
+            keys: Vec::new(),
+            toggles: Vec::new(),
             handle: None,
             roams: false,
             probed: false,

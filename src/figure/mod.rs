@@ -12,7 +12,7 @@ mod render;
 mod scale;
 mod theme;
 
-pub use layout::{Axis, Figure, Size};
+pub use layout::{Axis, Figure, Size, Toggle};
 pub use marks::{Datum, Mark, Shape, Tile};
 pub use pen::{Dash, Ink, Pen};
 pub use point::Point;

@@ -12,8 +12,15 @@ pub struct Theme {
 }
 
 /// After Okabe and Ito's palette for colour-blind readers, with the pale hues darkened for a white page.
-const LIGHT_SERIES: [u32; 6] = [0x0072B2, 0xD55E00, 0x008A66, 0xB5508F, 0xA87B00, 0x4A3F9F];
-const DARK_SERIES: [u32; 6] = [0x56B4E9, 0xFF9147, 0x35C99B, 0xE594C4, 0xF0D442, 0xA99CFF];
+/// Estimators take the first six, and groups all.
+const LIGHT_SERIES: [u32; 12] = [
+    0x0072B2, 0xD55E00, 0x008A66, 0xB5508F, 0xA87B00, 0x4A3F9F, 0xB01E2C, 0x00838F, 0x5C7A00, 0x7B4A22, 0x8E24AA,
+    0x37474F,
+];
+const DARK_SERIES: [u32; 12] = [
+    0x56B4E9, 0xFF9147, 0x35C99B, 0xE594C4, 0xF0D442, 0xA99CFF, 0xFF6B7A, 0x7FE7EF, 0xB5D94C, 0xC9A27E, 0xDD77FF,
+    0xC5D0D6,
+];
 
 fn rgb(hex: u32) -> RGBColor {
     let [_, red, green, blue] = hex.to_be_bytes();
@@ -40,7 +47,7 @@ impl Theme {
 
     pub fn colour(self, ink: Ink) -> RGBColor {
         match ink {
-            Ink::Series(index) => self.pick(LIGHT_SERIES[index as usize % 6], DARK_SERIES[index as usize % 6]),
+            Ink::Series(index) => self.pick(LIGHT_SERIES[index as usize % 12], DARK_SERIES[index as usize % 12]),
             Ink::Strong => self.pick(0x161B22, 0xF0F3F7),
             Ink::Muted => self.pick(0x6B7686, 0x94A0B1),
             Ink::Alert => self.pick(0xC62839, 0xFF7B86),

@@ -1,12 +1,14 @@
 //! A frame that a lab can work on, with whatever only it decides.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Memo, Truth};
 use crate::data::keys::SOURCE;
 use crate::data::{Column, Frame, Transform};
 use crate::estimators::density::tree::Tree;
+use crate::report::Level;
 use crate::setting::Words;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
@@ -26,6 +28,10 @@ pub struct Dataset {
     /// What the variable has been through.
     pub transform: Transform,
     pub notices: Vec<Note>,
+    /// Where the rows are split. The frame then has theirs, one group after another.
+    pub groups: Vec<Part>,
+    /// For a group's data, its rows in the frame of all.
+    pub rows_in_whole: Option<Range<usize>>,
     pub mean: f64,
     pub sd: f64,
     /// The point masses that have been set apart from these values.
@@ -36,6 +42,13 @@ pub struct Dataset {
     pub(super) without_masses: OnceCell<Option<Rc<Self>>>,
     pub(super) sample: OnceCell<Sample>,
     pub(super) tree: OnceCell<Tree>,
+}
+
+pub struct Part {
+    pub level: Level,
+    pub rows: usize,
+    /// An error if they are too few, or all the same.
+    pub data: Outcome<Rc<Dataset>>,
 }
 
 impl Dataset {
@@ -61,6 +74,8 @@ impl Dataset {
             is_edited: false,
             transform: Transform::None,
             notices: Vec::new(),
+            groups: Vec::new(),
+            rows_in_whole: None,
             mean,
             sd,
             masses: Vec::new(),

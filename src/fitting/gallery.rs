@@ -25,6 +25,7 @@ impl<'a> Gallery<'a> {
 
     fn push(&mut self, id: &str, is_slow: bool, drawing: impl Future<Output = Option<Figure>> + 'a) {
         let is_in_view = match &self.cx.pace.detail {
+            _ if self.cx.pace.only.is_some_and(|ids| !ids.contains(&id)) => return,
             Detail::Numbers => return,
             Detail::Figures => true,
             Detail::Live { unseen } => unseen.iter().all(|other| other != id),

@@ -2,22 +2,17 @@
 
 use std::rc::Rc;
 
+use super::preparation::{Adjustments, generate, select};
 use super::{Computation, Context, Dataset, Memo, Truth};
-use crate::data::keys::{self, EDITS, LAYOUT, SHEET, SIZE, SOURCE, Source, TRANSFORM, WHERE};
-use crate::data::{Answers, Dialect, Excerpt, Filter, Frame, Hidden, Layout, Selection, Sheet, Supplied, Survey};
-use crate::data::{Table, Transform, Window, edit};
+use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, Source, WHERE};
+use crate::data::{
+    Answers, Dialect, Excerpt, Filter, Hidden, Layout, Selection, Sheet, Supplied, Survey, Table, Window,
+};
 use crate::report::{Preview, Report, Statistics};
 use crate::setting::Settings;
 use crate::stats::random::Streams;
 use crate::text::{Note, Outcome};
 use crate::{msg, note, question};
-
-/// What is done to a frame once it is read or generated.
-#[derive(PartialEq)]
-struct Adjustments {
-    transform: Transform,
-    edits: String,
-}
 
 #[derive(Clone, PartialEq)]
 struct TableSource {
@@ -88,6 +83,13 @@ impl Loader {
         report.value("data.n", data.values().len() as f64);
         report.value("data.mean", data.mean);
         report.value("data.sd", data.sd);
+        for group in &data.groups {
+            report.value(group.level.keying("data.n"), group.rows as f64);
+            if let Ok(own) = &group.data {
+                report.value(group.level.keying("data.mean"), own.mean);
+                report.value(group.level.keying("data.sd"), own.sd);
+            }
+        }
         report.notices.clone_from(&data.notices);
         if let Some(preview) = &report.preview {
             report.notices.extend(mention_other_columns(settings, preview, &data));
@@ -147,34 +149,10 @@ impl Loader {
         let data =
             (*self.datasets.get(question, || select(settings, table, &selection, &filter).map(Rc::new))).clone()?;
         preview.used = data.rows_read;
+        preview.groups = data.groups.iter().map(|group| group.level.name.clone()).collect();
         preview.statistics = Some(*data.memo.get(Described {}, || Statistics::of(data.values())));
         Ok(data)
     }
-}
-
-pub fn generate(settings: &Settings, truth: Truth, streams: Streams) -> Outcome<Dataset> {
-    let mut data = Adjustments::of(settings).apply(truth.generate(settings.get(&SIZE), streams))?;
-    data.truth = (data.transform == Transform::None).then_some(truth);
-    Ok(data)
-}
-
-fn select(settings: &Settings, table: &Table, selection: &Selection, filter: &Filter) -> Outcome<Dataset> {
-    let answers = Answers::of(settings);
-    let (mut frame, notices) = table.frame(selection, filter, &answers)?;
-    if settings.get(&TRANSFORM).follows_time() {
-        frame = table.in_order_of_time(frame, selection.variable, &answers)?;
-    }
-    let could_be_list = table.rows() == 1 && table.numeric.len() > 1;
-    let offer_list = |error: Note| error.offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))]);
-    let adjusted = Adjustments::of(settings).apply(frame);
-    let mut data = if could_be_list { adjusted.map_err(offer_list)? } else { adjusted? };
-    let example = settings.get(&SOURCE).example();
-    let is_bounded =
-        example.is_some_and(|example| example.bounded_by_zero.contains(&data.frame.variable.name.as_str()));
-    let stays_positive = data.transform == Transform::None && data.values().iter().all(|&value| value >= 0.0);
-    data.natural_lower = (is_bounded && stays_positive).then_some(0.0);
-    data.notices.extend(table.notices.iter().cloned().chain(notices));
-    Ok(data)
 }
 
 /// Columns without names may be one variable that was written several values to a line.
@@ -184,25 +162,4 @@ fn mention_other_columns(settings: &Settings, preview: &Preview, data: &Dataset)
     let notice = note!("several-columns", preview.numeric.len(), data.frame.variable.name.as_str());
     (!preview.has_header && preview.numeric.len() > 1 && roles.terms.is_none())
         .then(|| notice.offer(msg!("fix.list"), changes))
-}
-
-impl Adjustments {
-    fn of(settings: &Settings) -> Self {
-        Self { transform: settings.get(&TRANSFORM), edits: settings.get(&EDITS) }
-    }
-
-    /// Transforms the variable, then applies the user's edits to what they see.
-    fn apply(self, mut frame: Frame) -> Outcome<Dataset> {
-        let rows_read = frame.rows();
-        self.transform.apply(&mut frame)?;
-        let edits = edit::apply(&self.edits, &mut frame)?;
-        let mut data = Dataset::new(frame).map_err(|error| if edits > 0 { edit::offer_undo(error) } else { error })?;
-        data.transform = self.transform;
-        data.rows_read = rows_read;
-        if edits > 0 {
-            data.is_edited = true;
-            data.notices.push(edit::offer_undo(note!("edited", edits)));
-        }
-        Ok(data)
-    }
 }

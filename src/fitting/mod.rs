@@ -11,14 +11,16 @@ mod loader;
 mod memo;
 mod pace;
 pub mod plugin;
+mod preparation;
 pub mod ties;
 mod truth;
 
 pub use computation::{Computation, Method, Overlay, Probe, Work};
 pub use context::Context;
-pub use dataset::Dataset;
+pub use dataset::{Dataset, Part};
 pub use gallery::Gallery;
-pub use loader::{Loader, generate};
+pub use loader::Loader;
 pub use memo::{Memo, Question};
 pub use pace::{Detail, Pace};
+pub use preparation::generate;
 pub use truth::{Line, Truth};

@@ -26,6 +26,8 @@ pub struct Pace {
     /// In milliseconds.
     clock: fn() -> f64,
     pub detail: Detail,
+    /// The ids of the only figures that are wanted, if not all are.
+    pub only: Option<&'static [&'static str]>,
     deadline: Cell<f64>,
     /// The shares of the whole work that are done when the current stage begins and ends.
     stage: Cell<Interval>,
@@ -38,11 +40,17 @@ impl Pace {
         Self {
             clock,
             detail,
+            only: None,
             deadline: Cell::new(0.0),
             stage: Cell::default(),
             progress: Cell::new(0.0),
             outbox: RefCell::default(),
         }
+    }
+
+    /// For a part of the work that the work itself runs step by step.
+    pub fn for_part(&self, only: Option<&'static [&'static str]>) -> Self {
+        Self { only, ..Self::new(self.clock, self.detail.clone()) }
     }
 
     pub fn is_live(&self) -> bool {

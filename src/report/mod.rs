@@ -13,13 +13,13 @@ pub use hint::{Hint, Tick};
 pub use preview::{Preview, Statistics};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-pub use series::{SeriesId, Variant};
+pub use series::{Level, SeriesId, Variant};
 pub use table::{Table, TableRow};
 pub use trial::{CurveSet, Reading, Trial, TrialCurve};
 
 use crate::figure::Figure;
-use crate::setting::{Measure, Setting};
-use crate::text::{Arg, Catalogue, Note};
+use crate::setting::{Measure, Parameter, Setting};
+use crate::text::{Arg, Catalogue, Message, Note};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -31,6 +31,8 @@ pub struct Report {
     pub figures: Vec<Figure>,
     pub tables: Vec<Table>,
     pub workings: Vec<Working>,
+    /// Of the parameter that groups are compared by. Only a group's own report has one.
+    pub posterior: Option<Posterior>,
     pub hints: Vec<Hint>,
     pub preview: Option<Preview>,
     /// Every measure of a finished study.
@@ -52,6 +54,14 @@ pub enum Completeness {
 pub struct Curve {
     pub x: Vec<f64>,
     pub y: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Posterior {
+    pub parameter: Parameter,
+    pub name: Message,
+    /// Over nearly all of its mass.
+    pub density: Curve,
 }
 
 /// A formula by name, with the numbers for its slots.

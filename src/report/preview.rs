@@ -21,6 +21,8 @@ pub struct Preview {
     pub used: usize,
     /// For each column, empty where they are too many to list.
     pub levels: Vec<Vec<String>>,
+    /// The levels that the rows are split into.
+    pub groups: Vec<String>,
     pub statistics: Option<Statistics>,
 }
 

@@ -1,4 +1,4 @@
-//! Which fit a number or a curve belongs to. Results write it as `gibbs`, `gibbs@0.25` or `tsvd@best`.
+//! Which fit a number or a curve belongs to. Results write it as `gibbs`, `gibbs[North]@0.25` or `tsvd@best`.
 
 use std::fmt;
 
@@ -13,6 +13,32 @@ use crate::text::Message;
 pub struct SeriesId {
     pub estimator: String,
     pub variant: Variant,
+    pub level: Option<Level>,
+}
+
+/// One of the groups that the rows are split into.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Level {
+    pub name: String,
+    /// Among the levels, which decides its colour.
+    pub place: usize,
+}
+
+impl Level {
+    /// In the level's colour, with the dash left to tell the estimator.
+    pub fn colouring(&self, pen: Pen) -> Pen {
+        Pen { ink: Ink::Series(self.place as u8), ..pen }
+    }
+
+    pub fn naming(&self, subject: Message) -> Message {
+        msg!("series.variant", subject, self.name.as_str())
+    }
+
+    /// `kernel.bw` as `kernel[North].bw`.
+    pub fn keying(&self, key: &str) -> String {
+        let (owner, rest) = key.split_at(key.find(['.', '@']).unwrap_or(key.len()));
+        format!("{owner}[{}]{rest}", self.name)
+    }
 }
 
 /// What tells apart several fits of one estimator.
@@ -26,7 +52,7 @@ pub enum Variant {
 
 impl SeriesId {
     pub fn new(estimator: &Estimator, variant: Variant) -> Self {
-        Self { estimator: estimator.id.to_owned(), variant }
+        Self { estimator: estimator.id.to_owned(), variant, level: None }
     }
 
     pub fn of(estimator: &Estimator) -> Self {
@@ -35,31 +61,34 @@ impl SeriesId {
 
     pub fn name(&self) -> Message {
         let name = msg!(format!("estimator.{}", self.estimator));
-        match &self.variant {
+        let name = match &self.variant {
             Variant::Only => name,
             Variant::Tau(tau) => msg!("series.at-tau", name, *tau),
             Variant::Rule(word) => msg!("series.variant", name, msg!(format!("word.{word}"))),
-        }
+        };
+        self.level.iter().fold(name, |name, level| level.naming(name))
     }
 
     /// The estimator's own, changed as the variant needs.
     pub fn pen(&self, lab: &Lab) -> Pen {
         let estimator = lab.estimators.iter().find(|estimator| estimator.id == self.estimator);
         let pen = estimator.map_or(Pen::STRONG, |estimator| estimator.pen);
-        match self.variant {
+        let pen = match self.variant {
             Variant::Only => pen,
             Variant::Tau(tau) => Pen { ink: Ink::Ramp(tau as f32), ..pen },
             Variant::Rule(_) => pen.dash(Dash::Dotted),
-        }
+        };
+        self.level.as_ref().map_or(pen, |level| level.colouring(pen))
     }
 }
 
 impl fmt::Display for SeriesId {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match &self.variant {
-            Variant::Only => out.write_str(&self.estimator),
-            Variant::Tau(tau) => write!(out, "{}@{tau}", self.estimator),
-            Variant::Rule(word) => write!(out, "{}@{word}", self.estimator),
-        }
+        let key = match &self.variant {
+            Variant::Only => self.estimator.clone(),
+            Variant::Tau(tau) => format!("{}@{tau}", self.estimator),
+            Variant::Rule(word) => format!("{}@{word}", self.estimator),
+        };
+        out.write_str(&self.level.iter().fold(key, |key, level| level.keying(&key)))
     }
 }

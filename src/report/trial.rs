@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::SeriesId;
 use crate::setting::{Measure, Parameter};
 use crate::stats::interval::Interval;
-use crate::text::Message;
+use crate::text::{Message, Note};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
@@ -13,6 +13,8 @@ pub struct Trial {
     pub curves: Option<CurveSet>,
     /// What its intervals promise to cover.
     pub level: f64,
+    /// Why a group could not be fitted, where others could.
+    pub gap: Option<Note>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

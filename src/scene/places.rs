@@ -1,7 +1,7 @@
 //! Where the user left each lab and each of their data sets, so that coming back loses nothing.
 
 use super::{Mode, Scene};
-use crate::data::keys::{SHEET, SOURCE, Source, WHERE};
+use crate::data::keys::{BY, SHEET, SOURCE, Source, WHERE};
 use crate::setting::{Group, Lab, Scope};
 use crate::text::Change;
 
@@ -19,11 +19,12 @@ fn is_on(scene: &Scene, id: &str, sheet: &str) -> bool {
     scene.own_data() == Some(id) && scene.written(&SHEET) == sheet
 }
 
-/// The entries of `scene` that `keep` picks by the scope they follow, and by whether they say how a table is read or filtered.
+/// The entries of `scene` that `keep` picks by the scope they follow, and by whether they say how a table is read, filtered or split.
 fn entries(scene: Option<&Scene>, keep: impl Fn(Scope, bool) -> bool) -> Vec<Change> {
     let Some(scene) = scene else { return Vec::new() };
     let is_reading = |key: &str| {
-        key == WHERE.key || scene.lab_or_first().setting(key).is_some_and(|setting| setting.group == Group::Reading)
+        [WHERE.key, BY.key].contains(&key)
+            || scene.lab_or_first().setting(key).is_some_and(|setting| setting.group == Group::Reading)
     };
     let is_kept = |entry: &&Change| scene.follows(&entry.key).is_some_and(|scope| keep(scope, is_reading(&entry.key)));
     scene

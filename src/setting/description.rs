@@ -35,6 +35,10 @@ pub enum Control {
     Term,
     /// What the user has answered or corrected elsewhere, which can only be taken back.
     Answers,
+    /// The column to split the rows by.
+    Split,
+    /// One of its levels.
+    Level,
     /// Conditions on the rows to keep.
     Filter,
     /// Something for a study to vary. Choosing it fills `values` with so many suggestions.

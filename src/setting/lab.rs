@@ -21,6 +21,10 @@ pub struct Lab {
     /// What a study tabulates unless told otherwise. It charts the first.
     pub measures: &'static [Measure],
     pub other_measures: &'static [Measure],
+    /// The ids of the figures that show all the groups together. The others show one group.
+    pub compared: &'static [&'static str],
+    /// Whether its reports give a posterior, of which two groups have a difference.
+    pub has_posteriors: bool,
     /// What it can write besides the data.
     pub exports: &'static [Export],
     /// How many of its first sliders a presentation has, unless the link names others.

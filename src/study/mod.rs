@@ -1,5 +1,6 @@
 //! Monte Carlo studies: a scene rerun on fresh samples, over a grid of settings. One mechanism serves every lab.
 
+mod by_group;
 mod cell;
 mod csv;
 mod factor;

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Factor;
 use super::keys::{BY, COLUMNS, LEVELS, MEASURE, POOL, REPLICATIONS, RESAMPLE_SIZE, SWEEP, VALUES};
+use super::{Factor, by_group};
 use crate::data::keys::is_generated;
 use crate::fitting::{self, Computation, Context, Dataset};
 use crate::report::Trial;
@@ -154,13 +154,16 @@ impl StudyPlan {
         // Cells share their random numbers, which sharpens comparisons. To be averaged, they must be independent.
         let replication = 1 + if self.is_pooled() { trial } else { trial / self.cells() };
         let streams = Context::streams(&settings, replication);
-        let resampled_from = (!is_generated(&settings)).then(|| Rc::clone(&scene.data));
-        let data = match &resampled_from {
-            Some(given) => resample(given, settings.get(&RESAMPLE_SIZE), streams)?,
-            None => fitting::generate(&settings, (computation.truth)(&settings, streams)?, streams)?,
+        let fit = async |given: &Dataset| {
+            let resampled_from = (!is_generated(&settings)).then(|| Rc::clone(&scene.data));
+            let data = match &resampled_from {
+                Some(_) => resample(given, settings.get(&RESAMPLE_SIZE), streams)?,
+                None => fitting::generate(&settings, (computation.truth)(&settings, streams)?, streams)?,
+            };
+            let (settings, pace) = (Rc::clone(&settings), Rc::clone(&scene.pace));
+            (computation.trial)(&Context { settings, data: Rc::new(data), resampled_from, streams, pace }).await
         };
-        let cx = Context { settings, data: Rc::new(data), resampled_from, streams, pace: Rc::clone(&scene.pace) };
-        let mut result = (computation.trial)(&cx).await?;
+        let mut result = by_group::trial(&scene.data, fit).await?;
         if self.cells() > MOST_CELLS_WITH_CURVES {
             result.curves = None;
         }

@@ -48,6 +48,7 @@ impl Tally {
             Some(error) => report.notice(note!("failed-trials", self.failures, self.counted(), error.message.clone())),
             None => {}
         }
+        report.notices.extend(self.first_gap.iter().map(|gap| note!("failed-trials.group", gap.message.clone())));
         let computed = self.computed_measures();
         let mut tabulated: Vec<Measure> =
             self.plan.measures.iter().copied().filter(|measure| computed.contains(measure)).collect();

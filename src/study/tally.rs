@@ -22,6 +22,7 @@ pub struct Tally {
     pending: Vec<Outcome<Trial>>,
     pub(super) failures: usize,
     pub(super) first_failure: Option<Note>,
+    pub(super) first_gap: Option<Note>,
 }
 
 /// How a series is named and drawn.
@@ -33,7 +34,7 @@ pub(super) struct Style {
 impl Tally {
     pub fn new(plan: StudyPlan) -> Self {
         let cells = (0..plan.cells()).map(|_| Cell::default()).collect();
-        Self { plan, cells, replications: 0, pending: Vec::new(), failures: 0, first_failure: None }
+        Self { plan, cells, replications: 0, pending: Vec::new(), failures: 0, first_failure: None, first_gap: None }
     }
 
     /// How many trials it has been given.
@@ -54,7 +55,10 @@ impl Tally {
         let last = self.cells.len() - 1;
         for (place, result) in self.pending.drain(..).enumerate() {
             match result {
-                Ok(trial) => self.cells[place].add(trial, place == last),
+                Ok(mut trial) => {
+                    self.first_gap = self.first_gap.take().or(trial.gap.take());
+                    self.cells[place].add(trial, place == last);
+                }
                 Err(error) => {
                     self.failures += 1;
                     self.first_failure.get_or_insert(error);

@@ -101,13 +101,24 @@ pub struct Note {
 
 pub type Outcome<T> = Result<T, Note>;
 
+const IN_GROUP: &str = "in-group";
+
 impl Note {
     pub fn new(message: Message) -> Self {
         Self { message, setting: None, fixes: Vec::new() }
     }
 
     pub fn code(&self) -> &str {
-        self.message.key.split('.').nth(1).unwrap_or_default()
+        let own = match &self.message.args[..] {
+            [_, Arg::Message(inner)] if self.message.key == IN_GROUP => inner,
+            _ => &self.message,
+        };
+        own.key.split('.').nth(1).unwrap_or_default()
+    }
+
+    /// Said of one group only. Its code stays.
+    pub fn in_group(self, name: &str) -> Self {
+        Self { message: msg!(IN_GROUP, name, self.message), ..self }
     }
 
     pub fn offer(mut self, label: Message, changes: impl Into<Vec<Change>>) -> Self {

@@ -77,6 +77,11 @@ fn files() {
 }
 
 #[test]
+fn groups() {
+    check("groups");
+}
+
+#[test]
 fn sheet() {
     check("sheet");
 }

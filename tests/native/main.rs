@@ -10,6 +10,7 @@ mod engine;
 mod experiments;
 mod figures;
 mod filters;
+mod groups;
 mod inverse;
 mod laplace;
 mod lessons;

@@ -31,6 +31,8 @@ pub static LAB: Lab = Lab {
     estimators: methods::ESTIMATORS,
     measures: &[Overall(Ise), Overall(SquaredBias), Overall(Variance), Overall(Bandwidth)],
     other_measures: &[Overall(Coverage)],
+    compared: &["density", "derivative"],
+    has_posteriors: false,
     exports: &[Export::R],
     presented_sliders: 2,
 };

@@ -25,6 +25,8 @@ pub static LAB: Lab = Lab {
     estimators: methods::ESTIMATORS,
     measures: &[Overall(L2), Overall(L1), Overall(LInfinity), Overall(K)],
     other_measures: &[Overall(SquaredBias), Overall(Variance), Overall(Lambda)],
+    compared: &["density"],
+    has_posteriors: false,
     exports: &[Export::R],
     presented_sliders: 2,
 };

@@ -5,6 +5,7 @@ use super::summary::{Summary, name, part};
 use crate::estimators::laplace::Estimate;
 use crate::figure::{Dash, Figure, Ink, Mark, Pen};
 use crate::msg;
+use crate::report::{Curve, Posterior};
 use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
@@ -110,6 +111,12 @@ impl<'a> Marginal<'a> {
         sorted(&points)
     }
 
+    pub fn posterior(&self) -> Posterior {
+        let x = sorted(&[self.around(self.exact, 12.0).points(200), self.around(self.exact, 4.0).points(201)].concat());
+        let y = x.iter().map(|&x| (self.posterior)(x)).collect();
+        Posterior { parameter: self.parameter, name: name(self.parameter), density: Curve { x, y } }
+    }
+
     pub fn draw(&self, blank: Figure) -> Figure {
         let view = self.view();
         let grid = self.grid(view);
@@ -121,8 +128,8 @@ impl<'a> Marginal<'a> {
 
         let label = name(self.parameter);
         let mut figure = blank.labelled(label.clone(), msg!("axis.derivative.0")).of(label).over(view);
-        figure.add(Mark::area(&grid, &prior, PRIOR).named(msg!("series.prior")));
-        figure.add(Mark::line(&grid, &prior, PRIOR));
+        figure.add(Mark::area(&grid, &prior, PRIOR));
+        figure.add(Mark::line(&grid, &prior, PRIOR).named(msg!("series.prior")));
         figure.add(Mark::line(&grid, &likelihood, Pen::STRONG.dash(Dash::Dotted)).named(msg!("series.likelihood")));
         figure.add(Mark::area(&grid, &posterior, POSTERIOR).named(msg!("series.posterior")));
         figure.add(Mark::line(&grid, &posterior, POSTERIOR));

@@ -42,6 +42,8 @@ pub static LAB: Lab = Lab {
         Of(Sigma, Mse),
         Of(Sigma, Coverage),
     ],
+    compared: &["marginal:mu", "marginal:sigma"],
+    has_posteriors: true,
     exports: &[Export::R, Export::Jags, Export::Draws],
     presented_sliders: 2,
 };

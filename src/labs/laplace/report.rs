@@ -124,6 +124,7 @@ async fn describe_fits(summary: &Summary<'_>, report: &mut Report) {
     let linear_prior = inference.prior_moments().filter(|_| cx.settings.shows(&LINEAR));
     tabulate(summary, report);
     report.workings.extend(linear_prior.map(|prior| working(inference, &prior)));
+    report.posterior = cx.data.rows_in_whole.is_some().then(|| Marginal::of_mu(summary).posterior());
     convergence::diagnose(cx, traces, report).await;
 
     let backdrop = Backdrop::new(cx, &cx.data, natural_view(&cx.data), Interval::UNBOUNDED, report);

@@ -2,16 +2,18 @@
 
 use nalgebra::DVector;
 
-use super::keys::{INTERVALS, SIGMA_PRIOR, ScaleChoice, TAUS};
+use super::keys::{INTERVALS, LEVEL, SIGMA_PRIOR, ScaleChoice, TAUS};
 use super::methods::{CLASSICAL, LEAST_SQUARES};
 use super::regressor::Regressor;
 use super::summary::Run;
 use crate::figure::{Figure, Ink, Mark, Pen, Shape};
 use crate::fitting::Gallery;
 use crate::plots::histogram::Histogram;
+use crate::report::{Curve, Posterior};
 use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::law::{self, Law};
+use crate::stats::normal;
 use crate::stats::numeric::{linspace, thin};
 use crate::stats::random::Streams;
 use crate::stats::sample::{Sample, sorted};
@@ -60,6 +62,25 @@ fn process(blank: Figure, regressor: &Regressor, runs: &[Run], fits: &[Vec<f64>]
     }
     figure.fit();
     if regressor.taus.len() == 1 { figure.dragging(TAUS.key) } else { figure }
+}
+
+/// Of a group's coefficient in focus: the normal law that has the run's own interval. The sampler's raw draws would be
+/// too sure of themselves wherever the working likelihood is wrong.
+pub fn posterior(regressor: &Regressor, run: &Run) -> Option<Posterior> {
+    let Regressor { cx, .. } = regressor;
+    let focus = regressor.focus();
+    let interval = run.interval(run.spread(cx.get(&INTERVALS)), &run.unit_row(focus));
+    let sd = interval.width() / (2.0 * normal::critical(cx.get(&LEVEL)));
+    let law = Law::Normal { mean: run.coefficients[focus], sd };
+    let x = (cx.data.rows_in_whole.is_some() && sd > 0.0)
+        .then(|| Interval::around(run.coefficients[focus], 6.0 * sd).points(301))?;
+    let y = x.iter().map(|&x| law.pdf(x)).collect();
+    let parameter = Parameter::Coefficient(focus);
+    Some(Posterior {
+        parameter,
+        name: msg!("series.at-tau", regressor.name(parameter), run.tau),
+        density: Curve { x, y },
+    })
 }
 
 /// The working likelihood beside the residuals that it stands for.

@@ -50,6 +50,8 @@ pub static LAB: Lab = Lab {
         Overall(SquaredBias),
         Overall(Variance),
     ],
+    compared: &["scatter", "process"],
+    has_posteriors: true,
     exports: &[Export::R, Export::Jags, Export::Draws],
     presented_sliders: 1,
 };

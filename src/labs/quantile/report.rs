@@ -82,6 +82,7 @@ async fn describe(regressor: &Regressor<'_>, runs: &[Run], report: &mut Report) 
     if let Some(first) = crossings.first() {
         report.notice(note!("crossing", first.lower.estimator.name(), first.lower.tau, first.upper.tau));
     }
+    report.posterior = runs.iter().find(|run| run.tau == tau).and_then(|run| figures::posterior(regressor, run));
     convergence::diagnose(cx, &all_traces(runs), report).await;
 
     let mut parameters = vec![Parameter::Coefficient(regressor.focus()), Parameter::Coefficient(0), Parameter::Sigma];

@@ -1,10 +1,13 @@
 //! Choosing columns of the table that was read.
 
+use estimator_lab::data::MOST_GROUPS;
+use estimator_lab::msg;
 use estimator_lab::report::Preview;
 use leptos::prelude::*;
 
 use super::binding::Binding;
 use crate::ui::widgets::{Choice, checkbox, each, group, paragraph, select};
+use crate::ui::words::say;
 
 /// The table's columns, as the last report has them.
 #[derive(Clone, Copy)]
@@ -59,6 +62,31 @@ pub fn variable(bound: Binding) -> AnyView {
 pub fn term(bound: Binding) -> AnyView {
     let columns = Columns::new(bound);
     bound.menu(Signal::derive(move || columns.terms().into_iter().map(Choice::plain).collect()))
+}
+
+/// The columns with few enough levels. A filter can bring any column down to that, so a link may name another.
+pub fn split(bound: Binding) -> AnyView {
+    let columns = Columns::new(bound);
+    let suited = |preview: &Preview| {
+        let is_variable = |column: usize| preview.selection.as_ref().is_some_and(|chosen| chosen.contains(column));
+        // One more, since a missing value may be among them.
+        let has_few = |column: usize| (2..=MOST_GROUPS + 1).contains(&preview.levels[column].len());
+        (0..preview.names.len()).filter(|&column| has_few(column) && !is_variable(column)).collect()
+    };
+    bound.menu(Signal::derive(move || with_blank(bound, "ui.no-split", columns.names(suited))))
+}
+
+pub fn level(bound: Binding) -> AnyView {
+    let columns = Columns::new(bound);
+    bound.menu(Signal::derive(move || with_blank(bound, "word.auto", columns.preview.get().groups)))
+}
+
+fn with_blank(bound: Binding, blank: &str, mut names: Vec<String>) -> Vec<Choice> {
+    let written = bound.written.get();
+    if !written.is_empty() && !names.contains(&written) {
+        names.push(written);
+    }
+    [Choice::new("", say(&msg!(blank)))].into_iter().chain(names.into_iter().map(Choice::plain)).collect()
 }
 
 pub fn terms(bound: Binding, help: AnyView) -> AnyView {

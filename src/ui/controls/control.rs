@@ -31,6 +31,8 @@ pub fn control(bound: Binding) -> AnyView {
         (Control::Segments, _) => in_row(help, bound.word_buttons("segments")),
         (Control::Menu, _) => in_row(help, menu(bound)),
         (Control::Variable, _) => in_row(help, columns::variable(bound)),
+        (Control::Split, _) => in_row(help, columns::split(bound)),
+        (Control::Level, _) => in_row(help, columns::level(bound)),
         (Control::Term, _) => in_row(help, columns::term(bound)),
         (Control::Terms, _) => columns::terms(bound, help),
         (Control::Filter, _) => filter::control(bound, help),

@@ -30,6 +30,7 @@ fn legend_entries(figure: &Figure) -> Vec<LegendEntry> {
     };
     legend(figure, &catalogue())
         .into_iter()
+        .filter(|(text, _)| figure.toggles.iter().all(|toggle| toggle.name != *text))
         .map(|(text, mark)| LegendEntry { text, pen: mark.pen, shape: bare(&mark.shape) })
         .collect()
 }
@@ -44,6 +45,23 @@ fn legend_items(view: View) -> AnyView {
         })
     };
     each(move || (0..entries.with(Vec::len)).map(|place| place.to_string()).collect(), item)
+}
+
+/// The groups, each a button that hides or shows it.
+fn legend_toggles(view: View) -> AnyView {
+    let toggles = Memo::new(move |_| view.figure.get().map(|figure| figure.toggles.clone()).unwrap_or_default());
+    let item = move |name: String| {
+        let text = name.clone();
+        let toggle = Memo::new(move |_| toggles.with(|all| all.iter().find(|toggle| toggle.name == name).cloned()));
+        view! {
+            <li><button type="button" aria-pressed=move || toggle.get().is_some_and(|toggle| toggle.is_on).to_string()
+                on:click=move |_| view.scene.change(toggle.get().map(|toggle| toggle.change))>
+                {move || toggle.get().map(|toggle| swatch(toggle.pen, None))}{text}
+            </button></li>
+        }
+        .into_any()
+    };
+    each(move || toggles.get().into_iter().map(|toggle| toggle.name).collect(), item)
 }
 
 /// Only settled results are put into words: a screen reader cannot follow a drag.
@@ -83,7 +101,7 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
             class:stale=move || id.with_value(|id| results.is_figure_stale(id))
             class:provisional=move || id.with_value(|id| results.placed(id, |placed| placed.is_provisional).unwrap_or_default())
             class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>
-            <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{legend_items(view)}</ul>{tools}</div>
+            <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view)}</ul>{tools}</div>
             {when(move || view.is_editing.get(), move || editor::bar(view))}
             {paint::surface(view, role, title)}
             {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}

@@ -1,0 +1,94 @@
+//! From a frame to a [`Dataset`]: its split into groups, its transform and its edits.
+
+use std::rc::Rc;
+
+use super::{Dataset, Part, Truth};
+use crate::data::keys::{BY, EDITS, LAYOUT, SIZE, SOURCE, TRANSFORM};
+use crate::data::{Answers, Filter, Frame, Layout, Selection, Table, Transform, edit};
+use crate::report::Level;
+use crate::setting::Settings;
+use crate::stats::random::Streams;
+use crate::text::{Note, Outcome};
+use crate::{msg, note};
+
+/// What is done to a frame once it is read or generated.
+#[derive(PartialEq)]
+pub struct Adjustments {
+    transform: Transform,
+    edits: String,
+    by: String,
+}
+
+impl Adjustments {
+    pub fn of(settings: &Settings) -> Self {
+        Self { transform: settings.get(&TRANSFORM), edits: settings.get(&EDITS), by: settings.get(&BY) }
+    }
+
+    /// Transforms the variable, then applies the user's edits to what they see.
+    fn apply(&self, mut frame: Frame) -> Outcome<Dataset> {
+        let rows_read = frame.rows();
+        self.transform.apply(&mut frame)?;
+        let edits = edit::apply(&self.edits, &mut frame)?;
+        let mut data = Dataset::new(frame).map_err(|error| if edits > 0 { edit::offer_undo(error) } else { error })?;
+        data.transform = self.transform;
+        data.rows_read = rows_read;
+        if edits > 0 {
+            data.is_edited = true;
+            data.notices.push(edit::offer_undo(note!("edited", edits)));
+        }
+        Ok(data)
+    }
+}
+
+pub fn generate(settings: &Settings, truth: Truth, streams: Streams) -> Outcome<Dataset> {
+    let mut data = Adjustments::of(settings).apply(truth.generate(settings.get(&SIZE), streams))?;
+    data.truth = (data.transform == Transform::None).then_some(truth);
+    Ok(data)
+}
+
+pub fn select(settings: &Settings, table: &Table, selection: &Selection, filter: &Filter) -> Outcome<Dataset> {
+    let answers = Answers::of(settings);
+    let adjustments = Adjustments::of(settings);
+    let (mut frame, notices) = table.frame(selection, filter, &answers)?;
+    if adjustments.transform.follows_time() {
+        frame = table.in_order_of_time(frame, selection.variable, &answers)?;
+    }
+    let could_be_list = table.rows() == 1 && table.numeric.len() > 1;
+    let offer_list = |error: Note| error.offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))]);
+    let adjusted =
+        if adjustments.by.is_empty() { adjustments.apply(frame) } else { in_groups(settings, table, &frame) };
+    let mut data = if could_be_list { adjusted.map_err(offer_list)? } else { adjusted? };
+    data.natural_lower = natural_lower(settings, &data);
+    data.notices.extend(table.notices.iter().cloned().chain(notices));
+    Ok(data)
+}
+
+fn natural_lower(settings: &Settings, data: &Dataset) -> Option<f64> {
+    let example = settings.get(&SOURCE).example()?;
+    let is_bounded = example.bounded_by_zero.contains(&data.frame.variable.name.as_str());
+    (is_bounded && data.transform == Transform::None && data.values().iter().all(|&value| value >= 0.0)).then_some(0.0)
+}
+
+/// Each group is transformed by itself, so that no difference is taken across two.
+fn in_groups(settings: &Settings, table: &Table, frame: &Frame) -> Outcome<Dataset> {
+    let Adjustments { transform, edits, by } = Adjustments::of(settings);
+    if !edits.is_empty() {
+        return Err(edit::offer_undo(note!("bad-setting.edited-groups").beside(&BY)));
+    }
+    let mut whole = frame.select(&[]);
+    let mut groups = Vec::new();
+    let mut rows_read = 0;
+    for (place, (name, mut own)) in table.split(frame, &by)?.into_iter().enumerate() {
+        rows_read += own.rows();
+        transform.apply(&mut own)?;
+        let (start, rows) = (whole.rows(), own.rows());
+        whole.append(&own);
+        let data =
+            Dataset::new(own).map(|data| Dataset { transform, rows_in_whole: Some(start..start + rows), ..data });
+        let data = data.map(|data| Rc::new(Dataset { natural_lower: natural_lower(settings, &data), ..data }));
+        groups.push(Part { level: Level { name, place }, rows, data });
+    }
+    let ungrouped = frame.rows() - rows_read;
+    let notices = (ungrouped > 0).then(|| note!("missing-values.group", by.as_str(), ungrouped)).into_iter().collect();
+    Ok(Dataset { transform, rows_read, groups, notices, ..Dataset::new(whole)? })
+}

@@ -1,0 +1,117 @@
+//! The posterior of the difference between two groups. They are fitted apart, so their posteriors are independent.
+
+use super::merge::Fitted;
+use crate::data::keys::AGAINST;
+use crate::figure::{Figure, Mark, Pen, Size};
+use crate::fitting::Context;
+use crate::msg;
+use crate::report::{Curve, Report, Table};
+use crate::setting::Measure;
+use crate::stats::interval::Interval;
+use crate::stats::numeric::{area, bisect, interpolate, midpoints};
+use crate::stats::sample::mean;
+use crate::text::Arg;
+
+const QUANTILES: usize = 400;
+const LEVEL: f64 = 0.95;
+
+/// A law from its density on a grid.
+struct Tabulated {
+    x: Vec<f64>,
+    density: Vec<f64>,
+    below: Vec<f64>,
+}
+
+impl Tabulated {
+    /// `sign` is −1 for the law of the negative.
+    fn new(Curve { x, y }: &Curve, sign: f64) -> Option<Self> {
+        let total = Some(area(x, y)).filter(|total| total.is_normal())?;
+        let mut points: Vec<(f64, f64)> = x.iter().zip(y).map(|(x, y)| (sign * x, y / total)).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (x, density): (Vec<f64>, Vec<f64>) = points.into_iter().unzip();
+        let mut below = vec![0.0];
+        for step in 1..x.len() {
+            below.push(below[step - 1] + area(&x[step - 1..=step], &density[step - 1..=step]));
+        }
+        Some(Self { x, density, below })
+    }
+
+    fn range(&self) -> Interval {
+        Interval::new(self.x[0], self.x[self.x.len() - 1])
+    }
+
+    fn pdf(&self, x: f64) -> f64 {
+        if self.range().contains(x) { interpolate(&self.x, &self.density, x) } else { 0.0 }
+    }
+
+    fn cdf(&self, x: f64) -> f64 {
+        interpolate(&self.x, &self.below, x.clamp(self.range().low, self.range().high))
+    }
+
+    fn quantiles(&self) -> Vec<f64> {
+        midpoints(0.0, 1.0, QUANTILES).into_iter().map(|share| interpolate(&self.below, &self.x, share)).collect()
+    }
+}
+
+/// The law of a sum: the wider term, averaged over the quantiles of the narrower.
+struct Sum {
+    wider: Tabulated,
+    shifts: Vec<f64>,
+}
+
+impl Sum {
+    fn new(a: Tabulated, b: Tabulated) -> Self {
+        let (wider, narrower) = if a.range().width() > b.range().width() { (a, b) } else { (b, a) };
+        Self { wider, shifts: narrower.quantiles() }
+    }
+
+    fn average(&self, of: fn(&Tabulated, f64) -> f64, x: f64) -> f64 {
+        self.shifts.iter().map(|shift| of(&self.wider, x - shift)).sum::<f64>() / QUANTILES as f64
+    }
+
+    fn central(&self, level: f64) -> Interval {
+        let Interval { low, high } = self.wider.range();
+        let quantile = |share: f64| {
+            bisect(low + self.shifts[0], high + self.shifts[QUANTILES - 1], 30, |x| {
+                self.average(Tabulated::cdf, x) < share
+            })
+        };
+        Interval::new(quantile((1.0 - level) / 2.0), quantile((1.0 + level) / 2.0))
+    }
+}
+
+/// Of the `detailed` group less the one that the scene names, or else the first other.
+pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report) -> Option<()> {
+    let mut others = fitted.iter().filter(|group| group.level != detailed.level);
+    let against = others.clone().find(|group| group.level.name == cx.get(&AGAINST)).or(others.next())?;
+    let (own, other) = detailed.report.posterior.as_ref().zip(against.report.posterior.as_ref())?;
+    let sum = Sum::new(Tabulated::new(&own.density, 1.0)?, Tabulated::new(&other.density, -1.0)?);
+    let centre = mean(&sum.wider.quantiles()) + mean(&sum.shifts);
+    let interval = sum.central(LEVEL);
+    let above = (1.0 - sum.average(Tabulated::cdf, 0.0)).clamp(0.0, 1.0);
+    let key = format!("difference.{}", Measure::from(own.parameter));
+    for (part, value) in [("", centre), (".low", interval.low), (".high", interval.high), (".above", above)] {
+        whole.value(format!("{key}{part}"), value);
+    }
+
+    let name = msg!("series.difference", detailed.level.name.as_str(), against.level.name.as_str());
+    let mut table = Table::new("difference", &["groups", "mean", "low-95", "high-95", "above"]);
+    table.title.args.push(own.name.clone().into());
+    let numbers = [centre, interval.low, interval.high].map(|value| Arg::Measured(value, interval.width()));
+    table.add(Pen::STRONG, name.clone(), numbers.into_iter().chain([((1e3 * above).round() / 1e3).into()]));
+    whole.tables.insert(0, table);
+
+    let is_drawn = !whole.figures.is_empty();
+    let place = whole.figures.iter().take_while(|figure| figure.size != Size::Small).count();
+    let blank = Figure::blank("difference").labelled(name, msg!("axis.derivative.0")).of(own.name.clone());
+    is_drawn.then(|| whole.figures.insert(place, figure(blank, &sum, interval)))
+}
+
+fn figure(mut figure: Figure, sum: &Sum, interval: Interval) -> Figure {
+    let density = |x: &[f64]| x.iter().map(|&x| sum.average(Tabulated::pdf, x)).collect::<Vec<_>>();
+    let (inside, around) = (interval.points(40), interval.padded(0.6).points(90));
+    figure.add(Mark::area(&inside, &density(&inside), Pen::STRONG).named(msg!("series.central", 100.0 * LEVEL)));
+    figure.add(Mark::line(&around, &density(&around), Pen::STRONG).named(msg!("series.posterior")));
+    figure.add(Mark::vertical(0.0, Pen::GUIDE));
+    figure.roaming().fitted()
+}

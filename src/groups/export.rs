@@ -1,0 +1,61 @@
+//! The groups' data, draws and scripts, one group after another.
+
+use std::rc::Rc;
+
+use super::{detailed, on_data, usable};
+use crate::data::keys::BY;
+use crate::fitting::{Computation, Context};
+use crate::report::csv::{self, Csv};
+use crate::script::r_string;
+use crate::setting::Export;
+use crate::text::Outcome;
+
+pub async fn export(computation: &Computation, cx: &Context, kind: Export) -> Outcome<String> {
+    match kind {
+        Export::Data if cx.data.groups.is_empty() => Ok(csv::of_frame(&cx.data.frame)),
+        Export::Data => Ok(data(cx)),
+        Export::R if !cx.data.groups.is_empty() => Ok(r_script(&of_each(computation, cx, kind).await?)),
+        Export::Draws if !cx.data.groups.is_empty() => Ok(draws(cx, &of_each(computation, cx, kind).await?)),
+        _ => (computation.export)(&detailed(cx), kind).await,
+    }
+}
+
+/// By the groups' names. One that cannot be fitted has none, as the page has said.
+async fn of_each(computation: &Computation, cx: &Context, kind: Export) -> Outcome<Vec<(String, String)>> {
+    let mut texts = Vec::new();
+    let mut failure = None;
+    for (level, data) in usable(&cx.data) {
+        match (computation.export)(&on_data(cx, data, Rc::clone(&cx.pace)), kind).await {
+            Ok(text) => texts.push((level.name.clone(), text)),
+            Err(error) => failure = Some(error),
+        }
+    }
+    failure.filter(|_| texts.is_empty()).map_or(Ok(texts), Err)
+}
+
+/// The lines of CSV `rows`, each after the one cell `first`.
+fn led_by<'a>(first: &str, rows: impl Iterator<Item = &'a str>) -> String {
+    let cell = Csv::new([first]).finish();
+    rows.map(|row| format!("{},{row}\n", cell.trim_end_matches('\n'))).collect()
+}
+
+fn data(cx: &Context) -> String {
+    let text = csv::of_frame(&cx.data.frame);
+    let mut rows = text.lines();
+    let header = led_by(&cx.get(&BY), rows.by_ref().take(1));
+    let groups = cx.data.groups.iter().map(|group| led_by(&group.level.name, rows.by_ref().take(group.rows)));
+    std::iter::once(header).chain(groups).collect()
+}
+
+fn draws(cx: &Context, files: &[(String, String)]) -> String {
+    let header = files.iter().take(1).map(|(_, text)| led_by(&cx.get(&BY), text.lines().take(1)));
+    header.chain(files.iter().map(|(name, text)| led_by(name, text.lines().skip(1)))).collect()
+}
+
+fn r_script(scripts: &[(String, String)]) -> String {
+    let parts = scripts.iter().map(|(name, script)| format!("\n{script}\nby_group[[{}]] <- results\n", r_string(name)));
+    format!(
+        "# One script for each group. Their results end up in `by_group`.\nby_group <- list()\n{}",
+        parts.collect::<String>()
+    )
+}

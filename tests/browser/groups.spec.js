@@ -1,0 +1,29 @@
+// Rows that are split into groups.
+import { expect, test } from "./lab.js";
+
+test("the penguins open split by species, and the legend hides a group by keyboard", async ({ lab, page }) => {
+  await lab.open("lab=density");
+  await lab.press("Examples");
+  await expect(lab.byId("set-by")).toHaveValue("species");
+  const gentoo = lab.figure("density").getByRole("button", { name: "Gentoo" });
+  await gentoo.press("Enter");
+  await lab.settled();
+  await expect(gentoo).toHaveAttribute("aria-pressed", "false");
+  await expect(gentoo).toBeFocused();
+  await expect(lab.figure("density").locator("figcaption")).not.toContainText("Gentoo");
+  await expect(page.locator(".numbers").first()).toContainText("Gentoo");
+  expect(await lab.results()).toEqual(await lab.run(lab.link()));
+  await lab.byId("set-by").selectOption("");
+  await lab.settled();
+  await expect(gentoo).toHaveCount(0);
+  expect(lab.link()).not.toContain("Gentoo");
+});
+
+for (const name of ["laplace", "quantile"]) {
+  test(`the ${name} lab draws each group's panel and the difference of two`, async ({ lab, page }) => {
+    await lab.open(`lab=${name}&data=penguins&by=species&by.panels=true&by.against=Gentoo`);
+    await expect(page.locator("figure[data-figure*=':group-']")).toHaveCount(3);
+    await expect(lab.figure("difference")).toContainText("Adelie − Gentoo");
+    await expect(page.locator(".stale, .provisional")).toHaveCount(0);
+  });
+}
