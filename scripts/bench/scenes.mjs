@@ -11,7 +11,7 @@ import { figure, medians, ms } from "./measure.mjs";
 /** @param {Page} page @param {string} link @param {number} rows of a table to pass, if any */
 const timeRun = (page, link, rows = 0) =>
   page.evaluate(async ({ link, rows }) => {
-    const text = rows ? "id,site,value\n" + Array.from({ length: rows }, (_, i) => `${i},plot,${Math.sin(i).toFixed(5)}`).join("\n") : undefined;
+    const text = rows ? "id,site,value\n" + Array.from({ length: rows }, (_, i) => `${i},p${i % 5},${Math.sin(i).toFixed(5)}`).join("\n") : undefined;
     const began = performance.now();
     const { error } = await estimatorLab.run(link, text);
     if (error) throw new Error(error.text);
@@ -63,6 +63,7 @@ export async function sizes(open) {
     ["Quantile: defaults, n", 235, (n) => [`lab=quantile&data=generated&n=${n}`]],
     ["Study: kernel, replications", 200, (reps) => [`lab=density&study=true&study.reps=${reps}`]],
     ["Pasted table of 3 columns, rows", 1e5, (rows) => ["lab=inverse", rows]],
+    ["The same in 5 groups", 1e5, (rows) => ["lab=inverse&by=site", rows]],
   ];
   const rows = [["Scene", "Size", "Time", "Worker memory", "At ten times the size", "Worker memory"]];
   for (const [name, size, scene] of scenes) {

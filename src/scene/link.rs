@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::page::{PageKey, is_page_key};
 use crate::labs::LABS;
-use crate::setting::{Lab, Setting, Settings, Words};
+use crate::setting::{Group, Lab, Setting, Settings, Words};
 use crate::text::{Change, Note, Outcome};
 use crate::{msg, note};
 
@@ -124,7 +124,11 @@ impl Scene {
         let Ok(settings) = self.settings() else { return self.clone() };
         let mut full = Self(vec![PageKey::Version.to(&Self::VERSION.to_string()), PageKey::Lab.to(settings.lab.id)]);
         let of_page = self.0.iter().filter(|entry| is_page_key(&entry.key)).cloned();
-        for change in settings.spelled_out().into_iter().chain(of_page) {
+        // The reader's defaults only leave things to the reader, and would make a QR code too fine to scan.
+        let says_nothing = |setting: &Setting, value: &str| setting.group == Group::Reading && value == setting.default;
+        let is_needed =
+            |change: &Change| settings.lab.setting(&change.key).is_none_or(|own| !says_nothing(own, &change.value));
+        for change in settings.spelled_out().into_iter().filter(is_needed).chain(of_page) {
             full.set(change);
         }
         full

@@ -106,6 +106,7 @@ test("a doubtful code and a doubtful total are asked about, and the answers can 
   await lab.paste("days\n1\n2\n3\n4\n5\n15");
   await lab.press("Data: use them");
   expect((await lab.results()).values["data.n"]).toBe(6);
+  await page.getByText("How it is read").click();
   await lab.byId("set-skip").fill("2, 3");
   await page.keyboard.press("Enter");
   await lab.settled();
