@@ -1,7 +1,7 @@
 // Starts the page, and gives it what is simpler to say in JavaScript. src/ui/host.rs is the other end.
 (() => {
   /** @type {{ version: string, isSingleFile: boolean, sources: Record<string, string> }} */
-  const { isSingleFile, sources } = JSON.parse(document.getElementById("manifest")?.textContent ?? "us");
+  const { isSingleFile, sources } = JSON.parse(document.getElementById("manifest")?.textContent ?? "");
 
   /** The one way to anything that loads later. @param {string} name */
   async function load(name) {
@@ -27,7 +27,7 @@
   /** Where the user's files were probably saved. Browsers everywhere list American English, so it comes last. */
   function region() {
     const regions = navigator.languages.map((language) => new Intl.Locale(language).maximize().region);
-    return regions.find((region) => region && region !== "US")?.toLowerCase() ?? "";
+    return regions.find((region) => region && region !== "US")?.toLowerCase() ?? "us";
   }
 
   async function start() {

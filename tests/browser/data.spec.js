@@ -113,6 +113,12 @@ test("a doubtful code and a doubtful total are asked about, and the answers can 
   expect((await lab.results()).values["data.n"]).toBe(4);
 });
 
+test("in an English browser, Windows' pound sign is one", async ({ lab }) => {
+  await lab.open();
+  await lab.openFile(fixture("cases/data/pounds.csv"));
+  expect((await lab.results()).values["data.mean"]).toBe(17250);
+});
+
 test.describe("in a Chinese browser", () => {
   test.use({ locale: "zh-CN" });
 
