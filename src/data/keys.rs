@@ -83,7 +83,7 @@ const fn of_groups<T>(key: Key<T>) -> Key<T> {
 }
 
 const fn reading<T>(key: Key<T>) -> Key<T> {
-    key.under(Group::Reading).when(is_own).following(Scope::Sheet).never_varying()
+    key.under(Group::Reading).when(is_own).following(Scope::Sheet).travelling().never_varying()
 }
 
 /// Names of columns, one a line.
@@ -99,13 +99,13 @@ pub static SEED: Key<usize> = Key::count("seed", "1", Quantity::count(0.0, 100.0
     .under(Group::Source)
     .folded()
     .offered_as_factor(false)
-    .replacing(Scope::Points);
+    .replacing_when(Scope::Points, is_generated);
 
 pub static VARIABLE: Key<String> = column("x", Control::Variable).replacing(Scope::Values);
 pub static RESPONSE: Key<String> = column("y", Control::Variable).replacing(Scope::Values);
 pub static TERMS: Key<String> = column("x", Control::Terms).replacing(Scope::Terms);
-pub static WHERE: Key<String> = column("where", Control::Filter).never_varying().replacing(Scope::Points);
-pub static BY: Key<String> = column("by", Control::Split).never_varying().replacing(Scope::Points);
+pub static WHERE: Key<String> = column("where", Control::Filter).travelling().never_varying().replacing(Scope::Points);
+pub static BY: Key<String> = column("by", Control::Split).travelling().never_varying().replacing(Scope::Points);
 pub static IN_DETAIL: Key<String> = of_groups(Key::text("by.detail")).shown_as(Control::Level).following(Scope::Points);
 pub static AGAINST: Key<String> = of_groups(Key::text("by.against"))
     .shown_as(Control::Level)

@@ -3,7 +3,7 @@
 use super::page::is_axis_key;
 use super::{Mode, PageKey, Scene};
 use crate::data::edit;
-use crate::data::keys::{CORRECTIONS, EDITS, SEED, SHEET, SOURCE, Source, TRANSFORM};
+use crate::data::keys::{CORRECTIONS, EDITS, SHEET, SOURCE, Source, TRANSFORM};
 use crate::setting::{Group, Scope};
 use crate::study::keys::STUDY;
 use crate::text::Change;
@@ -16,9 +16,7 @@ impl Scene {
             let Some(setting) = self.lab_or_first().setting(&change.key) else { continue };
             let written = self.written(setting);
             let is_same = written == change.value || (written == setting.default && in_use.contains(change));
-            // With given data the seed only drives the samplers.
-            let keeps_points = setting.key == SEED.key && self.lenient_settings().get(&SOURCE) != Source::Generated;
-            if !is_same && !keeps_points && setting.replaces > widest {
+            if !is_same && setting.replaces > widest && (setting.replaces_when)(&self.lenient_settings()) {
                 widest = setting.replaces;
             }
         }

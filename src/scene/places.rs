@@ -1,8 +1,8 @@
 //! Where the user left each lab and each of their data sets, so that coming back loses nothing.
 
 use super::{Mode, Scene};
-use crate::data::keys::{BY, SHEET, SOURCE, Source, WHERE};
-use crate::setting::{Group, Lab, Scope};
+use crate::data::keys::{SHEET, SOURCE, Source};
+use crate::setting::{Lab, Scope};
 use crate::text::Change;
 
 const MOST_ON_DATA: usize = 200;
@@ -19,14 +19,11 @@ fn is_on(scene: &Scene, id: &str, sheet: &str) -> bool {
     scene.own_data() == Some(id) && scene.written(&SHEET) == sheet
 }
 
-/// The entries of `scene` that `keep` picks by the scope they follow, and by whether they say how a table is read, filtered or split.
+/// The entries of `scene` that `keep` picks by the scope they follow, and by whether they travel with the table.
 fn entries(scene: Option<&Scene>, keep: impl Fn(Scope, bool) -> bool) -> Vec<Change> {
     let Some(scene) = scene else { return Vec::new() };
-    let is_reading = |key: &str| {
-        [WHERE.key, BY.key].contains(&key)
-            || scene.lab_or_first().setting(key).is_some_and(|setting| setting.group == Group::Reading)
-    };
-    let is_kept = |entry: &&Change| scene.follows(&entry.key).is_some_and(|scope| keep(scope, is_reading(&entry.key)));
+    let travels = |key: &str| scene.lab_or_first().setting(key).is_some_and(|setting| setting.travels);
+    let is_kept = |entry: &&Change| scene.follows(&entry.key).is_some_and(|scope| keep(scope, travels(&entry.key)));
     scene
         .entries()
         .iter()
@@ -37,7 +34,7 @@ fn entries(scene: Option<&Scene>, keep: impl Fn(Scope, bool) -> bool) -> Vec<Cha
 }
 
 fn columns(scene: Option<&Scene>) -> Vec<Change> {
-    let mut columns = entries(scene, |scope, is_reading| scope >= Scope::Sheet && !is_reading);
+    let mut columns = entries(scene, |scope, travels| scope >= Scope::Sheet && !travels);
     columns.sort_by(|a, b| a.key.cmp(&b.key));
     columns
 }
@@ -88,7 +85,7 @@ impl Places {
             .on_source(Source::Own)
             .naming_data(id)
             .with([SHEET.to(sheet.to_owned())])
-            .with(entries(visits().next(), |_, is_reading| is_reading))
+            .with(entries(visits().next(), |_, travels| travels))
             .with(chosen)
             .with(entries(own_visit, |scope, _| scope < Scope::Sheet))
     }

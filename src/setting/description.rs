@@ -124,6 +124,10 @@ pub struct Setting {
     pub is_factor: bool,
     /// What a change of it replaces.
     pub replaces: Option<Scope>,
+    /// When that is so.
+    pub replaces_when: fn(&Settings) -> bool,
+    /// Whether it goes along with the user's table into every lab.
+    pub travels: bool,
     /// It goes back to its default when this much of the data is replaced, or more.
     pub follows: Option<Scope>,
     /// Whether it says what is estimated, so that results under two of its values cannot be compared.

@@ -58,6 +58,8 @@ const fn describe(key: &'static str, default: &'static str, kind: Kind, control:
         can_vary: |_| true,
         is_factor: matches!(kind, Kind::Number(_) | Kind::Family(_)),
         replaces: None,
+        replaces_when: |_| true,
+        travels: false,
         chooses_target: false,
         follows: if is_in_data_units { Some(Scope::Values) } else { None },
         figure: None,
@@ -256,6 +258,16 @@ impl<T> Key<T> {
 
     pub const fn replacing(mut self, scope: Scope) -> Self {
         self.setting.replaces = Some(scope);
+        self
+    }
+
+    pub const fn replacing_when(mut self, scope: Scope, holds: fn(&Settings) -> bool) -> Self {
+        self.setting.replaces_when = holds;
+        self.replacing(scope)
+    }
+
+    pub const fn travelling(mut self) -> Self {
+        self.setting.travels = true;
         self
     }
 
