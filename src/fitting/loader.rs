@@ -8,7 +8,7 @@ use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Selection, Sheet, Supplied, Survey, Table, Window,
 };
-use crate::report::{Preview, Report, Statistics};
+use crate::report::{Preview, Report, SeriesId, Statistics};
 use crate::setting::Settings;
 use crate::stats::random::Streams;
 use crate::text::{Note, Outcome};
@@ -80,16 +80,7 @@ impl Loader {
                 self.read(settings, TableSource::of(own, sheet, settings)?, &sheet.text, &sheet.hidden, preview)?
             }
         };
-        report.value("data.n", data.values().len() as f64);
-        report.value("data.mean", data.mean);
-        report.value("data.sd", data.sd);
-        for group in &data.groups {
-            report.value(group.level.keying("data.n"), group.rows as f64);
-            if let Ok(own) = &group.data {
-                report.value(group.level.keying("data.mean"), own.mean);
-                report.value(group.level.keying("data.sd"), own.sd);
-            }
-        }
+        record_summary(&data, report);
         report.notices.clone_from(&data.notices);
         if let Some(preview) = &report.preview {
             report.notices.extend(mention_other_columns(settings, preview, &data));
@@ -152,6 +143,21 @@ impl Loader {
         preview.groups = data.groups.iter().map(|group| group.level.name.clone()).collect();
         preview.statistics = Some(*data.memo.get(Described {}, || Statistics::of(data.values())));
         Ok(data)
+    }
+}
+
+fn record_summary(data: &Dataset, report: &mut Report) {
+    let all = SeriesId::named("data");
+    report.record(&all, "n", data.values().len() as f64);
+    report.record(&all, "mean", data.mean);
+    report.record(&all, "sd", data.sd);
+    for group in &data.groups {
+        let series = all.in_level(&group.level);
+        report.record(&series, "n", group.rows as f64);
+        if let Ok(own) = &group.data {
+            report.record(&series, "mean", own.mean);
+            report.record(&series, "sd", own.sd);
+        }
     }
 }
 

@@ -5,8 +5,7 @@ use crate::data::keys::AGAINST;
 use crate::figure::{Figure, Mark, Pen, Size};
 use crate::fitting::Context;
 use crate::msg;
-use crate::report::{Curve, Report, Table};
-use crate::setting::Measure;
+use crate::report::{Curve, Report, SeriesId, Table};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{area, bisect, interpolate, midpoints};
 use crate::stats::sample::mean;
@@ -89,9 +88,9 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     let centre = mean(&sum.wider.quantiles()) + mean(&sum.shifts);
     let interval = sum.central(LEVEL);
     let above = (1.0 - sum.average(Tabulated::cdf, 0.0)).clamp(0.0, 1.0);
-    let key = format!("difference.{}", Measure::from(own.parameter));
+
     for (part, value) in [("", centre), (".low", interval.low), (".high", interval.high), (".above", above)] {
-        whole.value(format!("{key}{part}"), value);
+        whole.record(&SeriesId::named("difference"), format!("{}{part}", own.parameter), value);
     }
 
     let name = msg!("series.difference", detailed.level.name.as_str(), against.level.name.as_str());

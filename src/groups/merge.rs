@@ -1,7 +1,6 @@
 //! The groups' numbers, tables and notices as one report.
 
 use super::{difference, in_detail, overlay};
-use crate::data::keys::EDITS;
 use crate::fitting::Context;
 use crate::report::{Completeness, Level, Report, Table};
 use crate::text::{Arg, Message, Note};
@@ -27,8 +26,8 @@ pub fn reports(cx: &Context, fitted: &[Fitted], whole: &mut Report) {
     whole.hints.clone_from(&detailed.report.hints);
     whole.figures = overlay::figures(cx, fitted, detailed);
     for &Fitted { level, report } in fitted {
-        whole.values.extend(report.values.iter().map(|(key, &value)| (level.keying(key), value)));
-        whole.curves.extend(report.curves.iter().map(|(key, curve)| (level.keying(key), curve.clone())));
+        whole.values.extend(report.values.clone());
+        whole.curves.extend(report.curves.clone());
         for table in &report.tables {
             add_rows(&mut whole.tables, table, level);
         }
@@ -38,14 +37,14 @@ pub fn reports(cx: &Context, fitted: &[Fitted], whole: &mut Report) {
     whole.tables.push(sizes(cx));
 }
 
-/// What holds of every group is said once. Points cannot be edited in groups, so that is not offered.
+/// What holds of every group is said once.
 fn notices(fitted: &[Fitted]) -> Vec<Note> {
     let mut notices = Vec::new();
     for group in fitted {
         for notice in &group.report.notices {
             let is_common = fitted.iter().all(|other| other.report.notices.contains(notice));
-            let mut notice = if is_common { notice.clone() } else { notice.clone().in_group(&group.level.name) };
-            notice.fixes.retain(|fix| fix.changes.iter().all(|change| change.key != EDITS.key));
+            let notice = if is_common { notice.clone() } else { notice.clone().in_group(&group.level.name) };
+
             if !notices.contains(&notice) {
                 notices.push(notice);
             }

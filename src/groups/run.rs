@@ -23,7 +23,7 @@ impl<'a> Run<'a> {
         let pace = Rc::new(cx.pace.for_part((!is_in_detail).then_some(computation.lab.compared)));
         let own = group.data.clone().map(|data| on_data(cx, &data, Rc::clone(&pace)));
         let work = async move {
-            let mut report = Report::default();
+            let mut report = Report { level: Some(group.level.clone()), ..Report::default() };
             (computation.report)(&own?, &mut report).await?;
             Ok(report)
         };

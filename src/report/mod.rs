@@ -8,6 +8,7 @@ mod table;
 mod trial;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 pub use hint::{Hint, Tick};
 pub use preview::{Preview, Statistics};
@@ -18,11 +19,13 @@ pub use table::{Table, TableRow};
 pub use trial::{CurveSet, Reading, Trial, TrialCurve};
 
 use crate::figure::Figure;
-use crate::setting::{Measure, Parameter, Setting};
+use crate::setting::{Parameter, Setting};
 use crate::text::{Arg, Catalogue, Message, Note};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
+    /// For a group's own report, the level that its values and curves are named by.
+    pub level: Option<Level>,
     /// NaN where a value is undefined.
     pub values: BTreeMap<String, f64>,
     pub curves: BTreeMap<String, Curve>,
@@ -85,16 +88,21 @@ impl Report {
         self.completeness == Completeness::Final
     }
 
-    pub fn value(&mut self, name: impl Into<String>, value: f64) {
-        self.values.insert(name.into(), value);
+    fn name_of(&self, series: &SeriesId) -> String {
+        self.level.as_ref().map_or_else(|| series.to_string(), |level| series.in_level(level).to_string())
     }
 
-    pub fn record(&mut self, series: &SeriesId, measure: impl Into<Measure>, value: f64) {
-        self.value(format!("{series}.{}", measure.into()), value);
+    pub fn record(&mut self, series: &SeriesId, measure: impl Display, value: f64) {
+        self.values.insert(format!("{}.{measure}", self.name_of(series)), value);
     }
 
-    pub fn curve(&mut self, name: impl Into<String>, x: &[f64], y: &[f64]) {
-        self.curves.insert(name.into(), Curve { x: x.to_vec(), y: y.to_vec() });
+    pub fn curve(&mut self, series: &SeriesId, x: &[f64], y: &[f64]) {
+        self.curves.insert(self.name_of(series), Curve { x: x.to_vec(), y: y.to_vec() });
+    }
+
+    /// A curve beside the series' own, such as its standard error.
+    pub fn further_curve(&mut self, series: &SeriesId, measure: impl Display, x: &[f64], y: &[f64]) {
+        self.curves.insert(format!("{}.{measure}", self.name_of(series)), Curve { x: x.to_vec(), y: y.to_vec() });
     }
 
     /// Once only, however many estimators come upon the same thing.

@@ -33,12 +33,6 @@ impl Level {
     pub fn naming(&self, subject: Message) -> Message {
         msg!("series.variant", subject, self.name.as_str())
     }
-
-    /// `kernel.bw` as `kernel[North].bw`.
-    pub fn keying(&self, key: &str) -> String {
-        let (owner, rest) = key.split_at(key.find(['.', '@']).unwrap_or(key.len()));
-        format!("{owner}[{}]{rest}", self.name)
-    }
 }
 
 /// What tells apart several fits of one estimator.
@@ -57,6 +51,15 @@ impl SeriesId {
 
     pub fn of(estimator: &Estimator) -> Self {
         Self::new(estimator, Variant::Only)
+    }
+
+    /// For what is no estimator's, such as `data` and `truth`.
+    pub fn named(owner: &str) -> Self {
+        Self { estimator: owner.to_owned(), variant: Variant::Only, level: None }
+    }
+
+    pub fn in_level(&self, level: &Level) -> Self {
+        Self { level: Some(level.clone()), ..self.clone() }
     }
 
     pub fn name(&self) -> Message {
@@ -84,11 +87,14 @@ impl SeriesId {
 
 impl fmt::Display for SeriesId {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let key = match &self.variant {
-            Variant::Only => self.estimator.clone(),
-            Variant::Tau(tau) => format!("{}@{tau}", self.estimator),
-            Variant::Rule(word) => format!("{}@{word}", self.estimator),
-        };
-        out.write_str(&self.level.iter().fold(key, |key, level| level.keying(&key)))
+        out.write_str(&self.estimator)?;
+        if let Some(level) = &self.level {
+            write!(out, "[{}]", level.name)?;
+        }
+        match &self.variant {
+            Variant::Only => Ok(()),
+            Variant::Tau(tau) => write!(out, "@{tau}"),
+            Variant::Rule(word) => write!(out, "@{word}"),
+        }
     }
 }

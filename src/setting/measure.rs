@@ -144,12 +144,18 @@ impl fmt::Display for Parameter {
     }
 }
 
+impl fmt::Display for Statistic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.word())
+    }
+}
+
 impl fmt::Display for Measure {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Overall(statistic) => out.write_str(statistic.word()),
+            Self::Overall(statistic) => statistic.fmt(out),
             Self::Estimate(parameter) => parameter.fmt(out),
-            Self::Of(parameter, statistic) => write!(out, "{parameter}.{}", statistic.word()),
+            Self::Of(parameter, statistic) => write!(out, "{parameter}.{statistic}"),
         }
     }
 }

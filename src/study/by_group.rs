@@ -27,7 +27,7 @@ pub async fn trial(data: &Dataset, fit: impl AsyncFn(&Dataset) -> Outcome<Trial>
 fn joined(whole: Option<Trial>, mut own: Trial, level: &Level) -> Trial {
     let curves = own.curves.iter_mut().flat_map(|set| &mut set.estimates).map(|curve| &mut curve.series);
     for series in own.readings.iter_mut().map(|reading| &mut reading.series).chain(curves) {
-        series.level = Some(level.clone());
+        *series = series.in_level(level);
     }
     let Some(mut whole) = whole else { return own };
     whole.readings.extend(own.readings);

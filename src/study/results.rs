@@ -58,7 +58,7 @@ impl Tally {
         }
         let Some(&charted) = tabulated.first() else { return report };
         self.describe_controls(charted, &computed, &mut report);
-        report.value("study.reps", self.replications as f64);
+        report.record(&SeriesId::named("study"), "reps", self.replications as f64);
         let places = self.places();
         if places.len() <= MOST_ROWS {
             report.tables.push(self.table(&places, &tabulated));
@@ -136,8 +136,8 @@ impl Tally {
                 let at = suffix(&place.labels);
                 for &measure in measures {
                     let Some(Measured { value, error }) = place.measured(series, measure) else { continue };
-                    report.value(format!("{series}.{measure}{at}"), value);
-                    report.value(format!("{series}.{measure}.se{at}"), error);
+                    report.record(series, format!("{measure}{at}"), value);
+                    report.record(series, format!("{measure}.se{at}"), error);
                 }
             }
         }
@@ -153,8 +153,8 @@ impl Tally {
                 let y: Vec<f64> = self.at_level(level).iter().map(value_in).collect();
                 let rate = slope(&logarithms(x), &logarithms(&y));
                 let at = suffix(&[label]);
-                report.curve(format!("{series}.{measure}{at}"), x, &y);
-                report.value(format!("{series}.{measure}.rate{at}"), rate);
+                report.further_curve(series, format!("{measure}{at}"), x, &y);
+                report.record(series, format!("{measure}.rate{at}"), rate);
                 let style = self.style(level, series);
                 table.add(style.pen, style.name, [rounded(rate, 3).into()]);
             }

@@ -3,7 +3,7 @@
 use estimator_lab::data::{Document, Supplied};
 use estimator_lab::engine::native;
 use estimator_lab::labs::LABS;
-use estimator_lab::report::{Level, Report};
+use estimator_lab::report::Report;
 use estimator_lab::scene::Scene;
 use estimator_lab::setting::Export;
 use estimator_lab::stats::normal;
@@ -14,10 +14,14 @@ use crate::support::*;
 
 #[track_caller]
 fn assert_has_values_of(split: &Report, name: &str, alone: &Report) {
-    let level = Level { name: name.to_owned(), place: 0 };
     assert!(alone.values.len() > 3, "{}", alone.complaint());
     for (key, value) in alone.values.iter().filter(|(key, _)| *key != "study.reps") {
-        assert_eq!(split.values.get(&level.keying(key)).map(|own| own.to_bits()), Some(value.to_bits()), "{key}");
+        let (owner, rest) = key.split_at(key.find(['.', '@']).unwrap());
+        assert_eq!(
+            split.values.get(&format!("{owner}[{name}]{rest}")).map(|own| own.to_bits()),
+            Some(value.to_bits()),
+            "{key}"
+        );
     }
 }
 

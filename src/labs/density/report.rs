@@ -8,7 +8,7 @@ use super::{figures, first_look, side_figures};
 use crate::figure::Scale;
 use crate::fitting::{Context, Gallery, ties};
 use crate::plots::density::{Backdrop, natural_view};
-use crate::report::{Completeness, Report, Table};
+use crate::report::{Completeness, Report, SeriesId, Table};
 use crate::setting::{Statistic, Units};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{area, modes_of_pieces};
@@ -140,13 +140,13 @@ fn list_curves(cx: &Context, summary: &Summary, panels: &[Panel], view: Interval
                 asked.map_or_else(|| curve.estimates.clone(), |x| curve.fit.smoother.estimates(panel.order, x));
             let y: Vec<f64> = estimates.iter().map(|estimate| estimate.value).collect();
             if panel.order != summary.target.order {
-                report.curve(format!("{series}.density"), x, &y);
+                report.further_curve(series, "density", x, &y);
                 continue;
             }
-            report.curve(series.to_string(), x, &y);
+            report.curve(series, x, &y);
             let errors: Vec<f64> = estimates.iter().map(|estimate| estimate.se).collect();
             if errors.iter().any(|error| error.is_finite()) {
-                report.curve(format!("{series}.se"), x, &errors);
+                report.further_curve(series, "se", x, &errors);
             }
             list_band(curve, asked, report);
         }
@@ -154,7 +154,7 @@ fn list_curves(cx: &Context, summary: &Summary, panels: &[Panel], view: Interval
     if let Some(grid) = &summary.error_grid {
         let even = view.points(GRID);
         let x = asked.or(panels[0].curves.first().map(|curve| &curve.x[..])).unwrap_or(&even);
-        report.curve("truth", x, &x.iter().map(|&x| grid.truth_at(x)).collect::<Vec<_>>());
+        report.curve(&SeriesId::named("truth"), x, &x.iter().map(|&x| grid.truth_at(x)).collect::<Vec<_>>());
     }
 }
 
@@ -162,6 +162,6 @@ fn list_band(curve: &FittedCurve, asked: Option<&[f64]>, report: &mut Report) {
     let Some(plotted) = &curve.band else { return };
     let x = asked.unwrap_or(&plotted.x);
     let limits = asked.map_or_else(|| plotted.limits.clone(), |x| x.iter().map(|&x| (plotted.band.at)(x)).collect());
-    report.curve(format!("{}.low", curve.fit.series), x, &limits.iter().map(|at| at.low).collect::<Vec<_>>());
-    report.curve(format!("{}.high", curve.fit.series), x, &limits.iter().map(|at| at.high).collect::<Vec<_>>());
+    report.further_curve(&curve.fit.series, Statistic::Low, x, &limits.iter().map(|at| at.low).collect::<Vec<_>>());
+    report.further_curve(&curve.fit.series, Statistic::High, x, &limits.iter().map(|at| at.high).collect::<Vec<_>>());
 }

@@ -3,7 +3,7 @@
 use super::cells::{Cells, default_interval};
 use super::equations::Equations;
 use super::keys::{BASELINE, CUT, CutRule, KERNEL_BANDWIDTH, LAMBDA, LOWER, UPPER};
-use super::methods::{BREGMAN, KERNEL, Regulariser, TIKHONOV};
+use super::methods::{BREGMAN, KERNEL, Regulariser, TIKHONOV, TSVD};
 use super::summary::Fit;
 use super::{figures, side_figures};
 use crate::estimators::inverse::cells::is_high_at_upper_end;
@@ -11,7 +11,7 @@ use crate::figure::Size;
 use crate::fitting::plugin::OnlyPlugin;
 use crate::fitting::{Context, Gallery, ties};
 use crate::plots::density::Backdrop;
-use crate::report::{Report, Table};
+use crate::report::{Report, SeriesId, Table};
 use crate::setting::{Statistic, Units, Words};
 use crate::stats::numeric::{linspace, modes};
 use crate::stats::ties::has_few_levels;
@@ -30,7 +30,11 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     describe_controls(equations, k, report);
     tabulate(cells, fits, report);
     give_advice(equations, fits, report);
-    report.curve("spectrum", &linspace(1.0, cells.count() as f64, cells.count()), &cells.svd.singular_values);
+    report.curve(
+        &SeriesId::named("spectrum"),
+        &linspace(1.0, cells.count() as f64, cells.count()),
+        &cells.svd.singular_values,
+    );
 
     let backdrop = Backdrop::new(cx, &cells.data, figures::view(cells), cells.interval, report);
     let mut gallery = Gallery::new(cx);
@@ -57,7 +61,7 @@ fn describe_controls(equations: &Equations, k: usize, report: &mut Report) {
     let by_rule: Vec<(CutRule, usize)> =
         CutRule::ALL.iter().filter_map(|&rule| Some((rule, equations.k_by(rule)?))).collect();
     for &(rule, k) in &by_rule {
-        report.value(format!("{}.{}", CUT.key, rule.word()), k as f64);
+        report.record(&SeriesId::of(&TSVD), format!("k.{}", rule.word()), k as f64);
     }
     let hint = report.hint(&CUT).measured_in(in_cells).resolved_to(k);
     for &(rule, k) in &by_rule {
@@ -95,7 +99,7 @@ fn tabulate(cells: &Cells, fits: &[Fit], report: &mut Report) {
             report.record(&fit.series, statistic, value);
             row.push(value.into());
         }
-        report.curve(fit.series.to_string(), &cells.centres, &fit.density);
+        report.curve(&fit.series, &cells.centres, &fit.density);
         table.add(fit.pen, fit.series.name(), row);
     }
     report.tables.push(table.compact());
@@ -105,7 +109,7 @@ fn give_advice(equations: &Equations, fits: &[Fit], report: &mut Report) {
     let Equations { cx, cells, .. } = equations;
     let sample = cells.data.sample();
     let outside = sample.count_outside(cells.interval);
-    report.value("data.outside", outside as f64);
+    report.record(&SeriesId::named("data"), "outside", outside as f64);
     if outside > 0 && (cx.data.truth.is_none() || cx.data.is_edited || outside as f64 > 0.02 * sample.size()) {
         let all = sample.range().padded(0.1);
         let notice = note!("outside-interval", outside, cells.interval.low, cells.interval.high);

@@ -13,7 +13,7 @@ use crate::figure::{Pen, Size};
 use crate::fitting::{Context, Gallery, chains, convergence};
 use crate::plots::chains::{add_comparisons, add_trace};
 use crate::plots::density::{Backdrop, natural_view};
-use crate::report::{Completeness, Report, Table, Working};
+use crate::report::{Completeness, Report, SeriesId, Table, Working};
 use crate::setting::{Measure, Parametric, Statistic, Units};
 use crate::stats::interval::Interval;
 use crate::stats::random::{Purpose, Streams};
@@ -61,7 +61,7 @@ async fn test_fit(inference: &Inference<'_>, report: &mut Report) {
     let simulated = cx.remember(SimulatedMisfits { n }, report, simulation).await;
     let observed = *data.memo.get(Misfit {}, || fit_test::statistic(data.sample()));
     let p = (1 + simulated.iter().filter(|&&misfit| misfit >= observed).count()) as f64 / (1 + SIMULATIONS) as f64;
-    report.value("ks.p", p);
+    report.record(&SeriesId::named("ks"), "p", p);
     if p <= 0.01 {
         report.notice(note!("poor-fit", p));
     }
