@@ -3,6 +3,7 @@
 use crate::fitting::chains::ChainPlan;
 use crate::fitting::{Context, Dataset};
 use crate::stats::law::Law;
+use crate::stats::weights::WeightKind;
 use crate::study::keys::STUDY;
 use crate::text::write_number;
 
@@ -15,7 +16,7 @@ pub struct Script {
 }
 
 impl Script {
-    /// Begins with the data in the matrix `data`.
+    /// Begins with the data in the matrix `data`, and the rows' weights in `weight`.
     fn new(cx: &Context, naming: &str) -> Self {
         let frame = &cx.data.frame;
         let text = "# Written by Estimator Lab. The numbers end up in `results`.\n".to_owned();
@@ -35,6 +36,13 @@ impl Script {
         }
         let names: Vec<String> = frame.columns().map(|column| r_string(&column.name)).collect();
         script.line(format!("colnames(data) <- c({})", names.join(", ")));
+        script.line(match &frame.weight {
+            Some(_) => "weight <- data[, 1]\ndata <- data[, -1, drop = FALSE]",
+            None => "weight <- rep(1, nrow(data))",
+        });
+        if cx.data.weights.kind() == Some(WeightKind::Survey) {
+            script.line("weight <- weight * sum(weight) / sum(weight^2)  # now they add up to the effective size");
+        }
         script.line(naming);
         script.line("results <- list()");
         script
@@ -65,11 +73,12 @@ impl Script {
 
     /// Leaves in `x` the values that are in no point mass, and in `n` the number of all.
     pub fn set_masses_apart(&mut self, whole: &Dataset, rest: &Dataset) {
-        self.line("n <- length(x)");
+        self.line("n <- sum(weight)");
         for mass in &rest.masses {
-            let least = r_number(whole.sample().sorted[mass.ranks.start]);
-            let greatest = r_number(whole.sample().sorted[mass.ranks.end - 1]);
-            self.line(format!("x <- x[x < {least} | x > {greatest}]  # a point mass, which has no density"));
+            let least = r_number(whole.sample().sorted[mass.places.start]);
+            let greatest = r_number(whole.sample().sorted[mass.places.end - 1]);
+            self.line(format!("keep <- x < {least} | x > {greatest}  # a point mass has no density"));
+            self.line("x <- x[keep]\nweight <- weight[keep]");
         }
     }
 

@@ -1,4 +1,4 @@
-deviation <- sapply(mu, function(m) sum(abs(x - m)))
+deviation <- sapply(mu, function(m) sum(weight * abs(x - m)))
 log_posterior <- log_prior - outer(deviation, sigma, function(a, s) n * log(s) + a / s)
-weight <- exp(log_posterior - max(log_posterior))
-estimate <- c(sum(rowSums(weight) * mu), sum(colSums(weight) * sigma)) / sum(weight)
+mass <- exp(log_posterior - max(log_posterior))
+estimate <- c(sum(rowSums(mass) * mu), sum(colSums(mass) * sigma)) / sum(mass)

@@ -1,12 +1,13 @@
 width <- (upper - lower) / M
 centres <- lower + (seq_len(M) - 0.5) * width
 position <- (x - lower) / width
-position <- position[position > -1e-9 & position <= M + 1e-9]
+is_inside <- position > -1e-9 & position <= M + 1e-9
+position <- position[is_inside]
 # A rounded value is spread evenly over its step, as far as the interval goes.
 from <- pmax(position - step / width / 2, 0)
 to <- pmin(position + step / width / 2, M)
 up_to <- function(j) if (step > 0) punif(j, from, to) else position <= j + 1e-9
-observed <- sapply(seq_len(M), function(j) sum(up_to(j))) / length(x) + noise
+observed <- sapply(seq_len(M), function(j) sum(weight[is_inside] * up_to(j))) / sum(weight) + noise
 parts <- svd(lower.tri(diag(M), diag = TRUE) * 1)
 filtered <- function(keep) {
   coefficients <- crossprod(parts$u, observed) / parts$d
@@ -17,8 +18,8 @@ filtered <- function(keep) {
 }
 as_density <- function(w) {
   if (project) {
-    w <- w / mean(x >= lower & x <= upper)
+    w <- w / weighted.mean(x >= lower & x <= upper, weight)
     w <- pmax(w - max((cumsum(sort(w, decreasing = TRUE)) - 1) / seq_len(M)), 0)
   }
-  w / width * length(x) / n
+  w / width * sum(weight) / n
 }

@@ -19,6 +19,7 @@ use estimator_lab::stats::law::Law;
 use estimator_lab::stats::numeric::linspace;
 use estimator_lab::stats::random::{Purpose, Streams};
 use estimator_lab::stats::sample::Sample;
+use estimator_lab::stats::weights::Weights;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -38,7 +39,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
 pub fn time_kernel(values: &[f64], h: f64) -> Vec<f64> {
     let points = linspace(-4.0, 4.0, 512);
     let first = timed(|| gaussian_preview(values, h, &points).map(|curve| curve(0))).0;
-    let (building, tree) = timed(|| Tree::new(&Sample::new(values).sorted));
+    let (building, tree) = timed(|| Tree::new(&Sample::new(values)));
     let curve = |h: f64| timed(|| Kernel::gaussian(h).curve(&tree, 0, &points)).0;
     vec![first, building + curve(h), (1..=10).map(|i| curve(h * (1.0 + f64::from(i) / 50.0))).sum::<f64>() / 10.0]
 }
@@ -49,7 +50,7 @@ pub fn time_poly(values: &[f64], h: Option<f64>, points: usize) -> f64 {
     let design = Design { weighting: Weighting::Triangular, degree: 2, order: 0 };
     let work = || {
         let sample = Sample::new(values);
-        let tree = Tree::new(&sample.sorted);
+        let tree = Tree::new(&sample);
         let plugin = || Choice::new(&sample, Rule::Plugin, 0).bandwidth(Shape::Gaussian);
         let rule = h.is_none().then(|| {
             let search = Search::new(&sample, &tree, design, plugin());
@@ -94,7 +95,7 @@ pub fn time_quantile(
     kept: usize,
     seed: u32,
 ) -> Option<Vec<f64>> {
-    let design = quantile::design::Design::new(&[&x], y, &Sample::new(y)).ok()?;
+    let design = quantile::design::Design::new(&[&x], y, &Weights::equal(y.len()), &Sample::new(y)).ok()?;
     let mut classical = Solver::new(&design.regression, 0.75, &design.least_squares, 1e-10);
     while classical.step() {}
     let prior = CoefficientPrior::Normal { mean: 0.0, sd: 10.0 };

@@ -2,9 +2,10 @@
 
 use super::Order;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, ORDER, SKIP_BAD, SKIP_BAD_IN};
-use super::keys::{WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
+use super::keys::{WEIGHT_KIND, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
 use super::missing::Codes;
 use crate::setting::{Key, Settings};
+use crate::stats::weights::WeightKind;
 use crate::text::Change;
 
 /// Each lists the columns for which its answer was given.
@@ -19,6 +20,7 @@ pub struct Answers {
     skips_all: bool,
     pub(super) codes: Codes,
     pub(super) order: Option<Order>,
+    pub(super) weight_kind: WeightKind,
 }
 
 impl Answers {
@@ -28,7 +30,13 @@ impl Answers {
             given.extend(settings.get(list).lines().map(|column| (list.key, column.to_owned())));
         }
         let codes = Codes::parse(&settings.get(&MISSING));
-        Self { given, skips_all: settings.get(&SKIP_BAD), codes, order: settings.get(&ORDER) }
+        Self {
+            given,
+            skips_all: settings.get(&SKIP_BAD),
+            codes,
+            order: settings.get(&ORDER),
+            weight_kind: settings.get(&WEIGHT_KIND),
+        }
     }
 
     fn columns(&self, list: &Key<String>) -> impl Iterator<Item = &str> {

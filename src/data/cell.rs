@@ -45,8 +45,13 @@ fn has_letter_for_digit(cell: &str) -> bool {
     cell.len() > 2 && !is_name && cell.strip_prefix(['l', 'I', 'O', 'o']).is_some_and(is_number)
 }
 
+/// With a decimal point if that reads, and otherwise with a comma.
+pub fn value(cell: &str) -> Option<f64> {
+    Some(parse(cell, DecimalMark::Dot).or_else(|| parse(cell, DecimalMark::Comma))?.value)
+}
+
 pub fn is_number(cell: &str) -> bool {
-    parse(cell, DecimalMark::Dot).or_else(|| parse(cell, DecimalMark::Comma)).is_some()
+    value(cell).is_some()
 }
 
 /// Text that could name a column: neither a number, nor a mistyped one, nor a missing value.

@@ -4,7 +4,7 @@ use super::cell::{self, Number};
 use super::grid::Separator;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, WHERE};
 use super::table::{Table, quote};
-use super::{Answers, Column, Filter, Frame, Selection, lines, missing};
+use super::{Answers, Column, Filter, Frame, Selection, Weight, lines, missing, weight};
 use crate::text::{Note, Outcome, write_number};
 use crate::{msg, note};
 
@@ -114,24 +114,35 @@ impl Table {
         let terms = selection.terms.iter().map(|&column| self.read_column(column, &wanted, answers));
         let terms = terms.collect::<Outcome<Vec<_>>>()?;
         let variable = self.read_column(selection.variable, &wanted, answers)?;
+        let weight = selection.weight.map(|column| self.read_column(column, &wanted, answers)).transpose()?;
         let misaligned = self.misaligned_rows();
 
         // A misaligned row has no column of its own, and counts against the variable.
         let mut faults = vec![(variable.column.name.as_str(), &misaligned)];
-        faults.extend(terms.iter().chain([&variable]).map(|read| (read.column.name.as_str(), &read.faults)));
+        faults.extend(
+            terms.iter().chain([&variable]).chain(&weight).map(|read| (read.column.name.as_str(), &read.faults)),
+        );
         let is_bad = self.bad_rows(faults, answers)?;
         let [passing, bad_rows] = [&wanted, &is_bad].map(|rows| rows.iter().filter(|&&holds| holds).count());
 
         let in_percent = terms.iter().chain([&variable]).filter(|read| read.is_percent);
         let mut notices: Vec<Note> = in_percent.map(|read| note!("percent", read.column.name.as_str())).collect();
+        let weight = weight.map(|read| Weight { column: read.column, kind: answers.weight_kind });
+        if let Some(weight) = &weight {
+            self.check_weights(weight)?;
+        }
         let whole = Frame {
+            weight,
             variable: variable.column,
             terms: terms.into_iter().map(|read| read.column).collect(),
             source_rows: (0..self.rows() as u32).map(Some).collect(),
         };
         let is_known = |row: usize| whole.columns().all(|column| !column.values[row].is_nan());
-        let kept: Vec<usize> = (0..self.rows()).filter(|&row| !is_bad[row] && is_known(row)).collect();
+        let mut kept: Vec<usize> = (0..self.rows()).filter(|&row| !is_bad[row] && is_known(row)).collect();
         let missing = (0..self.rows()).filter(|&row| wanted[row] && !is_bad[row]).count() - kept.len();
+        if let Some(weight) = &whole.weight {
+            kept.retain(|&row| weight.column.values[row] > 0.0);
+        }
         if passing < self.rows() {
             let columns: Vec<&str> = filter.conditions.iter().map(|condition| condition.column.as_str()).collect();
             let notice = note!("filtered", columns.join(", "), passing, self.rows());
@@ -143,7 +154,9 @@ impl Table {
         if missing > 0 {
             notices.push(note!("missing-values", missing));
         }
-        Ok((whole.select(&kept), notices))
+        let frame = whole.select(&kept);
+        notices.extend(weight::mention(&frame));
+        Ok((frame, notices))
     }
 }
 

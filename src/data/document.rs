@@ -1,6 +1,7 @@
 //! A user's data as text. Its JSON form is what links, scene files and the browser's store hold.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use base64::Engine;
@@ -9,7 +10,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::keys::SHEET;
-use super::{MOST_BYTES, check_size};
+use super::{MOST_BYTES, MOST_COLUMNS, check_size};
 use crate::note;
 use crate::text::Outcome;
 
@@ -29,6 +30,12 @@ pub struct Hidden {
 }
 
 impl Hidden {
+    /// They must come from left to right.
+    pub(super) fn hide_columns(&mut self, columns: RangeInclusive<usize>) {
+        let first = self.columns.last().map_or(1, |last| last + 1).max(*columns.start());
+        self.columns.extend(first..=MOST_COLUMNS.min(*columns.end()));
+    }
+
     pub(super) fn transposed(&self) -> Self {
         Self { rows: self.columns.clone(), columns: self.rows.clone() }
     }

@@ -83,6 +83,8 @@ pub fn apply(edits: &str, frame: &mut Frame) -> Outcome<usize> {
     let count = edits.split_terminator(';').count();
     if count > MOST_EDITS || (count > 0 && frame.rows() > MOST_POINTS) {
         return Err(refusal(note!("too-large.edits", MOST_EDITS, MOST_POINTS)));
+    } else if count > 0 && frame.weight.is_some() {
+        return Err(refusal(note!("bad-setting.edited-weights")));
     }
     for text in edits.split_terminator(';') {
         Edit::parse(text).and_then(|edit| edit.apply(frame)).ok_or_else(|| refusal(note!("bad-setting.edit", text)))?;

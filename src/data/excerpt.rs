@@ -61,7 +61,7 @@ pub struct Excerpt {
 /// The standing of every row and cell of a table.
 pub struct Survey {
     rows: Vec<Standing>,
-    /// For each column, by the grid's rows. Empty for a column of text.
+    /// For each column, by the grid's rows.
     cells: Vec<Vec<Standing>>,
     /// Marked cells, and the first cell of each marked row, in order.
     stops: Vec<Position>,
@@ -118,6 +118,14 @@ impl Table {
         standings
     }
 
+    /// A column that is mostly empty holds remarks, and lacks nothing.
+    fn survey_levels(&self, column: usize, answers: &Answers) -> Vec<Standing> {
+        let has_remarks = 2 * self.cells(column).filter(|text| text.is_empty()).count() > self.rows();
+        let of =
+            |text| if has_remarks || answers.codes.allow_level(text) { Standing::Plain } else { Standing::Missing };
+        self.cells(column).map(of).collect()
+    }
+
     fn survey_rows(&self, filter: &Filter, answers: &Answers) -> Vec<Standing> {
         let mut rows = vec![Standing::LeftOut; self.grid.len()];
         let passing = self.passing(filter, answers).unwrap_or_else(|_| vec![true; self.rows()]);
@@ -138,11 +146,15 @@ impl Table {
     }
 
     pub fn survey(&self, filter: &Filter, answers: &Answers) -> Survey {
-        let mut cells = vec![Vec::new(); self.names.len()];
-        for &column in &self.numeric {
-            cells[column] = vec![Standing::Plain; self.grid.len()];
-            for (&row, standing) in self.body.iter().zip(self.survey_column(column, answers)) {
-                cells[column][row] = standing;
+        let mut cells = vec![vec![Standing::Plain; self.grid.len()]; self.names.len()];
+        for (column, cells) in cells.iter_mut().enumerate() {
+            let standings = if self.numeric.contains(&column) {
+                self.survey_column(column, answers)
+            } else {
+                self.survey_levels(column, answers)
+            };
+            for (&row, standing) in self.body.iter().zip(standings) {
+                cells[row] = standing;
             }
         }
         let widest = self.body.iter().map(|&row| self.grid.filled_width(row)).max().unwrap_or(0);

@@ -3,16 +3,14 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::{Document, check_size, workbook};
-use crate::note;
 use crate::text::Outcome;
 
 /// `region` is the user's, in small letters such as `cn`. It decides between encodings that short texts fit equally.
 pub fn read(bytes: &[u8], region: &str) -> Outcome<Document> {
     check_size(bytes.len())?;
     match bytes {
-        [b'P', b'K', 3, 4, ..] => workbook::read(bytes),
-        // The container of .xls files, and of any workbook with a password.
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(note!("unreadable-file.legacy")),
+        [b'P', b'K', 3, 4, ..] => workbook::read_archive(bytes),
+        [0xD0, 0xCF, 0x11, 0xE0, ..] => workbook::read_compound_file(bytes),
         _ => {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(bytes, true);

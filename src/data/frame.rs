@@ -1,5 +1,7 @@
 //! The columns that a lab works on, each in its role, and the rows of the table that they came from.
 
+use crate::stats::weights::{WeightKind, Weights};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
     pub name: String,
@@ -7,10 +9,18 @@ pub struct Column {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub struct Weight {
+    /// All positive.
+    pub column: Column,
+    pub kind: WeightKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     /// In a regression, the response.
     pub variable: Column,
     pub terms: Vec<Column>,
+    pub weight: Option<Weight>,
     /// Each row's place in the table's body, from 0. `None` for one that was generated or added.
     pub source_rows: Vec<Option<u32>>,
 }
@@ -24,20 +34,25 @@ impl Column {
 impl Frame {
     /// Of rows that come from no table.
     pub fn new(variable: Column, terms: Vec<Column>) -> Self {
-        Self { source_rows: vec![None; variable.values.len()], variable, terms }
+        Self { source_rows: vec![None; variable.values.len()], variable, terms, weight: None }
     }
 
     pub fn rows(&self) -> usize {
         self.source_rows.len()
     }
 
-    /// The terms and then the variable, as a point's coordinates and an exported table have them.
+    pub fn weights(&self) -> Weights {
+        let given = |weight: &Weight| Weights::new(weight.kind, &weight.column.values);
+        self.weight.as_ref().map_or(Weights::equal(self.rows()), given)
+    }
+
+    /// Any weight, the terms and then the variable, as a point's coordinates and an exported table have them.
     pub fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.terms.iter().chain([&self.variable])
+        self.weight.iter().map(|weight| &weight.column).chain(&self.terms).chain([&self.variable])
     }
 
     pub(super) fn columns_mut(&mut self) -> impl Iterator<Item = &mut Column> {
-        self.terms.iter_mut().chain([&mut self.variable])
+        self.weight.iter_mut().map(|weight| &mut weight.column).chain(&mut self.terms).chain([&mut self.variable])
     }
 
     /// These rows, in this order.
@@ -46,8 +61,17 @@ impl Frame {
         Self {
             variable: of(&self.variable),
             terms: self.terms.iter().map(of).collect(),
+            weight: self.weight.as_ref().map(|weight| Weight { column: of(&weight.column), kind: weight.kind }),
             source_rows: rows.iter().map(|&row| self.source_rows[row]).collect(),
         }
+    }
+
+    /// With these counts in place of any weights, and without the rows that are counted 0 times.
+    pub fn recounted(&self, counts: Vec<f64>) -> Self {
+        let kept: Vec<usize> = (0..self.rows()).filter(|&row| counts[row] > 0.0).collect();
+        let name = self.weight.as_ref().map_or("count", |weight| &weight.column.name);
+        let weight = Weight { column: Column::new(name, counts), kind: WeightKind::Counts };
+        Self { weight: Some(weight), ..self.clone() }.select(&kept)
     }
 
     /// Adds the rows of a frame with the same columns.

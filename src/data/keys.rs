@@ -4,7 +4,11 @@ use super::examples::{EXAMPLES, Example};
 use super::lines::Lines;
 use super::{Corrections, DecimalMark, Dialect, Layout, MOST_ROWS, Order, Separator, Transform};
 use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
+use crate::stats::weights::WeightKind;
 use crate::text::Outcome;
+use crate::words;
+
+words!(impl WeightKind { Counts = "counts", Survey = "survey" });
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
@@ -106,6 +110,15 @@ pub static RESPONSE: Key<String> = column("y", Control::Variable).replacing(Scop
 pub static TERMS: Key<String> = column("x", Control::Terms).replacing(Scope::Terms);
 pub static WHERE: Key<String> = column("where", Control::Filter).travelling().never_varying().replacing(Scope::Points);
 pub static BY: Key<String> = column("by", Control::Split).travelling().never_varying().replacing(Scope::Points);
+pub static WEIGHT: Key<String> =
+    column("weight", Control::Weight).folded().travelling().never_varying().replacing(Scope::Points);
+pub static WEIGHT_KIND: Key<WeightKind> = Key::choice("weight.kind")
+    .under(Group::Source)
+    .folded()
+    .when(|settings| !is_generated(settings) && !settings.get(&WEIGHT).is_empty())
+    .following(Scope::Sheet)
+    .travelling()
+    .never_varying();
 pub static IN_DETAIL: Key<String> = of_groups(Key::text("by.detail")).shown_as(Control::Level).following(Scope::Points);
 pub static AGAINST: Key<String> = of_groups(Key::text("by.against"))
     .shown_as(Control::Level)
@@ -148,12 +161,15 @@ pub static WITH_COMMA: Key<String> = answers("decimal.comma");
 pub static WITH_BOTH_MARKS: Key<String> = answers("decimal.both");
 pub static CODES_ARE_MISSING: Key<String> = answers("missing.columns");
 pub static CODES_ARE_DATA: Key<String> = answers("missing.not");
+pub static CATEGORIES: Key<String> = answers("categories");
 pub static SKIP_BAD_IN: Key<String> = answers("skip-bad.columns");
 
 /// Those that every lab has as they are.
 pub const COMMON: &[&Setting] = &[
     &BY.setting,
     &WHERE.setting,
+    &WEIGHT.setting,
+    &WEIGHT_KIND.setting,
     &IN_DETAIL.setting,
     &AGAINST.setting,
     &PANELS.setting,
@@ -180,6 +196,7 @@ pub const COMMON: &[&Setting] = &[
     &CODES_ARE_MISSING.setting,
     &CODES_ARE_DATA.setting,
     &SKIP_BAD_IN.setting,
+    &CATEGORIES.setting,
 ];
 
 pub fn dialect(settings: &Settings) -> Outcome<Dialect> {
@@ -191,5 +208,6 @@ pub fn dialect(settings: &Settings) -> Outcome<Dialect> {
         lines: Lines::of(settings)?,
         corrections: Corrections::parse(&settings.get(&CORRECTIONS))?,
         hidden_rows: settings.get(&HIDDEN_ROWS),
+        categories: settings.get(&CATEGORIES).lines().map(str::to_owned).collect(),
     })
 }

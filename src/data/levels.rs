@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cell::{self, DecimalMark};
+use super::cell;
 use super::filter::{Condition, Filter, Test, limit};
 use super::keys::{BY, WHERE};
 use super::{Answers, Frame, Table};
@@ -18,9 +18,8 @@ const LONGEST_LEVEL: usize = 200;
 /// As R's `factor` orders them: numbers by value, and words by the alphabet whatever their case.
 fn in_order(levels: BTreeSet<&str>) -> Vec<String> {
     let mut levels: Vec<String> = levels.into_iter().map(str::to_owned).collect();
-    let value = |level: &str| cell::parse(level, DecimalMark::Dot).or(cell::parse(level, DecimalMark::Comma));
-    if levels.iter().all(|level| value(level).is_some()) {
-        let value = |level: &str| value(level).map_or(0.0, |number| number.value);
+    if levels.iter().all(|level| cell::is_number(level)) {
+        let value = |level: &str| cell::value(level).unwrap_or_default();
         levels.sort_by(|a, b| value(a).total_cmp(&value(b)));
     } else {
         levels.sort_by_cached_key(|level| level.to_lowercase());
@@ -77,14 +76,14 @@ impl Table {
     }
 
     /// The frame's rows for each level of the column `by`. Rows in which that is missing are in none.
-    pub fn split(&self, frame: &Frame, by: &str) -> Outcome<Vec<(String, Frame)>> {
+    pub fn split(&self, frame: &Frame, by: &str, answers: &Answers) -> Outcome<Vec<(String, Frame)>> {
         let column = self.column_named(by, &BY)?;
         let mut rows_of: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (row, source) in frame.source_rows.iter().enumerate() {
             let level = source.map_or("", |source| self.cell(source as usize, column));
             if let Some(rows) = rows_of.get_mut(level) {
                 rows.push(row);
-            } else if !cell::is_missing(level) || level.eq_ignore_ascii_case("none") {
+            } else if answers.codes.allow_level(level) {
                 rows_of.insert(level, vec![row]);
             }
             if rows_of.len() > MOST_GROUPS {

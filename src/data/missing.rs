@@ -27,10 +27,15 @@ impl Codes {
     /// The change that declares this cell's text a code as well.
     pub fn with(&self, text: &str) -> Change {
         // A comma separates the codes, so a number is written with a point.
-        let number = cell::parse(text, DecimalMark::Dot).or(cell::parse(text, DecimalMark::Comma));
-        let code = number.map_or(text.to_owned(), |number| write_number(number.value));
+        let code = cell::value(text).map_or(text.to_owned(), write_number);
         let codes = self.texts.iter().filter(|other| !other.is_empty() && **other != code);
         MISSING.to(codes.chain([&code]).map(String::as_str).collect::<Vec<_>>().join(","))
+    }
+
+    /// Whether a category's cell names a level. The word None may well be one.
+    pub fn allow_level(&self, text: &str) -> bool {
+        let value = if self.values.is_empty() { None } else { cell::value(text) };
+        (!cell::is_missing(text) || text.eq_ignore_ascii_case("none")) && !self.include(text, value)
     }
 
     pub fn include(&self, text: &str, value: Option<f64>) -> bool {

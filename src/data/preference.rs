@@ -16,7 +16,13 @@ impl Table {
         columns
     }
 
-    fn is_bookkeeping(&self, column: usize) -> bool {
+    /// Of its name, in small letters.
+    fn words(&self, column: usize) -> Vec<String> {
+        let words = self.names[column].split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        words.map(str::to_lowercase).collect()
+    }
+
+    pub(super) fn is_named_as_bookkeeping(&self, column: usize) -> bool {
         const NAMES: &[&str] = &[
             "id",
             "index",
@@ -39,10 +45,20 @@ impl Table {
             "年",
             "日期",
         ];
-        let name = self.names[column].to_lowercase();
-        let words: Vec<&str> = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-        let is_named_so =
-            matches!(words[..], [only] if NAMES.contains(&only)) || matches!(words[..], [.., "id" | "date"]);
+        let words = self.words(column);
+        let last = words.last().map_or("", String::as_str);
+        (words.len() == 1 && NAMES.contains(&last)) || ["id", "date"].contains(&last)
+    }
+
+    fn is_named_as_serial(&self, column: usize) -> bool {
+        let words = self.words(column);
+        let last = words.last().map_or("", String::as_str);
+        words.first().is_some_and(|first| first == "id")
+            || ["no", "nr", "number", "code"].contains(&last)
+            || ["nummer", "号"].iter().any(|ending| last.ends_with(ending))
+    }
+
+    fn is_bookkeeping(&self, column: usize) -> bool {
         let cells = self.cells(column).take(200).filter(|cell| is_number(cell));
         let is_date = |cell: &str| {
             cell.parse::<u32>()
@@ -50,11 +66,9 @@ impl Table {
         };
         let is_whole = cells.clone().all(|cell| cell.trim_end_matches(".0").bytes().all(|byte| byte.is_ascii_digit()));
         let first_length = cells.clone().next().map_or(0, str::len);
-        let is_serial = (matches!(words[..], [.., "no" | "nr" | "number" | "code"] | ["id", ..])
-            || ["nummer", "号"].iter().any(|ending| name.ends_with(ending)))
-            && first_length > 3
-            && cells.clone().all(|cell| cell.len() == first_length);
-        ((is_named_so || is_serial || (column == 0 && self.has_row_labels)) && is_whole)
+        let is_serial =
+            self.is_named_as_serial(column) && first_length > 3 && cells.clone().all(|cell| cell.len() == first_length);
+        ((self.is_named_as_bookkeeping(column) || is_serial || (column == 0 && self.has_row_labels)) && is_whole)
             || cells.clone().all(is_date)
             || are_decimal_years(cells.clone())
             || self.hidden_columns.contains(&column)

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Table;
 use super::cell::UNCALCULATED;
-use super::examples::Example;
-use super::keys::SOURCE;
+use super::keys::{SOURCE, WEIGHT};
 use crate::note;
 use crate::setting::{Key, Roles, Setting, Settings};
 use crate::text::{Change, Outcome};
@@ -18,29 +17,35 @@ const NO_TERMS: &str = "none";
 pub struct Selection {
     pub variable: usize,
     pub terms: Vec<usize>,
+    pub weight: Option<usize>,
 }
 
 impl Selection {
     pub fn of_variable(variable: usize) -> Self {
-        Self { variable, terms: Vec::new() }
+        Self { variable, ..Self::default() }
     }
 
     pub fn new(settings: &Settings, table: &Table) -> Outcome<Self> {
         let Roles { variable, terms } = settings.lab.roles;
-        let example = settings.get(&SOURCE).example();
-        match terms {
-            Some(terms) => regression(settings, table, example, variable, terms),
+
+        let weight = find_columns(table, &WEIGHT, &settings.get(&WEIGHT), 1)?.pop();
+        let mut preferred = table.by_preference();
+        preferred.sort_by_key(|&column| Some(column) == weight);
+        let selection = match terms {
+            Some(terms) => regression(settings, table, &preferred, variable, terms)?,
             None => {
                 let named = settings.get(variable);
+                let example = settings.get(&SOURCE).example();
                 let named = example.filter(|_| named.is_empty()).map_or(named.as_str(), |example| example.variable);
                 let found = find_columns(table, variable, named, 1)?.pop();
-                Ok(Self::of_variable(found.unwrap_or_else(|| table.by_preference()[0])))
+                Self::of_variable(found.unwrap_or(preferred[0]))
             }
-        }
+        };
+        Ok(Self { weight, ..selection })
     }
 
     pub fn contains(&self, column: usize) -> bool {
-        column == self.variable || self.terms.contains(&column)
+        column == self.variable || self.terms.contains(&column) || self.weight == Some(column)
     }
 
     /// The changes that choose these columns of a table with these names.
@@ -51,6 +56,10 @@ impl Selection {
 }
 
 impl Roles {
+    pub fn resetting(self) -> Vec<Change> {
+        std::iter::once(self.variable).chain(self.terms).map(|key| key.reset()).collect()
+    }
+
     pub fn naming(self, variable: &str, terms: &[&str]) -> Vec<Change> {
         let listed = if terms.is_empty() { NO_TERMS.to_owned() } else { terms.join(",") };
         let mut changes = vec![self.variable.to(variable.to_owned())];
@@ -62,17 +71,18 @@ impl Roles {
 fn regression(
     settings: &Settings,
     table: &Table,
-    example: Option<&Example>,
+    preferred: &[usize],
     response_key: &Key<String>,
     terms_key: &Key<String>,
 ) -> Outcome<Selection> {
     let mut named_response = settings.get(response_key);
     let mut named_terms = settings.get(terms_key);
-    if let Some(example) = example.filter(|_| named_response.is_empty() && named_terms.is_empty()) {
+    if let Some(example) =
+        settings.get(&SOURCE).example().filter(|_| named_response.is_empty() && named_terms.is_empty())
+    {
         example.response.clone_into(&mut named_response);
         example.terms.clone_into(&mut named_terms);
     }
-    let preferred = table.by_preference();
     let response = find_columns(table, response_key, &named_response, 1)?.pop();
     let terms = if named_terms == NO_TERMS && !table.names.contains(&named_terms) {
         Vec::new()
@@ -88,7 +98,7 @@ fn regression(
         Some(variable) if terms.contains(&variable) => {
             Err(note!("bad-setting.same-column", table.names[variable].as_str()).resetting(terms_key))
         }
-        Some(variable) => Ok(Selection { variable, terms }),
+        Some(variable) => Ok(Selection { variable, terms, weight: None }),
         None if terms.len() == 1 => Ok(Selection::of_variable(terms[0])),
         None => Err(note!("bad-setting.no-response").beside(terms_key)),
     }

@@ -8,7 +8,7 @@ use super::body::Doubt;
 use super::cell::{DecimalMark, UNCALCULATED, is_number};
 use super::grid::{Grid, Separator};
 use super::header::{self, Bulk};
-use super::keys::ROWS;
+use super::keys::{CATEGORIES, ROWS};
 use super::layout::{Layout, guess_layout, listed, transposed};
 use super::lines::Lines;
 use super::{Corrections, Hidden, MOST_COLUMNS, MOST_ROWS, body, code, printed, separator};
@@ -27,6 +27,8 @@ pub struct Dialect {
     /// Whether the rows that a workbook hides are data.
     pub hidden_rows: Option<bool>,
     pub corrections: Corrections,
+    /// The names of the columns whose numbers are only labels.
+    pub categories: Vec<String>,
 }
 
 pub struct Table {
@@ -114,9 +116,13 @@ impl Table {
             names.resize(if keeps_places { widest } else { bulk.width }.max(names.len()).min(MOST_COLUMNS), "");
         }
         let names = distinct(&names);
-        let numeric: Vec<usize> = bulk.numeric.iter().copied().filter(|&column| column < names.len()).collect();
+        let mut numeric: Vec<usize> = bulk.numeric.iter().copied().filter(|&column| column < names.len()).collect();
         if numeric.is_empty() {
             return Err(note!("no-numbers.columns"));
+        }
+        numeric.retain(|&column| !dialect.categories.contains(&names[column]));
+        if numeric.is_empty() {
+            return Err(note!("no-numbers.categories").resetting(&CATEGORIES));
         }
         let (body, doubt) = body::data_rows(&grid, &bulk, parts.body, &hidden.rows, dialect);
         let is_skipped = |row: &usize| Some(*row) != parts.header && body.binary_search(row).is_err();

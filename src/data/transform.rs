@@ -23,6 +23,11 @@ impl Transform {
     }
 
     pub fn apply(self, frame: &mut Frame) -> Outcome<()> {
+        if self.follows_time() && frame.weight.is_some() {
+            return Err(note!("bad-setting.weighted-differences")
+                .beside(&TRANSFORM)
+                .offer(msg!("fix.no-transform"), [TRANSFORM.reset()]));
+        }
         match self {
             Self::None => {}
             Self::Log => take_logarithms(&mut frame.variable.values)?,
@@ -31,7 +36,7 @@ impl Transform {
                 take_logarithms(&mut frame.variable.values)?;
                 take_differences(frame);
             }
-            Self::Standardise => standardise(&mut frame.variable.values),
+            Self::Standardise => standardise(frame),
         }
         Ok(())
     }
@@ -60,10 +65,10 @@ fn take_differences(frame: &mut Frame) {
 }
 
 /// Constant data stay as they are, for the lab to refuse in its own words.
-fn standardise(values: &mut [f64]) {
-    let MeanAndSd { mean, sd } = MeanAndSd::of(values);
+fn standardise(frame: &mut Frame) {
+    let MeanAndSd { mean, sd } = MeanAndSd::weighted(&frame.variable.values, &frame.weights());
     if sd > 0.0 {
-        for value in values {
+        for value in &mut frame.variable.values {
             *value = (*value - mean) / sd;
         }
     }

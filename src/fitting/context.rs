@@ -13,6 +13,8 @@ pub struct Context {
     pub data: Rc<Dataset>,
     /// In a study of given data, the data that `data` was drawn from.
     pub resampled_from: Option<Rc<Dataset>>,
+    /// For a group, the data of all the groups.
+    pub split_from: Option<Rc<Dataset>>,
     pub streams: Streams,
     pub pace: Rc<Pace>,
 }
@@ -20,7 +22,14 @@ pub struct Context {
 impl Context {
     /// For the scene's own sample.
     pub fn new(settings: Settings, data: Rc<Dataset>, pace: Rc<Pace>) -> Self {
-        Self { streams: Self::streams(&settings, 0), settings: Rc::new(settings), data, resampled_from: None, pace }
+        Self {
+            streams: Self::streams(&settings, 0),
+            settings: Rc::new(settings),
+            data,
+            resampled_from: None,
+            split_from: None,
+            pace,
+        }
     }
 
     pub fn streams(settings: &Settings, replication: usize) -> Streams {
@@ -34,6 +43,11 @@ impl Context {
     /// The same in every replication of a study, so it can fix the points that curves are compared at.
     pub fn population(&self) -> &Rc<Dataset> {
         self.resampled_from.as_ref().unwrap_or(&self.data)
+    }
+
+    /// Settings hold for every group, so a fix that changes one must suit all the rows.
+    pub fn all_rows(&self) -> &Dataset {
+        self.split_from.as_ref().unwrap_or(&self.data)
     }
 
     /// A slow result that the data decide. If it has yet to be computed, the page gets the `report` so far first,

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Memo, Truth};
-use crate::data::keys::SOURCE;
+use crate::data::edit::MOST_POINTS;
+use crate::data::keys::{SOURCE, WEIGHT};
 use crate::data::{Column, Frame, Transform};
 use crate::estimators::density::tree::Tree;
 use crate::report::Level;
@@ -15,11 +16,14 @@ use crate::stats::law::Law;
 use crate::stats::numeric::extent;
 use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::ties::PointMass;
+use crate::stats::weights::Weights;
 use crate::text::{Message, Note, Outcome};
 use crate::{msg, note};
 
 pub struct Dataset {
     pub frame: Frame,
+    /// Of the frame's rows.
+    pub weights: Weights,
     pub truth: Option<Truth>,
     pub natural_lower: Option<f64>,
     pub is_edited: bool,
@@ -47,28 +51,36 @@ pub struct Dataset {
 pub struct Part {
     pub level: Level,
     pub rows: usize,
+    pub observations: u64,
     /// An error if they are too few, or all the same.
     pub data: Outcome<Rc<Dataset>>,
 }
 
 impl Dataset {
     pub fn new(frame: Frame) -> Outcome<Self> {
+        Self::weighted(frame.weights(), frame)
+    }
+
+    fn weighted(weights: Weights, frame: Frame) -> Outcome<Self> {
         let values = &frame.variable.values;
-        if values.len() < 2 {
+        if weights.observations().total() < 2.0 {
             return Err(note!("too-few-values", values.len()).beside(&SOURCE));
+        } else if weights.total() < 2.0 {
+            return Err(note!("too-few-values.effective", weights.total()).resetting(&WEIGHT));
         }
         for Interval { low, high } in frame.columns().filter_map(|column| extent(column.values.iter().copied())) {
             if low < -1e30 || high > 1e30 || (low < high && high - low < 1e-30) {
                 return Err(note!("too-large.magnitude", low, high).beside(&SOURCE));
             }
         }
-        let MeanAndSd { mean, sd } = MeanAndSd::of(values);
+        let MeanAndSd { mean, sd } = MeanAndSd::weighted(values, &weights);
         if sd == 0.0 {
             return Err(note!("constant-data", values[0]).beside(&SOURCE));
         }
         Ok(Self {
             rows_read: frame.rows(),
             frame,
+            weights,
             truth: None,
             natural_lower: None,
             is_edited: false,
@@ -92,8 +104,20 @@ impl Dataset {
         Ok(Self { natural_lower: self.natural_lower, transform: self.transform, ..Self::new(frame)? })
     }
 
-    pub fn with_values(&self, values: Vec<f64>) -> Outcome<Self> {
-        self.with_frame(Frame::new(Column::new(&self.frame.variable.name, values), Vec::new()))
+    /// Of the same variable.
+    pub fn with_sample(&self, sample: Sample) -> Outcome<Self> {
+        let frame = Frame::new(Column::new(&self.frame.variable.name, sample.sorted.clone()), Vec::new());
+        let data = Self::weighted(sample.weights.clone(), frame)?;
+        Ok(Self { natural_lower: self.natural_lower, transform: self.transform, sample: sample.into(), ..data })
+    }
+
+    /// The rows or, where they have counts, the sum of those.
+    pub fn observations(&self) -> u64 {
+        self.weights.observations().total() as u64
+    }
+
+    pub fn is_editable(&self) -> bool {
+        self.frame.rows() <= MOST_POINTS && self.frame.weight.is_none()
     }
 
     pub fn values(&self) -> &[f64] {
@@ -113,20 +137,20 @@ impl Dataset {
     }
 
     pub fn sample(&self) -> &Sample {
-        self.sample.get_or_init(|| Sample::new(self.values()).minding_heaps())
+        self.sample.get_or_init(|| Sample::weighted(self.values(), &self.weights).minding_heaps())
     }
 
     pub fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Tree::new(&self.sample().sorted).out_of(self.total()))
+        self.tree.get_or_init(|| Tree::new(self.sample()).out_of(self.total()))
     }
 
     /// The number of values, with those in point masses.
     pub fn total(&self) -> f64 {
-        (self.values().len() + self.masses.iter().map(|mass| mass.ranks.len()).sum::<usize>()) as f64
+        self.weights.total() + self.masses.iter().map(|mass| mass.weight).sum::<f64>()
     }
 
     /// The share of the sample that is in no point mass, which is the area of its density.
     pub fn share(&self) -> f64 {
-        self.values().len() as f64 / self.total()
+        self.weights.total() / self.total()
     }
 }

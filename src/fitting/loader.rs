@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use super::preparation::{Adjustments, generate, select};
+use super::preparation::{Adjustments, Request, generate, select};
 use super::{Computation, Context, Dataset, Memo, Truth};
 use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Selection, Sheet, Supplied, Survey, Table, Window,
 };
 use crate::report::{Preview, Report, SeriesId, Statistics};
-use crate::setting::Settings;
+use crate::setting::{Roles, Settings};
 use crate::stats::random::Streams;
 use crate::text::{Note, Outcome};
 use crate::{msg, note, question};
@@ -31,15 +31,7 @@ question!(struct Parsed { source: TableSource } -> Outcome<Table>);
 question!(struct Surveyed { source: TableSource, filter: Filter, answers: Answers } -> Survey);
 question!(struct Described {} -> Statistics);
 question!(struct Generated { truth: Truth, streams: Streams, n: usize, adjustments: Adjustments } -> Outcome<Rc<Dataset>>);
-question! {
-    struct Selected {
-        source: TableSource,
-        selection: Selection,
-        filter: Filter,
-        answers: Answers,
-        adjustments: Adjustments,
-    } -> Outcome<Rc<Dataset>>
-}
+question!(struct Selected { source: TableSource, request: Request, roles: Roles } -> Outcome<Rc<Dataset>>);
 
 /// Remembers the last tables and data sets, so that moving a slider neither reads nor sorts again.
 pub struct Loader {
@@ -127,33 +119,29 @@ impl Loader {
             Err(error) => return Err(error.clone()),
         };
         preview.show(table);
-        let selection = preview.selection.insert(Selection::new(settings, table)?).clone();
-        let answers = Answers::of(settings);
-        let filter = Filter::parse(&settings.get(&WHERE))?;
-        let question = Selected {
-            source,
-            selection: selection.clone(),
-            filter: filter.clone(),
-            answers,
+        let request = Request {
+            selection: preview.selection.insert(Selection::new(settings, table)?).clone(),
+            filter: Filter::parse(&settings.get(&WHERE))?,
+            answers: Answers::of(settings),
             adjustments: Adjustments::of(settings),
         };
-        let data =
-            (*self.datasets.get(question, || select(settings, table, &selection, &filter).map(Rc::new))).clone()?;
+        let question = Selected { source, request: request.clone(), roles: settings.lab.roles };
+        let data = (*self.datasets.get(question, || select(settings, table, &request).map(Rc::new))).clone()?;
         preview.used = data.rows_read;
         preview.groups = data.groups.iter().map(|group| group.level.name.clone()).collect();
-        preview.statistics = Some(*data.memo.get(Described {}, || Statistics::of(data.values())));
+        preview.statistics = Some(*data.memo.get(Described {}, || Statistics::of(data.values(), &data.weights)));
         Ok(data)
     }
 }
 
 fn record_summary(data: &Dataset, report: &mut Report) {
     let all = SeriesId::named("data");
-    report.record(&all, "n", data.values().len() as f64);
+    report.record(&all, "n", data.observations() as f64);
     report.record(&all, "mean", data.mean);
     report.record(&all, "sd", data.sd);
     for group in &data.groups {
         let series = all.in_level(&group.level);
-        report.record(&series, "n", group.rows as f64);
+        report.record(&series, "n", group.observations as f64);
         if let Ok(own) = &group.data {
             report.record(&series, "mean", own.mean);
             report.record(&series, "sd", own.sd);

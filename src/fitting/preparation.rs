@@ -12,7 +12,7 @@ use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
 /// What is done to a frame once it is read or generated.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Adjustments {
     transform: Transform,
     edits: String,
@@ -46,20 +46,31 @@ pub fn generate(settings: &Settings, truth: Truth, streams: Streams) -> Outcome<
     Ok(data)
 }
 
-pub fn select(settings: &Settings, table: &Table, selection: &Selection, filter: &Filter) -> Outcome<Dataset> {
-    let answers = Answers::of(settings);
-    let adjustments = Adjustments::of(settings);
-    let (mut frame, notices) = table.frame(selection, filter, &answers)?;
+/// All that decides which data a table gives.
+#[derive(Clone, PartialEq)]
+pub struct Request {
+    pub selection: Selection,
+    pub filter: Filter,
+    pub answers: Answers,
+    pub adjustments: Adjustments,
+}
+
+pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<Dataset> {
+    let Request { selection, filter, answers, adjustments } = request;
+    let (mut frame, notices) = table.frame(selection, filter, answers)?;
     if adjustments.transform.follows_time() {
-        frame = table.in_order_of_time(frame, selection.variable, &answers)?;
+        frame = table.in_order_of_time(frame, selection.variable, answers)?;
     }
     let could_be_list = table.rows() == 1 && table.numeric.len() > 1;
     let offer_list = |error: Note| error.offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))]);
     let adjusted =
-        if adjustments.by.is_empty() { adjustments.apply(frame) } else { in_groups(settings, table, &frame) };
+        if adjustments.by.is_empty() { adjustments.apply(frame) } else { in_groups(settings, table, &frame, request) };
     let mut data = if could_be_list { adjusted.map_err(offer_list)? } else { adjusted? };
     data.natural_lower = natural_lower(settings, &data);
     data.notices.extend(table.notices.iter().cloned().chain(notices));
+    if selection.weight.is_none() {
+        data.notices.extend(table.offer_counts(settings.lab.roles));
+    }
     Ok(data)
 }
 
@@ -70,23 +81,24 @@ fn natural_lower(settings: &Settings, data: &Dataset) -> Option<f64> {
 }
 
 /// Each group is transformed by itself, so that no difference is taken across two.
-fn in_groups(settings: &Settings, table: &Table, frame: &Frame) -> Outcome<Dataset> {
-    let Adjustments { transform, edits, by } = Adjustments::of(settings);
+fn in_groups(settings: &Settings, table: &Table, frame: &Frame, request: &Request) -> Outcome<Dataset> {
+    let Adjustments { transform, ref edits, ref by } = request.adjustments;
     if !edits.is_empty() {
         return Err(edit::offer_undo(note!("bad-setting.edited-groups").beside(&BY)));
     }
     let mut whole = frame.select(&[]);
     let mut groups = Vec::new();
     let mut rows_read = 0;
-    for (place, (name, mut own)) in table.split(frame, &by)?.into_iter().enumerate() {
+    for (place, (name, mut own)) in table.split(frame, by, &request.answers)?.into_iter().enumerate() {
         rows_read += own.rows();
         transform.apply(&mut own)?;
         let (start, rows) = (whole.rows(), own.rows());
         whole.append(&own);
+        let observations = own.weights().observations().total() as u64;
         let data =
             Dataset::new(own).map(|data| Dataset { transform, rows_in_whole: Some(start..start + rows), ..data });
         let data = data.map(|data| Rc::new(Dataset { natural_lower: natural_lower(settings, &data), ..data }));
-        groups.push(Part { level: Level { name, place }, rows, data });
+        groups.push(Part { level: Level { name, place }, rows, observations, data });
     }
     let ungrouped = frame.rows() - rows_read;
     let notices = (ungrouped > 0).then(|| note!("missing-values.group", by.as_str(), ungrouped)).into_iter().collect();

@@ -8,7 +8,6 @@ use crate::data::keys::{TRANSFORM, is_generated};
 use crate::report::Report;
 use crate::setting::{Key, Scope};
 use crate::stats::interval::Interval;
-use crate::stats::sample::Sample;
 use crate::stats::ties::{self, PointMass};
 use crate::text::{Arg, Message, rounded};
 use crate::{msg, note, question, words};
@@ -30,7 +29,7 @@ impl Dataset {
     fn without_masses(&self) -> Option<Rc<Self>> {
         let set_apart = || {
             let masses = Some(ties::point_masses(self.sample())).filter(|masses| !masses.is_empty())?;
-            let rest = self.with_values(ties::without(self.sample(), &masses)).ok()?;
+            let rest = self.with_sample(ties::without(self.sample(), &masses)?.minding_heaps()).ok()?;
             Some(Rc::new(Self { masses, ..rest }))
         };
         self.without_masses.get_or_init(|| if self.truth.is_some() { None } else { set_apart() }).clone()
@@ -38,8 +37,9 @@ impl Dataset {
 
     /// A point mass at the least or the greatest value is a floor or a ceiling. Infinite where there is none.
     pub fn mass_bounds(&self) -> Interval {
-        let floor = self.masses.first().filter(|mass| mass.ranks.start == 0);
-        let ceiling = self.masses.last().filter(|mass| mass.ranks.end == self.total() as usize);
+        let floor = self.masses.first().filter(|mass| mass.places.start == 0);
+        let rows = self.frame.rows() + self.masses.iter().map(|mass| mass.places.len()).sum::<usize>();
+        let ceiling = self.masses.last().filter(|mass| mass.places.end == rows);
         // On coarsely rounded data, a mass takes its own step with it.
         let sample = self.sample();
         let step = sample.rounding.step;
@@ -56,7 +56,7 @@ impl Dataset {
     }
 
     pub fn mass_share(&self, mass: &PointMass) -> f64 {
-        mass.ranks.len() as f64 / self.total()
+        mass.weight / self.total()
     }
 
     pub fn mass_name(&self, mass: &PointMass) -> Message {
@@ -66,9 +66,8 @@ impl Dataset {
     /// With each tie spread over its step, if the rounding is coarse. The rules' floors stay as they are.
     pub fn spread(&self, bounds: Interval) -> Option<Rc<Self>> {
         let spread = || {
-            let data = self.with_values(ties::spread(self.sample(), bounds)).ok()?;
-            let sample = Sample { rounding: self.sample().rounding, ..Sample::new(data.values()) };
-            Some(Rc::new(Self { masses: self.masses.clone(), sample: sample.into(), ..data }))
+            let data = self.with_sample(ties::spread(self.sample(), bounds)).ok()?;
+            Some(Rc::new(Self { masses: self.masses.clone(), ..data }))
         };
         if ties::is_coarse(self.sample()) { (*self.memo.get(Spread { bounds }, spread)).clone() } else { None }
     }

@@ -4,15 +4,14 @@ use std::rc::Rc;
 
 use super::{detailed, on_data, usable};
 use crate::data::keys::BY;
-use crate::fitting::{Computation, Context};
-use crate::report::csv::{self, Csv};
+use crate::fitting::{Computation, Context, Dataset};
+use crate::report::csv::{Csv, number_cell, text_cell};
 use crate::script::r_string;
 use crate::setting::Export;
 use crate::text::Outcome;
 
 pub async fn export(computation: &Computation, cx: &Context, kind: Export) -> Outcome<String> {
     match kind {
-        Export::Data if cx.data.groups.is_empty() => Ok(csv::of_frame(&cx.data.frame)),
         Export::Data => Ok(data(cx)),
         Export::R if !cx.data.groups.is_empty() => Ok(r_script(&of_each(computation, cx, kind).await?)),
         Export::Draws if !cx.data.groups.is_empty() => Ok(draws(cx, &of_each(computation, cx, kind).await?)),
@@ -40,11 +39,14 @@ fn led_by<'a>(first: &str, rows: impl Iterator<Item = &'a str>) -> String {
 }
 
 fn data(cx: &Context) -> String {
-    let text = csv::of_frame(&cx.data.frame);
-    let mut rows = text.lines();
-    let header = led_by(&cx.get(&BY), rows.by_ref().take(1));
-    let groups = cx.data.groups.iter().map(|group| led_by(&group.level.name, rows.by_ref().take(group.rows)));
-    std::iter::once(header).chain(groups).collect()
+    let Dataset { frame, groups, .. } = &*cx.data;
+    let by = (!groups.is_empty()).then(|| cx.get(&BY));
+    let mut file = Csv::new(by.iter().chain(frame.columns().map(|column| &column.name)));
+    let mut levels = groups.iter().flat_map(|group| std::iter::repeat_n(text_cell(&group.level.name), group.rows));
+    for row in 0..frame.rows() {
+        file.row(levels.next().into_iter().chain(frame.columns().map(|column| number_cell(column.values[row]))));
+    }
+    file.finish()
 }
 
 fn draws(cx: &Context, files: &[(String, String)]) -> String {

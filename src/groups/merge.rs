@@ -73,7 +73,7 @@ fn sizes(cx: &Context) -> Table {
     let mut table = Table::new("groups", &["group", "n", "mean", "sd"]);
     for group in &cx.data.groups {
         let (mean, sd) = group.data.as_ref().map_or((f64::NAN, f64::NAN), |data| (data.mean, data.sd));
-        let cells = [group.rows.into(), Arg::Measured(mean, sd), sd.into()];
+        let cells = [group.observations.into(), Arg::Measured(mean, sd), sd.into()];
         table.add(overlay::pen(&group.level), Message::verbatim(&group.level.name), cells);
     }
     table

@@ -32,6 +32,7 @@ fn on_data(cx: &Context, data: &Rc<Dataset>, pace: Rc<Pace>) -> Context {
         settings: Rc::clone(&cx.settings),
         data: Rc::clone(data),
         resampled_from: None,
+        split_from: (!cx.data.groups.is_empty()).then(|| Rc::clone(&cx.data)),
         streams: cx.streams,
         pace,
     }

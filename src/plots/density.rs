@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::histogram::Histogram;
-use crate::data::edit::MOST_POINTS;
 use crate::figure::{Figure, Mark, Pen, Shape};
 use crate::fitting::{Context, Dataset};
 use crate::msg;
@@ -68,7 +67,7 @@ impl Backdrop {
             Mark::new(Shape::Tiles(self.histogram.bars), Pen::DATA.opacity(opacity)).named(msg!("series.histogram")),
         );
         let values = cx.data.values();
-        let is_editable = values.len() <= MOST_POINTS;
+        let is_editable = cx.data.is_editable();
         let ticks = if is_editable { values.to_vec() } else { thin(&cx.data.sample().sorted, 250) };
         figure.editable = is_editable.then_some(figure.marks.len());
         figure.add(Mark::new(Shape::Rug(ticks), Pen::STRONG.faint(if values.len() > 50 { 0.4 } else { 0.9 })));

@@ -14,21 +14,23 @@ pub struct Histogram {
 impl Histogram {
     /// Of the values in `view`, as shares of `total` values. No bar reaches past `bounds`.
     pub fn new(sample: &Sample, total: f64, view: Interval, bounds: Interval, bins: Option<usize>) -> Self {
-        let seen = sample.inside(view.within(bounds));
-        let range = match seen {
-            &[low, .., high] if low < high => Interval::new(low, high),
-            _ => return Self { bins: 1, bars: Vec::new() },
-        };
+        let Some(range) = sample.extent_within(view.within(bounds)) else { return Self { bins: 1, bars: Vec::new() } };
         let is_levels = has_few_levels(sample);
         let usual_width =
             if is_levels { sample.rounding.step } else { 2.7 * sample.robust_scale() / sample.size().cbrt() };
         let least = sample.size().sqrt().clamp(4.0, 20.0);
         let bins = bins.unwrap_or_else(|| (range.width() / usual_width).clamp(least, 80.0).round() as usize);
         let edges = edges(range, bins, sample.rounding);
-        let below = |i: usize| if i + 1 == edges.len() { seen.len() } else { seen.partition_point(|&x| x < edges[i]) };
+        let below = |i: usize| {
+            if i + 1 == edges.len() {
+                sample.count_up_to(range.high)
+            } else {
+                sample.count_below(edges[i].max(range.low))
+            }
+        };
         let bar = |i: usize| {
             let base = Interval::new(edges[i], edges[i + 1]).within(bounds);
-            let height = (below(i + 1) - below(i)) as f64 / (total * base.width());
+            let height = (below(i + 1) - below(i)) / (total * base.width());
             Tile { x: base.padded(if is_levels { -0.08 } else { -0.02 }), y: Interval::new(0.0, height) }
         };
         Self { bins, bars: (0..edges.len() - 1).map(bar).collect() }

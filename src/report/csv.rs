@@ -1,7 +1,6 @@
 //! Results as CSV, safe to open in a spreadsheet.
 
 use super::Table;
-use crate::data::Frame;
 use crate::figure::{Figure, reading};
 use crate::text::{Arg, Catalogue, write_number};
 
@@ -53,14 +52,6 @@ pub fn of_figure(figure: &Figure, words: &Catalogue) -> String {
         for datum in mark.data() {
             file.row(std::iter::once(name.clone()).chain(datum.cells().map(number_cell)));
         }
-    }
-    file.finish()
-}
-
-pub fn of_frame(frame: &Frame) -> String {
-    let mut file = Csv::new(frame.columns().map(|column| &column.name));
-    for row in 0..frame.rows() {
-        file.row(frame.columns().map(|column| number_cell(column.values[row])));
     }
     file.finish()
 }

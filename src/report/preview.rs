@@ -1,11 +1,12 @@
-//! The top of a table as it was read, and what its variable comes to, so that a misreading shows.
+//! The columns of a table as it was read, and what its variable comes to, so that a misreading shows.
 
 use serde::{Deserialize, Serialize};
 
 use crate::data::keys::SHEET;
 use crate::data::{Selection, Table};
 use crate::setting::Roles;
-use crate::stats::sample::{MeanAndSd, five_numbers};
+use crate::stats::sample::{MeanAndSd, Sample, five_numbers};
+use crate::stats::weights::Weights;
 use crate::text::Change;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +17,7 @@ pub struct Preview {
     pub names: Vec<String>,
     pub numeric: Vec<usize>,
     pub selection: Option<Selection>,
-    pub top: Vec<Vec<String>>,
+
     pub rows: usize,
     pub used: usize,
     /// For each column, empty where they are too many to list.
@@ -28,7 +29,7 @@ pub struct Preview {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Statistics {
-    pub n: usize,
+    pub n: u64,
     pub mean: f64,
     pub sd: f64,
     /// The least value, the quartiles and the greatest.
@@ -36,17 +37,20 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    pub fn of(values: &[f64]) -> Self {
-        let MeanAndSd { mean, sd } = MeanAndSd::of(values);
-        Self { n: values.len(), mean, sd, five_numbers: five_numbers(values) }
+    pub fn of(values: &[f64], weights: &Weights) -> Self {
+        let MeanAndSd { mean, sd } = MeanAndSd::weighted(values, weights);
+        let five_numbers = if weights.kind().is_none() {
+            five_numbers(values)
+        } else {
+            let sample = Sample::weighted(values, weights);
+            [sample.min(), sample.quantile(0.25), sample.median(), sample.quantile(0.75), sample.max()]
+        };
+        Self { n: weights.observations().total() as u64, mean, sd, five_numbers }
     }
 }
 
 impl Preview {
     pub fn show(&mut self, table: &Table) {
-        let start_of = |row, column| table.cell(row, column).chars().take(24).collect();
-        let cells = |row| (0..table.names.len()).map(|column| start_of(row, column)).collect();
-        self.top = (0..table.rows().min(5)).map(cells).collect();
         self.names.clone_from(&table.names);
         self.numeric.clone_from(&table.numeric);
         self.levels = table.levels().to_vec();

@@ -37,7 +37,9 @@ pub enum Control {
     Answers,
     /// The column to split the rows by.
     Split,
-    /// One of its levels.
+    /// The column of the weights.
+    Weight,
+    /// One of the groups.
     Level,
     /// Conditions on the rows to keep.
     Filter,

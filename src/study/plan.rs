@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use super::keys::{BY, COLUMNS, LEVELS, MEASURE, POOL, REPLICATIONS, RESAMPLE_SIZE, SWEEP, VALUES};
 use super::{Factor, by_group};
+use crate::data::Frame;
 use crate::data::keys::is_generated;
 use crate::fitting::{self, Computation, Context, Dataset};
 use crate::report::Trial;
 use crate::setting::{Key, Lab, Measure, Parameter, Setting, Settings, read_number, split_list};
-use crate::stats::random::{self, Purpose, Streams};
+use crate::stats::random::{Purpose, Streams};
+use crate::stats::weights::WeightKind;
 use crate::text::{Note, Outcome, rounded, write_number};
 use crate::{msg, note};
 
@@ -161,7 +163,15 @@ impl StudyPlan {
                 None => fitting::generate(&settings, (computation.truth)(&settings, streams)?, streams)?,
             };
             let (settings, pace) = (Rc::clone(&settings), Rc::clone(&scene.pace));
-            (computation.trial)(&Context { settings, data: Rc::new(data), resampled_from, streams, pace }).await
+            (computation.trial)(&Context {
+                settings,
+                data: Rc::new(data),
+                resampled_from,
+                split_from: None,
+                streams,
+                pace,
+            })
+            .await
         };
         let mut result = by_group::trial(&scene.data, fit).await?;
         if self.cells() > MOST_CELLS_WITH_CURVES {
@@ -171,18 +181,17 @@ impl StudyPlan {
     }
 }
 
-/// `size` rows without replacement or, with no size, the bootstrap: all n with replacement.
+/// `size` observations without replacement or, with no size, the bootstrap: all n with replacement.
 fn resample(data: &Dataset, size: Option<usize>, streams: Streams) -> Outcome<Dataset> {
-    let n = data.frame.rows();
+    let Dataset { frame, weights, .. } = data;
+    let n = data.observations();
+    let has_counts = weights.kind() == Some(WeightKind::Counts);
     let rng = &mut streams.stream(Purpose::Data);
-    let rows: Vec<usize> = match size {
-        None => (0..n).map(|_| random::index(n, rng)).collect(),
-        Some(size) if size > n => return Err(note!("too-few-values.size", size, n).beside(&RESAMPLE_SIZE)),
-        Some(size) => {
-            let mut rows: Vec<usize> = (0..n).collect();
-            random::shuffle_front(&mut rows, size, rng);
-            rows[..size].to_vec()
-        }
-    };
-    data.with_frame(data.frame.select(&rows))
+    data.with_frame(match size {
+        Some(size) if size as u64 > n => return Err(note!("too-few-values.size", size, n).beside(&RESAMPLE_SIZE)),
+        Some(size) if has_counts => Frame { weight: None, ..frame.select(&weights.draw_distinct(size, rng)) },
+        Some(size) => frame.select(&weights.draw_distinct(size, rng)),
+        None if has_counts => frame.recounted(weights.redrawn(rng)),
+        None => frame.select(&weights.draw(frame.rows(), rng)),
+    })
 }

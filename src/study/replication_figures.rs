@@ -97,7 +97,7 @@ fn histogram(tally: &Tally, cell: &Cell, charted: Measure) -> Option<Figure> {
         let own = Sample::new(&readings.values());
         let mut y = vec![0.0];
         for bin in edges.windows(2) {
-            let share = (own.count_below(bin[1]) - own.count_below(bin[0])) as f64 / own.size();
+            let share = (own.count_below(bin[1]) - own.count_below(bin[0])) / own.size();
             y.extend([share, share]);
         }
         y.push(0.0);

@@ -90,7 +90,7 @@ impl Tally {
     fn describe_controls(&self, charted: Measure, computed: &[Measure], report: &mut Report) {
         let lacking = self.plan.settings.lab.all_measures().filter(|measure| !computed.contains(measure));
         report.hint(&MEASURE).resolved_to(charted).barred = lacking.map(|measure| measure.to_string()).collect();
-        if let Some(rows) = report.preview.as_ref().map(|preview| preview.used as f64) {
+        if let Some(rows) = report.preview.as_ref().and_then(|preview| Some((preview.statistics?.n as f64).min(1e6))) {
             let least = (rows / 10.0).max(8.0).min(rows / 2.0);
             report.hint(&RESAMPLE_SIZE).sweep = Some(Interval::new(least, 0.8 * rows));
         }

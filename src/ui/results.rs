@@ -6,7 +6,7 @@ use std::time::Duration;
 use estimator_lab::engine::{Board, Computed, Pins, Placed, Status};
 use estimator_lab::figure::{Figure, Size};
 use estimator_lab::fitting::{Overlay, Probe};
-use estimator_lab::report::{Completeness, Hint, Report};
+use estimator_lab::report::{Completeness, Hint, Preview, Report};
 use estimator_lab::scene::PageKey;
 use estimator_lab::setting::Setting;
 use estimator_lab::text::Note;
@@ -104,6 +104,11 @@ impl Results {
     /// Reads the report, which has no figures.
     pub fn with<T>(self, read: impl FnOnce(&Report) -> T) -> T {
         self.shown.with(|shown| read(&shown.report))
+    }
+
+    /// Of the table that was read.
+    pub fn preview(self) -> Memo<Preview> {
+        Memo::new(move |_| self.with(|report| report.preview.clone().unwrap_or_default()))
     }
 
     /// An earlier scene's error stays only while the current one is being computed.

@@ -9,13 +9,13 @@ test("an ambiguous column asks, and the answer goes into the link", async ({ lab
   expect([(await lab.results()).values["data.mean"], lab.key("decimal")]).toEqual([3.6135, "comma"]);
 });
 
-test("a bad cell is named, one click leaves it out, and the preview shows what was used", async ({ lab, page }) => {
+test("a bad cell is named, one click leaves it out, and the page says what was used", async ({ lab, page }) => {
   await lab.open();
   await lab.paste("id\t<b>mass</b>\n1\t1.5\n2\t12.5.1\n3\tNA\n4\t4\n5\t9\n6\t2");
   await expect(page.locator(".alert")).toContainText("Row 3 of column <b>mass</b> holds “12.5.1”");
   await lab.press("Leave out such rows (1 in all: 3)");
   await expect(page.locator(".preview")).toContainText("4 of 6 rows used");
-  await expect(page.locator(".preview th.chosen")).toHaveText("<b>mass</b>");
+  await expect(lab.byId("set-x")).toHaveValue("<b>mass</b>");
   await expect(page.locator(".notices")).toContainText("missing value: 1");
 });
 
@@ -28,8 +28,17 @@ test("the file reader loads only when a file is opened, and reads workbooks and 
   await lab.openFile(fixture("cases/data/workbook.xlsx"));
   expect((await lab.results()).values["data.mean"]).toBeCloseTo(531.003, 6);
   await lab.openFile(fixture("cases/data/gbk.csv"));
-  await expect(page.locator(".preview th.chosen")).toHaveText("上证指数每日收盘价格变化");
+  await expect(lab.byId("set-x")).toHaveValue("上证指数每日收盘价格变化");
   expect((await lab.run("x=größe", [...readFileSync(fixture("cases/data/utf-16.txt"))])).values["data.n"]).toBe(8);
+});
+
+test("a workbook opens in each format, and asks about its hidden rows", async ({ lab }) => {
+  await lab.open();
+  for (const ending of ["xlsx", "xls", "ods"]) {
+    const bytes = [...readFileSync(fixture(`fixtures/formats.${ending}`))];
+    expect((await lab.run("", bytes)).error.code).toBe("ambiguous-format");
+    expect((await lab.run("hidden-rows=false", bytes)).values["data.mean"]).toBe(3.8125);
+  }
 });
 
 test("a workbook offers its sheets", async ({ lab, page }) => {

@@ -64,3 +64,16 @@ test("a long table is scrolled to its end with a dozen rows on the page", async 
   await expect(page.locator("#sheet-current")).toBeInViewport();
   await expect(lines.first()).toHaveText("333335");
 });
+
+test("a column of codes is marked as a category, and the lab takes the next", async ({ lab, page }) => {
+  await lab.open();
+  await lab.paste("region,income\n3,1.5\n1,2.5\n3,4\n1,9\n3,2");
+  await lab.press(OPEN);
+  await expect(page.locator(".cells th.chosen")).toHaveText("region");
+  await lab.button("Column is a category").press("Enter");
+  await expect(page.locator(".cells th.chosen")).toHaveText("income");
+  await lab.press("Close");
+  await lab.byId("set-by").selectOption("region");
+  await lab.settled();
+  expect((await lab.results()).values["data[3].mean"]).toBe(2.5);
+});

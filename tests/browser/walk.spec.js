@@ -4,6 +4,7 @@ import { expect, test } from "./lab.js";
 const STEPS = Number(process.env.WALK_STEPS ?? 120);
 const PASTES = ["x,y\n1,2.5\n2.5,3\n4,9\n7,8\n9,15\n11,14", "1,234\n2,345\n7,125", "5 5 5 5", "north\nsouth", "0 0 0 1 0 0 1e9", "c(1e-12, 3e-12, 4e-12, 9e-12)"];
 
+const MCSE = "Monte Carlo error";
 const OPENING = "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)";
 
 /** The address and all that stands in full ink, read in one instant, whether or not the work is done. */
@@ -16,7 +17,7 @@ function fullInk() {
   return {
     link: location.hash.slice(1),
     isDone,
-    cells: inFullInk(".numbers td.number").filter(isResult).map((cell) => cell.textContent),
+    cells: inFullInk(".numbers td.number").filter(isResult).map((cell) => ({ text: cell.textContent, column: cell.dataset.column })),
     notices: isProvisional ? [] : inFullInk(".notices .note p").map((notice) => notice.textContent),
     figures: inFullInk("figure").length,
     error: isDone ? document.querySelector(".alert .note p")?.textContent : undefined,
@@ -24,11 +25,11 @@ function fullInk() {
 }
 
 /** Whether `text` is `value` to the digits that it shows. R-hat and sample sizes are rounded away from their limits. */
-function shows(text, value) {
+function shows({ text, column }, value) {
   const [mantissa, exponent = 0] = text.split("e");
   const lastDigit = 10 ** (Number(exponent) - (mantissa.split(".")[1]?.length ?? 0));
   // A Monte Carlo error has two digits, even where that takes zeros, as in 530000.
-  if (Number(text) === Number(value.toPrecision(2))) return true;
+  if (column === MCSE && Number(text) === Number(value.toPrecision(2))) return true;
   return Math.abs(Number(text) - value) <= Math.max(lastDigit, 1e-3 * Math.abs(value));
 }
 
@@ -39,8 +40,8 @@ async function expectTrueInk(lab) {
   if (ink.isDone) expect(ink.error, ink.link).toBe(error?.text);
   if (error) return expect(ink.figures + ink.cells.length, ink.link).toBe(0);
   expect(notices.map((notice) => notice.text), ink.link).toEqual(expect.arrayContaining(ink.notices));
-  const numbers = ink.cells.map((cell) => cell.replaceAll("−", "-")).filter((cell) => /^-?[\d.]+(e-?\d+)?$/.test(cell));
-  const strangers = numbers.filter((text) => !Object.values(values).some((value) => value !== null && shows(text, value)));
+  const numbers = ink.cells.map((cell) => ({ ...cell, text: cell.text.replaceAll("−", "-") })).filter(({ text }) => /^-?[\d.]+(e-?\d+)?$/.test(text));
+  const strangers = numbers.filter((cell) => !Object.values(values).some((value) => value !== null && shows(cell, value)));
   expect(strangers, ink.link).toEqual([]);
 }
 

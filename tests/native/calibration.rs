@@ -12,6 +12,7 @@ use estimator_lab::stats::chain::Chain;
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::random::{Purpose, Streams};
 use estimator_lab::stats::sample::Sample;
+use estimator_lab::stats::weights::Weights;
 use nalgebra::DVector;
 
 const REPLICATIONS: u64 = 1000;
@@ -116,7 +117,7 @@ fn check_quantile_sampler(start: for<'a> fn(State<'a>) -> Box<dyn Chain + 'a>) {
                 .iter()
                 .map(|x| Law::Ald { location: truth[0] + truth[1] * x, scale: truth[2], tau }.draw(rng))
                 .collect();
-            let design = Design::new(&[&x], &y, &Sample::new(&y)).unwrap();
+            let design = Design::new(&[&x], &y, &Weights::equal(y.len()), &Sample::new(&y)).unwrap();
             let model = Model::new(
                 &design,
                 tau,

@@ -8,7 +8,7 @@ use estimator_lab::estimators::density::tree::Tree;
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::law::{Component, Law};
 use estimator_lab::stats::numeric::{area, factorial, linspace, modes};
-use estimator_lab::stats::sample::sorted;
+use estimator_lab::stats::sample::{Sample, sorted};
 use nalgebra::DMatrix;
 
 use crate::support::*;
@@ -27,7 +27,7 @@ fn kernel_estimates_equal_the_direct_sum() {
     for (values, shape, h) in
         samples().iter().flat_map(|values| SHAPES.map(|shape| [0.07, 0.9, 30.0].map(|h| (values, shape, h)))).flatten()
     {
-        let tree = Tree::new(&sorted(values));
+        let tree = Tree::new(&Sample::new(values));
         let kernel = Kernel { shape, ..Kernel::gaussian(h) };
         for order in 0..=shape.highest_derivative() {
             let direct = |x: &f64| {
@@ -48,14 +48,14 @@ fn the_first_look_is_close_to_the_exact_curve() {
     let values = draws(&NORMAL, 200_000, 2);
     let points = linspace(-2.0, 2.0, 100);
     let preview = gaussian_preview(&values, 0.15, &points).unwrap();
-    let tree = Tree::new(&sorted(&values));
+    let tree = Tree::new(&Sample::new(&values));
     assert_curves_agree(&preview(0), &Kernel::gaussian(0.15).curve(&tree, 0, &points), 1e-3);
     assert_curves_agree(&preview(1), &Kernel::gaussian(0.15).curve(&tree, 1, &points), 3e-3);
 }
 
 #[test]
 fn reflection_between_two_bounds_keeps_the_area_at_one() {
-    let tree = Tree::new(&sorted(&draws(&Law::Uniform { lower: 0.0, upper: 1.0 }, 50, 3)));
+    let tree = Tree::new(&Sample::new(&draws(&Law::Uniform { lower: 0.0, upper: 1.0 }, 50, 3)));
     let points = linspace(0.0, 1.0, 4001);
     for (shape, h) in SHAPES.into_iter().flat_map(|shape| [(shape, 0.1), (shape, 4.3)]) {
         assert_near(
@@ -88,7 +88,7 @@ fn direct_poly(values: &[f64], kernel: fn(f64) -> f64, x: f64, h: f64, degree: u
 fn local_polynomials_equal_the_direct_regression() {
     let kernels: [fn(f64) -> f64; 3] = [|u| 1.0 - u.abs(), |u| 1.0 - u * u, |_| 1.0];
     for values in samples() {
-        let tree = Tree::new(&sorted(&values));
+        let tree = Tree::new(&Sample::new(&values));
         for (weighting, kernel) in
             [Weighting::Triangular, Weighting::Epanechnikov, Weighting::Uniform].into_iter().zip(kernels)
         {
@@ -136,9 +136,9 @@ fn modes_count_only_prominent_interior_peaks() {
 
 #[test]
 fn sizer_finds_the_flanks_of_a_hump_and_nothing_on_a_plateau() {
-    let hump = Tree::new(&sorted(&draws(&NORMAL, 2000, 5)));
+    let hump = Tree::new(&Sample::new(&draws(&NORMAL, 2000, 5)));
     assert_eq!(slopes(&hump, 0.4, &[-1.0, 1.0, 9.0]), [Slope::Rising, Slope::Falling, Slope::Sparse]);
-    let plateau = Tree::new(&sorted(&draws(&Law::Uniform { lower: -5.0, upper: 5.0 }, 2000, 5)));
+    let plateau = Tree::new(&Sample::new(&draws(&Law::Uniform { lower: -5.0, upper: 5.0 }, 2000, 5)));
     assert!(slopes(&plateau, 0.3, &linspace(-3.5, 3.5, 50)).iter().all(|&slope| slope == Slope::Unclear));
 }
 

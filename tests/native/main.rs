@@ -27,4 +27,5 @@ mod structure;
 mod studies;
 mod support;
 mod ties;
+mod weights;
 mod wording;

@@ -7,6 +7,7 @@ use estimator_lab::stats::numeric::extremes;
 use estimator_lab::stats::random::{Purpose, Streams};
 use estimator_lab::stats::sample::Sample;
 use estimator_lab::stats::vector::total_loss;
+use estimator_lab::stats::weights::Weights;
 
 use crate::support::*;
 
@@ -91,7 +92,13 @@ fn the_simplex_method_finds_the_interior_point_methods_loss() {
     for (predictors, tau, seed) in [(0, 0.5, 1), (1, 0.03, 2), (1, 0.5, 3), (4, 0.8, 4), (15, 0.3, 5)] {
         let x: Vec<Vec<f64>> = (0..predictors).map(|j| draws(&NORMAL, 200, 10 + j)).collect();
         for y in [draws(&NORMAL, 200, seed), draws(&NORMAL, 200, seed).iter().map(|y| y.round()).collect()] {
-            let design = Design::new(&x.iter().map(Vec::as_slice).collect::<Vec<_>>(), &y, &Sample::new(&y)).unwrap();
+            let design = Design::new(
+                &x.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+                &y,
+                &Weights::equal(y.len()),
+                &Sample::new(&y),
+            )
+            .unwrap();
             let rng = &mut Streams { seed, replication: 0 }.fast(Purpose::Bootstrap, 0);
             let mut drawn = resample(&design.regression, 200, rng).unwrap();
             dither(&mut drawn, LEAST_DITHER, rng);

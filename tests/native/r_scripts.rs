@@ -106,3 +106,24 @@ fn assert_estimates_agree(link: &str, report: &Report, results: BTreeMap<String,
         }
     }
 }
+
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_use_the_weights() {
+    let data = read("tests/cases/data/survey.csv");
+    for weights in ["data=own&weight=times", "data=own&weight=share&weight.kind=survey"] {
+        for lab in [
+            "x=wage&show=kernel,poly,binned&deriv=1&at=8,14,22",
+            "x=age&show=kernel,poly&kernel.shape=biweight&at=30,41.5",
+            "lab=inverse&x=wage&show=tsvd,tikhonov,kernel",
+        ] {
+            let link = format!("{weights}&{lab}");
+            let report = paste(&link, &data);
+            in_r(&link, Some(&data)).iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
+        }
+        for lab in ["lab=laplace&x=wage", "lab=quantile&y=wage&x=age&show=gibbs,classical,ols&tau=0.75"] {
+            let link = format!("{weights}&{lab}");
+            assert_estimates_agree(&link, &paste(&link, &data), in_r(&link, Some(&data)));
+        }
+    }
+}

@@ -7,6 +7,8 @@ use estimator_lab::text::Change;
 
 use crate::reader::values;
 
+use crate::support::*;
+
 const TABLE: &str = "Survey\n\nsite,mass\na,1.5\nb,NA\nc,l2.5\nd,-999\ne,4\nf,7\nTotal,25";
 
 fn excerpt(link: &str, text: &str, top: usize, row: usize, column: usize) -> Excerpt {
@@ -75,4 +77,27 @@ fn the_header_and_the_ends_can_be_any_rows() {
     let lines = Lines { header: Some(3), last: Some(6), ..lines };
     assert_eq!(values(&format!("{}&header.row=3&x=2020", link(lines.starting_at(5))), text).unwrap(), [6.5, 9.0]);
     assert_eq!(values("header.row=7", text).unwrap_err(), "bad-setting");
+}
+
+#[test]
+fn a_column_marked_as_a_category_is_no_measurement() {
+    let text = "region,income\n3,1.5\n1,2.5\n3,4\n1,9\n99,2";
+    let report = paste("categories=region&by=region&missing=99", text);
+    assert_eq!([report.number("data.n"), report.number("data[3].mean")], [4.0, 2.75]);
+    assert_eq!(paste("categories=region%0Aincome", text).code(), "no-numbers");
+}
+
+/// The files were saved by LibreOffice from one workbook.
+#[test]
+fn a_workbook_reads_the_same_in_every_format() {
+    let open = |ending: &str| {
+        let bytes = std::fs::read(path(&format!("tests/fixtures/formats.{ending}"))).unwrap();
+        assert!(estimator_lab::data::file::read(&bytes[..bytes.len() / 2], "us").is_err());
+        estimator_lab::data::file::read(&bytes, "us").unwrap()
+    };
+    let document = open("xlsx");
+    assert_eq!((&document.sheets[1].hidden.rows[..], &document.sheets[1].hidden.columns[..]), (&[4, 5][..], &[2][..]));
+    assert!(document.sheets[1].text.contains("北区\t9\t2.5\t5400\t2024-03-02\t5"), "{}", document.sheets[1].text);
+    assert_eq!(open("xls"), document);
+    assert_eq!(open("ods"), document);
 }

@@ -7,6 +7,7 @@ use crate::plots::density::law_range;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::midpoints;
+use crate::stats::sample::Sample;
 use crate::text::Outcome;
 use crate::{note, question};
 
@@ -68,8 +69,9 @@ impl ErrorGrid {
         bandwidths: Vec<f64>,
         fit: impl Fn(&Dataset, f64, &[f64]) -> Vec<Estimate>,
     ) -> Tradeoff {
-        let quantiles = || midpoints(0.0, 1.0, IDEAL_SIZE).into_iter().map(|p| self.law.quantile(p)).collect();
-        let ideal = data.memo.get(IdealSample {}, || data.with_values(quantiles()));
+        let quantiles =
+            || midpoints(0.0, 1.0, IDEAL_SIZE).into_iter().map(|p| self.law.quantile(p)).collect::<Vec<_>>();
+        let ideal = data.memo.get(IdealSample {}, || data.with_sample(Sample::new(&quantiles())));
         let Ok(ideal) = ideal.as_ref() else { return Tradeoff::default() };
         let every = self.points.len().div_ceil(60);
         let points: Vec<f64> = self.points.iter().copied().skip(every / 2).step_by(every).collect();

@@ -12,6 +12,7 @@ use crate::plots::density::{fit_with_truth, natural_view, over_variable};
 use crate::report::{Completeness, Report};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::thin;
+use crate::stats::sample::Sample;
 
 const LEAST_VALUES: usize = 200_000;
 /// The bandwidth and the view are taken from so many.
@@ -20,13 +21,14 @@ const FEW: usize = 2000;
 /// `None` where it is not needed, or would not resemble the final picture.
 pub fn report(cx: &Context, chosen_view: Option<Interval>, so_far: &Report) -> Option<Report> {
     let values = cx.data.values();
-    let is_plain = cx.settings.shows(&kernel::ESTIMATOR)
+    let is_plain = cx.data.frame.weight.is_none()
+        && cx.settings.shows(&kernel::ESTIMATOR)
         && cx.get(&SHAPE) == Shape::Gaussian
         && declared_bounds(cx) == Interval::UNBOUNDED;
     if !cx.pace.is_live() || !is_plain || values.len() < LEAST_VALUES || cx.data.is_sorted_yet() {
         return None;
     }
-    let mut few = cx.data.with_values(thin(values, FEW)).ok()?;
+    let mut few = cx.data.with_sample(Sample::new(&thin(values, FEW))).ok()?;
     few.truth.clone_from(&cx.data.truth);
     let order = cx.get(&DERIVATIVE).order();
     let shrink = (FEW as f64 / values.len() as f64).powf(1.0 / (2 * order + 5) as f64);

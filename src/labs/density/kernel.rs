@@ -142,21 +142,24 @@ impl Smoother for KernelFit<'_> {
     fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
         let data = &self.target.data;
         let reach = self.kernel.h * self.kernel.shape.reach().min(3.0);
-        let near = data.sample().inside(Interval::around(x, reach));
+        let sample = data.sample();
+        let near = sample.places(Interval::around(x, reach));
+        let size = near.len().div_ceil(14).max(1);
         let mut marks = Vec::new();
-        for group in near.chunks(near.len().div_ceil(14).max(1)) {
-            let centre = group[group.len() / 2];
-            let height = |t: f64| group.len() as f64 / data.total() * self.kernel.contribution(order, centre, t);
+        for group in near.clone().step_by(size).map(|start| start..near.end.min(start + size)) {
+            let centre = sample.sorted[group.start + group.len() / 2];
+            let share = sample.weights.within(&group) / data.total();
+            let height = |t: f64| share * self.kernel.contribution(order, centre, t);
             marks.push(Mark::function(&Interval::around(centre, 1.01 * reach).points(61), height, pen.faint(0.7)));
             marks.push(Mark::points(&[x], &[height(x)], pen.width(2.2)));
         }
-        marks.push(Mark::new(figure::Shape::Rug(thin(near, 200)), pen.faint(1.0)));
+        marks.push(Mark::new(figure::Shape::Rug(thin(&sample.sorted[near], 200)), pen.faint(1.0)));
         marks
     }
 
     fn r_code(&self, _: &[f64]) -> Option<String> {
         let Kernel { shape, h, .. } = self.kernel;
-        let comparison = match self.rule.filter(|_| shape == Shape::Gaussian) {
+        let comparison = match self.rule.filter(|_| shape == Shape::Gaussian && self.cx.data.frame.weight.is_none()) {
             Some(Rule::Plugin) if self.target.order == 0 => "  # compare ks::hpi(x)",
             Some(Rule::Plugin) => {
                 "\n# ks::hpi(x, deriv.order = r) differs: it starts from the SD, and this h from min(SD, IQR / 1.349)."
@@ -164,7 +167,12 @@ impl Smoother for KernelFit<'_> {
             Some(Rule::Silverman) => "  # compare bw.nrd0(x)",
             _ => "",
         };
-        Some(format!("h <- {}{comparison}\nmirrored <- {}\n{}", r_number(h), r_mirrors(self.kernel), r_sum(shape)))
+        Some(format!(
+            "h <- {}{comparison}\nmirrored <- {}\neach <- rep_len(weight, length(mirrored))\n{}",
+            r_number(h),
+            r_mirrors(self.kernel),
+            r_sum(shape)
+        ))
     }
 }
 
@@ -227,8 +235,8 @@ fn r_mirrors(Kernel { shape, h, bounds, reflect }: Kernel) -> String {
 fn r_sum(shape: Shape) -> String {
     let power = match shape {
         Shape::Gaussian => {
-            return "estimate <- function(r) ks::kdde(mirrored, h = h, deriv.order = r, eval.points = at, binned = FALSE)\
-                    $estimate *\n  length(mirrored) / n"
+            return "estimate <- function(r) ks::kdde(mirrored, h = h, deriv.order = r, eval.points = at, binned = FALSE,\n  w = each / mean(each))\
+                    $estimate * sum(each) / n"
                 .to_owned();
         }
         Shape::Uniform => 0,
@@ -238,7 +246,7 @@ fn r_sum(shape: Shape) -> String {
     };
     format!(
         "estimate <- function(r) {{\n  k <- quote({} * (1 - u^2)^{power})\n  for (i in seq_len(r)) k <- D(k, \"u\")\n  \
-         sapply(at, function(t) {{ u <- (t - mirrored) / h; sum(eval(k) * (abs(u) <= 1)) }}) / (n * h^(r + 1))\n}}",
+         sapply(at, function(t) {{ u <- (t - mirrored) / h; sum(each * eval(k) * (abs(u) <= 1)) }}) / (n * h^(r + 1))\n}}",
         shape.derivative(0, 0.0)
     )
 }

@@ -229,10 +229,10 @@ impl Smoother for PolyFit<'_> {
         report.hint(&DEGREE).resolved_to(self.design.degree);
         let Some(reach) = &self.reach else { return };
         let sample = self.target.data.sample();
-        let within = |stretch: &Stretch| sample.inside(Interval::new(stretch.from, stretch.to)).len();
-        let left = sample.inside(self.bulk).len().saturating_sub(reach.stretches.iter().map(within).sum());
-        if left as f64 > 0.06 * sample.size() {
-            report.notice(note!("sparse", left));
+        let within = |stretch: &Stretch| sample.count_inside(Interval::new(stretch.from, stretch.to));
+        let left = sample.count_inside(self.bulk) - reach.stretches.iter().map(within).sum::<f64>();
+        if left > 0.06 * sample.size() {
+            report.notice(note!("sparse", left.round() as u64));
         }
     }
 

@@ -72,10 +72,9 @@ fn usual_view(target: &Target) -> Interval {
 }
 
 fn mention_unseen(cx: &Context, view: Interval, report: &mut Report) {
-    let sample = cx.data.sample();
-    let unseen = sample.count_outside(view);
+    let unseen = cx.data.sample().observations_outside(view);
     if unseen > 0 && (cx.data.truth.is_none() || cx.data.is_edited) {
-        let all = VIEW.to(sample.range().padded(0.03).ends().to_vec());
+        let all = VIEW.to(cx.all_rows().sample().range().padded(0.03).ends().to_vec());
         report.notice(note!("out-of-view", unseen).offer(msg!("fix.show-all"), [all]));
     }
 }

@@ -52,7 +52,7 @@ impl Target {
         let sample = cx.data.sample();
         let declared = declared_bounds(cx);
         let outside = |key: &Key<Tuned<BoundRule>>, bound: f64, value: f64| {
-            let error = note!("outside-bounds", sample.count_outside(declared), value, bound);
+            let error = note!("outside-bounds", sample.observations_outside(declared), value, bound);
             error.beside(key).offer(msg!("fix.no-bound"), [key.to(Tuned::By(BoundRule::None))])
         };
         if declared.low >= declared.high {
@@ -85,9 +85,9 @@ impl Target {
         }
     }
 
-    /// R code that leaves the values in `values`.
+    /// R code that leaves the values in `values`, and their weights in `each`.
     pub fn r_values(&self) -> String {
-        let Some(step) = self.spread_step else { return "values <- x".to_owned() };
+        let Some(step) = self.spread_step else { return "values <- x\neach <- weight".to_owned() };
         format!("step <- {}\n{}", r_number(step), include_str!("../../../assets/scripts/spread.R").trim_end())
     }
 

@@ -53,10 +53,10 @@ impl Cells {
         let interval = Interval::new(cx.get(&LOWER).unwrap_or(usual.low), cx.get(&UPPER).unwrap_or(usual.high));
         let Interval { low, high } = interval;
         let refusal = |error: Note| error.beside(&LOWER).offer(msg!("fix.reset"), [LOWER.reset(), UPPER.reset()]);
-        let inside = data.sample().inside(interval).len();
+        let inside = data.sample().count_inside(interval);
         if low >= high {
             return Err(refusal(note!("bad-setting.bounds", low, high)));
-        } else if inside < 2 {
+        } else if inside < 2.0 {
             return Err(refusal(note!("too-few-values.interval", low, high)));
         }
         let count = cx.get(&CELLS);
@@ -67,7 +67,7 @@ impl Cells {
             truth: cx.data.law().map(|law| centres.iter().map(|&x| law.pdf(x)).collect()),
             centres,
             svd: cx.data.memo.get(Decomposition { cells: count }, || Svd::new(count)),
-            inside: inside as f64 / data.sample().size(),
+            inside: inside / data.sample().size(),
             data,
         })
     }

@@ -81,7 +81,7 @@ fn kernel(Equations { cx, cells, .. }: &Equations) -> Outcome<Solution> {
     let r_code = format!(
         "h <- {}\nturns <- 2 * (upper - lower) * (-4:4)\n\
          mirrored <- if (h < upper - lower) c(outer(c(x, 2 * lower - x), turns, \"+\")) else x\n\
-         w <- sapply(centres, function(t) sum(dnorm(t, mirrored, h))) / length(x) * width",
+         w <- sapply(centres, function(t) sum(weight * dnorm(t, mirrored, h))) / sum(weight) * width",
         r_number(h)
     );
     Ok(Solution {

@@ -108,10 +108,12 @@ fn tabulate(cells: &Cells, fits: &[Fit], report: &mut Report) {
 fn give_advice(equations: &Equations, fits: &[Fit], report: &mut Report) {
     let Equations { cx, cells, .. } = equations;
     let sample = cells.data.sample();
-    let outside = sample.count_outside(cells.interval);
+    let outside = sample.observations_outside(cells.interval);
     report.record(&SeriesId::named("data"), "outside", outside as f64);
-    if outside > 0 && (cx.data.truth.is_none() || cx.data.is_edited || outside as f64 > 0.02 * sample.size()) {
-        let all = sample.range().padded(0.1);
+    if outside > 0
+        && (cx.data.truth.is_none() || cx.data.is_edited || outside as f64 > 0.02 * cx.data.observations() as f64)
+    {
+        let all = cx.all_rows().sample().range().padded(0.1);
         let notice = note!("outside-interval", outside, cells.interval.low, cells.interval.high);
         report.notice(notice.offer(msg!("fix.cover-all"), [LOWER.to(Some(all.low)), UPPER.to(Some(all.high))]));
     }

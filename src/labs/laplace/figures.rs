@@ -6,7 +6,6 @@ use super::inference::Inference;
 use super::marginal::POSTERIOR;
 use super::methods::{LINEAR, Posteriors};
 use super::summary::Summary;
-use crate::data::edit::MOST_POINTS;
 use crate::data::keys::SIZE;
 use crate::estimators::laplace::exact::Exact;
 use crate::estimators::laplace::linear::PriorMoments;
@@ -24,10 +23,9 @@ const WALKED_ITERATIONS: usize = 100;
 
 /// With the data along the bottom, if they are few enough to edit.
 pub fn with_rug(mut figure: Figure, cx: &Context) -> Figure {
-    let values = cx.data.values();
-    if values.len() <= MOST_POINTS {
+    if cx.data.is_editable() {
         figure.editable = Some(figure.marks.len());
-        figure.add(Mark::new(Shape::Rug(values.to_vec()), Pen::STRONG.opacity(0.7)));
+        figure.add(Mark::new(Shape::Rug(cx.data.values().to_vec()), Pen::STRONG.opacity(0.7)));
     }
     figure
 }
@@ -126,17 +124,16 @@ pub fn shrinkage(blank: Figure, inference: &Inference, prior: &PriorMoments) -> 
 }
 
 pub fn quantiles(blank: Figure, inference: &Inference, p: f64) -> Figure {
-    let values = &inference.data.sample().sorted;
+    let sample = inference.data.sample();
     let mle = inference.deviations.mle;
     let law = Law::laplace(mle.mu, mle.sigma);
-    let ranks = linspace(0.0, (values.len() - 1) as f64, values.len().min(300));
-    let expected: Vec<f64> =
-        ranks.iter().map(|rank| law.quantile((rank.round() + 0.5) / values.len() as f64)).collect();
+    let ranks: Vec<f64> =
+        linspace(0.0, sample.size() - 1.0, sample.size().min(300.0) as usize).into_iter().map(f64::round).collect();
+    let expected: Vec<f64> = ranks.iter().map(|rank| law.quantile((rank + 0.5) / sample.size().round())).collect();
+    let observed: Vec<f64> = ranks.iter().map(|&rank| sample.at(rank)).collect();
     let ends = [expected[0], expected[expected.len() - 1]];
     let mut figure = blank.labelled(msg!("axis.fitted-quantile"), inference.data.label()).of(p);
     figure.add(Mark::line(&ends, &ends, Pen::GUIDE));
-    figure.add(
-        Mark::points(&expected, &thin(values, 300), Pen::STRONG.width(2.6).opacity(0.7)).named(msg!("series.data")),
-    );
+    figure.add(Mark::points(&expected, &observed, Pen::STRONG.width(2.6).opacity(0.7)).named(msg!("series.data")));
     figure.fitted()
 }

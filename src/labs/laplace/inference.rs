@@ -19,6 +19,10 @@ use crate::{msg, note, question};
 
 question!(struct SortedDeviations {} -> Deviations);
 
+pub fn deviations_of(data: &Dataset) -> Rc<Deviations> {
+    data.memo.get(SortedDeviations {}, || Deviations::new(data.sample()))
+}
+
 pub struct Inference<'a> {
     pub cx: &'a Context,
     /// All the data, or what is left after some went into the prior.
@@ -34,7 +38,7 @@ impl<'a> Inference<'a> {
         let split = is_bootstrapped(&cx.settings).then(|| Bootstrap::new(cx).split(cx)).transpose()?;
         let (data, bootstrapped) = split.unzip();
         let data = data.unwrap_or_else(|| Rc::clone(&cx.data));
-        let deviations = data.memo.get(SortedDeviations {}, || Deviations::new(data.sample()));
+        let deviations = deviations_of(&data);
         let priors = bootstrapped.unwrap_or_else(|| Priors::stated(&cx.settings, deviations.mle));
         let truth = match cx.data.law() {
             Some(&Law::Ald { location, scale, tau: 0.5 }) => {

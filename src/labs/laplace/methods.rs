@@ -10,14 +10,15 @@ use crate::estimators::laplace::exact::Exact;
 use crate::estimators::laplace::linear::LinearBayes;
 use crate::estimators::laplace::simple::{empirical_bayes, moments};
 use crate::figure::{Dash, Pen};
+use crate::fitting::Dataset;
 use crate::fitting::chains::{CHAINS, DRAWS, Trace, WARMUP};
-use crate::note;
-use crate::setting::{Estimator, Key, Setting, Settings};
+use crate::setting::{Estimator, Key, SHOW, Setting, Settings};
 use crate::stats::law::Law;
-use crate::stats::numeric::thin;
 use crate::stats::random::Purpose;
 use crate::stats::sample::Sample;
+use crate::stats::weights::WeightKind;
 use crate::text::Outcome;
+use crate::{msg, note};
 
 /// What the estimators draw on.
 pub struct Posteriors<'a> {
@@ -42,7 +43,7 @@ crate::methods! { Recipe;
         estimate: |given| Ok(moments(given.inference.data.sample())),
         r_code: |_, _| Some(r_code::MOMENTS.to_owned()),
     },
-    EMPIRICAL => Recipe { estimate: |given| Ok(empirical(given.inference)), r_code: |_, _| None },
+    EMPIRICAL => Recipe { estimate: |given| empirical(given.inference), r_code: |_, _| None },
 }
 
 pub static LINEAR: Estimator = Estimator {
@@ -82,19 +83,26 @@ fn gibbs(Posteriors { traces, .. }: &Posteriors) -> Outcome<Estimate> {
 }
 
 /// The last observation is the present one. The past is the rest of the sample, or is simulated with μ from its prior.
-fn empirical(inference: &Inference) -> Estimate {
-    let values = inference.data.values();
+fn empirical(inference: &Inference) -> Outcome<Estimate> {
+    let Dataset { frame, weights, .. } = &*inference.data;
+    let values = &frame.variable.values;
+    if weights.kind() == Some(WeightKind::Survey) {
+        let hide = inference.cx.settings.showing(&EMPIRICAL, false);
+        return Err(note!("bad-setting.survey", EMPIRICAL.name())
+            .beside(&SHOW)
+            .offer(msg!("fix.leave-out", EMPIRICAL.name()), [hide]));
+    }
     let sigma = inference.truth.unwrap_or(inference.deviations.mle).sigma;
     let prior = inference.priors.mu.law();
     let rng = &mut inference.cx.streams.stream(Purpose::Past);
-    let past = match inference.cx.get(&PAST).given() {
+    let past: Vec<f64> = match inference.cx.get(&PAST).given() {
         Some(count) => (0..count as usize).map(|_| Law::laplace(prior.draw(rng), sigma).draw(rng)).collect(),
-        None => thin(&values[..values.len() - 1], 5000),
+        None => weights.thinned(weights.total() - 1.0, 5000).into_iter().map(|row| values[row]).collect(),
     };
     let past = Sample::new(&past);
     if past.min() == past.max() {
-        return Estimate::UNDEFINED;
+        return Ok(Estimate::UNDEFINED);
     }
     let h = Choice::new(&past, Rule::Normal, 0).bandwidth(Shape::Gaussian);
-    empirical_bayes(values[values.len() - 1], sigma, &past, h)
+    Ok(empirical_bayes(values[values.len() - 1], sigma, &past, h))
 }

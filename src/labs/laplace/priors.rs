@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::keys::{MU_PRIOR, MuPrior, PRIOR_PART, PRIOR_RESAMPLES, PRIOR_SIZE, SIGMA_PRIOR, SigmaPrior};
+use super::keys::{MU_PRIOR, MuPrior, PRIOR_FROM, PRIOR_PART, PRIOR_RESAMPLES, PRIOR_SIZE, SIGMA_PRIOR, SigmaPrior};
 use crate::estimators::laplace::Estimate;
 use crate::estimators::laplace::linear::PriorMoments;
 use crate::estimators::laplace::simple::maximum_likelihood;
@@ -13,6 +13,7 @@ use crate::stats::law::Law;
 use crate::stats::numeric::extent;
 use crate::stats::random::{self, Purpose, Streams};
 use crate::stats::sample::Sample;
+use crate::stats::weights::WeightKind;
 use crate::study::keys::{draws_truth, needs_stated_priors};
 use crate::text::{Change, Message, Note, Outcome, digits_to_resolve, rounded};
 use crate::{msg, note};
@@ -83,20 +84,29 @@ pub struct Bootstrap {
 
 impl Bootstrap {
     pub fn new(cx: &Context) -> Self {
-        let part = cx.get(&PRIOR_PART).unwrap_or((cx.data.values().len() / 2).clamp(3, 200));
+        let part = cx.get(&PRIOR_PART).unwrap_or((cx.data.observations() / 2).clamp(3, 200) as usize);
         Self { part, size: cx.get(&PRIOR_SIZE).unwrap_or((3 * part / 4).clamp(2, 2000)) }
     }
 
     /// The data that are left to estimate from, and the priors.
     pub fn split(self, cx: &Context) -> Outcome<(Rc<Dataset>, Priors)> {
         let Self { part, size } = self;
-        let mut values = cx.data.values().to_vec();
-        if values.len() < part + 2 {
-            return Err(note!("too-few-values.part", part, values.len()).beside(&PRIOR_PART));
+        let Dataset { frame, weights, .. } = &*cx.data;
+        if weights.kind() == Some(WeightKind::Survey) {
+            return Err(note!("bad-setting.survey", msg!("series.bootstrapped-prior")).resetting(&PRIOR_FROM));
+        } else if cx.data.observations() < part as u64 + 2 {
+            return Err(note!("too-few-values.part", part, cx.data.observations()).beside(&PRIOR_PART));
         }
         let rng = &mut cx.streams.stream(Purpose::Prior);
-        random::shuffle_front(&mut values, part, rng);
-        let mut rest = cx.data.with_values(values.split_off(part))?;
+        let mut counts: Vec<f64> = weights.iter().collect();
+        let mut values = Vec::new();
+        for row in weights.draw_distinct(part, rng) {
+            counts[row] -= 1.0;
+            values.push(frame.variable.values[row]);
+        }
+        let mut rest = frame.recounted(counts);
+        rest.weight.take_if(|_| frame.weight.is_none());
+        let mut rest = cx.data.with_frame(rest)?;
         rest.truth.clone_from(&cx.data.truth);
         let mut mus = Vec::new();
         let mut sigmas = Vec::new();

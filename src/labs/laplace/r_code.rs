@@ -7,13 +7,22 @@ use crate::script::{JagsRun, jags_prior, jags_sigma_start, r_number, r_vector};
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 
-pub const MLE: &str = "estimate <- c(median(x), mean(abs(x - median(x))))";
-pub const MOMENTS: &str = "estimate <- c(mean(x), sqrt(mean((x - mean(x))^2) / 2))";
+pub const MLE: &str = include_str!("../../../assets/scripts/mle.R");
+pub const MOMENTS: &str = "estimate <- c(average(x), sqrt(average((x - average(x))^2) / 2))";
 
 pub fn jags_model(inference: &Inference) -> String {
     let mu = jags_prior("mu", &inference.priors.mu.law());
     let sigma = jags_prior("sigma", &inference.priors.sigma.law());
-    format!("model {{\n  for (i in 1:length(x)) {{ x[i] ~ ddexp(mu, 1 / sigma) }}\n  {mu}\n  {sigma}\n}}\n")
+    let likelihood = if inference.data.frame.weight.is_some() {
+        format!(
+            "# The zeros trick, with minus the weighted log-likelihood as the mean. Data: x, weight, and zero = 0.\n  \
+             zero ~ dpois(sum(weight) * log(sigma / {}) + inprod(weight, abs(x - mu)) / sigma)",
+            r_number(inference.deviations.mle.sigma)
+        )
+    } else {
+        "for (i in 1:length(x)) { x[i] ~ ddexp(mu, 1 / sigma) }".to_owned()
+    };
+    format!("model {{\n  {likelihood}\n  {mu}\n  {sigma}\n}}\n")
 }
 
 pub fn linear(inference: &Inference) -> Option<String> {
@@ -66,7 +75,7 @@ pub fn gibbs(inference: &Inference, exact: Estimate) -> Option<String> {
     let sigma_start = jags_sigma_start(&sigma, &near(&sigma, exact.sigma, exact.sigma_sd));
     let run = JagsRun {
         model: &jags_model(inference),
-        data: "x = x",
+        data: if inference.data.frame.weight.is_some() { "x = x, weight = weight, zero = 0" } else { "x = x" },
         start: &format!("mu = {mu_start}, {sigma_start}"),
         monitored: "\"mu\", \"sigma\"",
         plan: ChainPlan::new(&inference.cx.settings, 2).ok()?,

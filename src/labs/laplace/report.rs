@@ -1,7 +1,9 @@
 //! The Laplace lab's numbers and notices, in the order in which they are worth waiting for.
 
+use std::rc::Rc;
+
 use super::figures;
-use super::inference::Inference;
+use super::inference::{Inference, deviations_of};
 use super::keys::{self, MU_MEAN, MU_PRIOR, MU_SD, PRIOR_PART, PRIOR_SIZE, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD};
 use super::marginal::Marginal;
 use super::methods::{EMPIRICAL, GIBBS, LINEAR};
@@ -46,7 +48,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
 
 async fn test_fit(inference: &Inference<'_>, report: &mut Report) {
     let Inference { cx, data, .. } = inference;
-    let n = data.values().len();
+    let n = data.weights.total().round() as usize;
     let simulation = async {
         let mut misfits = Vec::new();
         let rng = &mut Streams::default().fast(Purpose::Bootstrap, 0);
@@ -98,15 +100,16 @@ fn describe_priors(inference: &Inference, report: &mut Report) {
     let n = deviations.size();
     let is_sigma_default = cx.get(&SIGMA_PRIOR).is_none();
     if keys::is_bootstrapped(&cx.settings) {
-        report.notice(note!("bootstrapped-prior", Bootstrap::new(cx).part, n as usize));
+        report.notice(note!("bootstrapped-prior", Bootstrap::new(cx).part, n as u64));
     } else if cx.get(&MU_PRIOR).is_none() || is_sigma_default {
-        let has_own_default = cx.settings.shows(&LINEAR) && is_sigma_default;
+        let has_own_default = cx.settings.shows(&LINEAR) && is_sigma_default && cx.split_from.is_none();
         let notice = if has_own_default {
             note!("default-priors.linear", LINEAR_SCALE * mle.sigma)
         } else {
             note!("default-priors")
         };
-        report.notice(notice.offer(msg!("fix.tight-priors"), priors::tight(mle, n)));
+        let all = cx.split_from.as_ref().map_or_else(|| Rc::clone(deviations), |all| deviations_of(all));
+        report.notice(notice.offer(msg!("fix.tight-priors"), priors::tight(all.mle, all.size())));
     }
     if let Some(&last) = data.values().last().filter(|_| cx.settings.shows(&EMPIRICAL)) {
         report.notice(note!("other-target", last));
@@ -124,7 +127,7 @@ async fn describe_fits(summary: &Summary<'_>, report: &mut Report) {
     let linear_prior = inference.prior_moments().filter(|_| cx.settings.shows(&LINEAR));
     tabulate(summary, report);
     report.workings.extend(linear_prior.map(|prior| working(inference, &prior)));
-    report.posterior = cx.data.rows_in_whole.is_some().then(|| Marginal::of_mu(summary).posterior());
+    report.posterior = cx.split_from.is_some().then(|| Marginal::of_mu(summary).posterior());
     convergence::diagnose(cx, traces, report).await;
 
     let backdrop = Backdrop::new(cx, &cx.data, natural_view(&cx.data), Interval::UNBOUNDED, report);

@@ -32,10 +32,11 @@ fn r_script(inference: &Inference) -> Outcome<String> {
     let exact = Exact::new(inference.posterior()?).estimate();
     let mut script = Script::of_variable(inference.cx);
     if is_bootstrapped(settings) {
-        script
-            .line(format!("# The values that did not go into the prior.\nx <- {}", r_vector(inference.data.values())));
+        let rest = &inference.data;
+        script.line(format!("# The values that did not go into the prior.\nx <- {}", r_vector(rest.values())));
+        script.line(format!("weight <- {}", rest.weights.listed().map_or("rep(1, length(x))".to_owned(), r_vector)));
     }
-    script.line("n <- length(x)");
+    script.line("n <- sum(weight)\naverage <- function(values) weighted.mean(values, weight)");
     for method in Method::shown(METHODS, settings) {
         let id = method.estimator.id;
         match (method.fit.r_code)(inference, exact) {

@@ -11,6 +11,9 @@ use crate::estimators::quantile::design::{Covariance, Scatter};
 use crate::question;
 use crate::stats::random::{Purpose, Streams};
 
+/// Of rows with counts, no more observations are drawn than this.
+const MOST_COUNTED: usize = 20_000;
+
 question!(struct Bootstraps { tau: f64, resamples: usize, streams: Streams } -> Vec<Covariance>);
 
 impl Regressor<'_> {
@@ -19,7 +22,7 @@ impl Regressor<'_> {
     pub async fn bootstraps(&self, tau: f64, classical: &DVector<f64>) -> Rc<Vec<Covariance>> {
         let compute = async {
             let size = self.resample_size(tau);
-            let share = size as f64 / self.design.regression.y.len() as f64;
+            let share = size as f64 / self.cx.data.observations() as f64;
             let scaled = |matrix: DMatrix<f64>| Covariance { basis: self.design.basis.clone(), matrix: matrix * share };
             let mut covariances =
                 vec![scaled(self.refits(tau, classical, size, LEAST_DITHER).await.spread_about(classical))];
@@ -35,7 +38,8 @@ impl Regressor<'_> {
     /// Fewer rows than all would seldom hold the one that decides the line.
     fn resample_size(&self, tau: f64) -> usize {
         let regression = &self.design.regression;
-        if self.design.rows_of_extreme_leverage().is_empty() { usual_size(regression, tau) } else { regression.y.len() }
+        let all = self.cx.data.observations().min(regression.y.len().max(MOST_COUNTED) as u64) as usize;
+        if self.design.rows_of_extreme_leverage().is_empty() { usual_size(regression, tau) } else { all }
     }
 
     async fn refits(&self, tau: f64, classical: &DVector<f64>, size: usize, dither_width: f64) -> Scatter {

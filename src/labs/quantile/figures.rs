@@ -72,7 +72,7 @@ pub fn posterior(regressor: &Regressor, run: &Run) -> Option<Posterior> {
     let interval = run.interval(run.spread(cx.get(&INTERVALS)), &run.unit_row(focus));
     let sd = interval.width() / (2.0 * normal::critical(cx.get(&LEVEL)));
     let law = Law::Normal { mean: run.coefficients[focus], sd };
-    let x = (cx.data.rows_in_whole.is_some() && sd > 0.0)
+    let x = (cx.split_from.is_some() && sd > 0.0)
         .then(|| Interval::around(run.coefficients[focus], 6.0 * sd).points(301))?;
     let y = x.iter().map(|&x| law.pdf(x)).collect();
     let parameter = Parameter::Coefficient(focus);
@@ -85,7 +85,9 @@ pub fn posterior(regressor: &Regressor, run: &Run) -> Option<Posterior> {
 
 /// The working likelihood beside the residuals that it stands for.
 pub fn errors(blank: Figure, regressor: &Regressor, runs: &[Run], tau: f64, classical: &DVector<f64>) -> Figure {
-    let residuals = Sample::new(&thin(&regressor.residuals(classical), 5000));
+    let all = regressor.residuals(classical);
+    let rows = thin(&(0..all.len()).collect::<Vec<_>>(), 5000);
+    let residuals = Sample::weighted(&thin(&all, 5000), &regressor.cx.data.weights.select(&rows));
     let estimated = runs.iter().filter(|run| run.tau == tau).find_map(|run| run.sigma);
     let scale = match regressor.cx.get(&SIGMA_PRIOR) {
         Some(ScaleChoice::Fixed { sigma }) => sigma,

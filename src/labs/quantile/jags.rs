@@ -25,9 +25,15 @@ impl<'a> Jags<'a> {
         // The zeros trick stays on the log scale, so JAGS cannot underflow on it, whatever the data's units.
         let may_underflow = -2.0 * worst / model.expected_sigma() < LEAST_LOG_PROBABILITY;
         let chosen = methods::made_up(settings, model);
-        let trick = if settings.shows(&BUGS) && !may_underflow { chosen.trick } else { Trick::Zeros };
+        // Only its Poisson mean can be multiplied by a weight.
+        let is_weighted = regressor.cx.data.frame.weight.is_some();
+        let trick = if settings.shows(&BUGS) && !may_underflow && !is_weighted { chosen.trick } else { Trick::Zeros };
         let classical = regressor.raw(&classical);
         Self { regressor, posterior, classical, made_up: MadeUp { trick, ..chosen } }
+    }
+
+    fn is_weighted(&self) -> bool {
+        self.regressor.cx.data.frame.weight.is_some()
     }
 
     fn observation(&self) -> u8 {
@@ -46,7 +52,9 @@ impl<'a> Jags<'a> {
         let model = &self.posterior.model;
         let sigma = format!("{} * runif(1, 0.8, 1.25)", r_number(model.expected_sigma()));
         let sigma_start = self.sigma_law().map_or(String::new(), |law| format!(", {}", jags_sigma_start(&law, &sigma)));
-        let data = format!("y = y, X = X, made_up = rep({}, length(y)), zero = numeric(ncol(X))", self.observation());
+        let weight = if self.is_weighted() { ", weight = weight" } else { "" };
+        let data =
+            format!("y = y, X = X, made_up = rep({}, length(y)), zero = numeric(ncol(X)){weight}", self.observation());
         JagsRun {
             model: &self.model(),
             data: &data,
@@ -62,6 +70,7 @@ impl<'a> Jags<'a> {
         let Self { posterior: Posterior { model, .. }, made_up, .. } = self;
         let likelihood = match made_up.trick {
             Trick::Ones => "dbern(min(exp(loglik[i] - C), 1))",
+            Trick::Zeros if self.is_weighted() => "dpois(weight[i] * max(C - loglik[i], 0))  # with the data's weight",
             Trick::Zeros => "dpois(max(C - loglik[i], 0))",
             Trick::NegativeBinomial => "dnegbin(min(exp(loglik[i] - C), 1), 1)",
         };

@@ -42,7 +42,7 @@ pub async fn warn_of_residuals(regressor: &Regressor<'_>, report: &mut Report) {
     for &tau in &regressor.taus {
         let classical = regressor.classical(tau).await;
         if let Some(tie) = regressor.tie(&classical) {
-            report.notice(note!("ties.line", tau, tie.rows));
+            report.notice(note!("ties.line", tau, tie.observations));
         }
         let fence = regressor.fence(&classical).filter(|_| has_sampler);
         if let Some(points) =
@@ -52,7 +52,7 @@ pub async fn warn_of_residuals(regressor: &Regressor<'_>, report: &mut Report) {
         }
     }
     for &tau in &regressor.taus {
-        let beyond = frame.rows() as f64 * tau.min(1.0 - tau);
+        let beyond = regressor.cx.data.weights.total() * tau.min(1.0 - tau);
         if has_sampler && beyond < LEAST_BEYOND - 1e-9 {
             report.notice(note!("extreme-quantile", tau, beyond.round()));
         }

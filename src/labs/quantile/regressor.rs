@@ -17,8 +17,7 @@ use crate::fitting::Context;
 use crate::fitting::chains::ChainPlan;
 use crate::setting::{Parameter, SHOW};
 use crate::stats::random::Purpose;
-use crate::stats::sample::sd;
-use crate::stats::vector::total_loss;
+use crate::stats::sample::MeanAndSd;
 use crate::text::{Message, Note, Outcome};
 use crate::{msg, note, question};
 
@@ -67,8 +66,9 @@ impl<'a> Regressor<'a> {
             return Err(note!("too-large.design", n, p, MOST_ENTRIES).beside(&TERMS));
         }
         let terms: Vec<&[f64]> = frame.terms.iter().map(|term| &term.values[..]).collect();
-        let design =
-            cx.data.memo.get(CheckedDesign {}, || Design::new(&terms, cx.data.values(), cx.data.sample()).map(Rc::new));
+        let design = cx.data.memo.get(CheckedDesign {}, || {
+            Design::new(&terms, cx.data.values(), &cx.data.weights, cx.data.sample()).map(Rc::new)
+        });
         let design = (*design).clone().map_err(|redundant| refuse_design(frame, redundant))?;
         if design.is_perfect && methods::shows_sampler(&cx.settings) {
             let error = note!("perfect-fit").beside(&SHOW);
@@ -141,7 +141,7 @@ impl<'a> Regressor<'a> {
             Some(BetaPrior::Flat {}) => CoefficientPrior::Flat,
             None => CoefficientPrior::Scaled {
                 level: self.cx.data.sample().quantile(tau),
-                sd: 10.0 * (design.unit * sd(&design.regression.y)),
+                sd: 10.0 * (design.unit * MeanAndSd::weighted(&design.regression.y, &self.cx.data.weights).sd),
             },
         };
         let scale_prior = match self.cx.get(&SIGMA_PRIOR) {
@@ -156,11 +156,15 @@ impl<'a> Regressor<'a> {
 
     pub fn fence(&self, classical: &DVector<f64>) -> Option<Fence> {
         let is_default = self.cx.get(&SIGMA_PRIOR).is_none();
-        if is_default { Fence::find(&self.design.regression.residuals(classical.as_slice())) } else { None }
+        if is_default {
+            Fence::find(&self.design.regression.residuals(classical.as_slice()), &self.cx.data.weights)
+        } else {
+            None
+        }
     }
 
     pub fn tie(&self, classical: &DVector<f64>) -> Option<Tie> {
-        Tie::find(&self.design.regression.residuals(classical.as_slice()), classical.len())
+        Tie::find(&self.design.regression.residuals(classical.as_slice()), &self.cx.data.weights, classical.len())
     }
 
     pub fn name(&self, parameter: Parameter) -> Message {
@@ -181,5 +185,5 @@ impl<'a> Regressor<'a> {
 
 fn mean_loss(design: &Design, tau: f64, classical: &DVector<f64>) -> f64 {
     let residuals = design.regression.residuals(classical.as_slice());
-    design.unit * (total_loss(&residuals, tau) / residuals.len() as f64)
+    design.unit * (design.regression.weighted_loss(&residuals, tau) / design.regression.weights.total())
 }

@@ -15,7 +15,6 @@ use crate::plots::chains::{add_comparisons, add_trace};
 use crate::report::{Completeness, Report, Table};
 use crate::setting::{Measure, Parameter, Parametric, Statistic, Units};
 use crate::stats::interval::Interval;
-use crate::stats::vector::total_loss;
 use crate::text::{Arg, Outcome};
 use crate::{msg, note};
 
@@ -157,11 +156,14 @@ fn tabulate_coefficients(regressor: &Regressor, runs: &[Run], report: &mut Repor
 
 fn tabulate_lines(regressor: &Regressor, runs: &[Run], report: &mut Report) {
     let mut table = Table::new("lines", &["estimator", "tau", "below", "loss"]);
+    let weights = &regressor.cx.data.weights;
+    let to_mean_one = weights.observations().total() / weights.total();
     for run in runs {
         // The classical line passes through some points, which lie on neither side.
-        let below = run.residuals.iter().filter(|&&residual| residual < -1e-7 * regressor.design.unit).count();
-        let below = below as f64 / run.residuals.len() as f64;
-        let loss = total_loss(&run.residuals, run.tau);
+        let is_below = |&(residual, _): &(&f64, f64)| *residual < -1e-7 * regressor.design.unit;
+        let below = run.residuals.iter().zip(weights.iter()).filter(is_below).map(|(_, weight)| weight).sum::<f64>()
+            / weights.total();
+        let loss = regressor.design.regression.weighted_loss(&run.residuals, run.tau) * to_mean_one;
         report.record(&run.series, Statistic::Below, below);
         report.record(&run.series, Statistic::Loss, loss);
         table.add(run.estimator.pen, run.estimator.name(), [run.tau, below, loss].map(Arg::from));

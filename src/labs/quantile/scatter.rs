@@ -5,12 +5,12 @@ use super::methods::CLASSICAL;
 use super::notices::Crossing;
 use super::regressor::Regressor;
 use super::summary::Run;
-use crate::data::edit::MOST_POINTS;
 use crate::figure::{Figure, Ink, Mark, Pen, Size};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{extent, linspace};
 use crate::stats::vector::dot;
+use crate::stats::weights::Weights;
 use crate::text::Message;
 
 const MOST_DOTS: usize = 1500;
@@ -73,11 +73,8 @@ impl<'a> Scatterplot<'a> {
         let x_label = self.term.map_or(msg!("axis.row"), |term| Message::verbatim(&terms[term].name));
         let y_label = if terms.len() > 1 { msg!("axis.partial", data.label()) } else { data.label() };
         let mut figure = blank.labelled(x_label, y_label).sized(Size::Main);
-        figure.editable = (terms.len() == 1 && n <= MOST_POINTS).then_some(0);
-        figure.add(
-            Mark::points(&x, &y, Pen::DATA.width(if n > 500 { 2.0 } else { 3.2 }).opacity(0.6))
-                .named(msg!("series.data")),
-        );
+        figure.editable = (terms.len() == 1 && data.is_editable()).then_some(0);
+        figure.marks.extend(dots(&x, &y, &data.weights.select(&rows)));
         figure.fit();
         let range = extent(x).unwrap_or_default();
         self.add_references(&mut figure, range);
@@ -134,4 +131,18 @@ impl<'a> Scatterplot<'a> {
         (!x.is_empty())
             .then(|| Mark::points(&x, &y, Pen::new(Ink::Alert).width(6.0).opacity(0.8)).named(msg!("series.crossing")))
     }
+}
+
+/// A dot's area follows its row's weight, in a few steps.
+fn dots(x: &[f64], y: &[f64], weights: &Weights) -> Vec<Mark> {
+    let usual = if x.len() > 500 { 2.0 } else { 3.2 };
+    let mean = weights.total() / x.len() as f64;
+    let step_of = |row: usize| (weights.of(row) / mean).log2().round().clamp(-2.0, 3.0) as i32;
+    let of_step = |step: i32| {
+        let (x, y): (Vec<f64>, Vec<f64>) =
+            (0..x.len()).filter(|&row| step_of(row) == step).map(|row| (x[row], y[row])).unzip();
+        let pen = Pen::DATA.width(usual * 2f32.powi(step).sqrt()).opacity(0.6);
+        (!x.is_empty()).then(|| Mark::points(&x, &y, pen).named(msg!("series.data")))
+    };
+    (-2..=3).filter_map(of_step).collect()
 }

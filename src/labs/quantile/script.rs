@@ -33,7 +33,7 @@ async fn r_script(regressor: &Regressor<'_>, plan: ChainPlan) -> String {
         let at_tau = |id: &str| if regressor.taus.len() > 1 { format!("{id}@{tau}") } else { id.to_owned() };
         if settings.shows(&CLASSICAL) {
             let name = at_tau(CLASSICAL.id);
-            let fit = format!("coef(quantreg::rq(y ~ Z - 1, tau = {tau}))");
+            let fit = format!("coef(quantreg::rq(y ~ Z - 1, tau = {tau}, weights = weight))");
             script.section(&name, &format!("results[[\"{name}\"]] <- coefficients(unstandardised({fit}))"));
         }
         if !samplers.is_empty() {
@@ -48,7 +48,10 @@ async fn r_script(regressor: &Regressor<'_>, plan: ChainPlan) -> String {
         }
     }
     if settings.shows(&LEAST_SQUARES) {
-        script.section(LEAST_SQUARES.id, "results$ols <- coefficients(unstandardised(lm.fit(Z, y)$coefficients))");
+        script.section(
+            LEAST_SQUARES.id,
+            "results$ols <- coefficients(unstandardised(lm.wfit(Z, y, weight)$coefficients))",
+        );
     }
     script.printing_results()
 }

@@ -11,3 +11,4 @@ pub mod sample;
 pub mod slice;
 pub mod ties;
 pub mod vector;
+pub mod weights;

@@ -69,9 +69,12 @@ pub fn index(below: usize, rng: &mut impl Rng) -> usize {
     rng.random_range(0..below as u32) as usize
 }
 
-/// Makes the first `count` items a random draw from all of them, without replacement.
-pub fn shuffle_front<T>(items: &mut [T], count: usize, rng: &mut impl Rng) {
-    for place in 0..count {
-        items.swap(place, place + index(items.len() - place, rng));
-    }
+/// A whole number below this one, which may be too large for an index.
+pub fn place(below: f64, rng: &mut impl Rng) -> f64 {
+    if below <= f64::from(u32::MAX) { index(below as usize, rng) as f64 } else { (below * uniform(rng)).floor() }
+}
+
+/// NaN for a chance outside [0, 1].
+pub fn binomial(trials: f64, chance: f64, rng: &mut impl Rng) -> f64 {
+    rand_distr::Binomial::new(trials as u64, chance).map_or(f64::NAN, |law| law.sample(rng) as f64)
 }

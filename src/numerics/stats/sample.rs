@@ -1,6 +1,9 @@
 //! A sorted sample and its summaries. Quantiles are R's type 7, and the SD divides by n − 1.
 
+use std::ops::Range;
+
 use super::interval::Interval;
+use super::weights::{WeightKind, Weights};
 
 /// Summed as offsets from the first value, so a large common offset costs no digits.
 pub fn mean(values: &[f64]) -> f64 {
@@ -26,6 +29,13 @@ pub struct MeanAndSd {
 impl MeanAndSd {
     pub fn of(values: &[f64]) -> Self {
         Self { mean: mean(values), sd: sd(values) }
+    }
+
+    pub fn weighted(values: &[f64], weights: &Weights) -> Self {
+        let Some((each, origin)) = weights.listed().zip(values.first()) else { return Self::of(values) };
+        let sum = |term: &dyn Fn(f64) -> f64| values.iter().zip(each).map(|(&x, w)| w * term(x)).sum::<f64>();
+        let mean = origin + sum(&|x| x - origin) / weights.total();
+        Self { mean, sd: (sum(&|x| (x - mean).powi(2)) / (weights.total() - 1.0)).sqrt() }
     }
 }
 
@@ -78,20 +88,41 @@ pub struct Rounding {
     pub is_heaped: bool,
 }
 
-/// One or more finite values.
+/// One or more finite values. Its size, ranks and counts are those of the values repeated by their weights.
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub sorted: Vec<f64>,
+    /// Of the sorted values.
+    pub weights: Weights,
     pub mean: f64,
     pub sd: f64,
     pub rounding: Rounding,
 }
 
+/// A distinct value of a sample.
+pub struct Tied {
+    pub value: f64,
+    pub count: f64,
+}
+
 impl Sample {
     pub fn new(values: &[f64]) -> Self {
-        let sorted = sorted(values);
-        let sample = Self { mean: mean(&sorted), sd: sd(&sorted), rounding: Rounding::default(), sorted };
-        let rounding = Rounding { step: sample.find_rounding_step(), origin: sample.quantile(0.0), is_heaped: false };
+        Self::of_sorted(sorted(values), Weights::equal(values.len()))
+    }
+
+    pub fn weighted(values: &[f64], weights: &Weights) -> Self {
+        if weights.kind().is_none() {
+            return Self::new(values);
+        }
+        let mut rows: Vec<usize> = (0..values.len()).collect();
+        rows.sort_by_cached_key(|&row| sort_key(values[row]));
+        Self::of_sorted(rows.iter().map(|&row| values[row]).collect(), weights.select(&rows))
+    }
+
+    pub fn of_sorted(sorted: Vec<f64>, weights: Weights) -> Self {
+        let MeanAndSd { mean, sd } = MeanAndSd::weighted(&sorted, &weights);
+        let sample = Self { mean, sd, rounding: Rounding::default(), sorted, weights };
+        let rounding = Rounding { step: sample.find_rounding_step(), origin: sample.min(), is_heaped: false };
         Self { rounding, ..sample }
     }
 
@@ -101,7 +132,7 @@ impl Sample {
     }
 
     pub fn size(&self) -> f64 {
-        self.sorted.len() as f64
+        self.weights.total()
     }
 
     pub fn min(&self) -> f64 {
@@ -112,8 +143,39 @@ impl Sample {
         self.sorted[self.sorted.len() - 1]
     }
 
+    /// The value at this rank, from 0.
+    pub fn at(&self, rank: f64) -> f64 {
+        self.sorted[self.weights.row_at(rank)]
+    }
+
+    /// The mean of the values from this rank to the next, which for whole weights is type 7's interpolation.
+    fn interpolated(&self, rank: f64) -> f64 {
+        let first = self.weights.row_at(rank);
+        let rise = |place: usize| {
+            (rank + 1.0 - self.weights.before(place)).max(0.0) * (self.sorted[place] - self.sorted[place - 1])
+        };
+        self.sorted[first] + (first + 1..=self.weights.row_at(rank + 1.0)).map(rise).sum::<f64>()
+    }
+
     pub fn quantile(&self, p: f64) -> f64 {
-        quantile(&self.sorted, p)
+        self.interpolated(p * (self.size() - 1.0))
+    }
+
+    /// It minimises the absolute deviations under survey weights too, which the interpolated quantile need not.
+    pub fn median(&self) -> f64 {
+        let half = self.size() / 2.0;
+        self.at(half.next_down()).midpoint(self.at(half))
+    }
+
+    pub fn mean_of(&self, term: impl Fn(f64) -> f64) -> f64 {
+        self.sorted.iter().zip(self.weights.iter()).map(|(&x, weight)| weight * term(x)).sum::<f64>() / self.size()
+    }
+
+    /// In ascending order.
+    pub fn ties(&self) -> impl Iterator<Item = Tied> {
+        let mut weights = self.weights.iter();
+        let tied = move |run: &[f64]| Tied { value: run[0], count: weights.by_ref().take(run.len()).sum() };
+        self.sorted.chunk_by(|a, b| a == b).map(tied)
     }
 
     pub fn iqr(&self) -> f64 {
@@ -129,21 +191,41 @@ impl Sample {
         self.scale_by(1.349)
     }
 
-    pub fn count_below(&self, x: f64) -> usize {
-        self.sorted.partition_point(|&value| value < x)
+    /// Of the values that `holds` is true of, which must be the least ones.
+    pub fn count_while(&self, holds: impl Fn(f64) -> bool) -> f64 {
+        self.weights.before(self.sorted.partition_point(|&value| holds(value)))
     }
 
-    pub fn count_up_to(&self, x: f64) -> usize {
-        self.sorted.partition_point(|&value| value <= x)
+    pub fn count_below(&self, x: f64) -> f64 {
+        self.count_while(|value| value < x)
     }
 
-    pub fn count_outside(&self, range: Interval) -> usize {
-        self.sorted.len() - self.inside(range).len()
+    pub fn count_up_to(&self, x: f64) -> f64 {
+        self.count_while(|value| value <= x)
     }
 
-    pub fn inside(&self, range: Interval) -> &[f64] {
-        let start = self.count_below(range.low);
-        &self.sorted[start..self.count_up_to(range.high).max(start)]
+    pub fn count_inside(&self, range: Interval) -> f64 {
+        self.weights.within(&self.places(range))
+    }
+
+    /// For a message, which counts a survey's rows and not their weights.
+    pub fn observations_outside(&self, range: Interval) -> u64 {
+        let observations = self.weights.observations();
+        (observations.total() - observations.within(&self.places(range))) as u64
+    }
+
+    /// Of the sorted values that lie in `range`.
+    pub fn places(&self, range: Interval) -> Range<usize> {
+        let start = self.sorted.partition_point(|&value| value < range.low);
+        start..self.sorted.partition_point(|&value| value <= range.high).max(start)
+    }
+
+    /// Of the values in `range`, if they are not all the same.
+    pub fn extent_within(&self, range: Interval) -> Option<Interval> {
+        match self.sorted[self.places(range)] {
+            [least, .., greatest] if least < greatest => Some(Interval::new(least, greatest)),
+            _ => None,
+        }
     }
 
     pub fn range(&self) -> Interval {
@@ -153,7 +235,7 @@ impl Sample {
     fn find_rounding_step(&self) -> f64 {
         // `max` also stands in for the SD that a single value lacks.
         let scale = self.robust_scale().max(0.0);
-        let mut is_tied = false;
+        let mut is_tied = self.weights.kind() == Some(WeightKind::Counts) && self.size() > self.sorted.len() as f64;
         let mut step = f64::INFINITY;
         for pair in self.sorted.windows(2) {
             // Arithmetic, or a spell in single precision, leaves dust between values that are really equal.
@@ -169,34 +251,24 @@ impl Sample {
 
     /// The range of the data without far outliers, which would squeeze the rest of a picture into a line.
     pub fn bulk(&self) -> Interval {
-        let kept = without_strays(&self.sorted);
-        let tail = (1.0 / (kept.len() as f64 - 1.0)).clamp(0.025, 0.25);
-        let low = quantile(kept, tail);
-        let high = quantile(kept, 1.0 - tail);
+        let kept = self.without_strays();
+        let steps = (self.count_inside(kept) - 1.0).max(0.0);
+        let tail = steps.recip().clamp(0.025, 0.25);
+        let [low, high] = [tail, 1.0 - tail].map(|p| self.interpolated(self.count_below(kept.low) + p * steps));
         // A few values say little about the tails, so the margin is wider for them.
-        let margin = (1.15 + 15.0 * tail) * (high - low);
-        let first = kept.partition_point(|&value| value < low - margin);
-        let end = kept.partition_point(|&value| value <= high + margin);
-        match kept[first..end] {
-            [least, .., greatest] if least < greatest => Interval::new(least, greatest),
-            _ => Interval::new(kept[0], kept[kept.len() - 1]),
-        }
+        self.extent_within(Interval::new(low, high).padded(1.15 + 15.0 * tail).within(kept)).unwrap_or(kept)
     }
-}
 
-/// Strays are up to 8% of the values on a side, beyond a gap half as wide again as all that lies within it.
-fn without_strays(sorted: &[f64]) -> &[f64] {
-    let most = sorted.len() * 8 / 100;
-    let mut kept = most..sorted.len() - most;
-    loop {
-        let least = sorted[kept.start];
-        let greatest = sorted[kept.end - 1];
-        let gap = if least < greatest { 1.5 * (greatest - least) } else { f64::INFINITY };
-        let start = sorted.partition_point(|&value| value < least - gap);
-        let end = sorted.partition_point(|&value| value <= greatest + gap);
-        if (start..end) == kept {
-            return &sorted[kept];
+    /// Strays are up to 8% of the values on a side, beyond a gap half as wide again as all that lies within it.
+    fn without_strays(&self) -> Interval {
+        let most = (self.size() * 8.0 / 100.0).floor();
+        let mut kept = Interval::new(self.at(most), self.at(self.size() - 1.0 - most));
+        loop {
+            match self.extent_within(kept.padded(1.5)) {
+                Some(wider) if wider == kept => return kept,
+                Some(wider) => kept = wider,
+                None => return self.range(),
+            }
         }
-        kept = start..end;
     }
 }

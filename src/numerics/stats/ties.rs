@@ -1,12 +1,14 @@
 //! Values that hold far more of a sample than their neighbours do: point masses, and heaps on round numbers.
 //! Smoothed like the rest, the first make a needle and the second a comb.
 
+use std::borrow::Cow;
 use std::f64::consts::TAU;
 use std::ops::Range;
 
 use super::interval::Interval;
 use super::numeric::midpoints;
-use super::sample::{Rounding, Sample, sorted};
+use super::sample::{Rounding, Sample, Tied, sorted};
+use super::weights::Weights;
 
 /// Values this close, as a share of the data's width, are equal but for dust.
 const DUST: f64 = 1e-5;
@@ -14,12 +16,15 @@ const DUST: f64 = 1e-5;
 const LEAST_MASS: f64 = 0.02;
 /// Up to this many rounding steps, the data are a few levels, and none of them is an exception.
 const FEW_STEPS: f64 = 15.0;
+/// A larger tie is spread over no more points than this, each with its share of the weight.
+const MOST_PIECES: f64 = 1000.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct PointMass {
     pub value: f64,
-    /// Its place among the sorted values.
-    pub ranks: Range<usize>,
+    /// Among the sorted values.
+    pub places: Range<usize>,
+    pub weight: f64,
 }
 
 /// Whether the data take only a few evenly spaced values, as ratings and small counts do.
@@ -34,24 +39,18 @@ pub fn point_masses(sample: &Sample) -> Vec<PointMass> {
         return Vec::new();
     }
     let levels = Levels::new(sample);
-    let mut masses = levels.holding(((LEAST_MASS * sample.size()) as usize).max(5));
+    let mut masses = levels.holding((LEAST_MASS * levels.counts.total()).floor().max(5.0));
     masses.retain(|level| levels.is_point_mass(level));
-    match without(sample, &masses)[..] {
-        [least, _, .., greatest] if greatest - least > levels.dust => masses,
-        _ => Vec::new(),
-    }
+    let has_density = |rest: &Sample| rest.weights.observations().total() >= 3.0 && rest.range().width() > levels.dust;
+    if !masses.is_empty() && without(sample, &masses).as_ref().is_some_and(has_density) { masses } else { Vec::new() }
 }
 
-/// The sorted values that are in none of the `masses`.
-pub fn without(sample: &Sample, masses: &[PointMass]) -> Vec<f64> {
-    let mut rest = Vec::new();
-    let mut start = 0;
-    for mass in masses {
-        rest.extend(&sample.sorted[start..mass.ranks.start]);
-        start = mass.ranks.end;
-    }
-    rest.extend(&sample.sorted[start..]);
-    rest
+/// The values that are in none of the `masses`, if there are any.
+pub fn without(sample: &Sample, masses: &[PointMass]) -> Option<Sample> {
+    let is_kept = |place: &usize| masses.iter().all(|mass| !mass.places.contains(place));
+    let kept: Vec<usize> = (0..sample.sorted.len()).filter(is_kept).collect();
+    let values = || kept.iter().map(|&place| sample.sorted[place]).collect();
+    (!kept.is_empty()).then(|| Sample::of_sorted(values(), sample.weights.select(&kept)))
 }
 
 /// Whether the rounding is coarse enough to distort an estimate that takes each value at its word.
@@ -59,12 +58,17 @@ pub fn is_coarse(sample: &Sample) -> bool {
     sample.rounding.step >= 0.15 * sample.robust_scale()
 }
 
-/// The values with each tie spread evenly over its rounding step, as far as the `bounds` allow.
-pub fn spread(sample: &Sample, bounds: Interval) -> Vec<f64> {
-    let half = sample.rounding.step / 2.0;
-    let over_step =
-        |tied: &[f64]| midpoints((tied[0] - half).max(bounds.low), (tied[0] + half).min(bounds.high), tied.len());
-    sample.sorted.chunk_by(|a, b| a == b).flat_map(over_step).collect()
+/// With each tie spread evenly over its rounding step, as far as the `bounds` allow. It keeps its `rounding`.
+pub fn spread(sample: &Sample, bounds: Interval) -> Sample {
+    let mut values = Vec::new();
+    let mut weights = Vec::new();
+    for Tied { value, count } in sample.ties() {
+        let step = Interval::around(value, sample.rounding.step / 2.0).within(bounds);
+        let pieces = count.ceil().min(MOST_PIECES);
+        values.extend(midpoints(step.low, step.high, pieces as usize));
+        weights.resize(values.len(), count / pieces);
+    }
+    Sample { rounding: sample.rounding, ..Sample::weighted(&values, &sample.weights.shared_out(weights)) }
 }
 
 /// The round numbers that the data are heaped on, if they are.
@@ -73,28 +77,28 @@ pub fn heaps(sample: &Sample) -> Option<Rounding> {
         return None;
     }
     let levels = Levels::new(sample);
-    let mut heaps = levels.holding((sample.sorted.len() / 2000).max(4));
+    let mut heaps = levels.holding((levels.counts.total() / 2000.0).floor().max(4.0));
     heaps.retain(|level| levels.is_heap(level));
     if heaps.len() < 3 {
         return None;
     }
     let spacings: Vec<f64> = heaps.windows(2).map(|pair| pair[1].value - pair[0].value).collect();
     let step = sorted(&spacings)[(spacings.len() - 1) / 2];
-    let origin = heaps.iter().max_by_key(|heap| heap.ranks.len())?.value;
+    let origin = heaps.iter().max_by(|a, b| a.weight.total_cmp(&b.weight))?.value;
     let steps_to = |heap: &PointMass| (heap.value - origin) / step;
     let count = heaps.len();
     heaps.retain(|heap| (steps_to(heap) - steps_to(heap).round()).abs() < 0.01);
-    let held: usize = heaps.iter().map(|heap| heap.ranks.len()).sum();
+    let held: f64 = heaps.iter().map(|heap| heap.weight).sum();
     let widest = 1.5 * sample.robust_scale();
-    let is_regular = 4 * heaps.len() >= 3 * count && held as f64 >= 0.1 * sample.size() && step <= widest;
+    let is_regular = 4 * heaps.len() >= 3 * count && held >= 0.1 * sample.size() && step <= widest;
     is_regular.then(|| Rounding { step: coarsest_step(&heaps, step, sample.robust_scale()), origin, is_heaped: true })
 }
 
 /// Heaps on the fives are often higher still on the tens.
 fn coarsest_step(heaps: &[PointMass], step: f64, widest: f64) -> f64 {
-    let total: f64 = heaps.iter().map(|heap| heap.ranks.len() as f64).sum();
+    let total: f64 = heaps.iter().map(|heap| heap.weight).sum();
     let wave = |period: f64, part: fn(f64) -> f64| -> f64 {
-        heaps.iter().map(|heap| heap.ranks.len() as f64 * part(TAU * (heap.value - heaps[0].value) / period)).sum()
+        heaps.iter().map(|heap| heap.weight * part(TAU * (heap.value - heaps[0].value) / period)).sum()
     };
     let ripples =
         |period: &f64| wave(*period, f64::cos).hypot(wave(*period, f64::sin)) > (4.0 * total.sqrt()).max(0.2 * total);
@@ -109,26 +113,33 @@ fn coarsest_step(heaps: &[PointMass], step: f64, widest: f64) -> f64 {
 /// The sample as runs of values that are equal but for dust.
 struct Levels<'a> {
     sample: &'a Sample,
+    counts: Cow<'a, Weights>,
     dust: f64,
 }
 
 impl<'a> Levels<'a> {
     fn new(sample: &'a Sample) -> Self {
-        let Interval { low, high } = sample.bulk();
-        Self { sample, dust: DUST * (high - low) }
+        Self { sample, counts: sample.weights.observations(), dust: DUST * sample.bulk().width() }
     }
 
     fn around(&self, value: f64) -> Range<usize> {
-        self.sample.count_below(value - self.dust)..self.sample.count_up_to(value + self.dust)
+        self.sample.places(Interval::around(value, self.dust))
+    }
+
+    fn count(&self, level: &PointMass) -> f64 {
+        self.counts.within(&level.places)
     }
 
     /// The levels of at least `count` values. Each holds a rank that is a multiple of that, so only those are visited.
-    fn holding(&self, count: usize) -> Vec<PointMass> {
+    fn holding(&self, count: f64) -> Vec<PointMass> {
+        let value_at = |rank: f64| self.sample.sorted[self.counts.row_at(rank)];
         let mut levels: Vec<PointMass> = Vec::new();
-        for &value in self.sample.sorted.iter().step_by(count) {
-            let ranks = self.around(value);
-            if ranks.len() >= count && levels.last().is_none_or(|last| last.ranks.end <= ranks.start) {
-                levels.push(PointMass { value: self.sample.sorted[ranks.start + ranks.len() / 2], ranks });
+        for multiple in 0..(self.counts.total() / count).ceil() as usize {
+            let places = self.around(value_at(multiple as f64 * count));
+            let held = self.counts.within(&places);
+            if held >= count && levels.last().is_none_or(|last| last.places.end <= places.start) {
+                let value = value_at(self.counts.before(places.start) + held / 2.0);
+                levels.push(PointMass { value, weight: self.sample.weights.within(&places), places });
             }
         }
         levels
@@ -137,17 +148,17 @@ impl<'a> Levels<'a> {
     /// The sizes of the `count` levels on each side.
     fn neighbours(&self, level: &PointMass, count: usize) -> Vec<f64> {
         let values = &self.sample.sorted;
-        let Range { mut start, mut end } = level.ranks;
+        let Range { mut start, mut end } = level.places;
         let mut sizes = Vec::new();
         for _ in 0..count {
             if start > 0 {
                 let further = self.around(values[start - 1] - self.dust).start;
-                sizes.push((start - further) as f64);
+                sizes.push(self.counts.within(&(further..start)));
                 start = further;
             }
             if end < values.len() {
                 let further = self.around(values[end] + self.dust).end;
-                sizes.push((further - end) as f64);
+                sizes.push(self.counts.within(&(end..further)));
                 end = further;
             }
         }
@@ -155,29 +166,30 @@ impl<'a> Levels<'a> {
     }
 
     fn towers(&self, level: &PointMass, ratio: f64) -> bool {
-        self.neighbours(level, 1).iter().all(|size| level.ranks.len() as f64 >= ratio * size)
+        self.neighbours(level, 1).iter().all(|size| self.count(level) >= ratio * size)
     }
 
     fn is_heap(&self, level: &PointMass) -> bool {
-        self.towers(level, 1.5) && deviance(level.ranks.len() as f64, &self.neighbours(level, 2)) > 7.0
+        self.towers(level, 1.5) && deviance(self.count(level), &self.neighbours(level, 2)) > 7.0
     }
 
     fn is_point_mass(&self, level: &PointMass) -> bool {
         let Rounding { step, is_heaped, .. } = self.sample.rounding;
-        let outdoes_heap = |offset: f64| level.ranks.len() >= 3 * self.around(level.value + offset).len();
+        let outdoes_heap =
+            |offset: f64| self.count(level) >= 3.0 * self.counts.within(&self.around(level.value + offset));
         let is_among_heaps = is_heaped && !(outdoes_heap(-step) && outdoes_heap(step));
-        let is_at_end = level.ranks.start == 0 || level.ranks.end == self.sample.sorted.len();
+        let is_at_end = level.places.start == 0 || level.places.end == self.sample.sorted.len();
         let neighbours = self.neighbours(level, if is_at_end { 8 } else { 4 });
         let stands_out =
-            !neighbours.is_empty() && self.towers(level, 3.0) && deviance(level.ranks.len() as f64, &neighbours) > 14.0;
+            !neighbours.is_empty() && self.towers(level, 3.0) && deviance(self.count(level), &neighbours) > 14.0;
         stands_out && !is_among_heaps && self.is_narrow(level)
     }
 
     /// Beside the spread of the other values. Two tight clusters far apart are not two points.
     fn is_narrow(&self, level: &PointMass) -> bool {
-        let width = self.sample.sorted[level.ranks.end - 1] - self.sample.sorted[level.ranks.start];
-        let others = || Sample::new(&without(self.sample, std::slice::from_ref(level)));
-        width == 0.0 || width <= 1e-3 * others().robust_scale()
+        let width = self.sample.sorted[level.places.end - 1] - self.sample.sorted[level.places.start];
+        let others = || without(self.sample, std::slice::from_ref(level));
+        width == 0.0 || others().is_some_and(|others| width <= 1e-3 * others.robust_scale())
     }
 }
 

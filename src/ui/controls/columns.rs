@@ -18,10 +18,7 @@ struct Columns {
 
 impl Columns {
     fn new(bound: Binding) -> Self {
-        Self {
-            bound,
-            preview: Memo::new(move |_| bound.results.with(|report| report.preview.clone().unwrap_or_default())),
-        }
+        Self { bound, preview: bound.results.preview() }
     }
 
     fn names(self, pick: impl Fn(&Preview) -> Vec<usize>) -> Vec<String> {
@@ -74,6 +71,11 @@ pub fn split(bound: Binding) -> AnyView {
         (0..preview.names.len()).filter(|&column| has_few(column) && !is_variable(column)).collect()
     };
     bound.menu(Signal::derive(move || with_blank(bound, "ui.no-split", columns.names(suited))))
+}
+
+pub fn weight(bound: Binding) -> AnyView {
+    let columns = Columns::new(bound);
+    bound.menu(Signal::derive(move || with_blank(bound, "ui.no-weight", columns.numeric())))
 }
 
 pub fn level(bound: Binding) -> AnyView {

@@ -32,6 +32,7 @@ pub fn control(bound: Binding) -> AnyView {
         (Control::Menu, _) => in_row(help, menu(bound)),
         (Control::Variable, _) => in_row(help, columns::variable(bound)),
         (Control::Split, _) => in_row(help, columns::split(bound)),
+        (Control::Weight, _) => in_row(help, columns::weight(bound)),
         (Control::Level, _) => in_row(help, columns::level(bound)),
         (Control::Term, _) => in_row(help, columns::term(bound)),
         (Control::Terms, _) => columns::terms(bound, help),

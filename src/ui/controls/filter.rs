@@ -110,7 +110,7 @@ pub fn control(bound: Binding, help: AnyView) -> AnyView {
     let conditions = Conditions {
         bound,
         filter: Memo::new(move |_| Filter::parse(&bound.written.get()).unwrap_or_default()),
-        preview: Memo::new(move |_| bound.results.with(|report| report.preview.clone().unwrap_or_default())),
+        preview: bound.results.preview(),
     };
     let prompt = saying(|| msg!("ui.add-condition"));
     let options = Signal::derive(move || {

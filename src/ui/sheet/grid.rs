@@ -1,7 +1,7 @@
 //! The sheet's cells. The table stays in place and changes its rows, over a track that gives the scroll bar its length.
 
-use estimator_lab::data::keys::CORRECTIONS;
-use estimator_lab::data::{Corrections, Excerpt, Position, SheetCell, Standing};
+use estimator_lab::data::{Excerpt, Position, SheetCell, Standing};
+use estimator_lab::report::Preview;
 use estimator_lab::setting::Words;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -27,7 +27,7 @@ fn cell(sheet: SheetState, at: Position, cell: &SheetCell, is_current: bool, is_
 }
 
 fn rows(sheet: SheetState, excerpt: &Excerpt) -> AnyView {
-    let corrections = Corrections::parse(&sheet.scene.value(&CORRECTIONS)).unwrap_or_default();
+    let corrections = sheet.corrections();
     let cursor = excerpt.current.as_ref().map(|(cursor, _)| *cursor);
     let row = |(cells, row): (&Vec<SheetCell>, usize)| {
         let drawn = cells.iter().enumerate().map(|(column, own)| {
@@ -64,7 +64,7 @@ fn reveal_column(frame: &web_sys::Element, column: usize) -> Option<()> {
     Some(())
 }
 
-pub fn grid(sheet: SheetState) -> AnyView {
+pub fn grid(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
     let frame = NodeRef::<leptos::html::Div>::new();
     let names = Memo::new(move |_| sheet.excerpt.with(|excerpt| excerpt.names.clone()));
     let height = Memo::new(move |_| sheet.excerpt.with(|excerpt| excerpt.height));
@@ -91,13 +91,17 @@ pub fn grid(sheet: SheetState) -> AnyView {
         sheet.excerpt.with(is_shown).unwrap_or_default()
     };
     let track = move || format!("{}px", (height.get().saturating_sub(ROWS_IN_VIEW) * ROW_PIXELS).min(LONGEST_TRACK));
-    let heading = |name: String| view! { <th scope="col">{if name.is_empty() { "–".to_owned() } else { name }}</th> };
+    let heading = move |(column, name): (usize, String)| {
+        let is_chosen =
+            move || preview.with(|preview| preview.selection.as_ref().is_some_and(|used| used.contains(column)));
+        view! { <th scope="col" class:chosen=is_chosen>{if name.is_empty() { "–".to_owned() } else { name }}</th> }
+    };
     view! {
         <div class="cells" node_ref=frame tabindex="-1" on:scroll=move |_| _ = frame.get().map(|frame| sheet.top.set(top_in(&frame)))>
             <div>
                 <table role="grid" tabindex="0" aria-label=t("ui.preview") aria-rowcount=move || height.get() + 1
                     aria-activedescendant=move || shows_cursor().then_some(CURRENT) on:keydown=pressed>
-                    <thead><tr aria-rowindex="1"><th scope="col">{t("ui.row")}</th>{move || names.get().into_iter().map(heading).collect_view()}</tr></thead>
+                    <thead><tr aria-rowindex="1"><th scope="col">{t("ui.row")}</th>{move || names.get().into_iter().enumerate().map(heading).collect_view()}</tr></thead>
                     <tbody>{dynamic(move || sheet.excerpt.with(|excerpt| rows(sheet, excerpt)))}</tbody>
                 </table>
                 <div style:height=track></div>

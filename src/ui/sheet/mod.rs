@@ -19,11 +19,12 @@ pub fn panel(scene: SceneState, results: Results, store: DataStore) -> AnyView {
     // The dialog covers the page's own alert.
     let error = Memo::new(move |_| results.error());
     let alert = dynamic(move || error.get().map(|error| note(scene, &error, "note error")).into_any());
+    let preview = results.preview();
     let parts = [
         tools::heading(sheet, store),
-        grid::grid(sheet),
+        grid::grid(sheet, preview),
         tools::legend(),
-        tools::for_cell(sheet),
+        tools::for_cell(sheet, preview),
         view! { <div role="alert">{alert}</div> }.into_any(),
         statistics(results),
     ];

@@ -1,6 +1,7 @@
 //! The rows of the sheet that are in view, and its cursor. Only those rows ever reach the page.
 
-use estimator_lab::data::{Excerpt, Position, SheetCell, Window};
+use estimator_lab::data::keys::CORRECTIONS;
+use estimator_lab::data::{Corrections, Excerpt, Position, SheetCell, Window};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -53,6 +54,10 @@ impl SheetState {
     /// The cell under the cursor, as far as the page knows it.
     pub fn current(self) -> Option<SheetCell> {
         self.excerpt.with(|excerpt| Some(excerpt.current.as_ref()?.1.clone()))
+    }
+
+    pub fn corrections(self) -> Corrections {
+        Corrections::parse(&self.scene.value(&CORRECTIONS)).unwrap_or_default()
     }
 
     /// Scrolls no further than it must.

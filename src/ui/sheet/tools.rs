@@ -1,8 +1,9 @@
 //! What can be done in the sheet: to its name, and to the cell and the row under the cursor.
 
-use estimator_lab::data::keys::{CORRECTIONS, MISSING};
-use estimator_lab::data::{Codes, Corrections, Excerpt, Lines, Position, SheetCell, Standing};
+use estimator_lab::data::keys::{CATEGORIES, MISSING};
+use estimator_lab::data::{Codes, Excerpt, Lines, Position, SheetCell, Standing};
 use estimator_lab::msg;
+use estimator_lab::report::Preview;
 use estimator_lab::scene::PageKey;
 use estimator_lab::setting::Words;
 use estimator_lab::text::Change;
@@ -44,10 +45,6 @@ pub fn legend() -> AnyView {
     view! { <ul class="keys">{keys}<li class="corrected">{t("ui.corrected")}</li></ul> }.into_any()
 }
 
-fn corrections(sheet: SheetState) -> Corrections {
-    Corrections::parse(&sheet.scene.value(&CORRECTIONS)).unwrap_or_default()
-}
-
 fn lines(sheet: SheetState) -> Lines {
     sheet.scene.settings.with(Lines::of).unwrap_or_default()
 }
@@ -73,11 +70,29 @@ fn declare_missing(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
 }
 
 fn restore_original(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
-    let original = corrections(sheet).original(cell.address).map(str::to_owned);
-    original.map(|original| corrections(sheet).with(cell.address, &cell.text, &original)).into_iter().collect()
+    let original = sheet.corrections().original(cell.address).map(str::to_owned);
+    original.map(|original| sheet.corrections().with(cell.address, &cell.text, &original)).into_iter().collect()
 }
 
-pub fn for_cell(sheet: SheetState) -> AnyView {
+/// For the current column, if it holds numbers. Where the lab is using it, the lab takes another.
+fn as_category(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
+    let column = move || sheet.cursor.get().column;
+    let name = move || preview.with(|preview| preview.names.get(column()).cloned().unwrap_or_default());
+    let is_marked = move || sheet.scene.value(&CATEGORIES).lines().any(|marked| marked == name());
+    let toggle = move || {
+        let marked = sheet.scene.value(&CATEGORIES);
+        let others = marked.lines().filter(|&marked| marked != name()).map(str::to_owned);
+        let mut changes = vec![CATEGORIES.to(others.chain((!is_marked()).then(name)).collect::<Vec<_>>().join("\n"))];
+        if preview.get().selection.is_some_and(|used| used.contains(column())) {
+            changes.extend(sheet.scene.lab.get().roles.resetting());
+        }
+        sheet.scene.change(changes);
+    };
+    let is_numeric = move || preview.with(|preview| preview.numeric.contains(&column()));
+    button("as-category").pressed(is_marked).disabled(move || !is_marked() && !is_numeric()).on(toggle)
+}
+
+pub fn for_cell(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
     let label = saying(move || {
         let place = |excerpt: &Excerpt| {
             let (at, cell) = excerpt.current.as_ref()?;
@@ -87,7 +102,7 @@ pub fn for_cell(sheet: SheetState) -> AnyView {
     });
     let text = Signal::derive(move || sheet.current().map(|cell| cell.text).unwrap_or_default());
     let correct = move |text: String| {
-        sheet.scene.change(sheet.current().map(|cell| corrections(sheet).with(cell.address, &cell.text, &text)));
+        sheet.scene.change(sheet.current().map(|cell| sheet.corrections().with(cell.address, &cell.text, &text)));
         focus(".cells table");
     };
     let is_skipped = move || sheet.current().is_some_and(|cell| lines(sheet).skipped.contains(&cell.address.line));
@@ -101,6 +116,7 @@ pub fn for_cell(sheet: SheetState) -> AnyView {
         tool(sheet, button("as-header"), |sheet, cell| lines(sheet).headed_by(cell.address.line)),
         tool(sheet, button("as-first"), |sheet, cell| lines(sheet).starting_at(cell.address.line)),
         tool(sheet, button("as-last"), |sheet, cell| lines(sheet).ending_at(cell.address.line)),
+        as_category(sheet, preview),
     ];
     group("controls", [labelled(CELL_BOX, label, group("entry", entry)), group("buttons", tools)])
 }

@@ -154,8 +154,9 @@ impl Pairs {
         let width = step * sample.robust_scale();
         let lags = (reach / step) as usize + 1;
         let mut by_lag = vec![0.0; lags];
+        let mut weights = sample.weights.iter();
         for cluster in sample.sorted.chunk_by(|a, b| b - a <= lags as f64 * width) {
-            let bins = occupied_bins(cluster, width);
+            let bins = occupied_bins(cluster, &mut weights, width);
             let span = bins.last().map_or(0, |bin| bin.0 + 1);
             if span < 4 * bins.len() {
                 let mut dense = vec![0.0; span];
@@ -187,17 +188,17 @@ impl Pairs {
     }
 }
 
-fn occupied_bins(sorted: &[f64], width: f64) -> Vec<(usize, f64)> {
+fn occupied_bins(sorted: &[f64], weights: impl Iterator<Item = f64>, width: f64) -> Vec<(usize, f64)> {
     let mut bins: Vec<(usize, f64)> = Vec::new();
     let per_unit: f64 = width.recip();
-    for value in sorted {
+    for (value, weight) in sorted.iter().zip(weights) {
         let position = (value - sorted[0]) * per_unit;
         let bin = position as usize;
         let next_free = bins.last().map_or(0, |last| last.0 + 1);
         bins.extend((bin.max(next_free)..bin + 2).map(|bin| (bin, 0.0)));
         if let [.., (_, left), (_, right)] = &mut bins[..] {
-            *left += 1.0 - (position - bin as f64);
-            *right += position - bin as f64;
+            *left += weight * (1.0 - (position - bin as f64));
+            *right += weight * (position - bin as f64);
         }
     }
     bins

@@ -9,6 +9,8 @@ use crate::stats::numeric::{differentiate, factorial, horner};
 use crate::stats::sample::Sample;
 
 const BINS: f64 = 400.0;
+/// In bins. Rounded values often lie on an edge, and rounding error must not decide their side.
+const ON_EDGE: f64 = 1e-9;
 /// In bandwidths.
 pub const REACH: f64 = 6.0;
 
@@ -48,10 +50,10 @@ impl Binned {
 
     fn count_height(&self, sample: &Sample, bin: f64) -> f64 {
         let below = |edge: f64| match edge >= self.bins {
-            true => sample.sorted.len(),
-            false => sample.sorted.partition_point(|x| (x - self.support.low) / self.width() < edge),
+            true => sample.size(),
+            false => sample.count_while(|x| (x - self.support.low) / self.width() < edge - ON_EDGE),
         };
-        (below(bin + 1.0) - below(bin)) as f64 / (self.total * self.width())
+        (below(bin + 1.0) - below(bin)) / (self.total * self.width())
     }
 
     fn neighbours(&self, sample: &Sample, x: f64) -> Vec<Neighbour> {

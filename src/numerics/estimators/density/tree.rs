@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::stats::numeric::horner;
+use crate::stats::sample::Sample;
 use crate::stats::vector::dot;
 
 /// Powers 0 to 18: enough for the normal equations of degree 8 under a quadratic kernel.
@@ -85,12 +86,12 @@ enum Piece {
 }
 
 impl Tree {
-    pub fn new(sorted: &[f64]) -> Self {
-        let mut values = Vec::with_capacity(sorted.len());
-        let mut counts = Vec::with_capacity(sorted.len());
-        for tied in sorted.chunk_by(|a, b| a == b) {
-            values.push(tied[0]);
-            counts.push(tied.len() as f64);
+    pub fn new(sample: &Sample) -> Self {
+        let mut values = Vec::with_capacity(sample.sorted.len());
+        let mut counts = Vec::with_capacity(sample.sorted.len());
+        for tied in sample.ties() {
+            values.push(tied.value);
+            counts.push(tied.count);
         }
         Self::weighted(values, counts)
     }

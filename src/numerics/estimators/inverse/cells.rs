@@ -10,14 +10,14 @@ pub fn default_interval(sample: &Sample) -> Interval {
     let Interval { low, high } = sample.bulk();
     let half_step = sample.rounding.step / 2.0;
     let padding = |is_dense: bool| if is_dense { half_step } else { (0.1 * (high - low)).max(half_step) };
-    let values = &sample.sorted[sample.count_below(low)..sample.count_up_to(high)];
-    let spacings = (values.len().isqrt().max(8)).min(values.len() / 2);
-    let is_dense = |distance: f64, at_end: usize| {
-        let mean_spacing = (distance + 2.0 * half_step) / at_end as f64;
-        values.len() >= 25 && mean_spacing < 1.6 * (high - low + 2.0 * half_step) / values.len() as f64
+    let count = sample.count_inside(Interval::new(low, high));
+    let spacings = count.sqrt().max(8.0).min(count / 2.0).floor();
+    let is_dense = |distance: f64, at_end: f64| {
+        let mean_spacing = (distance + 2.0 * half_step) / at_end;
+        count >= 25.0 && mean_spacing < 1.6 * (high - low + 2.0 * half_step) / count
     };
-    let inner_low = values[spacings];
-    let inner_high = values[values.len() - 1 - spacings];
+    let inner_low = sample.at(sample.count_below(low) + spacings);
+    let inner_high = sample.at(sample.count_up_to(high) - 1.0 - spacings);
     let is_dense_below = is_dense(inner_low - low, sample.count_up_to(inner_low) - sample.count_below(low));
     let is_dense_above = is_dense(high - inner_high, sample.count_up_to(high) - sample.count_below(inner_high));
     Interval::new(low - padding(is_dense_below), high + padding(is_dense_above))
@@ -33,20 +33,21 @@ pub fn shares(sample: &Sample, interval: Interval, cells: usize) -> Vec<f64> {
     const ON_EDGE: f64 = 1e-9;
     let width = interval.width() / cells as f64;
     let position = |x: f64| (x - interval.low) / width;
-    let up_to = |edge: f64| sample.sorted.partition_point(|&x| position(x) <= edge);
+    let up_to = |edge: f64| sample.count_while(|x| position(x) <= edge);
     let first = up_to(-ON_EDGE);
     let reach = spreading(sample, width) / width / 2.0;
     if reach == 0.0 {
-        let counts: Vec<f64> = (1..=cells).map(|edge| (up_to(edge as f64 + ON_EDGE) - first) as f64).collect();
+        let counts: Vec<f64> = (1..=cells).map(|edge| up_to(edge as f64 + ON_EDGE) - first).collect();
         return differences(&counts).iter().map(|count| count / sample.size()).collect();
     }
     let mut shares = vec![0.0; cells];
-    for tied in sample.sorted[first..up_to(cells as f64 + ON_EDGE)].chunk_by(|a, b| a == b) {
-        let from = (position(tied[0]) - reach).max(0.0);
-        let to = (position(tied[0]) + reach).min(cells as f64);
+    let covered = Interval::new(0.0, cells as f64).widened(ON_EDGE);
+    for tied in sample.ties().filter(|tied| covered.contains(position(tied.value))) {
+        let from = (position(tied.value) - reach).max(0.0);
+        let to = (position(tied.value) + reach).min(cells as f64);
         for (cell, share) in shares.iter_mut().enumerate().take(to.ceil() as usize).skip(from as usize) {
             let overlap = to.min(cell as f64 + 1.0) - from.max(cell as f64);
-            *share += overlap / (to - from) * tied.len() as f64 / sample.size();
+            *share += overlap / (to - from) * tied.count / sample.size();
         }
     }
     shares

@@ -146,7 +146,8 @@ fn conditional(posterior: &Posterior, t: f64) -> Conditional {
                 LocationPrior::Normal { mean, sd } => (direction * (mode - mean) + distance.midpoint(end)) / (sd * sd),
                 LocationPrior::Uniform { .. } => 0.0,
             };
-            let decay = (values.len() as f64 - 2.0 * (ahead - passed) as f64) * rate + prior_slope;
+            let below = posterior.data.weights.before(if direction > 0.0 { split + passed } else { split - passed });
+            let decay = direction * (2.0 * below - posterior.data.size()) * rate + prior_slope;
             let ([mass, first, second], kept) = decaying_moments(decay, end - distance);
             moments[0] += height * mass;
             moments[1] += height * direction * (first + distance * mass);

@@ -14,8 +14,11 @@ pub fn statistic(sample: &Sample) -> f64 {
     let fit = maximum_likelihood(sample);
     let n = sample.size();
     let law = Law::laplace(fit.mu, fit.sigma);
-    let gap = |(&x, below): (&f64, u32)| (law.cdf(x) - (f64::from(below) + 0.5) / n).abs() + 0.5 / n;
-    n.sqrt() * sample.sorted.iter().zip(0..).map(gap).fold(0.0, f64::max)
+    let gap = |(place, &x): (usize, &f64)| {
+        let half = sample.weights.of(place) / 2.0;
+        (law.cdf(x) - (sample.weights.before(place) + half) / n).abs() + half / n
+    };
+    n.sqrt() * sample.sorted.iter().enumerate().map(gap).fold(0.0, f64::max)
 }
 
 /// One draw of the statistic under the law. Its distribution does not depend on μ and σ.

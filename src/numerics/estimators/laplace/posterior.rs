@@ -7,12 +7,14 @@ use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{bisect, cumulative};
 use crate::stats::sample::Sample;
+use crate::stats::weights::Weights;
 
 /// The data in standard units, with the prefix sums that give A in O(log n).
 pub struct Deviations {
     pub mle: Estimate,
     pub(super) sorted: Vec<f64>,
-    /// The sum of the first k values, for k = 0…n.
+    pub(super) weights: Weights,
+    /// The weighted sum of the first k values, for k = 0…n.
     sums: Vec<f64>,
 }
 
@@ -20,16 +22,17 @@ impl Deviations {
     pub fn new(sample: &Sample) -> Self {
         let mle = maximum_likelihood(sample);
         let sorted: Vec<f64> = sample.sorted.iter().map(|x| (x - mle.mu) / mle.sigma).collect();
-        Self { mle, sums: [&[0.0], &cumulative(&sorted)[..]].concat(), sorted }
+        let sums = [&[0.0], &cumulative(&sample.weights.applied_to(&sorted))[..]].concat();
+        Self { mle, sorted, weights: sample.weights.clone(), sums }
     }
 
     pub fn size(&self) -> f64 {
-        self.sorted.len() as f64
+        self.weights.total()
     }
 
     pub fn total(&self, mu: f64) -> f64 {
         let below = self.sorted.partition_point(|&x| x < mu);
-        (2.0 * below as f64 - self.size()) * mu + self.sums[self.sorted.len()] - 2.0 * self.sums[below]
+        (2.0 * self.weights.before(below) - self.size()) * mu + self.sums[self.sorted.len()] - 2.0 * self.sums[below]
     }
 }
 
@@ -145,7 +148,7 @@ impl<'a> Posterior<'a> {
         // With k values below μ, the log density's slope vanishes at `level(k)`, which falls as k grows.
         let values = &self.data.sorted;
         let pull = sd * sd * (-t).exp();
-        let level = |k: usize| mean + pull * (self.data.size() - 2.0 * k as f64);
+        let level = |k: usize| mean + pull * (self.data.size() - 2.0 * self.data.weights.before(k));
         let mut below = 0;
         let mut above = values.len();
         while below < above {

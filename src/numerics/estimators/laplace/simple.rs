@@ -5,9 +5,9 @@ use crate::stats::normal;
 use crate::stats::sample::Sample;
 
 pub fn maximum_likelihood(sample: &Sample) -> Estimate {
-    let mu = sample.quantile(0.5);
+    let mu = sample.median();
     let n = sample.size();
-    let sigma = sample.sorted.iter().map(|x| (x - mu).abs()).sum::<f64>() / n;
+    let sigma = sample.mean_of(|x| (x - mu).abs());
     Estimate { mu, sigma, mu_sd: sigma / n.sqrt(), sigma_sd: sigma / n.sqrt() }
 }
 
@@ -24,8 +24,7 @@ pub fn moments(sample: &Sample) -> Estimate {
 /// From few past observations that variance can come out at or below 0, and the estimate is itself noisy. So the
 /// uncertainty takes it as no less than 0, and adds the estimate's own sampling variance.
 pub fn empirical_bayes(x: f64, sigma: f64, past: &Sample, h: f64) -> Estimate {
-    let mean_of =
-        |term: &dyn Fn(f64) -> f64| past.sorted.iter().map(|other| term(other - x)).sum::<f64>() / past.size();
+    let mean_of = |term: &dyn Fn(f64) -> f64| past.mean_of(|other| term(other - x));
     let decay = |d: f64| (-d.abs() / sigma).exp();
     let pull = |d: f64| (f64::from(d > 0.0) - f64::from(d < 0.0)) * decay(d);
     let kernel = |d: f64| normal::pdf(d / h) / h;

@@ -1,6 +1,7 @@
 //! The pairs bootstrap of the classical fit. A resample's fit lies near the sample's own, so the simplex method
 //! reaches it in a few pivots, where an interior point method would start afresh.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -11,22 +12,27 @@ use super::design::Regression;
 use crate::stats::random;
 use crate::stats::sample::sort_key;
 use crate::stats::vector::update;
+use crate::stats::weights::{WeightKind, Weights};
 
 /// In the response's robust scale. It parts the copies of a row, among which the simplex method could stall.
 pub const LEAST_DITHER: f64 = 1e-8;
 
 /// How many rows to draw: all of a small table, and of a large one enough to fill the tail at τ.
 pub fn usual_size(regression: &Regression, tau: f64) -> usize {
-    let (n, p) = regression.x.shape();
-    n.min(((20 * p) as f64 / tau.min(1.0 - tau)).max(2000.0) as usize)
+    let enough = ((20 * regression.x.ncols()) as f64 / tau.min(1.0 - tau)).max(2000.0);
+    regression.weights.observations().total().min(enough) as usize
 }
 
 /// `None` for a draw whose predictors happen to be collinear, which has no unique fit.
 pub fn resample(regression: &Regression, size: usize, rng: &mut impl Rng) -> Option<Regression> {
-    let rows: Vec<usize> = (0..size).map(|_| random::index(regression.y.len(), rng)).collect();
+    let rows = regression.weights.draw(size, rng);
     let x = regression.x.select_rows(&rows);
     let is_sound = Cholesky::new(x.tr_mul(&x))?.l_dirty().diagonal().min() > 1e-5;
-    is_sound.then(|| Regression { x, y: rows.iter().map(|&row| regression.y[row]).collect() })
+    let weights = match regression.weights.kind() {
+        Some(WeightKind::Survey) => regression.weights.select(&rows),
+        _ => Weights::equal(size),
+    };
+    is_sound.then(|| Regression { x, y: rows.iter().map(|&row| regression.y[row]).collect(), weights })
 }
 
 /// Adds uniform noise of this width to the response.
@@ -38,7 +44,7 @@ pub fn dither(regression: &mut Regression, width: f64, rng: &mut impl Rng) {
 
 /// Goes from vertex to vertex of the loss (Barrodale and Roberts 1973). No two rows may be equal.
 pub struct Simplex<'a> {
-    regression: &'a Regression,
+    regression: Cow<'a, Regression>,
     tau: f64,
     pub coefficients: DVector<f64>,
     residuals: Vec<f64>,
@@ -59,14 +65,15 @@ struct Descent {
 impl<'a> Simplex<'a> {
     pub fn new(regression: &'a Regression, tau: f64, start: &DVector<f64>) -> Self {
         let size = start.len();
+        let regression = regression.scaled();
         Self {
-            regression,
             tau,
             coefficients: start.clone(),
             residuals: regression.residuals(start.as_slice()),
             basis: vec![None; size],
             edges: DMatrix::identity(size, size),
             pivots: 0,
+            regression,
         }
     }
 

@@ -8,7 +8,7 @@ use super::design::inverse_of_upper;
 use super::model::{Model, State};
 use crate::stats::chain::Chain;
 use crate::stats::slice::slice_step;
-use crate::stats::vector::sum_over;
+use crate::stats::vector::{sum_over, update};
 
 /// Below this, exp(ℓ − C) nears underflow. The rest of ℓ − C then goes round the trick.
 pub const LEAST_LOG_PROBABILITY: f64 = -600.0;
@@ -72,12 +72,17 @@ impl MadeUp {
         let peak = Self::least_constant(model.tau, sigma * model.unit) - self.constant;
         let half_rate = 0.5 / sigma;
         let tilt = 2.0 * model.tau - 1.0;
-        sum_over(residuals, effect, |residual, effect| {
-            let moved = residual - effect * step;
-            let whole = f64x4::splat(peak) - (moved.abs() + moved * tilt) * half_rate;
+        let of_row = |residual: f64x4| {
+            let whole = f64x4::splat(peak) - (residual.abs() + residual * tilt) * half_rate;
             let passed = whole.max(f64x4::splat(LEAST_LOG_PROBABILITY));
             self.trick.probability(passed).ln() + (whole - passed)
-        })
+        };
+        let Some(weights) = model.regression.weights.listed() else {
+            return sum_over(residuals, effect, |residual, effect| of_row(residual - effect * step));
+        };
+        let mut unscaled = residuals.to_vec();
+        update(&mut unscaled, effect, weights, |residual, effect, weight| (residual - effect * step) / weight);
+        sum_over(&unscaled, weights, |residual, weight| of_row(residual) * weight)
     }
 }
 
@@ -104,7 +109,7 @@ impl<'a> Bugs<'a> {
         let log_density = |t: f64| {
             model.log_prior_of_log_sigma(t) + self.made_up.log_probability(model, t.exp(), residuals, 0.0, residuals)
         };
-        *sigma = slice_step(sigma.ln(), 3.0 / (residuals.len() as f64).sqrt(), rng, log_density).exp();
+        *sigma = slice_step(sigma.ln(), 3.0 / model.regression.weights.total().sqrt(), rng, log_density).exp();
     }
 
     fn update_coefficient(&mut self, index: usize) {

@@ -3,6 +3,8 @@
 //! The residual is split as `above − below`, both positive, and each row has a dual value a in (0, 1) with
 //! X'a = (1 − τ)X'1. Predictor–corrector steps drive a·below and (1 − a)·above to 0.
 
+use std::borrow::Cow;
+
 use nalgebra::{Cholesky, DMatrix, DVector};
 
 use super::design::Regression;
@@ -33,7 +35,7 @@ struct Variables {
 }
 
 pub struct Solver<'a> {
-    regression: &'a Regression,
+    regression: Cow<'a, Regression>,
     pub coefficients: DVector<f64>,
     rows: Vec<Variables>,
     tolerance: f64,
@@ -43,10 +45,11 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// `accuracy` is the duality gap to stop at, as a share of the loss.
     pub fn new(regression: &'a Regression, tau: f64, start: &DVector<f64>, accuracy: f64) -> Self {
+        let regression = regression.scaled();
         let residuals = regression.residuals(start.as_slice());
-        let n = residuals.len() as f64;
+
         let size = residuals.iter().map(|r| r.abs()).sum::<f64>();
-        let margin = 0.25 * size / n;
+        let margin = 0.25 * size / residuals.len() as f64;
         let row = |r: &f64| Variables {
             dual: 1.0 - tau,
             slack: tau,
@@ -54,7 +57,7 @@ impl<'a> Solver<'a> {
             above: r.max(0.0) + margin,
         };
         // The response has robust scale 1, so the cap keeps one far outlier from loosening the rest.
-        let tolerance = accuracy * size.min(n) * tau.min(1.0 - tau);
+        let tolerance = accuracy * size.min(regression.weights.total()) * tau.min(1.0 - tau);
         Self { regression, coefficients: start.clone(), rows: residuals.iter().map(row).collect(), tolerance, steps: 0 }
     }
 

@@ -1,9 +1,12 @@
 //! The regression in standard form: orthogonal predictors of mean square 1, and a centred, scaled response.
 
+use std::borrow::Cow;
+
 use nalgebra::{DMatrix, DVector};
 
 use crate::stats::sample::{MeanAndSd, Sample};
-use crate::stats::vector::{dot, total_loss_after, update};
+use crate::stats::vector::{dot, total_loss, total_loss_after, update};
+use crate::stats::weights::Weights;
 
 /// A predictor, by its place, that the regression cannot use.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,9 +50,22 @@ impl Covariance {
 pub struct Regression {
     pub x: DMatrix<f64>,
     pub y: Vec<f64>,
+    pub weights: Weights,
 }
 
 impl Regression {
+    /// Each row times its weight. As ρ(w·u) = w·ρ(u), the plain loss of these rows is the weighted loss.
+    pub fn scaled(&self) -> Cow<'_, Self> {
+        let Some(weights) = self.weights.listed() else { return Cow::Borrowed(self) };
+        let x = self.x.map_with_location(|row, _, x| x * weights[row]);
+        Cow::Owned(Self { x, y: self.weights.applied_to(&self.y).into_owned(), weights: self.weights.clone() })
+    }
+
+    /// Σw·ρ(r).
+    pub fn weighted_loss(&self, residuals: &[f64], tau: f64) -> f64 {
+        total_loss(&self.weights.applied_to(residuals), tau)
+    }
+
     pub fn columns(&self) -> impl Iterator<Item = &[f64]> {
         self.x.as_slice().chunks_exact(self.y.len())
     }
@@ -122,18 +138,18 @@ pub struct Design {
 
 impl Design {
     /// There must be more rows than predictors. `sample` is the sorted response.
-    pub fn new(predictors: &[&[f64]], response: &[f64], sample: &Sample) -> Result<Self, Redundant> {
-        let n = response.len();
+    pub fn new(predictors: &[&[f64]], response: &[f64], weights: &Weights, sample: &Sample) -> Result<Self, Redundant> {
+        let n = weights.total();
         let p = predictors.len() + 1;
-        let spreads: Vec<MeanAndSd> = predictors.iter().map(|column| MeanAndSd::of(column)).collect();
+        let spreads: Vec<MeanAndSd> = predictors.iter().map(|column| MeanAndSd::weighted(column, weights)).collect();
         if let Some(constant) = spreads.iter().position(|spread| spread.sd == 0.0) {
             return Err(Redundant::Constant(constant));
         }
         let standard = |i: usize, j: usize| {
             if j == 0 { 1.0 } else { (predictors[j - 1][i] - spreads[j - 1].mean) / spreads[j - 1].sd }
         };
-        let (q, r) = DMatrix::from_fn(n, p, standard).qr().unpack();
-        let r = r / (n as f64).sqrt();
+        let (q, r) = DMatrix::from_fn(response.len(), p, |i, j| weights.of(i).sqrt() * standard(i, j)).qr().unpack();
+        let r = r / n.sqrt();
         // A predictor far from 0 carries rounding error that is large beside its spread.
         let resolution =
             spreads.iter().map(|MeanAndSd { mean, sd }| 8.0 * f64::EPSILON * mean.abs() / sd).fold(0.0, f64::max);
@@ -152,9 +168,12 @@ impl Design {
             origin: DVector::from_fn(p, |i, _| f64::from(i == 0) * centre),
             matrix: unstandardise * inverse_of_upper(&r),
         };
-        let regression =
-            Regression { x: q * (n as f64).sqrt(), y: response.iter().map(|y| (y - centre) / unit).collect() };
-        let least_squares = regression.project(&regression.y) / n as f64;
+        let regression = Regression {
+            x: q.map_with_location(|row, _, q| q * (n / weights.of(row)).sqrt()),
+            y: response.iter().map(|y| (y - centre) / unit).collect(),
+            weights: weights.clone(),
+        };
+        let least_squares = regression.project(&weights.applied_to(&regression.y)) / n;
         let rounding = (1e-12 + resolution) * sample.sd / unit + 4.0 * f64::EPSILON * centre.abs() / unit;
         let is_perfect = regression.residuals(least_squares.as_slice()).iter().all(|r| r.abs() <= rounding);
         Ok(Self { regression, basis, unit, spreads, least_squares, is_perfect })
@@ -162,16 +181,20 @@ impl Design {
 
     /// The rows whose predictors lie so far out that the line must pass near them, whatever the others say.
     pub fn rows_of_extreme_leverage(&self) -> Vec<usize> {
-        let (n, p) = self.regression.x.shape();
-        let least = (6.0 * p as f64 / n as f64).max(1.0 / 3.0);
-        (0..n).filter(|&row| self.regression.x.row(row).norm_squared() / n as f64 > least).collect()
+        let Regression { x, weights, .. } = &self.regression;
+        let observations = weights.observations();
+        let least = (6.0 * x.ncols() as f64 / observations.total()).max(1.0 / 3.0);
+        let share = |row: usize| weights.of(row) / observations.of(row) / weights.total();
+        (0..x.nrows()).filter(|&row| x.row(row).norm_squared() * share(row) > least).collect()
     }
 
     /// The usual s²(X'X)⁻¹.
     pub fn least_squares_covariance(&self) -> Covariance {
         let residuals = self.regression.residuals(self.least_squares.as_slice());
-        let (n, p) = self.regression.x.shape();
-        let variance = dot(&residuals, &residuals) / ((n - p) as f64 * n as f64);
+        let weights = &self.regression.weights;
+        let p = self.regression.x.ncols();
+        let variance =
+            dot(&weights.applied_to(&residuals), &residuals) / ((weights.total() - p as f64) * weights.total());
         Covariance { basis: self.basis.clone(), matrix: DMatrix::identity(p, p) * variance }
     }
 }

@@ -31,7 +31,8 @@ pub enum ScalePrior {
 
 pub struct Model {
     pub tau: f64,
-    /// Its response is in units of `unit`, and so is σ wherever a chain holds it.
+    /// Its rows are [scaled](Regression::scaled) by their weights. Its response is in units of `unit`, and so is σ
+    /// wherever a chain holds it.
     pub regression: Regression,
     pub basis: Basis,
     /// From δ to the coordinates of the design.
@@ -54,14 +55,15 @@ impl Model {
         prior: CoefficientPrior,
         scale_prior: ScalePrior,
     ) -> Self {
-        let (n, p) = design.regression.x.shape();
+        let n = design.regression.weights.total();
+        let p = design.regression.x.ncols();
         let unit = design.unit;
-        let loss = total_loss(&design.regression.residuals(classical.as_slice()), tau);
+        let loss = design.regression.weighted_loss(&design.regression.residuals(classical.as_slice()), tau);
         let usual_sigma = match scale_prior {
             ScalePrior::Fixed(sigma) => sigma / unit,
-            ScalePrior::InverseGamma { shape, scale } => (loss + scale / unit) / (n as f64 + shape),
+            ScalePrior::InverseGamma { shape, scale } => (loss + scale / unit) / (n + shape),
             ScalePrior::ChiSquared(df) => {
-                let excess = n as f64 - df / 2.0;
+                let excess = n - df / 2.0;
                 let root = (excess * excess + 2.0 * unit * loss).sqrt();
                 if excess > 0.0 { 2.0 * loss / (excess + root) } else { (root - excess) / unit }
             }
@@ -69,7 +71,7 @@ impl Model {
         // Prior and data as one least-squares problem. QR copes with a prior on a raw intercept that lies 1e9 away,
         // where the sum of their precisions would round the data's part to nothing.
         let (prior_rows, prior_targets) = prior_as_rows(design, prior);
-        let information = (n as f64 * tau * (1.0 - tau) / (usual_sigma * usual_sigma.max(loss / n as f64))).sqrt();
+        let information = (n * tau * (1.0 - tau) / (usual_sigma * usual_sigma.max(loss / n))).sqrt();
         let stacked =
             DMatrix::from_fn(
                 2 * p,
@@ -82,11 +84,13 @@ impl Model {
         let to_design = inverse_of_upper(&r);
         let shift = &to_design * q_prior.tr_mul(&(prior_targets - prior_rows * classical));
         let centre = classical + &shift;
+        let scaled = design.regression.scaled();
         Self {
             tau,
             regression: Regression {
-                x: &design.regression.x * &to_design,
-                y: design.regression.residuals(centre.as_slice()),
+                x: &scaled.x * &to_design,
+                y: scaled.residuals(centre.as_slice()),
+                weights: scaled.weights.clone(),
             },
             basis: Basis { origin: design.basis.raw(&centre), matrix: &design.basis.matrix * &to_design },
             in_design: Basis { origin: centre, matrix: to_design },
@@ -129,8 +133,9 @@ impl Model {
 
     /// Yang, Wang and He's sandwich with the prior's term, Σ(τ(1 − τ)X'X/σ̄² + P₀)Σ, for σ̄ in the data's units.
     pub fn adjusted(&self, posterior: &Covariance, sigma: f64) -> Covariance {
-        let score =
-            self.regression.x.tr_mul(&self.regression.x) * (self.tau * (1.0 - self.tau) * (self.unit / sigma).powi(2));
+        // The design's own X'X is n times the identity.
+        let gram = self.in_design.matrix.tr_mul(&self.in_design.matrix) * self.regression.weights.total();
+        let score = gram * (self.tau * (1.0 - self.tau) * (self.unit / sigma).powi(2));
         let matrix = &posterior.matrix * (score + &self.prior_precision) * &posterior.matrix;
         Covariance { matrix, ..posterior.clone() }
     }
@@ -184,7 +189,7 @@ impl<'a> State<'a> {
 
     /// Draws σ | β ∝ prior·σ⁻ⁿ·exp(−Σρ/σ).
     pub(super) fn update_sigma(&mut self) {
-        let n = self.residuals.len() as f64;
+        let n = self.model.regression.weights.total();
         let unit = self.model.unit;
         let loss = self.loss;
         match self.model.scale_prior {

@@ -1,7 +1,8 @@
 //! What the classical fit's residuals say of the data: ties on the line, and responses far from it.
 
 use super::design::Design;
-use crate::stats::sample::{quantile, sorted};
+use crate::stats::sample::Sample;
+use crate::stats::weights::Weights;
 
 /// In the response's robust scale, a residual this small is 0.
 pub const ON_LINE: f64 = 1e-7;
@@ -9,17 +10,19 @@ pub const ON_LINE: f64 = 1e-7;
 /// More rows on the line than it takes to fix it, and so many more that the ties matter beside the sampling error.
 #[derive(Clone, Copy, Debug)]
 pub struct Tie {
-    pub rows: usize,
+    pub observations: u64,
     /// How far the nearest other row is from the line: 1 for counts. In the design's units.
     pub step: f64,
 }
 
 impl Tie {
-    pub fn find(residuals: &[f64], coefficients: usize) -> Option<Self> {
-        let rows = residuals.iter().filter(|r| r.abs() <= ON_LINE).count();
+    pub fn find(residuals: &[f64], weights: &Weights, coefficients: usize) -> Option<Self> {
+        let counts = weights.observations();
+        let on_line: f64 =
+            (0..residuals.len()).filter(|&row| residuals[row].abs() <= ON_LINE).map(|row| counts.of(row)).sum();
         let step = residuals.iter().map(|r| r.abs()).filter(|&r| r > ON_LINE).reduce(f64::min)?;
-        let least = coefficients as f64 + (0.5 * (residuals.len() as f64).sqrt()).max(3.0);
-        (rows as f64 >= least).then_some(Self { rows, step })
+        let least = coefficients as f64 + (0.5 * counts.total().sqrt()).max(3.0);
+        (on_line >= least).then_some(Self { observations: on_line as u64, step })
     }
 }
 
@@ -35,16 +38,17 @@ pub struct Fence {
 
 impl Fence {
     /// `None` if no residual lies beyond it.
-    pub fn find(residuals: &[f64]) -> Option<Self> {
-        let ascending = sorted(residuals);
-        let trimmed = (residuals.len() / 20).max(1);
-        let low = ascending[trimmed].min(0.0);
-        let high = ascending[residuals.len() - 1 - trimmed].max(0.0);
-        let width = if high - low > ON_LINE { high - low } else { usual_size_off_line(residuals)? };
+    pub fn find(residuals: &[f64], weights: &Weights) -> Option<Self> {
+        let counts = weights.observations();
+        let sample = Sample::weighted(residuals, &counts);
+        let trimmed = (sample.size() / 20.0).floor().max(1.0);
+        let low = sample.at(trimmed).min(0.0);
+        let high = sample.at(sample.size() - 1.0 - trimmed).max(0.0);
+        let width = if high - low > ON_LINE { high - low } else { usual_size_off_line(residuals, &counts)? };
         let low = low - 3.0 * width;
         let high = high + 3.0 * width;
         let rows_beyond: Vec<usize> = (0..residuals.len()).filter(|&i| !(low..=high).contains(&residuals[i])).collect();
-        (!rows_beyond.is_empty() && residuals.len() >= 8).then_some(Self { low, high, rows_beyond })
+        (!rows_beyond.is_empty() && sample.size() >= 8.0).then_some(Self { low, high, rows_beyond })
     }
 
     /// The design with each response pulled in to the fence.
@@ -57,7 +61,8 @@ impl Fence {
     }
 }
 
-fn usual_size_off_line(residuals: &[f64]) -> Option<f64> {
-    let sizes: Vec<f64> = residuals.iter().map(|r| r.abs()).filter(|&size| size > ON_LINE).collect();
-    (!sizes.is_empty()).then(|| quantile(&sorted(&sizes), 0.5))
+fn usual_size_off_line(residuals: &[f64], counts: &Weights) -> Option<f64> {
+    let rows: Vec<usize> = (0..residuals.len()).filter(|&row| residuals[row].abs() > ON_LINE).collect();
+    let sizes: Vec<f64> = rows.iter().map(|&row| residuals[row].abs()).collect();
+    (!sizes.is_empty()).then(|| Sample::weighted(&sizes, &counts.select(&rows)).median())
 }
