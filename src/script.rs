@@ -1,5 +1,6 @@
 //! Writing R scripts. Users' text enters only as an escaped string, never as a name or in a comment.
 
+use crate::fitting::answers::{BETWEEN, SHARE};
 use crate::fitting::chains::ChainPlan;
 use crate::fitting::{Context, Dataset};
 use crate::stats::law::Law;
@@ -69,6 +70,20 @@ impl Script {
 
     pub fn section_without_code(&mut self, title: &str) {
         self.section(title, &format!("message(\"There is no R code for the estimator '{title}'.\")"));
+    }
+
+    /// Prints the data's own answers to what the scene asks.
+    pub fn answer_from_data(&mut self, cx: &Context) {
+        if let Some([low, high]) = cx.get(&BETWEEN).map(|range| range.ends().map(r_number)) {
+            self.line(format!("print(c(probability = weighted.mean(x >= {low} & x <= {high}, weight)))"));
+        }
+        if let Some(p) = cx.get(&SHARE) {
+            self.line(format!(
+                "rank <- {} * (sum(weight) - 1)\n{}",
+                r_number(p),
+                include_str!("../assets/scripts/quantile.R")
+            ));
+        }
     }
 
     /// Leaves in `x` the values that are in no point mass, and in `n` the number of all.

@@ -61,6 +61,10 @@ export async function steps(open) {
     const time = (call) => medians(async (round) => page.evaluate(`[...[wasmBindings.${call(round)}].flatMap((result) => result.length ? [...result] : result)]`));
     const [first, exact, again] = await time(() => "time_kernel(data.normal, 0.1)");
     const rows = [];
+    for (const n of [1000, 1e6]) {
+      const [automatic, refit] = await time(() => `time_spline(data.normal.slice(0, ${n}))`);
+      rows.push(row(`The automatic \`spline\`, n = ${n.toLocaleString("en")}, once sorted`, automatic), row("Each new smoothness", refit));
+    }
     rows.push(row("`poly` with errors, n = 100,000, 100 points", (await time(() => "time_poly(data.normal.slice(0, 1e5), 0.5, 100)"))[0], "lpdensity", "lpdensity-fixed"));
     rows.push(row("`poly` with h by point, n = 2,000, 50 points", (await time(() => "time_poly(data.normal.slice(0, 2000), undefined, 50)"))[0], "lpdensity", "lpdensity-rule"));
     for (const n of [75, 2000]) {

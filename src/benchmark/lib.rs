@@ -8,6 +8,7 @@ use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview
 use estimator_lab::estimators::density::poly::Weighting;
 use estimator_lab::estimators::density::poly_bandwidth::{Design, Search};
 use estimator_lab::estimators::density::poly_reach::Reach;
+use estimator_lab::estimators::density::spline::{Candidate, Chosen, candidates};
 use estimator_lab::estimators::density::tree::Tree;
 use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::quantile::classical::Solver;
@@ -15,6 +16,7 @@ use estimator_lab::estimators::quantile::model::{CoefficientPrior, Model, ScaleP
 use estimator_lab::estimators::{laplace, quantile};
 use estimator_lab::stats::chain::Chain;
 use estimator_lab::stats::diagnostics::Diagnostics;
+use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::numeric::linspace;
 use estimator_lab::stats::random::{Purpose, Streams};
@@ -63,6 +65,16 @@ pub fn time_poly(values: &[f64], h: Option<f64>, points: usize) -> f64 {
         linspace(-2.0, 2.0, points).into_iter().map(at).collect::<Vec<_>>()
     };
     timed(work).0
+}
+
+/// Once the values are sorted: the automatic fit, and then a refit at another smoothness.
+#[wasm_bindgen]
+pub fn time_spline(values: &[f64]) -> Vec<f64> {
+    let sample = Sample::new(values);
+    let scored = || candidates(&sample, Interval::UNBOUNDED).into_iter().filter_map(Candidate::scored).collect();
+    let (choosing, chosen) = timed(|| Chosen::new(scored(), 1.0));
+    let refit = |factor: f64| timed(|| chosen.spline(factor)).0;
+    vec![choosing + refit(1.0), (-4..=4).map(|power| refit(10f64.powi(power))).sum::<f64>() / 9.0]
 }
 
 fn run(chain: &mut dyn Chain, iterations: usize, size: usize) -> Vec<f64> {

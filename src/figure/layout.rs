@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Datum, Mark, Pen};
+use super::{Datum, Knob, Mark, Pen};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
@@ -39,8 +39,9 @@ pub struct Figure {
     /// Entries of the legend that stand for several marks, and are not drawn themselves.
     pub keys: Vec<Mark>,
     pub toggles: Vec<Toggle>,
-    /// The setting that dragging on the figure moves to the pointer's x.
+    /// The setting that dragging on the figure moves to the pointer's x or, if it is a range, spans.
     pub handle: Option<String>,
+    pub knobs: Vec<Knob>,
     /// Whether its axes follow its marks even during a drag, as they must when the marks travel far.
     pub roams: bool,
     /// Whether the lab has more to show for a point on this figure.
@@ -78,6 +79,7 @@ impl Figure {
             keys: Vec::new(),
             toggles: Vec::new(),
             handle: None,
+            knobs: Vec::new(),
             roams: false,
             probed: false,
             editable: None,

@@ -3,6 +3,7 @@
 mod axis_label;
 mod clip;
 pub mod export;
+mod knob;
 mod layout;
 mod marks;
 mod pen;
@@ -12,6 +13,7 @@ mod render;
 mod scale;
 mod theme;
 
+pub use knob::{Knob, Lever};
 pub use layout::{Axis, Figure, Size, Toggle};
 pub use marks::{Datum, Mark, Shape, Tile};
 pub use pen::{Dash, Ink, Pen};

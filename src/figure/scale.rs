@@ -1,6 +1,7 @@
 //! A checked axis range with its own ticks. Plotters' ranges hang or panic on infinite, empty and NaN limits.
 
 use crate::stats::interval::Interval;
+use crate::stats::numeric::logspace;
 use crate::text::{digits_to_resolve, show_number};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +36,16 @@ impl Scale {
 
     pub fn range(self) -> Interval {
         self.range
+    }
+
+    pub fn is_log(self) -> bool {
+        self.log
+    }
+
+    /// Evenly spaced along the axis, from end to end.
+    pub fn points(self, count: usize) -> Vec<f64> {
+        let even = if self.log { logspace(self.range.low, self.range.high, count) } else { self.range.points(count) };
+        even.into_iter().map(|value| self.range.clamp(value)).collect()
     }
 
     /// 0 at the low end and 1 at the high end. NaN for what a logarithmic axis cannot show.

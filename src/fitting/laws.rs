@@ -5,6 +5,7 @@ use crate::data::keys::generating;
 use crate::families;
 use crate::setting::{Key, Quantity, Settings, Unit};
 use crate::stats::law::{Component, Law};
+use crate::stats::marron_wand;
 use crate::stats::random::Streams;
 use crate::text::Outcome;
 
@@ -19,6 +20,9 @@ pub const CENTRE: Quantity = Quantity::real(-6.0, 6.0).in_units(Unit::Location);
 pub const SPREAD: Quantity = Quantity::positive(0.02, 20.0).in_units(Unit::Scale);
 pub const GAMMA_SHAPE: Quantity = Quantity::positive(0.5, 100.0).within(1e-3, 1e6).named("shape", 5.0);
 pub const GAMMA_SCALE: Quantity = Quantity::positive(0.1, 200.0).in_units(Unit::Scale).named("scale", 4.0);
+
+const SHAPE: Quantity = Quantity::positive(0.5, 20.0).within(0.1, 1e4);
+const WEIGHT: Quantity = Quantity::positive(0.05, 5.0).within(0.001, 100.0);
 
 families! {
     pub enum NamedLaw {
@@ -39,6 +43,25 @@ families! {
             tau: LEVEL_TAU.named("tau", 0.25),
         },
         Student = "t" { df: DEGREES },
+        Cauchy = "cauchy" {},
+        LogNormal = "lognormal" {
+            mean: Quantity::real(-2.0, 2.0).within(-30.0, 30.0).named("log-mean", 0.0),
+            sd: Quantity::positive(0.1, 2.0).within(1e-6, 5.0).named("log-sd", 1.0),
+        },
+        Gamma = "gamma" { shape: SHAPE.named("shape", 3.0), rate: SCALE.named("rate", 1.0) },
+        Beta = "beta" { a: SHAPE.named("a", 2.0), b: SHAPE.named("b", 5.0) },
+        MarronWand = "marron-wand" { number: Quantity::count(1.0, marron_wand::COUNT as f64).named("number", 3.0) },
+        Mixture = "mixture" {
+            weight1: WEIGHT.named("weight-1", 1.0),
+            mean1: LOCATION.named("mean-1", -2.0),
+            sd1: SCALE.named("sd-1", 0.7),
+            weight2: WEIGHT.named("weight-2", 1.0),
+            mean2: LOCATION.named("mean-2", 0.5),
+            sd2: SCALE.named("sd-2", 0.4),
+            weight3: WEIGHT.named("weight-3", 1.0),
+            mean3: LOCATION.named("mean-3", 3.0),
+            sd3: SCALE.named("sd-3", 1.0),
+        },
     }
 }
 
@@ -54,6 +77,16 @@ impl NamedLaw {
             Self::Laplace { location, scale } => Law::laplace(location, scale),
             Self::Ald { location, scale, tau } => Law::Ald { location, scale, tau },
             Self::Student { df } => Law::Student { df },
+            Self::Cauchy {} => Law::Student { df: 1.0 },
+            Self::LogNormal { mean, sd } => Law::LogNormal { mean, sd },
+            Self::Gamma { shape, rate } => Law::Gamma { shape, rate },
+            Self::Beta { a, b } => Law::Beta { a, b },
+            Self::MarronWand { number } => Law::Mixture(marron_wand::mixture(number as usize)),
+            Self::Mixture { weight1, mean1, sd1, weight2, mean2, sd2, weight3, mean3, sd3 } => {
+                let part =
+                    |weight: f64, mean, sd| Component { weight: weight / (weight1 + weight2 + weight3), mean, sd };
+                Law::Mixture(vec![part(weight1, mean1, sd1), part(weight2, mean2, sd2), part(weight3, mean3, sd3)])
+            }
             Self::Bimodal { gap, sd, weight } => {
                 Law::Mixture(vec![standard(1.0 - weight), Component { weight, mean: gap, sd }])
             }

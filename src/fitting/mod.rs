@@ -1,10 +1,12 @@
 //! What every lab fits with: its data, its pace, its chains, and the shape of its computing.
 
+pub mod answers;
 pub mod chains;
 mod computation;
 mod context;
 pub mod convergence;
 mod dataset;
+mod distribution;
 mod gallery;
 pub mod laws;
 mod loader;
@@ -18,6 +20,7 @@ mod truth;
 pub use computation::{Computation, Method, Overlay, Probe, Work};
 pub use context::Context;
 pub use dataset::{Dataset, Part};
+pub use distribution::Distribution;
 pub use gallery::Gallery;
 pub use loader::Loader;
 pub use memo::{Memo, Question};

@@ -9,7 +9,7 @@ use crate::report::Report;
 use crate::setting::{Key, Scope};
 use crate::stats::interval::Interval;
 use crate::stats::ties::{self, PointMass};
-use crate::text::{Arg, Message, rounded};
+use crate::text::{Arg, Message, Note, rounded};
 use crate::{msg, note, question, words};
 
 words! {
@@ -79,7 +79,7 @@ pub fn continuous(cx: &Context, data: &Rc<Dataset>) -> Rc<Dataset> {
     rest.unwrap_or_else(|| Rc::clone(data))
 }
 
-/// Names point masses, heaps, few levels and a long tail.
+/// Names point masses, heaps and few levels.
 pub fn warn(cx: &Context, report: &mut Report) {
     let data = continuous(cx, &cx.data);
     let rest = cx.data.without_masses();
@@ -98,10 +98,15 @@ pub fn warn(cx: &Context, report: &mut Report) {
     } else if ties::has_few_levels(sample) {
         report.notice(note!("ties.levels", sample.rounding.step));
     }
+}
+
+/// Where the picture would be a needle on a long tail.
+pub fn long_tail(cx: &Context) -> Option<Note> {
+    let data = continuous(cx, &cx.data);
+    let sample = data.sample();
     let bulk = sample.bulk();
     let is_within = |p: f64, share: f64| sample.quantile(p) - bulk.low < share * bulk.width();
     let is_needle = is_within(0.75, 0.1) && is_within(0.9, 0.4);
-    if is_needle && cx.data.sample().min() > 0.0 && bulk.high > 20.0 * bulk.low && data.transform == Transform::None {
-        report.notice(note!("long-tail").offer(msg!("fix.log-scale"), [TRANSFORM.to(Transform::Log)]));
-    }
+    let suits_logs = cx.data.sample().min() > 0.0 && bulk.high > 20.0 * bulk.low && data.transform == Transform::None;
+    (is_needle && suits_logs).then(|| note!("long-tail").offer(msg!("fix.log-scale"), [TRANSFORM.to(Transform::Log)]))
 }

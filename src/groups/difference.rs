@@ -7,49 +7,20 @@ use crate::fitting::Context;
 use crate::msg;
 use crate::report::{Curve, Report, SeriesId, Table};
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{area, bisect, interpolate, midpoints};
+use crate::stats::numeric::{bisect, midpoints};
 use crate::stats::sample::mean;
+use crate::stats::tabulated::Tabulated;
 use crate::text::Arg;
 
 const QUANTILES: usize = 400;
 const LEVEL: f64 = 0.95;
 
-/// A law from its density on a grid.
-struct Tabulated {
-    x: Vec<f64>,
-    density: Vec<f64>,
-    below: Vec<f64>,
+fn negated(Curve { x, y }: &Curve) -> Option<Tabulated> {
+    Tabulated::new(x.iter().rev().map(|x| -x).collect(), &y.iter().rev().copied().collect::<Vec<_>>())
 }
 
-impl Tabulated {
-    /// `sign` is −1 for the law of the negative.
-    fn new(Curve { x, y }: &Curve, sign: f64) -> Option<Self> {
-        let total = Some(area(x, y)).filter(|total| total.is_normal())?;
-        let mut points: Vec<(f64, f64)> = x.iter().zip(y).map(|(x, y)| (sign * x, y / total)).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (x, density): (Vec<f64>, Vec<f64>) = points.into_iter().unzip();
-        let mut below = vec![0.0];
-        for step in 1..x.len() {
-            below.push(below[step - 1] + area(&x[step - 1..=step], &density[step - 1..=step]));
-        }
-        Some(Self { x, density, below })
-    }
-
-    fn range(&self) -> Interval {
-        Interval::new(self.x[0], self.x[self.x.len() - 1])
-    }
-
-    fn pdf(&self, x: f64) -> f64 {
-        if self.range().contains(x) { interpolate(&self.x, &self.density, x) } else { 0.0 }
-    }
-
-    fn cdf(&self, x: f64) -> f64 {
-        interpolate(&self.x, &self.below, x.clamp(self.range().low, self.range().high))
-    }
-
-    fn quantiles(&self) -> Vec<f64> {
-        midpoints(0.0, 1.0, QUANTILES).into_iter().map(|share| interpolate(&self.below, &self.x, share)).collect()
-    }
+fn quantiles(law: &Tabulated) -> Vec<f64> {
+    midpoints(0.0, 1.0, QUANTILES).into_iter().map(|share| law.quantile(share)).collect()
 }
 
 /// The law of a sum: the wider term, averaged over the quantiles of the narrower.
@@ -61,7 +32,7 @@ struct Sum {
 impl Sum {
     fn new(a: Tabulated, b: Tabulated) -> Self {
         let (wider, narrower) = if a.range().width() > b.range().width() { (a, b) } else { (b, a) };
-        Self { wider, shifts: narrower.quantiles() }
+        Self { wider, shifts: quantiles(&narrower) }
     }
 
     fn average(&self, of: fn(&Tabulated, f64) -> f64, x: f64) -> f64 {
@@ -84,8 +55,8 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     let mut others = fitted.iter().filter(|group| group.level != detailed.level);
     let against = others.clone().find(|group| group.level.name == cx.get(&AGAINST)).or(others.next())?;
     let (own, other) = detailed.report.posterior.as_ref().zip(against.report.posterior.as_ref())?;
-    let sum = Sum::new(Tabulated::new(&own.density, 1.0)?, Tabulated::new(&other.density, -1.0)?);
-    let centre = mean(&sum.wider.quantiles()) + mean(&sum.shifts);
+    let sum = Sum::new(Tabulated::new(own.density.x.clone(), &own.density.y)?, negated(&other.density)?);
+    let centre = mean(&quantiles(&sum.wider)) + mean(&sum.shifts);
     let interval = sum.central(LEVEL);
     let above = (1.0 - sum.average(Tabulated::cdf, 0.0)).clamp(0.0, 1.0);
 

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::histogram::Histogram;
-use crate::figure::{Figure, Mark, Pen, Shape};
+use super::mixture::add_components;
+use crate::figure::{Figure, Mark, Pen, Scale, Shape};
 use crate::fitting::{Context, Dataset};
 use crate::msg;
 use crate::report::Report;
@@ -36,9 +37,20 @@ pub fn natural_view(data: &Dataset) -> Interval {
     Interval::new(low, high)
 }
 
+/// As [`natural_view`], of the positive part. `None` if there is none to speak of.
+pub fn logarithmic_view(data: &Dataset) -> Option<Scale> {
+    let positive = match data.law().filter(|law| !data.is_edited && law.support().low >= 0.0) {
+        Some(law) => Interval::new(law.quantile(0.003), law.quantile(0.997)),
+        None => data.sample().extent_within(Interval::new(f64::MIN_POSITIVE, f64::INFINITY))?,
+    };
+    let tight = Scale::new(positive, true)?;
+    Scale::new(Interval::new(tight.value(-0.08), tight.value(1.08)), true)
+}
+
 /// A figure with the variable along the x axis that all such figures share.
-pub fn over_variable(blank: Figure, data: &Dataset, view: Interval) -> Figure {
-    let mut figure = blank.labelled(data.label(), msg!("axis.derivative.0")).over(view);
+pub fn over_variable(blank: Figure, data: &Dataset, view: Scale) -> Figure {
+    let mut figure =
+        blank.labelled(data.label(), msg!("axis.derivative.0")).over(view.range()).logarithmic(view.is_log(), false);
     "x".clone_into(&mut figure.x.name);
     figure
 }
@@ -47,25 +59,35 @@ pub fn over_variable(blank: Figure, data: &Dataset, view: Interval) -> Figure {
 pub struct Backdrop {
     /// Without their point masses.
     continuous: Rc<Dataset>,
-    view: Interval,
+    view: Scale,
     histogram: Histogram,
 }
 
 impl Backdrop {
     /// Also tells the report how many bins there are.
-    pub fn new(cx: &Context, continuous: &Rc<Dataset>, view: Interval, bounds: Interval, report: &mut Report) -> Self {
+    pub fn new(cx: &Context, continuous: &Rc<Dataset>, view: Scale, bounds: Interval, report: &mut Report) -> Self {
         let histogram = Histogram::new(continuous.sample(), continuous.total(), view, bounds, cx.get(&BINS));
         report.hint(&BINS).resolved_to(histogram.bins);
         Self { continuous: Rc::clone(continuous), view, histogram }
+    }
+
+    /// For a figure that has a histogram among its estimates.
+    pub fn without_bars(mut self) -> Self {
+        self.histogram.bars.clear();
+        self
     }
 
     pub fn draw(self, cx: &Context, blank: Figure) -> Figure {
         let data = &self.continuous;
         let mut figure = over_variable(blank, &cx.data, self.view);
         let opacity = if has_few_levels(data.sample()) { 0.45 } else { 0.2 };
-        figure.add(
-            Mark::new(Shape::Tiles(self.histogram.bars), Pen::DATA.opacity(opacity)).named(msg!("series.histogram")),
-        );
+        if !self.histogram.bars.is_empty() {
+            figure.add(
+                Mark::new(Shape::Tiles(self.histogram.bars), Pen::DATA.opacity(opacity))
+                    .named(msg!("series.histogram")),
+            );
+        }
+        add_components(&mut figure, cx);
         let values = cx.data.values();
         let is_editable = cx.data.is_editable();
         let ticks = if is_editable { values.to_vec() } else { thin(&cx.data.sample().sorted, 250) };
@@ -83,7 +105,7 @@ impl Backdrop {
 pub fn fit_with_truth(figure: &mut Figure, law: Option<&Law>, order: usize) {
     let Some(law) = law else { return figure.fit() };
     let view = figure.x.range;
-    let mut x = view.points(400);
+    let mut x = Scale::or_unit(view, figure.x.log).points(400);
     // A narrow hump can fall between even points.
     if let Law::Mixture(parts) = law {
         x.extend(parts.iter().flat_map(|part| Interval::around(part.mean, 4.0 * part.sd).points(41)));

@@ -1,5 +1,7 @@
 //! Figures that several labs draw.
 
+pub mod answers;
 pub mod chains;
 pub mod density;
 pub mod histogram;
+mod mixture;

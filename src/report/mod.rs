@@ -19,6 +19,7 @@ pub use table::{Table, TableRow};
 pub use trial::{CurveSet, Reading, Trial, TrialCurve};
 
 use crate::figure::Figure;
+use crate::msg;
 use crate::setting::{Parameter, Setting};
 use crate::text::{Arg, Catalogue, Message, Note};
 
@@ -103,6 +104,17 @@ impl Report {
     /// A curve beside the series' own, such as its standard error.
     pub fn further_curve(&mut self, series: &SeriesId, measure: impl Display, x: &[f64], y: &[f64]) {
         self.curves.insert(format!("{}.{measure}", self.name_of(series)), Curve { x: x.to_vec(), y: y.to_vec() });
+    }
+
+    /// Records where a curve's modes lie, and returns that as a cell of a table.
+    pub fn modes(&mut self, series: &SeriesId, modes: &[f64], spread: f64) -> Arg {
+        const MOST_LISTED: usize = 4;
+        for (number, &mode) in (1..=20).zip(modes) {
+            self.record(series, format!("mode{number}"), mode);
+        }
+        let listed = modes.iter().take(MOST_LISTED).map(|&mode| msg!("verbatim", Arg::Measured(mode, spread)));
+        let more = (modes.len() > MOST_LISTED).then(|| msg!("more", modes.len() - MOST_LISTED));
+        Message::list(listed.chain(more)).map_or(f64::NAN.into(), Arg::from)
     }
 
     /// Once only, however many estimators come upon the same thing.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::figure::{Dash, Ink, Pen};
+use crate::figure::{Ink, Pen};
 use crate::msg;
 use crate::setting::{Estimator, Lab};
 use crate::text::Message;
@@ -41,7 +41,10 @@ pub enum Variant {
     Only,
     Tau(f64),
     /// Tuned by the rule with this word.
-    Rule(String),
+    Rule {
+        word: String,
+        pen: Pen,
+    },
 }
 
 impl SeriesId {
@@ -67,7 +70,7 @@ impl SeriesId {
         let name = match &self.variant {
             Variant::Only => name,
             Variant::Tau(tau) => msg!("series.at-tau", name, *tau),
-            Variant::Rule(word) => msg!("series.variant", name, msg!(format!("word.{word}"))),
+            Variant::Rule { word, .. } => msg!("series.variant", name, msg!(format!("word.{word}"))),
         };
         self.level.iter().fold(name, |name, level| level.naming(name))
     }
@@ -79,7 +82,7 @@ impl SeriesId {
         let pen = match self.variant {
             Variant::Only => pen,
             Variant::Tau(tau) => Pen { ink: Ink::Ramp(tau as f32), ..pen },
-            Variant::Rule(_) => pen.dash(Dash::Dotted),
+            Variant::Rule { pen, .. } => pen,
         };
         self.level.as_ref().map_or(pen, |level| level.colouring(pen))
     }
@@ -94,7 +97,7 @@ impl fmt::Display for SeriesId {
         match &self.variant {
             Variant::Only => Ok(()),
             Variant::Tau(tau) => write!(out, "@{tau}"),
-            Variant::Rule(word) => write!(out, "@{word}"),
+            Variant::Rule { word, .. } => write!(out, "@{word}"),
         }
     }
 }

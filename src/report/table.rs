@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::figure::Pen;
 use crate::msg;
+use crate::stats::interval::Interval;
 use crate::text::{Arg, Message};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +37,12 @@ impl Table {
 
     pub fn add(&mut self, pen: Pen, name: Message, cells: impl IntoIterator<Item = Arg>) {
         self.rows.push(TableRow { pen, cells: std::iter::once(name.into()).chain(cells).collect() });
+    }
+
+    /// A cell with the digits that `uncertainty` makes worth showing.
+    pub fn interval(interval: Interval, uncertainty: f64) -> Arg {
+        let [low, high] = interval.ends().map(|end| Arg::Measured(end, uncertainty));
+        if interval.is_finite() { msg!("interval", low, high).into() } else { f64::NAN.into() }
     }
 
     /// Numbers, intervals or means with their errors, rather than names.

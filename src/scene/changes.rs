@@ -3,7 +3,7 @@
 use super::page::is_axis_key;
 use super::{Mode, PageKey, Scene};
 use crate::data::edit;
-use crate::data::keys::{CORRECTIONS, EDITS, SHEET, SOURCE, Source, TRANSFORM};
+use crate::data::keys::{CORRECTIONS, EDITS, SHEET, SOURCE, Source, TRANSFORM, is_generated};
 use crate::setting::{Group, Scope};
 use crate::study::keys::STUDY;
 use crate::text::Change;
@@ -68,7 +68,20 @@ impl Scene {
             // A lesson's transform is part of its method.
             changes.push(TRANSFORM.written_as(self.written(&TRANSFORM)));
         }
-        self.reset_for(Scope::Source).with(changes)
+        self.reset_for(Scope::Source).with(changes).with(self.suiting(source))
+    }
+
+    /// A lab may show other things of generated data than of given ones. A lesson or a study keeps its own.
+    fn suiting(&self, source: Source) -> Vec<Change> {
+        let settings = self.lenient_settings();
+        let is_held = self.mode() == Mode::Lesson || settings.get(&STUDY);
+        let usual = match (is_generated(&settings), source == Source::Generated) {
+            (true, false) if !is_held => Self::parse(settings.lab.on_given_data),
+            (false, true) if !is_held => Self::opening(settings.lab),
+            _ => return Vec::new(),
+        };
+        let given = Self::parse(settings.lab.on_given_data);
+        usual.entries().iter().filter(|entry| given.text(&entry.key).is_some()).cloned().collect()
     }
 
     /// With the sheet and the columns that the lab took written out.

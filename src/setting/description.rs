@@ -1,8 +1,12 @@
 //! The one description of a setting, as controls, links and studies see it.
 
 use super::{Family, Quantity, Settings, typed};
-use crate::text::{Change, Message, Note, Outcome, write_number};
+use crate::figure::Knob;
+use crate::stats::interval::Interval;
+use crate::text::{Change, Message, Note, Outcome, rounded, write_number};
 use crate::{msg, note};
+
+pub const OPEN_END: &str = "none";
 
 /// What a setting takes besides its words.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +16,8 @@ pub enum Kind {
     /// At most so many, separated by commas.
     Numbers(Quantity, usize),
     Family(&'static [Family]),
+    /// Two numbers in order, either of which may be `none`.
+    Range,
     /// Some of the lab's estimators.
     Estimators,
     Text,
@@ -28,6 +34,8 @@ pub enum Control {
     Slider,
     Family,
     TextBox,
+    /// A box for each end.
+    Range,
     /// The column of the variable or the response.
     Variable,
     Terms,
@@ -82,6 +90,8 @@ pub enum Value {
     Word(&'static str),
     Number(f64),
     Numbers(Vec<f64>),
+    /// Infinite at an open end.
+    Range(Interval),
     Family(&'static Family, Vec<f64>),
     Text(String),
 }
@@ -100,6 +110,10 @@ impl std::fmt::Display for Value {
             Self::Text(text) => out.write_str(text),
             Self::Number(number) => out.write_str(&write_number(*number)),
             Self::Numbers(numbers) => out.write_str(&written(numbers).join(",")),
+            Self::Range(range) => {
+                let end = |end: f64| if end.is_finite() { write_number(end) } else { OPEN_END.to_owned() };
+                out.write_str(&range.ends().map(end).join(","))
+            }
             Self::Family(family, numbers) => out.write_str(&family.written(&written(numbers))),
         }
     }
@@ -182,11 +196,24 @@ impl Setting {
             Kind::Word => Err(msg!("expect.one-of", self.words().collect::<Vec<_>>().join(", "))),
             Kind::Number(quantity) => quantity.read(text).map(Value::Number).ok_or_else(|| quantity.expectation()),
             Kind::Numbers(quantity, most) => read_numbers(quantity, most, text),
+            Kind::Range => read_range(text).map(Value::Range).ok_or_else(|| msg!("expect.range")),
             Kind::Family(families) => Family::read(families, &plain),
             Kind::Estimators | Kind::Text => Ok(Value::Text(text.trim().to_owned())),
             Kind::Name => Ok(Value::Text(text.to_owned())),
         };
         value.map_err(|expected| self.refuse(text, expected))
+    }
+
+    /// The change that puts a `knob` of this setting at (x, y). `None` where that would not be valid.
+    pub fn dragged(&self, knob: &Knob, x: f64, y: f64) -> Option<Change> {
+        let Value::Family(family, mut numbers) = self.read(&knob.setting.value).ok()? else { return None };
+        for (lever, coordinate) in [knob.across.zip(Some(x)), knob.up.zip(Some(y))].into_iter().flatten() {
+            let quantity = family.parameters[lever.place];
+            let value = quantity.limits.clamp(lever.value(coordinate));
+            numbers[lever.place] = if quantity.log { rounded(value, 3) } else { value };
+        }
+        let text = Value::Family(family, numbers).to_string();
+        self.read(&text).is_ok().then(|| self.written_as(text))
     }
 
     /// In its usual spelling, or as it is if it is not valid.
@@ -198,6 +225,14 @@ impl Setting {
         let start: String = text.trim().chars().take(40).collect();
         note!("bad-setting", self.name(), start, expected).resetting(self)
     }
+}
+
+fn read_range(text: &str) -> Option<Interval> {
+    let end = |text: &str, open: f64| {
+        if text.is_empty() || typed::is_word(text, OPEN_END) { Some(open) } else { Quantity::real(0.0, 1.0).read(text) }
+    };
+    let [low, high] = &typed::split_list(text)[..] else { return None };
+    Some(Interval::new(end(low, f64::NEG_INFINITY)?, end(high, f64::INFINITY)?)).filter(|range| range.width() >= 0.0)
 }
 
 fn read_numbers(quantity: Quantity, most: usize, text: &str) -> Result<Value, Message> {

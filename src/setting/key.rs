@@ -1,6 +1,7 @@
 //! A setting together with the type of its value.
 
 use super::{Control, Group, Kind, Parametric, Quantity, Scope, Setting, Settings, Unit, Value, Words};
+use crate::stats::interval::Interval;
 use crate::text::Change;
 
 const AUTO: &str = "auto";
@@ -160,12 +161,34 @@ impl Key<usize> {
 }
 
 impl Key<Option<f64>> {
+    /// A number that is typed, or left empty.
+    pub const fn optional(key: &'static str, quantity: Quantity) -> Self {
+        Self {
+            setting: Setting {
+                is_factor: false,
+                ..unset_by_default(key, "", Kind::Number(quantity), Control::TextBox)
+            },
+            read: Value::number,
+            write: |number| number.map_or(Value::Word(""), Value::Number),
+        }
+    }
+
     /// A number that the lab works out unless it is given.
     pub const fn automatic(key: &'static str, quantity: Quantity) -> Self {
         Self {
             setting: unset_by_default(key, AUTO, Kind::Number(quantity), Control::Slider),
             read: Value::number,
             write: |number| number.map_or(Value::Word(AUTO), Value::Number),
+        }
+    }
+}
+
+impl Key<Option<Interval>> {
+    pub const fn range(key: &'static str) -> Self {
+        Self {
+            setting: unset_by_default(key, "", Kind::Range, Control::Range),
+            read: |value| if let Value::Range(range) = value { Some(*range) } else { None },
+            write: |range| range.map_or(Value::Word(""), Value::Range),
         }
     }
 }

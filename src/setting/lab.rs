@@ -13,6 +13,8 @@ pub struct Lab {
     pub id: &'static str,
     /// The scene that the lab's tab opens on.
     pub opening: &'static str,
+    /// What it changes to when an example or the user's data replace generated ones.
+    pub on_given_data: &'static str,
     pub roles: Roles,
     /// Besides those of its estimators.
     pub settings: &'static [&'static [&'static Setting]],
@@ -20,7 +22,7 @@ pub struct Lab {
     pub estimators: &'static [&'static Estimator],
     /// What a study tabulates unless told otherwise. It charts the first.
     pub measures: &'static [Measure],
-    pub other_measures: &'static [Measure],
+    pub other_measures: &'static [&'static [Measure]],
     /// The ids of the figures that show all the groups together. The others show one group.
     pub compared: &'static [&'static str],
     /// Whether its reports give a posterior, of which two groups have a difference.
@@ -76,7 +78,7 @@ impl Lab {
     }
 
     pub fn all_measures(&self) -> impl Iterator<Item = Measure> + use<> {
-        self.measures.iter().chain(self.other_measures).copied()
+        self.measures.iter().chain(self.other_measures.iter().copied().flatten()).copied()
     }
 }
 

@@ -14,6 +14,9 @@ pub enum Parameter {
     Sigma,
     /// The intercept is the 0th.
     Coefficient(usize),
+    /// Of the range that the scene asks about.
+    Probability,
+    Quantile,
 }
 
 words! {
@@ -61,6 +64,8 @@ impl Parameter {
         match text {
             "mu" => Some(Self::Mu),
             "sigma" => Some(Self::Sigma),
+            "probability" => Some(Self::Probability),
+            "quantile" => Some(Self::Quantile),
             _ => text.strip_prefix('b')?.parse().ok().map(Self::Coefficient),
         }
     }
@@ -139,6 +144,8 @@ impl fmt::Display for Parameter {
         match self {
             Self::Mu => out.write_str("mu"),
             Self::Sigma => out.write_str("sigma"),
+            Self::Probability => out.write_str("probability"),
+            Self::Quantile => out.write_str("quantile"),
             Self::Coefficient(index) => write!(out, "b{index}"),
         }
     }

@@ -14,7 +14,7 @@ mod typed;
 mod words;
 
 pub use checked::Settings;
-pub use description::{Control, Group, Kind, Scope, Setting, Value};
+pub use description::{Control, Group, Kind, OPEN_END, Scope, Setting, Value};
 pub use family::{Family, Parametric};
 pub use key::{Key, Tuned};
 pub use lab::{Estimator, Export, Lab, Preset, Roles, SHOW};

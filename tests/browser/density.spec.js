@@ -2,6 +2,14 @@ import { COLOURS, expect, test } from "./lab.js";
 
 const HEIGHTS = "height\r\n" + [161, 164.5, 165, 167, 168.5, 169, 170, 176, 178, 179.5, 180, 181, 183, 186].join("\r\n");
 
+async function pasteForTheKernel(lab) {
+  await lab.open();
+  await lab.paste(HEIGHTS);
+  await lab.show("Kernel");
+  await lab.page.getByRole("checkbox", { name: "Log-spline (ours)" }).uncheck();
+  await lab.press("1");
+}
+
 test("opens on a finished picture", async ({ lab }) => {
   await lab.open();
   for (const figure of ["density", "derivative"]) {
@@ -13,8 +21,7 @@ test("opens on a finished picture", async ({ lab }) => {
 });
 
 test("a pasted column follows the slider while it is dragged, on axes that hold still", async ({ lab }) => {
-  await lab.open();
-  await lab.paste(HEIGHTS);
+  await pasteForTheKernel(lab);
   await lab.type("kernel.bw", "2");
   const { values, curves } = await lab.results();
   expect(values["data.n"]).toBe(14);
@@ -30,8 +37,7 @@ test("a pasted column follows the slider while it is dragged, on axes that hold 
 });
 
 test("reload keeps the data and the settings, and Back undoes a step", async ({ lab, page }) => {
-  await lab.open();
-  await lab.paste(HEIGHTS);
+  await pasteForTheKernel(lab);
   await lab.type("kernel.bw", "2,5");
   await lab.press("2");
   expect(page.url()).not.toContain("164.5");
@@ -43,8 +49,7 @@ test("reload keeps the data and the settings, and Back undoes a step", async ({ 
 });
 
 test("own data come along to another lab, and settings stay behind", async ({ lab }) => {
-  await lab.open();
-  await lab.paste(HEIGHTS);
+  await pasteForTheKernel(lab);
   await lab.type("kernel.bw", "2");
   await lab.press("Inverse problem");
   expect([lab.key("lower"), lab.key("noise"), (await lab.results()).values["data.n"]]).toEqual(["auto", "0", 14]);
@@ -86,8 +91,7 @@ test("a crashed worker is restarted with a message, and the data survive", async
       return garbles ? post.call(this, new Uint8Array(0)) : post.call(this, message, ...rest);
     };
   });
-  await lab.open();
-  await lab.paste(HEIGHTS);
+  await pasteForTheKernel(lab);
   await page.evaluate(() => (window.garbleNext = true));
   await lab.type("kernel.bw", "3");
   await expect(page.locator(".toast")).toContainText("restarted");

@@ -89,6 +89,7 @@ test("correcting a typo keeps the column and the bandwidth, and leaves one data 
   await lab.open("lab=density");
   await lab.paste(TABLE.replace("58", "580"));
   await choose(lab, "set-x", "weight");
+  await lab.show("Kernel");
   await lab.type("kernel.bw", "2");
   await page.locator("textarea").fill(TABLE);
   await lab.press("Use this text");

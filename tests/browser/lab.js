@@ -65,6 +65,12 @@ export class Lab {
     await this.settled();
   }
 
+  /** Ticks an estimator. */
+  async show(name) {
+    await this.page.getByRole("checkbox", { name, exact: true }).check();
+    await this.settled();
+  }
+
   async openFile(file) {
     await this.button("Your data").click();
     await this.page.locator("input[type=file]").setInputFiles(file);

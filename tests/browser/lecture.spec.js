@@ -60,6 +60,7 @@ test("a link holds the user's data only when asked to, and its QR code is that l
 test("data too long for a link travel in a scene file", async ({ lab, page }) => {
   await lab.open();
   await lab.paste(readFileSync(fixture("cases/data/laplace-5000.csv"), "utf8"));
+  await lab.show("Kernel");
   await lab.type("kernel.bw", "0.2");
   const results = await lab.results();
   await lab.button("Share").click();

@@ -139,6 +139,7 @@ const CAUSED_BY_SETTINGS: &[&str] = &[
     "note.bad-setting.bounds",
     "note.bad-setting.degree",
     "note.bad-setting.log",
+    "note.bad-setting.log-axis",
     "note.bad-setting.needs-truth",
     "note.bad-setting.no-corner",
     "note.bad-setting.prior-scale",

@@ -82,6 +82,11 @@ fn groups() {
 }
 
 #[test]
+fn shapes() {
+    check("shapes");
+}
+
+#[test]
 fn sheet() {
     check("sheet");
 }

@@ -7,7 +7,8 @@ use estimator_lab::estimators::density::sizer::{Slope, slopes};
 use estimator_lab::estimators::density::tree::Tree;
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::law::{Component, Law};
-use estimator_lab::stats::numeric::{area, factorial, linspace, modes};
+use estimator_lab::stats::modes::modes;
+use estimator_lab::stats::numeric::{area, factorial, linspace};
 use estimator_lab::stats::sample::{Sample, sorted};
 use nalgebra::DMatrix;
 
@@ -129,9 +130,11 @@ fn every_law_has_the_derivatives_and_quantiles_of_its_density() {
 
 #[test]
 fn modes_count_only_prominent_interior_peaks() {
-    assert_eq!(modes(&[0.0, 1.0, 0.5, 0.9, 0.0]), 2);
-    assert_eq!(modes(&[0.0, 1.0, 0.88, 0.9, 0.0]), 1);
-    assert_eq!(modes(&[1.0, 0.5, 0.2, f64::NAN, 0.1]), 0);
+    let modes = |y: &[f64]| modes(&linspace(0.0, 4.0, 5), y, 1.0);
+    assert_eq!(modes(&[0.0, 1.0, 0.5, 0.9, 0.0]), [1.0, 3.0]);
+    assert_eq!(modes(&[0.0, 1.0, 0.88, 0.9, 0.0]).len(), 1);
+    assert_eq!(modes(&[0.1, 0.7, 1.0, 0.9, 0.1]), [2.25]);
+    assert_eq!(modes(&[1.0, 0.5, 0.2, f64::NAN, 0.1]), [0.0; 0]);
 }
 
 #[test]
@@ -179,8 +182,8 @@ fn a_bound_costs_the_kernel_no_area_when_a_derivative_is_shown() {
 #[test]
 fn every_example_gets_a_proper_density_from_every_estimator() {
     for example in EXAMPLES {
-        let report = run(&format!("lab=density&data={}&show=kernel,poly,binned", example.id));
-        for estimator in ["kernel", "poly", "binned"] {
+        let report = run(&format!("lab=density&data={}&show=kernel,poly,binned,spline", example.id));
+        for estimator in ["kernel", "poly", "binned", "spline"] {
             assert_near(report.number(&format!("{estimator}.area")), 1.0, 0.1);
         }
         assert!(!report.noticed("below-zero") && !report.noticed("gaps"), "{}", example.id);
@@ -189,8 +192,8 @@ fn every_example_gets_a_proper_density_from_every_estimator() {
 
 #[test]
 fn a_far_outlier_leaves_every_area_alone() {
-    let report = paste("lab=density&show=kernel,poly,binned", &column(&samples()[2]));
-    for estimator in ["kernel", "poly", "binned"] {
+    let report = paste("lab=density&show=kernel,poly,binned,spline,histogram", &column(&samples()[2]));
+    for estimator in ["kernel", "poly", "binned", "spline", "histogram"] {
         assert_near(report.number(&format!("{estimator}.area")), 1.0, 0.02);
     }
     assert!(report.noticed("out-of-view"));

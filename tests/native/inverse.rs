@@ -2,7 +2,7 @@ use estimator_lab::estimators::inverse::cells::project;
 use estimator_lab::estimators::inverse::svd::Svd;
 use estimator_lab::labs::LABS;
 use estimator_lab::stats::law::Law;
-use estimator_lab::stats::numeric::peaks;
+use estimator_lab::stats::modes::peaks;
 use estimator_lab::stats::vector::dot;
 use nalgebra::DMatrix;
 

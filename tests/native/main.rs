@@ -1,6 +1,7 @@
 //! Everything that can be tested without a browser. One program, so the library is linked once.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod answers;
 mod awkward;
 mod calibration;
 mod cases;
@@ -23,6 +24,7 @@ mod reader_properties;
 mod scenes;
 mod scheduler;
 mod sheet;
+mod spline;
 mod structure;
 mod studies;
 mod support;

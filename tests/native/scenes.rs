@@ -88,7 +88,7 @@ fn own_data_come_along_with_their_reading_and_the_columns_of_like_labs() {
     let places = visited(&[&laplace, &format!("lab=quantile&{DATA}&y=h&x=w")]);
     assert_scene(&places.in_lab(&laplace::LAB, &here, |_| true), &laplace);
     let density = places.in_lab(&density::LAB, &here, |_| true);
-    assert_scene(&density, &format!("{}&{DATA}&x=h", density::LAB.opening));
+    assert_scene(&density, &format!("lab=density&law=bimodal(3,0.6,0.4)&show=spline&{DATA}&x=h"));
 
     let places = visited(&[&laplace, &format!("lab=density&{DATA}&x=w")]);
     assert_scene(&places.in_lab(&laplace::LAB, &here, |_| true), &format!("lab=laplace&{DATA}&x=w"));
@@ -197,4 +197,14 @@ fn settings_are_read_as_people_type_them() {
     let sweep = |values: &str| run(&format!("study=true&study.reps=2&study.sweep=kernel.bw&study.values={values}"));
     assert_eq!(sweep("Plug-in，0.5").number("kernel.bw@Plug-in"), sweep("plugin").number("kernel.bw@plugin"));
     assert_eq!(run("n=1,000").code(), "bad-setting");
+}
+
+#[test]
+fn given_data_open_on_the_spline_and_generated_ones_on_the_papers_comparison() {
+    let shown = |scene: &Scene| ["show", "deriv"].map(|key| scene.text(key).unwrap_or_default().to_owned());
+    let opening = Scene::opening(LABS[0]);
+    let own = opening.on_source(Source::Own).naming_data("a");
+    assert_eq!(shown(&own), ["spline", ""]);
+    assert_eq!(shown(&own.on_source(Source::Generated)), shown(&opening));
+    assert_eq!(shown(&Scene::parse("data=nile&show=binned").on_source(Source::Own)), ["binned", ""]);
 }

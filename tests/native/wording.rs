@@ -104,7 +104,7 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
     for link in steps()
         .map(|step| step.link.as_str())
         .chain(LABS.map(|lab| lab.opening))
-        .chain(["lab=inverse&data=nile&show=bregman,tikhonov,kernel"])
+        .chain(["lab=inverse&data=nile&show=bregman,tikhonov,kernel", "show=spline,histogram&between=0,1&p=0.5"])
     {
         let scene = Scene::parse(&format!("{link}&study.reps=3"));
         let report = run(&scene.link());

@@ -2,6 +2,7 @@
 
 use super::keys::DERIVATIVE_FIGURE;
 use super::side_figures::SideFigures;
+use super::smoother::Fitted;
 use super::smoother::Smoother;
 use super::target::Target;
 use crate::estimators::density::bandwidth::Rule;
@@ -33,7 +34,7 @@ struct BinnedFit {
     binned: Binned,
 }
 
-pub async fn fit(cx: &Context, target: Target) -> Outcome<Box<dyn Smoother + '_>> {
+pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
     let order = target.order;
     let degree = cx.get(&DEGREE).unwrap_or(order + 1);
     if degree < order {
@@ -46,7 +47,7 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Box<dyn Smoother + '_>
     Ok(Box::new(BinnedFit { target, degree, h, is_by_rule: given.is_none(), binned }))
 }
 
-impl Smoother for BinnedFit {
+impl Smoother<'_> for BinnedFit {
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
         points.iter().map(|&x| self.binned.estimate(self.target.data.sample(), order, x)).collect()
     }

@@ -4,13 +4,14 @@ use super::keys::DERIVATIVE_FIGURE;
 use super::panel::{FittedCurve, Panel, PlottedBand};
 use super::summary::Summary;
 use super::target::Target;
-use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape, Size};
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Size};
+use crate::fitting::answers::{Answers, BETWEEN};
 use crate::fitting::{Context, Gallery, Overlay, Probe};
-use crate::msg;
 use crate::plots::density::{Backdrop, fit_with_truth, over_variable};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
 use crate::text::Outcome;
+use crate::{msg, plots};
 
 pub const DENSITY_FIGURE: &str = "density";
 
@@ -19,11 +20,17 @@ pub fn add<'a>(
     cx: &'a Context,
     target: &'a Target,
     panels: &'a [Panel],
+    answers: &'a [Answers],
     backdrop: Backdrop,
-    view: Interval,
+    view: Scale,
 ) {
     gallery.add(DENSITY_FIGURE, move |blank| {
-        with_curves(backdrop.draw(cx, blank).sized(Size::Main), cx, target, &panels[0])
+        let mut figure = with_curves(backdrop.draw(cx, blank).sized(Size::Main), cx, target, &panels[0]);
+        let curve_of = |first: &Answers| panels[0].curves.iter().find(|curve| curve.fit.series == first.series);
+        if let Some((first, curve)) = answers.first().and_then(|first| Some((first, curve_of(first)?))) {
+            plots::answers::add(&mut figure, cx, first, &curve.x, &curve.y());
+        }
+        figure.dragging(BETWEEN.key)
     });
     if let Some(panel) = panels.get(1) {
         gallery.add(DERIVATIVE_FIGURE, move |blank| {
@@ -32,7 +39,7 @@ pub fn add<'a>(
     }
 }
 
-pub fn derivative(blank: Figure, cx: &Context, order: usize, view: Interval) -> Figure {
+pub fn derivative(blank: Figure, cx: &Context, order: usize, view: Scale) -> Figure {
     let mut figure = over_variable(blank, &cx.data, view).of(msg!(format!("order.{order}"))).sized(Size::Beneath);
     figure.y.label = msg!(format!("axis.derivative.{order}"));
     figure.y.name = format!("derivative{order}.y");
@@ -42,11 +49,14 @@ pub fn derivative(blank: Figure, cx: &Context, order: usize, view: Interval) -> 
 
 fn with_curves(mut figure: Figure, cx: &Context, target: &Target, panel: &Panel) -> Figure {
     for curve in &panel.curves {
-        figure.add(Mark::line(&curve.x, &curve.y(), curve.fit.estimator.pen).named(curve.fit.series.name()));
+        figure.add(Mark::line(&curve.x, &curve.y(), curve.fit.pen).named(curve.fit.series.name()));
     }
     fit_with_truth(&mut figure, cx.data.law(), panel.order);
     for curve in &panel.curves {
         if panel.order == 0 {
+            if curve.fit.smoother.is_histogram() {
+                figure.add(Mark::area(&curve.x, &curve.y(), curve.fit.pen));
+            }
             figure.marks.extend(negative_part(curve, target.support));
         } else {
             figure.marks.extend(curve.fit.smoother.forced_stretches().into_iter().map(forced));
@@ -62,7 +72,7 @@ fn with_curves(mut figure: Figure, cx: &Context, target: &Target, panel: &Panel)
             let label =
                 msg!(if band.is_uniform { "series.simultaneous" } else { "series.pointwise" }, 100.0 * band.level);
             make_room(&mut figure, limits);
-            figure.add(Mark::band(x, limits, curve.fit.estimator.pen).named(label));
+            figure.add(Mark::band(x, limits, curve.fit.pen).named(label));
         }
     }
     figure.with_probe()
@@ -94,6 +104,6 @@ fn make_room(figure: &mut Figure, limits: &[Interval]) {
 pub async fn probe(cx: &Context, probe: &Probe) -> Outcome<Vec<Overlay>> {
     let summary = Summary::new(cx).await?;
     let order = if probe.figure == DENSITY_FIGURE { 0 } else { summary.target.order };
-    let marks = summary.fits.iter().flat_map(|fit| fit.smoother.anatomy(order, probe.x, fit.estimator.pen));
+    let marks = summary.fits.iter().flat_map(|fit| fit.smoother.anatomy(order, probe.x, fit.pen));
     Ok(vec![Overlay::new(&probe.figure, marks.collect())])
 }

@@ -1,12 +1,12 @@
 //! A large sample takes a while to sort. Meanwhile, a binned Gaussian estimate is something to look at.
 
 use super::figures::{self, DENSITY_FIGURE};
-use super::kernel::{self, KERNEL_BANDWIDTH, SHAPE};
-use super::keys::{DERIVATIVE, DERIVATIVE_FIGURE};
+use super::kernel::{self, KERNEL_BANDWIDTH, KernelScale, SCALE, SHAPE};
+use super::keys::{DERIVATIVE, DERIVATIVE_FIGURE, LOG_AXIS};
 use super::panel::GRID;
 use super::target::declared_bounds;
 use crate::estimators::density::kernel::{Shape, gaussian_preview};
-use crate::figure::{Figure, Mark, Pen, Size};
+use crate::figure::{Figure, Mark, Pen, Scale, Size};
 use crate::fitting::Context;
 use crate::plots::density::{fit_with_truth, natural_view, over_variable};
 use crate::report::{Completeness, Report};
@@ -19,11 +19,13 @@ const LEAST_VALUES: usize = 200_000;
 const FEW: usize = 2000;
 
 /// `None` where it is not needed, or would not resemble the final picture.
-pub fn report(cx: &Context, chosen_view: Option<Interval>, so_far: &Report) -> Option<Report> {
+pub fn report(cx: &Context, chosen_view: Option<Scale>, so_far: &Report) -> Option<Report> {
     let values = cx.data.values();
     let is_plain = cx.data.frame.weight.is_none()
         && cx.settings.shows(&kernel::ESTIMATOR)
         && cx.get(&SHAPE) == Shape::Gaussian
+        && cx.get(&SCALE) == KernelScale::Linear
+        && !cx.get(&LOG_AXIS)
         && declared_bounds(cx) == Interval::UNBOUNDED;
     if !cx.pace.is_live() || !is_plain || values.len() < LEAST_VALUES || cx.data.is_sorted_yet() {
         return None;
@@ -33,7 +35,7 @@ pub fn report(cx: &Context, chosen_view: Option<Interval>, so_far: &Report) -> O
     let order = cx.get(&DERIVATIVE).order();
     let shrink = (FEW as f64 / values.len() as f64).powf(1.0 / (2 * order + 5) as f64);
     let h = cx.get(&KERNEL_BANDWIDTH).given().unwrap_or_else(|| shrink * few.plugin_bandwidth(order));
-    let view = chosen_view.unwrap_or_else(|| natural_view(&few));
+    let view = chosen_view.unwrap_or_else(|| Scale::or_unit(natural_view(&few), false));
     let grid = view.points(GRID);
     let curve = gaussian_preview(values, h, &grid)?;
 

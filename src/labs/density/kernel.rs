@@ -1,23 +1,30 @@
 //! The kernel estimate in the density lab.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::bands::{self, BandKind};
 use super::error::{ErrorGrid, Tradeoff};
-use super::keys::{DERIVATIVE_FIGURE, LOWER};
+use super::kernel_script;
+use super::keys::DERIVATIVE_FIGURE;
 use super::side_figures::SideFigures;
-use super::smoother::Smoother;
+use super::smoother::Fitted;
+use super::smoother::{Band, Smoother};
 use super::target::Target;
+use crate::estimators::density::band::{MaximumSimulator, Terms, coarsen};
 use crate::estimators::density::bandwidth::{Choice, Rule};
 use crate::estimators::density::kernel::{Kernel, Shape};
 use crate::estimators::density::poly::Estimate;
+use crate::estimators::density::tree::Tree;
 use crate::figure::{self, Mark, Pen};
+use crate::fitting::laws::CONFIDENCE;
 use crate::fitting::plugin::BANDWIDTH;
 use crate::fitting::{Context, Dataset, Work};
-use crate::report::Report;
-use crate::script::r_number;
-use crate::setting::{Estimator, Key, Tuned, Words};
+use crate::report::{Report, Variant};
+use crate::setting::{Estimator, Key, Scope, Tuned, Words};
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{area, linspace, logspace, thin};
+use crate::stats::normal;
+use crate::stats::numeric::{logspace, thin, through_log};
 use crate::text::Outcome;
 use crate::{msg, note, words};
 
@@ -30,29 +37,75 @@ words!(impl Shape {
     Triweight = "triweight",
 });
 
+words! {
+    pub enum KernelScale {
+        Linear = "linear",
+        Log = "log",
+    }
+}
+
 pub static KERNEL_BANDWIDTH: Key<Tuned<Rule>> = Key::tuned("kernel.bw", BANDWIDTH).watched_on(DERIVATIVE_FIGURE);
 pub static SHAPE: Key<Shape> = Key::choice("kernel.shape").folded();
 static REFLECT: Key<Option<bool>> = Key::automatic_choice("kernel.reflect").folded();
 
+pub static SCALE: Key<KernelScale> = Key::choice("kernel.scale").folded().following(Scope::Values);
+static BAND: Key<BandKind> = Key::choice("kernel.band").folded();
+static LEVEL: Key<f64> =
+    Key::number("kernel.level", "0.95", CONFIDENCE).folded().when(|settings| settings.get(&BAND) != BandKind::None);
+static COMPARE: Key<bool> = Key::flag("kernel.compare", false).folded();
+
 pub static ESTIMATOR: Estimator = Estimator {
     id: "kernel",
     pen: Pen::series(0),
-    settings: &[&KERNEL_BANDWIDTH.setting, &SHAPE.setting, &REFLECT.setting],
+    settings: &[
+        &KERNEL_BANDWIDTH.setting,
+        &COMPARE.setting,
+        &BAND.setting,
+        &LEVEL.setting,
+        &SHAPE.setting,
+        &SCALE.setting,
+        &REFLECT.setting,
+    ],
 };
 
+#[derive(Clone)]
 struct KernelFit<'a> {
     cx: &'a Context,
+    /// On the scale that is smoothed, as is the kernel.
     target: Target,
+    scale: KernelScale,
     kernel: Kernel,
     rule: Option<Rule>,
+    /// Whether it is only shown beside the chosen bandwidth.
+    is_rival: bool,
+    coarse: OnceCell<Rc<Tree>>,
+}
+
+impl KernelScale {
+    fn forward(self, x: f64) -> f64 {
+        if self == Self::Log { x.max(0.0).ln() } else { x }
+    }
+
+    fn backward(self, t: f64) -> f64 {
+        if self == Self::Log { t.exp() } else { t }
+    }
+
+    /// A derivative in x, from one on this scale.
+    fn mapped_back(self, order: usize, x: f64, smoothed: impl Fn(usize, f64) -> f64) -> f64 {
+        if self == Self::Log { through_log(order, x, smoothed) } else { smoothed(order, x) }
+    }
 }
 
 /// The two textbook formulas take the whole sample, so that they can be checked by hand or against R.
 fn data_for<'d>(rule: Rule, cx: &'d Context, target: &'d Target) -> &'d Dataset {
-    if matches!(rule, Rule::Normal | Rule::Silverman) { &cx.data } else { &target.data }
+    let is_textbook = matches!(rule, Rule::Normal | Rule::Silverman) && cx.get(&SCALE) == KernelScale::Linear;
+    if is_textbook { &cx.data } else { &target.data }
 }
 
-pub async fn fit(cx: &Context, target: Target) -> Outcome<Box<dyn Smoother + '_>> {
+pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
+    let scale = cx.get(&SCALE);
+    let not_positive = || note!("bad-setting.log", target.data.sample().min()).resetting(&SCALE);
+    let target = if scale == KernelScale::Log { target.logarithmic().ok_or_else(not_positive)? } else { target };
     let Target { order, bounds, .. } = target;
     let shape = cx.get(&SHAPE);
     if order > shape.highest_derivative() {
@@ -69,19 +122,64 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Box<dyn Smoother + '_>
     if reflect && h > widest {
         return Err(note!("bad-setting.reflect", widest).resetting(&KERNEL_BANDWIDTH));
     }
-    Ok(Box::new(KernelFit { cx, target, kernel: Kernel { shape, h, bounds, reflect }, rule: tuning.rule() }))
+    let kernel = Kernel { shape, h, bounds, reflect };
+    Ok(Box::new(KernelFit { cx, target, scale, kernel, rule: tuning.rule(), is_rival: false, coarse: OnceCell::new() }))
 }
 
-impl Smoother for KernelFit<'_> {
+impl<'a> Smoother<'a> for KernelFit<'a> {
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
-        let curve = self.kernel.curve(self.target.data.tree(), order, points);
-        curve.into_iter().map(|value| Estimate { value, ..Estimate::GAP }).collect()
+        let error = |x: f64| if self.band_kind() == BandKind::None { f64::NAN } else { self.standard_error(order, x) };
+        self.curve(order, points).into_iter().zip(points).map(|(value, &x)| Estimate { value, se: error(x) }).collect()
+    }
+
+    fn curve(&self, order: usize, points: &[f64]) -> Vec<f64> {
+        let smoothed = |order: usize, points: &[f64]| self.kernel.curve(self.target.data.tree(), order, points);
+        match self.scale {
+            KernelScale::Linear => smoothed(order, points),
+            KernelScale::Log => {
+                points.iter().map(|&x| through_log(order, x, |order, t| smoothed(order, &[t])[0])).collect()
+            }
+        }
     }
 
     fn integration_grids(&self) -> Vec<Vec<f64>> {
         let Kernel { shape, h, bounds, .. } = self.kernel;
         let spacing = h / if shape == Shape::Gaussian { 4.0 } else { 12.0 };
-        self.target.grids_near_data(1.001 * h * shape.reach().min(5.5), bounds, spacing)
+        let grids = self.target.grids_near_data(1.001 * h * shape.reach().min(5.5), bounds, spacing);
+        grids.into_iter().map(|grid| grid.into_iter().map(|t| self.scale.backward(t)).collect()).collect()
+    }
+
+    fn rivals(&self) -> Vec<(Variant, Fitted<'a>)> {
+        let rival = |(&rule, series): (&Rule, usize)| {
+            let h =
+                data_for(rule, self.cx, &self.target).rule_choice(rule, self.target.order).bandwidth(self.kernel.shape);
+            let fit = Self { kernel: Kernel { h, ..self.kernel }, rule: Some(rule), is_rival: true, ..self.clone() };
+            (
+                Variant::Rule { word: rule.word().to_owned(), pen: Pen::series(series).width(1.6) },
+                Box::new(fit) as Fitted,
+            )
+        };
+        let is_wanted = |(rule, _): &(&Rule, usize)| self.cx.get(&COMPARE) && Some(**rule) != self.rule;
+        Rule::ALL.iter().zip(7..).filter(is_wanted).map(rival).collect()
+    }
+
+    /// It covers the density as the kernel smooths it, which is the estimate's own expectation.
+    fn band(&self, order: usize) -> Work<'_, Option<Band<'_>>> {
+        let level = self.cx.get(&LEVEL);
+        Box::pin(async move {
+            let critical = match self.band_kind() {
+                BandKind::None => return Ok(None),
+                BandKind::Pointwise => normal::critical(level),
+                BandKind::Uniform => self.uniform_critical(order, level).await,
+            };
+            let at =
+                move |x: f64| Interval::around(self.curve(order, &[x])[0], critical * self.standard_error(order, x));
+            Ok(Some(Band { level, is_uniform: self.has_slow_band(), at: Box::new(at) }))
+        })
+    }
+
+    fn has_slow_band(&self) -> bool {
+        self.band_kind() == BandKind::Uniform
     }
 
     fn bandwidth(&self) -> Option<f64> {
@@ -89,7 +187,7 @@ impl Smoother for KernelFit<'_> {
     }
 
     fn kernel_sd(&self) -> Option<f64> {
-        Some(self.kernel.h * self.kernel.shape.variance().sqrt())
+        (self.scale == KernelScale::Linear).then(|| self.kernel.h * self.kernel.shape.variance().sqrt())
     }
 
     /// A mirror image cancels an odd derivative at the bound.
@@ -98,7 +196,9 @@ impl Smoother for KernelFit<'_> {
         let width = 2.0 * h * shape.variance().sqrt();
         let stretches =
             [Interval::new(bounds.low, bounds.low + width), Interval::new(bounds.high - width, bounds.high)];
-        stretches.into_iter().filter(|stretch| reflect && stretch.is_finite()).collect()
+        let in_x =
+            |stretch: Interval| Interval::new(self.scale.backward(stretch.low), self.scale.backward(stretch.high));
+        stretches.into_iter().filter(|stretch| reflect && stretch.is_finite()).map(in_x).collect()
     }
 
     fn annotate(&self, report: &mut Report) {
@@ -107,12 +207,8 @@ impl Smoother for KernelFit<'_> {
             let choice = data_for(rule, self.cx, &self.target).rule_choice(rule, self.target.order);
             self.target.mention_ties(&choice, self.kernel.shape, report);
         }
-        let share = self.share_below_zero();
-        if share > 0.01 {
-            report.notice(
-                note!("below-zero", (100.0 * share).round())
-                    .offer(msg!("fix.lower-zero"), [LOWER.to(Tuned::Given(0.0))]),
-            );
+        if self.band_kind() != BandKind::None {
+            report.notice(note!("smoothed-target"));
         }
     }
 
@@ -132,33 +228,40 @@ impl Smoother for KernelFit<'_> {
         let shape = self.kernel.shape;
         // Silverman's rule minimises nothing, and nor does a typed number.
         let rule = self.rule.filter(|&rule| rule != Rule::Silverman).unwrap_or(Rule::Plugin);
-        figures.tradeoff(&KERNEL_BANDWIDTH, shape, |grid| self.asymptotic_tradeoff(grid));
-        figures.criterion(&KERNEL_BANDWIDTH, (shape, rule), move || {
+        if self.scale == KernelScale::Linear {
+            figures.tradeoff(&KERNEL_BANDWIDTH, shape, |grid| self.asymptotic_tradeoff(grid));
+        }
+        figures.criterion(&KERNEL_BANDWIDTH, (shape, rule, self.scale), move || {
             data_for(rule, self.cx, &self.target).rule_choice(rule, self.target.order).criterion(shape)
         });
     }
 
     /// The kernels of the observations near x. In a large sample each is too flat to see, so a few stand for all.
     fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
+        if self.is_rival {
+            return Vec::new();
+        }
         let data = &self.target.data;
         let reach = self.kernel.h * self.kernel.shape.reach().min(3.0);
         let sample = data.sample();
-        let near = sample.places(Interval::around(x, reach));
+        let near = sample.places(Interval::around(self.scale.forward(x), reach));
         let size = near.len().div_ceil(14).max(1);
+        let in_x = |points: &[f64]| points.iter().map(|&t| self.scale.backward(t)).collect::<Vec<_>>();
         let mut marks = Vec::new();
         for group in near.clone().step_by(size).map(|start| start..near.end.min(start + size)) {
             let centre = sample.sorted[group.start + group.len() / 2];
             let share = sample.weights.within(&group) / data.total();
-            let height = |t: f64| share * self.kernel.contribution(order, centre, t);
-            marks.push(Mark::function(&Interval::around(centre, 1.01 * reach).points(61), height, pen.faint(0.7)));
+            let height = |t: f64| share * self.term(order, centre, t);
+            let points = in_x(&Interval::around(centre, 1.01 * reach).points(61));
+            marks.push(Mark::function(&points, height, pen.faint(0.7)));
             marks.push(Mark::points(&[x], &[height(x)], pen.width(2.2)));
         }
-        marks.push(Mark::new(figure::Shape::Rug(thin(&sample.sorted[near], 200)), pen.faint(1.0)));
+        marks.push(Mark::new(figure::Shape::Rug(in_x(&thin(&sample.sorted[near], 200))), pen.faint(1.0)));
         marks
     }
 
     fn r_code(&self, _: &[f64]) -> Option<String> {
-        let Kernel { shape, h, .. } = self.kernel;
+        let shape = self.kernel.shape;
         let comparison = match self.rule.filter(|_| shape == Shape::Gaussian && self.cx.data.frame.weight.is_none()) {
             Some(Rule::Plugin) if self.target.order == 0 => "  # compare ks::hpi(x)",
             Some(Rule::Plugin) => {
@@ -167,17 +270,18 @@ impl Smoother for KernelFit<'_> {
             Some(Rule::Silverman) => "  # compare bw.nrd0(x)",
             _ => "",
         };
-        Some(format!(
-            "h <- {}{comparison}\nmirrored <- {}\neach <- rep_len(weight, length(mirrored))\n{}",
-            r_number(h),
-            r_mirrors(self.kernel),
-            r_sum(shape)
-        ))
+        Some(match self.scale {
+            KernelScale::Linear => kernel_script::code(self.kernel, comparison),
+            KernelScale::Log => kernel_script::mapped_back(&kernel_script::code(self.kernel, "")),
+        })
     }
 }
 
 impl KernelFit<'_> {
     fn describe_slider(&self, cross_validated: Option<Rc<Choice>>, report: &mut Report) {
+        if self.is_rival {
+            return;
+        }
         let Target { data, order, .. } = &self.target;
         let hint = report.hint(&KERNEL_BANDWIDTH).measured_in(data.bandwidth_units()).resolved_to(self.kernel.h);
         for &rule in Rule::ALL {
@@ -189,15 +293,40 @@ impl KernelFit<'_> {
         }
     }
 
-    /// Of the estimate, for data that are never negative.
-    fn share_below_zero(&self) -> f64 {
-        let Kernel { shape, h, bounds, .. } = self.kernel;
-        let reach = shape.reach() * h;
-        if bounds.low >= 0.0 || !(0.0..reach).contains(&self.target.data.sample().min()) {
-            return 0.0;
+    fn band_kind(&self) -> BandKind {
+        if self.is_rival { BandKind::None } else { self.cx.get(&BAND) }
+    }
+
+    fn coarse(&self) -> &Tree {
+        self.coarse.get_or_init(|| Rc::new(coarsen(self.target.data.tree(), self.kernel.h)))
+    }
+
+    /// What an observation at `value`, on the kernel's scale, adds to n times the estimate at x.
+    fn term(&self, order: usize, value: f64, x: f64) -> f64 {
+        self.scale.mapped_back(order, x, |order, t| self.kernel.contribution(order, value, t))
+    }
+
+    fn terms(&self, order: usize, x: f64) -> Terms {
+        let coarse = self.coarse();
+        let near = coarse.within(self.scale.forward(x), self.kernel.h * self.kernel.shape.reach().min(5.0));
+        Terms {
+            first: near.start,
+            terms: coarse.values[near].iter().map(|&value| self.term(order, value, x)).collect(),
         }
-        let below = linspace((-reach).max(bounds.low), 0.0, 100);
-        area(&below, &self.curve(0, &below))
+    }
+
+    /// The SD of the n terms, over √n.
+    fn standard_error(&self, order: usize, x: f64) -> f64 {
+        let coarse = self.coarse();
+        self.terms(order, x).spread(coarse) / (coarse.total * (coarse.total - 1.0)).sqrt()
+    }
+
+    /// Over the bulk of the data. Beyond them, a few terms would make a poor normal law.
+    async fn uniform_critical(&self, order: usize, level: f64) -> f64 {
+        let coarse = self.coarse();
+        let points = self.target.data.sample().bulk().points(bands::POINTS);
+        let terms = points.into_iter().map(|t| self.terms(order, self.scale.backward(t)));
+        bands::uniform_critical(self.cx, MaximumSimulator::new(coarse, terms), order, level).await
     }
 
     /// The bias is h²μ₂f⁽ʳ⁺²⁾/2, and the variance f·R(K⁽ʳ⁾)/(n·h²ʳ⁺¹).
@@ -218,35 +347,4 @@ impl KernelFit<'_> {
             bandwidths,
         }
     }
-}
-
-fn r_mirrors(Kernel { shape, h, bounds, reflect }: Kernel) -> String {
-    match (reflect && bounds.low.is_finite(), reflect && bounds.high.is_finite()) {
-        (false, false) => "x".to_owned(),
-        (true, false) => "c(x, 2 * lower - x)".to_owned(),
-        (false, true) => "c(x, 2 * upper - x)".to_owned(),
-        (true, true) => {
-            let turns = (shape.reach() * h / bounds.width() / 2.0) as usize + 1;
-            format!("c(outer(c(x, 2 * lower - x), 2 * (upper - lower) * (-{turns}:{turns}), \"+\"))")
-        }
-    }
-}
-
-fn r_sum(shape: Shape) -> String {
-    let power = match shape {
-        Shape::Gaussian => {
-            return "estimate <- function(r) ks::kdde(mirrored, h = h, deriv.order = r, eval.points = at, binned = FALSE,\n  w = each / mean(each))\
-                    $estimate * sum(each) / n"
-                .to_owned();
-        }
-        Shape::Uniform => 0,
-        Shape::Epanechnikov => 1,
-        Shape::Biweight => 2,
-        Shape::Triweight => 3,
-    };
-    format!(
-        "estimate <- function(r) {{\n  k <- quote({} * (1 - u^2)^{power})\n  for (i in seq_len(r)) k <- D(k, \"u\")\n  \
-         sapply(at, function(t) {{ u <- (t - mirrored) / h; sum(each * eval(k) * (abs(u) <= 1)) }}) / (n * h^(r + 1))\n}}",
-        shape.derivative(0, 0.0)
-    )
 }

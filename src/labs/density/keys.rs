@@ -1,6 +1,7 @@
 //! The density lab's settings, besides those of its estimators.
 
 use crate::data::keys::{SIZE, SOURCE, VARIABLE, is_generated};
+use crate::fitting::answers::{BETWEEN, SHARE};
 use crate::fitting::laws::LAW;
 use crate::fitting::ties::MASSES;
 use crate::plots::density::BINS;
@@ -47,6 +48,7 @@ pub static UPPER: Key<Tuned<BoundRule>> =
 /// The user's limits for the x axis, which the curves are drawn over.
 pub static VIEW: Key<Vec<f64>> =
     Key::optional_list("view.x", "", ANY, 2).under(Group::Unlisted).following(Scope::Terms);
+pub static LOG_AXIS: Key<bool> = Key::flag("log-axis", false).folded().following(Scope::Values).never_varying();
 pub static AT: Key<Vec<f64>> = Key::optional_list("at", "", ANY, 5000).under(Group::Unlisted);
 pub static ERROR_RANGE: Key<Vec<f64>> =
     Key::optional_list("error.range", "auto", ANY, 2).folded().when(is_generated).following(Scope::Values);
@@ -62,6 +64,9 @@ pub const ALL: &[&Setting] = &[
     &VARIABLE.setting,
     &SHOWN.setting,
     &DERIVATIVE.setting,
+    &BETWEEN.setting,
+    &SHARE.setting,
+    &LOG_AXIS.setting,
     &LOWER.setting,
     &UPPER.setting,
     &MASSES.setting,

@@ -1,10 +1,13 @@
-//! The density lab: a density and its derivatives by kernel, local polynomial and binned estimates.
+//! The density lab: a density and its derivatives by the paper's estimators, the histogram and our log-spline.
 
+mod bands;
 mod binned;
 mod error;
 mod figures;
 mod first_look;
+mod histogram;
 mod kernel;
+mod kernel_script;
 mod keys;
 mod methods;
 mod panel;
@@ -13,11 +16,12 @@ mod report;
 mod script;
 mod side_figures;
 mod smoother;
+mod spline;
 mod summary;
 mod target;
 mod trial;
 
-use crate::fitting::{Computation, laws, ties};
+use crate::fitting::{Computation, answers, laws, ties};
 use crate::setting::Statistic::{Bandwidth, Coverage, Ise, SquaredBias, Variance};
 use crate::setting::{Export, Lab, Measure::Overall};
 use crate::{data, study};
@@ -25,13 +29,14 @@ use crate::{data, study};
 pub static LAB: Lab = Lab {
     id: "density",
     opening: "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)",
+    on_given_data: "show=spline&deriv=0",
     roles: data::keys::ONE_VARIABLE,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
     presets: &[],
     estimators: methods::ESTIMATORS,
     measures: &[Overall(Ise), Overall(SquaredBias), Overall(Variance), Overall(Bandwidth)],
-    other_measures: &[Overall(Coverage)],
-    compared: &["density", "derivative"],
+    other_measures: &[&[Overall(Coverage)], answers::MEASURES],
+    compared: &["density", "derivative", "cdf"],
     has_posteriors: false,
     exports: &[Export::R],
     presented_sliders: 2,

@@ -1,8 +1,9 @@
 //! The fits' curves of one derivative over the view, as the figures draw them and the results list them.
 
-use super::smoother::{Band, Smoother};
+use super::smoother::Band;
 use super::summary::{Fit, Summary};
 use crate::estimators::density::poly::Estimate;
+use crate::figure::Scale;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::thin;
 use crate::stats::sample::sorted;
@@ -10,13 +11,13 @@ use crate::text::Outcome;
 
 pub const GRID: usize = 512;
 
-pub struct Panel<'s> {
+pub struct Panel<'s, 'a> {
     pub order: usize,
-    pub curves: Vec<FittedCurve<'s>>,
+    pub curves: Vec<FittedCurve<'s, 'a>>,
 }
 
-pub struct FittedCurve<'s> {
-    pub fit: &'s Fit<'s>,
+pub struct FittedCurve<'s, 'a> {
+    pub fit: &'s Fit<'a>,
     pub x: Vec<f64>,
     pub estimates: Vec<Estimate>,
     pub band: Option<PlottedBand<'s>>,
@@ -28,14 +29,14 @@ pub struct PlottedBand<'s> {
     pub limits: Vec<Interval>,
 }
 
-impl<'s> Panel<'s> {
+impl<'s, 'a> Panel<'s, 'a> {
     /// The density, and then the derivative if one is asked for. They have no bands yet.
-    pub fn all(summary: &'s Summary<'s>, view: Interval) -> Vec<Self> {
-        let grids: Vec<Vec<f64>> = summary.fits.iter().map(|fit| plotting_grid(fit.smoother.as_ref(), view)).collect();
+    pub fn all(summary: &'s Summary<'a>, view: Scale) -> Vec<Self> {
+        let grids: Vec<Vec<f64>> = summary.fits.iter().map(|fit| plotting_grid(fit, view)).collect();
         let mut orders = vec![0, summary.target.order];
         orders.dedup();
         let panel = |order: usize| {
-            let curve = |(fit, x): (&'s Fit, &Vec<f64>)| FittedCurve {
+            let curve = |(fit, x): (&'s Fit<'a>, &Vec<f64>)| FittedCurve {
                 fit,
                 x: x.clone(),
                 estimates: fit.smoother.estimates(order, x),
@@ -58,23 +59,23 @@ impl<'s> Panel<'s> {
     }
 }
 
-impl FittedCurve<'_> {
+impl FittedCurve<'_, '_> {
     pub fn y(&self) -> Vec<f64> {
         self.estimates.iter().map(|estimate| estimate.value).collect()
     }
 }
 
 /// The estimator's own points where it has them close enough, and even ones over the rest of the view.
-fn plotting_grid(smoother: &dyn Smoother, view: Interval) -> Vec<f64> {
-    let mut own = smoother.integration_grids().concat();
-    own.retain(|&x| view.contains(x));
-    let spacing = view.width() / if own.is_empty() { 2.0 * GRID as f64 } else { 200.0 };
-    let mut even = view.points((view.width() / spacing) as usize + 1);
+fn plotting_grid(fit: &Fit, view: Scale) -> Vec<f64> {
+    let mut own: Vec<f64> = fit.pieces().iter().flat_map(|piece| &piece.x).copied().collect();
+    own.retain(|&x| view.range().contains(x));
+    let steps = if own.is_empty() { 2 * GRID } else { 200 };
+    let mut even = view.points(steps + 1);
     even.retain(|&x| {
         let next = own.partition_point(|&point| point < x);
-        next == 0 || next == own.len() || own[next] - own[next - 1] > 1.5 * spacing
+        next == 0 || next == own.len() || view.share(own[next]) - view.share(own[next - 1]) > 1.5 / steps as f64
     });
-    let mut grid = sorted(&[even, thin(&own, 6 * GRID), view.ends().to_vec()].concat());
+    let mut grid = sorted(&[even, thin(&own, 6 * GRID), view.range().ends().to_vec()].concat());
     grid.dedup();
     grid
 }

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use super::bands::{self, BandKind};
 use super::keys::DERIVATIVE_FIGURE;
 use super::side_figures::SideFigures;
+use super::smoother::Fitted;
 use super::smoother::{Band, Smoother};
 use super::target::Target;
+use crate::estimators::density::band::{MaximumSimulator, coarsen};
 use crate::estimators::density::bandwidth::Criterion;
 use crate::estimators::density::poly::{Estimate, HIGHEST_DEGREE, Weighting, Window};
-use crate::estimators::density::poly_band::MaximumSimulator;
 use crate::estimators::density::poly_bandwidth::{Design, Search};
 use crate::estimators::density::poly_reach::{Reach, Stretch};
 use crate::figure::{Dash, Mark, Pen, Shape};
@@ -20,7 +22,6 @@ use crate::setting::{Estimator, Key, Quantity, Tuned, Unit, Words};
 use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::numeric::{linspace, logspace, thin};
-use crate::stats::random::Purpose;
 use crate::stats::sample::{Sample, quantile, sorted};
 use crate::text::Outcome;
 use crate::{note, question, words};
@@ -29,14 +30,6 @@ words! {
     enum PolyRule {
         Integrated = "imse",
         ByPoint = "mse",
-    }
-}
-
-words! {
-    enum BandKind {
-        None = "none",
-        Pointwise = "pointwise",
-        Uniform = "uniform",
     }
 }
 
@@ -83,7 +76,7 @@ impl Bandwidth {
     }
 }
 
-pub async fn fit(cx: &Context, target: Target) -> Outcome<Box<dyn Smoother + '_>> {
+pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
     let order = target.order;
     let degree = cx.get(&DEGREE).unwrap_or(order + 2);
     if degree <= order {
@@ -153,15 +146,14 @@ impl PolyFit<'_> {
 
     /// Simulated over the data's own range, so that neither the view nor the points asked for can change it.
     async fn uniform_critical(&self, Design { weighting, degree, order }: Design, level: f64) -> f64 {
-        let points = thin(&self.integration_grids().concat(), 120);
-        let mut simulator =
-            MaximumSimulator::new(self.target.data.tree(), weighting, degree, order, &points, |x| self.window_at(x));
-        let rng = &mut self.cx.streams.fast(Purpose::Band, order);
-        for _ in 0..2000 {
-            simulator.simulate(rng);
-            self.cx.pace.breathe().await;
-        }
-        simulator.critical_value(level)
+        let points = thin(&self.integration_grids().concat(), bands::POINTS);
+        let narrowest = points.iter().filter_map(|&x| self.window_at(x)).fold(f64::INFINITY, f64::min);
+        let coarse = coarsen(self.target.data.tree(), narrowest);
+        let terms = |&x: &f64| {
+            Some(Window::new(&coarse, weighting, x, self.window_at(x)?, degree)?.fit(degree)?.influence(order))
+        };
+        bands::uniform_critical(self.cx, MaximumSimulator::new(&coarse, points.iter().filter_map(terms)), order, level)
+            .await
     }
 
     fn describe_slider(&self, search: Option<Rc<Search>>, report: &mut Report) {
@@ -177,7 +169,7 @@ impl PolyFit<'_> {
     }
 }
 
-impl Smoother for PolyFit<'_> {
+impl Smoother<'_> for PolyFit<'_> {
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
         points.iter().map(|&x| self.estimate(Design { order, ..self.design }, x)).collect()
     }

@@ -1,18 +1,19 @@
 //! The density lab's numbers and notices, in the order in which they are worth waiting for.
 
-use super::keys::{AT, LOWER, UPPER, VIEW};
+use super::keys::{AT, LOG_AXIS, LOWER, UPPER, VIEW};
 use super::panel::{FittedCurve, GRID, Panel};
 use super::summary::{Fit, Summary};
 use super::target::{self, Target};
 use super::{figures, first_look, side_figures};
 use crate::figure::Scale;
-use crate::fitting::{Context, Gallery, ties};
-use crate::plots::density::{Backdrop, natural_view};
+use crate::fitting::{Context, Gallery, answers, ties};
+use crate::plots::density::{Backdrop, logarithmic_view, natural_view};
 use crate::report::{Completeness, Report, SeriesId, Table};
-use crate::setting::{Statistic, Units};
+use crate::setting::{Statistic, Tuned, Units};
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{area, modes_of_pieces};
-use crate::text::{Arg, Outcome};
+use crate::stats::modes::{height, modes};
+use crate::stats::numeric::area;
+use crate::text::{Arg, Note, Outcome};
 use crate::{msg, note};
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
@@ -20,11 +21,14 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
         cx.pace.publish(&first).await;
     }
     ties::warn(cx, report);
+    let on_log_axis = |notice: Note| notice.offer(msg!("fix.log-axis"), [LOG_AXIS.to(true)]);
+    report.notices.extend(ties::long_tail(cx).filter(|_| !cx.get(&LOG_AXIS)).map(on_log_axis));
     describe_bounds(cx, report);
     let summary = Summary::new(cx).await?;
-    let view = chosen_view(cx).unwrap_or_else(|| usual_view(&summary.target));
-    mention_unseen(cx, view, report);
+    let view = chosen_view(cx).map_or_else(|| usual_view(cx, &summary.target), Ok)?;
+    mention_unseen(cx, view.range(), report);
     tabulate(&summary, report);
+    answers::tabulate(cx, &summary.answers(cx), report);
 
     let mut panels = Panel::all(&summary, view);
     if cx.pace.is_live() && summary.fits.iter().any(|fit| fit.smoother.has_slow_band()) {
@@ -45,10 +49,13 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     Ok(())
 }
 
-async fn draw(cx: &Context, summary: &Summary<'_>, panels: &[Panel<'_>], view: Interval, report: &mut Report) {
+async fn draw(cx: &Context, summary: &Summary<'_>, panels: &[Panel<'_, '_>], view: Scale, report: &mut Report) {
     let backdrop = Backdrop::new(cx, &summary.target.data, view, summary.target.bounds, report);
+    let backdrop =
+        if summary.fits.iter().any(|fit| fit.smoother.is_histogram()) { backdrop.without_bars() } else { backdrop };
+    let answers = summary.answers(cx);
     let mut gallery = Gallery::new(cx);
-    figures::add(&mut gallery, cx, &summary.target, panels, backdrop, view);
+    figures::add(&mut gallery, cx, &summary.target, panels, &answers, backdrop, view);
     side_figures::add(&mut gallery, cx, summary, view);
     gallery.hang(report).await;
 }
@@ -60,43 +67,61 @@ fn describe_bounds(cx: &Context, report: &mut Report) {
     report.hint(&UPPER).measured_in(Units::new(range.high, range.width())).resolved_to(bounds.high);
 }
 
-fn chosen_view(cx: &Context) -> Option<Interval> {
+fn chosen_view(cx: &Context) -> Option<Scale> {
     let [low, high] = cx.get(&VIEW)[..] else { return None };
-    Scale::new(Interval::new(low, high), false).map(Scale::range)
+    Scale::new(Interval::new(low, high), cx.get(&LOG_AXIS))
 }
 
 /// It ends just past a bound.
-fn usual_view(target: &Target) -> Interval {
+fn usual_view(cx: &Context, target: &Target) -> Outcome<Scale> {
+    if cx.get(&LOG_AXIS) {
+        return logarithmic_view(&cx.data).ok_or_else(|| note!("bad-setting.log-axis").resetting(&LOG_AXIS));
+    }
     let natural = natural_view(&target.data);
-    natural.within(target.data.including_masses(natural.within(target.bounds)).widened(0.02 * natural.width()))
+    let allowed = target.data.including_masses(natural.within(target.bounds)).widened(0.02 * natural.width());
+    Ok(Scale::or_unit(natural.within(allowed), false))
 }
 
 fn mention_unseen(cx: &Context, view: Interval, report: &mut Report) {
     let unseen = cx.data.sample().observations_outside(view);
     if unseen > 0 && (cx.data.truth.is_none() || cx.data.is_edited) {
         let all = VIEW.to(cx.all_rows().sample().range().padded(0.03).ends().to_vec());
-        report.notice(note!("out-of-view", unseen).offer(msg!("fix.show-all"), [all]));
+        report.notice(note!("out-of-view", unseen).offer(msg!("fix.show-all"), [all, LOG_AXIS.reset()]));
     }
 }
 
-/// Of the estimated density. NaN where it is not drawn at all.
+/// Of the estimated density.
 struct Outline {
+    /// NaN where it is not drawn at all.
     area: f64,
-    modes: f64,
+    modes: Vec<f64>,
     has_gaps: bool,
 }
 
 impl Outline {
     fn of(fit: &Fit, bulk: Interval) -> Self {
-        let grids = fit.smoother.integration_grids();
-        let pieces: Vec<Vec<f64>> = grids.iter().map(|grid| fit.smoother.curve(0, grid)).collect();
-        let density = pieces.concat();
-        let has_gaps = grids.concat().iter().zip(&density).any(|(&x, y)| y.is_nan() && bulk.contains(x));
-        if !density.iter().any(|y| y.is_finite()) {
-            return Self { area: f64::NAN, modes: f64::NAN, has_gaps };
+        let pieces = fit.pieces();
+        let points = || pieces.iter().flat_map(|piece| piece.x.iter().zip(&piece.y));
+        let highest = pieces.iter().map(|piece| height(&piece.y)).fold(0.0, f64::max);
+        let is_drawn = points().any(|(_, y)| y.is_finite());
+        Self {
+            area: if is_drawn { pieces.iter().map(|piece| area(&piece.x, &piece.y)).sum() } else { f64::NAN },
+            modes: pieces.iter().flat_map(|piece| modes(&piece.x, &piece.y, highest)).collect(),
+            has_gaps: points().any(|(&x, y)| y.is_nan() && bulk.contains(x)),
         }
-        let area = grids.iter().zip(&pieces).map(|(x, y)| area(x, y)).sum();
-        Self { area, modes: modes_of_pieces(&pieces) as f64, has_gaps }
+    }
+}
+
+/// For data that are never negative. Half of the rounding step around a 0 belongs below it.
+fn mention_below_zero(summary: &Summary, fit: &Fit, report: &mut Report) {
+    let Target { data, bounds, .. } = &summary.target;
+    if bounds.low >= 0.0 || data.sample().min() < 0.0 {
+        return;
+    }
+    let below = Interval::new(f64::NEG_INFINITY, -data.sample().rounding.step / 2.0 - f64::MIN_POSITIVE);
+    if let Some(share) = summary.distribution(fit).map(|law| law.probability(below)).filter(|&share| share > 0.01) {
+        let notice = note!("below-zero", (100.0 * share).round());
+        report.notice(notice.offer(msg!("fix.lower-zero"), [LOWER.to(Tuned::Given(0.0))]));
     }
 }
 
@@ -105,30 +130,35 @@ fn tabulate(summary: &Summary, report: &mut Report) {
     if *order > 0 && summary.fits.iter().any(|fit| !fit.smoother.forced_stretches().is_empty()) {
         report.notice(note!("flat-at-bound"));
     }
-    let mut table = Table::new("estimates", &["estimator", "bw", "area", "modes", "ise"]);
+    let mut table = Table::new("estimates", &["estimator", "bw", "area", "modes", "ise", "modes-at"]);
     for fit in &summary.fits {
         let outline = Outline::of(fit, data.sample().bulk());
         if outline.has_gaps {
             report.notice(note!("gaps", fit.series.name()));
         }
         let ise = summary.error_grid.as_ref().map(|grid| grid.squared_error(&fit.filled_curve(*order, &grid.points)));
+        if let Some(bandwidth) = fit.smoother.bandwidth() {
+            report.record(&fit.series, Statistic::Bandwidth, bandwidth);
+        }
         let numbers = [
-            (Statistic::Bandwidth, fit.bandwidth()),
             (Statistic::Area, outline.area),
-            (Statistic::Modes, outline.modes),
+            (Statistic::Modes, if outline.area.is_nan() { f64::NAN } else { outline.modes.len() as f64 }),
             (Statistic::Ise, ise.unwrap_or(f64::NAN)),
         ];
         for (statistic, value) in numbers {
             report.record(&fit.series, statistic, value);
         }
-        table.add(fit.estimator.pen, fit.series.name(), numbers.map(|(_, value)| Arg::from(value)));
+        let modes = report.modes(&fit.series, &outline.modes, data.sd);
+        let cells = [fit.bandwidth()].into_iter().chain(numbers.map(|(_, value)| value)).map(Arg::from);
+        table.add(fit.pen, fit.series.name(), cells.chain([modes]));
+        mention_below_zero(summary, fit, report);
         fit.smoother.annotate(report);
     }
     report.tables.push(table.compact());
 }
 
 /// At the points that the link asks for, or else as they are drawn.
-fn list_curves(cx: &Context, summary: &Summary, panels: &[Panel], view: Interval, report: &mut Report) {
+fn list_curves(cx: &Context, summary: &Summary, panels: &[Panel], view: Scale, report: &mut Report) {
     let asked = Some(cx.get(&AT)).filter(|points| !points.is_empty());
     let asked = asked.as_deref();
     for panel in panels {

@@ -13,6 +13,7 @@ pub async fn r(cx: &Context) -> Outcome<String> {
     let asked = cx.get(&AT);
     let points = if asked.is_empty() { data.sample().bulk().points(100) } else { asked };
     let mut script = Script::of_variable(cx);
+    script.answer_from_data(cx);
     script.set_masses_apart(&cx.data, data);
     script.line(format!(
         "r <- {order}  # the derivative\nlower <- {}\nupper <- {}",
@@ -21,7 +22,7 @@ pub async fn r(cx: &Context) -> Outcome<String> {
     ));
     script.line(format!("at <- {}", r_vector(&points)));
     for fit in &summary.fits {
-        let id = fit.estimator.id;
+        let id = &fit.series.to_string();
         let Some(code) = fit.smoother.r_code(&points) else {
             script.section_without_code(id);
             continue;

@@ -6,26 +6,48 @@ use super::error::{ErrorGrid, Tradeoff};
 use super::summary::{Fit, Summary};
 use crate::estimators::density::bandwidth::Criterion;
 use crate::estimators::density::sizer::{Slope, slopes};
-use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape, Tile};
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Tile};
 use crate::fitting::ties::{MASSES, Masses};
 use crate::fitting::{Context, Dataset, Gallery, Question};
+use crate::plots::answers::distributions;
 use crate::plots::density::over_variable;
+use crate::report::{SeriesId, Variant};
 use crate::setting::Setting;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{extent, logspace, midpoints};
 use crate::text::Message;
 use crate::{msg, question};
 
-pub fn add<'s>(gallery: &mut Gallery<'s>, cx: &'s Context, summary: &'s Summary, view: Interval) {
-    for fit in &summary.fits {
-        fit.smoother.add_side_figures(&mut SideFigures { gallery, cx, summary, fit });
+pub fn add<'s>(gallery: &mut Gallery<'s>, cx: &'s Context, summary: &'s Summary, view: Scale) {
+    gallery.add("cdf", move |blank| {
+        let laws: Vec<_> = summary.fits.iter().filter_map(|fit| Some((fit, summary.distribution(fit)?))).collect();
+        distributions(
+            over_variable(blank, &cx.data, view),
+            cx,
+            laws.iter().map(|(fit, law)| (&fit.series, fit.pen, law)),
+        )
+    });
+    for fit in summary.fits.iter().filter(|fit| fit.series.variant == Variant::Only) {
+        let Summary { target, error_grid, .. } = summary;
+        let Fit { series, pen, .. } = fit;
+        let (order, grid, bandwidth) = (target.order, error_grid.as_ref(), fit.bandwidth());
+        fit.smoother.add_side_figures(&mut SideFigures {
+            gallery,
+            cx,
+            view,
+            order,
+            grid,
+            series,
+            pen: *pen,
+            bandwidth,
+        });
     }
     let question = Slopes { view, masses: cx.get(&MASSES) };
     gallery.add_from("sizer", question, SlopeMap::new(cx, &summary.target.data, view), move |blank, map| {
         let mut figure = map.draw(over_variable(blank, &cx.data, view));
         for fit in &summary.fits {
             if let Some(sd) = fit.smoother.kernel_sd() {
-                figure.add(Mark::horizontal(sd, Pen::STRONG).named(fit.series.name()));
+                figure.add(Mark::horizontal(sd, Pen::STRONG.dash(fit.pen.dash)).named(fit.series.name()));
             }
         }
         Some(figure)
@@ -37,8 +59,12 @@ pub fn add<'s>(gallery: &mut Gallery<'s>, cx: &'s Context, summary: &'s Summary,
 pub struct SideFigures<'s, 'g> {
     gallery: &'g mut Gallery<'s>,
     cx: &'s Context,
-    summary: &'s Summary<'s>,
-    fit: &'s Fit<'s>,
+    view: Scale,
+    order: usize,
+    grid: Option<&'s ErrorGrid>,
+    series: &'s SeriesId,
+    pen: Pen,
+    bandwidth: f64,
 }
 
 /// A curve `A` against an estimator's bandwidth.
@@ -49,7 +75,7 @@ struct AgainstBandwidth<V, A> {
 
 #[derive(PartialEq)]
 struct Subject<V> {
-    estimator: &'static str,
+    estimator: String,
     variant: V,
     order: usize,
     masses: Masses,
@@ -67,6 +93,12 @@ impl<V: PartialEq + 'static, A: 'static> Question for AgainstBandwidth<V, A> {
 }
 
 impl<'s> SideFigures<'s, '_> {
+    /// A curve against the variable.
+    pub fn along_variable(&mut self, id: &str, draw: impl FnOnce(Figure, Scale) -> Figure + 's) {
+        let Self { cx, view, .. } = *self;
+        self.gallery.add(id, move |blank| draw(over_variable(blank, &cx.data, view), view));
+    }
+
     /// Only where the truth is known.
     pub fn tradeoff(
         &mut self,
@@ -74,7 +106,7 @@ impl<'s> SideFigures<'s, '_> {
         variant: impl PartialEq + 'static,
         compute: impl FnOnce(&ErrorGrid) -> Tradeoff + 's,
     ) {
-        if let Some(grid) = &self.summary.error_grid {
+        if let Some(grid) = self.grid {
             self.add("tradeoff", setting, variant, || compute(grid), draw_tradeoff);
         }
     }
@@ -96,27 +128,22 @@ impl<'s> SideFigures<'s, '_> {
         compute: impl FnOnce() -> A + 's,
         draw: fn(Figure, &A) -> Figure,
     ) {
-        let fit = self.fit;
+        let Self { series, pen, bandwidth, .. } = *self;
         let handle = setting.key;
         let subject = Subject {
-            estimator: fit.estimator.id,
+            estimator: series.estimator.clone(),
             variant,
-            order: self.summary.target.order,
+            order: self.order,
             masses: self.cx.get(&MASSES),
-            grid: self.summary.error_grid.clone(),
+            grid: self.grid.cloned(),
         };
         let question = AgainstBandwidth { subject, answer: PhantomData };
-        self.gallery.add_from(
-            &format!("{kind}:{}", fit.series),
-            question,
-            async { compute() },
-            move |blank, answer| {
-                let mut figure = draw(blank.of(fit.series.name()).dragging(handle), &answer);
-                let marker = Mark::vertical(fit.bandwidth(), fit.estimator.pen.dash(Dash::Solid).width(1.5));
-                figure.add(marker.named(msg!("series.current-h")));
-                Some(figure)
-            },
-        );
+        self.gallery.add_from(&format!("{kind}:{series}"), question, async { compute() }, move |blank, answer| {
+            let mut figure = draw(blank.of(series.name()).dragging(handle), &answer);
+            let marker = Mark::vertical(bandwidth, pen.dash(Dash::Solid).width(1.5));
+            figure.add(marker.named(msg!("series.current-h")));
+            Some(figure)
+        });
     }
 }
 
@@ -148,7 +175,7 @@ fn draw_criterion(blank: Figure, Criterion { bandwidths, scores }: &Criterion) -
     figure.fitted()
 }
 
-question!(struct Slopes { view: Interval, masses: Masses } -> SlopeMap);
+question!(struct Slopes { view: Scale, masses: Masses } -> SlopeMap);
 
 /// SiZer: where a kernel estimate rises or falls beyond doubt, at each bandwidth.
 pub struct SlopeMap {
@@ -157,19 +184,22 @@ pub struct SlopeMap {
 }
 
 impl SlopeMap {
-    async fn new(cx: &Context, data: &Dataset, view: Interval) -> Self {
+    async fn new(cx: &Context, data: &Dataset, view: Scale) -> Self {
         const ROWS: usize = 26;
         const COLUMNS: usize = 120;
         let usual = data.plugin_bandwidth(1);
         let least = (usual / 5.0).max(0.65 * data.sample().rounding.step);
-        let edges = logspace(least, (5.0 * usual).max(view.width() / 5.0), ROWS + 1);
-        let points = midpoints(view.low, view.high, COLUMNS);
+        let edges = logspace(least, (5.0 * usual).max(view.range().width() / 5.0), ROWS + 1);
+        let points = midpoints(0.0, 1.0, COLUMNS).into_iter().map(|share| view.value(share)).collect::<Vec<_>>();
         let mut tiles = Vec::new();
         for row in edges.windows(2) {
-            let mut from = view.low;
+            let mut from = 0.0;
             for run in slopes(data.tree(), (row[0] * row[1]).sqrt(), &points).chunk_by(|a, b| a == b) {
-                let to = from + run.len() as f64 * view.width() / COLUMNS as f64;
-                tiles.push((run[0], Tile { x: Interval::new(from, to), y: Interval::new(row[0], row[1]) }));
+                let to = from + run.len() as f64 / COLUMNS as f64;
+                tiles.push((
+                    run[0],
+                    Tile { x: Interval::new(view.value(from), view.value(to)), y: Interval::new(row[0], row[1]) },
+                ));
                 from = to;
             }
             cx.pace.breathe().await;
@@ -188,6 +218,7 @@ impl SlopeMap {
             let own = self.tiles.iter().filter(|(own, _)| *own == slope).map(|(_, tile)| *tile);
             figure.add(Mark::new(Shape::Tiles(own.collect()), pen).named(label));
         }
-        figure.logarithmic(false, true)
+        figure.y.log = true;
+        figure
     }
 }

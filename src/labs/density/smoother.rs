@@ -4,7 +4,7 @@ use super::side_figures::SideFigures;
 use crate::estimators::density::poly::Estimate;
 use crate::figure::{Mark, Pen};
 use crate::fitting::Work;
-use crate::report::Report;
+use crate::report::{Report, Variant};
 use crate::stats::interval::Interval;
 
 /// Intervals around a curve. They need not be centred on it.
@@ -15,8 +15,10 @@ pub struct Band<'a> {
     pub at: Box<dyn Fn(f64) -> Interval + 'a>,
 }
 
+pub type Fitted<'a> = Box<dyn Smoother<'a> + 'a>;
+
 /// An estimator once it is fitted.
-pub trait Smoother {
+pub trait Smoother<'a> {
     /// The derivative of this order of the one curve that the estimator draws. The error is NaN if it has none.
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate>;
 
@@ -25,6 +27,16 @@ pub trait Smoother {
 
     fn curve(&self, order: usize, points: &[f64]) -> Vec<f64> {
         self.estimates(order, points).iter().map(|estimate| estimate.value).collect()
+    }
+
+    /// The same estimator under other rules, to show beside it.
+    fn rivals(&self) -> Vec<(Variant, Fitted<'a>)> {
+        Vec::new()
+    }
+
+    /// If so, the figure needs no other histogram.
+    fn is_histogram(&self) -> bool {
+        false
     }
 
     fn bandwidth(&self) -> Option<f64> {

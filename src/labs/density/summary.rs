@@ -1,12 +1,16 @@
 //! The shown estimators, fitted. The table, the figures, a study's trials and the R script all read this.
 
+use std::cell::OnceCell;
+
 use super::error::ErrorGrid;
 use super::methods::METHODS;
-use super::smoother::Smoother;
+use super::smoother::Fitted;
 use super::target::Target;
-use crate::fitting::{Context, Method};
-use crate::report::SeriesId;
-use crate::setting::Estimator;
+use crate::figure::Pen;
+use crate::fitting::answers::{self, Answers};
+use crate::fitting::{Context, Distribution, Method};
+use crate::report::{Curve, SeriesId, Variant};
+use crate::stats::interval::Interval;
 use crate::text::Outcome;
 
 pub struct Summary<'a> {
@@ -17,9 +21,10 @@ pub struct Summary<'a> {
 }
 
 pub struct Fit<'a> {
-    pub estimator: &'static Estimator,
     pub series: SeriesId,
-    pub smoother: Box<dyn Smoother + 'a>,
+    pub pen: Pen,
+    pub smoother: Fitted<'a>,
+    pieces: OnceCell<Vec<Curve>>,
 }
 
 impl<'a> Summary<'a> {
@@ -28,14 +33,34 @@ impl<'a> Summary<'a> {
         let mut fits = Vec::new();
         for method in Method::shown(METHODS, &cx.settings) {
             let smoother = (method.fit)(cx, target.clone()).await?;
-            fits.push(Fit { estimator: method.estimator, series: SeriesId::of(method.estimator), smoother });
+            let rivals = smoother.rivals();
+            for (variant, smoother) in std::iter::once((Variant::Only, smoother)).chain(rivals) {
+                let series = SeriesId::new(method.estimator, variant);
+                fits.push(Fit { pen: series.pen(cx.settings.lab), series, smoother, pieces: OnceCell::new() });
+            }
         }
         let error_grid = cx.data.law().map(|law| ErrorGrid::new(cx, law, target.order)).transpose()?;
         Ok(Self { target, error_grid, fits })
     }
+
+    /// `None` for an estimate that has no area.
+    pub fn distribution(&self, fit: &Fit) -> Option<Distribution> {
+        Distribution::new(fit.pieces(), &self.target.data, Interval::UNBOUNDED)
+    }
+
+    pub fn answers(&self, cx: &Context) -> Vec<Answers> {
+        let of = |fit: &Fit| Some(Answers::new(cx, &fit.series, fit.pen, &self.distribution(fit)?));
+        self.fits.iter().filter(|_| answers::are_wanted(cx)).filter_map(of).collect()
+    }
 }
 
 impl Fit<'_> {
+    /// The density on each of its grids.
+    pub fn pieces(&self) -> &[Curve] {
+        let piece = |x: Vec<f64>| Curve { y: self.smoother.curve(0, &x), x };
+        self.pieces.get_or_init(|| self.smoother.integration_grids().into_iter().map(piece).collect())
+    }
+
     /// NaN if it has none.
     pub fn bandwidth(&self) -> f64 {
         self.smoother.bandwidth().unwrap_or(f64::NAN)

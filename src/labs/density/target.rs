@@ -10,8 +10,11 @@ use crate::report::Report;
 use crate::script::r_number;
 use crate::setting::{Key, Tuned};
 use crate::stats::interval::Interval;
+use crate::stats::sample::{Rounding, Sample};
 use crate::text::Outcome;
-use crate::{msg, note};
+use crate::{msg, note, question};
+
+question!(struct Logarithms {} -> Option<Rc<Dataset>>);
 
 #[derive(Clone)]
 pub struct Target {
@@ -85,6 +88,21 @@ impl Target {
         }
     }
 
+    /// For the logarithms of the values. `None` unless all are positive.
+    pub fn logarithmic(&self) -> Option<Self> {
+        let of_logs = || {
+            let sample = Some(self.data.sample()).filter(|sample| sample.min() > 0.0)?;
+            let logs = Sample::of_sorted(sample.sorted.iter().map(|x| x.ln()).collect(), sample.weights.clone());
+            // A step is widest among the small values, where it must not show either.
+            let rounding = Rounding { step: sample.rounding.step / sample.quantile(0.25), ..logs.rounding };
+            let mut data = self.data.with_sample(Sample { rounding, ..logs }).ok()?;
+            data.masses.clone_from(&self.data.masses);
+            Some(Rc::new(data))
+        };
+        let data = (*self.data.memo.get(Logarithms {}, of_logs)).clone()?;
+        Some(Self::of(data, self.order, Interval::new(self.bounds.low.max(0.0).ln(), self.bounds.high.ln())))
+    }
+
     /// R code that leaves the values in `values`, and their weights in `each`.
     pub fn r_values(&self) -> String {
         let Some(step) = self.spread_step else { return "values <- x\neach <- weight".to_owned() };
@@ -125,6 +143,6 @@ impl Target {
         if !(0.0..=20_000.0).contains(&(length / spacing)) {
             return Vec::new();
         }
-        stretches.into_iter().map(|stretch| stretch.points((stretch.width() / spacing) as usize + 2)).collect()
+        stretches.into_iter().map(|stretch| stretch.points((stretch.width() / spacing).round() as usize + 2)).collect()
     }
 }

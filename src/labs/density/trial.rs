@@ -3,7 +3,7 @@
 use super::error::ErrorGrid;
 use super::smoother::Band;
 use super::summary::Summary;
-use crate::fitting::{Context, ties};
+use crate::fitting::{Context, answers, ties};
 use crate::msg;
 use crate::plots::density::natural_view;
 use crate::report::{CurveSet, Trial, TrialCurve};
@@ -17,7 +17,8 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
     let order = summary.target.order;
     let grid = summary.error_grid.as_ref();
     let x = grid.map_or_else(|| points_without_truth(cx), |grid| grid.points.clone());
-    let mut trial = Trial::default();
+    let mut trial = Trial::at_level(answers::LEVEL);
+    answers::score(cx, &summary.answers(cx), &mut trial);
     let mut estimates = Vec::new();
     for fit in &summary.fits {
         let y = fit.filled_curve(order, &x);

@@ -1,6 +1,7 @@
 //! The inverse lab's settings.
 
 use crate::data::keys::{SIZE, SOURCE, VARIABLE};
+use crate::fitting::answers::{BETWEEN, SHARE};
 use crate::fitting::laws::LAW;
 use crate::fitting::plugin::{BANDWIDTH, OnlyPlugin};
 use crate::fitting::ties::MASSES;
@@ -48,6 +49,8 @@ pub const ALL: &[&Setting] = &[
     &VARIABLE.setting,
     &SHOWN.setting,
     &NOISE.setting,
+    &BETWEEN.setting,
+    &SHARE.setting,
     &PROJECT.setting,
     &CELLS.setting,
     &LOWER.setting,

@@ -11,7 +11,7 @@ mod side_figures;
 mod summary;
 mod tuning;
 
-use crate::fitting::{Computation, laws, ties};
+use crate::fitting::{Computation, answers, laws, ties};
 use crate::setting::Statistic::{K, L1, L2, LInfinity, Lambda, SquaredBias, Variance};
 use crate::setting::{Export, Lab, Measure::Overall};
 use crate::{data, study};
@@ -19,12 +19,13 @@ use crate::{data, study};
 pub static LAB: Lab = Lab {
     id: "inverse",
     opening: "lab=inverse&show=tsvd,plain&law=bimodal(3,0.6,0.4)&n=400&noise=0.0001",
+    on_given_data: "",
     roles: data::keys::ONE_VARIABLE,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
     presets: &[],
     estimators: methods::ESTIMATORS,
     measures: &[Overall(L2), Overall(L1), Overall(LInfinity), Overall(K)],
-    other_measures: &[Overall(SquaredBias), Overall(Variance), Overall(Lambda)],
+    other_measures: &[&[Overall(SquaredBias), Overall(Variance), Overall(Lambda)], answers::MEASURES],
     compared: &["density"],
     has_posteriors: false,
     exports: &[Export::R],

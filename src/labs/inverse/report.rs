@@ -4,25 +4,27 @@ use super::cells::{Cells, default_interval};
 use super::equations::Equations;
 use super::keys::{BASELINE, CUT, CutRule, KERNEL_BANDWIDTH, LAMBDA, LOWER, UPPER};
 use super::methods::{BREGMAN, KERNEL, Regulariser, TIKHONOV, TSVD};
-use super::summary::Fit;
+use super::summary::{Fit, answers_of};
 use super::{figures, side_figures};
 use crate::estimators::inverse::cells::is_high_at_upper_end;
-use crate::figure::Size;
+use crate::figure::{Scale, Size};
 use crate::fitting::plugin::OnlyPlugin;
-use crate::fitting::{Context, Gallery, ties};
+use crate::fitting::{Context, Gallery, answers, ties};
 use crate::plots::density::Backdrop;
 use crate::report::{Report, SeriesId, Table};
 use crate::setting::{Statistic, Units, Words};
-use crate::stats::numeric::{linspace, modes};
+use crate::stats::modes::{height, modes};
+use crate::stats::numeric::linspace;
 use crate::stats::ties::has_few_levels;
 use crate::text::{Arg, Outcome};
-use crate::{msg, note};
+use crate::{msg, note, plots};
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let usual = default_interval(cx);
     report.hint(&LOWER).measured_in(Units::new(usual.low, usual.width())).resolved_to(usual.low);
     report.hint(&UPPER).measured_in(Units::new(usual.high, usual.width())).resolved_to(usual.high);
     ties::warn(cx, report);
+    report.notices.extend(ties::long_tail(cx));
     let cells = &Cells::new(cx)?;
     let equations = &Equations::new(cx, cells);
     let k = equations.chosen_k()?;
@@ -30,15 +32,23 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     describe_controls(equations, k, report);
     tabulate(cells, fits, report);
     give_advice(equations, fits, report);
+    let answers = answers_of(cx, cells, fits);
+    answers::tabulate(cx, &answers, report);
     report.curve(
         &SeriesId::named("spectrum"),
         &linspace(1.0, cells.count() as f64, cells.count()),
         &cells.svd.singular_values,
     );
 
-    let backdrop = Backdrop::new(cx, &cells.data, figures::view(cells), cells.interval, report);
+    let backdrop = Backdrop::new(cx, &cells.data, Scale::or_unit(figures::view(cells), false), cells.interval, report);
     let mut gallery = Gallery::new(cx);
-    gallery.add("density", |blank| figures::estimates(backdrop.draw(cx, blank).sized(Size::Main), cx, fits, cells));
+    gallery.add("density", |blank| {
+        let mut figure = figures::estimates(backdrop.draw(cx, blank).sized(Size::Main), cx, fits, cells);
+        if let Some((first, fit)) = answers.first().zip(fits.first()) {
+            plots::answers::add(&mut figure, cx, first, &cells.centres, &fit.density);
+        }
+        figure.dragging(answers::BETWEEN.key)
+    });
     gallery.add("spectrum", |blank| side_figures::spectrum(blank, equations, k));
     gallery.add("picard", |blank| side_figures::picard(blank, equations, k));
     gallery.add("vectors", |blank| side_figures::vectors(blank, cells, k));
@@ -84,21 +94,21 @@ fn describe_controls(equations: &Equations, k: usize, report: &mut Report) {
 }
 
 fn tabulate(cells: &Cells, fits: &[Fit], report: &mut Report) {
-    let mut table = Table::new("estimates", &["estimator", "tuning", "area", "modes", "l1", "l2", "linf"]);
+    let mut table = Table::new("estimates", &["estimator", "tuning", "area", "modes", "l1", "l2", "linf", "modes-at"]);
     for fit in fits {
         let mut row = vec![Arg::from(f64::NAN)];
         if let Some(Regulariser { statistic, value }) = fit.solution.regulariser {
             report.record(&fit.series, statistic, value);
             row[0] = msg!(format!("tuning.{}", statistic.word()), value).into();
         }
-        let outline = [
-            (Statistic::Area, cells.width * fit.density.iter().sum::<f64>()),
-            (Statistic::Modes, modes(&fit.density) as f64),
-        ];
+        let modes = modes(&cells.centres, &fit.density, height(&fit.density));
+        let outline =
+            [(Statistic::Area, cells.width * fit.density.iter().sum::<f64>()), (Statistic::Modes, modes.len() as f64)];
         for (statistic, value) in outline.into_iter().chain(fit.errors()) {
             report.record(&fit.series, statistic, value);
             row.push(value.into());
         }
+        row.push(report.modes(&fit.series, &modes, cells.data.sd));
         report.curve(&fit.series, &cells.centres, &fit.density);
         table.add(fit.pen, fit.series.name(), row);
     }

@@ -15,6 +15,7 @@ pub fn r(cx: &Context) -> Outcome<String> {
     let [lower, upper] = cells.interval.ends().map(r_number);
     let noise = if cx.get(&NOISE) > 0.0 { r_vector(&equations.system.data.added_noise()) } else { "0".to_owned() };
     let mut script = Script::of_variable(cx);
+    script.answer_from_data(cx);
     script.set_masses_apart(&cx.data, &cells.data);
     script.line(format!("step <- {}", r_number(spreading(cells.data.sample(), cells.width))));
     script.line(format!("baseline <- {}", r_logical(equations.has_baseline)));

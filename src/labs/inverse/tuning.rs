@@ -8,7 +8,8 @@ use super::keys::{LOWER, UPPER};
 use crate::estimators::inverse::cells::spreading;
 use crate::estimators::inverse::system::System;
 use crate::fitting::Context;
-use crate::stats::numeric::{argmin, peaks};
+use crate::stats::modes::peaks;
+use crate::stats::numeric::argmin;
 
 /// As a share of the highest, a peak this prominent catches the eye.
 const VISIBLE: f64 = 0.03;

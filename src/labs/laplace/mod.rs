@@ -21,6 +21,7 @@ use crate::{data, study};
 pub static LAB: Lab = Lab {
     id: "laplace",
     opening: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
+    on_given_data: "",
     roles: data::keys::ONE_VARIABLE,
     settings: &[keys::ALL, methods::CHAIN_SETTINGS, data::keys::COMMON, study::keys::COMMON],
     presets: keys::PRESETS,
@@ -33,7 +34,7 @@ pub static LAB: Lab = Lab {
         Of(Sigma, Variance),
         Of(Mu, Coverage),
     ],
-    other_measures: &[
+    other_measures: &[&[
         Overall(Distance),
         Of(Mu, Distance),
         Estimate(Mu),
@@ -41,7 +42,7 @@ pub static LAB: Lab = Lab {
         Estimate(Sigma),
         Of(Sigma, Mse),
         Of(Sigma, Coverage),
-    ],
+    ]],
     compared: &["marginal:mu", "marginal:sigma"],
     has_posteriors: true,
     exports: &[Export::R, Export::Jags, Export::Draws],

@@ -11,7 +11,7 @@ use super::priors::{self, Bootstrap, LINEAR_SCALE};
 use super::summary::{PARAMETERS, Summary, full_plan, part};
 use crate::estimators::laplace::fit_test;
 use crate::estimators::laplace::linear::{LinearBayes, PriorMoments};
-use crate::figure::{Pen, Size};
+use crate::figure::{Pen, Scale, Size};
 use crate::fitting::{Context, Gallery, chains, convergence};
 use crate::plots::chains::{add_comparisons, add_trace};
 use crate::plots::density::{Backdrop, natural_view};
@@ -130,7 +130,8 @@ async fn describe_fits(summary: &Summary<'_>, report: &mut Report) {
     report.posterior = cx.split_from.is_some().then(|| Marginal::of_mu(summary).posterior());
     convergence::diagnose(cx, traces, report).await;
 
-    let backdrop = Backdrop::new(cx, &cx.data, natural_view(&cx.data), Interval::UNBOUNDED, report);
+    let backdrop =
+        Backdrop::new(cx, &cx.data, Scale::or_unit(natural_view(&cx.data), false), Interval::UNBOUNDED, report);
     let mut gallery = Gallery::new(cx);
     gallery.add("marginal:mu", |blank| figures::with_rug(Marginal::of_mu(summary).draw(blank), cx).sized(Size::Main));
     gallery.add("marginal:sigma", |blank| Marginal::of_sigma(summary).draw(blank).sized(Size::Beneath));

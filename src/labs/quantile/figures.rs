@@ -6,7 +6,7 @@ use super::keys::{INTERVALS, LEVEL, SIGMA_PRIOR, ScaleChoice, TAUS};
 use super::methods::{CLASSICAL, LEAST_SQUARES};
 use super::regressor::Regressor;
 use super::summary::Run;
-use crate::figure::{Figure, Ink, Mark, Pen, Shape};
+use crate::figure::{Figure, Ink, Mark, Pen, Scale, Shape};
 use crate::fitting::Gallery;
 use crate::plots::histogram::Histogram;
 use crate::report::{Curve, Posterior};
@@ -97,7 +97,8 @@ pub fn errors(blank: Figure, regressor: &Regressor, runs: &[Run], tau: f64, clas
     let view = residuals.bulk().padded(0.15);
     let mut figure = blank.labelled(msg!("axis.error"), msg!("axis.derivative.0")).of(tau).over(view);
     if !regressor.design.is_perfect {
-        let histogram = Histogram::new(&residuals, residuals.size(), view, Interval::UNBOUNDED, None);
+        let histogram =
+            Histogram::new(&residuals, residuals.size(), Scale::or_unit(view, false), Interval::UNBOUNDED, None);
         let grid = sorted(&[view.points(150), vec![0.0]].concat());
         figure.add(Mark::new(Shape::Tiles(histogram.bars), Pen::DATA.opacity(0.2)).named(msg!("series.residuals")));
         figure.add(Mark::function(&grid, |u| law.pdf(u), Pen::STRONG).named(msg!("family.ald")));

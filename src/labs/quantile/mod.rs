@@ -28,12 +28,13 @@ const SLOPE: Parameter = Parameter::Coefficient(1);
 pub static LAB: Lab = Lab {
     id: "quantile",
     opening: "lab=quantile&data=engel&show=gibbs,classical",
+    on_given_data: "",
     roles: data::keys::REGRESSION,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
     presets: keys::PRESETS,
     estimators: methods::ESTIMATORS,
     measures: &[Of(SLOPE, Mse), Estimate(SLOPE), Of(SLOPE, Sd), Of(SLOPE, Coverage), Of(SLOPE, AdjustedCoverage)],
-    other_measures: &[
+    other_measures: &[&[
         Of(SLOPE, SquaredBias),
         Of(SLOPE, Variance),
         Of(SLOPE, Mcse),
@@ -49,7 +50,7 @@ pub static LAB: Lab = Lab {
         Of(Sigma, Mcse),
         Overall(SquaredBias),
         Overall(Variance),
-    ],
+    ]],
     compared: &["scatter", "process"],
     has_posteriors: true,
     exports: &[Export::R, Export::Jags, Export::Draws],

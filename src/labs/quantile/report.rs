@@ -11,12 +11,12 @@ use crate::estimators::quantile::model::ScalePrior;
 use crate::figure::Size;
 use crate::fitting::chains::{self, Trace};
 use crate::fitting::{Context, Gallery, convergence};
+use crate::note;
 use crate::plots::chains::{add_comparisons, add_trace};
 use crate::report::{Completeness, Report, Table};
 use crate::setting::{Measure, Parameter, Parametric, Statistic, Units};
 use crate::stats::interval::Interval;
 use crate::text::{Arg, Outcome};
-use crate::{msg, note};
 
 /// How many rows, times coefficients, a first answer may go over. About 5 ms of Gibbs steps.
 const FIRST_ANSWER: usize = 250_000;
@@ -110,14 +110,6 @@ async fn describe(regressor: &Regressor<'_>, runs: &[Run], report: &mut Report) 
     gallery.hang(report).await;
 }
 
-/// With the digits that `sd` makes worth showing.
-fn shown(interval: Interval, sd: f64) -> Arg {
-    if !interval.is_finite() {
-        return f64::NAN.into();
-    }
-    msg!("interval", Arg::Measured(interval.low, sd), Arg::Measured(interval.high, sd)).into()
-}
-
 fn tabulate_coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
     let mut table =
         Table::new("coefficients", &["estimator", "parameter", "estimate", "sd", "adjusted", "raw", "truth"]);
@@ -140,8 +132,8 @@ fn tabulate_coefficients(regressor: &Regressor, runs: &[Run], report: &mut Repor
                 regressor.name(parameter).into(),
                 Arg::Measured(estimate, sd),
                 sd.into(),
-                shown(interval, sd),
-                shown(raw, sd),
+                Table::interval(interval, sd),
+                Table::interval(raw, sd),
                 run.true_coefficient(index).unwrap_or(f64::NAN).into(),
             ];
             table.add(run.estimator.pen, run.series.name(), cells);

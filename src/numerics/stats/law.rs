@@ -1,13 +1,13 @@
 //! Probability laws, as sources of data, as the truth behind them, and as priors.
 
-use std::f64::consts::{LN_2, PI};
+use std::f64::consts::PI;
 
 use rand::Rng;
-use statrs::function::beta::beta_reg;
+use statrs::function::beta::{beta_reg, ln_beta};
 use statrs::function::gamma::{gamma_lr, gamma_ur, ln_gamma};
 
 use super::interval::Interval;
-use super::numeric::{bisect, factorial, falling};
+use super::numeric::{bisect, factorial, falling, through_log};
 use super::{normal, random};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,19 @@ pub enum Law {
     InverseGamma {
         shape: f64,
         scale: f64,
+    },
+    Gamma {
+        shape: f64,
+        rate: f64,
+    },
+    Beta {
+        a: f64,
+        b: f64,
+    },
+    /// With the mean and the SD of the logarithm.
+    LogNormal {
+        mean: f64,
+        sd: f64,
     },
     Mixture(Vec<Component>),
 }
@@ -70,6 +83,12 @@ impl Law {
             }
             Self::Student { df } => random::normal(rng) / (2.0 * random::gamma(df / 2.0, rng) / df).sqrt(),
             Self::InverseGamma { shape, scale } => scale / random::gamma(shape, rng),
+            Self::Gamma { shape, rate } => random::gamma(shape, rng) / rate,
+            Self::Beta { a, b } => {
+                let [own, other] = [a, b].map(|shape| random::gamma(shape, rng));
+                own / (own + other)
+            }
+            Self::LogNormal { mean, sd } => (mean + sd * random::normal(rng)).exp(),
             Self::Mixture(ref parts) => {
                 let mut left = random::uniform(rng);
                 let chosen = parts.iter().find(|part| {
@@ -85,7 +104,10 @@ impl Law {
     pub fn support(&self) -> Interval {
         match *self {
             Self::Uniform { lower, upper } => Interval::new(lower, upper),
-            Self::ChiSquared { .. } | Self::InverseGamma { .. } => Interval::new(0.0, f64::INFINITY),
+            Self::ChiSquared { .. } | Self::InverseGamma { .. } | Self::Gamma { .. } | Self::LogNormal { .. } => {
+                Interval::new(0.0, f64::INFINITY)
+            }
+            Self::Beta { .. } => Interval::UNIT,
             _ => Interval::UNBOUNDED,
         }
     }
@@ -109,7 +131,12 @@ impl Law {
                 let rate = (f64::from(x < location) - tau) / scale;
                 tau * (1.0 - tau) / scale * (rate * (x - location)).exp() * rate.powi(order as i32)
             }
-            Self::ChiSquared { df } => chi_squared_derivative(df, order, x),
+            Self::ChiSquared { df } => gamma_derivative(df / 2.0, 0.5, order, x),
+            Self::Gamma { shape, rate } => gamma_derivative(shape, rate, order, x),
+            Self::Beta { a, b } => beta_derivative(a, b, order, x),
+            Self::LogNormal { mean, sd } => {
+                through_log(order, x, |order, t| Self::Normal { mean, sd }.derivative(order, t))
+            }
             Self::Student { df } => student_derivative(df, order, x),
             Self::InverseGamma { shape, scale } if order == 0 => match x {
                 0.0 => 0.0,
@@ -136,6 +163,9 @@ impl Law {
                 if x < location { tau * tail } else { 1.0 - (1.0 - tau) * tail }
             }
             Self::ChiSquared { df } => gamma_lr(df / 2.0, x / 2.0),
+            Self::Gamma { shape, rate } => gamma_lr(shape, (rate * x).clamp(f64::MIN_POSITIVE, f64::MAX)),
+            Self::Beta { a, b } => beta_reg(a, b, x),
+            Self::LogNormal { mean, sd } => normal::cdf((x.ln() - mean) / sd),
             Self::Student { df } => {
                 // Each form loses its digits where the other's argument is small.
                 let tail = match x * x < df {
@@ -155,8 +185,12 @@ impl Law {
             Self::Normal { mean, sd } => mean + sd * normal::quantile(p),
             Self::Ald { location, scale, tau } if p < tau => location + scale * (p / tau).ln() / (1.0 - tau),
             Self::Ald { location, scale, tau } => location - scale * ((1.0 - p) / (1.0 - tau)).ln() / tau,
+            Self::LogNormal { mean, sd } => (mean + sd * normal::quantile(p)).exp(),
+            Self::Beta { .. } => bisect(0.0, 1.0, 52, below),
             // Searching on a logarithmic scale reaches heavy tails and tiny values alike.
-            Self::ChiSquared { .. } | Self::InverseGamma { .. } => bisect(-200.0, 200.0, 52, |t| below(t.exp())).exp(),
+            Self::ChiSquared { .. } | Self::InverseGamma { .. } | Self::Gamma { .. } => {
+                bisect(-200.0, 200.0, 52, |t| below(t.exp())).exp()
+            }
             Self::Student { .. } | Self::Mixture(_) => bisect(-60.0, 60.0, 52, |t| below(t.sinh())).sinh(),
         }
     }
@@ -171,16 +205,34 @@ impl Law {
     }
 }
 
-/// Leibniz's rule on xᵃ·exp(−x/2).
-fn chi_squared_derivative(df: f64, order: usize, x: f64) -> f64 {
-    let power = df / 2.0 - 1.0;
-    let log_constant = -df / 2.0 * LN_2 - ln_gamma(df / 2.0);
-    let term = |k: usize| {
-        let factor = falling(order as f64, k) / factorial(k) * falling(power, k) * (-0.5f64).powi((order - k) as i32);
-        let log_power = if power == k as f64 { 0.0 } else { (power - k as f64) * x.ln() };
-        if factor == 0.0 { 0.0 } else { factor * (log_power - x / 2.0 + log_constant).exp() }
+/// Of a product, by Leibniz's rule. `term` has k derivatives on the first factor, as a multiple and a logarithm.
+fn leibniz(order: usize, term: impl Fn(usize) -> (f64, f64)) -> f64 {
+    let whole = |k: usize| match term(k) {
+        (0.0, _) => 0.0,
+        (multiple, logarithm) => falling(order as f64, k) / factorial(k) * multiple * logarithm.exp(),
     };
-    (0..=order).map(term).sum()
+    (0..=order).map(whole).sum()
+}
+
+/// log xᵖ, with 0⁰ = 1.
+fn log_power(x: f64, power: f64) -> f64 {
+    if power == 0.0 { 0.0 } else { power * x.ln() }
+}
+
+fn gamma_derivative(shape: f64, rate: f64, order: usize, x: f64) -> f64 {
+    let log_constant = shape * rate.ln() - ln_gamma(shape);
+    leibniz(order, |k| {
+        let multiple = falling(shape - 1.0, k) * (-rate).powi((order - k) as i32);
+        (multiple, log_power(x, shape - 1.0 - k as f64) - rate * x + log_constant)
+    })
+}
+
+fn beta_derivative(a: f64, b: f64, order: usize, x: f64) -> f64 {
+    leibniz(order, |k| {
+        let rest = order - k;
+        let multiple = falling(a - 1.0, k) * falling(b - 1.0, rest) * (-1f64).powi(rest as i32);
+        (multiple, log_power(x, a - 1.0 - k as f64) + log_power(1.0 - x, b - 1.0 - rest as f64) - ln_beta(a, b))
+    })
 }
 
 /// From differentiating (ν + x²)f′ = −(ν + 1)·x·f again and again.

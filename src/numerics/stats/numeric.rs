@@ -1,4 +1,4 @@
-//! Small numerical tools: grids, roots, quadrature, and the shape of a sampled curve.
+//! Small numerical tools: grids, roots and quadrature.
 
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
@@ -6,9 +6,6 @@ use std::sync::LazyLock;
 use gauss_quad::GaussLegendre;
 
 use super::interval::Interval;
-
-/// As a share of the curve's maximum.
-pub const MODE_PROMINENCE: f64 = 0.05;
 
 pub fn linspace(from: f64, to: f64, count: usize) -> Vec<f64> {
     let last = count.max(2) - 1;
@@ -40,6 +37,23 @@ pub fn horner(coefficients: &[f64], x: f64) -> f64 {
 
 pub fn differentiate(coefficients: &[f64], times: usize) -> Vec<f64> {
     coefficients.iter().enumerate().skip(times).map(|(k, c)| c * falling(k as f64, times)).collect()
+}
+
+/// A derivative of the density of X at x, from `of_log`, which gives a derivative of the density of log X.
+pub fn through_log(order: usize, x: f64, of_log: impl Fn(usize, f64) -> f64) -> f64 {
+    if x <= 0.0 {
+        return 0.0;
+    }
+    // The operator (D − 1)(D − 2)…(D − order), as a polynomial in D.
+    let mut operator = vec![1.0];
+    for factor in 1..=order {
+        operator.insert(0, 0.0);
+        for power in 0..factor {
+            operator[power] -= factor as f64 * operator[power + 1];
+        }
+    }
+    operator.iter().enumerate().map(|(power, weight)| weight * of_log(power, x.ln())).sum::<f64>()
+        / x.powi(order as i32 + 1)
 }
 
 /// Where `holds` turns false, between a point `inside` where it is true and one `outside`.
@@ -97,39 +111,6 @@ pub fn interpolate(x: &[f64], y: &[f64], at: f64) -> f64 {
 pub fn area(x: &[f64], y: &[f64]) -> f64 {
     let strips = x.windows(2).zip(y.windows(2)).map(|(x, y)| (x[1] - x[0]) * (y[0] + y[1]) / 2.0);
     strips.filter(|strip| strip.is_finite()).sum()
-}
-
-/// Interior peaks whose prominence is at least 5% of the curve's maximum.
-pub fn modes(curve: &[f64]) -> usize {
-    peaks(curve, MODE_PROMINENCE)
-}
-
-/// As [`modes`], for a curve in separate pieces. The end of a piece is no mode.
-pub fn modes_of_pieces(pieces: &[Vec<f64>]) -> usize {
-    let height = |curve: &[f64]| curve.iter().copied().fold(0.0, f64::max);
-    let highest = height(&pieces.concat());
-    pieces.iter().map(|piece| peaks(piece, MODE_PROMINENCE * highest / height(piece))).sum()
-}
-
-/// Interior peaks whose prominence is at least this share of the curve's maximum.
-pub fn peaks(curve: &[f64], prominence: f64) -> usize {
-    let Some(peak) = extent(curve.iter().copied()).map(|extent| extent.high).filter(|&peak| peak > 0.0) else {
-        return 0;
-    };
-    // A peak counts once the curve has both risen to it and fallen from it by the threshold.
-    let threshold = prominence * peak;
-    let mut rising = false;
-    let mut turn = f64::INFINITY;
-    let mut count = 0;
-    for &y in curve.iter().filter(|y| y.is_finite()) {
-        turn = if rising { turn.max(y) } else { turn.min(y) };
-        if (y - turn).abs() >= threshold {
-            count += usize::from(rising);
-            rising = !rising;
-            turn = y;
-        }
-    }
-    count
 }
 
 /// At most `most` of the items, evenly spread, the first and last included.

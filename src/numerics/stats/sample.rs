@@ -126,6 +126,12 @@ impl Sample {
         Self { rounding, ..sample }
     }
 
+    /// These of the sorted values, with the rounding of the whole.
+    pub fn part(&self, places: Range<usize>) -> Self {
+        let weights = self.weights.select(&places.clone().collect::<Vec<_>>());
+        Self { rounding: self.rounding, ..Self::of_sorted(self.sorted[places].to_vec(), weights) }
+    }
+
     /// With the heaps' spacing as its rounding, if it has heaps.
     pub fn minding_heaps(self) -> Self {
         Self { rounding: super::ties::heaps(&self).unwrap_or(self.rounding), ..self }

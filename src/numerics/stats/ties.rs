@@ -53,6 +53,23 @@ pub fn without(sample: &Sample, masses: &[PointMass]) -> Option<Sample> {
     (!kept.is_empty()).then(|| Sample::of_sorted(values(), sample.weights.select(&kept)))
 }
 
+/// The `rest` of a sample, with as much put back at each point mass as its lesser neighbour holds. An adaptive estimate
+/// would otherwise draw the hole that it left.
+pub fn refilled(rest: &Sample, masses: &[PointMass]) -> Sample {
+    let step = rest.rounding.step;
+    let mut values = rest.sorted.clone();
+    let mut weights: Vec<f64> = rest.weights.iter().collect();
+    for mass in masses {
+        let [below, above] =
+            [-step, step].map(|offset| rest.count_inside(Interval::around(mass.value + offset, step / 2.0)));
+        if below.min(above) > 0.0 {
+            values.push(mass.value);
+            weights.push(below.min(above));
+        }
+    }
+    Sample { rounding: rest.rounding, ..Sample::weighted(&values, &rest.weights.shared_out(weights)) }
+}
+
 /// Whether the rounding is coarse enough to distort an estimate that takes each value at its word.
 pub fn is_coarse(sample: &Sample) -> bool {
     sample.rounding.step >= 0.15 * sample.robust_scale()
@@ -69,6 +86,37 @@ pub fn spread(sample: &Sample, bounds: Interval) -> Sample {
         weights.resize(values.len(), count / pieces);
     }
     Sample { rounding: sample.rounding, ..Sample::weighted(&values, &sample.weights.shared_out(weights)) }
+}
+
+/// The count below x if each rounding step held its values evenly, as far as the `bounds` allow.
+pub fn count_below_when_spread(sample: &Sample, bounds: Interval, x: f64) -> f64 {
+    let Rounding { step, origin, .. } = sample.rounding;
+    if step == 0.0 {
+        return sample.count_below(x);
+    }
+    let whole = Interval::around(origin + ((x - origin) / step).round() * step, step / 2.0);
+    let own = whole.within(bounds);
+    let [below, up_to] = whole.ends().map(|edge| sample.count_below(edge - 1e-6 * step));
+    let share = if own.width() > 0.0 { (x - own.low) / own.width() } else { f64::from(x > own.low) };
+    below + share.clamp(0.0, 1.0) * (up_to - below)
+}
+
+/// How many times the counts of finely rounded values vary beyond Poisson's variance, or 1. Copies of a value, such as
+/// a town's tax rate in each of its tracts, say no more of a density than one of them does.
+pub fn dispersion(sample: &Sample) -> f64 {
+    let step = sample.rounding.step;
+    if step == 0.0 || is_coarse(sample) || sample.rounding.is_heaped {
+        return 1.0;
+    }
+    let ties: Vec<Tied> = sample.ties().collect();
+    // A count times the fourth difference around it has 6 times its variance as its mean, whatever the trend.
+    let excess = |near: &[Tied]| {
+        let factor =
+            |other: &Tied| [6.0, -4.0, 1.0].get(((other.value - near[2].value).abs() / step).round() as usize).copied();
+        near[2].count * near.iter().map(|other| factor(other).unwrap_or(0.0) * other.count).sum::<f64>() / 6.0
+    };
+    let ratio = ties.windows(5).map(excess).sum::<f64>() / ties.windows(5).map(|near| near[2].count).sum::<f64>();
+    if ratio > 1.5 { ratio.min(sample.size() / ties.len() as f64).max(1.0) } else { 1.0 }
 }
 
 /// The round numbers that the data are heaped on, if they are.

@@ -1,14 +1,14 @@
 //! One setting's control, with its help and its error.
 
 use estimator_lab::msg;
-use estimator_lab::setting::{Control, Kind, Words};
+use estimator_lab::setting::{Control, Kind, OPEN_END, Words};
 use leptos::prelude::*;
 
 use super::binding::Binding;
 use super::{columns, family, filter, number, study};
 use crate::ui::notes::error_beside;
 use crate::ui::widgets::{Choice, button, checkbox, group, labelled, paragraph, text_box, when};
-use crate::ui::words::{catalogue, in_lab, saying, word};
+use crate::ui::words::{catalogue, in_lab, saying, t, word};
 
 pub fn control(bound: Binding) -> AnyView {
     let Binding { scene, results, setting, label, written, .. } = bound;
@@ -29,6 +29,7 @@ pub fn control(bound: Binding) -> AnyView {
             group("row", [checkbox(label.into_any(), is_on, move |is_on| bound.set(is_on.word())), help])
         }
         (Control::Segments, _) => in_row(help, bound.word_buttons("segments")),
+        (Control::Range, _) => in_row(help, range(bound)),
         (Control::Menu, _) => in_row(help, menu(bound)),
         (Control::Variable, _) => in_row(help, columns::variable(bound)),
         (Control::Split, _) => in_row(help, columns::split(bound)),
@@ -58,6 +59,25 @@ pub fn control(bound: Binding) -> AnyView {
 fn reset(Binding { scene, setting, label, written, .. }: Binding) -> AnyView {
     let button = button("reset").label(saying(move || msg!("ui.reset", label.get()))).class("bare");
     button.disabled(move || written.get() == setting.default).on(move || scene.change([setting.reset()]))
+}
+
+/// An empty box is an open end.
+fn range(bound: Binding) -> AnyView {
+    let ends = move || {
+        let written = bound.written.get();
+        let (low, high) = written.split_once(';').or(written.split_once(',')).unwrap_or_default();
+        [low, high].map(|end| if end == OPEN_END { String::new() } else { end.to_owned() })
+    };
+    let end_box = |end: usize, id: String, label: &str| {
+        let enter = move |text: String| {
+            let mut ends = ends();
+            ends[end] = text;
+            // A semicolon leaves the comma free to be a decimal mark.
+            bound.set(&if ends.concat().is_empty() { String::new() } else { ends.join(";") });
+        };
+        text_box(id, t(label), Signal::derive(move || ends()[end].clone()), enter)
+    };
+    group("entry ends", [end_box(0, bound.id(), "ui.at-least"), end_box(1, format!("{}-to", bound.id()), "ui.at-most")])
 }
 
 /// A setting can have its own wording for a word.

@@ -2,6 +2,7 @@
 
 mod card;
 mod editor;
+mod knobs;
 mod options;
 mod paint;
 mod pointer;

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ResizeObserver};
 
 use super::view::{Role, View};
-use super::{editor, pointer};
+use super::{editor, knobs, pointer};
 use crate::ui::theme::pixel_ratio;
 use crate::ui::widgets::{effect, swatch};
 use crate::ui::words::{catalogue, say};
@@ -97,6 +97,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
             on:keydown=move |event| _ = gestures.key(&event)>
             <canvas node_ref=base aria-hidden="true"></canvas>
             <canvas node_ref=top aria-hidden="true" width="0" height="0"></canvas>
+            {knobs::knobs(view)}
             <div aria-live="polite">{move || read_out(view, overlay)}</div>
         </div>
     }

@@ -1,18 +1,21 @@
 //! What the pointer and the keyboard do on a figure: read it, drag its axes, move its setting, or edit its points.
 
 use estimator_lab::data::keys::EDITS;
-use estimator_lab::figure::{Plot, Point, Scale};
+use estimator_lab::figure::{Knob, Plot, Point, Scale};
 use estimator_lab::fitting::Probe;
 use estimator_lab::scene::Scene;
-use estimator_lab::setting::Setting;
+use estimator_lab::setting::{Kind, Setting, Value};
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::text::{rounded, write_number};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent};
 
-use super::editor;
 use super::view::View;
+use super::{editor, knobs};
+
+/// In pixels.
+const LEAST_DRAG: f64 = 6.0;
 
 #[derive(Clone)]
 enum Grip {
@@ -24,6 +27,9 @@ enum Grip {
         at: f64,
     },
     Setting(&'static Setting),
+    /// A range, and the share of the x axis at which it was begun.
+    Range(&'static Setting, f64),
+    Knob(Knob),
     /// A row of the data, and the edits that came before.
     Point {
         row: usize,
@@ -52,6 +58,20 @@ fn dragged(from: Scale, at: f64, to: f64) -> Interval {
 fn locate(plot: &Plot, event: &MouseEvent) -> Option<Point> {
     let frame = event.current_target()?.unchecked_into::<Element>().get_bounding_client_rect();
     Some(plot.shares(Point::new(f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top())))
+}
+
+fn capture(event: &PointerEvent) -> Option<()> {
+    event.current_target()?.unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok()
+}
+
+/// Between two shares of an axis. Past its edge, an end is left open.
+fn spanned(axis: Scale, from: f64, to: f64) -> Interval {
+    let end = |share: f64| match share {
+        ..0.0 => f64::NEG_INFINITY,
+        0.0..=1.0 => axis.round_value(share),
+        _ => f64::INFINITY,
+    };
+    Interval::new(end(from.min(to)), end(from.max(to)))
 }
 
 impl Gestures {
@@ -85,6 +105,13 @@ impl Gestures {
             Grip::Axis { name: figure.y.name.clone(), is_x: false, from: plot.y, at: at.y }
         } else if self.view.is_editing.get() {
             Grip::Point { row: editor::take_or_add(self.view, &plot, at), earlier: self.view.scene.value(&EDITS) }
+        } else if let Some(knob) = knobs::near(&figure, &plot, at) {
+            Grip::Knob(knob.clone())
+        } else if let Some(setting) = self.handle().filter(|setting| setting.kind == Kind::Range) {
+            // It may yet be a mere tap, which reads the figure.
+            self.grip.set_value(Some(Grip::Range(setting, at.x.min(1.0))));
+            self.hover(at);
+            return capture(event);
         } else if let Some(setting) = self.handle() {
             // A finger may only have come to scroll the page.
             if event.pointer_type() != "touch" {
@@ -96,7 +123,7 @@ impl Gestures {
         };
         self.leave();
         self.grip.set_value(Some(grip));
-        event.current_target()?.unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok()
+        capture(event)
     }
 
     pub fn travel(self, event: &PointerEvent) -> Option<()> {
@@ -107,6 +134,16 @@ impl Gestures {
                 self.view.scene.slide(Scene::limiting(&name, Some(dragged(from, at, if is_x { to.x } else { to.y }))));
             }
             Some(Grip::Setting(setting)) => self.move_setting(setting, plot.x.value(to.x.clamp(0.0, 1.0))),
+            Some(Grip::Range(_, from))
+                if (to.x - from).abs() * plot.width < LEAST_DRAG && !self.view.scene.is_moving.get() => {}
+            Some(Grip::Range(setting, from)) => {
+                self.leave();
+                self.view.scene.slide(setting.written_as(Value::Range(spanned(plot.x, from, to.x)).to_string()));
+            }
+            Some(Grip::Knob(knob)) => {
+                let setting = self.view.scene.lab.get().setting(&knob.setting.key)?;
+                self.view.scene.slide(setting.dragged(&knob, plot.x.round_value(to.x), plot.y.value(to.y))?);
+            }
             Some(Grip::Point { row, earlier }) => editor::drag(self.view, row, &earlier, &plot, to),
             None => self.hover(to),
         }
@@ -114,7 +151,9 @@ impl Gestures {
     }
 
     fn hover(self, at: Point) {
-        let shape = if at.y < 0.0 || (at.is_in_unit_square() && self.handle().is_some()) {
+        let shape = if at.y < 0.0
+            || (at.is_in_unit_square() && self.handle().is_some_and(|setting| setting.kind != Kind::Range))
+        {
             "ew-resize"
         } else if at.x < 0.0 {
             "ns-resize"

@@ -1,11 +1,13 @@
 //! Estimators of a density and its derivatives. A point where an estimate is undefined is NaN.
 
+pub mod band;
 pub mod bandwidth;
 pub mod binned;
+pub mod histogram;
 pub mod kernel;
 pub mod poly;
-pub mod poly_band;
 pub mod poly_bandwidth;
 pub mod poly_reach;
 pub mod sizer;
+pub mod spline;
 pub mod tree;

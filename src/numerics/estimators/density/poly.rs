@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
+use super::band::Terms;
 use super::tree::{Frame, Influence, Tree, shift_polynomial};
 use crate::stats::numeric::{falling, horner};
 use crate::stats::vector::dot;
@@ -141,8 +142,8 @@ impl LocalFit<'_> {
         Estimate { value, se: (influence.sum_of_squares - value * influence.sum).max(0.0).sqrt() / tree.total }
     }
 
-    /// g at each distinct value of the window, and the index of the first. It takes time linear in their number.
-    pub fn influence(&self, order: usize) -> (usize, Vec<f64>) {
+    /// g at each distinct value of the window. It takes time linear in their number.
+    pub fn influence(&self, order: usize) -> Terms {
         let Window { tree, frame, sides, .. } = self.window;
         let weights = self.weights(order);
         let mut latest = 0.0;
@@ -155,7 +156,7 @@ impl LocalFit<'_> {
             }
         }
         influence.reverse();
-        (sides[sides.len() - 1].range.start, influence)
+        Terms { first: sides[sides.len() - 1].range.start, terms: influence }
     }
 
     /// The derivative of this order of the density that the fit implies, at points near x.

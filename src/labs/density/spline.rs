@@ -1,0 +1,150 @@
+//! The log-spline in the density lab.
+
+use super::keys::DERIVATIVE_FIGURE;
+use super::side_figures::SideFigures;
+use super::smoother::{Band, Fitted, Smoother};
+use super::target::Target;
+use crate::estimators::density::poly::Estimate;
+use crate::estimators::density::spline::{Chosen, Domain, Map, Part, Spline, candidates};
+use crate::figure::{Dash, Figure, Mark, Pen, Scale, Shape};
+use crate::fitting::laws::CONFIDENCE;
+use crate::fitting::{Context, Work};
+use crate::script::{r_number, r_vector};
+use crate::setting::{Estimator, Key, Quantity, Scope};
+use crate::stats::interval::Interval;
+use crate::stats::{normal, ties};
+use crate::text::Outcome;
+use crate::{msg, question, words};
+
+/// Errors come from a fit with this share of the smoothness, which allows for most of the bias.
+const UNDERSMOOTHING: f64 = 0.1;
+
+words! {
+    enum SplineBand {
+        None = "none",
+        Pointwise = "pointwise",
+    }
+}
+
+static SMOOTH: Key<f64> = Key::number("spline.smooth", "1", Quantity::positive(1e-4, 1e4).within(1e-6, 1e9))
+    .following(Scope::Values)
+    .watched_on(DERIVATIVE_FIGURE);
+static BAND: Key<SplineBand> = Key::choice("spline.band");
+static LEVEL: Key<f64> =
+    Key::number("spline.level", "0.95", CONFIDENCE).when(|settings| settings.get(&BAND) != SplineBand::None);
+
+pub static ESTIMATOR: Estimator = Estimator {
+    id: "spline",
+    pen: Pen::series(5).dash(Dash::Solid).width(3.6),
+    settings: &[&SMOOTH.setting, &BAND.setting, &LEVEL.setting],
+};
+
+question!(struct Automatic { bounds: Interval } -> Chosen);
+
+struct SplineFit {
+    target: Target,
+    spline: Spline,
+    /// Where intervals are wanted.
+    rougher: Option<Spline>,
+    level: f64,
+}
+
+async fn choose(cx: &Context, Target { data, bounds, .. }: &Target) -> Chosen {
+    let refilled = (!data.masses.is_empty()).then(|| ties::refilled(data.sample(), &data.masses));
+    let mut scored = Vec::new();
+    for candidate in candidates(refilled.as_ref().unwrap_or(data.sample()), *bounds) {
+        scored.extend(candidate.scored());
+        cx.pace.breathe().await;
+    }
+    Chosen::new(scored, data.share())
+}
+
+pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
+    let chosen = target.data.memo.get_slowly(Automatic { bounds: target.bounds }, choose(cx, &target)).await;
+    let factor = cx.get(&SMOOTH);
+    let rougher = (cx.get(&BAND) != SplineBand::None).then(|| chosen.spline(UNDERSMOOTHING * factor));
+    Ok(Box::new(SplineFit { spline: chosen.spline(factor), rougher, level: cx.get(&LEVEL), target }))
+}
+
+impl SplineFit {
+    fn value(&self, order: usize, x: f64) -> f64 {
+        if self.target.bounds.contains(x) { self.spline.derivative(order, x) } else { f64::NAN }
+    }
+
+    fn estimate(&self, order: usize, x: f64) -> Estimate {
+        let error = |rougher: &Spline| rougher.estimate(order, x).se.max(self.spline.estimate(order, x).se);
+        Estimate { value: self.value(order, x), se: self.rougher.as_ref().map_or(f64::NAN, error) }
+    }
+
+    fn smoothness(&self, mut figure: Figure, view: Scale) -> Figure {
+        let mut x = view.points(150);
+        x.retain(|&x| self.target.data.sample().range().contains(x));
+        figure.y.label = msg!("axis.local-bandwidth");
+        figure.y.log = true;
+        figure.add(Mark::function(&x, |x| self.spline.bandwidth(x), ESTIMATOR.pen).named(ESTIMATOR.name()));
+        figure.fitted()
+    }
+}
+
+/// On the log scale, so that it stays positive. Far out in a tail that would soar, so there it goes on as a line.
+fn around_density(value: f64, reach: f64) -> Interval {
+    let ratio = if value > 0.0 { reach / value } else { 0.0 };
+    Interval::new(value * (-ratio).exp(), value * ratio.min(1.0).exp() * ratio.max(1.0))
+}
+
+impl Smoother<'_> for SplineFit {
+    fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
+        points.iter().map(|&x| self.estimate(order, x)).collect()
+    }
+
+    fn curve(&self, order: usize, points: &[f64]) -> Vec<f64> {
+        points.iter().map(|&x| self.value(order, x)).collect()
+    }
+
+    fn integration_grids(&self) -> Vec<Vec<f64>> {
+        vec![self.spline.grid().into_iter().filter(|&x| self.target.bounds.contains(x)).collect()]
+    }
+
+    fn band(&self, order: usize) -> Work<'_, Option<Band<'_>>> {
+        let critical = normal::critical(self.level);
+        let at = move |x: f64| {
+            let Estimate { value, se } = self.estimate(order, x);
+            if order == 0 { around_density(value, critical * se) } else { Interval::around(value, critical * se) }
+        };
+        Box::pin(async move {
+            Ok(self.rougher.is_some().then(|| Band { level: self.level, is_uniform: false, at: Box::new(at) }))
+        })
+    }
+
+    fn add_side_figures<'s>(&'s self, figures: &mut SideFigures<'s, '_>) {
+        figures.along_variable("smoothness", |figure, view| self.smoothness(figure, view));
+    }
+
+    fn anatomy(&self, _: usize, x: f64, pen: Pen) -> Vec<Mark> {
+        let window = Some(Interval::around(x, self.spline.bandwidth(x))).filter(|window| window.is_finite());
+        window.map(|window| Mark::new(Shape::Span(window), pen.faint(0.07))).into_iter().collect()
+    }
+
+    fn r_code(&self, _: &[f64]) -> Option<String> {
+        let parts: Vec<String> = self.spline.parts.iter().map(r_part).collect();
+        Some(format!("parts <- list({})\n{}", parts.join(",\n"), include_str!("../../../assets/scripts/spline.R")))
+    }
+}
+
+fn r_part(Part { share, curve, .. }: &Part) -> String {
+    let Domain { map, span, support } = curve.domain;
+    let map = match map {
+        Map::Linear { centre, scale } => format!("(t - {}) / {}", r_number(centre), r_number(scale)),
+        Map::Asinh { centre, scale } => {
+            format!("log((t - {0}) / {1} + sqrt(1 + ((t - {0}) / {1})^2))", r_number(centre), r_number(scale))
+        }
+        Map::Log { pole, side } => format!("{side} * log({side} * (t - {}))", r_number(pole)),
+    };
+    format!(
+        "list(share = {}, map = quote({map}),\n  span = {}, support = {}, beta = {})",
+        r_number(share / curve.log_area.exp()),
+        r_vector(&span.ends()),
+        r_vector(&support.ends()),
+        r_vector(&curve.fit.coefficients)
+    )
+}

@@ -1,0 +1,44 @@
+//! The data's counts in equal bins of a domain.
+
+use std::sync::LazyLock;
+
+use super::basis::{Row, SEGMENTS};
+use super::domain::Domain;
+use super::penalised::{DIFFERENCES, Smoothness};
+use crate::stats::numeric::{differences, midpoints};
+
+pub const BINS: usize = 400;
+/// In rounding steps. A spline with no less a bandwidth does not show them.
+const LEAST_BANDWIDTH: f64 = 0.35;
+
+/// The spline at the middle of each bin.
+pub static ROWS: LazyLock<Vec<Row>> =
+    LazyLock::new(|| midpoints(0.0, 1.0, BINS).into_iter().map(|u| Row::at(u, 0)).collect());
+
+pub struct Bins {
+    pub counts: Vec<f64>,
+    pub total: f64,
+    /// Σ count·log(the bin's width in x), which makes likelihoods comparable between maps.
+    pub log_widths: f64,
+    /// The λ below which the rounding would show.
+    pub least_lambdas: Smoothness,
+}
+
+impl Bins {
+    /// `count_below` is asked only of the inner edges, so that values on a cliff are counted.
+    pub fn new(domain: &Domain, total: f64, step: f64, count_below: impl Fn(f64) -> f64) -> Self {
+        let edges: Vec<f64> = (0..=BINS).map(|edge| domain.x_at(edge as f64 / BINS as f64)).collect();
+        let below: Vec<f64> = edges[1..BINS].iter().map(|&x| count_below(x)).chain([total]).collect();
+        let counts: Vec<f64> = differences(&below).into_iter().map(|count| count.max(0.0)).collect();
+        let log_width = |bin: usize| (edges[bin + 1] - edges[bin]).max(f64::MIN_POSITIVE).ln();
+        // The inverse of `Curve::bandwidth`, with the density taken over two steps to each side.
+        let least_lambda = |difference: usize| {
+            let x = domain.x_at(difference as f64 / (DIFFERENCES - 1) as f64);
+            let share = (step * domain.map.log_slope(x)[0].exp() / domain.span.width()).min(1.0);
+            let per_step = (count_below(x + 2.0 * step) - count_below(x - 2.0 * step)) / 4.0;
+            LEAST_BANDWIDTH.powi(6) * per_step * (share * SEGMENTS as f64).powi(5)
+        };
+        let log_widths = (0..BINS).map(|bin| counts[bin] * log_width(bin)).sum();
+        Self { counts, total, log_widths, least_lambdas: std::array::from_fn(least_lambda) }
+    }
+}

@@ -1,0 +1,110 @@
+//! One fitted spline as a density of x, with its derivatives and their variances.
+
+use super::basis::{Row, SEGMENTS, WIDTH};
+use super::domain::Domain;
+use super::penalised::{DIFFERENCES, Penalised, Smoothness};
+use crate::stats::interval::Interval;
+use crate::stats::numeric::{falling, quadrature};
+use crate::stats::vector::dot;
+
+/// How far the log density falls, besides its own course, on the way from a tail's end to the end of the support.
+const FADE_DEPTH: f64 = 20.0;
+
+pub struct Curve {
+    pub domain: Domain,
+    smoothness: Smoothness,
+    pub fit: Penalised,
+    /// The number of values behind it.
+    count: f64,
+    pub log_area: f64,
+}
+
+/// A function's value and its first three derivatives.
+type Jet = [f64; 4];
+
+/// Of g(u(x)), from the jets of g and u.
+fn compose(g: Jet, u: Jet) -> Jet {
+    [g[0], g[1] * u[1], g[2] * u[1].powi(2) + g[1] * u[2], g[3] * u[1].powi(3) + 3.0 * g[2] * u[1] * u[2] + g[1] * u[3]]
+}
+
+fn exponential(jet: Jet) -> Jet {
+    compose([jet[0].exp(); 4], jet)
+}
+
+impl Curve {
+    pub fn new(domain: Domain, smoothness: Smoothness, fit: Penalised, count: f64) -> Self {
+        let curve = Self { domain, smoothness, fit, count, log_area: 0.0 };
+        let Interval { low, high } = curve.reach();
+        let area: f64 = quadrature(low, high, 16).map(|(u, weight)| weight * curve.log_density(u, 0).exp()).sum();
+        Self { log_area: area.ln(), ..curve }
+    }
+
+    /// The support, in shares of the span.
+    pub fn reach(&self) -> Interval {
+        let [low, high] = self.domain.support.ends().map(|x| self.domain.share(x));
+        Interval::new(low, high).within(Interval::UNIT.widened(Domain::FADE))
+    }
+
+    /// Past its span the spline goes on as a parabola.
+    fn row(u: f64, order: usize) -> Row {
+        let end = u.clamp(0.0, 1.0);
+        let mut row = Row::at(end, order);
+        if u != end {
+            for higher in order + 1..=2 {
+                let factor = (u - end).powi((higher - order) as i32) / (higher - order) as f64;
+                row.values = std::array::from_fn(|j| row.values[j] + factor * Row::at(end, higher).values[j]);
+            }
+        }
+        row
+    }
+
+    /// A derivative of it, along the span. The fourth power makes a tail die away without a step or a kink.
+    fn log_density(&self, u: f64, order: usize) -> f64 {
+        let beyond = u - u.clamp(0.0, 1.0);
+        let fade = FADE_DEPTH * falling(4.0, order) * beyond.powi(4 - order as i32) / Domain::FADE.powi(4);
+        let spline = |u: f64, order: usize| Self::row(u, order).apply(&self.fit.coefficients);
+        // A parabola that turns up again is held level.
+        let rises = beyond != 0.0 && spline(u, 0) > spline(u - beyond, 0);
+        let own = if rises { f64::from(order == 0) * spline(u - beyond, 0) } else { spline(u, order) };
+        own - fade - f64::from(order == 0) * self.log_area
+    }
+
+    /// The jets of the share of the span and of the density, as far as this order. `None` outside the support.
+    fn jets(&self, order: usize, x: f64) -> Option<[Jet; 2]> {
+        let share = Some(self.domain.share(x)).filter(|share| share.is_finite() && self.domain.support.contains(x))?;
+        let mut log_slope = self.domain.map.log_slope(x);
+        log_slope[0] -= self.domain.span.width().ln();
+        let slope = exponential(log_slope);
+        let u = [share, slope[0], slope[1], slope[2]];
+        let spline = compose(std::array::from_fn(|k| if k <= order { self.log_density(share, k) } else { 0.0 }), u);
+        Some([u, exponential(std::array::from_fn(|k| spline[k] + log_slope[k]))])
+    }
+
+    pub fn derivative(&self, order: usize, x: f64) -> f64 {
+        self.jets(order, x).map_or(0.0, |[_, density]| density[order])
+    }
+
+    /// By the delta method: a change δ in the spline changes the derivative by that of f·δ. The counts were taken as
+    /// Poisson, which adds the variance of their total.
+    pub fn variance(&self, order: usize, x: f64) -> f64 {
+        let Some([u, density]) = self.jets(order, x) else { return 0.0 };
+        let rows: [Row; 4] = std::array::from_fn(|k| Self::row(u[0], k.min(order)));
+        let binomial = |k: usize| falling(order as f64, k) / falling(k as f64, k);
+        let effect = |j: usize| {
+            let basis = compose(rows.map(|row| row.values[j]), u);
+            (0..=order).map(|k| binomial(k) * density[order - k] * basis[k]).sum()
+        };
+        let values: [f64; WIDTH] = std::array::from_fn(effect);
+        let whitened = self.fit.root.whiten(&Row { first: rows[0].first, values });
+        (dot(&whitened, &whitened) - density[order].powi(2) / self.count).max(0.0)
+    }
+
+    /// The distance over which the penalty and the data weigh the same, which is what a bandwidth is to a kernel.
+    pub fn bandwidth(&self, x: f64) -> Option<f64> {
+        let [u, _] = self.jets(0, x)?;
+        let place = u[0].clamp(0.0, 1.0) * (DIFFERENCES - 1) as f64;
+        let [below, above] = [place.floor(), place.ceil()].map(|place| self.smoothness[place as usize]);
+        let log_penalty = below + place.fract() * (above - below) - 5.0 * (SEGMENTS as f64).ln();
+        Some(((log_penalty - self.count.ln() - self.log_density(u[0], 0)) / 6.0).exp() / u[1])
+    }
+}

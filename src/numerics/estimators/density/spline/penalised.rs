@@ -1,0 +1,87 @@
+//! The coefficients at a given smoothness: Poisson regression of the counts, less Σλᵢ(Δ³β)ᵢ²/2, by Newton steps.
+
+use super::band::{Band, Root};
+use super::basis::{Row, SIZE};
+use super::bins::{BINS, Bins, ROWS};
+use crate::stats::vector::dot;
+
+pub const DIFFERENCES: usize = SIZE - 3;
+/// It keeps the equations solvable where the bins are too few to fix even a parabola.
+const RIDGE: f64 = 1e-6;
+
+/// log λ for each third difference.
+pub type Smoothness = [f64; DIFFERENCES];
+
+#[derive(Clone)]
+pub struct Penalised {
+    /// Of the log density along the span.
+    pub coefficients: [f64; SIZE],
+    /// Of the posterior's precision.
+    pub root: Root,
+    /// The penalised log-likelihood.
+    pub objective: f64,
+}
+
+/// The objective at some coefficients, with each bin's expected count.
+struct Point {
+    coefficients: [f64; SIZE],
+    expected: Vec<f64>,
+    objective: f64,
+}
+
+impl Point {
+    fn new(bins: &Bins, lambdas: &Smoothness, coefficients: [f64; SIZE]) -> Self {
+        let mut objective = bins.total - RIDGE / 2.0 * dot(&coefficients, &coefficients);
+        let mut expected = Vec::with_capacity(BINS);
+        for (row, count) in ROWS.iter().zip(&bins.counts) {
+            let log_density = row.apply(&coefficients);
+            expected.push(bins.total / BINS as f64 * log_density.exp());
+            objective += count * log_density - expected[expected.len() - 1];
+        }
+        for (i, lambda) in lambdas.iter().enumerate() {
+            objective -= lambda * Row::third_difference(i).apply(&coefficients).powi(2) / 2.0;
+        }
+        Self { coefficients, expected, objective }
+    }
+}
+
+impl Penalised {
+    pub fn new(bins: &Bins, smoothness: &Smoothness, start: [f64; SIZE]) -> Option<Self> {
+        let lambdas = smoothness.map(f64::exp);
+        let mut penalty = Band::diagonal(RIDGE);
+        for (i, &lambda) in lambdas.iter().enumerate() {
+            penalty.add(&Row::third_difference(i), lambda);
+        }
+        let mut point = Point::new(bins, &lambdas, start);
+        for steps_left in (0..100).rev() {
+            let mut precision = penalty.clone();
+            let mut gradient = point.coefficients.map(|coefficient| -RIDGE * coefficient);
+            for ((row, count), &expected) in ROWS.iter().zip(&bins.counts).zip(&point.expected) {
+                precision.add(row, expected);
+                row.add_to(&mut gradient, count - expected);
+            }
+            for (i, lambda) in lambdas.iter().enumerate() {
+                let difference = Row::third_difference(i);
+                difference.add_to(&mut gradient, -lambda * difference.apply(&point.coefficients));
+            }
+            let root = precision.root()?;
+            let step = root.solve(gradient);
+            let moved = |halvings: i32| {
+                let coefficients = std::array::from_fn(|j| point.coefficients[j] + step[j] / 2f64.powi(halvings));
+                Point::new(bins, &lambdas, coefficients)
+            };
+            let tries = if dot(&step, &gradient) > 1e-4 && steps_left > 0 { 30 } else { 0 };
+            match (0..tries).map(moved).find(|next| next.objective > point.objective) {
+                Some(better) => point = better,
+                None => return Some(Self { coefficients: point.coefficients, root, objective: point.objective }),
+            }
+        }
+        None
+    }
+
+    /// Of the data in x.
+    pub fn log_likelihood(&self, bins: &Bins) -> f64 {
+        let of_bin = |(row, count): (&Row, &f64)| count * row.apply(&self.coefficients);
+        ROWS.iter().zip(&bins.counts).map(of_bin).sum::<f64>() - bins.log_widths
+    }
+}
