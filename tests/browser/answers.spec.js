@@ -15,7 +15,7 @@ test("given data open on the spline alone, with the paper's estimators a tick aw
 test("a range is typed or dragged, and Back undoes the drag", async ({ lab, page }) => {
   await lab.open();
   await lab.paste(SQUARES);
-  await lab.byId("set-between").fill("49,5");
+  await page.getByLabel("Share between: from").fill("49,5");
   await page.keyboard.press("Enter");
   await lab.settled();
   expect(await lab.cell("The data themselves", "P(x ≥ 49.5)")).toBe(0.3);
@@ -26,7 +26,9 @@ test("a range is typed or dragged, and Back undoes the drag", async ({ lab, page
   expect((await lab.results()).values["spline.probability"]).toBeCloseTo((Math.sqrt(high) - Math.sqrt(low)) / 10, 1);
   await page.goBack();
   await expect(lab.byId("set-between-to")).toHaveValue("");
-  await lab.type("p", "0.5");
+  await page.getByLabel("Quantile at share", { exact: true }).fill("0.5");
+  await page.keyboard.press("Enter");
+  await lab.settled();
   expect(await lab.cell("The data themselves", "0.5-quantile")).toBeCloseTo(25.5, 1);
 });
 

@@ -142,7 +142,7 @@ test("zeros stand as a stem beside the density of the rest, and one click smooth
   await lab.open("lab=density");
   await lab.paste(`${HEIGHTS}${"\n0".repeat(21)}`);
   await expect(lab.figure("density").locator(".legend")).toContainText("60% at 0");
-  expect(await lab.cell("Kernel", "Area")).toBeCloseTo(0.4, 3);
+  expect(await lab.cell("Log-spline", "Area")).toBeCloseTo(0.4, 3);
   await lab.press("Smooth them too");
-  expect(await lab.cell("Kernel", "Area")).toBeCloseTo(1, 3);
+  expect(await lab.cell("Log-spline", "Area")).toBeCloseTo(1, 3);
 });

@@ -11,7 +11,7 @@ const singleFile = pathToFileURL(join(dist, "estimator-lab.html")).href;
 /** Everything that loads later: the file reader, the lessons, the Chinese, and the pool of workers. */
 async function useEverything(lab) {
   await lab.openFile(fixture("cases/data/workbook.xlsx"));
-  expect((await lab.ink("density", COLOURS.blue)).count).toBeGreaterThan(500);
+  expect((await lab.ink("density", COLOURS.violet)).count).toBeGreaterThan(500);
   await lab.open("lesson=tour&step=3&lang=zh");
   await expect(lab.page.locator(".question")).toContainText("许多样本");
   await expect(lab.figure("cloud")).toContainText("核估计");

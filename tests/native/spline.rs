@@ -34,6 +34,12 @@ fn it_has_far_less_error_than_the_kernel_on_skewed_and_bounded_laws() {
 }
 
 #[test]
+fn it_finds_both_edges_of_a_flat_law() {
+    let report = run("show=spline&law=uniform(-1,1)&n=2000&deriv=1&error.range=-0.98,0.98&study=true&study.reps=30");
+    assert!(report.number("spline.ise") < 0.05, "{}", report.number("spline.ise"));
+}
+
+#[test]
 fn its_intervals_cover_the_density_and_its_slope() {
     for order in 0..=1 {
         let study = "study=true&study.reps=60&error.range=-1.5,3&error.points=20";

@@ -2,13 +2,14 @@
 
 use estimator_lab::msg;
 use estimator_lab::setting::{Control, Kind, OPEN_END, Words};
+use estimator_lab::text::Message;
 use leptos::prelude::*;
 
 use super::binding::Binding;
 use super::{columns, family, filter, number, study};
 use crate::ui::notes::error_beside;
 use crate::ui::widgets::{Choice, button, checkbox, group, labelled, paragraph, text_box, when};
-use crate::ui::words::{catalogue, in_lab, saying, t, word};
+use crate::ui::words::{catalogue, in_lab, saying, word};
 
 pub fn control(bound: Binding) -> AnyView {
     let Binding { scene, results, setting, label, written, .. } = bound;
@@ -68,16 +69,20 @@ fn range(bound: Binding) -> AnyView {
         let (low, high) = written.split_once(';').or(written.split_once(',')).unwrap_or_default();
         [low, high].map(|end| if end == OPEN_END { String::new() } else { end.to_owned() })
     };
-    let end_box = |end: usize, id: String, label: &str| {
+    let end_box = |end: usize, id: String, wording: &'static str| {
         let enter = move |text: String| {
             let mut ends = ends();
             ends[end] = text;
             // A semicolon leaves the comma free to be a decimal mark.
             bound.set(&if ends.concat().is_empty() { String::new() } else { ends.join(";") });
         };
-        text_box(id, t(label), Signal::derive(move || ends()[end].clone()), enter)
+        let label = saying(move || msg!(wording, Message::verbatim(&bound.label.get())));
+        text_box(id, label, Signal::derive(move || ends()[end].clone()), enter)
     };
-    group("entry ends", [end_box(0, bound.id(), "ui.at-least"), end_box(1, format!("{}-to", bound.id()), "ui.at-most")])
+    group(
+        "entry ends",
+        [end_box(0, bound.id(), "ui.range-from"), end_box(1, format!("{}-to", bound.id()), "ui.range-to")],
+    )
 }
 
 /// A setting can have its own wording for a word.

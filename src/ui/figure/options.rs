@@ -61,7 +61,7 @@ fn limits(scene: SceneState, axis: &Axis, scale: Signal<Scale>) -> AnyView {
     };
     let reset = button("reset").label(said(msg!("ui.reset", axis.label.clone()))).class("bare");
     let reset = reset.on(move || scene.change([Scene::limiting(&name.get_value(), None)]));
-    let entry = group("entry", [end_box(0, "ui.axis-from"), end_box(1, "ui.axis-to"), reset]);
+    let entry = group("entry", [end_box(0, "ui.range-from"), end_box(1, "ui.range-to"), reset]);
     let refusal = move || paragraph("note error", t(if log { "ui.bad-log-limits" } else { "ui.bad-limits" }));
     group("", [labelled(&format!("{id}-0"), said(axis.label.clone()), entry), when(move || is_refused.get(), refusal)])
 }

@@ -36,7 +36,7 @@ impl Ends {
             let beyond = if sample.rounding.step > spacing.abs() { edge } else { edge + spacing };
             // Values of one sign most likely end at 0.
             let at = if beyond * edge < 0.0 { 0.0 } else { beyond };
-            let is_dense = spacing.abs() < 1.5 * range.width() / n;
+            let is_dense = spacing.abs() < 2.5 * range.width() / n;
             (is_dense && (bound - edge).abs() > 3.0 * spacing.abs()).then_some(at)
         };
         let possible_cliffs = [
