@@ -42,6 +42,31 @@ async function fastKde(page, json) {
   return (await medians(() => page.evaluate(once)).finally(modules.close))[0];
 }
 
+/** Resolves to a function that gives the medians of a timer's results. @param {import("./measure.mjs").Page} page @param {string} json */
+async function openTimers(page, json) {
+  const timers = await serve(join(import.meta.dirname, "../../target/benchmark"));
+  await page.goto(timers.url);
+  await page.waitForFunction("globalThis.wasmBindings").finally(timers.close);
+  await page.evaluate((json) => Object.assign(globalThis, { data: JSON.parse(json) }), json);
+  /** @param {(round: number) => string} call */
+  return (call) => medians(async (round) => page.evaluate(`[...[wasmBindings.${call(round)}].flatMap((result) => result.length ? [...result] : result)]`));
+}
+
+/** @type {import("./measure.mjs").Section} */
+export function spline(open) {
+  return open("lab=density", async (page) => {
+    const time = await openTimers(page, JSON.stringify(makeData()));
+    const rows = [["`spline`", "The automatic fit", "Each new smoothness"]];
+    for (const [law, change] of [["Normal", "x"], ["Log-normal", "Math.exp(x)"]]) {
+      for (const n of [1000, 1e6]) {
+        const times = await time(() => `time_spline(data.normal.slice(0, ${n}).map((x) => ${change}))`);
+        rows.push([`${law}, n = ${n.toLocaleString("en")}`, ...times.map(ms)]);
+      }
+    }
+    return rows;
+  });
+}
+
 /** @type {import("./measure.mjs").Section} */
 export async function steps(open) {
   const data = makeData();
@@ -53,18 +78,9 @@ export async function steps(open) {
     return [work, show(ours), `${peer} ${show(theirs)}`, figure(isRate ? ours / theirs : theirs / ours)];
   };
   return open("lab=density", async (page) => {
-    const timers = await serve(join(import.meta.dirname, "../../target/benchmark"));
-    await page.goto(timers.url);
-    await page.waitForFunction("globalThis.wasmBindings").finally(timers.close);
-    await page.evaluate((json) => Object.assign(globalThis, { data: JSON.parse(json) }), json);
-    /** @param {(round: number) => string} call */
-    const time = (call) => medians(async (round) => page.evaluate(`[...[wasmBindings.${call(round)}].flatMap((result) => result.length ? [...result] : result)]`));
+    const time = await openTimers(page, json);
     const [first, exact, again] = await time(() => "time_kernel(data.normal, 0.1)");
     const rows = [];
-    for (const n of [1000, 1e6]) {
-      const [automatic, refit] = await time(() => `time_spline(data.normal.slice(0, ${n}))`);
-      rows.push(row(`The automatic \`spline\`, n = ${n.toLocaleString("en")}, once sorted`, automatic), row("Each new smoothness", refit));
-    }
     rows.push(row("`poly` with errors, n = 100,000, 100 points", (await time(() => "time_poly(data.normal.slice(0, 1e5), 0.5, 100)"))[0], "lpdensity", "lpdensity-fixed"));
     rows.push(row("`poly` with h by point, n = 2,000, 50 points", (await time(() => "time_poly(data.normal.slice(0, 2000), undefined, 50)"))[0], "lpdensity", "lpdensity-rule"));
     for (const n of [75, 2000]) {

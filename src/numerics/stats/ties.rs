@@ -108,7 +108,8 @@ pub fn dispersion(sample: &Sample) -> f64 {
     if step == 0.0 || is_coarse(sample) || sample.rounding.is_heaped {
         return 1.0;
     }
-    let ties: Vec<Tied> = sample.ties().collect();
+    // So many distinct values tell it well enough, and a large sample then costs no more than a small one.
+    let ties: Vec<Tied> = sample.ties().take(20_000).collect();
     // A count times the fourth difference around it has 6 times its variance as its mean, whatever the trend.
     let excess = |near: &[Tied]| {
         let factor =
@@ -116,7 +117,8 @@ pub fn dispersion(sample: &Sample) -> f64 {
         near[2].count * near.iter().map(|other| factor(other).unwrap_or(0.0) * other.count).sum::<f64>() / 6.0
     };
     let ratio = ties.windows(5).map(excess).sum::<f64>() / ties.windows(5).map(|near| near[2].count).sum::<f64>();
-    if ratio > 1.5 { ratio.min(sample.size() / ties.len() as f64).max(1.0) } else { 1.0 }
+    let mean_count = ties.iter().map(|tied| tied.count).sum::<f64>() / ties.len() as f64;
+    if ratio > 1.5 { ratio.min(mean_count).max(1.0) } else { 1.0 }
 }
 
 /// The round numbers that the data are heaped on, if they are.

@@ -28,7 +28,6 @@ const LIMITS: [f64; 2] = [-12.0, 24.0];
 /// the process's spectrum (Solin and Särkkä 2020).
 static SHAPES: LazyLock<Vec<Smoothness>> = LazyLock::new(|| {
     const MARGIN: f64 = 0.25;
-
     let period = 1.0 + 2.0 * MARGIN;
     let wave = |number: usize| {
         let frequency = PI * number as f64 / period;
