@@ -7,7 +7,6 @@ mod figures;
 mod first_look;
 mod histogram;
 mod kernel;
-mod kernel_script;
 mod keys;
 mod methods;
 mod panel;

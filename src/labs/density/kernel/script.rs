@@ -15,7 +15,7 @@ pub fn code(kernel: Kernel, comment: &str) -> String {
 
 /// From the `code` for the logarithms.
 pub fn mapped_back(code: &str) -> String {
-    include_str!("../../../assets/scripts/logarithms.R").replace("ESTIMATE", code)
+    include_str!("../../../../assets/scripts/logarithms.R").replace("ESTIMATE", code)
 }
 
 fn mirrors(Kernel { shape, h, bounds, reflect }: Kernel) -> String {

@@ -1,29 +1,31 @@
 //! The kernel estimate in the density lab.
 
+mod band;
+mod scale;
+mod script;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::bands::{self, BandKind};
+use band::{BAND, LEVEL};
+pub use scale::KernelScale;
+
+use super::bands::BandKind;
 use super::error::{ErrorGrid, Tradeoff};
-use super::kernel_script;
 use super::keys::DERIVATIVE_FIGURE;
 use super::side_figures::SideFigures;
-use super::smoother::Fitted;
-use super::smoother::{Band, Smoother};
+use super::smoother::{Band, Fitted, Smoother};
 use super::target::Target;
-use crate::estimators::density::band::{MaximumSimulator, Terms, coarsen};
 use crate::estimators::density::bandwidth::{Choice, Rule};
 use crate::estimators::density::kernel::{Kernel, Shape};
 use crate::estimators::density::poly::Estimate;
 use crate::estimators::density::tree::Tree;
 use crate::figure::{self, Mark, Pen};
-use crate::fitting::laws::CONFIDENCE;
 use crate::fitting::plugin::BANDWIDTH;
 use crate::fitting::{Context, Dataset, Work};
 use crate::report::{Report, Variant};
 use crate::setting::{Estimator, Key, Scope, Tuned, Words};
 use crate::stats::interval::Interval;
-use crate::stats::normal;
 use crate::stats::numeric::{logspace, thin, through_log};
 use crate::text::Outcome;
 use crate::{msg, note, words};
@@ -37,21 +39,10 @@ words!(impl Shape {
     Triweight = "triweight",
 });
 
-words! {
-    pub enum KernelScale {
-        Linear = "linear",
-        Log = "log",
-    }
-}
-
 pub static KERNEL_BANDWIDTH: Key<Tuned<Rule>> = Key::tuned("kernel.bw", BANDWIDTH).watched_on(DERIVATIVE_FIGURE);
 pub static SHAPE: Key<Shape> = Key::choice("kernel.shape").folded();
 static REFLECT: Key<Option<bool>> = Key::automatic_choice("kernel.reflect").folded();
-
 pub static SCALE: Key<KernelScale> = Key::choice("kernel.scale").folded().following(Scope::Values);
-static BAND: Key<BandKind> = Key::choice("kernel.band").folded();
-static LEVEL: Key<f64> =
-    Key::number("kernel.level", "0.95", CONFIDENCE).folded().when(|settings| settings.get(&BAND) != BandKind::None);
 static COMPARE: Key<bool> = Key::flag("kernel.compare", false).folded();
 
 pub static ESTIMATOR: Estimator = Estimator {
@@ -79,21 +70,6 @@ struct KernelFit<'a> {
     /// Whether it is only shown beside the chosen bandwidth.
     is_rival: bool,
     coarse: OnceCell<Rc<Tree>>,
-}
-
-impl KernelScale {
-    fn forward(self, x: f64) -> f64 {
-        if self == Self::Log { x.max(0.0).ln() } else { x }
-    }
-
-    fn backward(self, t: f64) -> f64 {
-        if self == Self::Log { t.exp() } else { t }
-    }
-
-    /// A derivative in x, from one on this scale.
-    fn mapped_back(self, order: usize, x: f64, smoothed: impl Fn(usize, f64) -> f64) -> f64 {
-        if self == Self::Log { through_log(order, x, smoothed) } else { smoothed(order, x) }
-    }
 }
 
 /// The two textbook formulas take the whole sample, so that they can be checked by hand or against R.
@@ -163,19 +139,8 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
         Rule::ALL.iter().zip(7..).filter(is_wanted).map(rival).collect()
     }
 
-    /// It covers the density as the kernel smooths it, which is the estimate's own expectation.
     fn band(&self, order: usize) -> Work<'_, Option<Band<'_>>> {
-        let level = self.cx.get(&LEVEL);
-        Box::pin(async move {
-            let critical = match self.band_kind() {
-                BandKind::None => return Ok(None),
-                BandKind::Pointwise => normal::critical(level),
-                BandKind::Uniform => self.uniform_critical(order, level).await,
-            };
-            let at =
-                move |x: f64| Interval::around(self.curve(order, &[x])[0], critical * self.standard_error(order, x));
-            Ok(Some(Band { level, is_uniform: self.has_slow_band(), at: Box::new(at) }))
-        })
+        Box::pin(async move { Ok(self.confidence_band(order).await) })
     }
 
     fn has_slow_band(&self) -> bool {
@@ -271,8 +236,8 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
             _ => "",
         };
         Some(match self.scale {
-            KernelScale::Linear => kernel_script::code(self.kernel, comparison),
-            KernelScale::Log => kernel_script::mapped_back(&kernel_script::code(self.kernel, "")),
+            KernelScale::Linear => script::code(self.kernel, comparison),
+            KernelScale::Log => script::mapped_back(&script::code(self.kernel, "")),
         })
     }
 }
@@ -291,42 +256,6 @@ impl KernelFit<'_> {
                 hint.tick(rule.word(), choice.bandwidth(self.kernel.shape));
             }
         }
-    }
-
-    fn band_kind(&self) -> BandKind {
-        if self.is_rival { BandKind::None } else { self.cx.get(&BAND) }
-    }
-
-    fn coarse(&self) -> &Tree {
-        self.coarse.get_or_init(|| Rc::new(coarsen(self.target.data.tree(), self.kernel.h)))
-    }
-
-    /// What an observation at `value`, on the kernel's scale, adds to n times the estimate at x.
-    fn term(&self, order: usize, value: f64, x: f64) -> f64 {
-        self.scale.mapped_back(order, x, |order, t| self.kernel.contribution(order, value, t))
-    }
-
-    fn terms(&self, order: usize, x: f64) -> Terms {
-        let coarse = self.coarse();
-        let near = coarse.within(self.scale.forward(x), self.kernel.h * self.kernel.shape.reach().min(5.0));
-        Terms {
-            first: near.start,
-            terms: coarse.values[near].iter().map(|&value| self.term(order, value, x)).collect(),
-        }
-    }
-
-    /// The SD of the n terms, over √n.
-    fn standard_error(&self, order: usize, x: f64) -> f64 {
-        let coarse = self.coarse();
-        self.terms(order, x).spread(coarse) / (coarse.total * (coarse.total - 1.0)).sqrt()
-    }
-
-    /// Over the bulk of the data. Beyond them, a few terms would make a poor normal law.
-    async fn uniform_critical(&self, order: usize, level: f64) -> f64 {
-        let coarse = self.coarse();
-        let points = self.target.data.sample().bulk().points(bands::POINTS);
-        let terms = points.into_iter().map(|t| self.terms(order, self.scale.backward(t)));
-        bands::uniform_critical(self.cx, MaximumSimulator::new(coarse, terms), order, level).await
     }
 
     /// The bias is h²μ₂f⁽ʳ⁺²⁾/2, and the variance f·R(K⁽ʳ⁾)/(n·h²ʳ⁺¹).
