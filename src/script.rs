@@ -1,8 +1,9 @@
-//! Writing R scripts. Users' text enters only as an escaped string, never as a name or in a comment.
+//! Writing R scripts. Users' text enters only as an escaped string, never as a name or as a comment's own words.
 
 use crate::fitting::answers::{BETWEEN, SHARE};
 use crate::fitting::chains::ChainPlan;
 use crate::fitting::{Context, Dataset};
+use crate::report::csv::text_cell;
 use crate::stats::law::Law;
 use crate::stats::weights::WeightKind;
 use crate::study::keys::STUDY;
@@ -28,15 +29,20 @@ impl Script {
         if frame.columns().count() * frame.rows() > MOST_INLINE_VALUES {
             let part = cx.data.rows_in_whole.as_ref().map(|rows| format!("[{}:{}, -1]", rows.start + 1, rows.end));
             let part = part.unwrap_or_default();
+            script.line("file <- \"estimator-lab-data.csv\"  # from Export, Data used");
             script.line(format!(
-                "data <- as.matrix(read.csv(\"estimator-lab-data.csv\"){part})  # from Export, Data used"
+                "data <- as.data.frame(read.csv(file, colClasses = \"character\", encoding = \"UTF-8\"){part})"
             ));
+            for (column, place) in frame.columns().zip(1..).filter(|(column, _)| column.is_category()) {
+                let saved = r_strings(column.levels.iter().map(|level| text_cell(level)));
+                script.line(format!("data[[{place}]] <- match(data[[{place}]], {saved}) - 1"));
+            }
+            script.line("data <- do.call(cbind, lapply(data, as.numeric))");
         } else {
             let columns: Vec<String> = frame.columns().map(|column| r_vector(&column.values)).collect();
             script.line(format!("data <- cbind(\n{})", columns.join(",\n")));
         }
-        let names: Vec<String> = frame.columns().map(|column| r_string(&column.name)).collect();
-        script.line(format!("colnames(data) <- c({})", names.join(", ")));
+        script.line(format!("colnames(data) <- {}", r_strings(frame.columns().map(|column| &column.name))));
         script.line(match &frame.weight {
             Some(_) => "weight <- data[, 1]\ndata <- data[, -1, drop = FALSE]",
             None => "weight <- rep(1, nrow(data))",
@@ -54,9 +60,13 @@ impl Script {
         Self::new(cx, "x <- data[, 1]")
     }
 
-    /// With the response in `y`, and the design in `X`.
+    /// With the response in `y`, and the data frame `predictors`.
     pub fn of_regression(cx: &Context) -> Self {
-        Self::new(cx, "y <- data[, ncol(data)]\nX <- cbind(1, data[, -ncol(data), drop = FALSE])")
+        let mut script = Self::new(cx, "y <- data[, ncol(data)]\npredictors <- as.data.frame(data)[-ncol(data)]");
+        for (column, place) in cx.data.frame.predictors.iter().zip(1..).filter(|(column, _)| column.is_category()) {
+            script.line(format!("predictors[[{place}]] <- {}[predictors[[{place}]] + 1]", r_strings(&column.levels)));
+        }
+        script
     }
 
     pub fn line(&mut self, line: impl AsRef<str>) {
@@ -137,6 +147,10 @@ pub fn r_string(text: &str) -> String {
         _ => format!("\\U{{{:x}}}", u32::from(c)),
     };
     format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}
+
+fn r_strings(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    format!("c({})", texts.into_iter().map(|text| r_string(text.as_ref())).collect::<Vec<_>>().join(",\n  "))
 }
 
 /// JAGS lines that give `name` this prior. Its normal takes a precision, and it has no inverse gamma.

@@ -1,6 +1,7 @@
 // From an input event to the frame that shows its figure, over a drag of one event a frame.
 import { medians, ms, quantile } from "./measure.mjs";
 
+const NINE = "0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9";
 const DRAGS = [
   ["Density, kernel, n = 1,000,000", "lab=density&n=1000000&deriv=1", "kernel.bw", 0.2, 0.7],
   ["Density, both with pointwise intervals, n = 10,000", "lab=density&n=10000&deriv=1&show=kernel,poly&poly.band=pointwise", "poly.bw", 0.3, 0.7],
@@ -8,6 +9,7 @@ const DRAGS = [
   ["Inverse, k at 2,000 cells", "lab=inverse&cells=2000&show=tsvd,plain&noise=0.001", "tsvd.k", 0.5, 0.8],
   ["Laplace, n = 1,000", "lab=laplace&n=1000&mu.prior=normal(0,0.05)", "mu.prior.2", 0.1, 0.9],
   ["Quantile, n = 235", "lab=quantile", "tau", 0.1, 0.9],
+  ["Quantile, size of 9 splines, n = 500", `lab=quantile&data=generated&n=500&curve=growth&errors=hetero&x=spline(x,5)&tau=${NINE}`, "x-size-x", 0.05, 0.6],
 ];
 
 /** Runs in the page. @param {{ id: string, from: number, to: number }} drag */

@@ -12,7 +12,8 @@ use estimator_lab::estimators::density::spline::{Candidate, Chosen, candidates};
 use estimator_lab::estimators::density::tree::Tree;
 use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::quantile::classical::Solver;
-use estimator_lab::estimators::quantile::model::{CoefficientPrior, Model, ScalePrior, State};
+use estimator_lab::estimators::quantile::model::{Model, ScalePrior, State};
+use estimator_lab::estimators::quantile::prior::CoefficientPrior;
 use estimator_lab::estimators::{laplace, quantile};
 use estimator_lab::stats::chain::Chain;
 use estimator_lab::stats::diagnostics::Diagnostics;
@@ -20,6 +21,7 @@ use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::numeric::linspace;
 use estimator_lab::stats::random::{Purpose, Streams};
+use estimator_lab::stats::sample::MeanAndSd;
 use estimator_lab::stats::sample::Sample;
 use estimator_lab::stats::weights::Weights;
 use wasm_bindgen::prelude::*;
@@ -110,7 +112,7 @@ pub fn time_quantile(
     let design = quantile::design::Design::new(&[&x], y, &Weights::equal(y.len()), &Sample::new(y)).ok()?;
     let mut classical = Solver::new(&design.regression, 0.75, &design.least_squares, 1e-10);
     while classical.step() {}
-    let prior = CoefficientPrior::Normal { mean: 0.0, sd: 10.0 };
+    let prior = &CoefficientPrior::alike(&design, Some(MeanAndSd { mean: 0.0, sd: 10.0 }));
     let model = Model::new(&design, 0.75, &classical.coefficients, prior, ScalePrior::Fixed(1.0));
     let state = State::dispersed(&model, Streams { seed: seed.into(), replication: 0 }.fast(Purpose::Chain, 0));
     let (time, draws) = timed(|| match is_metropolis {

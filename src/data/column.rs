@@ -2,9 +2,9 @@
 
 use super::cell::{self, Number};
 use super::grid::Separator;
-use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, WHERE};
+use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, TERMS, WHERE};
 use super::table::{Table, quote};
-use super::{Answers, Column, Filter, Frame, Selection, Weight, lines, missing, weight};
+use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing, weight};
 use crate::text::{Note, Outcome, write_number};
 use crate::{msg, note};
 
@@ -52,6 +52,22 @@ impl Table {
         let mut read = self.read_cells(column, wanted, answers)?;
         self.clear_codes(&self.names[column], &mut read.column.values, answers)?;
         Ok(read)
+    }
+
+    fn read_predictor(
+        &self,
+        column: usize,
+        selection: &Selection,
+        wanted: &[bool],
+        answers: &Answers,
+    ) -> Outcome<ReadColumn> {
+        if !selection.categories.contains(&column) {
+            return self.read_column(column, wanted, answers);
+        }
+        let refusal =
+            || note!("bad-setting.many-levels", self.names[column].as_str(), MOST_SLOPES + 1).resetting(&TERMS);
+        let column = self.category(column, wanted, answers).ok_or_else(refusal)?;
+        Ok(ReadColumn { column, is_percent: false, faults: Faults::default() })
     }
 
     /// Asks about values that look like undeclared codes, or acts on the answer.
@@ -111,8 +127,9 @@ impl Table {
             return Err(doubt.question.clone());
         }
         let wanted = self.passing(filter, answers)?;
-        let terms = selection.terms.iter().map(|&column| self.read_column(column, &wanted, answers));
-        let terms = terms.collect::<Outcome<Vec<_>>>()?;
+        let predictors =
+            selection.predictors.iter().map(|&column| self.read_predictor(column, selection, &wanted, answers));
+        let predictors = predictors.collect::<Outcome<Vec<_>>>()?;
         let variable = self.read_column(selection.variable, &wanted, answers)?;
         let weight = selection.weight.map(|column| self.read_column(column, &wanted, answers)).transpose()?;
         let misaligned = self.misaligned_rows();
@@ -120,12 +137,12 @@ impl Table {
         // A misaligned row has no column of its own, and counts against the variable.
         let mut faults = vec![(variable.column.name.as_str(), &misaligned)];
         faults.extend(
-            terms.iter().chain([&variable]).chain(&weight).map(|read| (read.column.name.as_str(), &read.faults)),
+            predictors.iter().chain([&variable]).chain(&weight).map(|read| (read.column.name.as_str(), &read.faults)),
         );
         let is_bad = self.bad_rows(faults, answers)?;
         let [passing, bad_rows] = [&wanted, &is_bad].map(|rows| rows.iter().filter(|&&holds| holds).count());
 
-        let in_percent = terms.iter().chain([&variable]).filter(|read| read.is_percent);
+        let in_percent = predictors.iter().chain([&variable]).filter(|read| read.is_percent);
         let mut notices: Vec<Note> = in_percent.map(|read| note!("percent", read.column.name.as_str())).collect();
         let weight = weight.map(|read| Weight { column: read.column, kind: answers.weight_kind });
         if let Some(weight) = &weight {
@@ -134,7 +151,7 @@ impl Table {
         let whole = Frame {
             weight,
             variable: variable.column,
-            terms: terms.into_iter().map(|read| read.column).collect(),
+            predictors: predictors.into_iter().map(|read| read.column).collect(),
             source_rows: (0..self.rows() as u32).map(Some).collect(),
         };
         let is_known = |row: usize| whole.columns().all(|column| !column.values[row].is_nan());

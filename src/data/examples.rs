@@ -39,6 +39,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("strikes", "duration", "duration" ~ "iprod", "", &["duration"]),
     example!("nile", "volume", "volume" ~ "year", "", &[]),
     example!("engel", "foodexp", "foodexp" ~ "income", "", &["foodexp", "income"]),
+    example!("elnino", "temperature", "temperature" ~ "spline(month)", "", &[]),
     example!("stackloss", "stackloss", "stackloss" ~ "airflow,watertemp,acidconc", "", &["stackloss"]),
     example!("gdp", "growth", "growth" ~ "", "", &[]),
 ];

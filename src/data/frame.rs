@@ -5,7 +5,10 @@ use crate::stats::weights::{WeightKind, Weights};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
     pub name: String,
+    /// For a category, places among its levels.
     pub values: Vec<f64>,
+    /// Empty unless it is a category.
+    pub levels: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +22,7 @@ pub struct Weight {
 pub struct Frame {
     /// In a regression, the response.
     pub variable: Column,
-    pub terms: Vec<Column>,
+    pub predictors: Vec<Column>,
     pub weight: Option<Weight>,
     /// Each row's place in the table's body, from 0. `None` for one that was generated or added.
     pub source_rows: Vec<Option<u32>>,
@@ -27,14 +30,23 @@ pub struct Frame {
 
 impl Column {
     pub fn new(name: &str, values: Vec<f64>) -> Self {
-        Self { name: name.to_owned(), values }
+        Self { name: name.to_owned(), values, levels: Vec::new() }
+    }
+
+    pub fn is_category(&self) -> bool {
+        !self.levels.is_empty()
+    }
+
+    /// The level that a value stands for, if this is a category.
+    pub fn level(&self, value: f64) -> Option<&str> {
+        self.levels.get(value as usize).map(String::as_str)
     }
 }
 
 impl Frame {
     /// Of rows that come from no table.
-    pub fn new(variable: Column, terms: Vec<Column>) -> Self {
-        Self { source_rows: vec![None; variable.values.len()], variable, terms, weight: None }
+    pub fn new(variable: Column, predictors: Vec<Column>) -> Self {
+        Self { source_rows: vec![None; variable.values.len()], variable, predictors, weight: None }
     }
 
     pub fn rows(&self) -> usize {
@@ -46,21 +58,25 @@ impl Frame {
         self.weight.as_ref().map_or(Weights::equal(self.rows()), given)
     }
 
-    /// Any weight, the terms and then the variable, as a point's coordinates and an exported table have them.
+    /// Any weight, the predictors and then the variable, as a point's coordinates and an exported table have them.
     pub fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.weight.iter().map(|weight| &weight.column).chain(&self.terms).chain([&self.variable])
+        self.weight.iter().map(|weight| &weight.column).chain(&self.predictors).chain([&self.variable])
     }
 
     pub(super) fn columns_mut(&mut self) -> impl Iterator<Item = &mut Column> {
-        self.weight.iter_mut().map(|weight| &mut weight.column).chain(&mut self.terms).chain([&mut self.variable])
+        self.weight.iter_mut().map(|weight| &mut weight.column).chain(&mut self.predictors).chain([&mut self.variable])
     }
 
     /// These rows, in this order.
     pub fn select(&self, rows: &[usize]) -> Self {
-        let of = |column: &Column| Column::new(&column.name, rows.iter().map(|&row| column.values[row]).collect());
+        let of = |column: &Column| Column {
+            name: column.name.clone(),
+            values: rows.iter().map(|&row| column.values[row]).collect(),
+            levels: column.levels.clone(),
+        };
         Self {
             variable: of(&self.variable),
-            terms: self.terms.iter().map(of).collect(),
+            predictors: self.predictors.iter().map(of).collect(),
             weight: self.weight.as_ref().map(|weight| Weight { column: of(&weight.column), kind: weight.kind }),
             source_rows: rows.iter().map(|&row| self.source_rows[row]).collect(),
         }

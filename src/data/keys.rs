@@ -2,7 +2,7 @@
 
 use super::examples::{EXAMPLES, Example};
 use super::lines::Lines;
-use super::{Corrections, DecimalMark, Dialect, Layout, MOST_ROWS, Order, Separator, Transform};
+use super::{Corrections, DecimalMark, Dialect, Formula, Layout, MOST_ROWS, Order, Separator, Transform};
 use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
 use crate::stats::weights::WeightKind;
 use crate::text::Outcome;
@@ -107,7 +107,17 @@ pub static SEED: Key<usize> = Key::count("seed", "1", Quantity::count(0.0, 100.0
 
 pub static VARIABLE: Key<String> = column("x", Control::Variable).replacing(Scope::Values);
 pub static RESPONSE: Key<String> = column("y", Control::Variable).replacing(Scope::Values);
-pub static TERMS: Key<String> = column("x", Control::Terms).replacing(Scope::Terms);
+/// What else a change of them undoes is up to [`Formula::changes_to`].
+pub static TERMS: Key<String> = column("x", Control::Terms).when(|_| true);
+pub static FOCUS: Key<String> = Key::text("focus")
+    .shown_as(Control::Focus)
+    .under(Group::Source)
+    .when(Formula::may_have_several)
+    .replacing(Scope::Focus)
+    .following(Scope::Sheet);
+pub static PREDICT: Key<String> =
+    Key::text("predict").shown_as(Control::Scenarios).following(Scope::Values).watched_on("prediction");
+pub static VERSUS: Key<String> = Key::text("predict.versus").under(Group::Unlisted).following(Scope::Values);
 pub static WHERE: Key<String> = column("where", Control::Filter).travelling().never_varying().replacing(Scope::Points);
 pub static BY: Key<String> = column("by", Control::Split).travelling().never_varying().replacing(Scope::Points);
 pub static WEIGHT: Key<String> =

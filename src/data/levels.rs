@@ -1,11 +1,12 @@
-//! A table's columns as categories, which split the rows and filter them.
+//! A table's columns as categories, which split the rows, filter them, and serve as predictors.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cell;
 use super::filter::{Condition, Filter, Test, limit};
 use super::keys::{BY, WHERE};
-use super::{Answers, Frame, Table};
+use super::table::lacking;
+use super::{Answers, Column, Frame, MOST_SLOPES, Table};
 use crate::note;
 use crate::setting::Setting;
 use crate::text::Outcome;
@@ -42,6 +43,26 @@ impl Table {
     /// For each column, empty where they are too many.
     pub fn levels(&self) -> &[Vec<String>] {
         self.levels.get_or_init(|| (0..self.names.len()).map(|column| self.levels_of(column)).collect())
+    }
+
+    /// A predictor's levels in the `wanted` rows. `None` if they are more than a regression can have.
+    pub(super) fn category(&self, column: usize, wanted: &[bool], answers: &Answers) -> Option<Column> {
+        let cells = || self.cells(column).zip(wanted);
+        let mut found = BTreeSet::new();
+        for (text, _) in cells().filter(|(_, is_wanted)| **is_wanted) {
+            if !found.contains(text)
+                && answers.codes.allow_level(text)
+                && found.insert(text)
+                && found.len() > MOST_SLOPES + 1
+            {
+                return None;
+            }
+        }
+        let levels = in_order(found);
+        let places: BTreeMap<&str, f64> = levels.iter().map(String::as_str).zip((0..).map(f64::from)).collect();
+        let values =
+            cells().map(|(text, &is_wanted)| places.get(text).copied().filter(|_| is_wanted).unwrap_or(f64::NAN));
+        Some(Column { name: self.names[column].clone(), values: values.collect(), levels })
     }
 
     /// For each row, whether it meets every condition. Ranges come last, so that a bad cell in their columns matters
@@ -100,7 +121,7 @@ impl Table {
         Ok(in_order(rows_of.keys().copied().collect()).into_iter().map(part).collect())
     }
 
-    fn column_named(&self, name: &str, setting: &Setting) -> Outcome<usize> {
-        self.names.iter().position(|own| own == name).ok_or_else(|| self.lacks(name).resetting(setting))
+    pub(super) fn column_named(&self, name: &str, setting: &Setting) -> Outcome<usize> {
+        self.names.iter().position(|own| own == name).ok_or_else(|| lacking(&self.names, name).resetting(setting))
     }
 }

@@ -1,12 +1,35 @@
 //! Which numeric columns measure something, and so come before indices, dates and hidden columns as a default.
 
+use std::collections::BTreeSet;
+
 use super::cell::{self, is_number};
 use super::{DecimalMark, Table};
 use crate::setting::Words;
+use crate::stats::numeric::thin;
 
 impl Table {
-    pub(super) fn measured_columns(&self) -> Vec<usize> {
-        self.numeric.iter().copied().filter(|&column| !self.is_bookkeeping(column)).collect()
+    /// The first of `columns`, unless a later one measures more than a few steps and it does not.
+    pub(super) fn likeliest_response(&self, columns: &[usize]) -> Option<usize> {
+        columns.iter().find(|&&column| self.suits_response(column)).or(columns.first()).copied()
+    }
+
+    /// The one column that is left for the response once indices, years, doses and codes are set aside.
+    pub(super) fn only_possible_response(&self, columns: &[usize]) -> Option<usize> {
+        let only =
+            |test: &dyn Fn(usize) -> bool| match columns.iter().filter(|&&column| test(column)).collect::<Vec<_>>()[..]
+            {
+                [&column] => Some(column),
+                _ => None,
+            };
+        only(&|column| self.suits_response(column)).or(only(&|column| !self.is_bookkeeping(column))).or(only(&|_| true))
+    }
+
+    fn suits_response(&self, column: usize) -> bool {
+        const MOST_STEPS: usize = 6;
+        let rows = thin(&self.body, 500);
+        let steps: BTreeSet<&str> = rows.iter().map(|&row| self.grid.cell(row, column)).collect();
+        let is_measured = self.words(column) == ["y"] || steps.len() > MOST_STEPS.min(rows.len() / 3);
+        is_measured && !self.is_bookkeeping(column)
     }
 
     /// All the numeric columns, the measured ones first.

@@ -158,11 +158,6 @@ impl Table {
         self.body.iter().map(move |&row| self.grid.cell(row, column))
     }
 
-    /// The refusal of a name that no column has.
-    pub(super) fn lacks(&self, name: &str) -> Note {
-        note!("bad-setting.column", name, self.names[..self.names.len().min(12)].join(", "))
-    }
-
     /// A row's line in the source.
     pub(super) fn line(&self, row: usize) -> usize {
         self.grid.line(self.body[row])
@@ -171,6 +166,11 @@ impl Table {
     pub(super) fn lines_where(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
         (0..self.rows()).filter(|&row| is_wanted(row)).map(|row| self.line(row)).collect()
     }
+}
+
+/// The refusal of a name that is none of these.
+pub(super) fn lacking(names: &[String], name: &str) -> Note {
+    note!("bad-setting.column", name, names[..names.len().min(12)].join(", "))
 }
 
 /// The start of a row, for a message.

@@ -22,7 +22,7 @@ impl AxisLabel {
     }
 }
 
-fn shortened(text: String, font: f64, room: f64) -> String {
+pub fn shortened(text: String, font: f64, room: f64) -> String {
     let share = (room + 0.5) / text_width(&text, font);
     if share >= 1.0 {
         return text;

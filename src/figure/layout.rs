@@ -15,6 +15,8 @@ pub struct Axis {
     pub log: bool,
     /// Whether it counts something, so that only whole numbers mean anything on it.
     pub whole: bool,
+    /// What stands at 1, 2, 3 and so on, where it shows categories.
+    pub levels: Vec<String>,
     /// The user's limits are the link key `view.<name>`. Axes that share a name move together.
     pub name: String,
 }
@@ -24,7 +26,17 @@ pub enum Size {
     Main,
     /// As wide as the main figure, directly beneath it.
     Beneath,
+    /// In one row with its neighbours of this size.
+    Beside,
     Small,
+    /// In one grid with the others of its kind.
+    Panel,
+}
+
+impl Size {
+    pub fn is_large(self) -> bool {
+        !matches!(self, Self::Small | Self::Panel)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +79,7 @@ impl Figure {
             range: Interval::UNDEFINED,
             log: false,
             whole: false,
+            levels: Vec::new(),
             name: format!("{id}.{side}"),
         };
         Self {
@@ -105,8 +118,12 @@ impl Figure {
         self.id.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(':'))
     }
 
+    pub fn kind(&self) -> &str {
+        kind_of(&self.id)
+    }
+
     pub fn caption(&self) -> Message {
-        msg!(format!("caption.{}", kind_of(&self.id)))
+        msg!(format!("caption.{}", self.kind()))
     }
 
     /// Fills in the title's argument.
@@ -128,6 +145,12 @@ impl Figure {
     pub fn counted(mut self) -> Self {
         self.x.whole = true;
         self
+    }
+
+    /// With a place on the x axis for each of these, if there are any.
+    pub fn by_level(mut self, levels: &[String]) -> Self {
+        self.x.levels = levels.to_vec();
+        if levels.is_empty() { self } else { self.counted().over(Interval::new(0.5, levels.len() as f64 + 0.5)) }
     }
 
     pub fn over(mut self, range: Interval) -> Self {
@@ -162,6 +185,10 @@ fn kind_of(id: &str) -> &str {
 }
 
 impl Axis {
+    pub fn level_at(&self, place: f64) -> Option<&str> {
+        self.levels.get((place.round() as usize).checked_sub(1)?).map(String::as_str)
+    }
+
     fn fit(&mut self, values: impl Iterator<Item = f64>, margin: f64) {
         if !self.range.low.is_nan() {
             return;

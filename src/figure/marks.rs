@@ -130,6 +130,11 @@ impl Mark {
         Self { label: Some(label), ..self }
     }
 
+    /// With a label that the legend leaves out.
+    pub fn named_quietly(self, label: Message) -> Self {
+        Self { is_minor: true, ..self.named(label) }
+    }
+
     /// The mark's numbers. A tile is its middle and its extent.
     pub fn data(&self) -> Vec<Datum> {
         let at = |x: f64| Datum { x, ..Datum::EMPTY };

@@ -17,7 +17,10 @@ pub struct Reading {
     pub value: Message,
 }
 
-/// What each labelled curve or band says at x.
+/// A read-out longer than this would cover its figure.
+const MOST_READINGS: usize = 12;
+
+/// What each labelled curve or band says at x. Where they are many, the bands go, and then the minor curves.
 pub fn read_out(figure: &Figure, at: f64) -> Vec<Reading> {
     let reaches =
         |x: &[f64]| x.is_sorted() && x.first().is_some_and(|&x| x <= at) && x.last().is_some_and(|&x| x >= at);
@@ -34,7 +37,15 @@ pub fn read_out(figure: &Figure, at: f64) -> Vec<Reading> {
         };
         Some(Reading { pen: mark.pen, label, value })
     };
-    figure.marks.iter().filter_map(entry).take(8).collect()
+    let mut readings: Vec<(&Mark, Reading)> =
+        figure.marks.iter().filter_map(|mark| Some((mark, entry(mark)?))).collect();
+    let dispensable: [fn(&Mark) -> bool; 2] = [|mark| matches!(mark.shape, Shape::Band { .. }), |mark| mark.is_minor];
+    for is_dispensable in dispensable {
+        if readings.len() > MOST_READINGS && !readings.iter().all(|(mark, _)| is_dispensable(mark)) {
+            readings.retain(|(mark, _)| !is_dispensable(mark));
+        }
+    }
+    readings.into_iter().map(|(_, reading)| reading).take(3 * MOST_READINGS).collect()
 }
 
 pub fn summary(figure: &Figure, x_scale: Scale, words: &Catalogue) -> String {

@@ -4,7 +4,7 @@ use plotters::prelude::{DrawingBackend, FontDesc, FontFamily, FontStyle, FontTra
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, RGBColor, ShapeStyle};
 
-use super::axis_label::{AxisLabel, text_width};
+use super::axis_label::{AxisLabel, shortened, text_width};
 use super::clip::{dashes, inside_unit_square, simplified};
 use super::scale::AxisTick;
 use super::{Dash, Datum, Figure, Ink, Mark, Pen, Point, Scale, Scales, Shape, Theme};
@@ -119,7 +119,10 @@ impl<B: DrawingBackend> Drawing<B> {
         // Large figures stand one above the other, and a common least margin keeps their x axes in line.
         let left = 2.3 * font + widest(&y_ticks).max(if is_large { 3.5 * font } else { 0.0 });
         let plot = Plot { left, top: top + 0.7 * font, width: (size.x - left - font).max(1.0), height, x, y };
-        let x_ticks = x.ticks((plot.width / (widest(&x.ticks(6)) + 2.2 * font).max(4.0 * font)) as usize);
+        let x_ticks = match &figure.x.levels[..] {
+            [] => x.ticks((plot.width / (widest(&x.ticks(6)) + 2.2 * font).max(4.0 * font)) as usize),
+            levels => level_ticks(levels, &plot, font),
+        };
 
         let bottom = plot.top + plot.height;
         for AxisTick { value, label: text } in &y_ticks {
@@ -257,6 +260,19 @@ impl<B: DrawingBackend> Drawing<B> {
             Shape::Walk { .. } => {}
         }
     }
+}
+
+/// Names are shortened to their room. Where that is under a few letters, only every so-manyth has a tick.
+fn level_ticks(levels: &[String], plot: &Plot, font: f64) -> Vec<AxisTick> {
+    let room = plot.width / plot.x.range().width();
+    let needed = levels.iter().map(|level| text_width(level, font) + 0.6 * font).fold(0.0, f64::max).min(5.0 * font);
+    let every = (needed / room).ceil().max(1.0);
+    let tick = |(value, level): (f64, &String)| AxisTick {
+        value,
+        label: shortened(level.clone(), font, every * room - 0.5 * font),
+    };
+    let placed = (1..).map(f64::from).zip(levels).step_by(every as usize);
+    placed.filter(|(value, _)| plot.x.range().contains(*value)).map(tick).collect()
 }
 
 /// An interval that reaches below a logarithmic axis runs to its foot.

@@ -103,7 +103,7 @@ pub fn tabulate(cx: &Context, estimates: &[Answers], report: &mut Report) {
     let mut table = Table::new("answers", &["estimator"]);
     table
         .header
-        .extend(own.given.iter().flat_map(|answer| [question(cx, answer.parameter), msg!("column.interval-95")]));
+        .extend(own.given.iter().flat_map(|answer| [question(cx, answer.parameter), msg!("column.interval", 95.0)]));
     for Answers { series, pen, given } in estimates.iter().chain([&own]) {
         let mut cells = Vec::new();
         for &Answer { parameter, value, interval } in given {

@@ -11,7 +11,7 @@ use crate::stats::random::Streams;
 pub struct Context {
     pub settings: Rc<Settings>,
     pub data: Rc<Dataset>,
-    /// In a study of given data, the data that `data` was drawn from.
+    /// In a study of given data, the data or the group that `data` was drawn from.
     pub resampled_from: Option<Rc<Dataset>>,
     /// For a group, the data of all the groups.
     pub split_from: Option<Rc<Dataset>>,
@@ -42,6 +42,11 @@ impl Context {
 
     /// The same in every replication of a study, so it can fix the points that curves are compared at.
     pub fn population(&self) -> &Rc<Dataset> {
+        self.resampled_from.as_ref().map_or(&self.data, |own| self.split_from.as_ref().unwrap_or(own))
+    }
+
+    /// The data before any resampling.
+    pub fn original(&self) -> &Dataset {
         self.resampled_from.as_ref().unwrap_or(&self.data)
     }
 

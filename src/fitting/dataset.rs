@@ -14,9 +14,10 @@ use crate::setting::Words;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::extent;
+use crate::stats::random::Rng;
 use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::ties::PointMass;
-use crate::stats::weights::Weights;
+use crate::stats::weights::{WeightKind, Weights};
 use crate::text::{Message, Note, Outcome};
 use crate::{msg, note};
 
@@ -41,6 +42,8 @@ pub struct Dataset {
     /// The point masses that have been set apart from these values.
     pub masses: Vec<PointMass>,
     pub memo: Memo,
+    /// For results that are as large as the data, or larger.
+    pub bulky: Memo,
     /// The last full run of the samplers, which is too large to keep more of.
     pub(super) last_draws: Memo,
     pub(super) without_masses: OnceCell<Option<Rc<Self>>>,
@@ -92,6 +95,7 @@ impl Dataset {
             sd,
             masses: Vec::new(),
             memo: Memo::new(100),
+            bulky: Memo::new(2),
             last_draws: Memo::new(1),
             without_masses: OnceCell::new(),
             sample: OnceCell::new(),
@@ -109,6 +113,12 @@ impl Dataset {
         let frame = Frame::new(Column::new(&self.frame.variable.name, sample.sorted.clone()), Vec::new());
         let data = Self::weighted(sample.weights.clone(), frame)?;
         Ok(Self { natural_lower: self.natural_lower, transform: self.transform, sample: sample.into(), ..data })
+    }
+
+    /// So many of the observations, without replacement.
+    pub fn subsample(&self, size: usize, rng: &mut impl Rng) -> Frame {
+        let drawn = self.frame.select(&self.weights.draw_distinct(size, rng));
+        if self.weights.kind() == Some(WeightKind::Counts) { Frame { weight: None, ..drawn } } else { drawn }
     }
 
     /// The rows or, where they have counts, the sum of those.

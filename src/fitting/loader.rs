@@ -119,8 +119,11 @@ impl Loader {
             Err(error) => return Err(error.clone()),
         };
         preview.show(table);
+        let (selection, formula) = Selection::new(settings, table)?;
+        preview.selection = Some(selection.clone());
+        preview.formula = formula;
         let request = Request {
-            selection: preview.selection.insert(Selection::new(settings, table)?).clone(),
+            selection,
             filter: Filter::parse(&settings.get(&WHERE))?,
             answers: Answers::of(settings),
             adjustments: Adjustments::of(settings),

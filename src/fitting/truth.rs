@@ -1,20 +1,49 @@
 //! Where generated data come from.
 
 use crate::data::{Column, Frame};
+use crate::families;
+use crate::setting::Quantity;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::random::{self, Purpose, Streams};
 
-/// y = intercept + slope·x + (1 + fan·x)·error, with x uniform on [0, 10].
+families! {
+    /// What is added to the line.
+    pub enum Bend {
+        None = "straight" {},
+        Wave = "wave" {
+            height: Quantity::real(0.0, 20.0).within(-1e15, 1e15).named("height", 6.0),
+            period: Quantity::positive(1.0, 20.0).within(0.01, 1e6).named("period", 6.0),
+        },
+        Growth = "growth" {
+            height: Quantity::real(0.0, 100.0).within(-1e15, 1e15).named("height", 40.0),
+            rate: Quantity::positive(0.1, 5.0).within(1e-6, 1e6).named("rate", 0.8),
+        },
+    }
+}
+
+/// y = intercept + slope·x + bend(x) + (1 + fan·x)·error, with x uniform on [0, 10].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {
     pub intercept: f64,
     pub slope: f64,
+    pub bend: Bend,
     pub fan: f64,
 }
 
 impl Line {
     pub const X_RANGE: Interval = Interval::new(0.0, 10.0);
+    pub const PREDICTOR: &str = "x";
+    pub const RESPONSE: &str = "y";
+
+    fn at(self, x: f64, error: f64) -> f64 {
+        let bend = match self.bend {
+            Bend::None {} => 0.0,
+            Bend::Wave { height, period } => height * (std::f64::consts::TAU * x / period).sin(),
+            Bend::Growth { height, rate } => -height * (-rate * x).exp_m1(),
+        };
+        self.intercept + self.slope * x + bend + (1.0 + self.fan * x) * error
+    }
 }
 
 /// The law of the values or, with a line, of the errors around it.
@@ -36,14 +65,21 @@ impl Truth {
         for _ in 0..n {
             let x = Line::X_RANGE.high * random::uniform(rng);
             predictor.push(x);
-            response.push(line.intercept + line.slope * x + (1.0 + line.fan * x) * self.law.draw(rng));
+            response.push(line.at(x, self.law.draw(rng)));
         }
-        Frame::new(Column::new("y", response), vec![Column::new("x", predictor)])
+        Frame::new(Column::new(Line::RESPONSE, response), vec![Column::new(Line::PREDICTOR, predictor)])
     }
 
-    /// The coefficients of the true τ-quantile.
-    pub fn quantile_line(&self, tau: f64) -> Option<Vec<f64>> {
+    /// The true τ-quantile as a function of x.
+    pub fn quantile_curve(&self, tau: f64) -> Option<impl Fn(f64) -> f64 + use<>> {
         let line = self.line?;
+        let error = self.law.quantile(tau);
+        Some(move |x| line.at(x, error))
+    }
+
+    /// Its coefficients, if it is straight.
+    pub fn quantile_line(&self, tau: f64) -> Option<Vec<f64>> {
+        let line = self.line.filter(|line| line.bend == Bend::None {})?;
         let error = self.law.quantile(tau);
         Some(vec![line.intercept + error, line.slope + line.fan * error])
     }

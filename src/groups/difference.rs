@@ -2,7 +2,7 @@
 
 use super::merge::Fitted;
 use crate::data::keys::AGAINST;
-use crate::figure::{Figure, Mark, Pen, Size};
+use crate::figure::{Figure, Mark, Pen};
 use crate::fitting::Context;
 use crate::msg;
 use crate::report::{Curve, Report, SeriesId, Table};
@@ -72,7 +72,7 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     whole.tables.insert(0, table);
 
     let is_drawn = !whole.figures.is_empty();
-    let place = whole.figures.iter().take_while(|figure| figure.size != Size::Small).count();
+    let place = whole.figures.iter().take_while(|figure| figure.size.is_large()).count();
     let blank = Figure::blank("difference").labelled(name, msg!("axis.derivative.0")).of(own.name.clone());
     is_drawn.then(|| whole.figures.insert(place, figure(blank, &sum, interval)))
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{detailed, on_data, usable};
+use crate::data::Column;
 use crate::data::keys::BY;
 use crate::fitting::{Computation, Context, Dataset};
 use crate::report::csv::{Csv, number_cell, text_cell};
@@ -43,8 +44,9 @@ fn data(cx: &Context) -> String {
     let by = (!groups.is_empty()).then(|| cx.get(&BY));
     let mut file = Csv::new(by.iter().chain(frame.columns().map(|column| &column.name)));
     let mut levels = groups.iter().flat_map(|group| std::iter::repeat_n(text_cell(&group.level.name), group.rows));
+    let cell = |column: &Column, value: f64| column.level(value).map_or_else(|| number_cell(value), text_cell);
     for row in 0..frame.rows() {
-        file.row(levels.next().into_iter().chain(frame.columns().map(|column| number_cell(column.values[row]))));
+        file.row(levels.next().into_iter().chain(frame.columns().map(|column| cell(column, column.values[row]))));
     }
     file.finish()
 }

@@ -43,7 +43,7 @@ pub fn figures(cx: &Context, fitted: &[Fitted], detailed: Fitted) -> Vec<Figure>
         }
         figures.push(whole);
     }
-    let large = figures.iter().take_while(|figure| figure.size != Size::Small).count();
+    let large = figures.iter().take_while(|figure| figure.size.is_large()).count();
     figures.splice(large..large, panels);
     figures
 }

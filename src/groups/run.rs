@@ -90,6 +90,9 @@ pub fn warn(computation: &Computation, cx: &Context, report: &mut Report) {
     for (level, data) in usable(&cx.data) {
         let mut own = Report::default();
         (computation.warn)(&on_data(cx, data, Rc::clone(&cx.pace)), &mut own);
+        if in_detail(cx).is_some_and(|(detailed, _)| detailed == level) {
+            report.hints = own.hints;
+        }
         report.notices.extend(own.notices.into_iter().map(|notice| notice.in_group(&level.name)));
     }
 }

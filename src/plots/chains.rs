@@ -56,16 +56,16 @@ fn chain_name(index: usize) -> Message {
 fn densities(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {
     let mut figure = blank.labelled(name.clone(), msg!("axis.derivative.0")).of(name.clone());
     for group in groups {
-        let draws = group.chains.concat();
-        let h = 1.06 * sd(&draws) * (draws.len() as f64).powf(-0.2);
-        let grid = extent(draws.iter().copied()).unwrap_or_default().points(100);
-        if h > 0.0
-            && let Some(curve) = gaussian_preview(&draws, h, &grid)
-        {
-            figure.add(Mark::line(&grid, &curve(0), group.pen).named(group.label.clone()));
-        }
+        figure.marks.extend(density_of(&group.chains.concat(), group.pen).map(|mark| mark.named(group.label.clone())));
     }
     figure
+}
+
+/// `None` if they are all the same.
+pub fn density_of(draws: &[f64], pen: Pen) -> Option<Mark> {
+    let h = Some(1.06 * sd(draws) * (draws.len() as f64).powf(-0.2)).filter(|&h| h > 0.0)?;
+    let grid = extent(draws.iter().copied())?.points(100);
+    Some(Mark::line(&grid, &gaussian_preview(draws, h, &grid)?(0), pen))
 }
 
 fn correlations(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {
@@ -82,10 +82,10 @@ fn correlations(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {
 }
 
 fn iterations(blank: Figure, trace: &Trace) -> Figure {
-    const BUCKETS: usize = 450;
     const MEAN_POINTS: usize = 60;
     let Draws { chains, warmup } = &*trace.draws;
     let length = chains[0].len();
+    let buckets = if blank.size == Size::Panel { 150 } else { 450 };
     let mut figure = blank
         .labelled(msg!("axis.iteration"), trace.parameter_name.clone())
         .counted()
@@ -96,11 +96,11 @@ fn iterations(blank: Figure, trace: &Trace) -> Figure {
     figure.add(Mark::new(warming, Pen::new(Ink::Muted).opacity(0.16)).named(msg!("series.warmup")));
     for (index, chain) in chains.iter().enumerate() {
         // Every so-manyth draw would make a slow chain look like a quick one.
-        let shown = extremes(chain, BUCKETS);
+        let shown = extremes(chain, buckets);
         let x: Vec<f64> = shown.iter().map(|&i| (i + 1) as f64).collect();
         let y: Vec<f64> = shown.iter().map(|&i| chain[i]).collect();
         let draws = Mark::line(&x, &y, Pen::series(index).faint(0.55));
-        figure.add(Mark { is_minor: true, ..draws.named(chain_name(index)) });
+        figure.add(draws.named_quietly(chain_name(index)));
     }
     let x = thin(&linspace(1.0, length as f64, length)[*warmup..], MEAN_POINTS);
     // Dashes would be lost in the draws, so it is the running means that tell the chains apart without colour.

@@ -1,7 +1,9 @@
 //! Results as CSV, safe to open in a spreadsheet.
 
 use super::Table;
+use super::table::pair_in;
 use crate::figure::{Figure, reading};
+use crate::msg;
 use crate::text::{Arg, Catalogue, write_number};
 
 pub struct Csv(csv::Writer<Vec<u8>>);
@@ -31,14 +33,30 @@ pub fn number_cell(number: f64) -> String {
     if number.is_finite() { write_number(number) } else { String::new() }
 }
 
+/// An interval, or a mean with its error, takes two columns.
 pub fn of_table(table: &Table, words: &Catalogue) -> String {
-    let mut file = Csv::new(table.header.iter().map(|name| words.say(name)));
-    for row in &table.rows {
-        file.row(row.cells.iter().map(|cell| match cell {
-            Arg::Number(number) | Arg::Measured(number, _) => number_cell(*number),
-            Arg::Count(count) => count.to_string(),
-            _ => text_cell(&words.show(cell)),
-        }));
+    let plain = |cell: &Arg| match cell {
+        Arg::Number(number) | Arg::Measured(number, _) => number_cell(*number),
+        Arg::Count(count) => count.to_string(),
+        _ => text_cell(&words.show(cell)),
+    };
+    let mut header = Vec::new();
+    let mut rows = vec![Vec::new(); table.rows.len()];
+    for (column, name) in table.header.iter().enumerate() {
+        let pair = table.rows.iter().find_map(|row| pair_in(&row.cells[column]));
+        let halves =
+            pair.map(|pair| ["first", "second"].map(|half| msg!(format!("{}.{half}", pair.key), name.clone())));
+        header.extend(halves.map_or(vec![name.clone()], Vec::from));
+        for (written, row) in rows.iter_mut().zip(&table.rows) {
+            match pair_in(&row.cells[column]) {
+                Some(own) => written.extend(own.args.iter().map(plain)),
+                None => written.extend(std::iter::once(plain(&row.cells[column])).chain(pair.map(|_| String::new()))),
+            }
+        }
+    }
+    let mut file = Csv::new(header.iter().map(|name| words.say(name)));
+    for row in rows {
+        file.row(row);
     }
     file.finish()
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::data::keys::SHEET;
-use crate::data::{Selection, Table};
+use crate::data::{Formula, Selection, Table};
 use crate::setting::Roles;
 use crate::stats::sample::{MeanAndSd, Sample, five_numbers};
 use crate::stats::weights::Weights;
@@ -17,7 +17,7 @@ pub struct Preview {
     pub names: Vec<String>,
     pub numeric: Vec<usize>,
     pub selection: Option<Selection>,
-
+    pub formula: Formula,
     pub rows: usize,
     pub used: usize,
     /// For each column, empty where they are too many to list.
@@ -50,6 +50,26 @@ impl Statistics {
 }
 
 impl Preview {
+    /// Of a regression that comes from no table.
+    pub fn of_pair(predictor: &str, response: &str) -> Self {
+        Self {
+            names: vec![predictor.to_owned(), response.to_owned()],
+            numeric: vec![0, 1],
+            levels: vec![Vec::new(); 2],
+            selection: Some(Selection { predictors: vec![0], ..Selection::of_variable(1) }),
+            formula: Formula::of_lines([predictor]),
+            ..Self::default()
+        }
+    }
+
+    pub fn levels_of(&self, column: &str) -> &[String] {
+        self.names.iter().position(|name| name == column).map_or(&[], |place| &self.levels[place])
+    }
+
+    pub fn is_numeric(&self, column: &str) -> bool {
+        self.numeric.iter().any(|&place| self.names[place] == column)
+    }
+
     pub fn show(&mut self, table: &Table) {
         self.names.clone_from(&table.names);
         self.numeric.clone_from(&table.numeric);
@@ -62,7 +82,7 @@ impl Preview {
     pub fn in_use(&self, roles: Roles) -> Vec<Change> {
         let mut changes = vec![SHEET.to(self.sheet.clone())];
         if let Some(selection) = &self.selection {
-            changes.extend(selection.stated(roles, &self.names));
+            changes.extend(roles.naming(&self.names[selection.variable], &self.formula));
         }
         changes
     }

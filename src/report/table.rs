@@ -23,6 +23,12 @@ pub struct TableRow {
     pub cells: Vec<Arg>,
 }
 
+/// A cell's two numbers, if it is an interval or a mean with its error.
+pub(super) fn pair_in(cell: &Arg) -> Option<&Message> {
+    let Arg::Message(message) = cell else { return None };
+    ["interval", "plus-minus"].contains(&message.key.as_str()).then_some(message)
+}
+
 impl Table {
     /// `id` names the title in the catalogue, and `columns` the headings.
     pub fn new(id: &str, columns: &[&str]) -> Self {
@@ -47,7 +53,7 @@ impl Table {
 
     /// Numbers, intervals or means with their errors, rather than names.
     pub fn holds_numbers(&self, column: usize) -> bool {
-        let is_name = |cell: &Arg| matches!(cell, Arg::Message(message) if !["interval", "plus-minus"].contains(&message.key.as_str()));
+        let is_name = |cell: &Arg| matches!(cell, Arg::Message(_)) && pair_in(cell).is_none();
         !self.rows.iter().any(|row| is_name(&row.cells[column]))
     }
 

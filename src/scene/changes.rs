@@ -25,7 +25,7 @@ impl Scene {
 
     /// How much of the data must be replaced for this key to be reset.
     pub(super) fn follows(&self, key: &str) -> Option<Scope> {
-        if is_axis_key(key) { Some(Scope::Terms) } else { self.lab_or_first().setting(key)?.follows }
+        if is_axis_key(key) { Some(Scope::Focus) } else { self.lab_or_first().setting(key)?.follows }
     }
 
     pub(super) fn reset_for(&self, scope: Scope) -> Self {

@@ -39,8 +39,10 @@ pub enum Control {
     /// The column of the variable or the response.
     Variable,
     Terms,
-    /// One of the terms in use.
-    Term,
+    /// One of the predictors in use.
+    Focus,
+    /// Two settings of the predictors, side by side.
+    Scenarios,
     /// What the user has answered or corrected elsewhere, which can only be taken back.
     Answers,
     /// The column to split the rows by.
@@ -77,8 +79,8 @@ pub enum Group {
 pub enum Scope {
     /// Other points from the same law.
     Points,
-    /// Other predictors for the same response.
-    Terms,
+    /// Another predictor in the figures, for the same response.
+    Focus,
     /// Another variable, or the same on another scale.
     Values,
     Sheet,

@@ -17,6 +17,10 @@ pub enum Parameter {
     /// Of the range that the scene asks about.
     Probability,
     Quantile,
+    /// The quantile at the scene's first setting of the predictors, at its second, and the second less the first.
+    Predicted,
+    Versus,
+    Change,
 }
 
 words! {
@@ -48,6 +52,7 @@ words! {
         Area = "area",
         Modes = "modes",
         Below = "below",
+Rejection = "rejection",
     }
 }
 
@@ -66,6 +71,9 @@ impl Parameter {
             "sigma" => Some(Self::Sigma),
             "probability" => Some(Self::Probability),
             "quantile" => Some(Self::Quantile),
+            "predicted" => Some(Self::Predicted),
+            "versus" => Some(Self::Versus),
+            "change" => Some(Self::Change),
             _ => text.strip_prefix('b')?.parse().ok().map(Self::Coefficient),
         }
     }
@@ -146,6 +154,9 @@ impl fmt::Display for Parameter {
             Self::Sigma => out.write_str("sigma"),
             Self::Probability => out.write_str("probability"),
             Self::Quantile => out.write_str("quantile"),
+            Self::Predicted => out.write_str("predicted"),
+            Self::Versus => out.write_str("versus"),
+            Self::Change => out.write_str("change"),
             Self::Coefficient(index) => write!(out, "b{index}"),
         }
     }

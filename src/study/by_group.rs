@@ -1,18 +1,20 @@
 //! A replication of rows that are split into groups: each is resampled and fitted by itself.
 
+use std::rc::Rc;
+
 use crate::fitting::{Dataset, Part};
 use crate::report::{Level, Trial};
 use crate::text::{Note, Outcome};
 
 /// `fit` resamples the data that it is given, and fits them.
-pub async fn trial(data: &Dataset, fit: impl AsyncFn(&Dataset) -> Outcome<Trial>) -> Outcome<Trial> {
+pub async fn trial(data: &Rc<Dataset>, fit: impl AsyncFn(&Rc<Dataset>) -> Outcome<Trial>) -> Outcome<Trial> {
     if data.groups.is_empty() {
         return fit(data).await;
     }
     let mut whole: Option<Trial> = None;
     let mut gap: Option<Note> = None;
     for Part { level, data, .. } in &data.groups {
-        match async { fit(&*data.clone()?).await }.await {
+        match async { fit(&data.clone()?).await }.await {
             Ok(own) => whole = Some(joined(whole, own, level)),
             Err(error) => gap = gap.or(Some(error.in_group(&level.name))),
         }

@@ -3,6 +3,7 @@
 use super::moments::{Errors, Measured, PARTS, RunningMean};
 use crate::report::{CurveSet, Reading, SeriesId, Trial, TrialCurve};
 use crate::setting::{Measure, Parameter};
+use crate::stats::numeric::distinct;
 
 const MOST_KEPT_VALUES: usize = 2000;
 const MOST_KEPT_CURVES: usize = 30;
@@ -153,15 +154,4 @@ impl Cell {
     pub fn parameters(&self) -> Vec<Parameter> {
         distinct(self.readings.iter().filter_map(|readings| readings.measure.parameter()))
     }
-}
-
-/// In the order in which they first come.
-pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
 }

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::keys::{BY, COLUMNS, LEVELS, MEASURE, POOL, REPLICATIONS, RESAMPLE_SIZE, SWEEP, VALUES};
 use super::{Factor, by_group};
-use crate::data::Frame;
 use crate::data::keys::is_generated;
 use crate::fitting::{self, Computation, Context, Dataset};
 use crate::report::Trial;
@@ -156,8 +155,8 @@ impl StudyPlan {
         // Cells share their random numbers, which sharpens comparisons. To be averaged, they must be independent.
         let replication = 1 + if self.is_pooled() { trial } else { trial / self.cells() };
         let streams = Context::streams(&settings, replication);
-        let fit = async |given: &Dataset| {
-            let resampled_from = (!is_generated(&settings)).then(|| Rc::clone(&scene.data));
+        let fit = async |given: &Rc<Dataset>| {
+            let resampled_from = (!is_generated(&settings)).then(|| Rc::clone(given));
             let data = match &resampled_from {
                 Some(_) => resample(given, settings.get(&RESAMPLE_SIZE), streams)?,
                 None => fitting::generate(&settings, (computation.truth)(&settings, streams)?, streams)?,
@@ -167,7 +166,7 @@ impl StudyPlan {
                 settings,
                 data: Rc::new(data),
                 resampled_from,
-                split_from: None,
+                split_from: (!scene.data.groups.is_empty()).then(|| Rc::clone(&scene.data)),
                 streams,
                 pace,
             })
@@ -189,8 +188,7 @@ fn resample(data: &Dataset, size: Option<usize>, streams: Streams) -> Outcome<Da
     let rng = &mut streams.stream(Purpose::Data);
     data.with_frame(match size {
         Some(size) if size as u64 > n => return Err(note!("too-few-values.size", size, n).beside(&RESAMPLE_SIZE)),
-        Some(size) if has_counts => Frame { weight: None, ..frame.select(&weights.draw_distinct(size, rng)) },
-        Some(size) => frame.select(&weights.draw_distinct(size, rng)),
+        Some(size) => data.subsample(size, rng),
         None if has_counts => frame.recounted(weights.redrawn(rng)),
         None => frame.select(&weights.draw(frame.rows(), rng)),
     })

@@ -120,8 +120,11 @@ impl Tally {
         table.header.extend(factors.into_iter().flatten().map(|factor| factor.name(&plan.settings)));
         table.header.extend(measures.iter().map(|measure| measure.name()));
         let all_series = self.series();
+        let is_measured = |series: &SeriesId| {
+            places.iter().any(|place| measures.iter().any(|&measure| place.measured(series, measure).is_some()))
+        };
         for place in places {
-            for series in &all_series {
+            for series in all_series.iter().filter(|series| is_measured(series)) {
                 let labels = place.labels.iter().filter(|label| !label.is_empty()).map(|&label| label.into());
                 let numbers = measures.iter().map(|&measure| shown(place.measured(series, measure)));
                 table.add(self.pen(series), series.name(), labels.chain(numbers));

@@ -2,12 +2,13 @@
 //! a whole replication at a time, so a study that is stopped equals one that asked for fewer.
 
 use super::StudyPlan;
-use super::cell::{Cell, distinct};
+use super::cell::Cell;
 use super::moments::Measured;
 use crate::figure::Pen;
 use crate::msg;
 use crate::report::{SeriesId, Trial};
 use crate::setting::Measure;
+use crate::stats::numeric::distinct;
 use crate::text::{Message, Note, Outcome};
 
 /// When this many trials have failed and none has worked, the rest are not tried.

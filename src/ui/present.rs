@@ -31,7 +31,7 @@ fn end(Parts { scene, lessons, .. }: Parts) {
 
 fn can_be_chosen(setting: &Setting) -> bool {
     matches!(setting.group, Group::Model | Group::Source | Group::Study)
-        && !matches!(setting.control, Control::Variable | Control::Terms | Control::Term)
+        && !matches!(setting.control, Control::Variable)
 }
 
 /// The keys in the link's `controls` or, without it, the lab's first few sliders.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use estimator_lab::engine::{Board, Computed, Pins, Placed, Status};
-use estimator_lab::figure::{Figure, Size};
+use estimator_lab::figure::Figure;
 use estimator_lab::fitting::{Overlay, Probe};
 use estimator_lab::report::{Completeness, Hint, Preview, Report};
 use estimator_lab::scene::PageKey;
@@ -156,13 +156,21 @@ impl Results {
 
     /// Those of them that are drawn large.
     pub fn large_figures(self) -> Vec<String> {
-        let is_large = |id: &str| self.placed(id, |placed| placed.figure.size != Size::Small).unwrap_or_default();
+        let is_large = |id: &str| self.placed(id, |placed| placed.figure.size.is_large()).unwrap_or_default();
         self.chosen_figures()
             .into_iter()
             .enumerate()
             .filter(|(place, id)| *place == 0 || is_large(id))
             .map(|(_, id)| id)
             .collect()
+    }
+
+    /// Those of the others that `keep` picks.
+    pub fn smaller_figures(self, keep: impl Fn(&Figure) -> bool) -> Vec<String> {
+        let large = self.large_figures();
+        let is_kept =
+            |id: &String| !large.contains(id) && self.placed(id, |placed| keep(&placed.figure)).unwrap_or_default();
+        self.chosen_figures().into_iter().filter(is_kept).collect()
     }
 
     pub fn is_pinned(self) -> bool {

@@ -139,11 +139,11 @@ impl SceneState {
     }
 
     /// A change in passing. [`Self::settle`] ends the movement.
-    pub fn slide(self, change: Change) {
+    pub fn slide(self, changes: impl IntoIterator<Item = Change>) {
         if !self.is_moving.get_untracked() {
             self.is_moving.set(true);
         }
-        let scene = self.changed(vec![change]);
+        let scene = self.changed(changes.into_iter().collect());
         if self.whole.with_untracked(|current| *current != scene) {
             self.show(scene);
         }

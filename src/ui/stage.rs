@@ -1,6 +1,8 @@
 //! The right-hand side: actions and the main figures, then notices, tables and the smaller figures.
 
+use estimator_lab::figure::Size;
 use estimator_lab::scene::PageKey;
+use estimator_lab::stats::numeric::distinct;
 use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 
@@ -40,15 +42,17 @@ pub fn lead(Parts { scene, results, driver, dialogs, .. }: Parts) -> AnyView {
 }
 
 pub fn rest(Parts { scene, results, dialogs, .. }: Parts) -> AnyView {
-    let small_figures = move || {
-        let large = results.large_figures();
-        results.chosen_figures().into_iter().filter(|id| !large.contains(id)).collect()
+    let small_figures = move || results.smaller_figures(|figure| figure.size != Size::Panel);
+    let grids = move || {
+        let panels = results.smaller_figures(|figure| figure.size == Size::Panel);
+        distinct(panels.iter().filter_map(|id| results.placed(id, |placed| placed.figure.kind().to_owned())))
     };
     view! {
         <section class="rest" aria-label=t("ui.details")>
             {notes::notices(scene, results)}
             {numbers::tables(scene, results, usize::MAX)}
             {numbers::workings(scene, results)}
+            {each(grids, move |kind| figure::grid(scene, results, dialogs, kind))}
             <div class="gallery">{each(small_figures, move |id| figure::card(scene, results, dialogs, id, Role::Small))}</div>
         </section>
     }

@@ -7,10 +7,12 @@ use estimator_lab::estimators::quantile::bugs::{Bugs, MadeUp, Trick};
 use estimator_lab::estimators::quantile::design::Design;
 use estimator_lab::estimators::quantile::gibbs::Gibbs;
 use estimator_lab::estimators::quantile::metropolis::Metropolis;
-use estimator_lab::estimators::quantile::model::{CoefficientPrior, Model, ScalePrior, State};
+use estimator_lab::estimators::quantile::model::{Model, ScalePrior, State};
+use estimator_lab::estimators::quantile::prior::CoefficientPrior;
 use estimator_lab::stats::chain::Chain;
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::random::{Purpose, Streams};
+use estimator_lab::stats::sample::MeanAndSd;
 use estimator_lab::stats::sample::Sample;
 use estimator_lab::stats::weights::Weights;
 use nalgebra::DVector;
@@ -122,7 +124,7 @@ fn check_quantile_sampler(start: for<'a> fn(State<'a>) -> Box<dyn Chain + 'a>) {
                 &design,
                 tau,
                 &design.least_squares,
-                CoefficientPrior::Normal { mean: 1.0, sd },
+                &CoefficientPrior::alike(&design, Some(MeanAndSd { mean: 1.0, sd })),
                 scale_prior,
             );
             let draws = thinned(start(State::dispersed(&model, streams.fast(Purpose::Chain, 0))).as_mut(), 3);

@@ -215,7 +215,7 @@ fn generated_errors_have_their_true_quantile_lines() {
 }
 
 #[test]
-fn twenty_predictors_converge_and_more_are_refused() {
+fn twenty_predictors_converge() {
     let names: Vec<String> = (0..22).map(|j| format!("v{j}")).collect();
     let values: Vec<f64> = draws(&NORMAL, 22 * 300, 4);
     let rows = values.chunks(22).map(|row| row.iter().map(f64::to_string).collect::<Vec<_>>().join(","));
@@ -223,17 +223,32 @@ fn twenty_predictors_converge_and_more_are_refused() {
     let report = paste(&format!("lab=quantile&show=gibbs,metropolis&x={}", names[..20].join(",")), &data);
     assert!(!report.noticed("not-converged"));
     assert_near(report.number("metropolis.b20"), report.number("gibbs.b20"), 0.01);
-    assert_eq!(paste(&format!("lab=quantile&x={}", names[..21].join(",")), &data).code(), "bad-setting");
 }
 
 #[test]
 fn the_figures_show_the_predictor_that_is_named() {
-    let traces = |focus: &str, id: &str| {
-        run(&format!("lab=quantile&data=stackloss&draws=100&focus={focus}"))
+    let large = |link: &str| {
+        let report = run(&format!("lab=quantile&data=stackloss&draws=100&{link}"));
+        assert!(report.figures.iter().any(|figure| figure.id == "trace:gibbs:b3"));
+        report
             .figures
             .iter()
-            .any(|figure| figure.id == id)
+            .filter(|figure| figure.size.is_large())
+            .map(|figure| figure.id.clone())
+            .collect::<Vec<_>>()
     };
-    assert!(traces("", "trace:gibbs:b1") && !traces("", "trace:gibbs:b2"));
-    assert!(traces("watertemp", "trace:gibbs:b2"));
+    assert_eq!(large("focus="), ["scatter", "trace:gibbs:b1", "prior"]);
+    assert_eq!(large("focus=watertemp"), ["scatter", "trace:gibbs:b2", "prior"]);
+    assert_eq!(large("tau=0.25,0.75&predict=airflow:60"), ["scatter", "process", "prediction"]);
+}
+
+#[test]
+fn the_prior_for_the_slope_moves_that_slope_alone() {
+    let scene = "lab=quantile&data=stackloss&show=gibbs,metropolis,bugs&focus=watertemp&chains=2";
+    let pinned = run(&format!("{scene}&slope.prior=normal(3,0.01)"));
+    for sampler in ["gibbs", "metropolis", "bugs"] {
+        assert_near(pinned.number(&format!("{sampler}.b2")), 3.0, 0.01);
+        assert_near(pinned.number(&format!("{sampler}.b2.sd")), 0.01, 0.001);
+    }
+    assert!(pinned.number("gibbs.b1.sd") > 0.05);
 }

@@ -19,6 +19,7 @@ fn in_r(link: &str, data: Option<&str>) -> BTreeMap<String, Vec<f64>> {
     std::fs::create_dir_all(folder).unwrap();
     let finish = "jsonlite::write_json(lapply(results, unname), 'results.json', digits = NA, na = 'null')";
     std::fs::write(folder.join("scene.R"), format!("pdf(NULL)\n{}\n{finish}", export(link, data, Export::R))).unwrap();
+    std::fs::write(folder.join("estimator-lab-data.csv"), export(link, data, Export::Data)).unwrap();
     let output = Command::new("Rscript").arg("scene.R").current_dir(folder).output().expect("Rscript is installed");
     assert!(output.status.success(), "{link}: {}", String::from_utf8_lossy(&output.stderr));
     assert!(!String::from_utf8_lossy(&output.stderr).contains("not converged"), "{link}");
@@ -129,4 +130,30 @@ fn r_scripts_use_the_weights() {
             assert_estimates_agree(&link, &paste(&link, &data), in_r(&link, Some(&data)));
         }
     }
+}
+
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_build_the_same_terms() {
+    let data = read("tests/cases/data/survey.csv");
+    for terms in [
+        "spline(age,4),category(region,West)&show=gibbs,classical,ols&predict=age:30&predict.versus=region:North",
+        "poly(age,2),sex,poly(age,2):sex&show=gibbs,classical&slope.prior=normal(0,0.02)",
+        "log(age),category(code):log(age)&show=classical&tau=0.23,0.71&predict=code:2&weight=times",
+    ] {
+        // With n·τ a whole number, a category's fit need not be unique.
+        let link = format!("data=own&lab=quantile&y=wage&tau=0.713&x={terms}");
+        assert_estimates_agree(&link, &paste(&link, &data), in_r(&link, Some(&data)));
+    }
+    let link = "lab=quantile&data=elnino&show=classical&tau=0.9";
+    assert_estimates_agree(link, &run(link), in_r(link, None));
+}
+
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_read_large_data_with_their_levels() {
+    let row = |(row, error): (usize, &f64)| format!("{},{row},{error}\n", ["+1", "Zürich", "007"][row % 3]);
+    let data = format!("kind,x,y\n{}", draws(&NORMAL, 9001, 1).iter().enumerate().map(row).collect::<String>());
+    let link = "data=own&lab=quantile&y=y&x=x,category(kind)&show=ols";
+    assert_estimates_agree(link, &paste(link, &data), in_r(link, Some(&data)));
 }

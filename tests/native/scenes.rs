@@ -37,7 +37,7 @@ fn another_variable_resets_what_was_in_its_units_and_nothing_else() {
 
 #[test]
 fn ticking_a_predictor_keeps_the_priors() {
-    let scene = Scene::parse("lab=quantile&data=stackloss&beta.prior=normal(0,2)&view.scatter.x=0,9");
+    let scene = Scene::parse("lab=quantile&data=stackloss&beta.prior=normal(0,2)");
     let in_use = changes("y=stackloss&x=airflow,watertemp,acidconc");
     let fewer = scene.changed(changes("y=stackloss&x=airflow"), &in_use);
     assert_scene(&fewer, "lab=quantile&data=stackloss&beta.prior=normal(0,2)&y=stackloss&x=airflow");

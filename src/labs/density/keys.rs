@@ -47,7 +47,7 @@ pub static UPPER: Key<Tuned<BoundRule>> =
     Key::tuned("upper", Quantity::real(0.0, 0.5).in_units(Unit::Location)).folded();
 /// The user's limits for the x axis, which the curves are drawn over.
 pub static VIEW: Key<Vec<f64>> =
-    Key::optional_list("view.x", "", ANY, 2).under(Group::Unlisted).following(Scope::Terms);
+    Key::optional_list("view.x", "", ANY, 2).under(Group::Unlisted).following(Scope::Focus);
 pub static LOG_AXIS: Key<bool> = Key::flag("log-axis", false).folded().following(Scope::Values).never_varying();
 pub static AT: Key<Vec<f64>> = Key::optional_list("at", "", ANY, 5000).under(Group::Unlisted);
 pub static ERROR_RANGE: Key<Vec<f64>> =

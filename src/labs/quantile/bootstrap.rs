@@ -1,65 +1,116 @@
-//! The spread of the classical fit over resampled rows.
+//! The spread of the classical fit over resampled rows. Every τ sees the same resamples.
 
 use std::rc::Rc;
 
 use nalgebra::{DMatrix, DVector};
 
+use super::feature;
 use super::methods::RESAMPLES;
 use super::regressor::Regressor;
-use crate::estimators::quantile::bootstrap::{LEAST_DITHER, Simplex, dither, resample, usual_size};
+use crate::data::Formula;
+use crate::estimators::quantile::bootstrap::{LEAST_DITHER, Simplex, dither, resample, reweighted, usual_size};
 use crate::estimators::quantile::design::{Covariance, Scatter};
 use crate::question;
 use crate::stats::random::{Purpose, Streams};
 
 /// Of rows with counts, no more observations are drawn than this.
 const MOST_COUNTED: usize = 20_000;
+/// How many rows of its rarest level a resample should expect.
+const ROWS_A_LEVEL: f64 = 30.0;
 
-question!(struct Bootstraps { tau: f64, resamples: usize, streams: Streams } -> Vec<Covariance>);
+question!(struct Resampled { formula: Formula, tau: f64, size: usize, resamples: usize, streams: Streams } -> Bootstrap);
+
+#[derive(Default)]
+pub struct Bootstrap {
+    pub covariances: Vec<Covariance>,
+    /// The fit that tests rest on, in the design's basis. On a tie the classical one jumps by whole steps, so there it
+    /// is the mean of the second bootstrap.
+    pub centre: DVector<f64>,
+    /// Of the last bootstrap's refits, as if they came from all the rows.
+    pub deviations: Vec<DVector<f64>>,
+}
+
+struct Refits {
+    mean: DVector<f64>,
+    /// From the classical fit.
+    deviations: Vec<DVector<f64>>,
+}
+
+fn scatter_of(deviations: &[DVector<f64>], size: usize) -> Scatter {
+    let mut scatter = Scatter::new(size);
+    for deviation in deviations {
+        scatter.add(deviation.as_slice());
+    }
+    scatter
+}
 
 impl Regressor<'_> {
     /// The plain bootstrap. On a tie most resamples give the very same line, so there a second one follows, with the
     /// responses spread over their step (as Machado and Santos Silva do with counts).
-    pub async fn bootstraps(&self, tau: f64, classical: &DVector<f64>) -> Rc<Vec<Covariance>> {
+    pub async fn bootstrap(&self, tau: f64, classical: &DVector<f64>) -> Rc<Bootstrap> {
+        let size = self.resample_size();
         let compute = async {
-            let size = self.resample_size(tau);
-            let share = size as f64 / self.cx.data.observations() as f64;
-            let scaled = |matrix: DMatrix<f64>| Covariance { basis: self.design.basis.clone(), matrix: matrix * share };
-            let mut covariances =
-                vec![scaled(self.refits(tau, classical, size, LEAST_DITHER).await.spread_about(classical))];
-            if let Some(tie) = self.tie(classical) {
-                covariances.push(scaled(self.refits(tau, classical, size, tie.step).await.covariance()));
-            }
-            covariances
+            let p = classical.len();
+            let in_basis = |matrix: DMatrix<f64>| Covariance { basis: self.design.basis.clone(), matrix };
+            let Refits { deviations, .. } = self.refits(tau, classical, size, LEAST_DITHER).await;
+            let mut covariances = vec![in_basis(scatter_of(&deviations, p).mean_square())];
+            let Some(tie) = self.tie(classical) else {
+                return Bootstrap { covariances, centre: classical.clone(), deviations };
+            };
+            let Refits { mean, deviations } = self.refits(tau, classical, size, tie.step).await;
+            covariances.push(in_basis(scatter_of(&deviations, p).covariance()));
+            Bootstrap { covariances, centre: mean, deviations }
         };
-        let question = Bootstraps { tau, resamples: self.cx.get(&RESAMPLES), streams: self.cx.streams };
+        let resamples = self.cx.get(&RESAMPLES);
+        let question = Resampled { formula: self.formula(), tau, size, resamples, streams: self.cx.streams };
         self.cx.data.memo.get_slowly(question, compute).await
     }
 
-    /// Fewer rows than all would seldom hold the one that decides the line.
-    fn resample_size(&self, tau: f64) -> usize {
+    /// Fewer rows than all would seldom hold one that decides the line, or enough of a rare level.
+    fn resample_size(&self) -> usize {
+        let data = &self.cx.data;
         let regression = &self.design.regression;
-        let all = self.cx.data.observations().min(regression.y.len().max(MOST_COUNTED) as u64) as usize;
-        if self.design.rows_of_extreme_leverage().is_empty() { usual_size(regression, tau) } else { all }
+        let all = data.observations().min(regression.y.len().max(MOST_COUNTED) as u64) as usize;
+        if !self.design.rows_of_extreme_leverage().is_empty() {
+            return all;
+        }
+        let mut size = self.taus.iter().map(|&tau| usual_size(regression, tau)).max().unwrap_or(all);
+        for (place, levels) in self.terms.levels.iter().enumerate() {
+            for &level in levels {
+                let sample = feature::sorted(data, place);
+                let share = (sample.count_up_to(level) - sample.count_below(level)) / sample.size();
+                size = size.max(all.min((ROWS_A_LEVEL / share) as usize));
+            }
+        }
+        size
     }
 
-    async fn refits(&self, tau: f64, classical: &DVector<f64>, size: usize, dither_width: f64) -> Scatter {
+    async fn refits(&self, tau: f64, classical: &DVector<f64>, size: usize, dither_width: f64) -> Refits {
+        let whole = &self.design.regression;
         let rows_rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 0);
+        let weights_rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 2);
         let dither_rng = &mut self.cx.streams.fast(Purpose::Dither, 0);
         let resamples = self.cx.get(&RESAMPLES);
-        let mut fits = Scatter::new(classical.len());
+        let mut deviations = Vec::new();
+        let mut sum = DVector::zeros(classical.len());
         for done in 0..resamples {
-            let Some(mut drawn) = resample(&self.design.regression, size, rows_rng) else { continue };
+            // A resample that lacks a level has no fit of its own.
+            let (mut drawn, share) = match resample(whole, size, rows_rng) {
+                Some(drawn) => (drawn, size as f64 / self.cx.data.observations() as f64),
+                None => (reweighted(whole, weights_rng), 1.0),
+            };
             dither(&mut drawn, dither_width, dither_rng);
             let mut simplex = Simplex::new(&drawn, tau, classical);
             while !self.design.is_perfect && simplex.step() {
-                if size > 10_000 {
+                if drawn.x.len() > 20_000 {
                     self.cx.pace.breathe().await;
                 }
             }
-            fits.add(simplex.coefficients.as_slice());
+            sum += &simplex.coefficients;
+            deviations.push((simplex.coefficients - classical) * share.sqrt());
             self.cx.pace.advance_to(done as f64 / resamples as f64);
             self.cx.pace.breathe().await;
         }
-        fits
+        Refits { mean: sum / resamples as f64, deviations }
     }
 }

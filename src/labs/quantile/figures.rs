@@ -2,73 +2,52 @@
 
 use nalgebra::DVector;
 
-use super::keys::{INTERVALS, LEVEL, SIGMA_PRIOR, ScaleChoice, TAUS};
-use super::methods::{CLASSICAL, LEAST_SQUARES};
+use super::keys::{INTERVALS, LEVEL, SIGMA_PRIOR, ScaleChoice};
+use super::methods::CLASSICAL;
 use super::regressor::Regressor;
 use super::summary::Run;
-use crate::figure::{Figure, Ink, Mark, Pen, Scale, Shape};
-use crate::fitting::Gallery;
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape};
+use crate::fitting::chains::Trace;
+use crate::msg;
+use crate::plots::chains::density_of;
 use crate::plots::histogram::Histogram;
 use crate::report::{Curve, Posterior};
 use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::law::{self, Law};
 use crate::stats::normal;
-use crate::stats::numeric::{linspace, thin};
-use crate::stats::random::Streams;
-use crate::stats::sample::{Sample, sorted};
-use crate::{msg, question};
+use crate::stats::numeric::{extent, thin};
+use crate::stats::sample::{MeanAndSd, Sample, sorted};
 
-question! {
-    /// The classical coefficients at each τ of [`process_taus`].
-    struct Process { streams: Streams } -> Vec<Vec<f64>>
-}
-
-fn process_taus() -> Vec<f64> {
-    linspace(0.05, 0.95, 19)
-}
-
-/// The coefficient in focus against τ.
-pub fn add_process<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [Run]) {
-    let sketches = async {
-        let mut fits = Vec::new();
-        for tau in process_taus() {
-            fits.push(regressor.sketch(tau).await);
-        }
-        fits
-    };
-    let question = Process { streams: regressor.cx.streams };
-    gallery.add_from("process", question, sketches, |blank, fits| Some(process(blank, regressor, runs, &fits)));
-}
-
-fn process(blank: Figure, regressor: &Regressor, runs: &[Run], fits: &[Vec<f64>]) -> Figure {
-    let focus = regressor.focus();
-    let taus = process_taus();
-    let name = regressor.name(Parameter::Coefficient(focus));
-    let mut figure = blank.labelled(msg!("column.tau"), name.clone()).of(name).over(Interval::UNIT);
-    if let Some(truth) = &regressor.cx.data.truth {
-        let at = |tau| truth.quantile_line(tau).map_or(f64::NAN, |line| line[focus]);
-        figure.add(Mark::function(&taus, at, Pen::TRUTH).named(msg!("series.truth")));
+/// The prior of one coefficient, each sampler's posterior from its `traces`, and what the data alone say.
+pub fn prior(blank: Figure, prior: Option<MeanAndSd>, traces: &[&Trace], classical: f64) -> Figure {
+    let name = traces[0].parameter_name.clone();
+    let mut figure = blank.labelled(name.clone(), msg!("axis.derivative.0")).of(name).roaming();
+    let MeanAndSd { mean, sd } = traces[0].draws.mean_and_sd();
+    // A prior that is far wider shows as the flat line that it is to the data.
+    let narrow_prior =
+        prior.filter(|prior| prior.sd < 12.0 * sd).map(|prior| Interval::around(prior.mean, 2.5 * prior.sd));
+    let ranges = [Some(Interval::around(mean, 4.0 * sd)), Some(Interval::around(classical, sd)), narrow_prior];
+    let view = extent(ranges.into_iter().flatten().flat_map(Interval::ends)).unwrap_or_default();
+    if let Some(MeanAndSd { mean, sd }) = prior {
+        let grid = sorted(&[view.points(80), Interval::around(mean, 4.0 * sd).points(60)].concat());
+        let pen = Pen::new(Ink::Muted).dash(Dash::Short);
+        figure.add(Mark::function(&grid, |x| Law::Normal { mean, sd }.pdf(x), pen).named(msg!("series.prior")));
     }
-    let least_squares = regressor.raw(&regressor.design.least_squares)[focus];
-    figure.add(Mark::horizontal(least_squares, LEAST_SQUARES.pen.width(1.6)).named(LEAST_SQUARES.name()));
-    let classical: Vec<f64> = fits.iter().map(|fit| fit[focus]).collect();
-    figure.add(Mark::line(&taus, &classical, CLASSICAL.pen.width(2.0)).named(CLASSICAL.name()));
-    for run in runs.iter().filter(|run| !run.traces.is_empty() || regressor.sampler_runs() == 0) {
-        let pen = run.estimator.pen;
-        let interval = run.interval(run.spread(regressor.cx.get(&INTERVALS)), &run.unit_row(focus));
-        figure.add(Mark::whiskers(&[run.tau], &[interval], pen.width(1.8)));
-        figure.add(Mark::points(&[run.tau], &[run.coefficients[focus]], pen.width(4.0)).named(run.estimator.name()));
+    for trace in traces {
+        let name = if traces.len() == 1 { msg!("series.posterior") } else { trace.series.name() };
+        figure.marks.extend(density_of(&trace.draws.pooled(), trace.pen).map(|mark| mark.named(name)));
     }
-    figure.fit();
-    if regressor.taus.len() == 1 { figure.dragging(TAUS.key) } else { figure }
+    figure.add(Mark::vertical(classical, CLASSICAL.pen.width(1.6)).named(CLASSICAL.name()));
+    figure.add(Mark::horizontal(0.0, Pen::DATA.faint(0.0)));
+    figure.over(view).fitted()
 }
 
 /// Of a group's coefficient in focus: the normal law that has the run's own interval. The sampler's raw draws would be
 /// too sure of themselves wherever the working likelihood is wrong.
 pub fn posterior(regressor: &Regressor, run: &Run) -> Option<Posterior> {
     let Regressor { cx, .. } = regressor;
-    let focus = regressor.focus();
+    let focus = regressor.slope_in_focus();
     let interval = run.interval(run.spread(cx.get(&INTERVALS)), &run.unit_row(focus));
     let sd = interval.width() / (2.0 * normal::critical(cx.get(&LEVEL)));
     let law = Law::Normal { mean: run.coefficients[focus], sd };
@@ -91,7 +70,7 @@ pub fn errors(blank: Figure, regressor: &Regressor, runs: &[Run], tau: f64, clas
     let estimated = runs.iter().filter(|run| run.tau == tau).find_map(|run| run.sigma);
     let scale = match regressor.cx.get(&SIGMA_PRIOR) {
         Some(ScaleChoice::Fixed { sigma }) => sigma,
-        _ => estimated.map_or_else(|| regressor.mean_loss(tau, classical), |sigma| sigma.mean),
+        _ => estimated.map_or_else(|| regressor.design.mean_loss(tau, classical), |sigma| sigma.mean),
     };
     let law = Law::Ald { location: 0.0, scale, tau };
     let view = residuals.bulk().padded(0.15);

@@ -1,12 +1,14 @@
 //! The posterior at one τ as a JAGS model.
 
 use super::methods::{self, BUGS};
-use super::regressor::{Posterior, Regressor};
+use super::priors::Posterior;
+use super::regressor::Regressor;
 use crate::estimators::quantile::bugs::{LEAST_LOG_PROBABILITY, MadeUp, Trick};
-use crate::estimators::quantile::model::{CoefficientPrior, ScalePrior};
+use crate::estimators::quantile::model::ScalePrior;
 use crate::fitting::chains::ChainPlan;
 use crate::script::{JagsRun, jags_prior, jags_sigma_start, r_number, r_vector};
 use crate::stats::law::{Law, check_loss};
+use crate::stats::sample::MeanAndSd;
 
 pub struct Jags<'a> {
     regressor: &'a Regressor<'a>,
@@ -119,27 +121,21 @@ impl<'a> Jags<'a> {
     }
 
     fn coefficient_priors(&self) -> String {
-        let spreads = &self.regressor.design.spreads;
-        let prior = |j: usize, of: &str, mean: f64, sd: f64| {
-            format!("zero[{j}] ~ dnorm({of} - ({}), pow({}, -2))", r_number(mean), r_number(sd))
+        let prior = &self.posterior.coefficient_prior;
+        let means: Vec<f64> =
+            std::iter::once(1.0).chain(self.regressor.design.spreads.iter().map(|spread| spread.mean)).collect();
+        let line = |(law, j): (&Option<MeanAndSd>, usize)| {
+            let MeanAndSd { mean, sd } = (*law)?;
+            let of = if prior.is_centred && j == 1 {
+                format!("inprod({}, beta)", r_vector(&means))
+            } else {
+                format!("beta[{j}]")
+            };
+            Some(format!("\n  zero[{j}] ~ dnorm({of} - ({}), pow({}, -2))", r_number(mean), r_number(sd)))
         };
-        let priors: Vec<String> = match self.posterior.coefficient_prior {
-            CoefficientPrior::Flat => return "# The prior for beta is flat.".to_owned(),
-            CoefficientPrior::Normal { mean, sd } => {
-                (1..=spreads.len() + 1).map(|j| prior(j, &format!("beta[{j}]"), mean, sd)).collect()
-            }
-            CoefficientPrior::Scaled { level, sd } => {
-                let means: Vec<f64> = std::iter::once(1.0).chain(spreads.iter().map(|spread| spread.mean)).collect();
-                let slopes =
-                    spreads.iter().zip(2..).map(|(spread, j)| prior(j, &format!("beta[{j}]"), 0.0, sd / spread.sd));
-                std::iter::once(prior(1, &format!("inprod({}, beta)", r_vector(&means)), level, sd))
-                    .chain(slopes)
-                    .collect()
-            }
-        };
+        let lines: String = prior.each.iter().zip(1..).filter_map(line).collect();
         format!(
-            "# Each normal prior enters as a 0 observed around the distance from its mean.\n  {}",
-            priors.join("\n  ")
+            "# A normal prior enters as a 0 observed around the distance from its mean. Without one, it is flat.{lines}"
         )
     }
 }

@@ -1,12 +1,15 @@
 //! The quantile lab's settings, besides those of its estimators.
 
 use super::methods::shows_sampler;
-use crate::data::keys::{RESPONSE, SIZE, SOURCE, Source, TERMS, generating};
+use crate::data::keys::{FOCUS, PREDICT, RESPONSE, SIZE, SOURCE, Source, TERMS, VERSUS, generating};
+use crate::data::{Formula, MOST_SLOPES};
+use crate::fitting::Bend;
 use crate::fitting::chains::{CHAINS, DRAWS, WARMUP};
 use crate::fitting::laws::{CENTRE, CONFIDENCE, DEGREES, GAMMA_SCALE, GAMMA_SHAPE, LEVEL_TAU, SCALE, SPREAD};
 use crate::setting::{Control, Group, Key, Preset, Quantity, SHOW, Scope, Setting, Settings};
 use crate::stats::sample::sorted;
-use crate::study::keys::TRUTH;
+use crate::study::keys::{STUDY, TRUTH};
+use crate::text::Change;
 use crate::{families, words};
 
 families! {
@@ -25,6 +28,12 @@ families! {
     pub enum BetaPrior {
         Flat = "flat" {},
         Normal = "normal" { mean: CENTRE.named("mean", 0.0), sd: SPREAD.sliding(0.001, 50.0).named("sd", 10.0) },
+    }
+}
+
+families! {
+    pub enum SlopePrior {
+        Normal = "normal" { mean: CENTRE.sliding(-2.0, 2.0).named("mean", 0.0), sd: SPREAD.sliding(0.002, 20.0).named("sd", 1.0) },
     }
 }
 
@@ -50,6 +59,7 @@ static OWN_CHAINS: Key<usize> = CHAINS.copied().when(shows_sampler);
 static OWN_DRAWS: Key<usize> = DRAWS.copied().when(shows_sampler);
 static OWN_WARMUP: Key<usize> = WARMUP.copied().when(shows_sampler);
 pub static ERRORS: Key<ErrorLaw> = generating(Key::family("errors", "ald(1)"));
+pub static BEND: Key<Bend> = generating(Key::family("curve", "straight"));
 pub static TRUE_INTERCEPT: Key<f64> =
     generating(Key::number("intercept", "1", Quantity::real(-10.0, 10.0).within(-1e15, 1e15))).folded();
 pub static TRUE_SLOPE: Key<f64> =
@@ -58,14 +68,24 @@ pub static TAUS: Key<Vec<f64>> =
     Key::list("tau", "0.5", LEVEL_TAU, 30).shown_as(Control::Slider).offered_as_factor(true);
 pub static INTERVALS: Key<Intervals> = Key::choice("intervals").folded().when(shows_sampler);
 pub static LEVEL: Key<f64> = Key::number("level", "0.95", CONFIDENCE).folded();
-pub static FOCUS: Key<String> =
-    Key::text("focus").shown_as(Control::Term).under(Group::Source).when(has_several_terms).following(Scope::Sheet);
+pub static REARRANGE: Key<bool> = Key::flag("rearrange", true).folded().when(|settings| taus(settings).len() > 1);
+pub static AT: Key<Vec<f64>> =
+    Key::optional_list("at", "", Quantity::real(0.0, 1.0), 5000).under(Group::Unlisted).following(Scope::Focus);
+/// For a study to vary. It overrides the formula's sizes.
+pub static SIZE_OF_CURVES: Key<Option<usize>> =
+    Key::automatic_count("x.size", Quantity::count(1.0, 16.0).within(1.0, MOST_SLOPES as f64))
+        .under(Group::Unlisted)
+        .when(|settings| settings.get(&STUDY) && Formula::may_have_curve(settings));
+/// For the coefficient in focus, in place of what [`BETA_PRIOR`] gives it.
+pub static SLOPE_PRIOR: Key<Option<SlopePrior>> =
+    Key::prior("slope.prior").when(shows_sampler).following(Scope::Focus).watched_on("prior");
 /// The defaults scale to the data; the paper's suit only the paper's units.
 pub static BETA_PRIOR: Key<Option<BetaPrior>> = Key::prior("beta.prior").when(shows_sampler);
 pub static SIGMA_PRIOR: Key<Option<ScaleChoice>> = Key::prior("sigma.prior").when(shows_sampler);
 
 pub const ALL: &[&Setting] = &[
     &OWN_SOURCE.setting,
+    &BEND.setting,
     &ERRORS.setting,
     &OWN_SIZE.setting,
     &TRUE_INTERCEPT.setting,
@@ -76,10 +96,16 @@ pub const ALL: &[&Setting] = &[
     &TAUS.setting,
     &INTERVALS.setting,
     &LEVEL.setting,
+    &REARRANGE.setting,
     &FOCUS.setting,
+    &AT.setting,
+    &SIZE_OF_CURVES.setting,
     &TRUTH.setting,
+    &SLOPE_PRIOR.setting,
     &BETA_PRIOR.setting,
     &SIGMA_PRIOR.setting,
+    &PREDICT.setting,
+    &VERSUS.setting,
     &OWN_CHAINS.setting,
     &OWN_DRAWS.setting,
     &OWN_WARMUP.setting,
@@ -92,18 +118,17 @@ pub const PRESETS: &[Preset] = &[
         name: "paper-priors",
         changes: || {
             vec![
+                SLOPE_PRIOR.reset(),
                 BETA_PRIOR.to(Some(BetaPrior::Normal { mean: 0.0, sd: 10.0 })),
                 SIGMA_PRIOR.to(Some(ScaleChoice::Fixed { sigma: 1.0 })),
             ]
         },
     },
-    Preset { name: "scaled-priors", changes: || vec![BETA_PRIOR.reset(), SIGMA_PRIOR.reset()] },
+    Preset { name: "scaled-priors", changes: scaled_priors },
 ];
 
-fn has_several_terms(settings: &Settings) -> bool {
-    let named = settings.get(&TERMS);
-    let example = settings.get(&SOURCE).example().filter(|_| named.is_empty());
-    example.map_or(named.as_str(), |example| example.terms).contains(',')
+pub fn scaled_priors() -> Vec<Change> {
+    vec![SLOPE_PRIOR.reset(), BETA_PRIOR.reset(), SIGMA_PRIOR.reset()]
 }
 
 /// Ascending, and each once.

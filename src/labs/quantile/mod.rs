@@ -1,24 +1,40 @@
 //! The quantile-regression lab: Bayesian fits under the asymmetric Laplace likelihood, beside the classical one.
 
 mod bootstrap;
+mod checked;
+mod dots;
+mod equal_slopes;
+mod fan;
+mod feature;
 mod figures;
 mod jags;
 mod keys;
 mod methods;
+mod naming;
 mod notices;
+mod prediction;
+mod priors;
+mod process;
+mod profile;
 mod regressor;
 mod report;
+mod residuals;
 mod sampling;
 mod scatter;
 mod script;
+mod sizing;
 mod summary;
+mod tables;
+mod terms;
 mod trial;
 mod truth;
 
 use crate::fitting::Computation;
 use crate::setting::Measure::{Estimate, Of, Overall};
-use crate::setting::Parameter::{self, Sigma};
-use crate::setting::Statistic::{AdjustedCoverage, Coverage, Mcse, Mse, SandwichCoverage, Sd, SquaredBias, Variance};
+use crate::setting::Parameter::{self, Change, Predicted, Sigma, Versus};
+use crate::setting::Statistic::{
+    AdjustedCoverage, Coverage, Mcse, Mse, Rejection, SandwichCoverage, Sd, SquaredBias, Variance,
+};
 use crate::setting::{Export, Lab};
 use crate::{data, study};
 
@@ -33,7 +49,14 @@ pub static LAB: Lab = Lab {
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
     presets: keys::PRESETS,
     estimators: methods::ESTIMATORS,
-    measures: &[Of(SLOPE, Mse), Estimate(SLOPE), Of(SLOPE, Sd), Of(SLOPE, Coverage), Of(SLOPE, AdjustedCoverage)],
+    measures: &[
+        Of(SLOPE, Mse),
+        Overall(Mse),
+        Estimate(SLOPE),
+        Of(SLOPE, Sd),
+        Of(SLOPE, Coverage),
+        Of(SLOPE, AdjustedCoverage),
+    ],
     other_measures: &[&[
         Of(SLOPE, SquaredBias),
         Of(SLOPE, Variance),
@@ -50,6 +73,16 @@ pub static LAB: Lab = Lab {
         Of(Sigma, Mcse),
         Overall(SquaredBias),
         Overall(Variance),
+        Overall(Rejection),
+        Estimate(Predicted),
+        Of(Predicted, Mse),
+        Of(Predicted, AdjustedCoverage),
+        Estimate(Versus),
+        Of(Versus, Mse),
+        Of(Versus, AdjustedCoverage),
+        Estimate(Change),
+        Of(Change, Mse),
+        Of(Change, AdjustedCoverage),
     ]],
     compared: &["scatter", "process"],
     has_posteriors: true,
@@ -60,7 +93,7 @@ pub static LAB: Lab = Lab {
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
     truth: truth::truth,
-    warn: notices::warn_of_leverage,
+    warn: report::warn,
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(trial::trial(cx)),
     probe: |_, _| Box::pin(async { Ok(Vec::new()) }),

@@ -1,37 +1,23 @@
 //! What the quantile lab has to say of the data, and of its fits.
 
+use super::fan::Fan;
+use super::keys::REARRANGE;
 use super::methods::{BUGS, CONSTANT};
+use super::naming::points;
 use super::regressor::Regressor;
 use super::summary::Run;
-use crate::data::{Column, Frame};
 use crate::estimators::quantile::bugs::MadeUp;
-use crate::fitting::Context;
 use crate::report::Report;
 use crate::setting::Parameter;
 use crate::stats::numeric::extent;
-use crate::text::{Message, show_number};
 use crate::{msg, note};
 
-const MOST_NAMED: usize = 5;
 /// With fewer rows than this beyond a line, its intervals cover too seldom.
 const LEAST_BEYOND: f64 = 15.0;
 
-/// Each with the values that `columns` hold for it, and its row in the user's table if it has one.
-fn points(frame: &Frame, rows: &[usize], columns: &[Column]) -> Option<Message> {
-    let name = |&row: &usize| {
-        let values: Vec<String> = columns.iter().map(|column| show_number(column.values[row], 4)).collect();
-        match frame.source_rows[row] {
-            Some(source) => msg!("source-row", source as usize + 1, values.join(", ")),
-            None => msg!("point", row + 1, values.join(", ")),
-        }
-    };
-    let more = (rows.len() > MOST_NAMED).then(|| msg!("more", rows.len() - MOST_NAMED));
-    Message::list(rows.iter().take(MOST_NAMED).map(name).chain(more))
-}
-
-pub fn warn_of_leverage(cx: &Context, report: &mut Report) {
-    let Ok(regressor) = Regressor::new(cx) else { return };
-    if let Some(points) = points(&cx.data.frame, &regressor.design.rows_of_extreme_leverage(), &cx.data.frame.terms) {
+pub fn warn_of_leverage(regressor: &Regressor, report: &mut Report) {
+    let frame = &regressor.cx.data.frame;
+    if let Some(points) = points(frame, &regressor.design.rows_of_extreme_leverage(), &frame.predictors) {
         report.notice(note!("leverage", points));
     }
 }
@@ -71,21 +57,15 @@ pub async fn warn_of_small_constant(regressor: &Regressor<'_>, runs: &[Run], rep
     }
 }
 
-/// An estimator's neighbouring lines, of which the one for the lower τ lies higher at some row of the data.
-pub struct Crossing<'r> {
-    pub lower: &'r Run,
-    pub upper: &'r Run,
-}
-
-pub fn crossings<'r>(regressor: &Regressor, runs: &'r [Run]) -> Vec<Crossing<'r>> {
-    let mut crossings = Vec::new();
-    for lower in runs {
-        let Some(upper) = runs.iter().find(|other| other.estimator == lower.estimator && other.tau > lower.tau) else {
-            continue;
-        };
-        if lower.residuals.iter().zip(&upper.residuals).any(|(a, b)| b - a > 1e-6 * regressor.design.unit) {
-            crossings.push(Crossing { lower, upper });
-        }
-    }
-    crossings
+/// Within the data, or where the lines are drawn or predicted from: at these `rows` of the design.
+pub fn warn_of_crossing(regressor: &Regressor, fans: &[Fan], rows: &[Vec<f64>], report: &mut Report) {
+    let Some([lower, upper]) = fans.iter().find_map(|fan| fan.crossing(rows, 1e-6 * regressor.design.unit)) else {
+        return;
+    };
+    let name = lower.estimator.name();
+    report.notice(if regressor.cx.get(&REARRANGE) {
+        note!("crossing.sorted", name, lower.tau, upper.tau).offer(msg!("fix.raw-lines"), [REARRANGE.to(false)])
+    } else {
+        note!("crossing", name, lower.tau, upper.tau).offer(msg!("fix.sorted-lines"), [REARRANGE.to(true)])
+    });
 }

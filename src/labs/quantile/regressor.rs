@@ -1,85 +1,82 @@
-//! The checked design, its classical fits, and the posterior that they lead to at each τ.
+//! The scene's terms and design, and their classical fits.
 
 use std::rc::Rc;
 
 use nalgebra::DVector;
 
-use super::keys::{self, BETA_PRIOR, BetaPrior, FOCUS, SIGMA_PRIOR, ScaleChoice};
 use super::methods::{self, CLASSICAL};
-use crate::data::Frame;
-use crate::data::keys::{REGRESSION, TERMS};
+use super::terms::{Terms, Unusable, place_of};
+use super::{checked, keys, sizing};
+use crate::data::Formula;
+use crate::data::keys::{FOCUS, TERMS};
 use crate::estimators::quantile::bootstrap::resample;
-use crate::estimators::quantile::classical::Solver;
-use crate::estimators::quantile::design::{Design, Redundant, Regression};
-use crate::estimators::quantile::model::{CoefficientPrior, Model, ScalePrior};
-use crate::estimators::quantile::residuals::{Fence, Tie};
-use crate::fitting::Context;
+use crate::estimators::quantile::design::Design;
+use crate::estimators::quantile::residuals::Tie;
 use crate::fitting::chains::ChainPlan;
+use crate::fitting::{Context, Line};
 use crate::setting::{Parameter, SHOW};
 use crate::stats::random::Purpose;
-use crate::stats::sample::MeanAndSd;
-use crate::text::{Message, Note, Outcome};
+use crate::text::{Change, Message, Note, Outcome};
 use crate::{msg, note, question};
 
-/// A design is held several times over while it is fitted.
-const MOST_ENTRIES: usize = 10_000_000;
 const MOST_SKETCHED_ROWS: usize = 20_000;
-/// About how many steps the interior-point method takes.
-const USUAL_STEPS: f64 = 30.0;
 
-question!(struct CheckedDesign {} -> Result<Rc<Design>, Redundant>);
-question!(struct ClassicalFit { tau: f64 } -> DVector<f64>);
+question!(struct Expanded { formula: Formula } -> Result<Rc<Terms>, Unusable>);
+question!(struct CheckedDesign { formula: Formula } -> Result<Rc<Design>, Unusable>);
+question!(struct ClassicalFit { formula: Formula, tau: f64 } -> DVector<f64>);
 
 pub struct Regressor<'a> {
     pub cx: &'a Context,
+    /// As the scene has it, with any sizes left open.
+    pub stated: Formula,
+    pub terms: Rc<Terms>,
     pub design: Rc<Design>,
     pub taus: Vec<f64>,
 }
 
-/// What a sampler is given at one τ.
-pub struct Posterior {
-    pub model: Model,
-    pub coefficient_prior: CoefficientPrior,
-    pub scale_prior: ScalePrior,
-    pub fence: Option<Fence>,
+/// The changes that put other terms in place of the `stated` ones.
+pub fn restating(cx: &Context, stated: &Formula, next: &Formula) -> Vec<Change> {
+    stated.changes_to(next, &cx.data.frame.variable.name, &cx.settings)
 }
 
-fn refuse_design(frame: &Frame, redundant: Redundant) -> Note {
-    let (Redundant::Constant(column) | Redundant::Collinear(column)) = redundant;
-    let mut others: Vec<&str> = frame.terms.iter().map(|term| term.name.as_str()).collect();
-    let name = others.remove(column);
-    let error = match redundant {
-        Redundant::Constant(_) => note!("collinear.constant", name),
-        Redundant::Collinear(_) => note!("collinear", name),
-    };
-    error.beside(&TERMS).offer(msg!("fix.leave-out", name), REGRESSION.naming(&frame.variable.name, &others))
+fn refuse(cx: &Context, stated: &Formula, Unusable { term, why }: Unusable) -> Note {
+    let mut error = why.beside(&TERMS);
+    let Some(culprit) = stated.terms.get(term) else { return error };
+    if culprit.0.iter().any(|part| part.size.is_some()) {
+        let open = stated.map(|own| if culprit.0.contains(own) { own.sized(None) } else { own.clone() });
+        error = error.offer(msg!("fix.automatic-size"), restating(cx, stated, &open));
+    }
+    let mut rest = stated.clone();
+    rest.terms.remove(term);
+    error.offer(msg!("fix.leave-out", culprit.to_string()), restating(cx, stated, &rest))
 }
 
 impl<'a> Regressor<'a> {
-    pub fn new(cx: &'a Context) -> Outcome<Self> {
-        let frame = &cx.data.frame;
-        let n = frame.rows();
-        let p = frame.terms.len() + 1;
-        if n < p {
-            return Err(note!("too-few-values.rows", n, p).beside(&TERMS));
-        } else if n * p > MOST_ENTRIES {
-            return Err(note!("too-large.design", n, p, MOST_ENTRIES).beside(&TERMS));
-        }
-        let terms: Vec<&[f64]> = frame.terms.iter().map(|term| &term.values[..]).collect();
-        let design = cx.data.memo.get(CheckedDesign {}, || {
-            Design::new(&terms, cx.data.values(), &cx.data.weights, cx.data.sample()).map(Rc::new)
-        });
-        let design = (*design).clone().map_err(|redundant| refuse_design(frame, redundant))?;
+    pub async fn new(cx: &'a Context) -> Outcome<Self> {
+        let stated = Formula::of(&cx.settings, &cx.data.frame)?;
+        let sized = sizing::sized(cx, &stated).await;
+        Self::of_size(cx, stated, sized)
+    }
+
+    /// A resample keeps the knots and levels of the data that it was drawn from, so its coefficients mean the same.
+    pub fn of_size(cx: &'a Context, stated: Formula, sized: Formula) -> Outcome<Self> {
+        let original = cx.original();
+        let expand = || Terms::new(sized.clone(), original).map(Rc::new);
+        let terms = original.memo.get(Expanded { formula: sized.clone() }, expand);
+        let terms = (*terms).clone().map_err(|unusable| refuse(cx, &stated, unusable))?;
+        let design =
+            cx.data.bulky.get(CheckedDesign { formula: sized }, || checked::design(&terms, &cx.data).map(Rc::new));
+        let design = (*design).clone().map_err(|unusable| refuse(cx, &stated, unusable))?;
         if design.is_perfect && methods::shows_sampler(&cx.settings) {
             let error = note!("perfect-fit").beside(&SHOW);
             return Err(error.offer(msg!("fix.classical-only"), [SHOW.to(CLASSICAL.id.to_owned())]));
         }
-        Ok(Self { cx, design, taus: keys::taus(&cx.settings) })
+        Ok(Self { cx, stated, terms, design, taus: keys::taus(&cx.settings) })
     }
 
-    /// With the intercept.
-    pub fn coefficients(&self) -> usize {
-        self.cx.data.frame.terms.len() + 1
+    /// What a remembered fit depends on, besides the data.
+    pub fn formula(&self) -> Formula {
+        self.terms.formula.clone()
     }
 
     pub fn sampler_runs(&self) -> usize {
@@ -87,23 +84,13 @@ impl<'a> Regressor<'a> {
     }
 
     pub fn plan(&self) -> Outcome<ChainPlan> {
-        ChainPlan::new(&self.cx.settings, self.sampler_runs() * (self.coefficients() + 1))
-    }
-
-    async fn minimise(&self, regression: &Regression, tau: f64, accuracy: f64) -> DVector<f64> {
-        let mut solver = Solver::new(regression, tau, &self.design.least_squares, accuracy);
-        let mut steps = 0.0;
-        while !self.design.is_perfect && solver.step() {
-            steps += 1.0;
-            self.cx.pace.advance_to(steps / (steps + USUAL_STEPS / 3.0));
-            self.cx.pace.breathe().await;
-        }
-        solver.coefficients
+        ChainPlan::new(&self.cx.settings, self.sampler_runs() * (self.terms.coefficients() + 1))
     }
 
     /// The classical fit in the design's basis.
     pub async fn classical(&self, tau: f64) -> Rc<DVector<f64>> {
-        self.cx.data.memo.get_slowly(ClassicalFit { tau }, self.minimise(&self.design.regression, tau, 1e-10)).await
+        let fit = checked::minimise(&self.design, &self.design.regression, tau, 1e-10, &self.cx.pace);
+        self.cx.data.memo.get_slowly(ClassicalFit { formula: self.formula(), tau }, fit).await
     }
 
     /// The classical fit on a thinned table, where that is accurate enough for a picture.
@@ -111,10 +98,10 @@ impl<'a> Regressor<'a> {
         let whole = &self.design.regression;
         let rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 1);
         let thinned = if whole.y.len() > MOST_SKETCHED_ROWS { resample(whole, MOST_SKETCHED_ROWS, rng) } else { None };
-        self.raw(&self.minimise(thinned.as_ref().unwrap_or(whole), tau, 1e-6).await)
+        self.raw(&checked::minimise(&self.design, thinned.as_ref().unwrap_or(whole), tau, 1e-6, &self.cx.pace).await)
     }
 
-    /// A fit in the design's basis, as coefficients of the data's own columns.
+    /// A fit in the design's basis, as coefficients of the terms' own columns.
     pub fn raw(&self, fit: &DVector<f64>) -> Vec<f64> {
         self.design.basis.raw(fit).data.into()
     }
@@ -124,66 +111,35 @@ impl<'a> Regressor<'a> {
         self.design.regression.residuals(fit.as_slice()).iter().map(|residual| residual * self.design.unit).collect()
     }
 
-    /// In the data's units.
-    pub fn mean_loss(&self, tau: f64, classical: &DVector<f64>) -> f64 {
-        mean_loss(&self.design, tau, classical)
-    }
-
-    /// Under the default prior for σ, far responses are first pulled in, and the priors scaled by what remains.
-    pub fn posterior(&self, tau: f64, classical: &DVector<f64>) -> Posterior {
-        let fence = self.fence(classical);
-        let fenced = fence
-            .as_ref()
-            .map(|fence| fence.apply(&self.design, &self.design.regression.residuals(classical.as_slice())));
-        let design = fenced.as_ref().unwrap_or(&self.design);
-        let coefficient_prior = match self.cx.get(&BETA_PRIOR) {
-            Some(BetaPrior::Normal { mean, sd }) => CoefficientPrior::Normal { mean, sd },
-            Some(BetaPrior::Flat {}) => CoefficientPrior::Flat,
-            None => CoefficientPrior::Scaled {
-                level: self.cx.data.sample().quantile(tau),
-                sd: 10.0 * (design.unit * MeanAndSd::weighted(&design.regression.y, &self.cx.data.weights).sd),
-            },
-        };
-        let scale_prior = match self.cx.get(&SIGMA_PRIOR) {
-            Some(ScaleChoice::Fixed { sigma }) => ScalePrior::Fixed(sigma),
-            Some(ScaleChoice::ChiSquared { df }) => ScalePrior::ChiSquared(df),
-            Some(ScaleChoice::InverseGamma { shape, scale }) => ScalePrior::InverseGamma { shape, scale },
-            None => ScalePrior::InverseGamma { shape: 1.0, scale: mean_loss(design, tau, classical) },
-        };
-        let model = Model::new(design, tau, classical, coefficient_prior, scale_prior);
-        Posterior { model, coefficient_prior, scale_prior, fence }
-    }
-
-    pub fn fence(&self, classical: &DVector<f64>) -> Option<Fence> {
-        let is_default = self.cx.get(&SIGMA_PRIOR).is_none();
-        if is_default {
-            Fence::find(&self.design.regression.residuals(classical.as_slice()), &self.cx.data.weights)
-        } else {
-            None
-        }
-    }
-
     pub fn tie(&self, classical: &DVector<f64>) -> Option<Tie> {
         Tie::find(&self.design.regression.residuals(classical.as_slice()), &self.cx.data.weights, classical.len())
     }
 
     pub fn name(&self, parameter: Parameter) -> Message {
         match parameter {
-            Parameter::Coefficient(0) => msg!("parameter.intercept"),
-            Parameter::Coefficient(index) => msg!("parameter.slope", self.cx.data.frame.terms[index - 1].name.as_str()),
+            Parameter::Coefficient(index) => self.terms.coefficient_name(index, &self.cx.data.frame),
             _ => msg!("parameter.sigma"),
         }
     }
 
-    /// The coefficient that the figures show: the named predictor's, else the first's, else the intercept.
-    pub fn focus(&self) -> usize {
-        let terms = &self.cx.data.frame.terms;
-        let named = self.cx.get(&FOCUS);
-        terms.iter().position(|term| term.name == named).map_or(terms.len().min(1), |place| place + 1)
+    /// The place in the frame of the predictor that the figures show.
+    pub fn focus(&self) -> Option<usize> {
+        place_of(&self.cx.data.frame, &self.stated.focus(&self.cx.get(&FOCUS))?.column)
     }
-}
 
-fn mean_loss(design: &Design, tau: f64, classical: &DVector<f64>) -> f64 {
-    let residuals = design.regression.residuals(classical.as_slice());
-    design.unit * (design.regression.weighted_loss(&residuals, tau) / design.regression.weights.total())
+    /// The coefficient that the figures show: that predictor's first, or else the intercept.
+    pub fn slope_in_focus(&self) -> usize {
+        self.focus().and_then(|place| self.terms.first_coefficient_of(place)).unwrap_or(0)
+    }
+
+    /// Where the data were generated from a line, and a line is fitted.
+    pub fn true_coefficients(&self, tau: f64) -> Option<Vec<f64>> {
+        let is_line = self.stated == Formula::of_lines([Line::PREDICTOR]);
+        self.cx.data.truth.as_ref().filter(|_| is_line && tau.is_finite())?.quantile_line(tau)
+    }
+
+    /// The true τ-quantile of generated data, as a function of their one predictor.
+    pub fn true_curve(&self, tau: f64) -> Option<impl Fn(f64) -> f64 + use<>> {
+        self.cx.data.truth.as_ref().filter(|_| tau.is_finite())?.quantile_curve(tau)
+    }
 }

@@ -2,7 +2,7 @@
 
 use nalgebra::DVector;
 
-use super::keys::{BETA_PRIOR, SIGMA_PRIOR};
+use super::keys::{BETA_PRIOR, scaled_priors};
 use super::methods::Start;
 use crate::estimators::quantile::design::{Covariance, Scatter};
 use crate::estimators::quantile::model::{Model, State};
@@ -32,7 +32,7 @@ pub async fn sample(cx: &Context, start: Start, model: &Model, plan: ChainPlan) 
     let posterior = Covariance { basis: model.basis.clone(), matrix: scatter.covariance() };
     if !posterior.matrix.iter().all(|entry| entry.is_finite()) {
         let error = note!("bad-setting.prior-scale").beside(&BETA_PRIOR);
-        return Err(error.offer(msg!("preset.scaled-priors"), [BETA_PRIOR.reset(), SIGMA_PRIOR.reset()]));
+        return Err(error.offer(msg!("preset.scaled-priors"), scaled_priors()));
     }
     Ok(Sampled {
         mean: model.in_design.raw(&scatter.mean),

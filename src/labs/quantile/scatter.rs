@@ -1,148 +1,213 @@
-//! The response against the predictor in focus, with any others held at their means.
+//! The response against the predictor in focus, with the others held at their means or reference levels.
 
-use super::keys::{INTERVALS, LEVEL};
-use super::methods::CLASSICAL;
-use super::notices::Crossing;
+use super::dots::{self, dots};
+use super::fan::Fan;
+use super::keys::{INTERVALS, LEVEL, REARRANGE};
+use super::naming;
+use super::profile::{Profile, position};
 use super::regressor::Regressor;
 use super::summary::Run;
+use crate::data::Column;
 use crate::figure::{Figure, Ink, Mark, Pen, Size};
 use crate::msg;
+use crate::report::Level;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{extent, linspace};
+use crate::stats::numeric::extent;
 use crate::stats::vector::dot;
-use crate::stats::weights::Weights;
 use crate::text::Message;
 
 const MOST_DOTS: usize = 1500;
 /// More bands than these would only hide each other.
 const MOST_BANDS: usize = 5;
+const MOST_COLOURED_LEVELS: usize = 6;
 
 pub struct Scatterplot<'a> {
     regressor: &'a Regressor<'a>,
-    runs: &'a [Run],
-    /// The term in focus. Without terms, the x axis has the row numbers.
-    term: Option<usize>,
-    /// What the other terms explain is taken from this fit, so that the points hold still while τ moves.
+    fans: &'a [Fan<'a>],
+    profile: Profile<'a>,
+    /// A category that has a line for each level.
+    coloured_by: Option<usize>,
+    /// What the held predictors explain is taken from this fit, so that the points hold still while τ moves.
     median: Vec<f64>,
-    /// The classical line at each τ.
-    classical: Vec<Vec<f64>>,
+}
+
+/// One set of lines, with the rows that belong to it.
+struct Layer<'a> {
+    profile: Profile<'a>,
+    level: Option<Level>,
+    rows: Vec<usize>,
+}
+
+/// One that interacts with the focus comes first. A fan or a split has taken the colours already.
+fn category_to_colour(regressor: &Regressor) -> Option<usize> {
+    let Regressor { cx, terms, taus, .. } = regressor;
+    let focus = regressor.focus().filter(|_| taus.len() == 1 && cx.split_from.is_none())?;
+    let suits = |&place: &usize| place != focus && (2..=MOST_COLOURED_LEVELS).contains(&terms.levels[place].len());
+    let with_focus = terms.slopes.iter().filter(|slope| slope.features.iter().any(|own| own.place == focus));
+    with_focus.flat_map(|slope| &slope.features).map(|own| own.place).chain(0..terms.levels.len()).find(suits)
 }
 
 impl<'a> Scatterplot<'a> {
-    pub async fn new(regressor: &'a Regressor<'a>, runs: &'a [Run]) -> Self {
+    pub async fn new(regressor: &'a Regressor<'a>, fans: &'a [Fan<'a>]) -> Self {
         let median = regressor.raw(&*regressor.classical(0.5).await);
-        let mut classical = Vec::new();
-        for &tau in &regressor.taus {
-            classical.push(regressor.raw(&*regressor.classical(tau).await));
+        Self { regressor, fans, profile: Profile::new(regressor), coloured_by: category_to_colour(regressor), median }
+    }
+
+    fn predictors(&self) -> &'a [Column] {
+        &self.regressor.cx.data.frame.predictors
+    }
+
+    fn held_places(&self) -> Vec<usize> {
+        let is_held = |&place: &usize| Some(place) != self.profile.focus && Some(place) != self.coloured_by;
+        (0..self.predictors().len()).filter(is_held).collect()
+    }
+
+    fn x(&self, row: usize) -> f64 {
+        self.profile.column().map_or((row + 1) as f64, |column| position(column, row))
+    }
+
+    /// The response as it would be with the `held` predictors at their typical values.
+    fn y(&self, row: usize, held: &[usize]) -> f64 {
+        let response = self.regressor.cx.data.values()[row];
+        if held.is_empty() {
+            return response;
         }
-        Self { regressor, runs, term: regressor.focus().checked_sub(1), median, classical }
-    }
-
-    /// The design's row at x.
-    fn row(&self, x: f64) -> Vec<f64> {
-        let terms = self.regressor.design.spreads.iter().enumerate();
-        let values = terms.map(|(term, spread)| if Some(term) == self.term { x } else { spread.mean });
-        std::iter::once(1.0).chain(values).collect()
-    }
-
-    fn partial_response(&self, row: usize) -> f64 {
-        let frame = &self.regressor.cx.data.frame;
-        let offset = |term: usize| frame.terms[term].values[row] - self.regressor.design.spreads[term].mean;
-        let others = (0..frame.terms.len()).filter(|&term| Some(term) != self.term);
-        frame.variable.values[row] - others.map(|term| self.median[term + 1] * offset(term)).sum::<f64>()
-    }
-
-    /// A fan is coloured by τ, and its estimators differ by dash.
-    fn pen(&self, estimator: Pen, tau: f64) -> Pen {
-        if self.regressor.taus.len() > 1 && tau.is_finite() {
-            Pen { ink: Ink::Ramp(tau as f32), ..estimator }
-        } else {
-            estimator
+        let own: Vec<f64> = self.predictors().iter().map(|column| column.values[row]).collect();
+        let mut moved = own.clone();
+        for &place in held {
+            moved[place] = self.profile.held[place];
         }
+        let fit = |values: &[f64]| dot(&self.regressor.terms.row(values), &self.median);
+        response + (fit(&moved) - fit(&own))
     }
 
-    pub fn draw(&self, blank: Figure, crossings: &[Crossing]) -> Figure {
+    fn layers(&self, rows: &[usize]) -> Vec<Layer<'a>> {
+        let Some(category) = self.coloured_by else {
+            return vec![Layer { profile: self.profile.clone(), level: None, rows: rows.to_vec() }];
+        };
+        let column = &self.predictors()[category];
+        let layer = |(place, &value): (usize, &f64)| Layer {
+            profile: self.profile.holding(category, value),
+            level: column.level(value).map(|name| Level { name: name.to_owned(), place }),
+            rows: rows.iter().copied().filter(|&row| column.values[row] == value).collect(),
+        };
+        self.regressor.terms.levels[category].iter().enumerate().map(layer).collect()
+    }
+
+    fn labelled(&self, mut blank: Figure, held: &[usize]) -> Figure {
         let data = &self.regressor.cx.data;
-        let terms = &data.frame.terms;
-        let n = data.frame.rows();
-        let rows: Vec<usize> =
-            linspace(0.0, (n - 1) as f64, n.min(MOST_DOTS)).iter().map(|row| row.round() as usize).collect();
-        let x: Vec<f64> =
-            rows.iter().map(|&row| self.term.map_or((row + 1) as f64, |term| terms[term].values[row])).collect();
-        let y: Vec<f64> = rows.iter().map(|&row| self.partial_response(row)).collect();
-        let x_label = self.term.map_or(msg!("axis.row"), |term| Message::verbatim(&terms[term].name));
-        let y_label = if terms.len() > 1 { msg!("axis.partial", data.label()) } else { data.label() };
-        let mut figure = blank.labelled(x_label, y_label).sized(Size::Main);
-        figure.editable = (terms.len() == 1 && data.is_editable()).then_some(0);
-        figure.marks.extend(dots(&x, &y, &data.weights.select(&rows)));
+        let values = held.iter().map(|&place| (&self.predictors()[place], self.profile.held[place]));
+        if let Some(values) = naming::values(values) {
+            blank.title = msg!("figure.scatter-at", values);
+        }
+        let column = self.profile.column();
+        let x_label = column.map_or(msg!("axis.row"), |column| Message::verbatim(&column.name));
+        let y_label = if held.is_empty() { data.label() } else { msg!("axis.partial", data.label()) };
+        blank.labelled(x_label, y_label).sized(Size::Main).by_level(column.map_or(&[], |column| &column.levels))
+    }
+
+    pub fn draw(&self, blank: Figure) -> Figure {
+        let data = &self.regressor.cx.data;
+        let held = self.held_places();
+        let rows = dots::shown_rows(data, MOST_DOTS);
+        let layers = self.layers(&rows);
+        let mut figure = self.labelled(blank, &held);
+        figure.editable =
+            (matches!(self.predictors(), [only] if !only.is_category()) && data.is_editable()).then_some(0);
+        for layer in &layers {
+            let pen = layer.colouring(dots::pen(rows.len()));
+            let name = layer.level.as_ref().map_or(msg!("series.data"), |level| Message::verbatim(&level.name));
+            let marks = dots(data, &layer.rows, pen, |row| self.x(row), |row| self.y(row, &held));
+            figure.marks.extend(marks.into_iter().map(|mark| mark.named(name.clone())));
+        }
         figure.fit();
-        let range = extent(x).unwrap_or_default();
-        self.add_references(&mut figure, range);
-        self.add_runs(&mut figure, range);
-        figure.marks.extend(self.meetings(crossings, range));
+        let grid = self.profile.grid(extent(rows.iter().map(|&row| self.x(row))).unwrap_or_default());
+        for truth in self.regressor.taus.iter().filter_map(|&tau| self.truth(tau, &grid)) {
+            figure.add(truth);
+        }
+        for layer in &layers {
+            self.add_lines(&mut figure, layer, &grid);
+        }
+        self.add_keys(&mut figure);
         figure
     }
 
-    /// The true lines, and the classical ones where a sampler has yet to run.
-    fn add_references(&self, figure: &mut Figure, range: Interval) {
-        let line =
-            |coefficients: &[f64], pen: Pen| Mark::function(&range.ends(), |x| dot(&self.row(x), coefficients), pen);
-        for (&tau, classical) in self.regressor.taus.iter().zip(&self.classical) {
-            if let Some(truth) = self.regressor.cx.data.truth.as_ref().and_then(|truth| truth.quantile_line(tau)) {
-                figure.add(line(&truth, Pen::TRUTH).named(msg!("series.truth")));
-            }
-            if self.regressor.sampler_runs() > 0 && self.runs.iter().all(|run| run.tau != tau) {
-                figure.add(line(classical, self.pen(CLASSICAL.pen, tau)).named(CLASSICAL.name()));
-            }
-        }
+    fn truth(&self, tau: f64, grid: &[f64]) -> Option<Mark> {
+        let curve = self.regressor.true_curve(tau).filter(|_| self.profile.focus.is_some())?;
+        let line = Mark::function(&extent(grid.iter().copied())?.points(150), curve, Pen::TRUTH);
+        Some(match self.regressor.taus.len() {
+            1 => line.named(msg!("series.truth")),
+            _ => line.named_quietly(msg!("series.at-tau", msg!("series.truth"), tau)),
+        })
+    }
+
+    /// A fan is coloured by τ, and its estimators differ by dash.
+    fn pen(&self, run: &Run) -> Pen {
+        run.series.pen(self.regressor.cx.settings.lab)
     }
 
     /// The first estimator leads: it has the bands, and in a fan the legend's entry for each τ.
-    fn add_runs(&self, figure: &mut Figure, range: Interval) {
+    fn add_lines(&self, figure: &mut Figure, layer: &Layer, grid: &[f64]) {
         let Regressor { cx, taus, .. } = self.regressor;
-        let leads = |run: &Run| run.estimator == self.runs[0].estimator;
-        let mut runs: Vec<&Run> = self.runs.iter().collect();
-        runs.sort_by_key(|run| !leads(run));
-        let grid = range.points(40);
-        for run in runs {
-            let pen = self.pen(run.estimator.pen, run.tau);
-            if leads(run) && taus.len() <= MOST_BANDS {
-                let spread = run.spread(cx.get(&INTERVALS));
-                let limits: Vec<Interval> = grid.iter().map(|&x| run.interval(spread, &self.row(x))).collect();
-                figure.add(Mark::band(&grid, &limits, pen).named(msg!("series.pointwise", 100.0 * cx.get(&LEVEL))));
+        let rows = layer.profile.rows(grid);
+        for (place, fan) in self.fans.iter().enumerate() {
+            if place == 0 && taus.len() <= MOST_BANDS {
+                let fitted: Vec<_> = rows.iter().map(|row| fan.fitted(row, cx.get(&INTERVALS))).collect();
+                for (index, run) in fan.runs.iter().enumerate() {
+                    let limits: Vec<Interval> = fitted.iter().map(|at| at[index].interval).collect();
+                    let band = Mark::band(grid, &limits, layer.colouring(self.pen(run)));
+                    figure.add(band.named(msg!("series.pointwise", 100.0 * cx.get(&LEVEL))));
+                }
             }
-            let name = if leads(run) && taus.len() > 1 { msg!("series.tau", run.tau) } else { run.estimator.name() };
-            figure.add(Mark::function(&range.ends(), |x| run.at(&self.row(x)), pen).named(name));
+            let values: Vec<Vec<f64>> = rows.iter().map(|row| fan.values(row)).collect();
+            for (index, run) in fan.runs.iter().enumerate() {
+                let y: Vec<f64> = values.iter().map(|at| at[index]).collect();
+                let line = Mark::line(grid, &y, layer.colouring(self.pen(run)));
+                figure.add(match &layer.level {
+                    Some(level) => line.named_quietly(level.naming(run.estimator.name())),
+                    None if fan.runs.len() == 1 => line.named(run.estimator.name()),
+                    None if place == 0 => line.named(msg!("series.tau", run.tau)),
+                    None => Mark { pen: line.pen.width(1.4), ..line.named_quietly(run.series.name()) },
+                });
+            }
+            if !cx.get(&REARRANGE) {
+                figure.marks.extend(meetings(grid, &values));
+            }
         }
     }
 
-    /// Where crossing lines meet, if that is in the figure.
-    fn meetings(&self, crossings: &[Crossing], range: Interval) -> Option<Mark> {
-        let mut x = Vec::new();
-        let mut y = Vec::new();
-        for Crossing { lower, upper } in crossings {
-            let [left, right] = range.ends().map(|x| upper.at(&self.row(x)) - lower.at(&self.row(x)));
-            if left * right < 0.0 {
-                let meeting = range.low + range.width() * left / (left - right);
-                x.push(meeting);
-                y.push(lower.at(&self.row(meeting)));
-            }
+    /// Where colour tells τ or a level, the legend names each estimator by its dash.
+    fn add_keys(&self, figure: &mut Figure) {
+        let key = |pen: Pen, name| Mark::line(&[], &[], Pen { ink: Ink::Strong, ..pen }).named(name);
+        for fan in self.fans.iter().filter(|fan| fan.runs.len() > 1 || self.coloured_by.is_some()) {
+            figure.keys.push(key(fan.runs[0].estimator.pen.width(1.8), fan.runs[0].estimator.name()));
         }
-        (!x.is_empty())
-            .then(|| Mark::points(&x, &y, Pen::new(Ink::Alert).width(6.0).opacity(0.8)).named(msg!("series.crossing")))
+        if self.regressor.taus.len() > 1 && self.regressor.cx.data.truth.is_some() {
+            figure.keys.push(key(Pen::TRUTH, msg!("series.truth")));
+        }
     }
 }
 
-/// A dot's area follows its row's weight, in a few steps.
-fn dots(x: &[f64], y: &[f64], weights: &Weights) -> Vec<Mark> {
-    let usual = if x.len() > 500 { 2.0 } else { 3.2 };
-    let mean = weights.total() / x.len() as f64;
-    let step_of = |row: usize| (weights.of(row) / mean).log2().round().clamp(-2.0, 3.0) as i32;
-    let of_step = |step: i32| {
-        let (x, y): (Vec<f64>, Vec<f64>) =
-            (0..x.len()).filter(|&row| step_of(row) == step).map(|row| (x[row], y[row])).unzip();
-        let pen = Pen::DATA.width(usual * 2f32.powi(step).sqrt()).opacity(0.6);
-        (!x.is_empty()).then(|| Mark::points(&x, &y, pen).named(msg!("series.data")))
-    };
-    (-2..=3).filter_map(of_step).collect()
+impl Layer<'_> {
+    fn colouring(&self, pen: Pen) -> Pen {
+        self.level.as_ref().map_or(pen, |level| level.colouring(pen))
+    }
+}
+
+/// Where neighbouring lines change places. `values` has those of all the lines for each point of the grid.
+fn meetings(grid: &[f64], values: &[Vec<f64>]) -> Option<Mark> {
+    let mut x = Vec::new();
+    let mut y = Vec::new();
+    for ([from, to], [left, right]) in grid.array_windows().zip(values.array_windows()) {
+        for upper in 1..left.len() {
+            let [before, after] = [left, right].map(|lines| lines[upper] - lines[upper - 1]);
+            if before * after < 0.0 {
+                let share = before / (before - after);
+                x.push(from + share * (to - from));
+                y.push(left[upper] + share * (right[upper] - left[upper]));
+            }
+        }
+    }
+    let pen = Pen::new(Ink::Alert).width(6.0).opacity(0.8);
+    (!x.is_empty()).then(|| Mark::points(&x, &y, pen).named(msg!("series.crossing")))
 }

@@ -1,33 +1,70 @@
 //! The quantile lab's scene as an R script or a JAGS model, and its draws.
 
 use super::jags::Jags;
-use super::keys::middle_tau;
+use super::keys::{REARRANGE, middle_tau};
 use super::methods::{self, CLASSICAL, LEAST_SQUARES};
+use super::prediction::{Point, Prediction};
 use super::regressor::Regressor;
 use super::summary::{Effort, all_traces};
+use super::terms::Slope;
+use crate::data::Column;
 use crate::fitting::Context;
 use crate::fitting::chains::{self, ChainPlan};
-use crate::script::Script;
+use crate::script::{Script, r_logical, r_number, r_string, r_vector};
 use crate::setting::Export;
 use crate::text::Outcome;
 
 pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
-    let regressor = Regressor::new(cx)?;
+    let regressor = Regressor::new(cx).await?;
     let plan = regressor.plan()?;
     match kind {
-        Export::Jags => Ok(Jags::new(&regressor, middle_tau(&cx.settings)).await.model()),
+        Export::Jags => {
+            let design: String = design(&regressor).lines().map(|line| format!("# {line}\n")).collect();
+            let model = Jags::new(&regressor, middle_tau(&cx.settings)).await.model();
+            Ok(format!("# In R, X is design(d) for your data frame d:\n{design}{model}"))
+        }
         Export::Draws => {
             let effort = Effort { plan: Some(plan), bootstrap: false, share: 0.8 };
             chains::csv(cx, async { Ok(all_traces(&regressor.runs(effort).await?)) }).await
         }
-        _ => Ok(r_script(&regressor, plan).await),
+        _ => r_script(&regressor, plan).await,
     }
 }
 
-async fn r_script(regressor: &Regressor<'_>, plan: ChainPlan) -> String {
+/// An R function from a data frame of predictors to the design's rows.
+fn design(regressor: &Regressor) -> String {
+    let predictors = &regressor.cx.data.frame.predictors;
+    let column = |slope: &Slope| {
+        let features: Vec<String> = slope.features.iter().map(|own| own.r_code(&predictors[own.place])).collect();
+        format!(",\n  {}", features.join(" * "))
+    };
+    format!(
+        "design <- function(d) cbind(rep(1, nrow(d)){})",
+        regressor.terms.slopes.iter().map(column).collect::<String>()
+    )
+}
+
+/// Each fit's quantiles at the two settings, one row a setting.
+fn predictions(regressor: &Regressor, prediction: &Prediction) -> String {
+    let column = |(place, column): (usize, &Column)| {
+        let value =
+            |point: &Point| column.level(point.values[place]).map_or_else(|| r_number(point.values[place]), r_string);
+        format!("settings[[{}]] <- c({})\n", r_string(&column.name), prediction.points.each_ref().map(value).join(", "))
+    };
+    let columns: String = regressor.cx.data.frame.predictors.iter().enumerate().map(column).collect();
+    format!(
+        "settings <- data.frame(row.names = c(\"A\", \"B\"))\n{columns}rearrange <- {}\n{}",
+        r_logical(regressor.cx.get(&REARRANGE)),
+        include_str!("../../../assets/scripts/predicted.R")
+    )
+}
+
+async fn r_script(regressor: &Regressor<'_>, plan: ChainPlan) -> Outcome<String> {
     let settings = &regressor.cx.settings;
     let samplers: Vec<&str> = methods::samplers(settings).iter().map(|sampler| sampler.id).collect();
     let mut script = Script::of_regression(regressor.cx);
+    script.line(design(regressor));
+    script.line("X <- design(predictors)");
     script.line(include_str!("../../../assets/scripts/standardised.R"));
     for &tau in &regressor.taus {
         let at_tau = |id: &str| if regressor.taus.len() > 1 { format!("{id}@{tau}") } else { id.to_owned() };
@@ -53,5 +90,16 @@ async fn r_script(regressor: &Regressor<'_>, plan: ChainPlan) -> String {
             "results$ols <- coefficients(unstandardised(lm.wfit(Z, y, weight)$coefficients))",
         );
     }
-    script.printing_results()
+    if let Some(prediction) = Prediction::new(regressor)? {
+        script.section("predictions", &predictions(regressor, &prediction));
+    }
+    if regressor.taus.len() > 1 && !regressor.terms.slopes.is_empty() {
+        let code = format!(
+            "taus <- {}\n{}",
+            r_vector(&regressor.taus),
+            include_str!("../../../assets/scripts/equal_slopes.R")
+        );
+        script.section("equal slopes", &code);
+    }
+    Ok(script.printing_results())
 }

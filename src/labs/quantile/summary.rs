@@ -22,7 +22,7 @@ use crate::text::Outcome;
 /// How much of the fitting to do.
 #[derive(Clone, Copy)]
 pub struct Effort {
-    /// `None` leaves the samplers out.
+    /// `None` has the classical fit stand in for the samplers.
     pub plan: Option<ChainPlan>,
     pub bootstrap: bool,
     /// The share of the work that is left which this will take.
@@ -72,7 +72,12 @@ impl Run {
     }
 
     pub fn interval(&self, spread: &Spread, row: &[f64]) -> Interval {
-        Interval::around(self.at(row), self.critical * spread.sd(row))
+        Interval::around(self.at(row), self.reach(spread, row))
+    }
+
+    /// Half the interval's width.
+    pub fn reach(&self, spread: &Spread, row: &[f64]) -> f64 {
+        self.critical * spread.sd(row)
     }
 
     pub fn spread(&self, kind: Intervals) -> &Spread {
@@ -96,34 +101,43 @@ pub fn all_traces(runs: &[Run]) -> Vec<Trace> {
 }
 
 impl Regressor<'_> {
+    /// Least squares alone does not.
+    pub fn fits_quantiles(&self) -> bool {
+        self.cx.settings.shows(&CLASSICAL) || methods::shows_sampler(&self.cx.settings)
+    }
+
+    pub fn least_squares(&self) -> Run {
+        self.run(&LEAST_SQUARES, f64::NAN, &self.design.least_squares, vec![self.design.least_squares_covariance()])
+    }
+
     pub async fn runs(&self, effort: Effort) -> Outcome<Vec<Run>> {
         let settings = &self.cx.settings;
-        let needs_bootstrap = effort.bootstrap && (settings.shows(&CLASSICAL) || methods::shows_sampler(settings));
+        let needs_bootstrap = effort.bootstrap && self.fits_quantiles();
         let mut stages = Stages::new(self, effort.share);
         let mut runs = Vec::new();
         for &tau in &self.taus {
             stages.begin(Stages::BOOTSTRAP);
             let classical = self.classical(tau).await;
-            let bootstraps = if needs_bootstrap { self.bootstraps(tau, &classical).await } else { Rc::default() };
+            let bootstrap = if needs_bootstrap { self.bootstrap(tau, &classical).await } else { Rc::default() };
+            if effort.plan.is_none() && methods::shows_sampler(settings) && !settings.shows(&CLASSICAL) {
+                runs.push(self.run(&CLASSICAL, tau, &classical, Vec::new()));
+            }
             for method in Method::shown(METHODS, settings) {
                 match (method.fit, effort.plan) {
                     (Route::Classical, _) => {
-                        runs.push(self.run(method.estimator, tau, &classical, bootstraps.to_vec()))
+                        runs.push(self.run(method.estimator, tau, &classical, bootstrap.covariances.clone()))
                     }
                     (Route::Sampler(start), Some(plan)) => {
                         stages.begin(Stages::SAMPLER);
                         let sampled = sample(self.cx, start, &self.posterior(tau, &classical).model, plan).await?;
                         let is_tied = self.tie(&classical).is_some();
-                        runs.push(self.sampler_run(method.estimator, tau, sampled, &bootstraps, is_tied));
+                        runs.push(self.sampler_run(method.estimator, tau, sampled, &bootstrap.covariances, is_tied));
                     }
                     _ => {}
                 }
             }
         }
-        if settings.shows(&LEAST_SQUARES) {
-            let covariance = self.design.least_squares_covariance();
-            runs.push(self.run(&LEAST_SQUARES, f64::NAN, &self.design.least_squares, vec![covariance]));
-        }
+        runs.extend(settings.shows(&LEAST_SQUARES).then(|| self.least_squares()));
         Ok(runs)
     }
 
@@ -135,7 +149,7 @@ impl Regressor<'_> {
             series: SeriesId::new(estimator, if is_one_of_several { Variant::Tau(tau) } else { Variant::Only }),
             tau,
             coefficients: self.raw(fit),
-            truth: self.cx.data.truth.as_ref().filter(|_| tau.is_finite()).and_then(|truth| truth.quantile_line(tau)),
+            truth: self.true_coefficients(tau),
             raw: Spread(covariances.clone()),
             sandwich: None,
             adjusted: Spread(covariances),

@@ -1,25 +1,31 @@
 //! One replication of a study in the quantile lab.
 
+use super::equal_slopes::EqualSlopes;
+use super::fan::Fan;
 use super::keys::{LEVEL, middle_tau};
 use super::methods::CLASSICAL;
+use super::prediction::Prediction;
+use super::profile::Profile;
 use super::regressor::Regressor;
 use super::summary::{Effort, Run};
 use crate::fitting::{Context, Line};
 use crate::report::{CurveSet, Trial, TrialCurve};
 use crate::setting::{Measure, Parameter, Statistic};
 use crate::stats::diagnostics::Diagnostics;
-use crate::stats::numeric::extent;
-use crate::stats::vector::dot;
+use crate::stats::numeric::{extent, midpoints};
 use crate::study::StudyPlan;
 use crate::text::{Message, Outcome};
 
 pub async fn trial(cx: &Context) -> Outcome<Trial> {
-    let regressor = Regressor::new(cx)?;
+    let regressor = Regressor::new(cx).await?;
+    let prediction = Prediction::new(&regressor)?;
     // The bootstrap and the Monte Carlo error cost more than the fit, so they are skipped unless they are tabulated.
     let measures = StudyPlan::measures(&cx.settings)?;
     let wants = |statistic: Statistic| measures.iter().any(|measure| measure.statistic() == Some(statistic));
     let wants_spread = wants(Statistic::Sd) || measures.iter().any(|measure| measure.is_coverage());
-    let bootstrap = wants(Statistic::AdjustedCoverage) || (cx.settings.shows(&CLASSICAL) && wants_spread);
+    let bootstrap = wants(Statistic::AdjustedCoverage)
+        || wants(Statistic::Rejection)
+        || (cx.settings.shows(&CLASSICAL) && wants_spread);
     let runs = regressor.runs(Effort { plan: Some(regressor.plan()?), bootstrap, share: 0.0 }).await?;
 
     let mut trial = Trial::at_level(cx.get(&LEVEL));
@@ -36,7 +42,14 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
             trial.score(&run.series, Measure::Of(trace.parameter, Statistic::Mcse), mcse);
         }
     }
-    trial.curves = lines(cx, &runs);
+    let fans = Fan::all(&runs, &cx.settings);
+    if let Some(prediction) = prediction {
+        prediction.score(&fans, &mut trial);
+    }
+    if bootstrap && let Some(test) = EqualSlopes::new(&regressor).await {
+        test.score(&mut trial);
+    }
+    trial.curves = lines(&regressor, &fans);
     Ok(trial)
 }
 
@@ -57,21 +70,31 @@ fn score_coefficient(run: &Run, index: usize, has_bootstrap: bool, trial: &mut T
     }
 }
 
-/// The lines at the middle τ, where there is one predictor.
-fn lines(cx: &Context, runs: &[Run]) -> Option<CurveSet> {
-    let [term] = &cx.data.frame.terms[..] else { return None };
-    let given = cx.resampled_from.as_ref().and_then(|data| extent(data.frame.terms[0].values.iter().copied()));
-    let x = given.unwrap_or(Line::X_RANGE).points(21);
-    let line = |coefficients: &[f64]| x.iter().map(|&x| dot(&[1.0, x], coefficients)).collect::<Vec<_>>();
-    let shown: Vec<&Run> = runs.iter().filter(|run| run.tau == middle_tau(&cx.settings)).collect();
+/// The lines at the middle τ, along a predictor that holds numbers.
+fn lines(regressor: &Regressor, fans: &[Fan]) -> Option<CurveSet> {
+    let cx = regressor.cx;
+    let tau = middle_tau(&cx.settings);
+    let profile = Profile::new(regressor);
+    let column = profile.column().filter(|column| !column.is_category())?;
+    let given = extent(cx.population().frame.predictors[profile.focus?].values.iter().copied());
+    let range = given.filter(|_| cx.resampled_from.is_some()).unwrap_or(Line::X_RANGE);
+    let is_bent = cx.data.truth.is_some() && regressor.true_coefficients(tau).is_none();
+    // Midpoints, since a logarithm has no value at 0.
+    let x = if profile.is_curved() || is_bent { midpoints(range.low, range.high, 60) } else { range.points(21) };
+    let rows = profile.rows(&x);
+    let estimate = |fan: &Fan| {
+        let place = fan.runs.iter().position(|run| run.tau == tau)?;
+        Some(TrialCurve {
+            series: fan.runs[place].series.clone(),
+            y: rows.iter().map(|row| fan.values(row)[place]).collect(),
+        })
+    };
     Some(CurveSet {
-        truth: shown.first()?.truth.as_deref().map(line),
-        estimates: shown
-            .iter()
-            .map(|run| TrialCurve { series: run.series.clone(), y: line(&run.coefficients) })
-            .collect(),
-        x_label: Message::verbatim(&term.name),
+        truth: regressor.true_curve(tau).map(|curve| x.iter().copied().map(curve).collect()),
+        estimates: fans.iter().filter_map(estimate).collect(),
+        x_label: Message::verbatim(&column.name),
         y_label: cx.data.label(),
         x,
     })
+    .filter(|set| !set.estimates.is_empty())
 }

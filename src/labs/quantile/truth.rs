@@ -1,9 +1,10 @@
 //! The line and the errors that the quantile lab generates data from.
 
 use super::keys::{
-    BETA_PRIOR, BetaPrior, ERRORS, ErrorLaw, SIGMA_PRIOR, ScaleChoice, TRUE_INTERCEPT, TRUE_SLOPE, middle_tau,
+    BEND, BETA_PRIOR, BetaPrior, ERRORS, ErrorLaw, SIGMA_PRIOR, SLOPE_PRIOR, ScaleChoice, SlopePrior, TRUE_INTERCEPT,
+    TRUE_SLOPE, middle_tau,
 };
-use crate::fitting::{Line, Truth};
+use crate::fitting::{Bend, Line, Truth};
 use crate::setting::Settings;
 use crate::stats::law::Law;
 use crate::stats::random::{Purpose, Streams};
@@ -27,7 +28,12 @@ pub fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
     let fan = if let ErrorLaw::Growing { sd, growth } = errors { growth / sd } else { 0.0 };
     Ok(Truth {
         law,
-        line: Some(Line { intercept: settings.get(&TRUE_INTERCEPT), slope: settings.get(&TRUE_SLOPE), fan }),
+        line: Some(Line {
+            intercept: settings.get(&TRUE_INTERCEPT),
+            slope: settings.get(&TRUE_SLOPE),
+            bend: settings.get(&BEND),
+            fan,
+        }),
     })
 }
 
@@ -36,7 +42,9 @@ fn from_priors(settings: &Settings, streams: Streams) -> Option<Truth> {
     let BetaPrior::Normal { mean, sd } = settings.get(&BETA_PRIOR)? else { return None };
     let rng = &mut streams.stream(Purpose::Truth);
     let coefficient = Law::Normal { mean, sd };
-    let line = Line { intercept: coefficient.draw(rng), slope: coefficient.draw(rng), fan: 0.0 };
+    let of_slope = settings.get(&SLOPE_PRIOR).map(|SlopePrior::Normal { mean, sd }| Law::Normal { mean, sd });
+    let intercept = coefficient.draw(rng);
+    let line = Line { intercept, slope: of_slope.unwrap_or(coefficient).draw(rng), bend: Bend::None {}, fan: 0.0 };
     let sigma = match settings.get(&SIGMA_PRIOR)? {
         ScaleChoice::Fixed { sigma } => sigma,
         ScaleChoice::InverseGamma { shape, scale } => Law::InverseGamma { shape, scale }.draw(rng),

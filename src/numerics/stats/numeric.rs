@@ -75,6 +75,11 @@ pub fn quadrature(from: f64, to: f64, panels: usize) -> impl Iterator<Item = (f6
     })
 }
 
+/// From each value to the next.
+pub fn gaps(values: &[f64]) -> Vec<f64> {
+    values.array_windows().map(|[from, to]| to - from).collect()
+}
+
 /// Undoes [`cumulative`].
 pub fn differences(values: &[f64]) -> Vec<f64> {
     values.iter().scan(0.0, |previous, &value| Some(value - std::mem::replace(previous, value))).collect()
@@ -143,4 +148,15 @@ pub fn slope(x: &[f64], y: &[f64]) -> f64 {
     let centre = x.iter().sum::<f64>() / x.len() as f64;
     let spread: f64 = x.iter().map(|x| (x - centre).powi(2)).sum();
     x.iter().zip(y).map(|(x, y)| (x - centre) * y).sum::<f64>() / spread
+}
+
+/// In the order in which they first come.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    seen
 }

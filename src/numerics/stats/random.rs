@@ -1,7 +1,8 @@
 //! Random streams keyed by seed, purpose, replication and chain, so no result depends on the order of work.
 
+pub use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rand_distr::{Distribution, Exp1, StandardNormal};
 

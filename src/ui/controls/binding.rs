@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use crate::ui::results::Results;
 use crate::ui::scene_state::SceneState;
 use crate::ui::widgets::{Button, Choice, select};
-use crate::ui::words::{in_lab, word};
+use crate::ui::words::{catalogue, in_lab, word};
 
 #[derive(Clone, Copy)]
 pub struct Binding {
@@ -43,6 +43,11 @@ impl Binding {
     /// Whether a word such as `auto` stands for the value.
     pub fn is_word(self) -> bool {
         self.written.with(|written| self.setting.words().any(|word| word == written))
+    }
+
+    /// A setting can have its own wording for a word.
+    pub fn own_wording(self, value: &str) -> Option<String> {
+        catalogue().get(&format!("word.{}.{value}", self.setting.key)).map(str::to_owned)
     }
 
     pub fn menu(self, options: Signal<Vec<Choice>>) -> AnyView {

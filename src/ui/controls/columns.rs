@@ -1,24 +1,23 @@
 //! Choosing columns of the table that was read.
 
-use estimator_lab::data::MOST_GROUPS;
+use estimator_lab::data::{Form, MOST_GROUPS, Predictor};
 use estimator_lab::msg;
 use estimator_lab::report::Preview;
 use leptos::prelude::*;
 
 use super::binding::Binding;
-use crate::ui::widgets::{Choice, checkbox, each, group, paragraph, select};
+use crate::ui::widgets::{Choice, group, paragraph, select};
 use crate::ui::words::say;
 
 /// The table's columns, as the last report has them.
 #[derive(Clone, Copy)]
 struct Columns {
-    bound: Binding,
     preview: Memo<Preview>,
 }
 
 impl Columns {
     fn new(bound: Binding) -> Self {
-        Self { bound, preview: bound.results.preview() }
+        Self { preview: bound.results.preview() }
     }
 
     fn names(self, pick: impl Fn(&Preview) -> Vec<usize>) -> Vec<String> {
@@ -32,33 +31,19 @@ impl Columns {
     fn variable(self) -> String {
         self.names(|preview| preview.selection.iter().map(|selection| selection.variable).collect()).concat()
     }
-
-    fn terms(self) -> Vec<String> {
-        self.names(|preview| preview.selection.clone().unwrap_or_default().terms)
-    }
-
-    fn choose(self, variable: &str, terms: &[String]) {
-        let terms: Vec<&str> = terms.iter().map(String::as_str).collect();
-        self.bound.scene.change(self.bound.scene.lab.get_untracked().roles.naming(variable, &terms));
-    }
 }
 
 pub fn variable(bound: Binding) -> AnyView {
     let columns = Columns::new(bound);
     // A predictor that becomes the response changes places with it.
     let pick = move |name: String| {
-        let terms: Vec<String> =
-            columns.terms().into_iter().map(|term| if term == name { columns.variable() } else { term }).collect();
-        columns.choose(&name, &terms);
+        let formula = columns.preview.with(|preview| preview.formula.clone());
+        let swapped = formula
+            .map(|own| if own.column == name { Predictor::new(&columns.variable(), Form::Line) } else { own.clone() });
+        bound.scene.change(bound.scene.lab.get_untracked().roles.naming(&name, &swapped));
     };
     let options = Signal::derive(move || columns.numeric().into_iter().map(Choice::plain).collect());
     select(&bound.id(), options, Signal::derive(move || columns.variable()), pick)
-}
-
-/// One of the terms in use.
-pub fn term(bound: Binding) -> AnyView {
-    let columns = Columns::new(bound);
-    bound.menu(Signal::derive(move || columns.terms().into_iter().map(Choice::plain).collect()))
 }
 
 /// The columns with few enough levels. A filter can bring any column down to that, so a link may name another.
@@ -89,33 +74,6 @@ fn with_blank(bound: Binding, blank: &str, mut names: Vec<String>) -> Vec<Choice
         names.push(written);
     }
     [Choice::new("", say(&msg!(blank)))].into_iter().chain(names.into_iter().map(Choice::plain)).collect()
-}
-
-pub fn terms(bound: Binding, help: AnyView) -> AnyView {
-    let columns = Columns::new(bound);
-    let option = move |name: String| {
-        let name = StoredValue::new(name);
-        let toggle = move |is_on: bool| {
-            let mut terms = columns.terms();
-            terms.retain(|other| *other != name.get_value());
-            terms.extend(is_on.then(|| name.get_value()));
-            columns.choose(&columns.variable(), &terms);
-        };
-        checkbox(
-            name.get_value().into_any(),
-            Signal::derive(move || columns.terms().contains(&name.get_value())),
-            toggle,
-        )
-    };
-    let candidates =
-        move || -> Vec<String> { columns.numeric().into_iter().filter(|name| *name != columns.variable()).collect() };
-    view! {
-        <div role="group" aria-label=bound.label hidden=move || candidates().is_empty()>
-            <div class="row"><span>{bound.label}</span>{help}</div>
-            {group("columns", [each(candidates, option)])}
-        </div>
-    }
-    .into_any()
 }
 
 /// What was answered or corrected elsewhere. It can only be taken back here.

@@ -6,10 +6,10 @@ use estimator_lab::text::Message;
 use leptos::prelude::*;
 
 use super::binding::Binding;
-use super::{columns, family, filter, number, study};
+use super::{columns, family, filter, number, scenarios, study, terms};
 use crate::ui::notes::error_beside;
 use crate::ui::widgets::{Choice, button, checkbox, group, labelled, paragraph, text_box, when};
-use crate::ui::words::{catalogue, in_lab, saying, word};
+use crate::ui::words::{in_lab, saying, word};
 
 pub fn control(bound: Binding) -> AnyView {
     let Binding { scene, results, setting, label, written, .. } = bound;
@@ -36,8 +36,9 @@ pub fn control(bound: Binding) -> AnyView {
         (Control::Split, _) => in_row(help, columns::split(bound)),
         (Control::Weight, _) => in_row(help, columns::weight(bound)),
         (Control::Level, _) => in_row(help, columns::level(bound)),
-        (Control::Term, _) => in_row(help, columns::term(bound)),
-        (Control::Terms, _) => columns::terms(bound, help),
+        (Control::Focus, _) => in_row(help, terms::focus_menu(bound)),
+        (Control::Scenarios, _) => scenarios::control(bound, help),
+        (Control::Terms, _) => terms::control(bound, help),
         (Control::Filter, _) => filter::control(bound, help),
         (Control::Answers, _) => columns::answers(bound, [help, reset(bound)]),
         (Control::Factor { values, suggestions }, _) => in_row(help, study::factor(bound, values, suggestions)),
@@ -85,9 +86,7 @@ fn range(bound: Binding) -> AnyView {
     )
 }
 
-/// A setting can have its own wording for a word.
 fn menu(bound: Binding) -> AnyView {
-    let own = move |value: &str| catalogue().get(&format!("word.{}.{value}", bound.setting.key)).map(str::to_owned);
-    let choice = move |value: &str| Choice::new(value, own(value).unwrap_or_else(|| word(value)));
+    let choice = move |value: &str| Choice::new(value, bound.own_wording(value).unwrap_or_else(|| word(value)));
     bound.menu(Signal::derive(move || bound.setting.words().map(choice).collect()))
 }

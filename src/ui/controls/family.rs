@@ -44,7 +44,10 @@ impl Shown {
 pub fn control(bound: Binding, families: &'static [Family], tools: [AnyView; 2]) -> AnyView {
     let shown = Memo::new(move |_| Shown::read(bound, families));
     let options = Signal::derive(move || {
-        let automatic = bound.setting.unset.map(|unset| Choice::new(unset, word("scaled")));
+        let automatic = bound
+            .setting
+            .unset
+            .map(|unset| Choice::new(unset, bound.own_wording(unset).unwrap_or_else(|| word("scaled"))));
         automatic
             .into_iter()
             .chain(families.iter().map(|family| Choice::new(family.name, say(&family.label()))))
@@ -84,7 +87,10 @@ fn parameter(bound: Binding, shown: Memo<Option<Shown>>, family: &'static Family
         quantity,
         value: Signal::derive(move || text.get().parse().ok()),
         text,
-        write: Arc::new(move |number| with(write_number(number)).filter(|text| bound.setting.read(text).is_ok())),
+        write: Arc::new(move |number| {
+            let text = with(write_number(number)).filter(|text| bound.setting.read(text).is_ok())?;
+            Some(vec![bound.setting.written_as(text)])
+        }),
     };
     let enter = move |text: String| {
         if let Some(written) = with(read_number(&text).map_or(text, write_number)) {

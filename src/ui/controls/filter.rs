@@ -29,9 +29,7 @@ impl Conditions {
     }
 
     fn levels(self, column: &str) -> Vec<String> {
-        let of =
-            |preview: &Preview| Some(preview.levels[preview.names.iter().position(|name| name == column)?].clone());
-        self.preview.with(of).unwrap_or_default()
+        self.preview.with(|preview| preview.levels_of(column).to_vec())
     }
 
     /// For each column that has no condition yet and can have one, the test that its values all pass.

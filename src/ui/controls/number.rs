@@ -20,7 +20,7 @@ pub fn control(bound: Binding, quantity: Quantity, tools: [AnyView; 2]) -> AnyVi
         Some(number) => write_number(quantity.shortened(number, hint.with(|hint| hint.units))),
         None => String::new(),
     });
-    let write = Arc::new(|number| Some(write_number(number)));
+    let write = Arc::new(move |number| Some(vec![setting.written_as(write_number(number))]));
     let slider = Slider { bound, id: bound.id(), label: bound.label, quantity, value, text, write };
     let enter = move |text: String| bound.set(if text.is_empty() { setting.default } else { &text });
     let rules = (setting.words().count() > 1).then(|| bound.word_buttons("chips"));

@@ -6,7 +6,7 @@ use estimator_lab::figure::Scale;
 use estimator_lab::msg;
 use estimator_lab::report::Tick;
 use estimator_lab::setting::Quantity;
-use estimator_lab::text::show_number;
+use estimator_lab::text::{Change, show_number};
 use leptos::prelude::*;
 
 use super::binding::Binding;
@@ -18,8 +18,8 @@ const STEPS: f64 = 1000.0;
 /// From one end to the other.
 const PLAY_MS: f64 = 6000.0;
 
-/// The setting's text for a value, if that makes a valid one.
-type Writer = Arc<dyn Fn(f64) -> Option<String> + Send + Sync>;
+/// The changes that put it at a value, if that is a valid one.
+type Writer = Arc<dyn Fn(f64) -> Option<Vec<Change>> + Send + Sync>;
 
 pub struct Slider {
     /// The setting that it moves, or a part of.
@@ -55,8 +55,8 @@ impl Thumb {
     }
 
     fn move_to(self, value: f64) {
-        if let Some(text) = self.write.with_value(|write| write(value)) {
-            self.bound.scene.slide(self.bound.setting.written_as(text));
+        if let Some(changes) = self.write.with_value(|write| write(value)) {
+            self.bound.scene.slide(changes);
         }
     }
 

@@ -1,8 +1,10 @@
 //! A figure's card: its title, legend, tools and caption around the plot.
 
+use std::sync::Arc;
+
 use estimator_lab::engine::Status;
 use estimator_lab::figure::export::legend;
-use estimator_lab::figure::{Figure, Pen, Shape, reading};
+use estimator_lab::figure::{Figure, Pen, Shape, Size, reading};
 use estimator_lab::msg;
 use leptos::prelude::*;
 
@@ -12,7 +14,7 @@ use crate::ui::dialog::{Dialog, Dialogs};
 use crate::ui::results::Results;
 use crate::ui::scene_state::SceneState;
 use crate::ui::widgets::{button, dynamic, each, effect, group, swatch, when};
-use crate::ui::words::{catalogue, saying};
+use crate::ui::words::{catalogue, saying, t};
 
 #[derive(Clone, PartialEq)]
 struct LegendEntry {
@@ -36,8 +38,8 @@ fn legend_entries(figure: &Figure) -> Vec<LegendEntry> {
 }
 
 /// Each entry is rebuilt only when it changes, as the others would cost a drag its frames.
-fn legend_items(view: View) -> AnyView {
-    let entries = Memo::new(move |_| view.figure.get().map(|figure| legend_entries(&figure)).unwrap_or_default());
+fn legend_items(figure: Signal<Option<Arc<Figure>>>) -> AnyView {
+    let entries = Memo::new(move |_| figure.get().map(|figure| legend_entries(&figure)).unwrap_or_default());
     let item = move |place: String| {
         let entry = Memo::new(move |_| entries.with(|entries| entries.get(place.parse::<usize>().ok()?).cloned()));
         dynamic(move || {
@@ -98,10 +100,11 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
     let tools = group("tools", [when(move || role != Role::Small && is_editable(), edit), options]);
     view! {
         <figure class="card" class:small=role == Role::Small data-figure=id.get_value()
+            class:beside=move || role == Role::Large && view.has(|figure| figure.size == Size::Beside)
             class:stale=move || id.with_value(|id| results.is_figure_stale(id))
             class:provisional=move || id.with_value(|id| results.placed(id, |placed| placed.is_provisional).unwrap_or_default())
             class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>
-            <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view)}</ul>{tools}</div>
+            <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view.figure.into())}</ul>{tools}</div>
             {when(move || view.is_editing.get(), move || editor::bar(view))}
             {paint::surface(view, role, title)}
             {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}
@@ -110,6 +113,22 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
                 <span class="unseen" aria-live=(role != Role::Small).then_some("polite")>{summary(view)}</span>
             </figcaption>
         </figure>
+    }
+    .into_any()
+}
+
+/// The panels of one kind in one card, under the first one's legend.
+pub fn grid(scene: SceneState, results: Results, dialogs: Dialogs, kind: String) -> AnyView {
+    let title = t(format!("grid.{kind}"));
+    let caption = t(format!("caption.{kind}"));
+    let ids = Memo::new(move |_| results.smaller_figures(|figure| figure.size == Size::Panel && figure.kind() == kind));
+    let first = Signal::derive(move || results.figure(ids.get().first()?));
+    view! {
+        <section class="card multiples" aria-label=title>
+            <div class="title"><h2>{title}</h2><ul class="legend">{legend_items(first)}</ul></div>
+            {group("gallery", [each(move || ids.get(), move |id| card(scene, results, dialogs, id, Role::Small))])}
+            <p class="help">{caption}</p>
+        </section>
     }
     .into_any()
 }

@@ -64,7 +64,7 @@ pub fn take_or_add(view: View, plot: &Plot, at: Point) -> usize {
 
 /// `earlier` are the edits from before the drag.
 pub fn drag(view: View, row: usize, earlier: &str, plot: &Plot, at: Point) {
-    view.scene.slide(EDITS.to(Edit::Move(row, under_pointer(view, plot, at)).after(earlier)));
+    view.scene.slide([EDITS.to(Edit::Move(row, under_pointer(view, plot, at)).after(earlier))]);
 }
 
 pub fn delete(view: View) {

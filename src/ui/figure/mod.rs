@@ -9,6 +9,6 @@ mod pointer;
 mod view;
 mod walk;
 
-pub use card::card;
+pub use card::{card, grid};
 pub use options::options;
 pub use view::Role;

@@ -109,7 +109,11 @@ fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
     let figure = view.figure.get()?;
     let plot = view.plot.get()?;
     let x = if figure.x.whole { plot.x.value(across).round() } else { plot.x.round_value(across) };
-    let shown = if figure.x.whole { (x as usize).into() } else { Arg::Measured(x, plot.x.value(across + 0.02) - x) };
+    let shown = match figure.x.level_at(x) {
+        Some(level) => level.into(),
+        None if figure.x.whole => (x as usize).into(),
+        None => Arg::Measured(x, plot.x.value(across + 0.02) - x),
+    };
     let line = |pen: Option<Pen>, name: &Message, value: Message| {
         view! { <li>{pen.map(|pen| swatch(pen, None))}<span>{say(name)}</span><b>{say(&value)}</b></li> }
     };

@@ -91,7 +91,7 @@ impl Gestures {
     fn move_setting(self, setting: &Setting, to: f64) {
         if let Some(quantity) = setting.quantity() {
             let value = if quantity.whole { to.round() } else { rounded(to, if quantity.log { 3 } else { 2 }) };
-            self.view.scene.slide(setting.written_as(write_number(quantity.limits.clamp(value))));
+            self.view.scene.slide([setting.written_as(write_number(quantity.limits.clamp(value)))]);
         }
     }
 
@@ -131,18 +131,20 @@ impl Gestures {
         let to = locate(&plot, event)?;
         match self.grip.get_value() {
             Some(Grip::Axis { name, is_x, from, at }) => {
-                self.view.scene.slide(Scene::limiting(&name, Some(dragged(from, at, if is_x { to.x } else { to.y }))));
+                self.view
+                    .scene
+                    .slide([Scene::limiting(&name, Some(dragged(from, at, if is_x { to.x } else { to.y })))]);
             }
             Some(Grip::Setting(setting)) => self.move_setting(setting, plot.x.value(to.x.clamp(0.0, 1.0))),
             Some(Grip::Range(_, from))
                 if (to.x - from).abs() * plot.width < LEAST_DRAG && !self.view.scene.is_moving.get() => {}
             Some(Grip::Range(setting, from)) => {
                 self.leave();
-                self.view.scene.slide(setting.written_as(Value::Range(spanned(plot.x, from, to.x)).to_string()));
+                self.view.scene.slide([setting.written_as(Value::Range(spanned(plot.x, from, to.x)).to_string())]);
             }
             Some(Grip::Knob(knob)) => {
                 let setting = self.view.scene.lab.get().setting(&knob.setting.key)?;
-                self.view.scene.slide(setting.dragged(&knob, plot.x.round_value(to.x), plot.y.value(to.y))?);
+                self.view.scene.slide([setting.dragged(&knob, plot.x.round_value(to.x), plot.y.value(to.y))?]);
             }
             Some(Grip::Point { row, earlier }) => editor::drag(self.view, row, &earlier, &plot, to),
             None => self.hover(to),

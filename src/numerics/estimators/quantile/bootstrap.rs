@@ -35,6 +35,14 @@ pub fn resample(regression: &Regression, size: usize, rng: &mut impl Rng) -> Opt
     is_sound.then(|| Regression { x, y: rows.iter().map(|&row| regression.y[row]).collect(), weights })
 }
 
+/// All the rows, each with a random weight of mean 1 (Jin, Ying and Wei 2001). Unlike a resample, it loses none.
+pub fn reweighted(regression: &Regression, rng: &mut impl Rng) -> Regression {
+    let counts = regression.weights.observations();
+    let drawn = |(weight, count): (f64, f64)| weight / count * random::gamma(count, rng);
+    let each = regression.weights.iter().zip(counts.iter()).map(drawn).collect();
+    Regression { weights: regression.weights.shared_out(each), ..regression.clone() }
+}
+
 /// Adds uniform noise of this width to the response.
 pub fn dither(regression: &mut Regression, width: f64, rng: &mut impl Rng) {
     for y in &mut regression.y {

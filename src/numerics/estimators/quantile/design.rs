@@ -142,7 +142,7 @@ impl Design {
         let n = weights.total();
         let p = predictors.len() + 1;
         let spreads: Vec<MeanAndSd> = predictors.iter().map(|column| MeanAndSd::weighted(column, weights)).collect();
-        if let Some(constant) = spreads.iter().position(|spread| spread.sd == 0.0) {
+        if let Some(constant) = spreads.iter().position(|spread| !spread.sd.is_normal()) {
             return Err(Redundant::Constant(constant));
         }
         let standard = |i: usize, j: usize| {
@@ -177,6 +177,18 @@ impl Design {
         let rounding = (1e-12 + resolution) * sample.sd / unit + 4.0 * f64::EPSILON * centre.abs() / unit;
         let is_perfect = regression.residuals(least_squares.as_slice()).iter().all(|r| r.abs() <= rounding);
         Ok(Self { regression, basis, unit, spreads, least_squares, is_perfect })
+    }
+
+    /// Of a fit in this basis, in the data's units.
+    pub fn mean_loss(&self, tau: f64, fit: &DVector<f64>) -> f64 {
+        let residuals = self.regression.residuals(fit.as_slice());
+        self.unit * (self.regression.weighted_loss(&residuals, tau) / self.regression.weights.total())
+    }
+
+    /// The SD of what is left of a coefficient's column once the others have explained all that they can.
+    pub fn own_spread(&self, coefficient: usize) -> f64 {
+        let n = self.regression.weights.total();
+        self.unit / self.basis.matrix.row(coefficient).norm() * (n / (n - 1.0)).sqrt()
     }
 
     /// The rows whose predictors lie so far out that the line must pass near them, whatever the others say.
@@ -232,10 +244,9 @@ impl Scatter {
         self.products.ger(1.0 - share, &self.offset, &self.offset, 1.0);
     }
 
-    /// The mean square about `centre`, which also counts how far the mean lies from it.
-    pub fn spread_about(&self, centre: &DVector<f64>) -> DMatrix<f64> {
-        let offset = &self.mean - centre;
-        self.covariance() + &offset * offset.transpose()
+    /// The covariance, and also how far the mean lies from 0.
+    pub fn mean_square(&self) -> DMatrix<f64> {
+        self.covariance() + &self.mean * self.mean.transpose()
     }
 
     /// NaN for fewer than two vectors.

@@ -7,8 +7,12 @@
 pub mod bootstrap;
 pub mod bugs;
 pub mod classical;
+pub mod conditional;
 pub mod design;
 pub mod gibbs;
 pub mod metropolis;
 pub mod model;
+pub mod natural_spline;
+pub mod prior;
 pub mod residuals;
+pub mod wald;

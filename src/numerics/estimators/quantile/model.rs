@@ -3,24 +3,10 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::design::{Basis, Covariance, Design, Regression, inverse_of_upper};
+use super::prior::CoefficientPrior;
 use crate::stats::random::{self, FastRng};
 use crate::stats::slice::slice_step;
 use crate::stats::vector::total_loss;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CoefficientPrior {
-    Flat,
-    /// Independently on every raw coefficient.
-    Normal {
-        mean: f64,
-        sd: f64,
-    },
-    /// On centred predictors: the level is normal(`level`, `sd`), and a slope normal(0, `sd`/SD x).
-    Scaled {
-        level: f64,
-        sd: f64,
-    },
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ScalePrior {
@@ -52,7 +38,7 @@ impl Model {
         design: &Design,
         tau: f64,
         classical: &DVector<f64>,
-        prior: CoefficientPrior,
+        prior: &CoefficientPrior,
         scale_prior: ScalePrior,
     ) -> Self {
         let n = design.regression.weights.total();
@@ -70,7 +56,7 @@ impl Model {
         };
         // Prior and data as one least-squares problem. QR copes with a prior on a raw intercept that lies 1e9 away,
         // where the sum of their precisions would round the data's part to nothing.
-        let (prior_rows, prior_targets) = prior_as_rows(design, prior);
+        let (prior_rows, prior_targets) = prior.as_rows(design);
         let information = (n * tau * (1.0 - tau) / (usual_sigma * usual_sigma.max(loss / n))).sqrt();
         let stacked =
             DMatrix::from_fn(
@@ -138,26 +124,6 @@ impl Model {
         let score = gram * (self.tau * (1.0 - self.tau) * (self.unit / sigma).powi(2));
         let matrix = &posterior.matrix * (score + &self.prior_precision) * &posterior.matrix;
         Covariance { matrix, ..posterior.clone() }
-    }
-}
-
-/// G and g such that the prior is exp(−|Gγ − g|²/2) in the design's coordinates γ.
-fn prior_as_rows(design: &Design, prior: CoefficientPrior) -> (DMatrix<f64>, DVector<f64>) {
-    let Basis { origin, matrix } = &design.basis;
-    let p = origin.len();
-    match prior {
-        CoefficientPrior::Flat => (DMatrix::zeros(p, p), DVector::zeros(p)),
-        CoefficientPrior::Normal { mean, sd } => (matrix / sd, origin.map(|origin| (mean - origin) / sd)),
-        CoefficientPrior::Scaled { level, sd } => {
-            // The fit at the predictors' means involves only the first basis column, as the others sum to 0.
-            let entry = |i: usize, j: usize| {
-                if i == 0 { f64::from(j == 0) * matrix[(0, 0)] } else { matrix[(i, j)] * design.spreads[i - 1].sd }
-            };
-            (
-                DMatrix::from_fn(p, p, entry) / sd,
-                DVector::from_fn(p, |i, _| f64::from(i == 0) * (level - origin[0]) / sd),
-            )
-        }
     }
 }
 

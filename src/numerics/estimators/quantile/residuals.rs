@@ -1,6 +1,9 @@
-//! What the classical fit's residuals say of the data: ties on the line, and responses far from it.
+//! What the classical fit's residuals say of the data: ties on the line, responses far from it, and a missed curve.
+
+use statrs::function::gamma::gamma_ur;
 
 use super::design::Design;
+use crate::stats::numeric::linspace;
 use crate::stats::sample::Sample;
 use crate::stats::weights::Weights;
 
@@ -65,4 +68,44 @@ fn usual_size_off_line(residuals: &[f64], counts: &Weights) -> Option<f64> {
     let rows: Vec<usize> = (0..residuals.len()).filter(|&row| residuals[row].abs() > ON_LINE).collect();
     let sizes: Vec<f64> = rows.iter().map(|&row| residuals[row].abs()).collect();
     (!sizes.is_empty()).then(|| Sample::weighted(&sizes, &counts.select(&rows)).median())
+}
+
+/// How far the share of negative residuals strays from τ along a predictor.
+#[derive(Clone, Copy, Debug)]
+pub struct SignPattern {
+    pub p: f64,
+    /// The root mean square of the strays, in SDs of one sign.
+    pub strength: f64,
+}
+
+impl SignPattern {
+    /// Over about so many stretches of the predictor, which hold equal shares of its `sample`. `None` where fewer than
+    /// three differ, or each would expect under 4 points on one side.
+    pub fn of(
+        residuals: &[f64],
+        predictor: &[f64],
+        sample: &Sample,
+        weights: &Weights,
+        tau: f64,
+        stretches: usize,
+    ) -> Option<Self> {
+        let stretches = stretches.min((weights.total() * tau.min(1.0 - tau) / 4.0) as usize).max(1);
+        let cuts: Vec<f64> = linspace(0.0, 1.0, stretches + 1)[1..].iter().map(|&p| sample.quantile(p)).collect();
+        let mut sizes = vec![0.0; stretches + 1];
+        let mut scores = vec![0.0; stretches + 1];
+        for ((&residual, &x), weight) in residuals.iter().zip(predictor).zip(weights.iter()) {
+            let stretch = cuts.partition_point(|&cut| cut < x);
+            sizes[stretch] += weight;
+            if residual.abs() > ON_LINE {
+                scores[stretch] += weight * (tau - f64::from(residual < 0.0));
+            }
+        }
+        let filled = || sizes.iter().zip(&scores).filter(|(size, _)| **size > 0.0);
+        let chi_squared = filled().map(|(size, score)| score * score / size).sum::<f64>() / (tau * (1.0 - tau));
+        let freedom = filled().count() as f64 - 1.0;
+        (freedom >= 2.0 && chi_squared > 0.0).then(|| Self {
+            p: gamma_ur(freedom / 2.0, chi_squared / 2.0),
+            strength: (chi_squared / weights.total()).sqrt(),
+        })
+    }
 }

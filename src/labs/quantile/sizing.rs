@@ -1,0 +1,81 @@
+//! Choosing the size of the curves that leave it open.
+
+use super::checked;
+use super::keys::SIZE_OF_CURVES;
+use super::terms::Terms;
+use crate::data::{Formula, Predictor};
+use crate::estimators::quantile::residuals::Fence;
+use crate::fitting::{Context, Dataset, Pace};
+use crate::question;
+use crate::stats::numeric::{argmin, distinct};
+use crate::stats::random::{Purpose, Streams};
+
+const SIZES: [usize; 13] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20];
+/// Not the scene's own, so that a fan shares one size and it holds still while τ moves.
+const TAUS: [f64; 3] = [0.25, 0.5, 0.75];
+/// Of a coefficient. Schwarz's log(n)/2 gives curves so stiff that their intervals miss the bends.
+const PRICE: f64 = 1.6;
+const MOST_ROWS: usize = 5000;
+const LEAST_ROWS_A_COEFFICIENT: f64 = 4.0;
+
+question!(struct Sized { formula: Formula } -> Formula);
+
+/// `stated` with every size filled in.
+pub async fn sized(cx: &Context, stated: &Formula) -> Formula {
+    if let Some(size) = cx.get(&SIZE_OF_CURVES).filter(|_| cx.settings.has_effect(&SIZE_OF_CURVES)) {
+        return stated.map(|own| own.sized(own.form.sizes().map(|sizes| size.min(sizes.limits.high as usize))));
+    } else if !stated.parts().any(Predictor::has_open_size) {
+        return stated.clone();
+    }
+    let data = cx.original();
+    let choice = async {
+        let rng = &mut Streams::default().stream(Purpose::Data);
+        let fewer = (data.frame.rows() > MOST_ROWS).then(|| data.with_frame(data.subsample(MOST_ROWS, rng)));
+        choose(stated, fewer.and_then(Result::ok).as_ref().unwrap_or(data), &cx.pace).await
+    };
+    (*data.memo.get_slowly(Sized { formula: stated.clone() }, choice).await).clone()
+}
+
+/// One curve at a time, with the others as they stand. Several are gone through twice.
+async fn choose(stated: &Formula, data: &Dataset, pace: &Pace) -> Formula {
+    let open = distinct(stated.parts().filter(|part| part.has_open_size()));
+    let filled = |sizes: &[usize]| {
+        stated.map(|own| {
+            open.iter().position(|part| *part == own).map_or(own.clone(), |place| own.sized(Some(sizes[place])))
+        })
+    };
+    let mut sizes = vec![1; open.len()];
+    for place in (0..open.len()).cycle().take(2 * open.len() - 1) {
+        let allowed = |&size: &usize| open[place].form.sizes().is_some_and(|sizes| sizes.limits.contains(size as f64));
+        let mut scores = Vec::new();
+        for size in SIZES.into_iter().take_while(allowed) {
+            sizes[place] = size;
+            let Some(score) = criterion(filled(&sizes), data, pace).await else { break };
+            scores.push(score);
+        }
+        sizes[place] = SIZES[argmin(&scores).unwrap_or(0)];
+    }
+    filled(&sizes)
+}
+
+/// log(loss) + [`PRICE`]·p/n, averaged over the quartiles. `None` where the data cannot bear so many coefficients.
+async fn criterion(formula: Formula, data: &Dataset, pace: &Pace) -> Option<f64> {
+    let n = data.weights.total();
+    let terms =
+        Terms::new(formula, data).ok().filter(|terms| LEAST_ROWS_A_COEFFICIENT * terms.coefficients() as f64 <= n)?;
+    let design = checked::design(&terms, data).ok()?;
+    if design.is_perfect {
+        return Some(f64::NEG_INFINITY);
+    }
+    let mut score = terms.coefficients() as f64 * PRICE / n;
+    for tau in TAUS {
+        let fit = checked::minimise(&design, &design.regression, tau, 1e-5, pace).await;
+        let mut residuals = design.regression.residuals(fit.as_slice());
+        // One wild response would make every loss look alike.
+        if let Some(fence) = Fence::find(&residuals, &data.weights) {
+            residuals = residuals.iter().map(|residual| residual.clamp(fence.low, fence.high)).collect();
+        }
+        score += design.regression.weighted_loss(&residuals, tau).ln() / TAUS.len() as f64;
+    }
+    Some(score)
+}

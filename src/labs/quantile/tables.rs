@@ -1,0 +1,86 @@
+//! The quantile lab's tables of coefficients and of lines, and its curves.
+
+use super::fan::{Fan, Fitted};
+use super::keys::{AT, Intervals, LEVEL};
+use super::profile::Profile;
+use super::regressor::Regressor;
+use super::summary::Run;
+use crate::msg;
+use crate::report::{Report, Table};
+use crate::setting::{Measure, Parameter, Statistic};
+use crate::stats::interval::Interval;
+use crate::text::Arg;
+
+pub fn coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
+    let mut table = Table::new("coefficients", &["estimator", "tau", "parameter", "estimate", "sd"]);
+    let percent = 100.0 * regressor.cx.get(&LEVEL);
+    table.header.extend([msg!("column.interval", percent), msg!("column.raw", percent), msg!("column.truth")]);
+    for run in runs {
+        for (index, &estimate) in run.coefficients.iter().enumerate() {
+            let parameter = Parameter::Coefficient(index);
+            let row = run.unit_row(index);
+            let sd = run.raw.sd(&row);
+            let interval = run.interval(&run.adjusted, &row);
+            report.record(&run.series, parameter, estimate);
+            report.record(&run.series, Measure::Of(parameter, Statistic::Sd), sd);
+            report.record(&run.series, Measure::Of(parameter, Statistic::Low), interval.low);
+            report.record(&run.series, Measure::Of(parameter, Statistic::High), interval.high);
+            let mut raw = Interval::UNDEFINED;
+            if let Some(sandwich) = &run.sandwich {
+                report.record(&run.series, Measure::Of(parameter, Statistic::AdjustedSd), sandwich.sd(&row));
+                raw = run.interval(&run.raw, &row);
+            }
+            let cells = [
+                run.tau.into(),
+                regressor.name(parameter).into(),
+                Arg::Measured(estimate, sd),
+                sd.into(),
+                Table::interval(interval, sd),
+                Table::interval(raw, sd),
+                run.true_coefficient(index).unwrap_or(f64::NAN).into(),
+            ];
+            table.add(run.estimator.pen, run.estimator.name(), cells);
+        }
+        if let Some(sigma) = run.sigma {
+            report.record(&run.series, Parameter::Sigma, sigma.mean);
+            report.record(&run.series, Measure::Of(Parameter::Sigma, Statistic::Sd), sigma.sd);
+        }
+    }
+    report.tables.push(table.compact());
+}
+
+pub fn lines(regressor: &Regressor, runs: &[Run], report: &mut Report) {
+    let mut table = Table::new("lines", &["estimator", "tau", "below", "loss"]);
+    let weights = &regressor.cx.data.weights;
+    let to_mean_one = weights.observations().total() / weights.total();
+    for run in runs {
+        // The classical line passes through some points, which lie on neither side.
+        let is_below = |&(residual, _): &(&f64, f64)| *residual < -1e-7 * regressor.design.unit;
+        let below = run.residuals.iter().zip(weights.iter()).filter(is_below).map(|(_, weight)| weight).sum::<f64>()
+            / weights.total();
+        let loss = regressor.design.regression.weighted_loss(&run.residuals, run.tau) * to_mean_one;
+        report.record(&run.series, Statistic::Below, below);
+        report.record(&run.series, Statistic::Loss, loss);
+        table.add(run.estimator.pen, run.estimator.name(), [run.tau, below, loss].map(Arg::from));
+    }
+    report.tables.push(table);
+}
+
+/// Along the predictor in focus, at the points that the link names.
+pub async fn curves(regressor: &Regressor<'_>, fans: &[Fan<'_>], report: &mut Report) {
+    let x = regressor.cx.get(&AT);
+    let rows = Profile::new(regressor).rows(&x);
+    for fan in fans.iter().filter(|_| !x.is_empty()) {
+        let mut fitted = Vec::new();
+        for row in &rows {
+            fitted.push(fan.fitted(row, Intervals::Adjusted));
+            regressor.cx.pace.breathe().await;
+        }
+        for (place, run) in fan.runs.iter().enumerate() {
+            let along = |part: fn(&Fitted) -> f64| fitted.iter().map(|at| part(&at[place])).collect::<Vec<_>>();
+            report.curve(&run.series, &x, &along(|at| at.value));
+            report.further_curve(&run.series, Statistic::Low, &x, &along(|at| at.interval.low));
+            report.further_curve(&run.series, Statistic::High, &x, &along(|at| at.interval.high));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! "At these values of the predictors": a box or a menu for each predictor, in two settings side by side.
+
+use estimator_lab::data::keys::{PREDICT, VERSUS};
+use estimator_lab::data::{Predictor, Scenario};
+use estimator_lab::msg;
+use estimator_lab::setting::Key;
+use leptos::prelude::*;
+
+use super::binding::Binding;
+use super::model::Model;
+use crate::ui::widgets::{Choice, checkbox, each, group, paragraph, select, text_box, when};
+use crate::ui::words::said;
+
+static SIDES: [(&str, &Key<String>); 2] = [("A", &PREDICT), ("B", &VERSUS)];
+
+fn entry(Binding { scene, results, .. }: Binding, model: Model, column: &str, side: usize) -> AnyView {
+    let (letter, key) = SIDES[side];
+    let id = format!("set-{}-{}", key.key, column.replace(' ', "-"));
+    let label = said(msg!("ui.value-in", column, letter));
+    let column = StoredValue::new(column.to_owned());
+    let stated = move || Scenario::parse(&scene.value(key)).unwrap_or_default();
+    let shown = Signal::derive(move || {
+        let typical = Scenario::parse(&results.hint(key).resolved).unwrap_or_default();
+        column.with_value(|column| stated().value(column).or(typical.value(column)).unwrap_or_default().to_owned())
+    });
+    let enter = move |text: String| scene.change([key.to(stated().with(&column.get_value(), &text).to_string())]);
+    if !model.formula.get().predictor(&column.get_value()).is_some_and(Predictor::is_category) {
+        return text_box(id, label, shown, enter);
+    }
+    let options = Signal::derive(move || model.levels(&column.get_value()).into_iter().map(Choice::plain).collect());
+    view! { <label class="unseen" for=id.clone()>{label}</label>{select(&id, options, shown, enter)} }.into_any()
+}
+
+pub fn control(bound: Binding, help: AnyView) -> AnyView {
+    let Binding { scene, results, .. } = bound;
+    let model = Model::new(bound);
+    let is_on = Signal::derive(move || SIDES.iter().any(|(_, key)| !scene.value(key).is_empty()));
+    let toggle = move |is_on: bool| {
+        scene.change(SIDES.map(|(_, key)| if is_on { key.to(results.hint(key).resolved) } else { key.reset() }))
+    };
+    // With its form, since a column that becomes a category needs another control.
+    let keys =
+        move || model.formula.get().predictors().iter().map(|own| format!("{:?} {}", own.form, own.column)).collect();
+    let row = move |key: String| {
+        let column = key.split_once(' ').map_or("", |(_, column)| column);
+        group(
+            "scenario",
+            [paragraph("", column.to_owned()), entry(bound, model, column, 0), entry(bound, model, column, 1)],
+        )
+    };
+    let table = move || {
+        let heading =
+            group("scenario heading", ["", SIDES[0].0, SIDES[1].0].map(|text| paragraph("", text.to_owned())));
+        group("controls", [heading, each(keys, row)])
+    };
+    let whole = move || {
+        [group("row", [checkbox(bound.label.into_any(), is_on, toggle), help]), when(move || is_on.get(), table)]
+    };
+    view! { <div hidden=move || model.formula.get().terms.is_empty() && !is_on.get()>{whole()}</div> }.into_any()
+}
