@@ -53,6 +53,24 @@ export async function whole(open) {
   return rows;
 }
 
+/** Each run has a setting that no earlier one had. @type {import("./measure.mjs").Section} */
+export async function matrices(open) {
+  const blur = "lab=inverse&problem=blur&cells=200";
+  /** @type {[string, number, (round: number) => string][]} */
+  const changes = [
+    ["Another k, 200 cells", 99, (round) => `${blur}&tsvd.k=${round + 1}`],
+    ["Another λ, 200 cells", 99, (round) => `${blur}&show=tikhonov&tikhonov.lambda=${(round + 1) / 100}`],
+    ["Other noise, 200 cells", 99, (round) => `${blur}&noise.level=${(round + 1) / 1000}`],
+    ["Another width of blur, 100 cells", 9, (round) => `lab=inverse&problem=blur(${0.02 + round / 1000})`],
+    ["Another size of the integral, about 700 cells", 3, (round) => `lab=inverse&problem=integral&cells=${700 - round}`],
+  ];
+  const rows = [["Inverse problem", "Time"]];
+  for (const [name, rounds, link] of changes) {
+    rows.push([name, ms((await open("lab=density", (page) => medians(async (round) => [await timeRun(page, link(round))], rounds)))[0])]);
+  }
+  return rows;
+}
+
 /** Each in a fresh page, so that nothing is cached. @type {import("./measure.mjs").Section} */
 export async function sizes(open) {
   /** @type {[string, number, (size: number) => [string, number?]][]} */

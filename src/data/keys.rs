@@ -67,6 +67,10 @@ pub fn is_own(settings: &Settings) -> bool {
     settings.get(&SOURCE) == Source::Own
 }
 
+pub fn is_given_sample(settings: &Settings) -> bool {
+    !is_generated(settings) && settings.data_kind().is_sampled()
+}
+
 /// A setting of the law that data are generated from.
 pub const fn generating<T>(key: Key<T>) -> Key<T> {
     key.under(Group::Source).when(is_generated).replacing(Scope::Points)
@@ -103,7 +107,7 @@ pub static SEED: Key<usize> = Key::count("seed", "1", Quantity::count(0.0, 100.0
     .under(Group::Source)
     .folded()
     .offered_as_factor(false)
-    .replacing_when(Scope::Points, is_generated);
+    .replacing_when(Scope::Points, |settings, _| is_generated(settings));
 
 pub static VARIABLE: Key<String> = column("x", Control::Variable).replacing(Scope::Values);
 pub static RESPONSE: Key<String> = column("y", Control::Variable).replacing(Scope::Values);
@@ -120,8 +124,12 @@ pub static PREDICT: Key<String> =
 pub static VERSUS: Key<String> = Key::text("predict.versus").under(Group::Unlisted).following(Scope::Values);
 pub static WHERE: Key<String> = column("where", Control::Filter).travelling().never_varying().replacing(Scope::Points);
 pub static BY: Key<String> = column("by", Control::Split).travelling().never_varying().replacing(Scope::Points);
-pub static WEIGHT: Key<String> =
-    column("weight", Control::Weight).folded().travelling().never_varying().replacing(Scope::Points);
+pub static WEIGHT: Key<String> = column("weight", Control::Weight)
+    .when(is_given_sample)
+    .folded()
+    .travelling()
+    .never_varying()
+    .replacing(Scope::Points);
 pub static WEIGHT_KIND: Key<WeightKind> = Key::choice("weight.kind")
     .under(Group::Source)
     .folded()

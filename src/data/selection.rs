@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::cell::UNCALCULATED;
 use super::formula_syntax::stated_terms;
-use super::keys::{RESPONSE, SOURCE, TERMS, WEIGHT};
-use super::{Formula, Table};
+use super::keys::{BY, RESPONSE, SOURCE, TERMS, WEIGHT, WHERE};
+use super::{Filter, Formula, Table};
 use crate::note;
-use crate::setting::{Key, Roles, Setting, Settings};
+use crate::setting::{DataKind, Key, Roles, Setting, Settings};
 use crate::text::{Change, Outcome};
 
 /// Columns by their places in the table.
@@ -29,6 +29,11 @@ impl Selection {
     pub fn new(settings: &Settings, table: &Table) -> Outcome<(Self, Formula)> {
         let Roles { variable, terms } = settings.lab.roles;
         let weight = find_numbers(table, &WEIGHT, &settings.get(&WEIGHT))?;
+        if weight.is_some() && !settings.data_kind().is_sampled() {
+            return Err(note!("bad-setting.weighted-equations").resetting(&WEIGHT));
+        } else if settings.data_kind() == DataKind::Matrix {
+            return Ok((matrix(settings, table)?, Formula::default()));
+        }
         let mut preferred = table.by_preference();
         preferred.sort_by_key(|&column| Some(column) == weight);
         let (selection, formula) = if terms.is_some() {
@@ -61,6 +66,26 @@ fn one_variable(settings: &Settings, table: &Table, preferred: &[usize], key: &K
     let example = settings.get(&SOURCE).example().filter(|_| named.is_empty());
     let found = find_numbers(table, key, example.map_or(named.as_str(), |example| example.variable))?;
     Ok(Selection::of_variable(found.unwrap_or(preferred[0])))
+}
+
+/// A first column may label the rows, and any column may group or filter them. Elsewhere, text is a fault in the matrix.
+fn matrix(settings: &Settings, table: &Table) -> Outcome<Selection> {
+    let filter = Filter::parse(&settings.get(&WHERE))?;
+    let is_aside = |column: usize| {
+        let name = &table.names[column];
+        let is_text = !table.numeric.contains(&column);
+        let labels_rows = column == 0 && (table.has_row_labels || is_text);
+        labels_rows || *name == settings.get(&BY) || (is_text && filter.test_of(name).is_some())
+    };
+    let mut predictors: Vec<usize> = (0..table.names.len()).filter(|&column| !is_aside(column)).collect();
+    if let Some(&column) = predictors.iter().find(|column| !table.numeric.contains(column)) {
+        return Err(note!("bad-cell.matrix", table.names[column].as_str()).beside(&SOURCE));
+    }
+    let variable = predictors
+        .pop()
+        .filter(|_| !predictors.is_empty())
+        .ok_or_else(|| note!("too-few-values.matrix").beside(&SOURCE))?;
+    Ok(Selection { predictors, ..Selection::of_variable(variable) })
 }
 
 fn regression(settings: &Settings, table: &Table, preferred: &[usize]) -> Outcome<(Selection, Formula)> {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
-use std::task::{Poll, Waker};
 
 use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
 use crate::data::{Document, Supplied};
@@ -13,6 +12,9 @@ use crate::scene::Scene;
 use crate::study::StudyPlan;
 use crate::text::Outcome;
 use crate::{groups, labs, note, question};
+
+/// Enough for a matrix in each cell of a usual study.
+const MOST_SHARED: usize = 24;
 
 question!(struct SentDocument { id: String } -> Document);
 question!(struct PlanOf { link: String } -> Outcome<StudyPlan>);
@@ -32,6 +34,7 @@ struct Running {
 struct Caches {
     loader: Loader,
     plans: Memo,
+    shared: Rc<Memo>,
 }
 
 /// What a task is performed on.
@@ -45,7 +48,8 @@ struct Assignment {
 impl Worker {
     /// `clock` is in milliseconds.
     pub fn new(clock: fn() -> f64) -> Self {
-        let caches = Rc::new(Caches { loader: Loader::default(), plans: Memo::new(2) });
+        let caches =
+            Rc::new(Caches { loader: Loader::default(), plans: Memo::new(2), shared: Rc::new(Memo::new(MOST_SHARED)) });
         Self { clock, jobs: BTreeMap::new(), documents: Memo::new(2), caches }
     }
 
@@ -75,8 +79,7 @@ impl Worker {
     fn step(&mut self, job: u32) -> Reply {
         // Only a worker that has been restarted can be asked for a job that it does not have.
         let Some(Running { pace, work }) = self.jobs.get_mut(&job) else { return Reply::Done(Err(note!("crashed"))) };
-        pace.begin_step();
-        if let Poll::Ready(output) = work.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop())) {
+        if let Some(output) = pace.step(work) {
             self.jobs.remove(&job);
             return Reply::Done(output);
         }
@@ -106,7 +109,7 @@ impl Assignment {
         }
         let computation = labs::computation(settings.lab);
         let data = self.caches.loader.load(computation, &settings, self.own.as_ref(), report)?;
-        let cx = &Context::new(settings, data, Rc::clone(&self.pace));
+        let cx = &Context::new(settings, data, Rc::clone(&self.pace), Rc::clone(&self.caches.shared));
         match task {
             Task::Check | Task::Excerpt(_) => {}
             Task::Warnings => groups::warn(computation, cx, report),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Datum, Knob, Mark, Pen};
+use super::{Datum, Knob, Mark, Pen, Sketch};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
@@ -24,6 +24,8 @@ pub struct Axis {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Size {
     Main,
+    /// On the left of the main figure, which it leads up to.
+    Before,
     /// As wide as the main figure, directly beneath it.
     Beneath,
     /// In one row with its neighbours of this size.
@@ -54,6 +56,7 @@ pub struct Figure {
     /// The setting that dragging on the figure moves to the pointer's x or, if it is a range, spans.
     pub handle: Option<String>,
     pub knobs: Vec<Knob>,
+    pub sketch: Option<Sketch>,
     /// Whether its axes follow its marks even during a drag, as they must when the marks travel far.
     pub roams: bool,
     /// Whether the lab has more to show for a point on this figure.
@@ -93,6 +96,7 @@ impl Figure {
             toggles: Vec::new(),
             handle: None,
             knobs: Vec::new(),
+            sketch: None,
             roams: false,
             probed: false,
             editable: None,

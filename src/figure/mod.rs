@@ -11,6 +11,7 @@ mod point;
 pub mod reading;
 mod render;
 mod scale;
+mod sketch;
 mod theme;
 
 pub use knob::{Knob, Lever};
@@ -20,4 +21,5 @@ pub use pen::{Dash, Ink, Pen};
 pub use point::Point;
 pub use render::{Drawing, OVERSAMPLING, Plot};
 pub use scale::{Scale, Scales};
+pub use sketch::Sketch;
 pub use theme::Theme;

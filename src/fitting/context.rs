@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Dataset, Pace, Question};
+use super::{Dataset, Memo, Pace, Question};
 use crate::data::keys::SEED;
 use crate::report::Report;
 use crate::setting::{Key, Settings};
@@ -17,11 +17,13 @@ pub struct Context {
     pub split_from: Option<Rc<Dataset>>,
     pub streams: Streams,
     pub pace: Rc<Pace>,
+    /// For what the settings alone decide. It outlasts any data set.
+    pub shared: Rc<Memo>,
 }
 
 impl Context {
     /// For the scene's own sample.
-    pub fn new(settings: Settings, data: Rc<Dataset>, pace: Rc<Pace>) -> Self {
+    pub fn new(settings: Settings, data: Rc<Dataset>, pace: Rc<Pace>, shared: Rc<Memo>) -> Self {
         Self {
             streams: Self::streams(&settings, 0),
             settings: Rc::new(settings),
@@ -29,6 +31,7 @@ impl Context {
             resampled_from: None,
             split_from: None,
             pace,
+            shared,
         }
     }
 

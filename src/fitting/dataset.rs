@@ -10,7 +10,7 @@ use crate::data::keys::{SOURCE, WEIGHT};
 use crate::data::{Column, Frame, Transform};
 use crate::estimators::density::tree::Tree;
 use crate::report::Level;
-use crate::setting::Words;
+use crate::setting::{DataKind, Words};
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::extent;
@@ -23,6 +23,7 @@ use crate::{msg, note};
 
 pub struct Dataset {
     pub frame: Frame,
+    pub(super) kind: DataKind,
     /// Of the frame's rows.
     pub weights: Weights,
     pub truth: Option<Truth>,
@@ -60,11 +61,11 @@ pub struct Part {
 }
 
 impl Dataset {
-    pub fn new(frame: Frame) -> Outcome<Self> {
-        Self::weighted(frame.weights(), frame)
+    pub fn new(frame: Frame, kind: DataKind) -> Outcome<Self> {
+        Self::weighted(frame.weights(), frame, kind)
     }
 
-    fn weighted(weights: Weights, frame: Frame) -> Outcome<Self> {
+    fn weighted(weights: Weights, frame: Frame, kind: DataKind) -> Outcome<Self> {
         let values = &frame.variable.values;
         if weights.observations().total() < 2.0 {
             return Err(note!("too-few-values", values.len()).beside(&SOURCE));
@@ -77,12 +78,13 @@ impl Dataset {
             }
         }
         let MeanAndSd { mean, sd } = MeanAndSd::weighted(values, &weights);
-        if sd == 0.0 {
+        if sd == 0.0 && kind == DataKind::Sample {
             return Err(note!("constant-data", values[0]).beside(&SOURCE));
         }
         Ok(Self {
             rows_read: frame.rows(),
             frame,
+            kind,
             weights,
             truth: None,
             natural_lower: None,
@@ -105,13 +107,13 @@ impl Dataset {
 
     /// Other rows of the same variable, on the same scale.
     pub fn with_frame(&self, frame: Frame) -> Outcome<Self> {
-        Ok(Self { natural_lower: self.natural_lower, transform: self.transform, ..Self::new(frame)? })
+        Ok(Self { natural_lower: self.natural_lower, transform: self.transform, ..Self::new(frame, self.kind)? })
     }
 
     /// Of the same variable.
     pub fn with_sample(&self, sample: Sample) -> Outcome<Self> {
         let frame = Frame::new(Column::new(&self.frame.variable.name, sample.sorted.clone()), Vec::new());
-        let data = Self::weighted(sample.weights.clone(), frame)?;
+        let data = Self::weighted(sample.weights.clone(), frame, self.kind)?;
         Ok(Self { natural_lower: self.natural_lower, transform: self.transform, sample: sample.into(), ..data })
     }
 

@@ -106,5 +106,5 @@ impl NamedLaw {
 
 /// The truth of a lab of one variable.
 pub fn chosen_law(settings: &Settings, _: Streams) -> Outcome<Truth> {
-    Ok(Truth { law: settings.get(&LAW).law(), line: None })
+    Ok(Truth::of(settings.get(&LAW).law()))
 }

@@ -157,6 +157,6 @@ fn mention_other_columns(settings: &Settings, preview: &Preview, data: &Dataset)
     let roles = settings.lab.roles;
     let changes = [LAYOUT.to(Some(Layout::List)), roles.variable.reset()];
     let notice = note!("several-columns", preview.numeric.len(), data.frame.variable.name.as_str());
-    (!preview.has_header && preview.numeric.len() > 1 && roles.terms.is_none())
+    (!preview.has_header && preview.numeric.len() > 1 && roles.terms.is_none() && data.frame.predictors.is_empty())
         .then(|| notice.offer(msg!("fix.list"), changes))
 }

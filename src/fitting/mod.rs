@@ -26,4 +26,4 @@ pub use loader::Loader;
 pub use memo::{Memo, Question};
 pub use pace::{Detail, Pace};
 pub use preparation::generate;
-pub use truth::{Bend, Line, Truth};
+pub use truth::{Bend, Line, Pattern, Truth};

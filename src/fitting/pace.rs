@@ -2,7 +2,8 @@
 //! The clock decides only when work pauses, never what it computes.
 
 use std::cell::{Cell, RefCell};
-use std::task::Poll;
+use std::pin::Pin;
+use std::task::{Poll, Waker};
 
 use serde::{Deserialize, Serialize};
 
@@ -61,8 +62,13 @@ impl Pace {
         (self.clock)()
     }
 
-    pub fn begin_step(&self) {
+    /// Runs `work` until it pauses. `None` unless it is done.
+    pub fn step<T>(&self, work: &mut Pin<Box<dyn Future<Output = T> + '_>>) -> Option<T> {
         self.deadline.set(self.now() + STEP_MS);
+        match work.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop())) {
+            Poll::Ready(output) => Some(output),
+            Poll::Pending => None,
+        }
     }
 
     /// What the step had to show.
@@ -91,7 +97,7 @@ impl Pace {
     /// Pauses if the step's time is up.
     pub async fn breathe(&self) {
         if self.now() > self.deadline.get() {
-            pause().await;
+            self.pause().await;
         }
     }
 
@@ -100,13 +106,16 @@ impl Pace {
         if self.is_live() {
             let completeness = if report.is_final() { Completeness::Unfinished } else { report.completeness };
             self.outbox.replace(Some(report.draft(completeness)));
-            pause().await;
+            self.pause().await;
         }
     }
-}
 
-async fn pause() {
-    let mut has_paused = false;
-    std::future::poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending })
+    /// Ends the step now.
+    pub async fn pause(&self) {
+        let mut has_paused = false;
+        std::future::poll_fn(
+            |_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending },
+        )
         .await;
+    }
 }

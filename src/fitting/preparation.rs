@@ -6,7 +6,7 @@ use super::{Dataset, Part, Truth};
 use crate::data::keys::{BY, EDITS, LAYOUT, SIZE, SOURCE, TRANSFORM};
 use crate::data::{Answers, Filter, Frame, Layout, Selection, Table, Transform, edit};
 use crate::report::Level;
-use crate::setting::Settings;
+use crate::setting::{DataKind, Settings};
 use crate::stats::random::Streams;
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
@@ -17,11 +17,17 @@ pub struct Adjustments {
     transform: Transform,
     edits: String,
     by: String,
+    kind: DataKind,
 }
 
 impl Adjustments {
     pub fn of(settings: &Settings) -> Self {
-        Self { transform: settings.get(&TRANSFORM), edits: settings.get(&EDITS), by: settings.get(&BY) }
+        Self {
+            transform: settings.get(&TRANSFORM),
+            edits: settings.get(&EDITS),
+            by: settings.get(&BY),
+            kind: settings.data_kind(),
+        }
     }
 
     /// Transforms the variable, then applies the user's edits to what they see.
@@ -29,7 +35,8 @@ impl Adjustments {
         let rows_read = frame.rows();
         self.transform.apply(&mut frame)?;
         let edits = edit::apply(&self.edits, &mut frame)?;
-        let mut data = Dataset::new(frame).map_err(|error| if edits > 0 { edit::offer_undo(error) } else { error })?;
+        let mut data =
+            Dataset::new(frame, self.kind).map_err(|error| if edits > 0 { edit::offer_undo(error) } else { error })?;
         data.transform = self.transform;
         data.rows_read = rows_read;
         if edits > 0 {
@@ -58,6 +65,10 @@ pub struct Request {
 pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<Dataset> {
     let Request { selection, filter, answers, adjustments } = request;
     let (mut frame, notices) = table.frame(selection, filter, answers)?;
+    let gaps = notices.iter().find(|notice| ["missing-values", "skipped-rows"].contains(&notice.code()));
+    if let Some(gaps) = gaps.filter(|_| adjustments.kind == DataKind::Series) {
+        return Err(note!("bad-cell.gaps", gaps.message.args[0].clone()).beside(&SOURCE));
+    }
     if adjustments.transform.follows_time() {
         frame = table.in_order_of_time(frame, selection.variable, answers)?;
     }
@@ -68,7 +79,7 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     let mut data = if could_be_list { adjusted.map_err(offer_list)? } else { adjusted? };
     data.natural_lower = natural_lower(settings, &data);
     data.notices.extend(table.notices.iter().cloned().chain(notices));
-    if selection.weight.is_none() {
+    if selection.weight.is_none() && adjustments.kind.is_sampled() {
         data.notices.extend(table.offer_counts(settings.lab.roles));
     }
     Ok(data)
@@ -82,7 +93,7 @@ fn natural_lower(settings: &Settings, data: &Dataset) -> Option<f64> {
 
 /// Each group is transformed by itself, so that no difference is taken across two.
 fn in_groups(settings: &Settings, table: &Table, frame: &Frame, request: &Request) -> Outcome<Dataset> {
-    let Adjustments { transform, ref edits, ref by } = request.adjustments;
+    let Adjustments { transform, ref edits, ref by, kind } = request.adjustments;
     if !edits.is_empty() {
         return Err(edit::offer_undo(note!("bad-setting.edited-groups").beside(&BY)));
     }
@@ -96,11 +107,11 @@ fn in_groups(settings: &Settings, table: &Table, frame: &Frame, request: &Reques
         whole.append(&own);
         let observations = own.weights().observations().total() as u64;
         let data =
-            Dataset::new(own).map(|data| Dataset { transform, rows_in_whole: Some(start..start + rows), ..data });
+            Dataset::new(own, kind).map(|data| Dataset { transform, rows_in_whole: Some(start..start + rows), ..data });
         let data = data.map(|data| Rc::new(Dataset { natural_lower: natural_lower(settings, &data), ..data }));
         groups.push(Part { level: Level { name, place }, rows, observations, data });
     }
     let ungrouped = frame.rows() - rows_read;
     let notices = (ungrouped > 0).then(|| note!("missing-values.group", by.as_str(), ungrouped)).into_iter().collect();
-    Ok(Dataset { transform, rows_read, groups, notices, ..Dataset::new(whole)? })
+    Ok(Dataset { transform, rows_read, groups, notices, ..Dataset::new(whole, kind)? })
 }

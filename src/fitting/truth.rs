@@ -46,40 +46,66 @@ impl Line {
     }
 }
 
-/// The law of the values or, with a line, of the errors around it.
+/// How the law makes the data.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pattern {
+    /// The values are its draws.
+    Draws,
+    /// Its draws are recorded with errors from this other law.
+    Measured(Law),
+    /// Its draws are the errors around a line.
+    Line(Line),
+    /// One draw is added to each of these values.
+    Series(Vec<f64>),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Truth {
     pub law: Law,
-    pub line: Option<Line>,
+    pub pattern: Pattern,
 }
 
 impl Truth {
+    pub fn of(law: Law) -> Self {
+        Self { law, pattern: Pattern::Draws }
+    }
+
     /// Row by row, so that a larger sample begins with the smaller one.
     pub fn generate(&self, n: usize, streams: Streams) -> Frame {
         let rng = &mut streams.stream(Purpose::Data);
-        let Some(line) = self.line else {
-            return Frame::new(Column::new("x", (0..n).map(|_| self.law.draw(rng)).collect()), Vec::new());
-        };
-        let mut predictor = Vec::with_capacity(n);
-        let mut response = Vec::with_capacity(n);
-        for _ in 0..n {
-            let x = Line::X_RANGE.high * random::uniform(rng);
-            predictor.push(x);
-            response.push(line.at(x, self.law.draw(rng)));
+        let alone = |name: &str, values: Vec<f64>| Frame::new(Column::new(name, values), Vec::new());
+        match &self.pattern {
+            Pattern::Draws => alone("x", (0..n).map(|_| self.law.draw(rng)).collect()),
+            Pattern::Measured(error) => {
+                let error_rng = &mut streams.stream(Purpose::Noise);
+                alone("x", (0..n).map(|_| self.law.draw(rng) + error.draw(error_rng)).collect())
+            }
+            Pattern::Series(exact) => alone("b", exact.iter().map(|value| value + self.law.draw(rng)).collect()),
+            Pattern::Line(line) => {
+                let row = |_| {
+                    let x = Line::X_RANGE.high * random::uniform(rng);
+                    (x, line.at(x, self.law.draw(rng)))
+                };
+                let (predictor, response) = (0..n).map(row).unzip();
+                Frame::new(Column::new(Line::RESPONSE, response), vec![Column::new(Line::PREDICTOR, predictor)])
+            }
         }
-        Frame::new(Column::new(Line::RESPONSE, response), vec![Column::new(Line::PREDICTOR, predictor)])
+    }
+
+    fn line(&self) -> Option<Line> {
+        if let Pattern::Line(line) = self.pattern { Some(line) } else { None }
     }
 
     /// The true τ-quantile as a function of x.
     pub fn quantile_curve(&self, tau: f64) -> Option<impl Fn(f64) -> f64 + use<>> {
-        let line = self.line?;
+        let line = self.line()?;
         let error = self.law.quantile(tau);
         Some(move |x| line.at(x, error))
     }
 
     /// Its coefficients, if it is straight.
     pub fn quantile_line(&self, tau: f64) -> Option<Vec<f64>> {
-        let line = self.line.filter(|line| line.bend == Bend::None {})?;
+        let line = self.line().filter(|line| line.bend == Bend::None {})?;
         let error = self.law.quantile(tau);
         Some(vec![line.intercept + error, line.slope + line.fan * error])
     }

@@ -35,6 +35,7 @@ fn on_data(cx: &Context, data: &Rc<Dataset>, pace: Rc<Pace>) -> Context {
         split_from: (!cx.data.groups.is_empty()).then(|| Rc::clone(&cx.data)),
         streams: cx.streams,
         pace,
+        shared: Rc::clone(&cx.shared),
     }
 }
 

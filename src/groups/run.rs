@@ -1,7 +1,6 @@
 //! Fitting every group. They take turns, so that a draft of the whole has a draft of each.
 
 use std::rc::Rc;
-use std::task::{Poll, Waker};
 
 use super::merge::{self, Fitted};
 use super::{in_detail, on_data, usable};
@@ -34,8 +33,7 @@ impl<'a> Run<'a> {
     /// Says whether there is a newer report than before, or none to come.
     fn step(&mut self) -> bool {
         let Some(work) = &mut self.work else { return true };
-        self.pace.begin_step();
-        if let Poll::Ready(outcome) = work.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop())) {
+        if let Some(outcome) = self.pace.step(work) {
             self.latest = outcome;
             self.work = None;
             return true;

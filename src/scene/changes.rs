@@ -16,7 +16,8 @@ impl Scene {
             let Some(setting) = self.lab_or_first().setting(&change.key) else { continue };
             let written = self.written(setting);
             let is_same = written == change.value || (written == setting.default && in_use.contains(change));
-            if !is_same && setting.replaces > widest && (setting.replaces_when)(&self.lenient_settings()) {
+            if !is_same && setting.replaces > widest && (setting.replaces_when)(&self.lenient_settings(), &change.value)
+            {
                 widest = setting.replaces;
             }
         }

@@ -1,6 +1,6 @@
 //! A lab's settings once they are checked, each with its value or its default.
 
-use super::{Estimator, Key, Kind, Lab, SHOW, Setting, Value};
+use super::{DataKind, Estimator, Key, Kind, Lab, SHOW, Setting, Value};
 use crate::msg;
 use crate::text::{Change, Note, Outcome};
 
@@ -78,13 +78,21 @@ impl Settings {
     }
 
     pub fn shows(&self, estimator: &Estimator) -> bool {
+        self.is_ticked(estimator) && (self.lab.offers)(self, estimator)
+    }
+
+    fn is_ticked(&self, estimator: &Estimator) -> bool {
         self.get(&SHOW).split(',').any(|shown| shown.trim() == estimator.id)
+    }
+
+    pub fn data_kind(&self) -> DataKind {
+        (self.lab.data_kind)(self)
     }
 
     /// The change that shows or hides one estimator.
     pub fn showing(&self, estimator: &Estimator, is_shown: bool) -> Change {
         let all = self.lab.estimators.iter().copied();
-        let shown = all.filter(|&other| if other == estimator { is_shown } else { self.shows(other) });
+        let shown = all.filter(|&other| if other == estimator { is_shown } else { self.is_ticked(other) });
         SHOW.to(shown.map(|other| other.id).collect::<Vec<_>>().join(","))
     }
 }

@@ -142,8 +142,8 @@ pub struct Setting {
     pub is_factor: bool,
     /// What a change of it replaces.
     pub replaces: Option<Scope>,
-    /// When that is so.
-    pub replaces_when: fn(&Settings) -> bool,
+    /// When a change to this text does.
+    pub replaces_when: fn(&Settings, &str) -> bool,
     /// Whether it goes along with the user's table into every lab.
     pub travels: bool,
     /// It goes back to its default when this much of the data is replaced, or more.

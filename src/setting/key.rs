@@ -59,7 +59,7 @@ const fn describe(key: &'static str, default: &'static str, kind: Kind, control:
         can_vary: |_| true,
         is_factor: matches!(kind, Kind::Number(_) | Kind::Family(_)),
         replaces: None,
-        replaces_when: |_| true,
+        replaces_when: |_, _| true,
         travels: false,
         chooses_target: false,
         follows: if is_in_data_units { Some(Scope::Values) } else { None },
@@ -284,7 +284,7 @@ impl<T> Key<T> {
         self
     }
 
-    pub const fn replacing_when(mut self, scope: Scope, holds: fn(&Settings) -> bool) -> Self {
+    pub const fn replacing_when(mut self, scope: Scope, holds: fn(&Settings, &str) -> bool) -> Self {
         self.setting.replaces_when = holds;
         self.replacing(scope)
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Group, Key, Kind, Measure, Setting};
+use super::{Group, Key, Kind, Measure, Setting, Settings};
 use crate::figure::Pen;
 use crate::msg;
 use crate::text::{Change, Message};
@@ -16,10 +16,13 @@ pub struct Lab {
     /// What it changes to when an example or the user's data replace generated ones.
     pub on_given_data: &'static str,
     pub roles: Roles,
+    pub data_kind: fn(&Settings) -> DataKind,
     /// Besides those of its estimators.
     pub settings: &'static [&'static [&'static Setting]],
     pub presets: &'static [Preset],
     pub estimators: &'static [&'static Estimator],
+    /// Whether one of them suits the scene.
+    pub offers: fn(&Settings, &Estimator) -> bool,
     /// What a study tabulates unless told otherwise. It charts the first.
     pub measures: &'static [Measure],
     pub other_measures: &'static [&'static [Measure]],
@@ -31,6 +34,26 @@ pub struct Lab {
     pub exports: &'static [Export],
     /// How many of its first sliders a presentation has, unless the link names others.
     pub presented_sliders: usize,
+}
+
+/// What the rows are to a lab.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DataKind {
+    /// Observations in any order, which must not all be the same.
+    Sample,
+    /// Observations of a law without a scale, which may all be the same.
+    Tallies,
+    /// One value for each place along a line, so that none may be missing.
+    Series,
+    /// One equation each: every column of numbers is a predictor, and the last is the variable.
+    Matrix,
+}
+
+impl DataKind {
+    /// Whether the rows can be weighted and resampled.
+    pub fn is_sampled(self) -> bool {
+        matches!(self, Self::Sample | Self::Tallies)
+    }
 }
 
 /// The settings that name the columns a lab works on.

@@ -52,6 +52,8 @@ words! {
         Area = "area",
         Modes = "modes",
         Below = "below",
+Steps = "steps",
+Residual = "residual",
 Rejection = "rejection",
     }
 }

@@ -17,7 +17,7 @@ pub use checked::Settings;
 pub use description::{Control, Group, Kind, OPEN_END, Scope, Setting, Value};
 pub use family::{Family, Parametric};
 pub use key::{Key, Tuned};
-pub use lab::{Estimator, Export, Lab, Preset, Roles, SHOW};
+pub use lab::{DataKind, Estimator, Export, Lab, Preset, Roles, SHOW};
 pub use measure::{Measure, Parameter, Statistic};
 pub use quantity::{LARGEST, Quantity, Unit, Units};
 pub use typed::{read_number, split_list};

@@ -26,15 +26,21 @@ pub struct Units {
     pub scale: f64,
     /// The unit of a location's slider. It is finer than `scale` under a narrow prior.
     pub reach: f64,
+    /// The slider's very range, where no multiple of a unit would do.
+    pub span: Option<Interval>,
 }
 
 impl Units {
     pub const fn new(centre: f64, scale: f64) -> Self {
-        Self { centre, scale, reach: scale }
+        Self { centre, scale, reach: scale, span: None }
     }
 
     pub const fn of_scale(scale: f64) -> Self {
         Self::new(0.0, scale)
+    }
+
+    pub const fn spanning(low: f64, high: f64) -> Self {
+        Self { span: Some(Interval::new(low, high)), ..Self::of_scale(1.0) }
     }
 }
 
@@ -145,7 +151,8 @@ impl Quantity {
 
     /// The slider's range, stretched to hold `value`.
     pub fn track(&self, units: Units, value: Option<f64>) -> Scale {
-        let [low, high] = self.slider.ends().map(|end| self.limits.clamp(self.scaled(end, units)));
+        let ends = units.span.map_or(self.slider.ends().map(|end| self.scaled(end, units)), Interval::ends);
+        let [low, high] = ends.map(|end| self.limits.clamp(end));
         let value = value.filter(|&value| self.limits.contains(value) && (value > 0.0 || !self.log));
         Scale::or_unit(Interval::new(low, high).including(value.unwrap_or(low)), self.log)
     }

@@ -1,6 +1,6 @@
 //! The settings of a study.
 
-use crate::data::keys::is_generated;
+use crate::data::keys::{is_generated, is_given_sample};
 use crate::setting::{Control, Group, Key, Quantity, Setting, Settings};
 use crate::text::Note;
 use crate::{note, words};
@@ -36,7 +36,7 @@ pub static RATES: Key<Vec<f64>> =
 pub static RESAMPLE_SIZE: Key<Option<usize>> =
     Key::automatic_count("study.size", Quantity::count(5.0, 1000.0).within(2.0, 2e6))
         .under(Group::Study)
-        .when(|settings| is_on(settings) && !is_generated(settings));
+        .when(|settings| is_on(settings) && is_given_sample(settings));
 /// For the labs that have priors.
 pub static TRUTH: Key<TruthFrom> =
     of_study(Key::choice("study.truth")).when(|settings| is_on(settings) && is_generated(settings));

@@ -158,19 +158,21 @@ impl StudyPlan {
         let fit = async |given: &Rc<Dataset>| {
             let resampled_from = (!is_generated(&settings)).then(|| Rc::clone(given));
             let data = match &resampled_from {
-                Some(_) => resample(given, settings.get(&RESAMPLE_SIZE), streams)?,
-                None => fitting::generate(&settings, (computation.truth)(&settings, streams)?, streams)?,
+                // Rows that are no sample stay in their places, and the lab draws new noise for them.
+                Some(_) if !settings.data_kind().is_sampled() => Rc::clone(given),
+                Some(_) => Rc::new(resample(given, settings.get(&RESAMPLE_SIZE), streams)?),
+                None => Rc::new(fitting::generate(&settings, (computation.truth)(&settings, streams)?, streams)?),
             };
-            let (settings, pace) = (Rc::clone(&settings), Rc::clone(&scene.pace));
-            (computation.trial)(&Context {
-                settings,
-                data: Rc::new(data),
+            let cx = Context {
+                settings: Rc::clone(&settings),
+                data,
                 resampled_from,
                 split_from: (!scene.data.groups.is_empty()).then(|| Rc::clone(&scene.data)),
                 streams,
-                pace,
-            })
-            .await
+                pace: Rc::clone(&scene.pace),
+                shared: Rc::clone(&scene.shared),
+            };
+            (computation.trial)(&cx).await
         };
         let mut result = by_group::trial(&scene.data, fit).await?;
         if self.cells() > MOST_CELLS_WITH_CURVES {

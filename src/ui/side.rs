@@ -36,7 +36,13 @@ fn panels(scene: SceneState, results: Results, lab: &'static Lab) -> AnyView {
     };
     let presets = group("chips", lab.presets.iter().map(preset));
     let model = section("ui.settings", vec![open_and_folded(scene, results, "ui.more", is_shared), presets]);
-    let estimators = lab.estimators.iter().map(|&own| estimator(scene, results, lab, own));
+    let if_offered = |&own: &&'static Estimator| {
+        when(
+            move || scene.settings.with(|settings| (lab.offers)(settings, own)),
+            move || estimator(scene, results, lab, own),
+        )
+    };
+    let estimators = lab.estimators.iter().map(if_offered);
     let methods = section("ui.estimators", estimators.chain([error_beside(scene, results, &SHOW)]).collect());
     // Priors and τ are what a Bayesian lab is about; elsewhere it is each estimator's own slider.
     group("panels", if lab.presets.is_empty() { [methods, model] } else { [model, methods] })

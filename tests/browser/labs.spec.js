@@ -11,16 +11,16 @@ test("inverse: noise blows the plain solution up, the cut calms it, and too much
   const spectrum = lab.plot("spectrum");
   await lab.drag(spectrum, [0.5, 0.4], [0.93, 0.4]);
   const [wild, wildInk] = [await lab.cell("Truncated", "l₂ error"), await lab.ink("density", COLOURS.orange)];
-  await lab.drag(spectrum, [0.93, 0.4], [0.52, 0.4]);
+  await lab.drag(spectrum, [0.93, 0.4], [0.55, 0.4]);
   expect(await lab.cell("Truncated", "l₂ error")).toBeLessThan(wild / 5);
   expect((await lab.ink("density", COLOURS.orange)).count).toBeLessThan(wildInk.count / 3);
   await page.getByLabel("Make it a density", { exact: true }).check();
   await lab.settled();
   expect([lab.key("tsvd.k"), await lab.cell("Truncated", "Inner modes")]).toEqual(["9", 2]);
-  await lab.drag(spectrum, [0.52, 0.4], [0.37, 0.4]);
+  await lab.drag(spectrum, [0.55, 0.4], [0.4, 0.4]);
   expect(await lab.cell("Truncated", "Inner modes")).toBe(1);
 
-  await spectrum.hover({ position: { x: 325, y: 80 } });
+  await spectrum.hover({ position: { x: 170, y: 80 } });
   await expect(page.locator(".read-out")).toContainText(/^index i3Kept12.8$/);
   await expect.poll(() => lab.plot("vectors").locator("canvas").last().evaluate((canvas) => canvas.width)).toBeGreaterThan(0);
 });

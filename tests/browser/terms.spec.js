@@ -46,9 +46,9 @@ test("a line through a wave is offered a curve, whose fan follows its size and k
   await lab.press("Fit a curve in x");
   await expect(lab.button("auto")).toHaveAttribute("aria-pressed", "true");
   await expect(lab.figure("process")).toBeInViewport();
-  const rows = () => page.locator(".numbers", { hasText: "Coefficients" }).locator("tbody tr").count();
-  const before = await rows();
-  await lab.slide("x-size-x", 0.3, 0.7, () => expect.poll(rows).toBeGreaterThan(before));
+  const picture = () => lab.plot("scatter").locator("canvas").first().evaluate((canvas) => canvas.toDataURL());
+  const before = await picture();
+  await lab.slide("x-size-x", 0.3, 0.7, () => expect.poll(picture).not.toBe(before));
   expect([lab.key("x"), lab.key("edits")]).toEqual(["spline(x,15)", "drop(0)"]);
   await lab.plot("scatter").hover();
   await expect(page.locator(".read-out li", { hasText: "τ =" })).toHaveCount(9);

@@ -112,6 +112,11 @@ fn terms() {
 }
 
 #[test]
+fn operators() {
+    check("operators");
+}
+
+#[test]
 fn chain_diagnostics_match_r() {
     for case in serde_json::from_str::<Vec<Value>>(&read("tests/cases/data/chain-diagnostics.json")).unwrap() {
         let chains: Vec<Vec<f64>> = serde_json::from_value(case["chains"].clone()).unwrap();

@@ -16,6 +16,7 @@ mod inverse;
 mod laplace;
 mod lessons;
 mod links;
+mod operators;
 mod predictions;
 mod printed;
 mod quantile;

@@ -157,3 +157,23 @@ fn r_scripts_read_large_data_with_their_levels() {
     let link = "data=own&lab=quantile&y=y&x=x,category(kind)&show=ols";
     assert_estimates_agree(link, &paste(link, &data), in_r(link, Some(&data)));
 }
+
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_solve_the_other_inverse_problems() {
+    let own = read("tests/cases/data/own-data.csv");
+    for (link, data) in [
+        ("problem=blur&signal=spikes&show=tsvd,tikhonov,bregman", None),
+        ("problem=gravity&show=tsvd,tikhonov&tikhonov.order=1", None),
+        ("problem=shaw&show=tsvd,tikhonov&tikhonov.order=2&cells=41", None),
+        ("problem=integral&show=tsvd,plain", None),
+        ("problem=deconvolve&show=tsvd,tikhonov,kernel&n=500", None),
+        ("problem=deconvolve&measurement=laplace(5)&data=penguins&show=tsvd,tikhonov&tikhonov.order=2", None),
+        ("show=tikhonov&tikhonov.order=1&noise=0.001", None),
+        ("problem=own&data=own&show=tsvd,plain,tikhonov&tikhonov.order=1", Some(own.as_str())),
+    ] {
+        let link = format!("lab=inverse&{link}");
+        let report = data.map_or_else(|| run(&link), |data| paste(&link, data));
+        in_r(&link, data).iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
+    }
+}

@@ -101,11 +101,11 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
     let steps = || lessons.iter().flat_map(|lesson| &lesson.steps);
     let mut texts = steps().flat_map(|step| [&step.question, &step.notice].into_iter().chain(&step.printed));
     assert!(texts.all(|text| text.0.contains_key("en") && text.0.contains_key("zh")));
-    for link in steps()
-        .map(|step| step.link.as_str())
-        .chain(LABS.map(|lab| lab.opening))
-        .chain(["lab=inverse&data=nile&show=bregman,tikhonov,kernel", "show=spline,histogram&between=0,1&p=0.5"])
-    {
+    for link in steps().map(|step| step.link.as_str()).chain(LABS.map(|lab| lab.opening)).chain([
+        "lab=inverse&data=nile&show=bregman,tikhonov,kernel",
+        "show=spline,histogram&between=0,1&p=0.5",
+        "lab=quantile&data=penguins&y=body_mass_g&x=poly(bill_depth_mm,2),sex&tau=0.3,0.7&predict=sex:male&draws=50",
+    ]) {
         let scene = Scene::parse(&format!("{link}&study.reps=3"));
         let report = run(&scene.link());
         let settings = scene.settings().unwrap();

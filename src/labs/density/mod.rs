@@ -22,7 +22,7 @@ mod trial;
 
 use crate::fitting::{Computation, answers, laws, ties};
 use crate::setting::Statistic::{Bandwidth, Coverage, Ise, SquaredBias, Variance};
-use crate::setting::{Export, Lab, Measure::Overall};
+use crate::setting::{DataKind, Export, Lab, Measure::Overall};
 use crate::{data, study};
 
 pub static LAB: Lab = Lab {
@@ -30,9 +30,11 @@ pub static LAB: Lab = Lab {
     opening: "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)",
     on_given_data: "show=spline&deriv=0",
     roles: data::keys::ONE_VARIABLE,
+    data_kind: |_| DataKind::Sample,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
     presets: &[],
     estimators: methods::ESTIMATORS,
+    offers: |_, _| true,
     measures: &[Overall(Ise), Overall(SquaredBias), Overall(Variance), Overall(Bandwidth)],
     other_measures: &[&[Overall(Coverage)], answers::MEASURES],
     compared: &["density", "derivative", "cdf"],

@@ -1,46 +1,31 @@
-//! The cells, and the data in them.
+//! The cells of a density, and the data in them.
 
 use std::rc::Rc;
 
-use super::keys::{CELLS, LOWER, UPPER};
+use super::grid::Grid;
+use super::keys::{CELLS, LOWER, MEASUREMENT, UPPER};
 use crate::estimators::density::kernel::Kernel;
 use crate::estimators::inverse::cells;
-use crate::estimators::inverse::svd::Svd;
 use crate::fitting::{Context, Dataset, ties};
 use crate::plots::density::law_range;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::midpoints;
 use crate::text::{Note, Outcome};
-use crate::{msg, note, question};
-
-question!(struct Decomposition { cells: usize } -> Svd);
+use crate::{msg, note};
 
 pub struct Cells {
     /// Without their point masses.
     pub data: Rc<Dataset>,
-    pub interval: Interval,
-    pub width: f64,
-    pub centres: Vec<f64>,
-    pub svd: Rc<Svd>,
+    pub grid: Grid,
     /// The share of the data inside the interval.
     inside: f64,
-    /// The true density at the centres.
-    pub truth: Option<Vec<f64>>,
-}
-
-/// From the true density.
-#[derive(Clone, Copy)]
-pub struct Distances {
-    pub l1: f64,
-    pub l2: f64,
-    pub greatest: f64,
 }
 
 pub fn default_interval(cx: &Context) -> Interval {
     let data = ties::continuous(cx, cx.population());
     if let Some(law) = data.law().filter(|_| !data.is_edited) {
+        let error = if cx.settings.has_effect(&MEASUREMENT) { cx.get(&MEASUREMENT).sd() } else { 0.0 };
         // The cells then hold still from sample to sample, as a study needs.
-        return law_range(law);
+        return law_range(law).widened(2.0 * error);
     }
     let interval = cells::default_interval(data.sample()).within(data.mass_bounds());
     Interval::new(interval.low.max(data.natural_lower.unwrap_or(interval.low)), interval.high)
@@ -59,45 +44,25 @@ impl Cells {
         } else if inside < 2.0 {
             return Err(refusal(note!("too-few-values.interval", low, high)));
         }
-        let count = cx.get(&CELLS);
-        let centres = midpoints(low, high, count);
-        Ok(Self {
-            interval,
-            width: interval.width() / count as f64,
-            truth: cx.data.law().map(|law| centres.iter().map(|&x| law.pdf(x)).collect()),
-            centres,
-            svd: cx.data.memo.get(Decomposition { cells: count }, || Svd::new(count)),
-            inside: inside / data.sample().size(),
-            data,
-        })
+        let mut grid = Grid::new(interval, cx.get(&CELLS), cx.data.label(), msg!("axis.derivative.0"));
+        grid.truth = cx.data.law().map(|law| grid.centres.iter().map(|&x| law.pdf(x)).collect());
+        grid.unit = grid.width / data.share();
+        Ok(Self { grid, inside: inside / data.sample().size(), data })
     }
 
-    pub fn count(&self) -> usize {
-        self.centres.len()
+    pub fn shares(&self) -> Vec<f64> {
+        cells::shares(self.data.sample(), self.grid.interval, self.grid.count())
     }
 
-    /// Projected, it is the density of the data inside the interval.
-    pub fn density(&self, shares: &[f64], is_projected: bool) -> Vec<f64> {
-        let scaled = |shares: &[f64], divisor: f64| shares.iter().map(|share| share / divisor).collect::<Vec<_>>();
-        let unit = self.width / self.data.share();
-        if is_projected { scaled(&cells::project(&scaled(shares, self.inside)), unit) } else { scaled(shares, unit) }
+    /// The density of the data inside the interval that lies nearest to these shares.
+    pub fn projected(&self, shares: &[f64]) -> Vec<f64> {
+        self.grid.drawn(&cells::project(&shares.iter().map(|share| share / self.inside).collect::<Vec<_>>()))
     }
 
     /// The shares of a Gaussian kernel estimate, reflected at the interval's ends.
     pub fn smoothed(&self, h: f64) -> Vec<f64> {
-        let kernel = Kernel { bounds: self.interval, reflect: h < self.interval.width(), ..Kernel::gaussian(h) };
-        let density = kernel.curve(self.data.tree(), 0, &self.centres);
-        density.iter().map(|height| height * self.width / self.data.share()).collect()
-    }
-
-    /// NaN where the truth is unknown.
-    pub fn distances(&self, density: &[f64]) -> Distances {
-        let Some(truth) = &self.truth else { return Distances { l1: f64::NAN, l2: f64::NAN, greatest: f64::NAN } };
-        let gaps = || density.iter().zip(truth).map(|(estimate, truth)| (estimate - truth).abs());
-        Distances {
-            l1: self.width * gaps().sum::<f64>(),
-            l2: (self.width * gaps().map(|gap| gap * gap).sum::<f64>()).sqrt(),
-            greatest: gaps().fold(0.0, f64::max),
-        }
+        let Grid { interval, centres, unit, .. } = &self.grid;
+        let kernel = Kernel { bounds: *interval, reflect: h < interval.width(), ..Kernel::gaussian(h) };
+        kernel.curve(self.data.tree(), 0, centres).iter().map(|height| height * unit).collect()
     }
 }

@@ -1,66 +1,169 @@
-//! The inverse lab's figures of the estimates.
+//! The inverse lab's three pictures: the truth, the data, and what is recovered.
 
 use super::cells::Cells;
 use super::equations::Equations;
-use super::keys::PROJECT;
-use super::methods::{BREGMAN, PLAIN};
+use super::keys::{BANDS, HEIGHTS, MEASUREMENT, PROJECT, SIGNAL, Signal, is_paper};
+use super::matrices::Matrix;
+use super::methods::KERNEL;
 use super::summary::Fit;
-use crate::figure::{Dash, Figure, Mark, Pen};
+use super::truth;
+use crate::figure::{Dash, Figure, Mark, Pen, Scale, Size, Sketch};
 use crate::fitting::Context;
-use crate::msg;
-use crate::plots::density::fit_with_truth;
+use crate::fitting::answers::{self, Answers};
+use crate::plots::density::{Backdrop, fit_with_truth};
+use crate::report::Report;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{cumulative, linspace, thin};
+use crate::stats::normal;
+use crate::stats::numeric::{extent, interpolate, linspace, thin};
+use crate::{msg, plots};
 
 /// More points than this add nothing to a small figure.
 const DETAIL: usize = 250;
+/// A band's width is worked out in so many cells.
+const BAND_POINTS: usize = 50;
+const DRAWN_POINTS: usize = 50;
 
-pub fn view(cells: &Cells) -> Interval {
-    cells.data.including_masses(cells.interval).padded(if cells.data.masses.is_empty() { 0.0 } else { 0.02 })
+pub fn backdrop(cx: &Context, Cells { data, grid, .. }: &Cells, report: &mut Report) -> Backdrop {
+    let view = data.including_masses(grid.interval).padded(if data.masses.is_empty() { 0.0 } else { 0.02 });
+    Backdrop::new(cx, data, Scale::or_unit(view, false), grid.interval, report)
+}
+
+fn over_grid(blank: Figure, Equations { grid, matrix, .. }: &Equations) -> Figure {
+    let mut figure = blank.labelled(grid.x_label.clone(), grid.y_label.clone()).over(grid.interval);
+    figure.x.whole = matches!(matrix, Matrix::Pasted);
+    figure
+}
+
+/// How far the noise alone moves the first filtered solution. Its bias is not in it.
+fn band(equations: &Equations, fits: &[Fit]) -> Option<Mark> {
+    let Equations { cx, grid, .. } = equations;
+    let is_wanted = cx.get(&BANDS).unwrap_or(!is_paper(&cx.settings));
+    let (fit, (filter, tuner)) =
+        fits.iter().filter(|_| is_wanted).find_map(|fit| Some((fit, fit.filtering(equations)?)))?;
+    let cells = thin(&(0..grid.count()).collect::<Vec<_>>(), BAND_POINTS);
+    let places: Vec<f64> = cells.iter().map(|&cell| grid.centres[cell]).collect();
+    let spread = grid.drawn(&tuner.expansion.spread(filter, &cells));
+    let least = if equations.cells.is_some() && cx.get(&PROJECT) { 0.0 } else { f64::NEG_INFINITY };
+    let limits = |(&x, &y): (&f64, &f64)| {
+        Interval::around(y, normal::critical(answers::LEVEL) * interpolate(&places, &spread, x))
+            .within(Interval::new(least, f64::INFINITY))
+    };
+    let limits: Vec<Interval> = grid.centres.iter().zip(&fit.shown).map(limits).collect();
+    Some(Mark::band(&grid.centres, &limits, fit.pen).named(msg!("series.noise-band")))
 }
 
 /// The unregularised solutions may run off the figure: fitting the axis to them would flatten all the others.
-pub fn estimates(mut figure: Figure, cx: &Context, fits: &[Fit], cells: &Cells) -> Figure {
-    let line = |fit: &Fit| Mark::line(&cells.centres, &fit.density, fit.pen).named(fit.series.name());
+fn add_estimates(figure: &mut Figure, equations: &Equations, fits: &[Fit], fit_axes: impl FnOnce(&mut Figure)) {
+    let line = |fit: &Fit| Mark::line(&equations.grid.centres, &fit.shown, fit.pen).named(fit.series.name());
     let has_regularised = fits.iter().any(|fit| fit.solution.regulariser.is_some());
     let (contained, overflowing): (Vec<&Fit>, Vec<&Fit>) =
         fits.iter().partition(|fit| fit.solution.regulariser.is_some() || !has_regularised);
     let beneath = figure.marks.len();
-    figure.marks.extend(contained.into_iter().map(line));
-    fit_with_truth(&mut figure, cx.data.law(), 0);
-    if !overflowing.is_empty() {
-        let Interval { low, high } = figure.y.range;
-        figure.y.range = Interval::new(if cx.get(&PROJECT) { low } else { low.min(-0.6 * high) }, 1.5 * high);
-        figure.marks.splice(beneath..beneath, overflowing.into_iter().map(line));
+    figure.marks.extend(band(equations, fits));
+    figure.marks.extend(contained.iter().copied().map(line));
+    // A few unknowns are better seen as points.
+    for fit in contained.iter().filter(|_| equations.grid.count() <= 20) {
+        figure.add(Mark::points(&equations.grid.centres, &fit.shown, fit.pen.width(4.0)));
+    }
+    fit_axes(figure);
+    if overflowing.is_empty() {
+        return;
+    }
+    let Interval { low, high } = figure.y.range;
+    let is_positive = equations.cells.is_some() && equations.cx.get(&PROJECT);
+    let reach = 0.5 * high.abs().max(low.abs());
+    figure.y.range = Interval::new(if is_positive { low } else { low.min(-1.2 * reach) }, high + reach);
+    let far = figure.y.range.padded(5.0);
+    // A solution that is off the figure nearly everywhere shows as a curtain of lines, which must not hide the others.
+    let faded = |fit: &Fit| match fit.shown.iter().all(|&value| far.contains(value)) {
+        true => line(fit),
+        false => Mark { pen: fit.pen.opacity(0.25), ..line(fit) },
+    };
+    figure.marks.splice(beneath..beneath, overflowing.into_iter().map(faded));
+}
+
+/// `figure` has the histogram.
+pub fn density(mut figure: Figure, equations: &Equations, cells: &Cells, fits: &[Fit], answers: &[Answers]) -> Figure {
+    let Equations { cx, grid, .. } = equations;
+    if cx.settings.has_effect(&MEASUREMENT) && !cx.settings.shows(&KERNEL) {
+        let ordinary = grid.drawn(&cells.smoothed(cells.data.plugin_bandwidth(0)));
+        figure.add(
+            Mark::line(&grid.centres, &ordinary, KERNEL.pen.dash(Dash::Short).width(1.8))
+                .named(msg!("series.ordinary")),
+        );
+    }
+    add_estimates(&mut figure, equations, fits, |figure| fit_with_truth(figure, cx.data.law(), 0));
+    if let Some(fit) = answers.first().and_then(|first| fits.iter().find(|fit| fit.series == first.series)) {
+        plots::answers::add(&mut figure, cx, &answers[0], &grid.centres, &fit.shown);
+    }
+    figure.sized(Size::Main).with_probe().dragging(answers::BETWEEN.key)
+}
+
+pub fn solution(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
+    let grid = &equations.grid;
+    let mut figure = over_grid(blank, equations).sized(Size::Main).with_probe();
+    figure.marks.extend(
+        grid.truth.iter().map(|truth| Mark::line(&grid.centres, truth, Pen::TRUTH).named(msg!("series.truth"))),
+    );
+    add_estimates(&mut figure, equations, fits, Figure::fit);
+    figure
+}
+
+/// A signal can be drawn over.
+pub fn truth(blank: Figure, equations: &Equations, truth: &[f64]) -> Figure {
+    let Equations { cx, grid, cells, .. } = equations;
+    let mut figure = over_grid(blank, equations).sized(Size::Before);
+    figure.add(
+        Mark::line(&thin(&grid.centres, 2 * DETAIL), &thin(truth, 2 * DETAIL), Pen::STRONG.width(2.5))
+            .named_quietly(msg!("series.truth")),
+    );
+    if cells.is_some() {
+        return figure.fitted();
+    }
+    figure.title = msg!("figure.truth.drawable");
+    figure.y.range = extent(truth.iter().copied().chain([-0.4, 1.3])).unwrap_or_default();
+    let heights = truth::signal(&cx.settings, DRAWN_POINTS);
+    figure.sketch = Some(Sketch { key: HEIGHTS.key.to_owned(), heights, choosing: SIGNAL.to(Signal::Drawn) });
+    figure
+}
+
+/// b, and what each solution makes of it.
+pub fn data(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
+    let Equations { cx, grid, .. } = equations;
+    let data = equations.expansion().data();
+    let mut figure = over_grid(blank, equations).sized(Size::Before);
+    let mut x = grid.centres.clone();
+    if is_paper(&cx.settings) {
+        x = x.iter().map(|centre| centre + grid.width / 2.0).collect();
+        figure.y.label = msg!("axis.distribution");
+    } else if equations.cells.is_some() {
+        figure.y.label = msg!("axis.cell-share");
+    } else {
+        figure.y.label = cx.data.label();
+    }
+    if let Matrix::Pasted = equations.matrix {
+        x = linspace(1.0, data.len() as f64, data.len());
+        figure.x.label = msg!("axis.row");
+        figure.x.range = Interval::new(0.5, data.len() as f64 + 0.5);
+    }
+    let x = thin(&x, DETAIL);
+    figure.add(Mark::points(&x, &thin(data, DETAIL), Pen::DATA.width(2.0)).named_quietly(msg!("series.data")));
+    figure.fit();
+    for fit in fits {
+        let fitted = thin(&equations.expansion().image(&fit.solution.values), DETAIL);
+        figure.add(Mark::line(&x, &fitted, fit.pen.width(fit.pen.width.min(1.8))).named_quietly(fit.series.name()));
     }
     figure
 }
 
-pub fn distribution(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
-    let cells = equations.cells;
-    let edges: Vec<f64> = thin(&cells.centres, DETAIL).iter().map(|centre| centre + cells.width / 2.0).collect();
-    let mut figure = blank.labelled(equations.cx.data.label(), msg!("axis.distribution")).over(cells.interval);
-    let observed = thin(&equations.system.distribution, DETAIL);
-    figure.add(Mark::points(&edges, &observed, Pen::DATA.width(1.8)).named(msg!("series.observed")));
-    for fit in fits {
-        let fitted = thin(&cumulative(&fit.solution.shares), DETAIL);
-        figure.add(Mark::line(&edges, &fitted, fit.pen.width(fit.pen.width.min(2.2))).named(fit.series.name()));
-    }
-    figure.fitted()
-}
-
-pub fn bregman_by_step(blank: Figure, equations: &Equations) -> Figure {
-    let cells = equations.cells;
-    let plain = equations.system.plain();
-    let distance = |shares: &[f64]| match cells.truth {
-        Some(_) => cells.distances(&cells.density(shares, false)).l2,
-        None => (shares.iter().zip(&plain).map(|(a, b)| (a - b).powi(2)).sum::<f64>() / cells.width).sqrt(),
-    };
-    let errors: Vec<f64> = equations.bregman_steps().map(|shares| distance(&shares)).collect();
-    let steps = linspace(1.0, errors.len() as f64, errors.len());
-    let y_label = msg!(if cells.truth.is_some() { "column.l2" } else { "axis.from-plain" });
-    let mut figure = blank.labelled(msg!("axis.step"), y_label).counted().logarithmic(true, false);
-    figure.add(Mark::horizontal(distance(&plain), Pen::GUIDE).named(PLAIN.name()));
-    figure.add(Mark::line(&steps, &errors, BREGMAN.pen.dash(Dash::Solid).width(2.2)).named(BREGMAN.name()));
+/// Of an iteration, step by step.
+pub fn course(blank: Figure, equations: &Equations, fit: &Fit) -> Figure {
+    let course = &fit.solution.course;
+    let steps = linspace(1.0, course.len() as f64, course.len());
+    let y_label = msg!(if equations.grid.truth.is_some() { "column.l2" } else { "column.residual" });
+    let mut figure =
+        blank.labelled(msg!("axis.step"), y_label).counted().logarithmic(is_paper(&equations.cx.settings), false);
+    let pen = fit.pen.dash(Dash::Solid).width(2.2);
+    figure.add(Mark::line(&thin(&steps, 2 * DETAIL), &thin(course, 2 * DETAIL), pen).named(fit.series.name()));
     figure.fitted()
 }

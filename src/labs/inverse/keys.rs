@@ -1,16 +1,50 @@
 //! The inverse lab's settings.
 
-use crate::data::keys::{SIZE, SOURCE, VARIABLE};
+use crate::data::keys::{SIZE, SOURCE, VARIABLE, generating, is_generated};
 use crate::fitting::answers::{BETWEEN, SHARE};
-use crate::fitting::laws::LAW;
+use crate::fitting::laws::{LAW, NamedLaw};
 use crate::fitting::plugin::{BANDWIDTH, OnlyPlugin};
-use crate::fitting::ties::MASSES;
+use crate::fitting::ties::{MASSES, Masses};
 use crate::plots::density::BINS;
-use crate::setting::{Key, Quantity, SHOW, Scope, Setting, Tuned, Unit};
-use crate::words;
+use crate::setting::{
+    Control, DataKind, Group, Key, LARGEST, Parametric, Quantity, SHOW, Scope, Setting, Settings, Tuned, Unit, Words,
+};
+use crate::stats::interval::Interval;
+use crate::text::Message;
+use crate::{families, msg, words};
+
+families! {
+    pub enum Problem {
+        Distribution = "cdf" {},
+        Blur = "blur" { width: Quantity::positive(0.005, 0.2).within(1e-4, 10.0).named("width", 0.03) },
+        Gravity = "gravity" { depth: Quantity::positive(0.03, 1.0).within(1e-3, 100.0).named("depth", 0.25) },
+        Shaw = "shaw" {},
+        Integral = "integral" {},
+        Deconvolution = "deconvolve" {},
+        Own = "own" {},
+    }
+}
+
+const ERROR_SD: Quantity = Quantity::positive(0.03, 1.0).within(1e-30, 1e30).in_units(Unit::Scale).named("sd", 0.5);
+
+families! {
+    pub enum Measurement {
+        Normal = "normal" { sd: ERROR_SD },
+        Laplace = "laplace" { sd: ERROR_SD },
+    }
+}
 
 words! {
-    pub enum CutRule {
+    pub enum Signal {
+        Smooth = "smooth",
+        Steps = "steps",
+        Spikes = "spikes",
+        Drawn = "drawn",
+    }
+}
+
+words! {
+    pub enum Rule {
         Automatic = "auto",
         CrossValidation = "gcv",
         Discrepancy = "discrepancy",
@@ -19,43 +53,130 @@ words! {
     }
 }
 
+words! {
+    pub enum Order {
+        Values = "0",
+        Slopes = "1",
+        Bends = "2",
+    }
+}
+
+impl Rule {
+    pub fn name(self) -> Message {
+        msg!(format!("word.{}", self.word()))
+    }
+}
+
 const END: Quantity = Quantity::real(-0.6, 0.6).in_units(Unit::Location);
 
-static OWN_SIZE: Key<usize> = SIZE.defaulting("100");
-static SHOWN: Key<String> = SHOW.defaulting("tsvd");
+pub static PROBLEM: Key<Problem> =
+    Key::family("problem", "cdf").under(Group::Source).replacing_when(Scope::Values, is_other_problem);
+pub static MEASUREMENT: Key<Measurement> = Key::family("measurement", "normal(0.5)")
+    .under(Group::Source)
+    .when(|settings| settings.get(&PROBLEM) == Problem::Deconvolution {})
+    .following(Scope::Values)
+    .replacing_when(Scope::Points, |settings, _| is_generated(settings));
+pub static SIGNAL: Key<Signal> = generating(Key::choice("signal")).when(generates_signal).watched_on("truth");
+pub static HEIGHTS: Key<Vec<f64>> =
+    generating(Key::list("signal.heights", "0,1,0", Quantity::real(0.0, 1.0).within(-1e6, 1e6), 400))
+        .when(|settings| generates_signal(settings) && settings.get(&SIGNAL) == Signal::Drawn);
+/// As a share of the root mean square of Kx.
+pub static NOISE_LEVEL: Key<f64> =
+    generating(Key::number("noise.level", "0.01", Quantity::positive(1e-6, 0.3).within(0.0, 10.0)))
+        .under(Group::Model)
+        .when(generates_signal);
+pub static NOISE_SD: Key<Option<f64>> =
+    Key::automatic("noise.sd", Quantity::positive(1e-5, 0.3).within(0.0, 1e30).in_units(Unit::Scale))
+        .when(|settings| !is_density(settings) && !is_generated(settings));
 pub static NOISE: Key<f64> =
-    Key::number("noise", "0", Quantity::positive(1e-6, 0.1).within(0.0, 10.0)).following(Scope::Values);
-pub static PROJECT: Key<bool> = Key::flag("project", true);
-pub static CELLS: Key<usize> = Key::count("cells", "100", Quantity::count(10.0, 2000.0)).folded();
-pub static LOWER: Key<Option<f64>> = Key::automatic("lower", END).folded();
-pub static UPPER: Key<Option<f64>> = Key::automatic("upper", END).folded();
-pub static BASELINE: Key<Option<bool>> = Key::automatic_choice("baseline").folded();
+    Key::number("noise", "0", Quantity::positive(1e-6, 0.1).within(0.0, 10.0)).when(is_paper).following(Scope::Values);
+pub static BANDS: Key<Option<bool>> = Key::automatic_choice("bands").folded();
+pub static PROJECT: Key<bool> = Key::flag("project", true).when(is_density);
+pub static CELLS: Key<usize> = Key::count("cells", "100", Quantity::count(10.0, 2000.0))
+    .folded()
+    .when(|settings| is_density(settings) || is_generated(settings));
+pub static LOWER: Key<Option<f64>> = Key::automatic("lower", END).folded().when(is_density);
+pub static UPPER: Key<Option<f64>> = Key::automatic("upper", END).folded().when(is_density);
+pub static BASELINE: Key<Option<bool>> = Key::automatic_choice("baseline").folded().when(is_paper);
 
-pub static CUT: Key<Tuned<CutRule>> =
+static OWN_LAW: Key<NamedLaw> = LAW.copied().when(generates_sample);
+static OWN_SIZE: Key<usize> = SIZE.defaulting("100").when(generates_sample);
+static OWN_VARIABLE: Key<String> =
+    VARIABLE.copied().when(|settings| !is_generated(settings) && data_kind(settings) != DataKind::Matrix);
+static SHOWN: Key<String> = SHOW.defaulting("tsvd");
+static OWN_BETWEEN: Key<Option<Interval>> = BETWEEN.copied().when(is_density);
+static OWN_SHARE: Key<Option<f64>> = SHARE.copied().when(is_density);
+static OWN_MASSES: Key<Masses> = MASSES.copied().when(|settings| is_density(settings) && !is_generated(settings));
+static OWN_BINS: Key<Option<usize>> = BINS.copied().when(is_density);
+
+pub static CUT: Key<Tuned<Rule>> =
     Key::tuned("tsvd.k", Quantity::count(1.0, 2000.0).sliding(0.0, 1.0).in_units(Unit::Scale));
-pub static LAMBDA: Key<Option<f64>> =
-    Key::automatic("tikhonov.lambda", Quantity::positive(0.001, 0.5).within(0.0, 1e6).in_units(Unit::Scale));
-pub static STEPS: Key<usize> = Key::count("bregman.steps", "50", Quantity::count(1.0, 500.0));
+pub static LAMBDA: Key<Tuned<Rule>> =
+    Key::tuned("tikhonov.lambda", Quantity::positive(0.001, 0.5).within(0.0, LARGEST).in_units(Unit::Scale));
+pub static ORDER: Key<Order> = Key::choice("tikhonov.order").shown_as(Control::Segments).offered_as_factor(true);
+pub static STEPS: Key<usize> = Key::count("bregman.steps", "50", Quantity::count(1.0, 500.0)).when(is_paper);
 /// From 2 on, the iteration diverges.
-pub static ALPHA: Key<f64> = Key::number("bregman.alpha", "0.8", Quantity::real(0.05, 1.9).within(0.001, 1.99));
-pub static THRESHOLD: Key<f64> = Key::number("bregman.mu", "0.005", Quantity::positive(1e-4, 1.0).within(0.0, 100.0));
+pub static ALPHA: Key<f64> =
+    Key::number("bregman.alpha", "0.8", Quantity::real(0.05, 1.9).within(0.001, 1.99)).when(is_paper);
+pub static THRESHOLD: Key<f64> =
+    Key::number("bregman.mu", "0.005", Quantity::positive(1e-4, 1.0).within(0.0, 100.0)).when(is_paper);
+pub static SPARSITY: Key<f64> =
+    Key::number("bregman.sparsity", "100", Quantity::positive(0.1, 1000.0).within(0.0, 1e4))
+        .when(|settings| !is_paper(settings));
 pub static KERNEL_BANDWIDTH: Key<Tuned<OnlyPlugin>> = Key::tuned("kernel.bw", BANDWIDTH);
 
 /// Besides those of the estimators.
 pub const ALL: &[&Setting] = &[
     &SOURCE.setting,
-    &LAW.setting,
+    &PROBLEM.setting,
+    &MEASUREMENT.setting,
+    &SIGNAL.setting,
+    &HEIGHTS.setting,
+    &NOISE_LEVEL.setting,
+    &OWN_LAW.setting,
     &OWN_SIZE.setting,
-    &VARIABLE.setting,
+    &OWN_VARIABLE.setting,
     &SHOWN.setting,
     &NOISE.setting,
-    &BETWEEN.setting,
-    &SHARE.setting,
+    &NOISE_SD.setting,
+    &OWN_BETWEEN.setting,
+    &OWN_SHARE.setting,
     &PROJECT.setting,
     &CELLS.setting,
+    &BANDS.setting,
     &LOWER.setting,
     &UPPER.setting,
     &BASELINE.setting,
-    &MASSES.setting,
-    &BINS.setting,
+    &OWN_MASSES.setting,
+    &OWN_BINS.setting,
 ];
+
+pub fn data_kind(settings: &Settings) -> DataKind {
+    match settings.get(&PROBLEM) {
+        Problem::Distribution {} | Problem::Deconvolution {} => DataKind::Sample,
+        Problem::Own {} => DataKind::Matrix,
+        _ => DataKind::Series,
+    }
+}
+
+pub fn is_paper(settings: &Settings) -> bool {
+    settings.get(&PROBLEM) == Problem::Distribution {}
+}
+
+pub fn is_density(settings: &Settings) -> bool {
+    data_kind(settings) == DataKind::Sample
+}
+
+fn generates_sample(settings: &Settings) -> bool {
+    is_generated(settings) && is_density(settings)
+}
+
+fn generates_signal(settings: &Settings) -> bool {
+    is_generated(settings) && data_kind(settings) == DataKind::Series
+}
+
+/// A wider blur is still the same problem, for which k and λ stay as they are.
+fn is_other_problem(settings: &Settings, text: &str) -> bool {
+    let next = PROBLEM.read(text).ok().as_ref().and_then(Problem::from_value);
+    next.is_none_or(|next| std::mem::discriminant(&next) != std::mem::discriminant(&settings.get(&PROBLEM)))
+}

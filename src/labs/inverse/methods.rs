@@ -1,39 +1,58 @@
 //! The inverse lab's estimators.
 
-use super::equations::Equations;
-use super::keys::{ALPHA, CUT, KERNEL_BANDWIDTH, LAMBDA, STEPS, THRESHOLD};
+use super::equations::{Equations, Solver};
+use super::keys::{ALPHA, CUT, KERNEL_BANDWIDTH, LAMBDA, ORDER, SPARSITY, STEPS, THRESHOLD, is_density};
+use super::tuner::Tuner;
+use crate::estimators::inverse::bregman::Step;
+use crate::estimators::inverse::expansion::Filter;
 use crate::figure::{Dash, Pen};
+use crate::fitting::Work;
 use crate::script::r_number;
-use crate::setting::{Estimator, Statistic};
+use crate::setting::{Estimator, Settings, Statistic};
 use crate::text::Outcome;
 
-crate::methods! { fn(&Equations) -> Outcome<Solution>;
-    TSVD => |equations| Ok(truncated(equations, equations.chosen_k()?)),
-    PLAIN => plain,
-    TIKHONOV => tikhonov,
-    BREGMAN => bregman,
-    KERNEL => kernel,
+/// Where the noise is said to be less than it is, the discrepancy is never reached.
+pub const MOST_STEPS: usize = 3000;
+
+crate::methods! { for<'a> fn(&'a Equations) -> Work<'a, Solution>;
+    TSVD => |equations| Box::pin(async { Ok(truncated(equations, equations.cut.chosen(&equations.cx.settings)?)) }),
+    PLAIN => |equations| Box::pin(async { Ok(plain(equations)) }),
+    TIKHONOV => |equations| Box::pin(tikhonov(equations)),
+    BREGMAN => |equations| Box::pin(async { Ok(bregman(equations).await) }),
+    KERNEL => |equations| Box::pin(async { Ok(kernel(equations)) }),
 }
 
 pub static TSVD: Estimator =
     Estimator { id: "tsvd", pen: Pen::series(1).dash(Dash::Solid).width(3.5), settings: &[&CUT.setting] };
 pub static PLAIN: Estimator =
     Estimator { id: "plain", pen: Pen::series(5).dash(Dash::Solid).width(1.0), settings: &[] };
-pub static TIKHONOV: Estimator = Estimator { id: "tikhonov", pen: Pen::series(2), settings: &[&LAMBDA.setting] };
+pub static TIKHONOV: Estimator =
+    Estimator { id: "tikhonov", pen: Pen::series(2), settings: &[&LAMBDA.setting, &ORDER.setting] };
 pub static BREGMAN: Estimator = Estimator {
     id: "bregman",
     pen: Pen::series(3).width(1.6),
-    settings: &[&STEPS.setting, &ALPHA.setting, &THRESHOLD.setting],
+    settings: &[&STEPS.setting, &ALPHA.setting, &THRESHOLD.setting, &SPARSITY.setting],
 };
 pub static KERNEL: Estimator = Estimator { id: "kernel", pen: Pen::series(0), settings: &[&KERNEL_BANDWIDTH.setting] };
 
+pub fn offers(settings: &Settings, estimator: &Estimator) -> bool {
+    *estimator != KERNEL || is_density(settings)
+}
+
 /// One estimator's answer.
+#[derive(Default)]
 pub struct Solution {
-    /// Before any projection, as the share of the data in each cell.
-    pub shares: Vec<f64>,
+    /// Before any projection. For a density, the share of the data in each cell.
+    pub values: Vec<f64>,
     /// `None` if it is not regularised.
     pub regulariser: Option<Regulariser>,
-    /// Leaves the shares in `w`.
+    /// Where it keeps a share of each singular vector.
+    pub filter: Option<Filter>,
+    /// Where those are not K's own vectors, or it has rules of its own.
+    pub tuner: Option<Tuner>,
+    /// Of an iteration: its l₂ error at each step or, where the truth is unknown, its residual.
+    pub course: Vec<f64>,
+    /// Leaves the values in `w`.
     pub r_code: String,
 }
 
@@ -44,39 +63,89 @@ pub struct Regulariser {
     pub value: f64,
 }
 
-pub fn truncated(equations: &Equations, k: usize) -> Solution {
+fn filtered(tuner: &Tuner, filter: Filter, r_code: String) -> Solution {
     Solution {
-        shares: equations.system.truncated(k),
-        regulariser: Some(Regulariser { statistic: Statistic::K, value: k as f64 }),
-        r_code: format!("w <- filtered(seq_len(M) <= {k})"),
+        values: tuner.expansion.solve(filter),
+        regulariser: Some(Regulariser { statistic: tuner.statistic(), value: filter.tuning() }),
+        filter: Some(filter),
+        r_code,
+        ..Solution::default()
     }
 }
 
-fn plain(equations: &Equations) -> Outcome<Solution> {
-    Ok(Solution { shares: equations.system.plain(), regulariser: None, r_code: "w <- diff(c(0, observed))".to_owned() })
+pub fn truncated(equations: &Equations, cut: Filter) -> Solution {
+    filtered(&equations.cut, cut, format!("w <- filtered(seq_along(parts$d) <= {})", cut.tuning()))
 }
 
-fn tikhonov(equations: &Equations) -> Outcome<Solution> {
-    let lambda = equations.cx.get(&LAMBDA).unwrap_or(equations.tuning.lambda);
-    Ok(Solution {
-        shares: equations.system.tikhonov(lambda),
-        regulariser: Some(Regulariser { statistic: Statistic::Lambda, value: lambda }),
-        r_code: format!("w <- filtered(parts$d^2 / (parts$d^2 + {}^2))", r_number(lambda)),
-    })
+fn plain(equations: &Equations) -> Solution {
+    let (values, r_code) = match &equations.solver {
+        Solver::Paper { system, .. } => (system.plain(), "w <- diff(c(0, b))"),
+        Solver::Dense(_) => (
+            equations.expansion().solve(Filter::Damping(0.0)),
+            "w <- filtered(parts$d > 0)  # where K is ill-conditioned, rounding error decides this",
+        ),
+    };
+    Solution { values, r_code: r_code.to_owned(), ..Solution::default() }
 }
 
-fn bregman(equations: &Equations) -> Outcome<Solution> {
-    let steps = equations.cx.get(&STEPS);
-    let alpha = r_number(equations.cx.get(&ALPHA));
-    let threshold = r_number(equations.cx.get(&THRESHOLD));
-    let r_code = format!(
-        "g <- w <- numeric(M)\nfor (i in seq_len({steps})) {{\n  g <- g + observed - cumsum(w)\n  \
-         z <- diff(c(0, g))\n  w <- {alpha} * sign(z) * pmax(abs(z) - {threshold}, 0)\n}}"
-    );
-    Ok(Solution { shares: equations.bregman_steps().last().unwrap_or_default(), regulariser: None, r_code })
+async fn tikhonov(equations: &Equations<'_>) -> Outcome<Solution> {
+    let tuner = equations.damping().await?;
+    let filter = tuner.chosen(&equations.cx.settings)?;
+    let lambda = r_number(filter.tuning());
+    let r_code = match equations.cx.get(&ORDER) as usize {
+        0 => format!("w <- filtered(parts$d^2 / (parts$d^2 + {lambda}^2))"),
+        order => format!(
+            "L <- diff(diag(ncol(K)), differences = {order})\n\
+             w <- qr.coef(qr(rbind(K, {lambda} * L), LAPACK = TRUE), c(b, numeric(nrow(L))))"
+        ),
+    };
+    let solution = filtered(&tuner, filter, r_code);
+    Ok(Solution { tuner: Some(tuner), ..solution })
 }
 
-fn kernel(Equations { cx, cells, .. }: &Equations) -> Outcome<Solution> {
+async fn iterated(equations: &Equations<'_>, steps: impl Iterator<Item = Step>, r_code: String) -> Solution {
+    let grid = &equations.grid;
+    let mut whole = Solution { r_code, ..Solution::default() };
+    for Step { solution, residual } in steps {
+        whole.course.push(if grid.truth.is_some() { grid.distances(&grid.drawn(&solution)).l2 } else { residual });
+        whole.values = solution;
+        if whole.course.len().is_multiple_of(16) {
+            equations.cx.pace.breathe().await;
+        }
+    }
+    whole
+}
+
+async fn bregman(equations: &Equations<'_>) -> Solution {
+    let cx = equations.cx;
+    match &equations.solver {
+        Solver::Paper { system, .. } => {
+            let (steps, alpha, threshold) = (cx.get(&STEPS), cx.get(&ALPHA), cx.get(&THRESHOLD));
+            let r_code = format!(
+                "steps <- {steps}\nalpha <- {}\nthreshold <- {}\n{}",
+                r_number(alpha),
+                r_number(threshold),
+                include_str!("../../../assets/scripts/bregman_paper.R")
+            );
+            iterated(equations, system.bregman(alpha, threshold).take(steps), r_code).await
+        }
+        Solver::Dense(dense) => {
+            let threshold = dense.bregman_threshold(cx.get(&SPARSITY));
+            let mut solution = iterated(equations, dense.bregman(threshold).take(MOST_STEPS), String::new()).await;
+            let steps = solution.course.len();
+            solution.regulariser = Some(Regulariser { statistic: Statistic::Steps, value: steps as f64 });
+            solution.r_code = format!(
+                "steps <- {steps}\nthreshold <- {}\n{}",
+                r_number(threshold),
+                include_str!("../../../assets/scripts/bregman.R")
+            );
+            solution
+        }
+    }
+}
+
+fn kernel(Equations { cx, cells, .. }: &Equations) -> Solution {
+    let cells = cells.as_ref().expect("the kernel is offered for densities only");
     let h = cx.get(&KERNEL_BANDWIDTH).given().unwrap_or_else(|| cells.data.plugin_bandwidth(0));
     let r_code = format!(
         "h <- {}\nturns <- 2 * (upper - lower) * (-4:4)\n\
@@ -84,9 +153,6 @@ fn kernel(Equations { cx, cells, .. }: &Equations) -> Outcome<Solution> {
          w <- sapply(centres, function(t) sum(weight * dnorm(t, mirrored, h))) / sum(weight) * width",
         r_number(h)
     );
-    Ok(Solution {
-        shares: cells.smoothed(h),
-        regulariser: Some(Regulariser { statistic: Statistic::Bandwidth, value: h }),
-        r_code,
-    })
+    let regulariser = Some(Regulariser { statistic: Statistic::Bandwidth, value: h });
+    Solution { values: cells.smoothed(h), regulariser, r_code, ..Solution::default() }
 }

@@ -1,18 +1,26 @@
-//! The inverse-problem lab: a density as the solution of Kw = F, with and without regularisation.
+//! The inverse-problem lab: Kx = b with and without regularisation, for the paper's K and for others.
 
 mod cells;
+mod defaults;
 mod equations;
 mod figures;
+mod grid;
 mod keys;
+mod matrices;
+mod matrix_figure;
 mod methods;
+mod notices;
+mod probe;
 mod report;
+mod rule_figures;
 mod script;
-mod side_figures;
+mod spectrum_figures;
 mod summary;
-mod tuning;
+mod truth;
+mod tuner;
 
-use crate::fitting::{Computation, answers, laws, ties};
-use crate::setting::Statistic::{K, L1, L2, LInfinity, Lambda, SquaredBias, Variance};
+use crate::fitting::{Computation, answers};
+use crate::setting::Statistic::{K, L1, L2, LInfinity, Lambda, SquaredBias, Steps, Variance};
 use crate::setting::{Export, Lab, Measure::Overall};
 use crate::{data, study};
 
@@ -21,12 +29,14 @@ pub static LAB: Lab = Lab {
     opening: "lab=inverse&show=tsvd,plain&law=bimodal(3,0.6,0.4)&n=400&noise=0.0001",
     on_given_data: "",
     roles: data::keys::ONE_VARIABLE,
+    data_kind: keys::data_kind,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
     presets: &[],
     estimators: methods::ESTIMATORS,
+    offers: methods::offers,
     measures: &[Overall(L2), Overall(L1), Overall(LInfinity), Overall(K)],
-    other_measures: &[&[Overall(SquaredBias), Overall(Variance), Overall(Lambda)], answers::MEASURES],
-    compared: &["density"],
+    other_measures: &[&[Overall(SquaredBias), Overall(Variance), Overall(Lambda), Overall(Steps)], answers::MEASURES],
+    compared: &["density", "solution"],
     has_posteriors: false,
     exports: &[Export::R],
     presented_sliders: 2,
@@ -34,10 +44,10 @@ pub static LAB: Lab = Lab {
 
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
-    truth: laws::chosen_law,
-    warn: ties::warn,
+    truth: truth::truth,
+    warn: notices::warn_of_data,
     report: |cx, report| Box::pin(report::report(cx, report)),
-    trial: |cx| Box::pin(async { summary::trial(cx) }),
-    probe: |cx, probe| Box::pin(async { side_figures::probe(cx, probe) }),
-    export: |cx, _| Box::pin(async { script::r(cx) }),
+    trial: |cx| Box::pin(summary::trial(cx)),
+    probe: |cx, probe| Box::pin(probe::probe(cx, probe)),
+    export: |cx, _| Box::pin(script::r(cx)),
 };

@@ -1,13 +1,15 @@
 //! The shown estimators, fitted. The table, the figures, a study's trials and the R script all read these.
 
-use super::cells::{Cells, Distances};
+use super::cells::Cells;
 use super::equations::Equations;
-use super::keys::{CUT, CutRule, PROJECT};
+use super::grid::Distances;
+use super::keys::{CUT, Rule};
 use super::methods::{self, METHODS, Solution, TSVD};
+use super::tuner::Tuner;
+use crate::estimators::inverse::expansion::Filter;
 use crate::figure::{Dash, Pen};
 use crate::fitting::answers::{self, Answers};
 use crate::fitting::{Context, Distribution, Method};
-use crate::msg;
 use crate::report::{Curve, CurveSet, SeriesId, Trial, TrialCurve, Variant};
 use crate::setting::{Estimator, Statistic, Tuned, Words};
 use crate::stats::interval::Interval;
@@ -17,29 +19,35 @@ pub struct Fit {
     pub series: SeriesId,
     pub pen: Pen,
     pub solution: Solution,
-    pub density: Vec<f64>,
+    /// The solution as it is drawn.
+    pub shown: Vec<f64>,
     distances: Distances,
 }
 
 impl Fit {
-    pub fn all(equations: &Equations) -> Outcome<Vec<Self>> {
+    pub async fn all(equations: &Equations<'_>) -> Outcome<Vec<Self>> {
         let mut fits = Vec::new();
         for method in Method::shown(METHODS, &equations.cx.settings) {
-            fits.push(Self::new(equations, method.estimator, Variant::Only, (method.fit)(equations)?));
+            fits.push(Self::new(equations, method.estimator, Variant::Only, (method.fit)(equations).await?));
         }
         Ok(fits)
     }
 
     fn new(equations: &Equations, estimator: &Estimator, variant: Variant, solution: Solution) -> Self {
-        let density = equations.cells.density(&solution.shares, equations.cx.get(&PROJECT));
-        let distances = equations.cells.distances(&density);
-        Self { series: SeriesId::new(estimator, variant), pen: estimator.pen, solution, density, distances }
+        let shown = equations.shown(&solution.values);
+        let distances = equations.grid.distances(&shown);
+        Self { series: SeriesId::new(estimator, variant), pen: estimator.pen, solution, shown, distances }
     }
 
-    pub fn distribution(&self, cells: &Cells) -> Option<Distribution> {
-        let x = cells.centres.iter().flat_map(|&centre| Interval::around(centre, cells.width / 2.0).ends()).collect();
-        let steps = Curve { x, y: self.density.iter().flat_map(|&height| [height; 2]).collect() };
-        Distribution::new(&[steps], &cells.data, cells.interval)
+    /// Its filter, and the tuner of the vectors that it filters.
+    pub fn filtering<'a>(&'a self, equations: &'a Equations) -> Option<(Filter, &'a Tuner)> {
+        Some((self.solution.filter?, self.solution.tuner.as_ref().unwrap_or(&equations.cut)))
+    }
+
+    fn distribution(&self, Cells { grid, data, .. }: &Cells) -> Option<Distribution> {
+        let x = grid.centres.iter().flat_map(|&centre| Interval::around(centre, grid.width / 2.0).ends()).collect();
+        let steps = Curve { x, y: self.shown.iter().flat_map(|&height| [height; 2]).collect() };
+        Distribution::new(&[steps], data, grid.interval)
     }
 
     pub fn errors(&self) -> [(Statistic, f64); 3] {
@@ -54,17 +62,18 @@ pub fn answers_of(cx: &Context, cells: &Cells, fits: &[Fit]) -> Vec<Answers> {
 }
 
 /// Beside the default cut, a study also shows the best one.
-pub fn trial(cx: &Context) -> Outcome<Trial> {
-    let cells = Cells::new(cx)?;
-    let equations = Equations::new(cx, &cells);
-    let mut fits = Fit::all(&equations)?;
-    let has_default_cut = cx.settings.shows(&TSVD) && cx.get(&CUT) == Tuned::By(CutRule::Automatic);
-    if let Some(k) = equations.k_by(CutRule::Best).filter(|_| has_default_cut) {
-        let variant = Variant::Rule { word: CutRule::Best.word().to_owned(), pen: TSVD.pen.dash(Dash::Dotted) };
-        fits.push(Fit::new(&equations, &TSVD, variant, methods::truncated(&equations, k)));
+pub async fn trial(cx: &Context) -> Outcome<Trial> {
+    let equations = Equations::new(cx).await?;
+    let mut fits = Fit::all(&equations).await?;
+    let has_default_cut = cx.settings.shows(&TSVD) && cx.get(&CUT) == Tuned::By(Rule::Automatic);
+    if let Some(cut) = equations.cut.by(Rule::Best).filter(|_| has_default_cut) {
+        let variant = Variant::Rule { word: Rule::Best.word().to_owned(), pen: TSVD.pen.dash(Dash::Dotted) };
+        fits.push(Fit::new(&equations, &TSVD, variant, methods::truncated(&equations, cut)));
     }
     let mut trial = Trial::at_level(answers::LEVEL);
-    answers::score(cx, &answers_of(cx, &cells, &fits), &mut trial);
+    if let Some(cells) = &equations.cells {
+        answers::score(cx, &answers_of(cx, cells, &fits), &mut trial);
+    }
     for fit in &fits {
         for (statistic, value) in fit.errors() {
             trial.score(&fit.series, statistic, value);
@@ -73,12 +82,13 @@ pub fn trial(cx: &Context) -> Outcome<Trial> {
             trial.score(&fit.series, regulariser.statistic, regulariser.value);
         }
     }
-    trial.curves = Some(CurveSet {
-        x: cells.centres.clone(),
-        x_label: cx.data.label(),
-        y_label: msg!("axis.derivative.0"),
-        truth: cells.truth.clone(),
-        estimates: fits.into_iter().map(|fit| TrialCurve { series: fit.series, y: fit.density }).collect(),
+    let grid = equations.grid;
+    trial.curves = (grid.count() > 1).then(|| CurveSet {
+        x: grid.centres,
+        x_label: grid.x_label,
+        y_label: grid.y_label,
+        truth: grid.truth,
+        estimates: fits.into_iter().map(|fit| TrialCurve { series: fit.series, y: fit.shown }).collect(),
     });
     Ok(trial)
 }

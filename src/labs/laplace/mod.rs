@@ -15,7 +15,7 @@ use crate::fitting::Computation;
 use crate::setting::Measure::{Estimate, Of, Overall};
 use crate::setting::Parameter::{Mu, Sigma};
 use crate::setting::Statistic::{Coverage, Distance, Loss, Mse, SquaredBias, Variance};
-use crate::setting::{Export, Lab};
+use crate::setting::{DataKind, Export, Lab};
 use crate::{data, study};
 
 pub static LAB: Lab = Lab {
@@ -23,9 +23,11 @@ pub static LAB: Lab = Lab {
     opening: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
     on_given_data: "",
     roles: data::keys::ONE_VARIABLE,
+    data_kind: |_| DataKind::Sample,
     settings: &[keys::ALL, methods::CHAIN_SETTINGS, data::keys::COMMON, study::keys::COMMON],
     presets: keys::PRESETS,
     estimators: methods::ESTIMATORS,
+    offers: |_, _| true,
     measures: &[
         Overall(Loss),
         Of(Mu, SquaredBias),

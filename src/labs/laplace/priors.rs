@@ -38,7 +38,7 @@ pub fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
     let mu = settings.get(&MU_PRIOR).ok_or_else(needs_stated_priors)?;
     let sigma = settings.get(&SIGMA_PRIOR).ok_or_else(needs_stated_priors)?;
     let rng = &mut streams.stream(Purpose::Truth);
-    Ok(Truth { law: Law::laplace(mu.law().draw(rng), sigma.law().draw(rng)), line: None })
+    Ok(Truth::of(Law::laplace(mu.law().draw(rng), sigma.law().draw(rng))))
 }
 
 impl Priors {

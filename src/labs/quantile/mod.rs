@@ -35,7 +35,7 @@ use crate::setting::Parameter::{self, Change, Predicted, Sigma, Versus};
 use crate::setting::Statistic::{
     AdjustedCoverage, Coverage, Mcse, Mse, Rejection, SandwichCoverage, Sd, SquaredBias, Variance,
 };
-use crate::setting::{Export, Lab};
+use crate::setting::{DataKind, Export, Lab};
 use crate::{data, study};
 
 const INTERCEPT: Parameter = Parameter::Coefficient(0);
@@ -46,9 +46,11 @@ pub static LAB: Lab = Lab {
     opening: "lab=quantile&data=engel&show=gibbs,classical",
     on_given_data: "",
     roles: data::keys::REGRESSION,
+    data_kind: |_| DataKind::Sample,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
     presets: keys::PRESETS,
     estimators: methods::ESTIMATORS,
+    offers: |_, _| true,
     measures: &[
         Of(SLOPE, Mse),
         Overall(Mse),

@@ -4,7 +4,7 @@ use super::keys::{
     BEND, BETA_PRIOR, BetaPrior, ERRORS, ErrorLaw, SIGMA_PRIOR, SLOPE_PRIOR, ScaleChoice, SlopePrior, TRUE_INTERCEPT,
     TRUE_SLOPE, middle_tau,
 };
-use crate::fitting::{Bend, Line, Truth};
+use crate::fitting::{Bend, Line, Pattern, Truth};
 use crate::setting::Settings;
 use crate::stats::law::Law;
 use crate::stats::random::{Purpose, Streams};
@@ -28,7 +28,7 @@ pub fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
     let fan = if let ErrorLaw::Growing { sd, growth } = errors { growth / sd } else { 0.0 };
     Ok(Truth {
         law,
-        line: Some(Line {
+        pattern: Pattern::Line(Line {
             intercept: settings.get(&TRUE_INTERCEPT),
             slope: settings.get(&TRUE_SLOPE),
             bend: settings.get(&BEND),
@@ -50,5 +50,5 @@ fn from_priors(settings: &Settings, streams: Streams) -> Option<Truth> {
         ScaleChoice::InverseGamma { shape, scale } => Law::InverseGamma { shape, scale }.draw(rng),
         ScaleChoice::ChiSquared { df } => Law::ChiSquared { df }.draw(rng),
     };
-    Some(Truth { law: ald(settings, sigma), line: Some(line) })
+    Some(Truth { law: ald(settings, sigma), pattern: Pattern::Line(line) })
 }

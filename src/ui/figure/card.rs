@@ -97,10 +97,11 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
                 dialogs.open(Dialog::Figure { id: id.get_value(), drawn });
             }
         });
+    let stands = move |size: Size| role == Role::Large && view.has(|figure| figure.size == size);
     let tools = group("tools", [when(move || role != Role::Small && is_editable(), edit), options]);
     view! {
         <figure class="card" class:small=role == Role::Small data-figure=id.get_value()
-            class:beside=move || role == Role::Large && view.has(|figure| figure.size == Size::Beside)
+            class:beside=move || stands(Size::Beside) class:before=move || stands(Size::Before)
             class:stale=move || id.with_value(|id| results.is_figure_stale(id))
             class:provisional=move || id.with_value(|id| results.placed(id, |placed| placed.is_provisional).unwrap_or_default())
             class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>

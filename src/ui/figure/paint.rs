@@ -86,7 +86,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
     let gestures = pointer::Gestures::new(view);
     view! {
         <div class="plot" node_ref=frame tabindex="0" role="group" aria-label=move || say(&msg!("ui.plot", title.get()))
-            class:editing=move || view.is_editing.get() style:cursor=move || gestures.pointer_shape.get()
+            class:editing=move || view.is_editing.get() || view.has(|figure| figure.sketch.is_some()) style:cursor=move || gestures.pointer_shape.get()
             on:pointerdown=move |event| _ = gestures.press(&event)
             on:pointermove=move |event| _ = gestures.travel(&event)
             on:pointerup=move |_| gestures.release()

@@ -1,7 +1,7 @@
 //! What the pointer and the keyboard do on a figure: read it, drag its axes, move its setting, or edit its points.
 
 use estimator_lab::data::keys::EDITS;
-use estimator_lab::figure::{Knob, Plot, Point, Scale};
+use estimator_lab::figure::{Knob, Plot, Point, Scale, Sketch};
 use estimator_lab::fitting::Probe;
 use estimator_lab::scene::Scene;
 use estimator_lab::setting::{Kind, Setting, Value};
@@ -30,6 +30,8 @@ enum Grip {
     /// A range, and the share of the x axis at which it was begun.
     Range(&'static Setting, f64),
     Knob(Knob),
+    /// A drawing so far, and where the pointer last was, in the data's units.
+    Sketch(Sketch, Point),
     /// A row of the data, and the edits that came before.
     Point {
         row: usize,
@@ -95,6 +97,13 @@ impl Gestures {
         }
     }
 
+    fn draw(self, mut sketch: Sketch, from: Option<Point>, plot: &Plot, shares: Point) -> Grip {
+        let to = Point::new(plot.x.value(shares.x), plot.y.value(shares.y.clamp(0.0, 1.0)));
+        sketch.stroke(from.unwrap_or(to), to);
+        self.view.scene.slide(sketch.changes());
+        Grip::Sketch(sketch, to)
+    }
+
     pub fn press(self, event: &PointerEvent) -> Option<()> {
         let plot = self.view.plot.get().filter(|_| event.button() == 0)?;
         let at = locate(&plot, event)?;
@@ -105,6 +114,8 @@ impl Gestures {
             Grip::Axis { name: figure.y.name.clone(), is_x: false, from: plot.y, at: at.y }
         } else if self.view.is_editing.get() {
             Grip::Point { row: editor::take_or_add(self.view, &plot, at), earlier: self.view.scene.value(&EDITS) }
+        } else if let Some(sketch) = figure.sketch.clone() {
+            self.draw(sketch, None, &plot, at)
         } else if let Some(knob) = knobs::near(&figure, &plot, at) {
             Grip::Knob(knob.clone())
         } else if let Some(setting) = self.handle().filter(|setting| setting.kind == Kind::Range) {
@@ -146,6 +157,7 @@ impl Gestures {
                 let setting = self.view.scene.lab.get().setting(&knob.setting.key)?;
                 self.view.scene.slide([setting.dragged(&knob, plot.x.round_value(to.x), plot.y.value(to.y))?]);
             }
+            Some(Grip::Sketch(sketch, from)) => self.grip.set_value(Some(self.draw(sketch, Some(from), &plot, to))),
             Some(Grip::Point { row, earlier }) => editor::drag(self.view, row, &earlier, &plot, to),
             None => self.hover(to),
         }

@@ -1,6 +1,14 @@
-//! Density estimation as the inverse problem Kw = F, where K is the lower triangle of ones (Wu and Liu).
+//! Linear inverse problems Kx = b. In Wu and Liu's, K is the lower triangle of ones and b a distribution function; its
+//! SVD has a closed form. Any other K is decomposed.
 
+pub mod bregman;
 pub mod cells;
+pub mod decomposition;
+pub mod dense;
+pub mod expansion;
+pub mod noise;
+pub mod operator;
+pub mod path;
 mod rules;
 pub mod svd;
 pub mod system;

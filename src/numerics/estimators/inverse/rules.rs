@@ -1,14 +1,15 @@
-//! Rules for the cut k and for Tikhonov's λ.
+//! The estimated errors that the default k and λ of a distribution function rest on.
 
-use super::system::{System, damping};
-use crate::stats::numeric::{argmin, cumulative, logspace};
+use super::expansion::Filter;
+use super::noise::sampling_variance;
+use super::system::System;
+use crate::stats::numeric::argmin;
 use crate::stats::vector::dot;
 
-impl System<'_> {
+impl System {
     /// The variance of vector'w from sampling, for the plain solution w.
     fn sampling_variance(&self, vector: &[f64]) -> f64 {
-        let squares: Vec<f64> = vector.iter().map(|v| v * v).collect();
-        (dot(&squares, &self.data.shares) - dot(vector, &self.data.shares).powi(2)) / (self.data.n - 1.0)
+        sampling_variance(vector, &self.data.shares, self.data.n)
     }
 
     /// The variance of cᵢ, from sampling and from the added noise.
@@ -44,8 +45,8 @@ impl System<'_> {
         risks
     }
 
-    /// The λ of least estimated error, taking the first `k` coefficients to hold all the signal.
-    pub fn least_error_lambda(&self, k: usize) -> f64 {
+    /// The squared error of each filter, taking the first `k` coefficients to hold all the signal.
+    pub fn filter_risks(&self, k: usize, filters: &[Filter]) -> Vec<f64> {
         let values = &self.svd.singular_values;
         let height = self.heights()[k - 1];
         // A vector that oscillates fast has mean square 1/M under any density.
@@ -54,46 +55,10 @@ impl System<'_> {
         let variances: Vec<f64> =
             (0..values.len()).map(|i| if i < k { self.variance(i) } else { fast_variance(i) }).collect();
         let signal = |i: usize| ((self.coefficients[i] - height * self.baseline[i]).powi(2) - variances[i]).max(0.0);
-        let error = |&lambda: &f64| {
-            let bias: f64 = (0..k).map(|i| (1.0 - damping(values[i], lambda)).powi(2) * signal(i)).sum();
-            let kept = values.iter().zip(&variances).map(|(&s, variance)| damping(s, lambda).powi(2) * variance);
-            bias + kept.sum::<f64>()
+        let error = |filter: &Filter| {
+            let bias: f64 = (0..k).map(|i| (1.0 - filter.factor(i, values[i])).powi(2) * signal(i)).sum();
+            bias + (0..values.len()).map(|i| filter.factor(i, values[i]).powi(2) * variances[i]).sum::<f64>()
         };
-        let candidates = logspace(values[values.len() - 1] / 2.0, values[0], 60);
-        candidates[argmin(&candidates.iter().map(error).collect::<Vec<f64>>()).unwrap_or(0)]
-    }
-
-    /// Among the first half: towards k = M the score is a ratio of two vanishing numbers.
-    pub fn cross_validated_k(&self) -> usize {
-        let residuals = self.squared_residuals();
-        let scores: Vec<f64> =
-            (1..=residuals.len() / 2).map(|k| residuals[k - 1] / ((residuals.len() - k) as f64).powi(2)).collect();
-        argmin(&scores).unwrap_or(0) + 1
-    }
-
-    /// The first k whose residual is no larger than the expected error in F.
-    pub fn discrepancy_k(&self) -> usize {
-        let expected: f64 = cumulative(&self.data.shares)
-            .iter()
-            .map(|f| (f * (1.0 - f)).max(0.0) / self.data.n + self.data.noise)
-            .sum();
-        self.squared_residuals().iter().position(|&residual| residual <= expected).unwrap_or(0) + 1
-    }
-
-    /// The point of the log–log L-curve farthest below the chord, if it bends that way anywhere. The last tenth is
-    /// left out: with a square K the residual plunges to 0 there, whatever the data.
-    pub fn corner_k(&self) -> Option<usize> {
-        let residuals = self.squared_residuals();
-        let norms = self.squared_norms();
-        let last = residuals.len() * 9 / 10 - 1;
-        let heights = |from: usize| {
-            let across = |i: usize| residuals[i].ln() - residuals[from].ln();
-            let up = |i: usize| norms[i].ln() - norms[from].ln();
-            (from..=last).map(|i| across(i) * up(last) - up(i) * across(last)).collect::<Vec<_>>()
-        };
-        let corner = |from: usize| argmin(&heights(from)).map(|i| from + i).filter(|&i| from < i && i < last);
-        // While the first vectors bring in the signal, the curve bulges the other way, and can hide a later corner.
-        let shoulder = || argmin(&heights(0).iter().map(|height| -height).collect::<Vec<_>>());
-        corner(0).or_else(|| corner(shoulder()?)).map(|i| i + 1)
+        filters.iter().map(error).collect()
     }
 }

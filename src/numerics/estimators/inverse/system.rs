@@ -3,8 +3,13 @@
 //! The leading singular vectors all vanish at the upper end, so a density that does not would ring. With a
 //! *baseline*, a constant is fitted beside them and left undamped, which frees that end.
 
+use std::rc::Rc;
+
+use super::bregman::Step;
+use super::expansion::{Expansion, Filter, Misfit};
+use super::noise::Noise;
 use super::svd::Svd;
-use crate::stats::numeric::{cumulative, differences};
+use crate::stats::numeric::{cumulative, differences, gaps};
 
 /// The data behind F.
 pub struct Observed {
@@ -16,8 +21,8 @@ pub struct Observed {
     pub standard_noise: Vec<f64>,
 }
 
-pub struct System<'a> {
-    pub svd: &'a Svd,
+pub struct System {
+    pub svd: Rc<Svd>,
     pub data: Observed,
     /// F, noise included.
     pub distribution: Vec<f64>,
@@ -31,10 +36,14 @@ impl Observed {
     pub fn added_noise(&self) -> Vec<f64> {
         self.standard_noise.iter().map(|z| self.noise.sqrt() * z).collect()
     }
+
+    pub fn noise(&self) -> Noise {
+        Noise::Distribution { shares: self.shares.clone(), n: self.n, added: self.noise }
+    }
 }
 
-impl<'a> System<'a> {
-    pub fn new(svd: &'a Svd, data: Observed, has_baseline: bool) -> Self {
+impl System {
+    pub fn new(svd: Rc<Svd>, data: Observed, has_baseline: bool) -> Self {
         let distribution: Vec<f64> =
             cumulative(&data.shares).iter().zip(data.added_noise()).map(|(clean, noise)| clean + noise).collect();
         let coefficients = svd.rotate(&differences(&distribution));
@@ -46,26 +55,19 @@ impl<'a> System<'a> {
         differences(&self.distribution)
     }
 
-    pub fn truncated(&self, k: usize) -> Vec<f64> {
-        self.filtered(|i| f64::from(i < k))
-    }
-
-    pub fn tikhonov(&self, lambda: f64) -> Vec<f64> {
-        self.filtered(|i| damping(self.svd.singular_values[i], lambda))
-    }
-
-    /// Keeps the share `factor(i)` of each coefficient. The baseline takes up what it can of the rest.
-    fn filtered(&self, factor: impl Fn(usize) -> f64) -> Vec<f64> {
+    /// Keeps a share of each of these coefficients. The baseline takes up what it can of the rest.
+    fn filtered(&self, coefficients: &[f64], filter: Filter) -> Vec<f64> {
+        let factors: Vec<f64> =
+            self.svd.singular_values.iter().enumerate().map(|(i, &value)| filter.factor(i, value)).collect();
         let indices = || 0..self.svd.cells();
-        let overlap: f64 = indices().map(|i| (1.0 - factor(i)) * self.baseline[i] * self.coefficients[i]).sum();
-        let size: f64 = indices().map(|i| (1.0 - factor(i)) * self.baseline[i].powi(2)).sum();
+        let overlap: f64 = indices().map(|i| (1.0 - factors[i]) * self.baseline[i] * coefficients[i]).sum();
+        let size: f64 = indices().map(|i| (1.0 - factors[i]) * self.baseline[i].powi(2)).sum();
         let height = height_of(overlap, size);
-        let kept = |i: usize| factor(i) * self.coefficients[i] + (1.0 - factor(i)) * height * self.baseline[i];
-        self.svd.rotate(&indices().map(kept).collect::<Vec<_>>())
+        indices().map(|i| factors[i] * coefficients[i] + (1.0 - factors[i]) * height * self.baseline[i]).collect()
     }
 
     /// The solutions after 1, 2, … steps of K⁺ linearised Bregman iteration.
-    pub fn bregman(&self, alpha: f64, mu: f64) -> impl Iterator<Item = Vec<f64>> + use<> {
+    pub fn bregman(&self, alpha: f64, mu: f64) -> impl Iterator<Item = Step> + use<> {
         // Keeps K⁺g in place of g: K⁺(g + F − Kw) = K⁺g + K⁺F − w.
         let plain = self.plain();
         let mut sums = vec![0.0; plain.len()];
@@ -75,7 +77,11 @@ impl<'a> System<'a> {
                 *sum += target - *w;
                 *w = alpha * f64::signum(*sum) * (sum.abs() - mu).max(0.0);
             }
-            solution.clone()
+            let misses: Vec<f64> = plain.iter().zip(&solution).map(|(target, w)| target - w).collect();
+            Step {
+                solution: solution.clone(),
+                residual: cumulative(&misses).iter().map(|miss| miss * miss).sum::<f64>().sqrt(),
+            }
         })
     }
 
@@ -95,7 +101,7 @@ impl<'a> System<'a> {
     }
 
     /// Σ weightᵢ·(the truncated solution's coefficient − targetᵢ)², for k = 1…M.
-    fn squared_distances(&self, target: &[f64], weight: impl Fn(usize) -> f64) -> Vec<f64> {
+    fn distances_by_cut(&self, target: &[f64], weight: impl Fn(usize) -> f64) -> Vec<f64> {
         let kept: Vec<f64> =
             (0..target.len()).map(|i| weight(i) * (self.coefficients[i] - target[i]).powi(2)).collect();
         let kept = cumulative(&kept);
@@ -107,28 +113,77 @@ impl<'a> System<'a> {
         self.heights().into_iter().enumerate().map(distance).map(|distance| distance.max(0.0)).collect()
     }
 
-    /// ‖F − Kw‖² of the truncated solution, for k = 1…M.
-    pub fn squared_residuals(&self) -> Vec<f64> {
-        self.squared_distances(&self.coefficients, |i| self.svd.singular_values[i].powi(2))
+    /// The same for any filters.
+    fn distances(&self, target: &[f64], weight: impl Fn(usize) -> f64, filters: &[Filter]) -> Vec<f64> {
+        let by_cut = self.distances_by_cut(target, &weight);
+        let distance = |&filter: &Filter| match filter {
+            Filter::Cut(k) => by_cut[k - 1],
+            Filter::Damping(_) => {
+                let kept = self.filtered(&self.coefficients, filter);
+                (0..target.len()).map(|i| weight(i) * (kept[i] - target[i]).powi(2)).sum()
+            }
+        };
+        filters.iter().map(distance).collect()
+    }
+}
+
+impl Expansion for System {
+    fn singular_values(&self) -> &[f64] {
+        &self.svd.singular_values
     }
 
-    /// ‖w‖² of the truncated solution, for k = 1…M.
-    pub fn squared_norms(&self) -> Vec<f64> {
-        self.squared_distances(&vec![0.0; self.svd.cells()], |_| 1.0)
+    fn rank(&self) -> usize {
+        self.svd.cells()
     }
 
-    /// ‖w − truth‖² of the truncated solution, for k = 1…M.
-    pub fn squared_errors(&self, truth: &[f64]) -> Vec<f64> {
-        self.squared_distances(&self.svd.rotate(truth), |_| 1.0)
+    fn unpenalised(&self) -> usize {
+        0
+    }
+
+    fn data(&self) -> &[f64] {
+        &self.distribution
+    }
+
+    fn data_part(&self, index: usize) -> f64 {
+        self.coefficients[index] * self.svd.singular_values[index]
+    }
+
+    fn vector(&self, index: usize) -> Vec<f64> {
+        self.svd.right_vector(index)
+    }
+
+    fn solve(&self, filter: Filter) -> Vec<f64> {
+        self.svd.rotate(&self.filtered(&self.coefficients, filter))
+    }
+
+    fn image(&self, solution: &[f64]) -> Vec<f64> {
+        cumulative(solution)
+    }
+
+    fn misfits(&self, filters: &[Filter]) -> Vec<Misfit> {
+        let residuals = self.distances(&self.coefficients, |i| self.svd.singular_values[i].powi(2), filters);
+        let sizes = self.distances(&vec![0.0; self.svd.cells()], |_| 1.0, filters);
+        residuals.into_iter().zip(sizes).map(|(residual, size)| Misfit { residual, size }).collect()
+    }
+
+    fn squared_errors(&self, truth: &[f64], filters: &[Filter]) -> Vec<f64> {
+        self.distances(&self.svd.rotate(truth), |_| 1.0, filters)
+    }
+
+    /// As V is symmetric, a cell's own coefficients are the vector with its index.
+    fn resolution(&self, filter: Filter, cell: usize) -> Vec<f64> {
+        self.svd.rotate(&self.filtered(&self.svd.right_vector(cell), filter))
+    }
+
+    fn spread(&self, filter: Filter, cells: &[usize]) -> Vec<f64> {
+        let noise = self.data.noise();
+        // The weights on F are those on the shares, differenced. Their sign does not matter.
+        let weights = |cell: usize| gaps(&[self.resolution(filter, cell), vec![0.0]].concat());
+        cells.iter().map(|&cell| noise.variance(&weights(cell)).sqrt()).collect()
     }
 }
 
 /// Nothing is left for a baseline where every coefficient is kept.
 fn height_of(overlap: f64, size: f64) -> f64 {
     if size > 0.0 { overlap / size } else { 0.0 }
-}
-
-/// Tikhonov's filter factor.
-pub(super) fn damping(singular_value: f64, lambda: f64) -> f64 {
-    1.0 / (1.0 + (lambda / singular_value).powi(2))
 }

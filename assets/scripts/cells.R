@@ -7,16 +7,8 @@ position <- position[is_inside]
 from <- pmax(position - step / width / 2, 0)
 to <- pmin(position + step / width / 2, M)
 up_to <- function(j) if (step > 0) punif(j, from, to) else position <= j + 1e-9
-observed <- sapply(seq_len(M), function(j) sum(weight[is_inside] * up_to(j))) / sum(weight) + noise
-parts <- svd(lower.tri(diag(M), diag = TRUE) * 1)
-filtered <- function(keep) {
-  coefficients <- crossprod(parts$u, observed) / parts$d
-  constant <- colSums(parts$v)
-  left <- (1 - keep) * constant
-  height <- if (baseline && any(keep < 1)) sum(left * coefficients) / sum(left * constant) else 0
-  drop(parts$v %*% (keep * coefficients + height * left))
-}
-as_density <- function(w) {
+b <- sapply(seq_len(M), function(j) sum(weight[is_inside] * up_to(j))) / sum(weight)
+shown <- function(w) {
   if (project) {
     w <- w / weighted.mean(x >= lower & x <= upper, weight)
     w <- pmax(w - max((cumsum(sort(w, decreasing = TRUE)) - 1) / seq_len(M)), 0)

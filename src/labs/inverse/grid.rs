@@ -1,0 +1,62 @@
+//! The places that the unknown has a value for, and its true values there.
+
+use crate::stats::interval::Interval;
+use crate::stats::numeric::midpoints;
+use crate::text::Message;
+
+#[derive(Clone)]
+pub struct Grid {
+    pub interval: Interval,
+    pub width: f64,
+    pub centres: Vec<f64>,
+    /// As it is drawn: for a law, its density.
+    pub truth: Option<Vec<f64>>,
+    /// A solution divided by this is as it is drawn.
+    pub unit: f64,
+    pub x_label: Message,
+    pub y_label: Message,
+}
+
+/// From the truth.
+#[derive(Clone, Copy)]
+pub struct Distances {
+    pub l1: f64,
+    pub l2: f64,
+    pub greatest: f64,
+}
+
+impl Grid {
+    pub fn new(interval: Interval, cells: usize, x_label: Message, y_label: Message) -> Self {
+        let centres = midpoints(interval.low, interval.high, cells);
+        Self { interval, width: interval.width() / cells as f64, centres, truth: None, unit: 1.0, x_label, y_label }
+    }
+
+    pub fn count(&self) -> usize {
+        self.centres.len()
+    }
+
+    /// The one that holds x, or the nearest.
+    pub fn cell_at(&self, x: f64) -> usize {
+        (((x - self.interval.low) / self.width) as usize).min(self.count() - 1)
+    }
+
+    pub fn drawn(&self, solution: &[f64]) -> Vec<f64> {
+        solution.iter().map(|value| value / self.unit).collect()
+    }
+
+    /// The l₂ size, as it is drawn, of a solution with this sum of squares.
+    pub fn l2(&self, squares: f64) -> f64 {
+        (self.width * squares).sqrt() / self.unit
+    }
+
+    /// NaN where the truth is unknown.
+    pub fn distances(&self, drawn: &[f64]) -> Distances {
+        let Some(truth) = &self.truth else { return Distances { l1: f64::NAN, l2: f64::NAN, greatest: f64::NAN } };
+        let gaps = || drawn.iter().zip(truth).map(|(estimate, truth)| (estimate - truth).abs());
+        Distances {
+            l1: self.width * gaps().sum::<f64>(),
+            l2: (self.width * gaps().map(|gap| gap * gap).sum::<f64>()).sqrt(),
+            greatest: gaps().fold(0.0, f64::max),
+        }
+    }
+}

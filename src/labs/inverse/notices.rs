@@ -1,0 +1,65 @@
+//! What the inverse lab has to say of its data and its fits.
+
+use super::cells::Cells;
+use super::equations::{Equations, Solver};
+use super::keys::{BASELINE, LOWER, MEASUREMENT, NOISE_SD, UPPER, is_density};
+use super::methods::MOST_STEPS;
+use super::summary::Fit;
+use crate::estimators::inverse::cells::is_high_at_upper_end;
+use crate::fitting::{Context, ties};
+use crate::report::{Report, SeriesId};
+use crate::stats::ties::has_few_levels;
+use crate::{msg, note};
+
+pub fn warn_of_data(cx: &Context, report: &mut Report) {
+    if is_density(&cx.settings) {
+        ties::warn(cx, report);
+    }
+    let error = cx.get(&MEASUREMENT).sd();
+    if cx.settings.has_effect(&MEASUREMENT) && error >= cx.data.sd && cx.data.truth.is_none() {
+        report.notice(note!("large-error", error, cx.data.sd));
+    }
+}
+
+pub fn warn_of_fits(equations: &Equations, fits: &[Fit], report: &mut Report) {
+    let cx = equations.cx;
+    if let Some(cells) = &equations.cells {
+        warn_of_interval(cx, cells, fits, report);
+    }
+    match &equations.solver {
+        Solver::Paper { system, has_baseline: false, .. }
+            if is_high_at_upper_end(&system.data.shares, system.data.n) =>
+        {
+            report.notice(note!("upper-end").offer(msg!("fix.baseline"), [BASELINE.reset()]));
+        }
+        Solver::Dense(dense)
+            if cx.settings.has_effect(&NOISE_SD) && cx.get(&NOISE_SD).or(dense.estimated_noise_sd()).is_none() =>
+        {
+            report.notice(note!("unknown-noise"));
+        }
+        _ => {}
+    }
+    if fits.iter().any(|fit| fit.solution.course.len() == MOST_STEPS) {
+        report.notice(note!("not-converged.bregman", MOST_STEPS));
+    }
+}
+
+fn warn_of_interval(cx: &Context, Cells { data, grid, .. }: &Cells, fits: &[Fit], report: &mut Report) {
+    let sample = data.sample();
+    let outside = sample.observations_outside(grid.interval);
+    report.record(&SeriesId::named("data"), "outside", outside as f64);
+    if outside > 0
+        && (cx.data.truth.is_none() || cx.data.is_edited || outside as f64 > 0.02 * cx.data.observations() as f64)
+    {
+        let all = cx.all_rows().sample().range().padded(0.1);
+        let notice = note!("outside-interval", outside, grid.interval.low, grid.interval.high);
+        report.notice(notice.offer(msg!("fix.cover-all"), [LOWER.to(Some(all.low)), UPPER.to(Some(all.high))]));
+    }
+    let negative_cells = grid.centres.partition_point(|&centre| centre < 0.0);
+    let below_zero = |fit: &Fit| grid.width * fit.shown[..negative_cells].iter().sum::<f64>();
+    let share = fits.iter().filter(|fit| fit.solution.filter.is_some()).map(below_zero).fold(0.0, f64::max);
+    if sample.min() >= 0.0 && !has_few_levels(sample) && share > 0.01 {
+        report
+            .notice(note!("below-zero", (100.0 * share).round()).offer(msg!("fix.lower-zero"), [LOWER.to(Some(0.0))]));
+    }
+}

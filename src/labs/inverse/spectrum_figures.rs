@@ -1,0 +1,120 @@
+//! The inverse lab's figures of the singular values, their vectors, and the filters on them.
+
+use super::equations::{Equations, Solver};
+use super::keys::{CUT, Rule, is_paper};
+use super::methods::TSVD;
+use super::summary::Fit;
+use crate::estimators::inverse::expansion::Filter;
+use crate::figure::{Figure, Mark, Pen, Shape, Size};
+use crate::msg;
+use crate::stats::interval::Interval;
+use crate::stats::numeric::{linspace, logspace, thin};
+use crate::text::Message;
+
+const KEPT: Pen = TSVD.pen.width(2.0);
+
+/// From 1. Where they are too many to draw, evenly spread on a logarithmic axis.
+pub fn shown_indices(count: usize) -> Vec<f64> {
+    let mut indices: Vec<f64> =
+        if count > 200 { logspace(1.0, count as f64, 260) } else { linspace(1.0, count as f64, count) };
+    indices = indices.into_iter().map(f64::round).collect();
+    indices.dedup();
+    indices
+}
+
+fn at_indices(indices: &[f64], value: impl Fn(usize) -> f64) -> Vec<f64> {
+    indices.iter().map(|&index| value(index as usize - 1)).collect()
+}
+
+/// A figure on which the cut can be dragged. The paper's spectrum falls as a power, and so gets log–log axes.
+fn by_index(blank: Figure, equations: &Equations, y_label: Message) -> Figure {
+    blank
+        .labelled(msg!("axis.index"), y_label)
+        .counted()
+        .logarithmic(is_paper(&equations.cx.settings), true)
+        .dragging(CUT.key)
+}
+
+fn with_cut(mut figure: Figure, cut: Filter) -> Figure {
+    figure.add(Mark::vertical(cut.tuning(), KEPT).named(msg!("series.cut", cut.tuning())));
+    figure
+}
+
+/// A logarithmic axis has no place for a singular value of exactly 0, so that stands at the foot of the rounding error.
+pub fn drawn_value(equations: &Equations, index: usize) -> f64 {
+    let values = equations.expansion().singular_values();
+    values[index].max(values[0] * f64::EPSILON / 100.0)
+}
+
+pub fn spectrum(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
+    let count = equations.expansion().singular_values().len();
+    let mut figure = by_index(blank, equations, msg!("axis.singular-value")).sized(Size::Beside).with_probe();
+    let indices = shown_indices(count);
+    let (kept, dropped) = indices.split_at(indices.partition_point(|&index| index <= cut.tuning()));
+    let dots = |indices: &[f64], pen| Mark::points(indices, &at_indices(indices, |i| drawn_value(equations, i)), pen);
+    figure.add(dots(kept, KEPT.width(3.5)).named(msg!("series.kept")));
+    figure.add(dots(dropped, Pen::DATA.width(2.0)).named_quietly(msg!("series.dropped")));
+    figure.fit();
+    figure.add(Mark::new(Shape::Span(Interval::new(cut.tuning(), figure.x.range.high)), Pen::DATA.opacity(0.08)));
+    if let Solver::Dense(dense) = &equations.solver
+        && dense.parts.rank() < count
+    {
+        let lost = [Interval::new(figure.y.range.low, dense.parts.floor); 2];
+        let [from, to] = figure.x.range.padded(-1e-9).ends();
+        figure.add(Mark::band(&[from, to], &lost, Pen::STRONG).named(msg!("series.rounding")));
+    }
+    for (rule, series) in [Rule::CrossValidation, Rule::Discrepancy, Rule::Corner].into_iter().zip(2..) {
+        if let Some(cut) = equations.cut.by(rule) {
+            figure.add(Mark::vertical(cut.tuning(), Pen::series(series).width(1.5)).named(rule.name()));
+        }
+    }
+    with_cut(figure, cut)
+}
+
+pub fn picard(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
+    let expansion = equations.expansion();
+    let values = expansion.singular_values();
+    // A part that is 0 by symmetry would stretch the axis.
+    let least = 1e-8
+        * (0..expansion.rank()).map(|i| expansion.data_part(i).abs()).fold(0.0, f64::max)
+        * values[expansion.rank() - 1]
+        / values[0];
+    let data_part = |i: usize| expansion.data_part(i).abs().max(least);
+    let indices = shown_indices(expansion.rank());
+    let along = |value: &dyn Fn(usize) -> f64| at_indices(&indices, value);
+    let mut figure = by_index(blank, equations, msg!("axis.size")).with_probe();
+    figure.add(Mark::line(&indices, &along(&|i| values[i]), Pen::STRONG).named(msg!("series.singular-values")));
+    figure.add(Mark::line(&indices, &along(&data_part), Pen::series(0).width(1.3)).named(msg!("series.data-part")));
+    figure.add(
+        Mark::points(&indices, &along(&|i| data_part(i) / values[i]), Pen::series(2).width(2.2))
+            .named(msg!("series.coefficients")),
+    );
+    with_cut(figure, cut).fitted()
+}
+
+pub fn vectors(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
+    let grid = &equations.grid;
+    let count = equations.expansion().singular_values().len();
+    let mut figure = blank.labelled(grid.x_label.clone(), msg!("axis.vector")).over(grid.interval);
+    for (index, pen) in [(1, Pen::DATA.width(1.3)), (count.min(2), Pen::GUIDE), (cut.tuning() as usize, KEPT)] {
+        let x = thin(&grid.centres, 12 * index.max(8));
+        let y = thin(&equations.expansion().vector(index - 1), 12 * index.max(8));
+        figure.add(Mark::line(&x, &y, pen).named(msg!("series.vector", index)));
+    }
+    figure.fitted()
+}
+
+/// The share of each vector that each solution keeps. Those that a penalty does not see come first.
+pub fn filters(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
+    let mut figure = by_index(blank, equations, msg!("axis.filter-factor")).logarithmic(true, false);
+    figure.y.range = Interval::new(-0.05, 1.05);
+    for fit in fits {
+        let Some((filter, tuner)) = fit.filtering(equations) else { continue };
+        let values = tuner.expansion.singular_values();
+        let free = tuner.expansion.unpenalised();
+        let indices = shown_indices((free + values.len()).min(equations.expansion().singular_values().len()));
+        let factors = at_indices(&indices, |i| i.checked_sub(free).map_or(1.0, |i| filter.factor(i, values[i])));
+        figure.add(Mark::line(&indices, &factors, fit.pen.width(2.2)).named(fit.series.name()));
+    }
+    figure.fitted()
+}

@@ -1,0 +1,91 @@
+//! One way to regularise, by a cut or by damping, and where each rule would set it.
+
+use std::rc::Rc;
+
+use super::grid::Grid;
+use super::keys::{CUT, LAMBDA, Rule, is_paper};
+use crate::estimators::inverse::expansion::{Expansion, Filter};
+use crate::estimators::inverse::path::Path;
+use crate::note;
+use crate::setting::{Key, Settings, Statistic, Tuned};
+use crate::stats::numeric::argmin;
+use crate::text::Outcome;
+
+pub struct Tuner {
+    pub expansion: Rc<dyn Expansion>,
+    pub path: Path,
+    /// The default rule's criterion, for the first filters of the path.
+    pub risks: Vec<f64>,
+    pub default: Filter,
+    /// The l₂ error of each filter's unprojected solution, where the truth is known.
+    pub errors: Option<Vec<f64>>,
+    pub cross_validation_scores: Vec<f64>,
+    /// The squared residual that the noise can explain.
+    pub noise: f64,
+}
+
+/// What tuners of one scene have in common.
+#[derive(Clone, Copy)]
+pub struct Backing<'a> {
+    pub settings: &'a Settings,
+    pub grid: &'a Grid,
+    pub noise: f64,
+}
+
+impl Tuner {
+    /// The default is the filter of least risk.
+    pub fn new(backing: Backing, expansion: Rc<dyn Expansion>, filters: Vec<Filter>, risks: Vec<f64>) -> Self {
+        let Backing { settings, grid, noise } = backing;
+        let errors = grid.truth.as_ref().map(|truth| {
+            let truth: Vec<f64> = truth.iter().map(|value| value * grid.unit).collect();
+            expansion.squared_errors(&truth, &filters).into_iter().map(|squares| grid.l2(squares)).collect()
+        });
+        let default = filters[argmin(&risks).unwrap_or(0)];
+        let path = Path::new(expansion.as_ref(), filters);
+        // The errors of a distribution function are far from white, and mislead GCV sooner.
+        let cross_validation_scores = path.cross_validation_scores(if is_paper(settings) { 0.5 } else { 0.1 });
+        Self { expansion, path, risks, default, errors, cross_validation_scores, noise }
+    }
+
+    pub fn defaulting_to(self, default: Filter) -> Self {
+        Self { default, ..self }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        matches!(self.default, Filter::Cut(_))
+    }
+
+    pub fn key(&self) -> &'static Key<Tuned<Rule>> {
+        if self.is_cut() { &CUT } else { &LAMBDA }
+    }
+
+    pub fn statistic(&self) -> Statistic {
+        if self.is_cut() { Statistic::K } else { Statistic::Lambda }
+    }
+
+    /// `None` for the best one where the truth is unknown, and for an L-curve without a corner.
+    pub fn by(&self, rule: Rule) -> Option<Filter> {
+        let least = |scores: &[f64]| self.path.filters[argmin(scores).unwrap_or(0)];
+        match rule {
+            Rule::Automatic => Some(self.default),
+            Rule::CrossValidation => Some(least(&self.cross_validation_scores)),
+            Rule::Discrepancy => Some(self.path.discrepant(self.noise)),
+            Rule::Corner => self.path.corner(),
+            Rule::Best => self.errors.as_deref().map(least),
+        }
+    }
+
+    /// A k past the last singular value keeps them all, so that dragging the cells down is no error.
+    pub fn chosen(&self, settings: &Settings) -> Outcome<Filter> {
+        match settings.get(self.key()) {
+            Tuned::Given(k) if self.is_cut() => {
+                Ok(Filter::Cut((k as usize).min(self.expansion.singular_values().len())))
+            }
+            Tuned::Given(lambda) => Ok(Filter::Damping(lambda)),
+            Tuned::By(rule) => self.by(rule).ok_or_else(|| match rule {
+                Rule::Best => note!("bad-setting.needs-truth").resetting(self.key()),
+                _ => note!("bad-setting.no-corner").resetting(self.key()),
+            }),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Solutions as sums of singular vectors, of each of which a filter keeps a share.
+
+use crate::stats::numeric::logspace;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Filter {
+    /// Keeps the first k.
+    Cut(usize),
+    /// Tikhonov's, with this λ.
+    Damping(f64),
+}
+
+/// Both squared. The size is the one that Tikhonov's method penalises.
+#[derive(Clone, Copy, Debug)]
+pub struct Misfit {
+    pub residual: f64,
+    pub size: f64,
+}
+
+impl Filter {
+    /// Of the vector with this index from 0. A singular value of 0 cannot be divided by, so nothing of it is kept.
+    pub fn factor(self, index: usize, singular_value: f64) -> f64 {
+        match self {
+            _ if singular_value == 0.0 => 0.0,
+            Self::Cut(k) => f64::from(index < k),
+            Self::Damping(lambda) => 1.0 / (1.0 + (lambda / singular_value).powi(2)),
+        }
+    }
+
+    /// Its k or its λ.
+    pub fn tuning(self) -> f64 {
+        match self {
+            Self::Cut(k) => k as f64,
+            Self::Damping(lambda) => lambda,
+        }
+    }
+}
+
+/// One K and one b.
+pub trait Expansion {
+    /// Descending.
+    fn singular_values(&self) -> &[f64];
+
+    /// How many of them stand clear of rounding error.
+    fn rank(&self) -> usize;
+
+    /// How many unknowns no filter touches.
+    fn unpenalised(&self) -> usize;
+
+    /// b.
+    fn data(&self) -> &[f64];
+
+    /// uᵢ'b.
+    fn data_part(&self, index: usize) -> f64;
+
+    fn vector(&self, index: usize) -> Vec<f64>;
+
+    fn solve(&self, filter: Filter) -> Vec<f64>;
+
+    /// Kx.
+    fn image(&self, solution: &[f64]) -> Vec<f64>;
+
+    fn misfits(&self, filters: &[Filter]) -> Vec<Misfit>;
+
+    /// ‖x − `truth`‖² for each filter's solution x.
+    fn squared_errors(&self, truth: &[f64], filters: &[Filter]) -> Vec<f64>;
+
+    /// The weights with which the solution in one cell averages the truth.
+    fn resolution(&self, filter: Filter, cell: usize) -> Vec<f64>;
+
+    /// The SD that the noise gives the solution in these cells.
+    fn spread(&self, filter: Filter, cells: &[usize]) -> Vec<f64>;
+
+    /// Every cut that keeps no rounding error.
+    fn cuts(&self) -> Vec<Filter> {
+        (1..=self.rank().max(1)).map(Filter::Cut).collect()
+    }
+
+    /// From a λ that damps everything to one that damps nothing.
+    fn dampings(&self) -> Vec<Filter> {
+        let values = &self.singular_values()[..self.rank()];
+        let greatest = values.first().copied().unwrap_or(1.0);
+        let least = values.last().map_or(0.5, |least| (least / 2.0).max(1e-9 * greatest));
+        logspace(least, greatest, 60).into_iter().rev().map(Filter::Damping).collect()
+    }
+}

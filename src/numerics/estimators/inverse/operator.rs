@@ -1,0 +1,69 @@
+//! The built-in matrices, on the midpoints of equal cells of [0, 1].
+
+use std::f64::consts::{PI, SQRT_2};
+
+use nalgebra::DMatrix;
+
+use crate::stats::law::Law;
+use crate::stats::normal;
+use crate::stats::numeric::midpoints;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    Blur {
+        width: f64,
+    },
+    /// The vertical pull of a line of mass at this depth.
+    Gravity {
+        depth: f64,
+    },
+    /// Light through a slit (Shaw 1972).
+    Shaw,
+    Integral,
+    /// The lower triangle of ones.
+    Sums,
+    /// The chance that a value is recorded in each cell, under errors with an SD of so many cells.
+    NormalError {
+        sd: f64,
+    },
+    LaplaceError {
+        sd: f64,
+    },
+}
+
+/// `entry` is given how many cells the row lies past the column.
+fn by_offset(cells: usize, entry: impl Fn(f64) -> f64) -> DMatrix<f64> {
+    let entries: Vec<f64> = (1..2 * cells).map(|place| entry(place as f64 - cells as f64)).collect();
+    DMatrix::from_fn(cells, cells, |i, j| entries[cells - 1 + i - j])
+}
+
+fn shaw(cells: usize) -> DMatrix<f64> {
+    let angles = midpoints(-PI / 2.0, PI / 2.0, cells);
+    let cosines: Vec<f64> = angles.iter().map(|angle| angle.cos()).collect();
+    let phases: Vec<f64> = angles.iter().map(|angle| PI * angle.sin()).collect();
+    let turns: Vec<(f64, f64)> = phases.iter().map(|phase| phase.sin_cos()).collect();
+    DMatrix::from_fn(cells, cells, |i, j| {
+        let u = phases[i] + phases[j];
+        // The sum formula spares a sine for each entry, but loses digits near 0.
+        let sine = if u.abs() < 0.1 { u.sin() } else { turns[i].0 * turns[j].1 + turns[i].1 * turns[j].0 };
+        let sinc = if u == 0.0 { 1.0 } else { sine / u };
+        PI / cells as f64 * ((cosines[i] + cosines[j]) * sinc).powi(2)
+    })
+}
+
+impl Operator {
+    pub fn matrix(self, cells: usize) -> DMatrix<f64> {
+        let step = 1.0 / cells as f64;
+        // From the lower tail, where a distribution function keeps its digits.
+        let recorded = |law: Law| by_offset(cells, |offset| law.cdf(0.5 - offset.abs()) - law.cdf(-0.5 - offset.abs()));
+        match self {
+            Self::Blur { width } => by_offset(cells, |offset| normal::pdf(offset * step / width) * step / width),
+            Self::Gravity { depth } => by_offset(cells, |offset| depth * step / depth.hypot(offset * step).powi(3)),
+            Self::Shaw => shaw(cells),
+            Self::Integral => by_offset(cells, |offset| step * f64::from(offset >= 0.0)),
+            Self::Sums => by_offset(cells, |offset| f64::from(offset >= 0.0)),
+            Self::NormalError { sd } => recorded(Law::Normal { mean: 0.0, sd }),
+            Self::LaplaceError { sd } => recorded(Law::laplace(0.0, sd / SQRT_2)),
+        }
+    }
+}

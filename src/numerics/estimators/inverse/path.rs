@@ -1,0 +1,62 @@
+//! The textbook rules for a cut or a damping, along a path of filters from the strongest to the weakest.
+
+use super::expansion::{Expansion, Filter, Misfit};
+use crate::stats::numeric::argmin;
+
+pub struct Path {
+    pub filters: Vec<Filter>,
+    pub misfits: Vec<Misfit>,
+    /// For each filter, the rows less the effective number of fitted coefficients.
+    freedoms: Vec<f64>,
+    rows: usize,
+}
+
+impl Path {
+    pub fn new(expansion: &dyn Expansion, filters: Vec<Filter>) -> Self {
+        let rows = expansion.data().len();
+        let fitted = |filter: Filter| match filter {
+            Filter::Cut(k) => k as f64,
+            Filter::Damping(_) => {
+                expansion.singular_values().iter().enumerate().map(|(i, &value)| filter.factor(i, value)).sum()
+            }
+        };
+        let freedoms = filters.iter().map(|&filter| (rows - expansion.unpenalised()) as f64 - fitted(filter)).collect();
+        Self { misfits: expansion.misfits(&filters), filters, freedoms, rows }
+    }
+
+    /// How many filters leave at least this share of the rows free, and at least one filter.
+    fn leaving_free(&self, share: f64) -> usize {
+        self.freedoms.partition_point(|&freedom| freedom >= share * self.rows as f64).max(1)
+    }
+
+    /// Of the filters that leave this share of the rows free: beyond them it is a ratio of two vanishing numbers.
+    pub fn cross_validation_scores(&self, share: f64) -> Vec<f64> {
+        (0..self.leaving_free(share)).map(|place| self.misfits[place].residual / self.freedoms[place].powi(2)).collect()
+    }
+
+    /// The first whose squared residual is no larger than the noise's, or else the last.
+    pub fn discrepant(&self, expected: f64) -> Filter {
+        self.filters
+            [self.misfits.iter().position(|misfit| misfit.residual <= expected).unwrap_or(self.filters.len() - 1)]
+    }
+
+    /// The last tenth of the rows is left out: with a square K the residual plunges to 0 there, whatever the data.
+    pub fn l_curve(&self) -> &[Misfit] {
+        &self.misfits[..self.leaving_free(0.1 - 1e-9)]
+    }
+
+    /// The point of the log–log L-curve farthest below the chord, if it bends that way anywhere.
+    pub fn corner(&self) -> Option<Filter> {
+        let curve = self.l_curve();
+        let last = curve.len() - 1;
+        let heights = |from: usize| {
+            let across = |i: usize| curve[i].residual.ln() - curve[from].residual.ln();
+            let up = |i: usize| curve[i].size.ln() - curve[from].size.ln();
+            (from..=last).map(|i| across(i) * up(last) - up(i) * across(last)).collect::<Vec<_>>()
+        };
+        let corner = |from: usize| argmin(&heights(from)).map(|i| from + i).filter(|&i| from < i && i < last);
+        // While the first vectors bring in the signal, the curve bulges the other way, and can hide a later corner.
+        let shoulder = || argmin(&heights(0).iter().map(|height| -height).collect::<Vec<_>>());
+        corner(0).or_else(|| corner(shoulder()?)).map(|place| self.filters[place])
+    }
+}

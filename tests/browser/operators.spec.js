@@ -1,0 +1,47 @@
+// The inverse lab beyond the paper: other matrices, a drawn truth, and a pasted system.
+import { readFileSync } from "node:fs";
+import { COLOURS, expect, fixture, test } from "./lab.js";
+
+test("a blur is three pictures in a row, and follows a drawn truth, its width and Back", async ({ lab, page }) => {
+  await lab.open("lab=inverse&tsvd.k=30");
+  await page.getByRole("combobox", { name: "Problem" }).selectOption("Blur");
+  await lab.settled();
+  expect(lab.key("tsvd.k")).toBe("auto");
+  await expect(page.getByRole("checkbox", { name: "Kernel" })).toHaveCount(0);
+  const boxes = await Promise.all(["truth", "observed", "solution"].map((id) => lab.figure(id).boundingBox()));
+  expect(boxes.map((box) => box.y)).toEqual(Array(3).fill(boxes[0].y));
+  expect(boxes[0].x < boxes[1].x && boxes[1].x < boxes[2].x).toBe(true);
+  await expect(lab.figure("matrix")).toBeInViewport();
+
+  await lab.drag(lab.plot("truth"), [0.8, 0.1], [0.98, 0.1]);
+  expect(lab.key("signal")).toBe("drawn");
+  expect((await lab.results()).curves.tsvd.y[92]).toBeGreaterThan(0.9);
+  const sharp = await lab.cell("Truncated", "l₂ error");
+  await lab.slide("problem.1", 0.49, 0.9);
+  expect(await lab.cell("Truncated", "l₂ error")).toBeGreaterThan(1.5 * sharp);
+  await page.goBack();
+  await lab.settled();
+  expect(await lab.cell("Truncated", "l₂ error")).toBe(sharp);
+
+  await lab.plot("solution").hover();
+  await expect(page.locator(".read-out")).toContainText("Resolution here");
+});
+
+test("a pasted K and b are solved, and each rule for λ has its curve", async ({ lab, page }) => {
+  await lab.open("lab=inverse&problem=own&show=tikhonov");
+  await expect(page.locator(".alert")).toContainText("last column is b");
+  await lab.paste(readFileSync(fixture("cases/data/own-data.csv"), "utf8"));
+  expect((await lab.ink("solution", COLOURS.green)).count).toBeGreaterThan(300);
+  await lab.press("GCV");
+  const { values } = await lab.results();
+  expect(values["tikhonov.lambda"]).toBe(values["tikhonov.lambda.gcv"]);
+  for (const id of ["risk-by-lambda", "gcv:lambda", "discrepancy:lambda", "l-curve:lambda", "filter"]) await expect(lab.figure(id)).toBeAttached();
+});
+
+test("the largest matrix can be stopped, and a larger one is refused", async ({ lab, page }) => {
+  await page.goto(`${lab.url}#lab=inverse&problem=integral&cells=700&show=tikhonov&tikhonov.order=2`);
+  await lab.button("Stop").click();
+  await expect(page.locator(".halted")).toContainText("Stopped");
+  await lab.open("lab=inverse&problem=shaw&cells=701");
+  await expect(page.locator(".alert")).toContainText("At most 700");
+});
