@@ -160,6 +160,8 @@ pub fn jags_prior(name: &str, law: &Law) -> String {
         Law::InverseGamma { shape, scale } => {
             format!("rate ~ dgamma({}, {})\n  {name} <- 1 / rate", r_number(shape), r_number(scale))
         }
+        Law::Beta { a, b } => format!("{name} ~ dbeta({}, {})", r_number(a), r_number(b)),
+        Law::Gamma { shape, rate } => format!("{name} ~ dgamma({}, {})", r_number(shape), r_number(rate)),
         Law::ChiSquared { df } => format!("{name} ~ dchisqr({})", r_number(df)),
         _ => format!("{name} ~ dunif({}, {})", r_number(law.support().low), r_number(law.support().high)),
     }

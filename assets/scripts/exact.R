@@ -1,4 +1,7 @@
-deviation <- sapply(mu, function(m) sum(weight * abs(x - m)))
-log_posterior <- log_prior - outer(deviation, sigma, function(a, s) n * log(s) + a / s)
+log_posterior <- log_prior - do.call(rbind, lapply(mu, misfit))
 mass <- exp(log_posterior - max(log_posterior))
-estimate <- c(sum(rowSums(mass) * mu), sum(colSums(mass) * sigma)) / sum(mass)
+mass <- mass / sum(mass)
+estimate <- c(sum(rowSums(mass) * mu), if (length(sigma)) sum(colSums(mass) * sigma))
+shares <- cumsum(rowSums(mass)) - rowSums(mass) / 2
+below <- approxfun(mu, shares, yleft = 0, yright = 1)
+inverse <- approxfun(shares, mu, ties = mean, rule = 2)

@@ -9,7 +9,8 @@ const DRAGS = [
   ["Inverse, k at 2,000 cells", "lab=inverse&cells=2000&show=tsvd,plain&noise=0.001", "tsvd.k", 0.5, 0.8],
   ["Inverse, k of a blur at 200 cells", "lab=inverse&problem=blur&cells=200", "tsvd.k", 0.3, 0.8],
   ["Inverse, the blur's width at 100 cells", "lab=inverse&problem=blur", "problem.1", 0.2, 0.8],
-  ["Laplace, n = 1,000", "lab=laplace&n=1000&mu.prior=normal(0,0.05)", "mu.prior.2", 0.1, 0.9],
+  ["Bayes, Poisson, observations used", "lab=laplace&model=poisson&data=randhie", "first", 0.1, 0.9],
+  ["Bayes, Laplace, n = 1,000", "lab=laplace&n=1000&mu.prior=normal(0,0.05)", "mu.prior.2", 0.1, 0.9],
   ["Quantile, n = 235", "lab=quantile", "tau", 0.1, 0.9],
   ["Quantile, size of 9 splines, n = 500", `lab=quantile&data=generated&n=500&curve=growth&errors=hetero&x=spline(x,5)&tau=${NINE}`, "x-size-x", 0.05, 0.6],
 ];

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use estimator_lab::data::{Answers, Dialect, Filter, Hidden, Selection, Table};
+use estimator_lab::estimators::bayes::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::density::bandwidth::{Choice, Rule};
 use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview};
 use estimator_lab::estimators::density::poly::Weighting;
@@ -10,11 +11,10 @@ use estimator_lab::estimators::density::poly_bandwidth::{Design, Search};
 use estimator_lab::estimators::density::poly_reach::Reach;
 use estimator_lab::estimators::density::spline::{Candidate, Chosen, candidates};
 use estimator_lab::estimators::density::tree::Tree;
-use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::quantile::classical::Solver;
 use estimator_lab::estimators::quantile::model::{Model, ScalePrior, State};
 use estimator_lab::estimators::quantile::prior::CoefficientPrior;
-use estimator_lab::estimators::{laplace, quantile};
+use estimator_lab::estimators::{bayes, quantile};
 use estimator_lab::stats::chain::Chain;
 use estimator_lab::stats::diagnostics::Diagnostics;
 use estimator_lab::stats::interval::Interval;
@@ -91,11 +91,11 @@ fn run(chain: &mut dyn Chain, iterations: usize, size: usize) -> Vec<f64> {
 /// Four chains of 3,000 iterations, once the data are sorted.
 #[wasm_bindgen]
 pub fn time_laplace(values: &[f64]) -> Option<f64> {
-    let data = Deviations::new(&Sample::new(values));
+    let data = Deviations::new(bayes::model::Model::Laplace, &Sample::new(values));
     let posterior =
         Posterior::new(&data, &Law::Uniform { lower: -1.0, upper: 1.0 }, &Law::Uniform { lower: 0.5, upper: 1.0 })?;
     let chain =
-        |index| laplace::gibbs::Gibbs::new(posterior, data.mle, 1.0, Streams::default().fast(Purpose::Chain, index));
+        |index| bayes::gibbs::Gibbs::new(posterior, data.units, 1.0, Streams::default().fast(Purpose::Chain, index));
     Some(timed(|| [0, 1, 2, 3].map(|index| run(&mut chain(index), 3000, 2))).0)
 }
 

@@ -4,7 +4,7 @@ use super::cell::{self, Number};
 use super::grid::Separator;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, TERMS, WHERE};
 use super::table::{Table, quote};
-use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing, weight};
+use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing, weight, yes_no};
 use crate::text::{Note, Outcome, write_number};
 use crate::{msg, note};
 
@@ -48,7 +48,27 @@ impl Table {
         Ok(ReadColumn { column: Column::new(name, values), is_percent: unit == "%", faults })
     }
 
+    fn read_answers(&self, column: usize, wanted: &[bool], answers: &Answers) -> ReadColumn {
+        let name = self.names[column].as_str();
+        let mut faults = Faults::default();
+        let mut values = vec![f64::NAN; self.rows()];
+        for (row, text) in
+            self.cells(column).enumerate().filter(|&(row, text)| wanted[row] && answers.codes.allow_level(text))
+        {
+            match yes_no::value(text) {
+                Some(value) => values[row] = value,
+                None => faults.add(row, || {
+                    note!("bad-cell.answer", self.line(row), name, text.chars().take(40).collect::<String>())
+                }),
+            }
+        }
+        ReadColumn { column: Column::new(name, values), is_percent: false, faults }
+    }
+
     fn read_column(&self, column: usize, wanted: &[bool], answers: &Answers) -> Outcome<ReadColumn> {
+        if !self.numeric.contains(&column) {
+            return Ok(self.read_answers(column, wanted, answers));
+        }
         let mut read = self.read_cells(column, wanted, answers)?;
         self.clear_codes(&self.names[column], &mut read.column.values, answers)?;
         Ok(read)

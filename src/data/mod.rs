@@ -40,6 +40,7 @@ mod transform;
 mod units;
 mod weight;
 mod workbook;
+mod yes_no;
 
 pub use answers::Answers;
 pub use cell::DecimalMark;

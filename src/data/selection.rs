@@ -63,6 +63,13 @@ impl Roles {
 
 fn one_variable(settings: &Settings, table: &Table, preferred: &[usize], key: &Key<String>) -> Outcome<Selection> {
     let named = settings.get(key);
+    let answers = match named.as_str() {
+        "" if settings.data_kind() == DataKind::Answers => table.first_answers(),
+        _ => table.answer_columns().into_iter().find(|&column| table.names[column] == named),
+    };
+    if let Some(column) = answers {
+        return Ok(Selection::of_variable(column));
+    }
     let example = settings.get(&SOURCE).example().filter(|_| named.is_empty());
     let found = find_numbers(table, key, example.map_or(named.as_str(), |example| example.variable))?;
     Ok(Selection::of_variable(found.unwrap_or(preferred[0])))

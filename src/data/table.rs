@@ -11,7 +11,7 @@ use super::header::{self, Bulk};
 use super::keys::{CATEGORIES, ROWS};
 use super::layout::{Layout, guess_layout, listed, transposed};
 use super::lines::Lines;
-use super::{Corrections, Hidden, MOST_COLUMNS, MOST_ROWS, body, code, printed, separator};
+use super::{Corrections, Hidden, MOST_COLUMNS, MOST_ROWS, body, code, printed, separator, yes_no};
 use crate::note;
 use crate::setting::Words;
 use crate::text::{Note, Outcome};
@@ -69,6 +69,9 @@ impl Table {
             },
         };
         if !(0..grid.len()).any(|row| grid.has_number(row)) {
+            if let Some(numbered) = yes_no::as_numbers(text) {
+                return Self::read(&numbered, hidden, dialect);
+            }
             return Err(if text.contains(UNCALCULATED) { note!("no-numbers.formulas") } else { note!("no-numbers") });
         }
         match dialect.layout.map_or_else(|| guess_layout(&grid, separator), Ok)? {

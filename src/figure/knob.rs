@@ -12,31 +12,52 @@ pub struct Knob {
     pub pen: Pen,
     /// The setting as it stands, with any `auto` written out.
     pub setting: Change,
-    pub across: Option<Lever>,
-    pub up: Option<Lever>,
+    /// Those that its x moves, and those that its y does.
+    pub across: Vec<Lever>,
+    pub up: Vec<Lever>,
 }
 
-/// It sets one of a setting's numbers to (a·c + b)/(d·c + e), for the knob's coordinate c.
+/// It sets one of a setting's numbers to ((a·c + b)/(d·c + e))^`power` + `offset`, for the knob's coordinate c.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lever {
     pub place: usize,
     numerator: [f64; 2],
     denominator: [f64; 2],
+    power: i32,
+    offset: f64,
 }
 
 impl Lever {
+    fn ratio(numerator: [f64; 2], denominator: [f64; 2], place: usize) -> Self {
+        Self { place, numerator, denominator, power: 1, offset: 0.0 }
+    }
+
+    pub fn linear(slope: f64, at_zero: f64, place: usize) -> Self {
+        Self::ratio([slope, at_zero], [0.0, 1.0], place)
+    }
+
     pub fn distance_from(origin: f64, place: usize) -> Self {
-        Self { place, numerator: [1.0, -origin], denominator: [0.0, 1.0] }
+        Self::linear(1.0, -origin, place)
     }
 
     /// `factor` times the odds of the share c/`whole`.
     pub fn odds(whole: f64, factor: f64, place: usize) -> Self {
-        Self { place, numerator: [factor, 0.0], denominator: [-1.0, whole] }
+        Self::ratio([factor, 0.0], [-1.0, whole], place)
+    }
+
+    /// `factor`/c.
+    pub fn reciprocal(factor: f64, place: usize) -> Self {
+        Self::ratio([0.0, factor], [1.0, 0.0], place)
+    }
+
+    /// `factor`/(c − `origin`)² + `offset`, as a shape depends on an SD.
+    pub fn inverse_square(factor: f64, origin: f64, offset: f64, place: usize) -> Self {
+        Self { power: 2, offset, ..Self::ratio([0.0, factor.sqrt()], [1.0, -origin], place) }
     }
 
     /// Infinite past the pole, if there is one.
     pub fn value(self, coordinate: f64) -> f64 {
         let [above, below] = [self.numerator, self.denominator].map(|[slope, offset]| slope * coordinate + offset);
-        if below > 0.0 { above / below } else { f64::INFINITY }
+        if below > 0.0 { (above / below).powi(self.power) + self.offset } else { f64::INFINITY }
     }
 }

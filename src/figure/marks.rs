@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Pen;
+use super::{Pen, Point};
 use crate::stats::interval::Interval;
 use crate::text::Message;
 
@@ -45,10 +45,17 @@ pub enum Shape {
     Horizontal(f64),
     /// A range of x, shaded from top to bottom.
     Span(Interval),
-    /// A path that the page reveals step by step.
+    /// A path that the page can go through step by step.
     Walk {
         x: Vec<f64>,
         y: Vec<f64>,
+        /// For each point, the proposal that was turned down on the way to it, or NaN. Empty for a Gibbs sampler.
+        rejected: Vec<Point>,
+    },
+    /// A labelled point with its interval, on a row of its own under the plot.
+    Estimate {
+        x: f64,
+        interval: Interval,
     },
 }
 
@@ -139,7 +146,7 @@ impl Mark {
     pub fn data(&self) -> Vec<Datum> {
         let at = |x: f64| Datum { x, ..Datum::EMPTY };
         match &self.shape {
-            Shape::Line { x, y } | Shape::Points { x, y } | Shape::Walk { x, y } => {
+            Shape::Line { x, y } | Shape::Points { x, y } | Shape::Walk { x, y, .. } => {
                 x.iter().zip(y).map(|(&x, &y)| Datum { y, ..at(x) }).collect()
             }
             Shape::Band { x, low, high } | Shape::Whiskers { x, low, high } => {
@@ -151,6 +158,7 @@ impl Mark {
             }
             Shape::Rug(x) => x.iter().copied().map(at).collect(),
             Shape::Vertical(x) | Shape::Stem { x, .. } => vec![at(*x)],
+            Shape::Estimate { x, interval } => vec![Datum { low: interval.low, high: interval.high, ..at(*x) }],
             Shape::Horizontal(y) => vec![Datum { y: *y, ..Datum::EMPTY }],
             Shape::Span(range) => range.ends().map(at).to_vec(),
         }

@@ -12,7 +12,9 @@ pub mod reading;
 mod render;
 mod scale;
 mod sketch;
+mod strip;
 mod theme;
+mod walk;
 
 pub use knob::{Knob, Lever};
 pub use layout::{Axis, Figure, Size, Toggle};

@@ -55,7 +55,7 @@ pub fn summary(figure: &Figure, x_scale: Scale, words: &Catalogue) -> String {
         let mut data = mark.data();
         data.retain(|datum| !datum.is_outside(view));
         match &mark.shape {
-            Shape::Vertical(at) | Shape::Horizontal(at) | Shape::Stem { x: at, .. } => {
+            Shape::Vertical(at) | Shape::Horizontal(at) | Shape::Stem { x: at, .. } | Shape::Estimate { x: at, .. } => {
                 Some(msg!("summary.rule", label, *at))
             }
             Shape::Line { .. } | Shape::Points { .. } => {

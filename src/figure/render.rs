@@ -7,6 +7,7 @@ use plotters::style::{Color, RGBColor, ShapeStyle};
 use super::axis_label::{AxisLabel, shortened, text_width};
 use super::clip::{dashes, inside_unit_square, simplified};
 use super::scale::AxisTick;
+use super::strip::Strip;
 use super::{Dash, Datum, Figure, Ink, Mark, Pen, Point, Scale, Scales, Shape, Theme};
 use crate::stats::interval::Interval;
 use crate::text::Catalogue;
@@ -113,18 +114,22 @@ impl<B: DrawingBackend> Drawing<B> {
         words: &Catalogue,
     ) -> Plot {
         let font = self.theme.zoom * if is_large && size.x > 560.0 { 14.0 } else { 12.0 };
-        let height = (size.y - 4.1 * font).max(1.0);
+        let room = (size.y - 4.1 * font).max(1.0);
+        let strip = Strip::new(figure, font, room);
+        let height = room - strip.height();
         let y_ticks = y.ticks(((height / (3.0 * font)) as usize).max(3));
         let widest = |ticks: &[AxisTick]| ticks.iter().map(|tick| text_width(&tick.label, font)).fold(0.0, f64::max);
         // Large figures stand one above the other, and a common least margin keeps their x axes in line.
         let left = 2.3 * font + widest(&y_ticks).max(if is_large { 3.5 * font } else { 0.0 });
         let plot = Plot { left, top: top + 0.7 * font, width: (size.x - left - font).max(1.0), height, x, y };
-        let x_ticks = match &figure.x.levels[..] {
+        let mut x_ticks = match &figure.x.levels[..] {
             [] => x.ticks((plot.width / (widest(&x.ticks(6)) + 2.2 * font).max(4.0 * font)) as usize),
             levels => level_ticks(levels, &plot, font),
         };
+        x_ticks.retain(|tick| !figure.x.whole || tick.value.fract() == 0.0);
 
-        let bottom = plot.top + plot.height;
+        let foot = plot.top + plot.height;
+        let bottom = foot + strip.height();
         for AxisTick { value, label: text } in &y_ticks {
             let at = plot.pixel(Point::new(0.0, y.share(*value))).y.round();
             self.rectangle(Point::new(left, at - 0.5), Point::new(left + plot.width, at + 0.5), self.theme.grid());
@@ -140,10 +145,8 @@ impl<B: DrawingBackend> Drawing<B> {
                 HPos::Center,
             );
         }
-        self.stroke(
-            vec![Point::new(left, bottom), Point::new(left + plot.width, bottom)],
-            Pen::new(Ink::Muted).width(1.0),
-        );
+        self.stroke(vec![Point::new(left, foot), Point::new(left + plot.width, foot)], Pen::new(Ink::Muted).width(1.0));
+        self.strip(&strip, &plot, words);
         let across =
             AxisLabel::new(words.say(&figure.x.label), font, left + plot.width / 2.0, Interval::new(0.0, size.x));
         self.label(&across.text, Point::new(across.middle, bottom + 2.55 * font), across.font, HPos::Center);
@@ -160,7 +163,7 @@ impl<B: DrawingBackend> Drawing<B> {
         plot
     }
 
-    fn polyline(&mut self, plot: &Plot, shares: &[Point], pen: Pen) {
+    pub(super) fn polyline(&mut self, plot: &Plot, shares: &[Point], pen: Pen) {
         for run in inside_unit_square(shares) {
             self.stroke(simplified(&run.into_iter().map(|point| plot.pixel(point)).collect::<Vec<_>>()), pen);
         }
@@ -211,7 +214,7 @@ impl<B: DrawingBackend> Drawing<B> {
         self.text(&text, at, 14.0 * self.theme.zoom, align, self.theme.colour(pen.ink), FontTransform::None);
     }
 
-    /// `walked` is how many steps of a walk to show.
+    /// `walked` is how many steps of a walk to show, or 0 for all.
     pub fn mark(&mut self, plot: &Plot, mark: &Mark, walked: usize) {
         let pen = mark.pen;
         let placed = |x: &[f64], y: &[f64]| x.iter().zip(y).map(|(&x, &y)| plot.place(x, y)).collect::<Vec<_>>();
@@ -249,15 +252,13 @@ impl<B: DrawingBackend> Drawing<B> {
             Shape::Span(span) => {
                 self.shade(plot, Point::new(plot.x.share(span.low), 0.0), Point::new(plot.x.share(span.high), 1.0), pen)
             }
-            Shape::Walk { x, y } if walked > 0 => {
-                let path = placed(&x[..x.len().min(walked + 1)], y);
-                self.polyline(plot, &path, pen.faint(0.45));
-                self.polyline(plot, &path[path.len().saturating_sub(5)..], pen);
-                if let Some(&at) = path.last().filter(|at| is_inside(at)) {
-                    self.dot(plot.pixel(at), pen.width(5.0));
-                }
+            Shape::Walk { x, y, rejected } => {
+                let steps = if walked == 0 { x.len() } else { x.len().min(walked + 1) };
+                let turned_down: Vec<Point> = rejected.iter().take(steps).map(|at| plot.place(at.x, at.y)).collect();
+                self.walk(plot, &placed(&x[..steps], y), &turned_down, pen);
             }
-            Shape::Walk { .. } => {}
+            // These are drawn with the axes.
+            Shape::Estimate { .. } => {}
         }
     }
 }

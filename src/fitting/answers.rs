@@ -46,20 +46,14 @@ pub fn are_wanted(cx: &Context) -> bool {
     cx.get(&BETWEEN).is_some() || cx.get(&SHARE).is_some()
 }
 
-fn wilson(share: f64, n: f64) -> Interval {
-    let pull = normal::critical(LEVEL).powi(2) / n;
-    let reach = (pull * (share * (1.0 - share) + pull / 4.0)).sqrt();
-    Interval::around((share + pull / 2.0) / (1.0 + pull), reach / (1.0 + pull)).within(Interval::UNIT)
-}
-
 fn answer(cx: &Context, probability: impl Fn(Interval) -> f64, quantile: impl Fn(f64) -> f64) -> Vec<Answer> {
-    let n = cx.data.total();
+    let wilson = |share: f64| normal::wilson(share, cx.data.total(), normal::critical(LEVEL));
     let of_range = |range| {
         let value = probability(range);
-        Answer { parameter: Parameter::Probability, value, interval: wilson(value, n) }
+        Answer { parameter: Parameter::Probability, value, interval: wilson(value) }
     };
     let of_share = |p: f64| {
-        let [low, high] = wilson(p, n).ends().map(&quantile);
+        let [low, high] = wilson(p).ends().map(&quantile);
         Answer { parameter: Parameter::Quantile, value: quantile(p), interval: Interval::new(low, high) }
     };
     cx.get(&BETWEEN).map(of_range).into_iter().chain(cx.get(&SHARE).map(of_share)).collect()
@@ -83,14 +77,20 @@ impl Answers {
     }
 }
 
-/// As in P(1 ≤ x ≤ 4.5).
+/// As in P(1 ≤ x ≤ 4.5), with this `letter` for x. The ends have the digits that it takes to tell `step`.
+pub fn range_name(range: Interval, letter: &str, step: f64) -> Message {
+    let exact = |end: f64| Arg::Measured(end, step);
+    match range {
+        Interval { low, high: f64::INFINITY } => msg!("series.above", exact(low), letter),
+        Interval { low: f64::NEG_INFINITY, high } => msg!("series.below", exact(high), letter),
+        Interval { low, high } => msg!("series.between", exact(low), exact(high), letter),
+    }
+}
+
 pub fn question(cx: &Context, parameter: Parameter) -> Message {
-    let exact = |end: f64| Arg::Measured(end, 1e-2 * cx.all_rows().sd);
     match cx.get(&BETWEEN).filter(|_| parameter == Parameter::Probability) {
         None => msg!("series.quantile", cx.get(&SHARE).unwrap_or(f64::NAN)),
-        Some(Interval { low, high: f64::INFINITY }) => msg!("series.above", exact(low)),
-        Some(Interval { low: f64::NEG_INFINITY, high }) => msg!("series.below", exact(high)),
-        Some(Interval { low, high }) => msg!("series.between", exact(low), exact(high)),
+        Some(range) => range_name(range, "x", 1e-2 * cx.all_rows().sd),
     }
 }
 

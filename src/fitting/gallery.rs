@@ -35,8 +35,12 @@ impl<'a> Gallery<'a> {
 
     /// `draw` is given the blank figure with this id.
     pub fn add(&mut self, id: &str, draw: impl FnOnce(Figure) -> Figure + 'a) {
+        self.add_if_any(id, |blank| Some(draw(blank)));
+    }
+
+    pub fn add_if_any(&mut self, id: &str, draw: impl FnOnce(Figure) -> Option<Figure> + 'a) {
         let blank = Figure::blank(id);
-        self.push(id, false, async { Some(draw(blank)) });
+        self.push(id, false, async { draw(blank) });
     }
 
     /// A figure of a slow result that the data decide. There is no figure if `draw` gives none.

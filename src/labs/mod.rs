@@ -1,16 +1,16 @@
 //! The labs. Each has a description, and apart from that a computation that turns a scene into a report.
 
+pub mod bayes;
 pub mod density;
 pub mod inverse;
-pub mod laplace;
 pub mod quantile;
 
 use crate::fitting::Computation;
 use crate::setting::Lab;
 
-pub static LABS: [&Lab; 4] = [&density::LAB, &inverse::LAB, &laplace::LAB, &quantile::LAB];
+pub static LABS: [&Lab; 4] = [&density::LAB, &inverse::LAB, &bayes::LAB, &quantile::LAB];
 
 pub fn computation(lab: &Lab) -> &'static Computation {
-    let all = [&density::COMPUTATION, &inverse::COMPUTATION, &laplace::COMPUTATION, &quantile::COMPUTATION];
+    let all = [&density::COMPUTATION, &inverse::COMPUTATION, &bayes::COMPUTATION, &quantile::COMPUTATION];
     all.into_iter().find(|computation| computation.lab == lab).expect("every lab has its computation")
 }

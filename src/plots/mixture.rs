@@ -21,7 +21,7 @@ pub fn add_components(figure: &mut Figure, cx: &Context) {
             y: height(x),
             pen: Pen::STRONG,
             setting: LAW.to(named),
-            across: Some(across),
+            across: vec![across],
             up,
         };
         let others = (1.0 - weight) * (weight1 + weight2 + weight3);
@@ -29,8 +29,8 @@ pub fn add_components(figure: &mut Figure, cx: &Context) {
         figure.knobs.push(knob(
             mean,
             Lever::distance_from(0.0, first + 1),
-            Some(Lever::odds(normal::PEAK / sd, others, first)),
+            vec![Lever::odds(normal::PEAK / sd, others, first)],
         ));
-        figure.knobs.push(knob(mean + sd, Lever::distance_from(mean, first + 2), None));
+        figure.knobs.push(knob(mean + sd, Lever::distance_from(mean, first + 2), Vec::new()));
     }
 }

@@ -16,6 +16,8 @@ pub struct Preview {
     pub has_header: bool,
     pub names: Vec<String>,
     pub numeric: Vec<usize>,
+    /// The columns of yes and no.
+    pub answers: Vec<usize>,
     pub selection: Option<Selection>,
     pub formula: Formula,
     pub rows: usize,
@@ -73,6 +75,7 @@ impl Preview {
     pub fn show(&mut self, table: &Table) {
         self.names.clone_from(&table.names);
         self.numeric.clone_from(&table.numeric);
+        self.answers = table.answer_columns();
         self.levels = table.levels().to_vec();
         self.has_header = table.header.is_some();
         self.rows = table.rows();

@@ -72,6 +72,13 @@ impl Scene {
         self.reset_for(Scope::Source).with(changes).with(self.suiting(source))
     }
 
+    /// On a source that the user picks. An example brings its own split, and the model that suits it.
+    pub fn choosing(&self, source: Source) -> Self {
+        let opening = Self::parse(source.example().map_or("", |example| example.opening));
+        let is_known = |change: &&Change| self.lab_or_first().setting(&change.key).is_some();
+        self.on_source(source).with(opening.entries().iter().filter(is_known).cloned())
+    }
+
     /// A lab may show other things of generated data than of given ones. A lesson or a study keeps its own.
     fn suiting(&self, source: Source) -> Vec<Change> {
         let settings = self.lenient_settings();

@@ -208,13 +208,19 @@ impl Setting {
 
     /// The change that puts a `knob` of this setting at (x, y). `None` where that would not be valid.
     pub fn dragged(&self, knob: &Knob, x: f64, y: f64) -> Option<Change> {
-        let Value::Family(family, mut numbers) = self.read(&knob.setting.value).ok()? else { return None };
-        for (lever, coordinate) in [knob.across.zip(Some(x)), knob.up.zip(Some(y))].into_iter().flatten() {
-            let quantity = family.parameters[lever.place];
-            let value = quantity.limits.clamp(lever.value(coordinate));
-            numbers[lever.place] = if quantity.log { rounded(value, 3) } else { value };
+        let mut value = self.read(&knob.setting.value).ok()?;
+        for (lever, coordinate) in
+            knob.across.iter().map(|lever| (lever, x)).chain(knob.up.iter().map(|lever| (lever, y)))
+        {
+            let (quantity, numbers) = match &mut value {
+                Value::Family(family, numbers) => (family.parameters[lever.place], numbers),
+                Value::Numbers(numbers) => (self.quantity()?, numbers),
+                _ => return None,
+            };
+            let number = quantity.limits.clamp(lever.value(coordinate));
+            numbers[lever.place] = if quantity.log { rounded(number, 3) } else { number };
         }
-        let text = Value::Family(family, numbers).to_string();
+        let text = value.to_string();
         self.read(&text).is_ok().then(|| self.written_as(text))
     }
 

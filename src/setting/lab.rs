@@ -42,7 +42,9 @@ pub enum DataKind {
     /// Observations in any order, which must not all be the same.
     Sample,
     /// Observations of a law without a scale, which may all be the same.
-    Tallies,
+    Counts,
+    /// Likewise, and a column of yes and no comes before any of numbers.
+    Answers,
     /// One value for each place along a line, so that none may be missing.
     Series,
     /// One equation each: every column of numbers is a predictor, and the last is the variable.
@@ -52,7 +54,7 @@ pub enum DataKind {
 impl DataKind {
     /// Whether the rows can be weighted and resampled.
     pub fn is_sampled(self) -> bool {
-        matches!(self, Self::Sample | Self::Tallies)
+        matches!(self, Self::Sample | Self::Counts | Self::Answers)
     }
 }
 

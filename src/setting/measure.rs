@@ -21,6 +21,8 @@ pub enum Parameter {
     Predicted,
     Versus,
     Change,
+    /// One more value.
+    Next,
 }
 
 words! {
@@ -53,6 +55,7 @@ words! {
         Modes = "modes",
         Below = "below",
 Steps = "steps",
+Accepted = "accepted",
 Residual = "residual",
 Rejection = "rejection",
     }
@@ -159,6 +162,7 @@ impl fmt::Display for Parameter {
             Self::Predicted => out.write_str("predicted"),
             Self::Versus => out.write_str("versus"),
             Self::Change => out.write_str("change"),
+            Self::Next => out.write_str("next"),
             Self::Coefficient(index) => write!(out, "b{index}"),
         }
     }

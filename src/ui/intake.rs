@@ -1,6 +1,6 @@
 //! Taking in the user's data, by paste, file, drop or link, and putting the scene on them.
 
-use estimator_lab::data::keys::{BY, SOURCE, Source};
+use estimator_lab::data::keys::{SOURCE, Source};
 use estimator_lab::data::{Document, Supplied};
 use estimator_lab::labs::LABS;
 use estimator_lab::msg;
@@ -99,8 +99,7 @@ impl Intake {
     /// Generated data or an example.
     pub fn choose_source(self, source: Source) {
         self.next_choice();
-        let split = source.example().map(|example| BY.to(example.split.to_owned()));
-        self.scene.open(self.scene.now().on_source(source).with(split));
+        self.scene.open(self.scene.now().choosing(source));
     }
 
     pub fn choose_kept(self, id: String) {

@@ -13,7 +13,7 @@ for (const colorScheme of ["light", "dark"]) {
     test("axe finds nothing in any lab, with every fold open", async ({ lab, page }) => {
       await lab.open();
       await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-      for (const name of ["Density", "Inverse problem", "Laplace", "Quantile regression"]) {
+      for (const name of ["Density", "Inverse problem", "Bayes", "Quantile regression"]) {
         await lab.press(name);
         await page.evaluate(() => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
         await page.locator(".estimator button").first().click();
@@ -86,7 +86,7 @@ test.describe("on a phone", () => {
     }
     await lab.settled();
     expect(await lab.cell("Kernel", "Inner modes")).toBeGreaterThan(3);
-    for (const name of ["Inverse problem", "Laplace", "Quantile regression", "Density"]) {
+    for (const name of ["Inverse problem", "Bayes", "Quantile regression", "Density"]) {
       await lab.press(name);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     }

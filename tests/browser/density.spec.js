@@ -65,7 +65,7 @@ test("the chosen column survives regression and a lesson", async ({ lab, page })
   await lab.button("Lessons").click();
   await page.locator(".lessons a").first().click();
   await lab.settled();
-  await lab.press("Laplace");
+  await lab.press("Bayes");
   expect((await lab.results()).values["data.mean"]).toBe(30);
 });
 

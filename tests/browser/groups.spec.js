@@ -33,7 +33,7 @@ test("a frequency table is read as one in a click, and its counts go along to an
   await lab.paste("goals,matches\n0,12\n1,30\n2,21\n3,9");
   await lab.press("Read as values and counts");
   await expect(page.locator(".statistics dd").first()).toHaveText("72");
-  await page.getByRole("navigation").getByText("Laplace").click();
+  await page.getByRole("navigation").getByText("Bayes").click();
   await lab.settled();
   expect((await lab.results()).values).toMatchObject({ "data.n": 72, "mle.mu": 1 });
 });

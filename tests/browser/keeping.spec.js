@@ -43,11 +43,11 @@ test("deleting a data set leaves every lab working, and another tab's list follo
   await lab.open();
   await lab.paste(TABLE);
   await expect(other.byId("kept")).toContainText("width,weight");
-  for (const name of ["Laplace", "Quantile regression", "Density"]) await lab.press(name);
+  for (const name of ["Bayes", "Quantile regression", "Density"]) await lab.press(name);
   page.once("dialog", (dialog) => dialog.accept());
   await lab.press("Delete these data from this browser");
   await expect(other.byId("kept")).toHaveCount(0);
-  for (const name of ["Laplace", "Quantile regression"]) {
+  for (const name of ["Bayes", "Quantile regression"]) {
     await lab.press(name);
     await expect(page.locator(".lead figure").first()).toBeVisible();
     await expect(page.locator(".error, .stale")).toHaveCount(0);

@@ -16,7 +16,7 @@ test("inverse: noise blows the plain solution up, the cut calms it, and too much
   expect((await lab.ink("density", COLOURS.orange)).count).toBeLessThan(wildInk.count / 3);
   await page.getByLabel("Make it a density", { exact: true }).check();
   await lab.settled();
-  expect([lab.key("tsvd.k"), await lab.cell("Truncated", "Inner modes")]).toEqual(["9", 2]);
+  expect([lab.key("tsvd.k"), await lab.cell("Truncated", "Inner modes")]).toEqual(["10", 2]);
   await lab.drag(spectrum, [0.55, 0.4], [0.4, 0.4]);
   expect(await lab.cell("Truncated", "Inner modes")).toBe(1);
 
@@ -46,10 +46,12 @@ test("laplace: a prior pulls at n = 10 and hardly at n = 1,000, and a conflict i
 
 test("laplace: Gibbs walks over the contours, and its draws download", async ({ lab }) => {
   await lab.open("lab=laplace&draws=200&warmup=50");
-  expect((await lab.ink("contours", COLOURS.red)).count).toBe(0);
+  const whole = (await lab.ink("contours", COLOURS.red)).count;
   await lab.press("Step");
   await expect(lab.figure("contours")).toContainText("Iteration 1: μ | σ");
-  expect((await lab.ink("contours", COLOURS.red)).count).toBeGreaterThan(30);
+  const { count } = await lab.ink("contours", COLOURS.red);
+  expect(count).toBeGreaterThan(30);
+  expect(count).toBeLessThan(whole / 5);
   await lab.press("Walk");
   await expect(lab.figure("contours")).toContainText("Iteration 3");
   await lab.press("Pause");

@@ -52,8 +52,9 @@ test("a line through a wave is offered a curve, whose fan follows its size and k
   expect([lab.key("x"), lab.key("edits")]).toEqual(["spline(x,15)", "drop(0)"]);
   await lab.plot("scatter").hover();
   await expect(page.locator(".read-out li", { hasText: "τ =" })).toHaveCount(9);
+  const sorted = await picture();
   await lab.press("Show the raw lines");
-  expect((await lab.ink("scatter", [209, 83, 97])).count).toBeGreaterThan(50);
+  expect([lab.key("rearrange"), (await picture()) === sorted]).toEqual(["false", false]);
 });
 
 test("the slope's prior has its sliders from the start, and pulls the posterior", async ({ lab }) => {

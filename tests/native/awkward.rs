@@ -101,6 +101,8 @@ fn check(report: &Report) -> Result<(), TestCaseError> {
     let is_estimate = |name: &str| {
         [".bw", ".k", ".lambda", ".b0", ".mu", ".mean"].iter().any(|ending| name.ends_with(ending))
             && !name.starts_with("empirical")
+            && (report.values.get("data.used") != Some(&0.0)
+                || !["mle", "moments"].iter().any(|id| name.starts_with(id)))
     };
     for (name, value) in
         report.values.iter().filter(|value| is_estimate(value.0) && !report.noticed("no-fourth-moment"))
@@ -142,11 +144,14 @@ const CAUSED_BY_SETTINGS: &[&str] = &[
     "note.bad-setting.log-axis",
     "note.bad-setting.needs-truth",
     "note.bad-setting.no-corner",
+    "note.bad-setting.prior-family",
     "note.bad-setting.prior-scale",
     "note.bad-setting.range",
     "note.bad-setting.reflect",
     "note.bad-setting.rough-kernel",
     "note.outside-bounds",
+    "note.outside-bounds.bernoulli",
+    "note.outside-bounds.poisson",
     "note.too-few-values.interval",
     "note.too-few-values.part",
     "note.constant-data.part",

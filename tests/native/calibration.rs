@@ -1,8 +1,12 @@
 //! Simulation-based calibration (Talts et al. 2018): with the truth drawn from the prior, its rank among a
 //! correct sampler's draws is uniform.
 
-use estimator_lab::estimators::laplace::gibbs::Gibbs as LaplaceGibbs;
-use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
+use estimator_lab::estimators::bayes::Estimate;
+use estimator_lab::estimators::bayes::model::Model as Family;
+use estimator_lab::estimators::bayes::posterior::{Deviations, Posterior};
+use estimator_lab::estimators::bayes::rate::Rate;
+use estimator_lab::estimators::bayes::target::{Start, Target};
+use estimator_lab::estimators::bayes::walk::{Stride, Walk};
 use estimator_lab::estimators::quantile::bugs::{Bugs, MadeUp, Trick};
 use estimator_lab::estimators::quantile::design::Design;
 use estimator_lab::estimators::quantile::gibbs::Gibbs;
@@ -20,7 +24,7 @@ use nalgebra::DVector;
 const REPLICATIONS: u64 = 1000;
 const RANKS: usize = 10;
 const WARMUP: usize = 200;
-/// The 99.99% point of χ² with 9 degrees of freedom: some thirty statistics are tested in all.
+/// The 99.99% point of χ² with 9 degrees of freedom: some fifty statistics are tested in all.
 const LIMIT: f64 = 33.7;
 
 /// Far enough apart to be all but independent.
@@ -51,7 +55,7 @@ fn misfit(replicate: impl Fn(Streams) -> (Vec<f64>, Vec<Vec<f64>>)) -> f64 {
 
 /// Draws σ | μ with σ⁻ⁿ⁺² in place of σ⁻ⁿ, the slip of a forgotten Jacobian and a miscounted shape.
 struct BrokenScale<'a> {
-    inner: LaplaceGibbs<'a>,
+    inner: Box<dyn Chain + 'a>,
     values: &'a [f64],
     rng: estimator_lab::stats::random::FastRng,
     point: [f64; 2],
@@ -71,36 +75,64 @@ impl Chain for BrokenScale<'_> {
     }
 }
 
-fn laplace_misfit((mu, sigma): &(Law, Law), is_broken: bool) -> f64 {
+#[derive(Clone, Copy, Debug)]
+enum Sampler {
+    Gibbs,
+    Walk,
+    Broken,
+}
+
+fn bayes_misfit(model: Family, mu: Law, sigma: Option<Law>, sampler: Sampler) -> f64 {
     misfit(|streams| {
         let rng = &mut streams.stream(Purpose::Data);
-        let truth = vec![mu.draw(rng), sigma.draw(rng)];
-        let values: Vec<f64> = (0..8).map(|_| Law::laplace(truth[0], truth[1]).draw(rng)).collect();
-        let data = Deviations::new(&Sample::new(&values));
-        let mut inner = LaplaceGibbs::new(
-            Posterior::new(&data, mu, sigma).unwrap(),
-            data.mle,
-            3.0,
-            streams.fast(Purpose::Chain, 0),
-        );
-        match is_broken {
-            true => (
-                truth,
-                thinned(
-                    &mut BrokenScale { inner, values: &values, rng: streams.fast(Purpose::Chain, 1), point: [0.0; 2] },
-                    2,
-                ),
-            ),
-            false => (truth, thinned(&mut inner, 2)),
-        }
+        let truth: Vec<f64> = [mu.draw(rng)].into_iter().chain(sigma.as_ref().map(|sigma| sigma.draw(rng))).collect();
+        let values: Vec<f64> = (0..8).map(|_| model.law(truth[0], truth[truth.len() - 1]).draw(rng)).collect();
+        let data = model.has_scale().then(|| Deviations::new(model, &Sample::new(&values)));
+        let target = match data.as_ref().zip(sigma.as_ref()) {
+            Some((data, sigma)) => Target::Scaled(Posterior::new(data, &mu, sigma).unwrap()),
+            None => Target::Rate(Rate::new(model, &mu, 8.0, values.iter().sum()).unwrap()),
+        };
+        let around = data.as_ref().map_or(Estimate { mu: 0.5, ..Estimate::UNDEFINED }, |data| data.units);
+        let start = Start { around, scatter: 3.0 };
+        let rng = streams.fast(Purpose::Chain, 0);
+        let draws = match sampler {
+            Sampler::Gibbs => thinned(target.gibbs(start, rng).as_mut(), 2),
+            Sampler::Walk => {
+                thinned(&mut Walk::new(target, start, Stride { sd: 0.5, tuning: WARMUP }, rng), Walk::READINGS)
+            }
+            Sampler::Broken => {
+                let inner = target.gibbs(start, rng);
+                let rng = streams.fast(Purpose::Chain, 1);
+                thinned(&mut BrokenScale { inner, values: &values, rng, point: [0.0; 2] }, 2)
+            }
+        };
+        (truth, draws)
     })
 }
 
 #[test]
-fn the_laplace_sampler_is_calibrated_and_a_broken_one_is_not() {
-    let priors = crate::laplace::priors();
-    assert!(priors.iter().all(|priors| laplace_misfit(priors, false) < LIMIT));
-    assert!(laplace_misfit(&priors[1], true) > LIMIT);
+fn both_samplers_are_calibrated_under_every_model() {
+    let scaled = [Family::Laplace, Family::Normal]
+        .into_iter()
+        .flat_map(|model| crate::bayes::priors().map(|(mu, sigma)| (model, mu, Some(sigma))));
+    let rates = [
+        (Family::Bernoulli, Law::Beta { a: 2.0, b: 5.0 }, None),
+        (Family::Bernoulli, Law::Uniform { lower: 0.2, upper: 0.6 }, None),
+        (Family::Poisson, Law::Gamma { shape: 3.0, rate: 0.5 }, None),
+        (Family::Poisson, Law::Uniform { lower: 0.0, upper: 2.0 }, None),
+    ];
+    for (model, mu, sigma) in scaled.chain(rates) {
+        for sampler in [Sampler::Gibbs, Sampler::Walk] {
+            let misfit = bayes_misfit(model, mu.clone(), sigma.clone(), sampler);
+            assert!(misfit < LIMIT, "χ² = {misfit} for {sampler:?} under {model:?} and {mu:?}");
+        }
+    }
+}
+
+#[test]
+fn a_broken_sampler_is_not_calibrated() {
+    let [_, (mu, sigma)] = crate::bayes::priors();
+    assert!(bayes_misfit(Family::Laplace, mu, Some(sigma), Sampler::Broken) > LIMIT);
 }
 
 /// σ is about 30 under one prior and about 0.02 under another, so a misplaced σ cannot hide.

@@ -102,6 +102,11 @@ fn laplace() {
 }
 
 #[test]
+fn models() {
+    check("models");
+}
+
+#[test]
 fn quantile() {
     check("quantile");
 }

@@ -3,6 +3,7 @@
 
 mod answers;
 mod awkward;
+mod bayes;
 mod calibration;
 mod cases;
 mod density;
@@ -13,9 +14,9 @@ mod figures;
 mod filters;
 mod groups;
 mod inverse;
-mod laplace;
 mod lessons;
 mod links;
+mod models;
 mod operators;
 mod predictions;
 mod printed;

@@ -81,6 +81,12 @@ fn r_scripts_give_the_same_estimates() {
     for link in [
         "lab=laplace&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
         "lab=laplace&data=gdp",
+        "lab=laplace&model=normal&data=nile&show=linear,walk,exact,mle",
+        "lab=laplace&model=normal&first=4&mu.prior=uniform(-1,1)",
+        "lab=laplace&model=bernoulli&data=anes96&mu.prior=beta(20,5)",
+        "lab=laplace&model=bernoulli&mu.prior=uniform(0.2,0.6)",
+        "lab=laplace&model=poisson&data=randhie",
+        "lab=laplace&model=poisson&mu.prior=uniform(0,3)",
         "lab=laplace&data=nile&prior=bootstrap",
         "lab=quantile&show=gibbs,classical,ols&tau=0.25,0.9",
         "lab=quantile&data=stackloss&show=gibbs,classical&tau=0.4&beta.prior=flat&draws=10000",
@@ -105,7 +111,7 @@ fn assert_estimates_agree(link: &str, report: &Report, results: BTreeMap<String,
             } else {
                 format!("{name}.b{index}")
             };
-            let share = if name.starts_with("gibbs") || name == "bugs" { 0.2 } else { 1e-3 };
+            let share = if name.starts_with("gibbs") || name == "bugs" || name == "walk" { 0.2 } else { 1e-3 };
             assert_near(estimate, report.number(&key), share * report.number(&format!("{key}.sd")));
         }
     }
@@ -125,7 +131,12 @@ fn r_scripts_use_the_weights() {
             let report = paste(&link, &data);
             in_r(&link, Some(&data)).iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
         }
-        for lab in ["lab=laplace&x=wage", "lab=quantile&y=wage&x=age&show=gibbs,classical,ols&tau=0.75"] {
+        for lab in [
+            "lab=laplace&x=wage",
+            "lab=laplace&model=normal&x=wage",
+            "lab=laplace&model=poisson&x=times",
+            "lab=quantile&y=wage&x=age&show=gibbs,classical,ols&tau=0.75",
+        ] {
             let link = format!("{weights}&{lab}");
             assert_estimates_agree(&link, &paste(&link, &data), in_r(&link, Some(&data)));
         }

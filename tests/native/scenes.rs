@@ -4,7 +4,7 @@ use estimator_lab::data::examples::EXAMPLES;
 use estimator_lab::data::keys::Source;
 use estimator_lab::data::{Document, Sheet};
 use estimator_lab::engine::native;
-use estimator_lab::labs::{LABS, density, laplace, quantile};
+use estimator_lab::labs::{LABS, bayes, density, quantile};
 use estimator_lab::scene::{Places, Scene};
 use estimator_lab::text::Change;
 
@@ -76,7 +76,7 @@ fn visited(links: &[&str]) -> Places {
 fn a_lab_opens_where_it_was_left_and_in_the_link_s_language() {
     let places =
         visited(&["lab=laplace&n=33", "lab=laplace&n=5&mode=present", "lab=laplace&n=6&lesson=x", "lab=density"]);
-    assert_scene(&places.in_lab(&laplace::LAB, &Scene::parse("lang=zh"), |_| true), "lab=laplace&n=33&lang=zh");
+    assert_scene(&places.in_lab(&bayes::LAB, &Scene::parse("lang=zh"), |_| true), "lab=laplace&n=33&lang=zh");
     assert_scene(&places.in_lab(&quantile::LAB, &Scene::default(), |_| true), quantile::LAB.opening);
 }
 
@@ -86,12 +86,12 @@ fn own_data_come_along_with_their_reading_and_the_columns_of_like_labs() {
     let laplace = format!("lab=laplace&{DATA}&x=h&mu.prior=normal(1,2)");
     let here = Scene::default();
     let places = visited(&[&laplace, &format!("lab=quantile&{DATA}&y=h&x=w")]);
-    assert_scene(&places.in_lab(&laplace::LAB, &here, |_| true), &laplace);
+    assert_scene(&places.in_lab(&bayes::LAB, &here, |_| true), &laplace);
     let density = places.in_lab(&density::LAB, &here, |_| true);
     assert_scene(&density, &format!("lab=density&law=bimodal(3,0.6,0.4)&show=spline&{DATA}&x=h"));
 
     let places = visited(&[&laplace, &format!("lab=density&{DATA}&x=w")]);
-    assert_scene(&places.in_lab(&laplace::LAB, &here, |_| true), &format!("lab=laplace&{DATA}&x=w"));
+    assert_scene(&places.in_lab(&bayes::LAB, &here, |_| true), &format!("lab=laplace&{DATA}&x=w"));
 }
 
 #[test]

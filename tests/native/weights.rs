@@ -21,7 +21,7 @@ fn assert_same_results(weighted: &Report, plain: &Report) {
     assert!(plain.values.len() > 3, "{}", plain.complaint());
     for (key, &value) in plain.values.iter().filter(|(_, value)| value.is_finite()) {
         let own = weighted.number(key);
-        let is_sampled = ["gibbs.", "metropolis.", "bugs."].iter().any(|sampler| key.starts_with(sampler));
+        let is_sampled = ["gibbs.", "walk.", "metropolis.", "bugs."].iter().any(|sampler| key.starts_with(sampler));
         match plain.values.get(&format!("{key}.sd")) {
             Some(sd) if is_sampled => assert!((own - value).abs() < 0.25 * sd, "{key}: {own} {value}"),
             None if is_sampled && key.ends_with(".sd") => assert_near(own / value, 1.0, 0.15),

@@ -4,7 +4,7 @@ use super::feature;
 use super::regressor::Regressor;
 use crate::data::Column;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::linspace;
+use crate::stats::numeric::{GOLDEN, linspace};
 use crate::stats::sample::sorted;
 
 /// A level has the place 1, 2, 3 and so on, and is drawn so far to either side of it.
@@ -21,7 +21,6 @@ pub struct Profile<'a> {
 
 /// Where a row stands on an axis. The rows of a level are spread out, so that they can be seen.
 pub fn position(column: &Column, row: usize) -> f64 {
-    const GOLDEN: f64 = 0.618_033_988_749_895;
     let spread = 1.6 * HALF_A_LEVEL * ((row as f64 * GOLDEN).fract() - 0.5);
     column.values[row] + if column.is_category() { 1.0 + spread } else { 0.0 }
 }

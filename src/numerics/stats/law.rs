@@ -8,6 +8,7 @@ use statrs::function::gamma::{gamma_lr, gamma_ur, ln_gamma};
 
 use super::interval::Interval;
 use super::numeric::{bisect, factorial, falling, through_log};
+use super::sample::MeanAndSd;
 use super::{normal, random};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +52,13 @@ pub enum Law {
         sd: f64,
     },
     Mixture(Vec<Component>),
+    /// This and the next are laws of whole numbers, whose density is the mass of the nearest one.
+    Bernoulli {
+        chance: f64,
+    },
+    Poisson {
+        mean: f64,
+    },
 }
 
 /// One normal law of a mixture.
@@ -89,6 +97,8 @@ impl Law {
                 own / (own + other)
             }
             Self::LogNormal { mean, sd } => (mean + sd * random::normal(rng)).exp(),
+            Self::Bernoulli { chance } => f64::from(random::uniform(rng) < chance),
+            Self::Poisson { mean } => random::poisson(mean, rng),
             Self::Mixture(ref parts) => {
                 let mut left = random::uniform(rng);
                 let chosen = parts.iter().find(|part| {
@@ -101,6 +111,26 @@ impl Law {
         }
     }
 
+    pub fn is_discrete(&self) -> bool {
+        matches!(self, Self::Bernoulli { .. } | Self::Poisson { .. })
+    }
+
+    /// Of the laws that serve as priors. Infinite where it does not exist.
+    pub fn mean_and_sd(&self) -> Option<MeanAndSd> {
+        let (mean, sd) = match *self {
+            Self::Uniform { lower, upper } => (lower.midpoint(upper), (upper - lower) / 12f64.sqrt()),
+            Self::Normal { mean, sd } => (mean, sd),
+            Self::Gamma { shape, rate } => (shape / rate, shape.sqrt() / rate),
+            Self::Beta { a, b } => (a / (a + b), (a * b / (a + b + 1.0)).sqrt() / (a + b)),
+            Self::InverseGamma { shape, scale } => {
+                let mean = scale / (shape - 1.0).max(0.0);
+                (mean, mean / (shape - 2.0).max(0.0).sqrt())
+            }
+            _ => return None,
+        };
+        Some(MeanAndSd { mean, sd })
+    }
+
     pub fn support(&self) -> Interval {
         match *self {
             Self::Uniform { lower, upper } => Interval::new(lower, upper),
@@ -108,6 +138,8 @@ impl Law {
                 Interval::new(0.0, f64::INFINITY)
             }
             Self::Beta { .. } => Interval::UNIT,
+            Self::Bernoulli { .. } => Interval::new(-0.5, 1.5),
+            Self::Poisson { .. } => Interval::new(-0.5, f64::INFINITY),
             _ => Interval::UNBOUNDED,
         }
     }
@@ -142,8 +174,19 @@ impl Law {
                 0.0 => 0.0,
                 _ => (shape * (scale / x).ln() - scale / x - ln_gamma(shape)).exp() / x,
             },
-            // Only ever a prior, whose derivatives nothing draws.
-            Self::InverseGamma { .. } => f64::NAN,
+            Self::Bernoulli { chance } if order == 0 => {
+                if x < 0.5 {
+                    1.0 - chance
+                } else {
+                    chance
+                }
+            }
+            Self::Poisson { mean } if order == 0 => {
+                let count = x.round().max(0.0);
+                (log_power(mean, count) - mean - ln_gamma(count + 1.0)).exp()
+            }
+            // Nothing draws their derivatives.
+            Self::InverseGamma { .. } | Self::Bernoulli { .. } | Self::Poisson { .. } => f64::NAN,
         }
     }
 
@@ -165,6 +208,17 @@ impl Law {
             Self::ChiSquared { df } => gamma_lr(df / 2.0, x / 2.0),
             Self::Gamma { shape, rate } => gamma_lr(shape, (rate * x).clamp(f64::MIN_POSITIVE, f64::MAX)),
             Self::Beta { a, b } => beta_reg(a, b, x),
+            Self::Bernoulli { .. } | Self::Poisson { .. } if x < 0.0 => 0.0,
+            Self::Bernoulli { chance } => {
+                if x < 1.0 {
+                    1.0 - chance
+                } else {
+                    1.0
+                }
+            }
+            // The series takes about √mean terms, and by here the normal law is as good.
+            Self::Poisson { mean } if mean > 1e4 => normal::cdf((x.floor() + 0.5 - mean) / mean.sqrt()),
+            Self::Poisson { mean } => gamma_ur(x.floor() + 1.0, mean.max(f64::MIN_POSITIVE)),
             Self::LogNormal { mean, sd } => normal::cdf((x.ln() - mean) / sd),
             Self::Student { df } => {
                 // Each form loses its digits where the other's argument is small.
@@ -187,6 +241,11 @@ impl Law {
             Self::Ald { location, scale, tau } => location - scale * ((1.0 - p) / (1.0 - tau)).ln() / tau,
             Self::LogNormal { mean, sd } => (mean + sd * normal::quantile(p)).exp(),
             Self::Beta { .. } => bisect(0.0, 1.0, 52, below),
+            Self::Bernoulli { chance } => f64::from(p > 1.0 - chance),
+            Self::Poisson { mean } => {
+                let reach = 9.0 * mean.sqrt() + 20.0;
+                whole_quantile(Interval::around(mean, reach), below)
+            }
             // Searching on a logarithmic scale reaches heavy tails and tiny values alike.
             Self::ChiSquared { .. } | Self::InverseGamma { .. } | Self::Gamma { .. } => {
                 bisect(-200.0, 200.0, 52, |t| below(t.exp())).exp()
@@ -203,6 +262,12 @@ impl Law {
             _ => Interval::new(self.quantile(tail), self.quantile(1.0 - tail)),
         }
     }
+}
+
+/// The least whole number in `range` that is not `below`.
+pub fn whole_quantile(range: Interval, below: impl Fn(f64) -> bool) -> f64 {
+    let halvings = (range.width() + 2.0).log2() as usize + 3;
+    bisect(range.low - 1.0, range.high + 1.0, halvings, |x| below(x.floor())).round()
 }
 
 /// Of a product, by Leibniz's rule. `term` has k derivatives on the first factor, as a multiple and a logarithm.

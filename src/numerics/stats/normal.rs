@@ -4,6 +4,8 @@ use std::f64::consts::SQRT_2;
 
 use statrs::function::erf::{erfc, erfc_inv};
 
+use super::interval::Interval;
+
 pub const PEAK: f64 = 0.398_942_280_401_432_7;
 
 pub fn pdf(z: f64) -> f64 {
@@ -37,4 +39,11 @@ pub fn derivatives(z: f64) -> impl Iterator<Item = f64> {
 
 pub fn derivative(order: usize, z: f64) -> f64 {
     derivatives(z).nth(order).unwrap_or_default()
+}
+
+/// The chances that lie within `z` of their own standard errors of this share of n values (Wilson 1927).
+pub fn wilson(share: f64, n: f64, z: f64) -> Interval {
+    let pull = z * z / n;
+    let reach = (pull * (share * (1.0 - share) + pull / 4.0)).sqrt();
+    Interval::around((share + pull / 2.0) / (1.0 + pull), reach / (1.0 + pull)).within(Interval::UNIT)
 }

@@ -7,6 +7,9 @@ use gauss_quad::GaussLegendre;
 
 use super::interval::Interval;
 
+/// Its multiples, less their whole parts, fill [0, 1] evenly in any run.
+pub const GOLDEN: f64 = 0.618_033_988_749_895;
+
 pub fn linspace(from: f64, to: f64, count: usize) -> Vec<f64> {
     let last = count.max(2) - 1;
     (0..count).map(|i| if i == last { to } else { from + (to - from) * i as f64 / last as f64 }).collect()

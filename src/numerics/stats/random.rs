@@ -18,6 +18,7 @@ pub enum Purpose {
     Past = 7,
     Prior = 8,
     Dither = 9,
+    Replicate = 10,
 }
 
 /// Samplers spend most of their time drawing, and this generator is several times faster than ChaCha in wasm.
@@ -78,4 +79,12 @@ pub fn place(below: f64, rng: &mut impl Rng) -> f64 {
 /// NaN for a chance outside [0, 1].
 pub fn binomial(trials: f64, chance: f64, rng: &mut impl Rng) -> f64 {
     rand_distr::Binomial::new(trials as u64, chance).map_or(f64::NAN, |law| law.sample(rng) as f64)
+}
+
+/// Past 1e12 the counts are as good as normal.
+pub fn poisson(mean: f64, rng: &mut impl Rng) -> f64 {
+    if mean > 1e12 {
+        return (mean + mean.sqrt() * normal(rng)).round();
+    }
+    rand_distr::Poisson::new(mean).map_or(0.0, |law| law.sample(rng))
 }

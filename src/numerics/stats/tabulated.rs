@@ -22,6 +22,10 @@ impl Tabulated {
         Some(Self { x, density, below })
     }
 
+    pub fn points(&self) -> &[f64] {
+        &self.x
+    }
+
     pub fn range(&self) -> Interval {
         Interval::new(self.x[0], self.x[self.x.len() - 1])
     }

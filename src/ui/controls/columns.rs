@@ -42,7 +42,10 @@ pub fn variable(bound: Binding) -> AnyView {
             .map(|own| if own.column == name { Predictor::new(&columns.variable(), Form::Line) } else { own.clone() });
         bound.scene.change(bound.scene.lab.get_untracked().roles.naming(&name, &swapped));
     };
-    let options = Signal::derive(move || columns.numeric().into_iter().map(Choice::plain).collect());
+    let is_regression = bound.scene.lab.get_untracked().roles.terms.is_some();
+    let suited =
+        move |preview: &Preview| [&preview.numeric[..], if is_regression { &[] } else { &preview.answers }].concat();
+    let options = Signal::derive(move || columns.names(suited).into_iter().map(Choice::plain).collect());
     select(&bound.id(), options, Signal::derive(move || columns.variable()), pick)
 }
 

@@ -88,5 +88,7 @@ fn range(bound: Binding) -> AnyView {
 
 fn menu(bound: Binding) -> AnyView {
     let choice = move |value: &str| Choice::new(value, bound.own_wording(value).unwrap_or_else(|| word(value)));
-    bound.menu(Signal::derive(move || bound.setting.words().map(choice).collect()))
+    bound.menu(Signal::derive(move || {
+        bound.setting.words().filter(|word| !bound.hint.with(|hint| hint.bars(word))).map(choice).collect()
+    }))
 }

@@ -48,10 +48,8 @@ pub fn control(bound: Binding, families: &'static [Family], tools: [AnyView; 2])
             .setting
             .unset
             .map(|unset| Choice::new(unset, bound.own_wording(unset).unwrap_or_else(|| word("scaled"))));
-        automatic
-            .into_iter()
-            .chain(families.iter().map(|family| Choice::new(family.name, say(&family.label()))))
-            .collect()
+        let suited = families.iter().filter(|family| !bound.hint.with(|hint| hint.bars(family.name)));
+        automatic.into_iter().chain(suited.map(|family| Choice::new(family.name, say(&family.label())))).collect()
     });
     let chosen = Signal::derive(move || bound.written.get().split('(').next().unwrap_or_default().to_owned());
     let choose = move |name: String| {

@@ -105,7 +105,8 @@ impl Thumb {
                 scene.settle(None);
             } else {
                 scene.playing.set(Some(id.get_value()));
-                self.sweep(host::now() - self.share() * PLAY_MS, is_playing);
+                // From the very end it starts again, so that observations come in and do not go.
+                self.sweep(host::now() - self.share().fract() * PLAY_MS, is_playing);
             }
         })
     }

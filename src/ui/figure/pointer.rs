@@ -155,7 +155,7 @@ impl Gestures {
             }
             Some(Grip::Knob(knob)) => {
                 let setting = self.view.scene.lab.get().setting(&knob.setting.key)?;
-                self.view.scene.slide([setting.dragged(&knob, plot.x.round_value(to.x), plot.y.value(to.y))?]);
+                self.view.scene.slide([setting.dragged(&knob, plot.x.round_value(to.x), plot.y.round_value(to.y))?]);
             }
             Some(Grip::Sketch(sketch, from)) => self.grip.set_value(Some(self.draw(sketch, Some(from), &plot, to))),
             Some(Grip::Point { row, earlier }) => editor::drag(self.view, row, &earlier, &plot, to),

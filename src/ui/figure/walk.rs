@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use estimator_lab::figure::{Figure, Shape};
+use estimator_lab::figure::{Figure, Point, Shape};
 use estimator_lab::msg;
+use estimator_lab::text::Message;
 use leptos::prelude::*;
 
 use super::view::View;
@@ -11,12 +12,24 @@ use crate::ui::host;
 use crate::ui::widgets::{button, group, paragraph};
 use crate::ui::words::{say, t};
 
+/// How many points the walk has after its first, and the proposals that it turned down.
+fn walk(figure: &Figure) -> Option<(usize, &[Point])> {
+    figure.marks.iter().find_map(|mark| match &mark.shape {
+        Shape::Walk { x, rejected, .. } => Some((x.len() - 1, &rejected[..])),
+        _ => None,
+    })
+}
+
 pub fn length(figure: &Figure) -> usize {
-    figure
-        .marks
-        .iter()
-        .find_map(|mark| if let Shape::Walk { x, .. } = &mark.shape { Some(x.len() - 1) } else { None })
-        .unwrap_or(0)
+    walk(figure).map_or(0, |(length, _)| length)
+}
+
+fn step_name(figure: &Figure, walked: usize) -> Option<Message> {
+    Some(match walk(figure)?.1.get(walked) {
+        Some(proposal) => msg!(if proposal.x.is_nan() { "ui.walked.accepted" } else { "ui.walked.rejected" }, walked),
+        // Gibbs updates μ and σ in turn.
+        None => msg!("ui.walked", walked.div_ceil(2), if walked % 2 == 1 { "μ | σ" } else { "σ | μ" }),
+    })
 }
 
 pub fn bar(view: View) -> AnyView {
@@ -33,10 +46,13 @@ pub fn bar(view: View) -> AnyView {
             on_cleanup(move || timer.clear());
         }
     });
-    // The chain updates μ and σ in turn.
-    let progress = Signal::derive(move || match view.walked.get() {
-        0 => String::new(),
-        walked => say(&msg!("ui.walked", walked.div_ceil(2), if walked % 2 == 1 { "μ | σ" } else { "σ | μ" })),
+    let progress = Signal::derive(move || {
+        let walked = view.walked.get();
+        view.figure
+            .get()
+            .filter(|_| walked > 0)
+            .and_then(|figure| Some(say(&step_name(&figure, walked)?)))
+            .unwrap_or_default()
     });
     let buttons = [
         button(Signal::derive(move || if is_playing.get() { "pause" } else { "play" }))

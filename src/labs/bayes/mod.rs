@@ -1,33 +1,41 @@
-//! The Laplace lab: linear Bayes beside the posterior mean and the estimators that use no prior.
+//! The Bayes lab: linear Bayes beside the exact posterior, two samplers, and the estimators that use no prior.
 
+mod checks;
+mod evidence;
 mod figures;
+mod hints;
 mod inference;
 mod keys;
+mod knobs;
 mod marginal;
 mod methods;
 mod priors;
 mod r_code;
 mod report;
+mod sampling;
 mod script;
 mod summary;
+mod tables;
+mod walk_figure;
 
 use crate::fitting::Computation;
 use crate::setting::Measure::{Estimate, Of, Overall};
 use crate::setting::Parameter::{Mu, Sigma};
-use crate::setting::Statistic::{Coverage, Distance, Loss, Mse, SquaredBias, Variance};
-use crate::setting::{DataKind, Export, Lab};
+use crate::setting::Statistic::{Accepted, Coverage, Distance, Loss, Mcse, Mse, SquaredBias, Variance};
+use crate::setting::{Export, Lab};
 use crate::{data, study};
 
 pub static LAB: Lab = Lab {
+    // Links have it by the name of its first model.
     id: "laplace",
     opening: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
     on_given_data: "",
     roles: data::keys::ONE_VARIABLE,
-    data_kind: |_| DataKind::Sample,
+    data_kind: keys::data_kind,
     settings: &[keys::ALL, methods::CHAIN_SETTINGS, data::keys::COMMON, study::keys::COMMON],
     presets: keys::PRESETS,
     estimators: methods::ESTIMATORS,
-    offers: |_, _| true,
+    offers: methods::offers,
     measures: &[
         Overall(Loss),
         Of(Mu, SquaredBias),
@@ -44,6 +52,8 @@ pub static LAB: Lab = Lab {
         Estimate(Sigma),
         Of(Sigma, Mse),
         Of(Sigma, Coverage),
+        Overall(Accepted),
+        Of(Mu, Mcse),
     ]],
     compared: &["marginal:mu", "marginal:sigma"],
     has_posteriors: true,
@@ -54,7 +64,7 @@ pub static LAB: Lab = Lab {
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
     truth: priors::truth,
-    warn: |_, _| {},
+    warn: |cx, report| report.notices.extend(evidence::suggest_model(cx)),
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(summary::trial(cx)),
     probe: |_, _| Box::pin(async { Ok(Vec::new()) }),

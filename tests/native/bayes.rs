@@ -1,7 +1,8 @@
-use estimator_lab::estimators::laplace::exact::Exact;
-use estimator_lab::estimators::laplace::linear::{LinearBayes, PriorMoments};
-use estimator_lab::estimators::laplace::posterior::{Deviations, Posterior};
-use estimator_lab::estimators::laplace::simple::empirical_bayes;
+use estimator_lab::estimators::bayes::exact::Exact;
+use estimator_lab::estimators::bayes::linear::{LinearBayes, PriorMoments};
+use estimator_lab::estimators::bayes::model::Model;
+use estimator_lab::estimators::bayes::posterior::{Deviations, Posterior};
+use estimator_lab::estimators::bayes::simple::empirical_bayes;
 use estimator_lab::setting::Export;
 use estimator_lab::stats::diagnostics::Diagnostics;
 use estimator_lab::stats::law::Law;
@@ -24,7 +25,7 @@ pub fn priors() -> [(Law, Law); 2] {
 fn the_papers_theorem_holds() {
     const REPLICATIONS: usize = 60_000;
     for ((mu, sigma), n) in priors().into_iter().zip([10, 25]) {
-        let prior = PriorMoments::of_laws(&mu, &sigma).unwrap();
+        let prior = PriorMoments::of_laws(&mu, Some(&sigma)).unwrap();
         let rng = &mut Streams::default().stream(Purpose::Data);
         let mut linear = Matrix2::zeros();
         let mut moments = Matrix2::zeros();
@@ -32,13 +33,13 @@ fn the_papers_theorem_holds() {
             let mu = mu.draw(rng);
             let sigma = sigma.draw(rng);
             let sample = Sample::new(&(0..n).map(|_| Law::laplace(mu, sigma).draw(rng)).collect::<Vec<_>>());
-            let fit = LinearBayes::new(&sample, &prior);
+            let fit = LinearBayes::new(Model::Laplace, Some(&sample), &prior);
             let truth = Vector2::new(mu, sigma * sigma);
             let by_moments = Vector2::new(fit.statistic.x, fit.statistic.y * f64::from(n - 1) / f64::from(n));
             linear += (fit.theta - truth) * (fit.theta - truth).transpose() / REPLICATIONS as f64;
             moments += (by_moments - truth) * (by_moments - truth).transpose() / REPLICATIONS as f64;
         }
-        let claimed = prior.mean_squared_error(n.into());
+        let claimed = prior.mean_squared_error(Model::Laplace, n.into());
         assert_near(linear.m11 / claimed.m11, 1.0, 0.04);
         assert_near(linear.m22 / claimed.m22, 1.0, 0.06);
         assert!((moments - linear).cholesky().is_some());
@@ -63,7 +64,7 @@ fn the_exact_posterior_equals_a_fine_grid() {
             }
         }
         let [_, m, mm, s, ss] = sums.map(|sum| sum / sums[0]);
-        let data = Deviations::new(&Sample::new(&values));
+        let data = Deviations::new(Model::Laplace, &Sample::new(&values));
         let got = Exact::new(Posterior::new(&data, &mu, &sigma).unwrap()).estimate();
         for (got, expected) in
             [(got.mu, m), (got.sigma, s), (got.mu_sd, (mm - m * m).sqrt()), (got.sigma_sd, (ss - s * s).sqrt())]

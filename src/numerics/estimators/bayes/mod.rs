@@ -1,11 +1,19 @@
-//! Location μ and scale σ of the Laplace law, f(x) = exp(−|x − μ|/σ)/(2σ) (Yang and Wang 2024).
+//! The mean μ, and any scale σ, of four laws: first Laplace's, f(x) = exp(−|x − μ|/σ)/(2σ) (Yang and Wang 2024), and
+//! then the normal, Bernoulli and Poisson ones.
 
+pub mod check;
 pub mod exact;
 pub mod fit_test;
 pub mod gibbs;
 pub mod linear;
+pub mod marginal;
+pub mod model;
 pub mod posterior;
+pub mod predictive;
+pub mod rate;
 pub mod simple;
+pub mod target;
+pub mod walk;
 
 /// An estimate of each parameter, with its uncertainty. NaN where there is none.
 #[derive(Clone, Copy, Debug, PartialEq)]

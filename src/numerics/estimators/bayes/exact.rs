@@ -1,10 +1,12 @@
-//! Posterior means and SDs by quadrature. Given σ, the log density of μ is linear between order statistics, so
-//! μ is integrated in closed form; log σ takes Gauss–Legendre nodes over the 20 log units under the peak.
+//! Posterior means and SDs by quadrature. Given σ, the log density of μ is linear between order statistics, or all but
+//! linear over short pieces, so μ is integrated in closed form; log σ takes Gauss–Legendre nodes over the 20 log units under the peak.
 
 use super::Estimate;
+use super::marginal::{Link, Marginal, crowded_points};
+use super::model::Model;
 use super::posterior::{LocationPrior, Posterior, edge};
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{linspace, quadrature};
+use crate::stats::numeric::{argmin, cumulative, linspace, quadrature};
 
 const DEPTH: f64 = 20.0;
 
@@ -37,7 +39,8 @@ impl<'a> Exact<'a> {
         let (window, log_peak) = window(&posterior);
         let panels = (window.width() / (16.0 * posterior.log_scale_width())).ceil().clamp(1.0, 40.0);
         let node = |(t, weight)| Node { t, weight, conditional: conditional(&posterior, t) };
-        let nodes: Vec<Node> = quadrature(window.low, window.high, panels as usize).map(node).collect();
+        let mut nodes: Vec<Node> = quadrature(window.low, window.high, panels as usize).map(node).collect();
+        nodes.sort_by(|a, b| a.t.total_cmp(&b.t));
         let mass =
             |node: &Node| node.weight * (node.conditional.log_peak - log_peak).exp() * node.conditional.moments[0];
         Self { log_total: log_peak + nodes.iter().map(mass).sum::<f64>().ln(), posterior, nodes, log_peak, window }
@@ -63,7 +66,7 @@ impl<'a> Exact<'a> {
                 *sum += term;
             }
         }
-        let Estimate { mu: centre, sigma: unit, .. } = self.posterior.data.mle;
+        let Estimate { mu: centre, sigma: unit, .. } = self.posterior.data.units;
         let sd = |first: f64, second: f64| unit * (second - first * first).max(0.0).sqrt();
         Estimate {
             mu: centre + unit * (origin.0 + sums[0]),
@@ -74,25 +77,58 @@ impl<'a> Exact<'a> {
     }
 
     /// The marginal posterior density of μ, in the data's units.
-    pub fn location_density(&self, mu: f64) -> f64 {
+    fn location_density(&self, mu: f64) -> f64 {
         let posterior = &self.posterior;
-        let mle = self.posterior.data.mle;
-        let z = (mu - mle.mu) / mle.sigma;
+        let units = self.posterior.data.units;
+        let z = (mu - units.mu) / units.sigma;
         let prior = posterior.location.log_density(z);
         let deviation = posterior.data.total(z);
         let term =
             |node: &Node| node.weight * (prior + posterior.log_scale_part(node.t, deviation) - self.log_total).exp();
-        self.nodes.iter().map(term).sum::<f64>() / mle.sigma
+        self.nodes.iter().map(term).sum::<f64>() / units.sigma
     }
 
-    /// The marginal posterior density of σ, in the data's units.
-    pub fn scale_density(&self, sigma: f64) -> f64 {
-        let t = (sigma / self.posterior.data.mle.sigma).ln();
-        if !self.window.contains(t) {
-            return 0.0;
-        }
-        let conditional = conditional(&self.posterior, t);
-        conditional.moments[0] * (conditional.log_peak - self.log_total).exp() / sigma
+    pub fn location_marginal(&self) -> Option<Marginal> {
+        let Estimate { mu, mu_sd, .. } = self.estimate();
+        let posterior = &self.posterior;
+        let units = posterior.data.units;
+        // The SD may be a heavy tail's, far wider than the peak.
+        let peak = self
+            .nodes
+            .iter()
+            .map(|node| self.location_density(units.mu + units.sigma * node.conditional.mode))
+            .fold(0.0, f64::max);
+        let width = mu_sd.min(1.0 / peak);
+        let [low, high] = posterior.location.support().ends().map(|end| units.mu + units.sigma * end);
+        let range = Interval::around(mu, 40.0 * mu_sd).within(Interval::new(low, high));
+        Marginal::new(Link::Identity, crowded_points(mu, width, range, 401), |mu| self.location_density(mu))
+    }
+
+    pub fn scale_marginal(&self) -> Option<Marginal> {
+        let masses: Vec<f64> =
+            self.nodes.iter().map(|node| -node.conditional.log_peak - node.conditional.moments[0].ln()).collect();
+        let mode = self.nodes[argmin(&masses)?].t;
+        let width = (2.0 * self.posterior.log_scale_width()).min(self.window.width());
+        let shift = self.posterior.data.units.sigma.ln();
+        let points = crowded_points(mode, width, self.window, 141).into_iter().map(|t| t + shift).collect();
+        Marginal::new(Link::Log, points, |log_sigma| {
+            let conditional = conditional(&self.posterior, self.window.clamp(log_sigma - shift));
+            conditional.moments[0] * (conditional.log_peak - self.log_total).exp()
+        })
+    }
+
+    /// The σ below which lies this share of the posterior, given μ. It is one of the nodes, in the data's units.
+    pub fn scale_quantile(&self, mu: f64, share: f64) -> f64 {
+        let data = self.posterior.data;
+        let deviation = data.total((mu - data.units.mu) / data.units.sigma);
+        let heights: Vec<f64> =
+            self.nodes.iter().map(|node| self.posterior.log_scale_part(node.t, deviation)).collect();
+        let peak = heights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let masses: Vec<f64> =
+            self.nodes.iter().zip(heights).map(|(node, height)| node.weight * (height - peak).exp()).collect();
+        let below = cumulative(&masses);
+        let place = below.partition_point(|&mass| mass < share * below[below.len() - 1]);
+        data.units.sigma * self.nodes[place.min(below.len() - 1)].t.exp()
     }
 }
 
@@ -122,11 +158,13 @@ fn window(posterior: &Posterior) -> (Interval, f64) {
 
 fn conditional(posterior: &Posterior, t: f64) -> Conditional {
     let values = &posterior.data.sorted;
-    let rate = (-t).exp();
+    let rate = (-posterior.data.power() * t).exp();
     let mode = posterior.best_location(t);
     let Interval { low: lower, high: upper } = posterior.location.support();
-    // A normal prior is taken as linear in the logarithm over pieces this short, which is right to 1e-4.
-    let longest = if let LocationPrior::Normal { sd, .. } = posterior.location { sd / 32.0 } else { f64::INFINITY };
+    let prior_bend = if let LocationPrior::Normal { sd, .. } = posterior.location { sd.powi(-2) } else { 0.0 };
+    let data_bend = if posterior.data.model == Model::Normal { posterior.data.size() * rate } else { 0.0 };
+    // A normal density is taken as linear in the logarithm over pieces this short, which is right to 1e-4.
+    let longest = (prior_bend + data_bend).sqrt().recip() / 32.0;
     let split = values.partition_point(|&x| x < mode);
     let mut moments = [0.0; 3];
     for (direction, reach, ahead) in [(1.0, upper - mode, values.len() - split), (-1.0, mode - lower, split)] {
@@ -146,8 +184,9 @@ fn conditional(posterior: &Posterior, t: f64) -> Conditional {
                 LocationPrior::Normal { mean, sd } => (direction * (mode - mean) + distance.midpoint(end)) / (sd * sd),
                 LocationPrior::Uniform { .. } => 0.0,
             };
-            let below = posterior.data.weights.before(if direction > 0.0 { split + passed } else { split - passed });
-            let decay = direction * (2.0 * below - posterior.data.size()) * rate + prior_slope;
+            let below = if direction > 0.0 { split + passed } else { split - passed };
+            let decay =
+                direction * posterior.data.slope(mode + direction * distance.midpoint(end), below) * rate + prior_slope;
             let ([mass, first, second], kept) = decaying_moments(decay, end - distance);
             moments[0] += height * mass;
             moments[1] += height * direction * (first + distance * mass);

@@ -1,38 +1,81 @@
-//! The joint posterior ∝ prior(μ)·prior(σ)·σ⁻ⁿ·exp(−A(μ)/σ), with A(μ) = Σ|x − μ|.
+//! The joint posterior ∝ prior(μ)·prior(σ)·σ⁻ⁿ·exp(−A(μ)/σᵏ). For the Laplace law k = 1 and A(μ) = Σ|x − μ|; for the
+//! normal law k = 2 and A(μ) = Σ(x − μ)²/2.
 //! It works in standard units, in which the maximum likelihood estimate is (0, 1), and with t = log σ.
 
 use super::Estimate;
-use super::simple::maximum_likelihood;
+use super::model::Model;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{bisect, cumulative};
+use crate::stats::random::{self, Rng};
 use crate::stats::sample::Sample;
 use crate::stats::weights::Weights;
 
-/// The data in standard units, with the prefix sums that give A in O(log n).
+/// The data in standard units, with the sums that give A quickly.
 pub struct Deviations {
-    pub mle: Estimate,
+    pub model: Model,
+    /// What 0 and 1 stand for. It is the maximum likelihood estimate, as far as the data give one.
+    pub units: Estimate,
+    n: f64,
+    /// The values at which A has a kink, which the normal law's has nowhere.
     pub(super) sorted: Vec<f64>,
     pub(super) weights: Weights,
-    /// The weighted sum of the first k values, for k = 0…n.
+    /// The weighted sum of the first k of them, for k = 0…n.
     sums: Vec<f64>,
+    /// The normal law's A(0).
+    least: f64,
 }
 
 impl Deviations {
-    pub fn new(sample: &Sample) -> Self {
-        let mle = maximum_likelihood(sample);
-        let sorted: Vec<f64> = sample.sorted.iter().map(|x| (x - mle.mu) / mle.sigma).collect();
-        let sums = [&[0.0], &cumulative(&sample.weights.applied_to(&sorted))[..]].concat();
-        Self { mle, sorted, weights: sample.weights.clone(), sums }
+    pub fn new(model: Model, sample: &Sample) -> Self {
+        Self::of_any(model, Some(sample), Estimate::UNDEFINED)
+    }
+
+    /// Also of no values, or of equal ones. The `usual` units then stand in.
+    pub fn of_any(model: Model, sample: Option<&Sample>, usual: Estimate) -> Self {
+        let mle = sample.map_or(usual, |sample| model.maximum_likelihood(sample));
+        let units = if mle.sigma > 0.0 { mle } else { Estimate { mu: mle.mu, ..usual } };
+        let n = sample.map_or(0.0, Sample::size);
+        let kinked = sample.filter(|_| model == Model::Laplace);
+        let sorted: Vec<f64> =
+            kinked.iter().flat_map(|sample| &sample.sorted).map(|x| (x - units.mu) / units.sigma).collect();
+        let weights = kinked.map_or(Weights::equal(0), |sample| sample.weights.clone());
+        let sums = [&[0.0], &cumulative(&weights.applied_to(&sorted))[..]].concat();
+        Self { model, units, n, sorted, weights, sums, least: if mle.sigma > 0.0 { n / 2.0 } else { 0.0 } }
     }
 
     pub fn size(&self) -> f64 {
-        self.weights.total()
+        self.n
     }
 
+    /// k.
+    pub fn power(&self) -> f64 {
+        if self.model == Model::Normal { 2.0 } else { 1.0 }
+    }
+
+    /// A(μ).
     pub fn total(&self, mu: f64) -> f64 {
+        if self.model == Model::Normal {
+            return self.least + self.n * mu * mu / 2.0;
+        }
         let below = self.sorted.partition_point(|&x| x < mu);
-        (2.0 * self.weights.before(below) - self.size()) * mu + self.sums[self.sorted.len()] - 2.0 * self.sums[below]
+        (2.0 * self.weights.before(below) - self.n) * mu + self.sums[self.sorted.len()] - 2.0 * self.sums[below]
+    }
+
+    /// A′(μ), where so many of the sorted values lie below μ.
+    pub(super) fn slope(&self, mu: f64, below: usize) -> f64 {
+        if self.model == Model::Normal { self.n * mu } else { 2.0 * self.weights.before(below) - self.n }
+    }
+
+    /// The likelihood of μ at its best σ, over its maximum. In the data's units.
+    pub fn location_likelihood(&self, mu: f64) -> f64 {
+        (self.total((mu - self.units.mu) / self.units.sigma) / self.total(0.0)).powf(-self.n / self.power())
+    }
+
+    /// Likewise of σ.
+    pub fn scale_likelihood(&self, sigma: f64) -> f64 {
+        let ratio = self.units.sigma / sigma;
+        (self.n * (ratio.ln() + (1.0 - ratio.powf(self.power())) / self.power())).exp()
     }
 }
 
@@ -94,7 +137,7 @@ pub struct Posterior<'a> {
 impl<'a> Posterior<'a> {
     /// `None` for a prior so narrow and so far from the data that floating point cannot hold both.
     pub fn new(data: &'a Deviations, mu: &Law, sigma: &Law) -> Option<Self> {
-        let Estimate { mu: centre, sigma: unit, .. } = data.mle;
+        let Estimate { mu: centre, sigma: unit, .. } = data.units;
         let (location, middle, width) = match *mu {
             Law::Uniform { lower, upper } => {
                 let lower = (lower - centre) / unit;
@@ -118,8 +161,26 @@ impl<'a> Posterior<'a> {
             }
             _ => return None,
         };
-        let is_resolved = width > 1e-9 * middle.abs().max(1.0) && largest > 1e-11 * data.total(middle);
+        let is_resolved =
+            width > 1e-9 * middle.abs().max(1.0) && largest.powf(data.power()) > 1e-11 * data.total(middle);
         is_resolved.then_some(Self { data, location, scale })
+    }
+
+    /// The point (μ, t) `scatter` standard errors around `start`, moved inside the priors.
+    pub(super) fn place(&self, start: Estimate, scatter: f64, rng: &mut impl Rng) -> [f64; 2] {
+        let units = self.data.units;
+        let error = scatter / self.data.size().max(1.0).sqrt();
+        let mut place = |value: f64, support: Interval| support.clamp(value + error * random::normal(rng));
+        [
+            place((start.mu - units.mu) / units.sigma, self.location.support()),
+            place((start.sigma / units.sigma).ln(), self.scale.support()),
+        ]
+    }
+
+    /// μ and σ.
+    pub(super) fn in_data_units(&self, [mu, t]: [f64; 2]) -> [f64; 2] {
+        let units = self.data.units;
+        [units.mu + units.sigma * mu, units.sigma * t.exp()]
     }
 
     /// The terms of the log density that involve t, given A(μ).
@@ -130,7 +191,9 @@ impl<'a> Posterior<'a> {
         if t < lower || t > upper {
             f64::NEG_INFINITY
         } else {
-            -(self.data.size() + shape) * t - (deviation + scale) * (-t).exp()
+            let rate = (-t).exp();
+            let misfit = if self.data.model == Model::Normal { deviation * rate } else { deviation };
+            -(self.data.size() + shape) * t - (misfit + scale) * rate
         }
     }
 
@@ -145,6 +208,9 @@ impl<'a> Posterior<'a> {
             LocationPrior::Uniform { lower, upper } => return 0f64.clamp(lower, upper),
             LocationPrior::Normal { mean, sd } => (mean, sd),
         };
+        if self.data.model == Model::Normal {
+            return mean / (1.0 + self.data.size() * (sd * (-t).exp()).powi(2));
+        }
         // With k values below μ, the log density's slope vanishes at `level(k)`, which falls as k grows.
         let values = &self.data.sorted;
         let pull = sd * sd * (-t).exp();
@@ -163,7 +229,15 @@ impl<'a> Posterior<'a> {
         let Interval { low: lower, high: upper } = self.scale.support();
         let shape = self.scale.shape();
         let scale = self.scale.scale();
-        ((self.data.total(mu) + scale) / (self.data.size() + shape)).ln().clamp(lower, upper)
+        let deviation = self.data.total(mu);
+        let count = self.data.size() + shape;
+        let sigma = match self.data.model {
+            // Under a uniform prior, one value or none leave the greatest σ the most probable.
+            _ if count <= 0.0 => f64::INFINITY,
+            Model::Normal => (scale + (scale * scale + 8.0 * count * deviation).sqrt()) / (2.0 * count),
+            _ => (deviation + scale) / count,
+        };
+        sigma.ln().clamp(lower, upper)
     }
 
     /// The log density along the ridge of best locations.
@@ -173,14 +247,14 @@ impl<'a> Posterior<'a> {
 
     /// About the posterior SD of t where no limit of the prior cuts it.
     pub(super) fn log_scale_width(&self) -> f64 {
-        (self.data.size() + self.scale.shape() + 1.0).sqrt().recip()
+        (self.data.power() * self.data.size() + self.scale.shape() + 1.0).max(1.0).sqrt().recip()
     }
 
     /// The interval of μ in which the log density at this t is above `level`, if there is one.
     pub fn locations_above(&self, level: f64, t: f64) -> Option<Interval> {
         let best = self.best_location(t);
         let holds = |mu: f64| self.log_density(mu, t) >= level;
-        let step = t.exp() / self.data.size();
+        let step = t.exp() / self.data.size().max(1.0);
         holds(best).then(|| Interval::new(edge(best, -step, holds), edge(best, step, holds)))
     }
 }

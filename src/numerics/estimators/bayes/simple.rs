@@ -1,15 +1,8 @@
-//! The estimators that use no stated prior. Uncertainties are large-sample standard errors.
+//! Two more estimators for the Laplace law that use no stated prior. Uncertainties are large-sample standard errors.
 
 use super::Estimate;
 use crate::stats::normal;
 use crate::stats::sample::Sample;
-
-pub fn maximum_likelihood(sample: &Sample) -> Estimate {
-    let mu = sample.median();
-    let n = sample.size();
-    let sigma = sample.mean_of(|x| (x - mu).abs());
-    Estimate { mu, sigma, mu_sd: sigma / n.sqrt(), sigma_sd: sigma / n.sqrt() }
-}
 
 pub fn moments(sample: &Sample) -> Estimate {
     let n = sample.size();

@@ -1,0 +1,153 @@
+//! Whether the model suits the data: replicated data sets, and a test of the law's shape.
+
+use super::evidence::model_name;
+use super::figures;
+use super::inference::Inference;
+use super::keys::CHECKED;
+use super::marginal::POSTERIOR;
+use super::summary::Belief;
+use crate::estimators::bayes::check::{Feature, MOST_VALUES, Replica, two_sided_p};
+use crate::estimators::bayes::fit_test;
+use crate::estimators::bayes::model::Model;
+use crate::figure::{Figure, Mark, Pen, Scale, Shape};
+use crate::fitting::Gallery;
+use crate::plots::histogram::Histogram;
+use crate::report::{Report, SeriesId};
+use crate::setting::Words;
+use crate::stats::interval::Interval;
+use crate::stats::numeric::{GOLDEN, extent, thin};
+use crate::stats::random::{Purpose, Streams};
+use crate::stats::sample::{Sample, sorted};
+use crate::text::{Message, rounded};
+use crate::{msg, note, question};
+
+const SIMULATIONS: usize = 999;
+const REPLICAS: usize = 600;
+const SHOWN_REPLICAS: usize = 7;
+const MOST_DOTS: usize = 120;
+/// A p this small is worth a notice.
+const ALARM: f64 = 0.01;
+
+question!(struct SimulatedMisfits { model: Model, n: usize } -> Vec<f64>);
+
+/// What each model most often gets wrong. Weighted rows are in no telling order.
+fn usual_feature(inference: &Inference) -> Feature {
+    match inference.model {
+        Model::Laplace | Model::Normal => Feature::Farthest,
+        Model::Poisson => Feature::Sd,
+        Model::Bernoulli if inference.evidence.weights.kind().is_none() => Feature::Switches,
+        Model::Bernoulli => Feature::Mean,
+    }
+}
+
+fn feature_name(feature: Feature) -> Message {
+    msg!(format!("word.{}", feature.word()))
+}
+
+pub async fn replicate(belief: &Belief<'_>, report: &mut Report) {
+    let inference @ Inference { cx, evidence, model, .. } = belief.inference;
+    let Some((sample, predictive)) =
+        evidence.sample.as_ref().filter(|sample| sample.size() >= 2.0).zip(belief.predictive())
+    else {
+        return;
+    };
+    let feature = cx.get(&CHECKED).unwrap_or(usual_feature(inference));
+    let real = Replica { values: evidence.thinned(MOST_VALUES), range: sample.range() };
+    let rng = &mut cx.streams.fast(Purpose::Replicate, 0);
+    let mut shown = Vec::new();
+    let mut replicated = Vec::new();
+    for done in 0..REPLICAS {
+        // In strides, so that the first few come from all over the posterior.
+        let law = &predictive.laws[(((done as f64 + 0.5) * GOLDEN).fract() * predictive.laws.len() as f64) as usize];
+        let replica = Replica::draw(law, real.values.len(), evidence.weights.observations().total(), rng);
+        replicated.push(feature.of(&replica, belief.estimate.mu));
+        shown.extend((done < SHOWN_REPLICAS).then_some(replica));
+        cx.pace.breathe().await;
+    }
+    let observed = feature.observed(sample, &real, belief.estimate.mu);
+    let p = two_sided_p(observed, &replicated);
+    report.record(&SeriesId::named("check"), "p", p);
+    report.record(&SeriesId::named("check"), "observed", observed);
+    let replicated = Sample::new(&replicated);
+    if p <= ALARM {
+        let [low, high] = [0.025, 0.975].map(|share| replicated.quantile(share));
+        report.notice(note!("poor-fit.check", model_name(*model), feature_name(feature), observed, low, high));
+    }
+    let mut gallery = Gallery::new(cx);
+    gallery.add("replicas", |blank| replicas(blank, inference, &real, &shown));
+    gallery.add("check", |blank| {
+        histogram(blank.of(feature_name(feature)).of(rounded(p, 2)), feature, &replicated, observed)
+    });
+    gallery.hang(report).await;
+}
+
+/// One row a data set, with the real one at 0. Answers show by their places, since their order is all that can differ.
+fn replicas(blank: Figure, inference: &Inference, real: &Replica, replicas: &[Replica]) -> Figure {
+    let is_ordered = inference.model == Model::Bernoulli;
+    let row = |place: usize, Replica { values, range }: &Replica, pen: Pen| {
+        let x: Vec<f64> = match is_ordered {
+            true => (1..)
+                .map(f64::from)
+                .zip(values.iter().take(MOST_DOTS))
+                .filter(|(_, value)| **value == 1.0)
+                .map(|(at, _)| at)
+                .collect(),
+            false => [thin(&sorted(values), MOST_DOTS), range.ends().to_vec()].concat(),
+        };
+        let spread = if is_ordered { 0.0 } else { 0.55 };
+        let y: Vec<f64> =
+            (0..x.len()).map(|dot| place as f64 + spread * ((dot as f64 * GOLDEN).fract() - 0.5)).collect();
+        Mark::points(&x, &y, pen.width(2.0).opacity(0.7))
+    };
+    let x_label = if is_ordered { msg!("axis.rows-of-ones") } else { inference.cx.data.label() };
+    let mut figure = blank.labelled(x_label, msg!("axis.replica"));
+    figure.y.range = Interval::new(-0.6, replicas.len() as f64 + 0.6);
+    figure.add(row(0, real, Pen::STRONG).named(msg!("series.data")));
+    figure.marks.extend(
+        (1..).zip(replicas).map(|(place, replica)| row(place, replica, POSTERIOR).named(msg!("series.replicas"))),
+    );
+    figure.roaming().fitted()
+}
+
+fn histogram(blank: Figure, feature: Feature, replicated: &Sample, observed: f64) -> Figure {
+    let range = extent([replicated.quantile(0.002), replicated.quantile(0.99), observed]).unwrap_or_default();
+    let view = if range.width() > 0.0 { range.padded(0.08) } else { range.widened(1.0) };
+    let mut figure = blank.labelled(feature_name(feature), msg!("axis.derivative.0")).over(view);
+    if replicated.sd > 0.0 {
+        let bars =
+            Histogram::new(replicated, replicated.size(), Scale::or_unit(view, false), Interval::UNBOUNDED, None).bars;
+        figure.add(Mark::new(Shape::Tiles(bars), POSTERIOR.opacity(0.35)).named(msg!("series.replicas")));
+    }
+    figure.add(Mark::vertical(observed, Pen::STRONG.width(2.5)).named(msg!("series.data")));
+    figure.roaming().fitted()
+}
+
+/// Kolmogorov and Smirnov's, for a model with a scale.
+pub async fn test_shape(inference: &Inference<'_>, report: &mut Report) {
+    let Inference { cx, evidence, model, .. } = inference;
+    let Some(sample) = evidence.sample.as_ref().filter(|sample| evidence.mle.sigma > 0.0 && sample.size() >= 2.0)
+    else {
+        return;
+    };
+    let n = evidence.size().round() as usize;
+    let simulation = async {
+        let mut misfits = Vec::new();
+        let rng = &mut Streams::default().fast(Purpose::Bootstrap, 0);
+        while misfits.len() < SIMULATIONS {
+            misfits.push(fit_test::simulate(*model, n, rng));
+            cx.pace.advance_to(misfits.len() as f64 / SIMULATIONS as f64);
+            cx.pace.breathe().await;
+        }
+        misfits
+    };
+    let simulated = cx.remember(SimulatedMisfits { model: *model, n }, report, simulation).await;
+    let observed = *evidence.misfit.get_or_init(|| fit_test::statistic(*model, sample));
+    let p = (1 + simulated.iter().filter(|&&misfit| misfit >= observed).count()) as f64 / (1 + SIMULATIONS) as f64;
+    report.record(&SeriesId::named("ks"), "p", p);
+    if p <= ALARM {
+        report.notice(note!("poor-fit", p, model_name(*model)));
+    }
+    let mut gallery = Gallery::new(cx);
+    gallery.add("quantiles", |blank| figures::quantiles(blank, inference, sample, p));
+    gallery.hang(report).await;
+}

@@ -1,0 +1,102 @@
+//! The data to estimate from, with the model and the priors to use.
+
+use std::rc::Rc;
+
+use nalgebra::Vector2;
+
+use super::evidence::{self, Evidence};
+use super::keys::{
+    FIRST, MODEL, MU_MEAN, MU_PRIOR, MU_SD, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD, SigmaPrior, is_bootstrapped,
+};
+use super::priors::{Bootstrap, LINEAR_SCALE, LINEAR_SHAPE, Priors};
+use crate::estimators::bayes::Estimate;
+use crate::estimators::bayes::linear::PriorMoments;
+use crate::estimators::bayes::model::Model;
+use crate::estimators::bayes::posterior::Posterior;
+use crate::estimators::bayes::rate::Rate;
+use crate::estimators::bayes::target::Target;
+use crate::fitting::Context;
+use crate::setting::{Key, Parameter};
+use crate::stats::law::Law;
+use crate::text::{Note, Outcome, rounded};
+use crate::{msg, note};
+
+pub struct Inference<'a> {
+    pub cx: &'a Context,
+    pub model: Model,
+    /// All the data, or what is left after some went into the prior.
+    pub available: Rc<Evidence>,
+    /// The first so many of those.
+    pub evidence: Rc<Evidence>,
+    pub priors: Priors,
+    /// Where the data were generated from one of the model's laws. It has no SDs.
+    pub truth: Option<Estimate>,
+}
+
+impl<'a> Inference<'a> {
+    pub fn new(cx: &'a Context) -> Outcome<Self> {
+        evidence::check_model(cx)?;
+        let model = cx.get(&MODEL);
+        let split = is_bootstrapped(&cx.settings).then(|| Bootstrap::new(cx).split(cx)).transpose()?;
+        let (data, bootstrapped) = split.unzip();
+        let data = data.unwrap_or_else(|| Rc::clone(&cx.data));
+        let available = Evidence::all(model, &data);
+        let evidence = Evidence::first(model, &data, cx.get(&FIRST).unwrap_or(usize::MAX));
+        let priors = bootstrapped.map_or_else(|| Priors::stated(&cx.settings, available.mle), Ok)?;
+        let truth = cx.data.law().and_then(|law| model.parameters_of(law));
+        Ok(Self { cx, model, available, evidence, priors, truth })
+    }
+
+    pub fn parameters(&self) -> &'static [Parameter] {
+        if self.model.has_scale() { &[Parameter::Mu, Parameter::Sigma] } else { &[Parameter::Mu] }
+    }
+
+    pub fn prior(&self, parameter: Parameter) -> Law {
+        self.priors.sigma.filter(|_| parameter == Parameter::Sigma).map_or(self.priors.mu.law(), SigmaPrior::law)
+    }
+
+    /// About the SD of one value, which gives sliders their scale.
+    pub fn unit(&self) -> f64 {
+        let mle = self.available.mle;
+        match self.model {
+            Model::Laplace | Model::Normal => mle.sigma,
+            Model::Bernoulli => 0.5,
+            Model::Poisson => mle.mu.max(1.0).sqrt(),
+        }
+    }
+
+    pub fn target(&self) -> Outcome<Target<'_>> {
+        let mu = self.priors.mu.law();
+        let target = match &self.evidence.deviations {
+            Some(deviations) => Posterior::new(deviations, &mu, &self.prior(Parameter::Sigma)).map(Target::Scaled),
+            None => Rate::new(self.model, &mu, self.evidence.size(), self.evidence.sum()).map(Target::Rate),
+        };
+        target.ok_or_else(|| self.unresolved())
+    }
+
+    pub fn unresolved(&self) -> Note {
+        let error = note!("bad-setting.prior-scale").beside(&MU_PRIOR);
+        error.offer(msg!("preset.scaled-priors"), [MU_PRIOR.reset(), SIGMA_PRIOR.reset()])
+    }
+
+    /// The priors' moments, with any that the user typed in their place.
+    pub fn prior_moments(&self) -> Option<PriorMoments> {
+        let cx = self.cx;
+        let implied = self.priors.moments;
+        let typed = |key: &Key<Option<f64>>| cx.get(key).filter(|_| (key.applies)(&cx.settings));
+        if [&MU_MEAN, &MU_SD, &SQUARE_MEAN, &SQUARE_SD].iter().all(|key| typed(key).is_none()) {
+            return implied;
+        }
+        let mu = typed(&MU_MEAN).or(implied.map(|prior| prior.mean.x))?;
+        let square = typed(&SQUARE_MEAN).or(implied.map(|prior| prior.mean.y))?;
+        let mu_sd = typed(&MU_SD).or(implied.map(|prior| prior.covariance.m11.sqrt()))?;
+        let square_sd = typed(&SQUARE_SD).or(implied.map(|prior| prior.covariance.m22.sqrt()))?;
+        Some(PriorMoments::independent(Vector2::new(mu, square), Vector2::new(mu_sd.powi(2), square_sd.powi(2))))
+    }
+
+    /// With the offer of a prior for σ that has a fourth moment.
+    pub fn offer_fourth_moment(&self, note: Note) -> Note {
+        let usable = SigmaPrior::InverseGamma { shape: LINEAR_SHAPE, scale: rounded(LINEAR_SCALE * self.unit(), 3) };
+        note.beside(&SIGMA_PRIOR).offer(msg!("fix.shape-five"), [SIGMA_PRIOR.to(Some(usable))])
+    }
+}

@@ -1,0 +1,120 @@
+//! The Bayes lab's estimators.
+
+use super::inference::Inference;
+use super::keys::{MODEL, MU_MEAN, MU_SD, PAST, SQUARE_MEAN, SQUARE_SD, STARTS, STEP};
+use super::r_code;
+use super::sampling::Sampler;
+use crate::estimators::bayes::Estimate;
+use crate::estimators::bayes::linear::LinearBayes;
+use crate::estimators::bayes::model::Model;
+use crate::estimators::bayes::simple::{empirical_bayes, moments};
+use crate::estimators::density::bandwidth::{Choice, Rule};
+use crate::estimators::density::kernel::Shape;
+use crate::figure::{Dash, Ink, Pen};
+use crate::fitting::Method;
+use crate::fitting::chains::{CHAINS, DRAWS, WARMUP};
+use crate::setting::{Estimator, Key, SHOW, Setting, Settings};
+use crate::stats::law::Law;
+use crate::stats::random::Purpose;
+use crate::stats::sample::Sample;
+use crate::stats::weights::WeightKind;
+use crate::text::Outcome;
+use crate::{msg, note};
+
+#[derive(Clone, Copy)]
+pub enum Route {
+    /// Its interval is so many of its SDs wide.
+    Formula(fn(&Inference) -> Outcome<Estimate>),
+    MaximumLikelihood,
+    Exact,
+    Sampler(Sampler),
+}
+
+pub struct Recipe {
+    pub route: Route,
+    /// R code that leaves μ and any σ in `estimate`, if there is any. It is given the exact posterior's estimate.
+    pub r_code: fn(&Inference, Estimate) -> Option<String>,
+}
+
+crate::methods! { Recipe;
+    LINEAR => Recipe { route: Route::Formula(linear), r_code: |inference, _| r_code::linear(inference) },
+    GIBBS => Recipe { route: Route::Sampler(Sampler::Gibbs), r_code: r_code::jags },
+    WALK => Recipe { route: Route::Sampler(Sampler::Walk), r_code: r_code::jags },
+    EXACT => Recipe { route: Route::Exact, r_code: r_code::exact },
+    MLE => Recipe { route: Route::MaximumLikelihood, r_code: |inference, _| Some(r_code::mle(inference.model).to_owned()) },
+    MOMENTS => Recipe {
+        route: Route::Formula(|inference| Ok(inference.evidence.sample.as_ref().map_or(Estimate::UNDEFINED, moments))),
+        r_code: |_, _| Some(r_code::MOMENTS.to_owned()),
+    },
+    EMPIRICAL => Recipe { route: Route::Formula(empirical), r_code: |_, _| None },
+}
+
+pub static LINEAR: Estimator = Estimator {
+    id: "linear",
+    pen: Pen::series(1),
+    settings: &[&MU_MEAN.setting, &MU_SD.setting, &SQUARE_MEAN.setting, &SQUARE_SD.setting],
+};
+static GIBBS: Estimator = Estimator { id: "gibbs", pen: Pen::series(2).dash(Dash::Solid), settings: &[] };
+pub static WALK: Estimator =
+    Estimator { id: "walk", pen: Pen::new(Ink::Series(7)).dash(Dash::Long), settings: &[&STEP.setting] };
+pub static EXACT: Estimator = Estimator { id: "exact", pen: Pen::series(0).dash(Dash::DashDot), settings: &[] };
+static MLE: Estimator = Estimator { id: "mle", pen: Pen::series(3), settings: &[] };
+static MOMENTS: Estimator = Estimator { id: "moments", pen: Pen::series(4), settings: &[] };
+pub static EMPIRICAL: Estimator = Estimator { id: "empirical", pen: Pen::series(5), settings: &[&PAST.setting] };
+
+/// Under the other models, the moments give the maximum likelihood estimate.
+pub fn offers(settings: &Settings, estimator: &Estimator) -> bool {
+    settings.get(&MODEL) == Model::Laplace || ![&MOMENTS, &EMPIRICAL].contains(&estimator)
+}
+
+/// Those that are shown.
+pub fn samplers(settings: &Settings) -> impl Iterator<Item = Sampler> {
+    let shown = Method::shown(METHODS, settings).into_iter();
+    shown.filter_map(|method| if let Route::Sampler(sampler) = method.fit.route { Some(sampler) } else { None })
+}
+
+pub fn shows_sampler(settings: &Settings) -> bool {
+    samplers(settings).next().is_some()
+}
+
+static OWN_CHAINS: Key<usize> = CHAINS.copied().when(shows_sampler);
+static OWN_DRAWS: Key<usize> = DRAWS.copied().when(shows_sampler);
+static OWN_WARMUP: Key<usize> = WARMUP.copied().when(shows_sampler);
+static OWN_STARTS: Key<Vec<f64>> = STARTS.copied().folded().when(shows_sampler);
+pub const CHAIN_SETTINGS: &[&Setting] =
+    &[&OWN_CHAINS.setting, &OWN_DRAWS.setting, &OWN_WARMUP.setting, &OWN_STARTS.setting];
+
+fn linear(inference: &Inference) -> Outcome<Estimate> {
+    let settings = &inference.cx.settings;
+    match inference.prior_moments() {
+        Some(prior) => Ok(LinearBayes::new(inference.model, inference.evidence.sample.as_ref(), &prior).estimate),
+        // Beside the posterior, a slider that passes through such priors costs only this one row.
+        None if settings.shows(&EXACT) || shows_sampler(settings) => Ok(Estimate::UNDEFINED),
+        None => Err(inference.offer_fourth_moment(note!("bad-setting.fourth-moment"))),
+    }
+}
+
+/// The last observation is the present one. The past is the rest of the sample, or is simulated with μ from its prior.
+fn empirical(Inference { cx, evidence, priors, truth, available, .. }: &Inference) -> Outcome<Estimate> {
+    if evidence.weights.kind() == Some(WeightKind::Survey) {
+        let hide = cx.settings.showing(&EMPIRICAL, false);
+        return Err(note!("bad-setting.survey", EMPIRICAL.name())
+            .beside(&SHOW)
+            .offer(msg!("fix.leave-out", EMPIRICAL.name()), [hide]));
+    }
+    let sigma = truth.unwrap_or(available.mle).sigma;
+    let prior = priors.mu.law();
+    let rng = &mut cx.streams.stream(Purpose::Past);
+    let past: Vec<f64> = match cx.get(&PAST).given() {
+        Some(count) => (0..count as usize).map(|_| Law::laplace(prior.draw(rng), sigma).draw(rng)).collect(),
+        None => {
+            evidence.weights.thinned(evidence.size() - 1.0, 5000).into_iter().map(|row| evidence.values[row]).collect()
+        }
+    };
+    let Some(&last) = evidence.values.last().filter(|_| past.iter().any(|&value| value != past[0])) else {
+        return Ok(Estimate::UNDEFINED);
+    };
+    let past = Sample::new(&past);
+    let h = Choice::new(&past, Rule::Normal, 0).bandwidth(Shape::Gaussian);
+    Ok(empirical_bayes(last, sigma, &past, h))
+}

@@ -1,0 +1,152 @@
+//! The posterior of a Bernoulli chance or a Poisson mean. Under a beta, gamma or uniform prior it is a beta or a gamma
+//! law, cut off where a uniform prior ends.
+
+use super::Estimate;
+use super::marginal::{Link, Marginal, crowded_points};
+use super::model::Model;
+use super::posterior::edge;
+use crate::stats::chain::Chain;
+use crate::stats::interval::Interval;
+use crate::stats::law::Law;
+use crate::stats::numeric::area;
+use crate::stats::random::{self, FastRng, Rng};
+use crate::stats::sample::MeanAndSd;
+use crate::stats::slice::slice_step;
+
+/// How many log units under its peak the posterior is followed.
+const DEPTH: f64 = 25.0;
+
+/// ∝ μ^(a−1)·(1 − μ)^(b−1) or μ^(a−1)·e^(−bμ), on its support.
+#[derive(Clone, Copy)]
+pub struct Rate {
+    pub model: Model,
+    a: f64,
+    b: f64,
+    support: Interval,
+    is_conjugate: bool,
+}
+
+impl Rate {
+    /// After n values with this sum. `None` for a prior that does not suit the model.
+    pub fn new(model: Model, prior: &Law, n: f64, sum: f64) -> Option<Self> {
+        let (a, b) = match (model, prior) {
+            (Model::Bernoulli, &Law::Beta { a, b }) | (Model::Poisson, &Law::Gamma { shape: a, rate: b }) => (a, b),
+            (Model::Bernoulli, Law::Uniform { .. }) => (1.0, 1.0),
+            (Model::Poisson, Law::Uniform { .. }) => (1.0, 0.0),
+            _ => return None,
+        };
+        let support = prior.support();
+        let b = b + if model == Model::Bernoulli { (n - sum).max(0.0) } else { n };
+        let is_conjugate = !matches!(prior, Law::Uniform { .. });
+        (support.within(model.range()) == support).then_some(Self { model, a: a + sum, b, support, is_conjugate })
+    }
+
+    fn link(&self) -> Link {
+        if self.model == Model::Bernoulli { Link::Logit } else { Link::Log }
+    }
+
+    fn linked_support(&self) -> Interval {
+        Interval::new(self.link().forward(self.support.low), self.link().forward(self.support.high))
+    }
+
+    fn linked_mode(&self) -> f64 {
+        self.linked_support().clamp((self.a / self.b).ln())
+    }
+
+    /// About the SD of the linked μ.
+    fn linked_width(&self) -> f64 {
+        let variance = 1.0 / self.a + if self.model == Model::Bernoulli { 1.0 / self.b } else { 0.0 };
+        variance.sqrt().min(self.linked_support().width())
+    }
+
+    /// Of the linked μ, in which it is concave. It is 0 at the mode, so that large counts lose no digits.
+    fn linked_log_density(&self, u: f64) -> f64 {
+        let mode = self.linked_mode();
+        let log_one_plus_exp = |u: f64| u.max(0.0) + (-u.abs()).exp().ln_1p();
+        match self.model {
+            _ if !self.linked_support().contains(u) => f64::NEG_INFINITY,
+            Model::Bernoulli => {
+                self.a * (u - mode) - (self.a + self.b) * (log_one_plus_exp(u) - log_one_plus_exp(mode))
+            }
+            _ => self.a * (u - mode) - self.b * mode.exp() * (u - mode).exp_m1(),
+        }
+    }
+
+    /// Of μ itself, up to a constant.
+    pub fn log_density(&self, mu: f64) -> f64 {
+        let link = self.link();
+        if link.stretch(mu) > 0.0 {
+            self.linked_log_density(link.forward(mu)) - link.stretch(mu).ln()
+        } else {
+            f64::NEG_INFINITY
+        }
+    }
+
+    fn points(&self) -> Vec<f64> {
+        let mode = self.linked_mode();
+        let is_high = |u: f64| self.linked_log_density(u) >= -DEPTH;
+        let support = self.linked_support();
+        let end =
+            |limit: f64, step: f64| if limit.is_finite() && is_high(limit) { limit } else { edge(mode, step, is_high) };
+        let range = Interval::new(end(support.low, -self.linked_width()), end(support.high, self.linked_width()));
+        crowded_points(mode, self.linked_width().min(range.width()).min(1.0), range, 1501)
+    }
+
+    pub fn marginal(&self) -> Option<Marginal> {
+        Marginal::new(self.link(), self.points(), |u| self.linked_log_density(u).exp())
+    }
+
+    pub fn estimate(&self) -> Estimate {
+        let Self { a, b, .. } = *self;
+        let law = if self.model == Model::Bernoulli { Law::Beta { a, b } } else { Law::Gamma { shape: a, rate: b } };
+        let MeanAndSd { mean, sd } =
+            law.mean_and_sd().filter(|_| self.is_conjugate).unwrap_or_else(|| self.integrated_moments());
+        Estimate { mu: mean, mu_sd: sd, ..Estimate::UNDEFINED }
+    }
+
+    fn integrated_moments(&self) -> MeanAndSd {
+        let points = self.points();
+        let integral = |term: &dyn Fn(f64) -> f64| {
+            let heights: Vec<f64> =
+                points.iter().map(|&u| term(self.link().backward(u)) * self.linked_log_density(u).exp()).collect();
+            area(&points, &heights)
+        };
+        let total = integral(&|_| 1.0);
+        let mean = integral(&|mu| mu) / total;
+        MeanAndSd { mean, sd: (integral(&|mu| (mu - mean).powi(2)) / total).sqrt() }
+    }
+
+    /// A μ that lies `scatter` SDs around `start`, well inside the prior.
+    pub(super) fn place(&self, start: f64, scatter: f64, rng: &mut impl Rng) -> f64 {
+        let linked = self.link().forward(start).clamp(-30.0, if self.model == Model::Bernoulli { 30.0 } else { 100.0 });
+        let scattered = linked + scatter * self.linked_width().min(1.0) * random::normal(rng);
+        let support = self.linked_support();
+        self.link().backward(support.widened(-1e-6 * support.width().min(1.0)).clamp(scattered))
+    }
+}
+
+/// With one parameter, Gibbs sampling is one slice step.
+pub struct Slices {
+    posterior: Rate,
+    rng: FastRng,
+    linked: f64,
+}
+
+impl Slices {
+    pub fn new(posterior: Rate, start: f64, scatter: f64, mut rng: FastRng) -> Self {
+        Self { linked: posterior.link().forward(posterior.place(start, scatter, &mut rng)), posterior, rng }
+    }
+}
+
+impl Chain for Slices {
+    fn advance(&mut self) {
+        let posterior = &self.posterior;
+        self.linked =
+            slice_step(self.linked, 3.0 * posterior.linked_width(), &mut self.rng, |u| posterior.linked_log_density(u));
+    }
+
+    /// μ, and NaN for the σ that there is not.
+    fn read(&self, into: &mut [f64]) {
+        into.copy_from_slice(&[self.posterior.link().backward(self.linked), f64::NAN]);
+    }
+}

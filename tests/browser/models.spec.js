@@ -1,0 +1,47 @@
+// The Bayes lab as a first course uses it.
+import { COLOURS, expect, test } from "./lab.js";
+
+test("votes: the example brings its model, the prior is dragged, and the data come in one at a time", async ({ lab, page }) => {
+  await lab.open("lab=laplace");
+  await lab.press("Examples");
+  await page.getByRole("combobox", { name: "Example" }).selectOption("Votes in 1996");
+  await lab.settled();
+  expect(lab.key("model")).toBe("bernoulli");
+  expect(await lab.cell("Exact", "μ")).toBeCloseTo(394 / 946, 3);
+
+  await lab.open("lab=laplace&model=bernoulli&data=anes96&mu.prior=beta(20,10)&first=0&view.x=0,1");
+  expect(await lab.cell("Exact", "μ")).toBeCloseTo(2 / 3, 3);
+  const before = (await lab.ink("marginal:mu", COLOURS.orange)).right;
+  await lab.drag(lab.figure("marginal:mu").locator(".knob").first(), [0.5, 0.5], [-25, 0.5]);
+  expect(lab.key("mu.prior")).not.toBe("beta(20,10)");
+  expect((await lab.ink("marginal:mu", COLOURS.orange)).right).toBeLessThan(before - 0.2);
+
+  await lab.slide("first", 0.01, 0.99);
+  expect(await lab.cell("Linear", "μ")).toBe(await lab.cell("Exact", "μ"));
+  expect(await lab.cell("Exact", "μ")).toBeCloseTo(0.41, 1);
+  await lab.drag(lab.plot("marginal:mu"), [0.1, 0.05], [0.9, 0.05]);
+  expect((await lab.results()).values["exact.probability"]).toBeGreaterThan(0.99);
+});
+
+test("counts under the wrong model are offered the right one, whose check finds them too spread out", async ({ lab, page }) => {
+  await lab.open("lab=laplace&model=bernoulli");
+  await lab.paste(`visits\n${"0\n0\n0\n1\n0\n9\n2\n0\n14\n1\n".repeat(4)}`);
+  await expect(page.locator(".alert")).toContainText("9");
+  await lab.press("Use the Poisson model");
+  await expect(page.getByText("hardly ever gives data like these")).toBeVisible();
+  await expect(lab.figure("replicas")).toBeAttached();
+});
+
+test("the random walk leads the page, and its step decides how much is accepted", async ({ lab }) => {
+  await lab.open("lab=laplace&model=normal&draws=500");
+  await lab.show("Random walk");
+  await expect(lab.figure("contours")).toBeInViewport();
+  await expect(lab.figure("trace:walk:mu")).toBeInViewport();
+  await lab.type("walk.step", "0.01");
+  await expect(lab.figure("contours")).toContainText(/9\d% accepted/);
+  await lab.type("walk.step", "30");
+  await expect(lab.figure("contours")).toContainText(/: \d% accepted/);
+  await lab.drag(lab.figure("contours").locator(".knob").first(), [0.5, 0.5], [5, -3]);
+  expect(lab.key("start").split(",")).toHaveLength(8);
+  expect(await lab.results()).toEqual(await lab.run(lab.link()));
+});
