@@ -25,10 +25,8 @@ const listed = (folder) => readdirSync(folder).sort();
 /** The bindings without their doc comments, which are most of their size. @param {string} name */
 const bindings = (name) => take(name).toString().replace(/^\s*\/\*\*[^]*?\*\/\n/gm, "");
 
-const lessons = listed("assets/lessons").map((name) => ({
-  ...JSON.parse(text(join("assets/lessons", name))),
-  id: name.replace(/^\d+-|\.json$/g, ""),
-}));
+/** Each id with its file's text. The page reads them one by one, so that a fault in one harms no other. */
+const lessons = listed("assets/lessons").map((name) => [name.replace(/^\d+-|\.json$/g, ""), text(join("assets/lessons", name))]);
 
 /** What the page fetches when it needs it. @type {Record<string, Buffer>} */
 const assets = {

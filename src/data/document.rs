@@ -4,13 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::keys::SHEET;
-use super::{MOST_BYTES, MOST_COLUMNS, check_size};
+use super::{MOST_COLUMNS, check_size, packing};
 use crate::note;
 use crate::text::Outcome;
 
@@ -109,19 +106,11 @@ impl Document {
         words.join(" ").chars().take(28).chain(['…']).collect()
     }
 
-    /// For a link: deflated JSON in URL-safe base 64.
     pub fn pack(&self) -> String {
-        let json = serde_json::to_vec(self).expect("strings always serialise");
-        URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(&json, 9))
+        packing::pack(&serde_json::to_string(self).expect("strings always serialise"))
     }
 
     pub fn unpack(packed: &str) -> Outcome<Self> {
-        let damaged = || note!("damaged-link");
-        let deflated = URL_SAFE_NO_PAD.decode(packed).map_err(|_| damaged())?;
-        match decompress_to_vec_with_limit(&deflated, MOST_BYTES) {
-            Ok(json) => serde_json::from_slice(&json).map_err(|_| damaged()),
-            Err(error) if error.status == TINFLStatus::HasMoreOutput => check_size(usize::MAX).and(Err(damaged())),
-            Err(_) => Err(damaged()),
-        }
+        serde_json::from_str(&packing::unpack(packed)?).map_err(|_| note!("damaged-link"))
     }
 }

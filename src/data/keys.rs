@@ -71,6 +71,11 @@ pub fn is_given_sample(settings: &Settings) -> bool {
     !is_generated(settings) && settings.data_kind().is_sampled()
 }
 
+/// Whether the seed has a say in the data.
+pub fn is_drawn(settings: &Settings) -> bool {
+    is_generated(settings) || (is_given_sample(settings) && settings.get(&SUBSAMPLE).is_some())
+}
+
 /// A setting of the law that data are generated from.
 pub const fn generating<T>(key: Key<T>) -> Key<T> {
     key.under(Group::Source).when(is_generated).replacing(Scope::Points)
@@ -107,7 +112,7 @@ pub static SEED: Key<usize> = Key::count("seed", "1", Quantity::count(0.0, 100.0
     .under(Group::Source)
     .folded()
     .offered_as_factor(false)
-    .replacing_when(Scope::Points, |settings, _| is_generated(settings));
+    .replacing_when(Scope::Points, |settings, _| is_drawn(settings));
 
 pub static VARIABLE: Key<String> = column("x", Control::Variable).replacing(Scope::Values);
 pub static RESPONSE: Key<String> = column("y", Control::Variable).replacing(Scope::Values);
@@ -137,6 +142,13 @@ pub static WEIGHT_KIND: Key<WeightKind> = Key::choice("weight.kind")
     .following(Scope::Sheet)
     .travelling()
     .never_varying();
+pub static SUBSAMPLE: Key<Option<f64>> = Key::optional("subsample", Quantity::real(0.05, 1.0).within(1e-4, 1.0))
+    .under(Group::Source)
+    .folded()
+    .when(is_given_sample)
+    .never_varying()
+    .replacing(Scope::Points)
+    .following(Scope::Sheet);
 pub static IN_DETAIL: Key<String> = of_groups(Key::text("by.detail")).shown_as(Control::Level).following(Scope::Points);
 pub static AGAINST: Key<String> = of_groups(Key::text("by.against"))
     .shown_as(Control::Level)
@@ -193,6 +205,7 @@ pub const COMMON: &[&Setting] = &[
     &PANELS.setting,
     &HIDDEN_LEVELS.setting,
     &TRANSFORM.setting,
+    &SUBSAMPLE.setting,
     &SEED.setting,
     &EDITS.setting,
     &SHEET.setting,

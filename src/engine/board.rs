@@ -5,6 +5,9 @@ use std::sync::Arc;
 use crate::figure::Figure;
 use crate::report::{Completeness, Report};
 use crate::scene::Scene;
+use crate::stats::numeric::distinct;
+
+const MOST_LEADING: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Computed {
@@ -67,16 +70,24 @@ impl Board {
         self.figures.iter().find(|placed| placed.figure.id == id)
     }
 
-    /// The ids of the figures to show. A link's `figure` picks some and orders them, by id or by kind.
-    pub fn chosen(&self, wanted: &str) -> Vec<String> {
-        let mut picked: Vec<String> = Vec::new();
-        for name in wanted.split(',') {
-            for Placed { figure, .. } in &self.figures {
-                if figure.is_named(name) && !picked.contains(&figure.id) {
-                    picked.push(figure.id.clone());
-                }
-            }
-        }
-        if picked.is_empty() { self.figures.iter().map(|placed| placed.figure.id.clone()).collect() } else { picked }
+    /// Those that a link's `figure` names, by id or by kind, in its order.
+    fn named(&self, wanted: &str) -> Vec<String> {
+        let matches = |name| self.figures.iter().filter(move |placed| placed.figure.is_named(name));
+        distinct(wanted.split(',').flat_map(matches).map(|placed| placed.figure.id.clone()))
+    }
+
+    /// The ids of the figures to show: the named ones, and then the others if those are wanted too or none is named.
+    pub fn chosen(&self, wanted: &str, with_others: bool) -> Vec<String> {
+        let named = self.named(wanted);
+        let adds_others = with_others || named.is_empty();
+        let others = self.figures.iter().filter(|_| adds_others).map(|placed| placed.figure.id.clone());
+        distinct(named.into_iter().chain(others))
+    }
+
+    /// The first few named figures, or else the main one. These are large, whatever their own size.
+    pub fn leading(&self, wanted: &str) -> Vec<String> {
+        let mut chosen = self.chosen(wanted, false);
+        chosen.truncate(self.named(wanted).len().clamp(1, MOST_LEADING));
+        chosen
     }
 }

@@ -1,5 +1,6 @@
 //! The page's end: it starts jobs, asks for their steps, and passes on what they have to show.
 
+use super::board::{Board, Computed};
 use super::job::{Connection, Job, Transport};
 use super::pool::Pool;
 use super::protocol::{Output, Reply, Task};
@@ -106,6 +107,13 @@ impl Client {
         };
         let scene = scene.with(own.as_ref().map(|_| SOURCE.to(Source::Own))).with([PageKey::Table.reset()]);
         self.compute(&scene, own.as_ref(), &Unwatched(detail)).await.unwrap_or_default()
+    }
+
+    /// The scene's figures, apart from those on the page.
+    pub async fn board(&self, scene: Scene, own: Option<Supplied>) -> Board {
+        let mut board = Board::default();
+        board.show(Computed { report: self.run(scene.clone(), own, Detail::Figures).await, scene });
+        board
     }
 
     /// What is wrong with the scene's data, if anything.

@@ -5,10 +5,13 @@ use plotters::style::text_anchor::HPos;
 
 use super::axis_label::text_width;
 use super::{Drawing, Figure, Ink, Mark, OVERSAMPLING, Point, Scales, Shape, Theme};
+use crate::stats::interval::Interval;
 use crate::text::Catalogue;
 
-/// In pixels.
+/// In pixels, unless the user chooses.
 pub const SIZE: Point = Point::new(900.0, 560.0);
+/// What either side may be. Three times the greatest is still a canvas that a phone will make.
+pub const SIDES: Interval = Interval::new(300.0, 1600.0);
 
 /// Each label once, with the mark that first bears it.
 pub fn legend<'a>(figure: &'a Figure, words: &Catalogue) -> Vec<(String, &'a Mark)> {
@@ -20,11 +23,17 @@ pub fn legend<'a>(figure: &'a Figure, words: &Catalogue) -> Vec<(String, &'a Mar
     entries
 }
 
-pub fn draw<B: DrawingBackend>(drawing: &mut Drawing<B>, figure: &Figure, scales: Scales, words: &Catalogue) {
+pub fn draw<B: DrawingBackend>(
+    drawing: &mut Drawing<B>,
+    figure: &Figure,
+    scales: Scales,
+    size: Point,
+    words: &Catalogue,
+) {
     const MARGIN: f64 = 18.0;
     let theme = drawing.theme;
     let upright = FontTransform::None;
-    drawing.rectangle(Point::default(), SIZE, theme.background());
+    drawing.rectangle(Point::default(), size, theme.background());
     drawing.text(
         &words.say(&figure.title),
         Point::new(MARGIN, 26.0),
@@ -37,7 +46,7 @@ pub fn draw<B: DrawingBackend>(drawing: &mut Drawing<B>, figure: &Figure, scales
     let mut y = 56.0;
     for (text, mark) in legend(figure, words) {
         let width = 54.0 + text_width(&text, 13.0);
-        if x + width > SIZE.x && x > MARGIN {
+        if x + width > size.x && x > MARGIN {
             x = MARGIN;
             y += 21.0;
         }
@@ -52,22 +61,23 @@ pub fn draw<B: DrawingBackend>(drawing: &mut Drawing<B>, figure: &Figure, scales
         x += width;
     }
     let top = y + 16.0;
-    let plot = drawing.axes(figure, scales, top, Point::new(SIZE.x - 8.0, SIZE.y - top - 8.0), true, words);
+    let plot = drawing.axes(figure, scales, top, Point::new(size.x - 8.0, size.y - top - 8.0), true, words);
     for mark in figure.marks.iter() {
         drawing.mark(&plot, mark, 0);
     }
 }
 
-pub fn svg(figure: &Figure, scales: Scales, theme: Theme, words: &Catalogue) -> String {
+pub fn svg(figure: &Figure, scales: Scales, size: Point, theme: Theme, words: &Catalogue) -> String {
     let mut text = String::new();
-    let fine = ((SIZE.x * OVERSAMPLING) as u32, (SIZE.y * OVERSAMPLING) as u32);
+    let fine = ((size.x * OVERSAMPLING) as u32, (size.y * OVERSAMPLING) as u32);
     // The SVG backend divides font sizes by 1.24, and ends the document when it is dropped.
     draw(
         &mut Drawing { backend: SVGBackend::with_string(&mut text, fine), theme, font_factor: 1.24 },
         figure,
         scales,
+        size,
         words,
     );
-    let natural_size = format!(r#"width="{}" height="{}" stroke-linejoin="round""#, SIZE.x, SIZE.y);
+    let natural_size = format!(r#"width="{}" height="{}" stroke-linejoin="round""#, size.x, size.y);
     text.replacen(&format!(r#"width="{}" height="{}""#, fine.0, fine.1), &natural_size, 1)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Datum, Knob, Mark, Pen, Sketch};
+use super::{Datum, Knob, Mark, Pen, Scale, Sketch};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
@@ -191,6 +191,25 @@ fn kind_of(id: &str) -> &str {
 impl Axis {
     pub fn level_at(&self, place: f64) -> Option<&str> {
         self.levels.get((place.round() as usize).checked_sub(1)?).map(String::as_str)
+    }
+
+    /// Between the user's limits, if there are any that suit it, and otherwise over its own range.
+    pub fn scale(&self, limits: Option<Interval>) -> Scale {
+        limits.and_then(|limits| Scale::new(limits, self.log)).unwrap_or(Scale::or_unit(self.range, self.log))
+    }
+
+    /// Categories have no logarithm, and nor has an axis without a positive part.
+    pub fn can_be_log(&self) -> bool {
+        self.levels.is_empty() && self.range.high > 0.0
+    }
+
+    /// Where the range reaches 0, it now begins at the least positive one of `values`, within four decades.
+    pub fn set_log(&mut self, log: bool, values: impl Iterator<Item = f64>) {
+        self.log = log && self.can_be_log();
+        if self.log && self.range.low <= 0.0 {
+            let least = values.filter(|&value| value > 0.0).fold(self.range.high, f64::min);
+            self.range.low = (0.8 * least).max(1e-4 * self.range.high);
+        }
     }
 
     fn fit(&mut self, values: impl Iterator<Item = f64>, margin: f64) {

@@ -73,6 +73,10 @@ impl Pen {
         Self { opacity, ..self }
     }
 
+    pub fn is_truth(self) -> bool {
+        self.ink == Self::TRUTH.ink && self.width == Self::TRUTH.width
+    }
+
     /// A fine solid line in the same colour, for a crowd of curves.
     pub const fn faint(self, opacity: f32) -> Self {
         self.dash(Dash::Solid).width(1.0).opacity(opacity)

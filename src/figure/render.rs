@@ -170,7 +170,11 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     fn shade(&mut self, plot: &Plot, from: Point, to: Point, pen: Pen) {
-        let [from, to] = [from, to].map(|Point { x, y }| plot.pixel(Point::new(x.clamp(0.0, 1.0), y.clamp(0.0, 1.0))));
+        if to.x.is_nan() || to.y.is_nan() {
+            return;
+        }
+        let [from, to] =
+            [from, to].map(|Point { x, y }| plot.pixel(Point::new(above_floor(x).min(1.0), above_floor(y).min(1.0))));
         if (to.x - from.x).abs() > 0.0 && (to.y - from.y).abs() > 0.0 {
             // Whole pixels, so that neighbouring tiles meet without a seam.
             let [from, to] = [from, to].map(|Point { x, y }| Point::new(x.round(), y.round()));

@@ -28,6 +28,9 @@ fn rgb(hex: u32) -> RGBColor {
 }
 
 impl Theme {
+    /// For paper and slides, whatever the page's theme.
+    pub const PRINTED: Self = Self { dark: false, zoom: 1.0 };
+
     fn pick(self, light: u32, dark: u32) -> RGBColor {
         rgb(if self.dark { dark } else { light })
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Dataset, Part, Truth};
 use crate::data::keys::{BY, EDITS, LAYOUT, SIZE, SOURCE, TRANSFORM};
-use crate::data::{Answers, Filter, Frame, Layout, Selection, Table, Transform, edit};
+use crate::data::{Answers, Filter, Frame, Layout, Selection, Subsample, Table, Transform, edit};
 use crate::report::Level;
 use crate::setting::{DataKind, Settings};
 use crate::stats::random::Streams;
@@ -15,6 +15,7 @@ use crate::{msg, note};
 #[derive(Clone, PartialEq)]
 pub struct Adjustments {
     transform: Transform,
+    subsample: Option<Subsample>,
     edits: String,
     by: String,
     kind: DataKind,
@@ -24,16 +25,23 @@ impl Adjustments {
     pub fn of(settings: &Settings) -> Self {
         Self {
             transform: settings.get(&TRANSFORM),
+            subsample: Subsample::of(settings),
             edits: settings.get(&EDITS),
             by: settings.get(&BY),
             kind: settings.data_kind(),
         }
     }
 
-    /// Transforms the variable, then applies the user's edits to what they see.
-    fn apply(&self, mut frame: Frame) -> Outcome<Dataset> {
-        let rows_read = frame.rows();
+    /// The subsample comes second, since differences need every row.
+    fn transformed(&self, mut frame: Frame) -> Outcome<Frame> {
         self.transform.apply(&mut frame)?;
+        Ok(self.subsample.map(|subsample| subsample.draw(&frame)).unwrap_or(frame))
+    }
+
+    /// The user's edits apply to what they see.
+    fn apply(&self, frame: Frame) -> Outcome<Dataset> {
+        let rows_read = frame.rows();
+        let mut frame = self.transformed(frame)?;
         let edits = edit::apply(&self.edits, &mut frame)?;
         let mut data =
             Dataset::new(frame, self.kind).map_err(|error| if edits > 0 { edit::offer_undo(error) } else { error })?;
@@ -76,9 +84,11 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     let offer_list = |error: Note| error.offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))]);
     let adjusted =
         if adjustments.by.is_empty() { adjustments.apply(frame) } else { in_groups(settings, table, &frame, request) };
+    let adjusted = if adjustments.subsample.is_some() { adjusted.map_err(Subsample::offer_all) } else { adjusted };
     let mut data = if could_be_list { adjusted.map_err(offer_list)? } else { adjusted? };
     data.natural_lower = natural_lower(settings, &data);
-    data.notices.extend(table.notices.iter().cloned().chain(notices));
+    data.notices
+        .extend(table.notices.iter().cloned().chain(notices).chain(adjustments.subsample.map(Subsample::notice)));
     if selection.weight.is_none() && adjustments.kind.is_sampled() {
         data.notices.extend(table.offer_counts(settings.lab.roles));
     }
@@ -93,16 +103,16 @@ fn natural_lower(settings: &Settings, data: &Dataset) -> Option<f64> {
 
 /// Each group is transformed by itself, so that no difference is taken across two.
 fn in_groups(settings: &Settings, table: &Table, frame: &Frame, request: &Request) -> Outcome<Dataset> {
-    let Adjustments { transform, ref edits, ref by, kind } = request.adjustments;
+    let Adjustments { transform, ref edits, ref by, kind, .. } = request.adjustments;
     if !edits.is_empty() {
         return Err(edit::offer_undo(note!("bad-setting.edited-groups").beside(&BY)));
     }
     let mut whole = frame.select(&[]);
     let mut groups = Vec::new();
     let mut rows_read = 0;
-    for (place, (name, mut own)) in table.split(frame, by, &request.answers)?.into_iter().enumerate() {
+    for (place, (name, own)) in table.split(frame, by, &request.answers)?.into_iter().enumerate() {
         rows_read += own.rows();
-        transform.apply(&mut own)?;
+        let own = request.adjustments.transformed(own)?;
         let (start, rows) = (whole.rows(), own.rows());
         whole.append(&own);
         let observations = own.weights().observations().total() as u64;

@@ -45,6 +45,33 @@ impl Table {
         self.rows.push(TableRow { pen, cells: std::iter::once(name.into()).chain(cells).collect() });
     }
 
+    /// Without the truth, and without the errors that would give it away.
+    pub fn without_truth(&self) -> Self {
+        const TELLING: [&str; 6] =
+            ["column.truth", "column.distance", "column.ise", "column.l1", "column.l2", "column.linf"];
+        let is_kept = |place: usize| self.header.get(place).is_some_and(|name| !TELLING.contains(&name.key.as_str()));
+        fn kept<T: Clone>(items: &[T], is_kept: impl Fn(usize) -> bool) -> Vec<T> {
+            items.iter().enumerate().filter(|&(place, _)| is_kept(place)).map(|(_, item)| item.clone()).collect()
+        }
+        let rows = self.rows.iter().filter(|row| !row.pen.is_truth());
+        let rows = rows.map(|row| TableRow { pen: row.pen, cells: kept(&row.cells, is_kept) }).collect();
+        Self { header: kept(&self.header, is_kept), rows, ..self.clone() }
+    }
+
+    /// The catalogue's key for what a heading means. Those that need no explaining have no entry.
+    pub fn meaning(heading: &Message) -> String {
+        match (heading.key.split_once('.'), heading.args.last()) {
+            (Some(("measure", "of")), Some(Arg::Message(statistic))) => Self::meaning(statistic),
+            (Some(("setting", key)), _) => format!("help.{key}"),
+            (Some(("parameter", _)), _) => "meaning.factor".to_owned(),
+            (
+                Some(("measure", "mu" | "sigma" | "coefficient" | "predicted" | "versus" | "probability" | "quantile")),
+                _,
+            ) => "meaning.estimate".to_owned(),
+            _ => format!("meaning.{}", heading.key),
+        }
+    }
+
     /// A cell with the digits that `uncertainty` makes worth showing.
     pub fn interval(interval: Interval, uncertainty: f64) -> Arg {
         let [low, high] = interval.ends().map(|end| Arg::Measured(end, uncertainty));

@@ -1,7 +1,9 @@
 //! What else a change does to a scene: settings that made sense only for the earlier data go back to their defaults.
 
+use super::looks::is_look_key;
 use super::page::is_axis_key;
-use super::{Mode, PageKey, Scene};
+use super::pins::is_pin_key;
+use super::{PageKey, Scene};
 use crate::data::edit;
 use crate::data::keys::{CORRECTIONS, EDITS, SHEET, SOURCE, Source, TRANSFORM, is_generated};
 use crate::setting::{Group, Scope};
@@ -21,12 +23,18 @@ impl Scene {
                 widest = setting.replaces;
             }
         }
-        widest.map_or_else(|| self.clone(), |scope| self.reset_for(scope)).with(changes)
+        widest.map_or_else(|| self.clone(), |scope| self.reset_for(scope)).with(changes).holding_pins_of(self)
     }
 
     /// How much of the data must be replaced for this key to be reset.
     pub(super) fn follows(&self, key: &str) -> Option<Scope> {
-        if is_axis_key(key) { Some(Scope::Focus) } else { self.lab_or_first().setting(key)?.follows }
+        if is_axis_key(key) || is_look_key(key) {
+            Some(Scope::Focus)
+        } else if is_pin_key(key) {
+            Some(Scope::Values)
+        } else {
+            self.lab_or_first().setting(key)?.follows
+        }
     }
 
     pub(super) fn reset_for(&self, scope: Scope) -> Self {
@@ -63,8 +71,8 @@ impl Scene {
     /// On generated data or an example or, with [`Self::naming_data`] to follow, on the user's.
     pub fn on_source(&self, source: Source) -> Self {
         let mut changes = vec![SOURCE.to(source), PageKey::DataId.reset(), PageKey::Table.reset()];
-        if self.mode() == Mode::Lessons {
-            changes.push(PageKey::Lesson.reset());
+        if !self.mode().has_scene() {
+            changes.extend([PageKey::Lesson, PageKey::Step, PageKey::Mode].map(PageKey::reset));
         } else if !self.page(PageKey::Lesson).is_empty() {
             // A lesson's transform is part of its method.
             changes.push(TRANSFORM.written_as(self.written(&TRANSFORM)));
@@ -82,7 +90,7 @@ impl Scene {
     /// A lab may show other things of generated data than of given ones. A lesson or a study keeps its own.
     fn suiting(&self, source: Source) -> Vec<Change> {
         let settings = self.lenient_settings();
-        let is_held = self.mode() == Mode::Lesson || settings.get(&STUDY);
+        let is_held = self.mode().is_step() || settings.get(&STUDY);
         let usual = match (is_generated(&settings), source == Source::Generated) {
             (true, false) if !is_held => Self::parse(settings.lab.on_given_data),
             (false, true) if !is_held => Self::opening(settings.lab),
@@ -117,7 +125,12 @@ impl Scene {
     pub fn private_edits(&self) -> Vec<Change> {
         let points = edit::hold_values(self.written(&EDITS)).then(|| EDITS.reset());
         let cells = (!self.written(&CORRECTIONS).is_empty()).then(|| CORRECTIONS.reset());
-        points.into_iter().chain(cells).filter(|_| self.own_data().is_some()).collect()
+        points
+            .into_iter()
+            .chain(cells)
+            .chain(self.unpinning(&[&EDITS, &CORRECTIONS]))
+            .filter(|_| self.own_data().is_some())
+            .collect()
     }
 
     pub fn to_share(&self, includes_data: bool) -> Self {

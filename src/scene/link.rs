@@ -64,7 +64,7 @@ impl Scene {
         self.lab_or_first().setting(key).map_or("", |setting| setting.default)
     }
 
-    fn set(&mut self, change: Change) {
+    pub(super) fn set(&mut self, change: Change) {
         match self.0.iter_mut().find(|entry| entry.key == change.key) {
             Some(entry) => *entry = change,
             None => self.0.push(change),
@@ -81,6 +81,11 @@ impl Scene {
             }
         }
         self
+    }
+
+    /// Whether the two say the same, in whatever order.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len() && self.0.iter().all(|entry| other.0.contains(entry))
     }
 
     pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {

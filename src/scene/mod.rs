@@ -4,10 +4,14 @@ mod changes;
 mod file;
 pub mod lesson;
 mod link;
+mod looks;
 mod page;
+mod pins;
 mod places;
 
 pub use file::SceneFile;
 pub use link::Scene;
+pub use looks::{Looks, Part};
 pub use page::{Mode, PageKey};
+pub use pins::Pin;
 pub use places::Places;

@@ -1,6 +1,8 @@
 //! The keys of a link that say how the page shows a scene, and where its data are kept.
 
 use super::Scene;
+use super::looks::is_look_key;
+use super::pins::is_pin_key;
 use crate::setting::Words;
 use crate::stats::interval::Interval;
 use crate::text::{Change, write_number};
@@ -11,10 +13,13 @@ words! {
         Version = "v",
         Lab = "lab",
         Lesson = "lesson",
+        /// A whole lesson, packed.
+        LessonFile = "lesson.file",
         Step = "step",
         Mode = "mode",
         Figure = "figure",
         Controls = "controls",
+        Truth = "truth",
         Language = "lang",
         /// The user's data, packed.
         Table = "table",
@@ -29,6 +34,10 @@ pub enum Mode {
     Lesson,
     /// The list of them.
     Lessons,
+    /// A lesson that is being written.
+    Edit,
+    /// The student's answers to a lesson, as a page to print.
+    Answers,
     Present,
     Embed,
 }
@@ -59,6 +68,8 @@ impl Mode {
             ("embed", _) => Self::Embed,
             (_, "") => Self::Lab,
             (_, ALL_LESSONS) => Self::Lessons,
+            ("edit", _) => Self::Edit,
+            ("answers", _) => Self::Answers,
             _ => Self::Lesson,
         }
     }
@@ -68,9 +79,21 @@ impl Mode {
         match self {
             Self::Present => PageKey::Mode.to("present"),
             Self::Embed => PageKey::Mode.to("embed"),
+            Self::Edit => PageKey::Mode.to("edit"),
+            Self::Answers => PageKey::Mode.to("answers"),
             Self::Lessons => PageKey::Lesson.to(ALL_LESSONS),
             Self::Lab | Self::Lesson => PageKey::Mode.reset(),
         }
+    }
+
+    /// Whether there is a scene on the screen.
+    pub fn has_scene(self) -> bool {
+        !matches!(self, Self::Lessons | Self::Answers)
+    }
+
+    /// Whether the screen is that of a lesson's step.
+    pub fn is_step(self) -> bool {
+        matches!(self, Self::Lesson | Self::Edit)
     }
 }
 
@@ -79,7 +102,7 @@ pub(super) fn is_axis_key(key: &str) -> bool {
 }
 
 pub(super) fn is_page_key(key: &str) -> bool {
-    PageKey::from_word(key).is_some() || is_axis_key(key)
+    PageKey::from_word(key).is_some() || is_axis_key(key) || is_look_key(key) || is_pin_key(key)
 }
 
 impl Scene {
@@ -108,11 +131,11 @@ impl Scene {
         Change { key: Self::axis_key(axis), value: value.unwrap_or_default() }
     }
 
-    /// What a result belongs to: the scene spelled out, without the keys that only concern its display. `None` for the
-    /// list of lessons, and for a lesson that has yet to load.
+    /// What a result belongs to: the scene spelled out, without the keys that only concern its display. `None` for a
+    /// screen without a scene, and for a lesson that has yet to load.
     pub fn to_compute(&self) -> Option<Self> {
         let awaits_lesson = !self.page(PageKey::Lesson).is_empty() && self.page(PageKey::Lab).is_empty();
-        if self.mode() == Mode::Lessons || awaits_lesson {
+        if !self.mode().has_scene() || awaits_lesson {
             return None;
         }
         let lab = self.lab_or_first();
@@ -130,6 +153,12 @@ impl Scene {
             return self.spelled_out().link();
         }
         Self::default().with([Mode::Lessons.enter()]).speaking_as(self).link()
+    }
+
+    /// Spelled out, without what says how it is met: in a lesson, in a mode or in a language.
+    pub fn by_itself(&self) -> Self {
+        let around = [PageKey::Lesson, PageKey::LessonFile, PageKey::Step, PageKey::Mode, PageKey::Language];
+        self.spelled_out().with(around.map(PageKey::reset))
     }
 
     /// In the language that `other` names, if it names one.

@@ -58,7 +58,7 @@ impl Places {
     pub fn in_lab(&self, lab: &Lab, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
         let left_at = self.in_labs.iter().find(|scene| scene.lab_or_first() == lab);
         let scene = left_at.cloned().unwrap_or_else(|| Scene::opening(lab));
-        let carried = self.in_labs.last().and_then(Scene::own_data).filter(|id| is_available(id));
+        let carried = self.latest().and_then(Scene::own_data).filter(|id| is_available(id));
         let scene = match (carried, scene.own_data()) {
             (Some(id), _) => self.on_data(&scene, id),
             (None, Some(id)) if !is_available(id) => scene.on_source(usual_source(lab)),
@@ -88,6 +88,11 @@ impl Places {
             .with(entries(visits().next(), |_, travels| travels))
             .with(chosen)
             .with(entries(own_visit, |scope, _| scope < Scope::Sheet))
+    }
+
+    /// Where the user was last, in any lab.
+    pub fn latest(&self) -> Option<&Scene> {
+        self.in_labs.last()
     }
 
     /// The id of the user's data that were in use last.

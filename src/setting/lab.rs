@@ -13,6 +13,8 @@ pub struct Lab {
     pub id: &'static str,
     /// The scene that the lab's tab opens on.
     pub opening: &'static str,
+    /// The id of its lesson for beginners.
+    pub first_lesson: &'static str,
     /// What it changes to when an example or the user's data replace generated ones.
     pub on_given_data: &'static str,
     pub roles: Roles,

@@ -1,7 +1,7 @@
 //! Where the data come from: generated, an example, or the user's own.
 
 use estimator_lab::data::examples::EXAMPLES;
-use estimator_lab::data::keys::{SOURCE, Source};
+use estimator_lab::data::keys::{SOURCE, Source, is_drawn};
 use estimator_lab::msg;
 use estimator_lab::scene::{PageKey, Scene};
 use estimator_lab::setting::{Group, Words};
@@ -74,7 +74,7 @@ pub fn data_panel(scene: SceneState, results: Results, store: DataStore, intake:
         let new_sample = move || button("new-sample").class("wide").on(move || scene.new_sample());
         let parts = [
             open_and_folded(scene, results, "ui.more", |setting| setting.group == Group::Source),
-            when(move || current.get() == Tab::Generate, new_sample),
+            when(move || scene.settings.with(is_drawn), new_sample),
             when(move || current.get() != Tab::Generate, move || statistics(results)),
             when(move || current.get() == Tab::Own, move || preview(scene, results, dialogs)),
         ];
@@ -109,7 +109,6 @@ fn examples(scene: SceneState, intake: Intake) -> AnyView {
 
 fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
     let area = NodeRef::<leptos::html::Textarea>::new();
-    let picker = NodeRef::<leptos::html::Input>::new();
     let id = Memo::new(move |_| scene.page(PageKey::DataId));
     effect(move || {
         let wanted = Some(id.get()).filter(|id| !id.is_empty())?;
@@ -135,25 +134,14 @@ fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
         }
         Some(())
     };
-    let picked = move |event: web_sys::Event| {
-        let input: web_sys::HtmlInputElement = event.target()?.unchecked_into();
-        intake.open_file(input.files()?.get(0)?);
-        input.set_value("");
-        Some(())
-    };
     let buttons = [
         button("use").on(move || intake.retype(area.get().map(|area| area.value()).unwrap_or_default())),
-        button("open-file").on(move || {
-            if let Some(picker) = picker.get() {
-                picker.click();
-            }
-        }),
+        file_button(intake),
     ];
     view! {
         <div class="controls">
             <textarea node_ref=area rows="3" wrap="off" spellcheck="false" aria-label=t("ui.paste") placeholder=t("ui.paste-here")
                 on:paste=move |event| _ = pasted(event)></textarea>
-            <input node_ref=picker type="file" hidden on:change=move |event| _ = picked(event) />
             {group("buttons", buttons)}
             <div role="alert">{move || intake.refusal.get().map(|refusal| note(scene, &refusal, "note error"))}</div>
             {when(move || !store.listed().is_empty(), move || kept(store, intake, id))}
@@ -161,6 +149,22 @@ fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+pub fn file_button(intake: Intake) -> AnyView {
+    let picker = NodeRef::<leptos::html::Input>::new();
+    let picked = move |event: web_sys::Event| {
+        let input: web_sys::HtmlInputElement = event.target()?.unchecked_into();
+        intake.open_file(input.files()?.get(0)?);
+        input.set_value("");
+        Some(())
+    };
+    let open = button("open-file").on(move || {
+        if let Some(picker) = picker.get() {
+            picker.click();
+        }
+    });
+    view! { {open}<input node_ref=picker type="file" hidden on:change=move |event| _ = picked(event) /> }.into_any()
 }
 
 fn kept(store: DataStore, intake: Intake, id: Memo<String>) -> AnyView {

@@ -11,6 +11,8 @@ pub enum Dialog {
     Share,
     Export,
     Sheet,
+    /// Sharing the draft with this id.
+    Lesson(String),
     Code(Export),
     Figure {
         id: String,

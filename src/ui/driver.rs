@@ -5,7 +5,7 @@ use estimator_lab::engine::{Computed, Page, Status, Wait};
 use estimator_lab::fitting::Work;
 use estimator_lab::msg;
 use estimator_lab::report::Report;
-use estimator_lab::scene::Scene;
+use estimator_lab::scene::{Pin, Scene};
 use estimator_lab::setting::Export;
 use estimator_lab::study::keys::REPLICATIONS;
 use estimator_lab::text::Outcome;
@@ -57,7 +57,23 @@ impl Driver {
             results.probe.get();
             spawn_local(driver.probe());
         });
+        Effect::new(move || driver.follow_pins(&scene.pins.get()));
         driver
+    }
+
+    /// A scene that is pinned as it stands on the page need not be computed again.
+    fn follow_pins(self, pins: &[Pin]) {
+        let Results { ghosts, board, .. } = self.results;
+        for scene in ghosts.try_update(|ghosts| ghosts.follow(pins)).unwrap_or_default() {
+            let at_hand = board.with_untracked(|board| board.latest.is_final_for(&scene).then(|| board.clone()));
+            spawn_local(async move {
+                let board = match at_hand {
+                    Some(board) => board,
+                    None => client().board(scene.clone(), self.store.for_scene(&scene).await.ok().flatten()).await,
+                };
+                ghosts.update(|ghosts| ghosts.keep(board));
+            });
+        }
     }
 
     fn request(self, scene: Scene) {

@@ -50,8 +50,14 @@ pub fn save_csv(name: &str, text: &str) {
     host().save(&format!("estimator-lab-{name}.csv"), "text/csv", &format!("{mark}{text}"));
 }
 
+fn announce_copy(has_copied: bool) {
+    toast::announce(msg!(if has_copied { "ui.copied" } else { "ui.not-copied" }));
+}
+
 pub fn copy(text: String) {
-    spawn_local(async move {
-        toast::announce(msg!(if host().copy(&text).await.is_ok() { "ui.copied" } else { "ui.not-copied" }));
-    });
+    spawn_local(async move { announce_copy(host().copy(&text).await.is_ok()) });
+}
+
+pub fn copy_canvas(canvas: web_sys::HtmlCanvasElement) {
+    spawn_local(async move { announce_copy(host().copy_canvas(&canvas).await.is_ok()) });
 }

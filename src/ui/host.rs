@@ -49,6 +49,8 @@ extern "C" {
     pub fn save_canvas(this: &Host, name: &str, canvas: &web_sys::HtmlCanvasElement);
     #[wasm_bindgen(method, catch)]
     pub async fn copy(this: &Host, content: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = copyCanvas)]
+    pub async fn copy_canvas(this: &Host, canvas: &web_sys::HtmlCanvasElement) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, js_name = fullScreen)]
     pub fn full_screen(this: &Host, on: bool);
 
@@ -109,14 +111,28 @@ fn storage() -> Option<web_sys::Storage> {
     leptos::prelude::window().local_storage().ok()?
 }
 
+const STORED_PREFIX: &str = "estimator-lab.";
+
 pub fn stored(name: &str) -> Option<String> {
-    storage()?.get_item(&format!("estimator-lab.{name}")).ok()?
+    storage()?.get_item(&format!("{STORED_PREFIX}{name}")).ok()?
 }
 
-pub fn store(name: &str, value: &str) {
+/// Says whether the browser stored it.
+pub fn store(name: &str, value: &str) -> bool {
+    storage().is_some_and(|storage| storage.set_item(&format!("{STORED_PREFIX}{name}"), value).is_ok())
+}
+
+pub fn unstore(name: &str) {
     if let Some(storage) = storage() {
-        _ = storage.set_item(&format!("estimator-lab.{name}"), value);
+        _ = storage.remove_item(&format!("{STORED_PREFIX}{name}"));
     }
+}
+
+/// The rest of each stored name that begins with `prefix`.
+pub fn stored_under(prefix: &str) -> Vec<String> {
+    let Some(storage) = storage() else { return Vec::new() };
+    let keys = (0..storage.length().unwrap_or_default()).filter_map(|place| storage.key(place).ok()?);
+    keys.filter_map(|key| Some(key.strip_prefix(STORED_PREFIX)?.strip_prefix(prefix)?.to_owned())).collect()
 }
 
 pub async fn load_text(name: &str) -> Option<String> {

@@ -1,17 +1,19 @@
 //! Taking in the user's data, by paste, file, drop or link, and putting the scene on them.
 
 use estimator_lab::data::keys::{SOURCE, Source};
-use estimator_lab::data::{Document, Supplied};
+use estimator_lab::data::{Document, Supplied, packing};
 use estimator_lab::labs::LABS;
 use estimator_lab::msg;
+use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::scene::{Mode, PageKey, Scene, SceneFile};
-use estimator_lab::text::{Note, Outcome};
+use estimator_lab::text::{Change, Note, Outcome};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::host::client;
 use super::lasting::State;
 use super::scene_state::SceneState;
+use super::shelf::Shelf;
 use super::store::DataStore;
 use super::widgets::is_typing;
 use super::{address, files, toast};
@@ -20,10 +22,11 @@ use super::{address, files, toast};
 pub struct Intake {
     scene: SceneState,
     store: DataStore,
+    shelf: Shelf,
     /// Why the last data that were brought were not taken.
     pub refusal: State<Option<Note>>,
-    /// The packed data that the last link to be opened held.
-    pub carried: StoredValue<String>,
+    /// The packed data or lesson that the last link to be opened held.
+    pub carried: StoredValue<Vec<Change>>,
     /// Counts the user's choices of data. Reading takes time, and the last choice wins.
     choices: StoredValue<u64>,
 }
@@ -39,10 +42,11 @@ struct Arrival {
 
 impl Intake {
     /// Opens the address, and from then on takes pastes and drops anywhere on the page.
-    pub fn start(scene: SceneState, store: DataStore) -> Self {
+    pub fn start(scene: SceneState, store: DataStore, shelf: Shelf) -> Self {
         let intake = Self {
             scene,
             store,
+            shelf,
             refusal: State::default(),
             carried: StoredValue::default(),
             choices: StoredValue::default(),
@@ -79,9 +83,12 @@ impl Intake {
         let scene = if link.is_empty() { Scene::opening(LABS[0]) } else { Scene::parse(&link) };
         let packed = scene.page(PageKey::Table);
         self.next_choice();
-        self.carried.set_value(packed.to_owned());
+        self.carried.set_value([PageKey::Table, PageKey::LessonFile].map(|key| key.to(scene.page(key))).into());
         self.scene.playing.set(None);
         self.scene.is_moving.set(false);
+        if !scene.page(PageKey::LessonFile).is_empty() {
+            return self.open_linked_lesson(scene);
+        }
         // Data that cannot be unpacked stay in the scene, for it to report what is wrong with them.
         let Some(Ok(document)) = (!packed.is_empty() && scene.lab().is_ok()).then(|| Document::unpack(packed)) else {
             return self.scene.show(scene);
@@ -94,6 +101,27 @@ impl Intake {
                 address::replace(&self.scene.now());
             }
         });
+    }
+
+    fn open_linked_lesson(self, scene: Scene) {
+        let received = packing::unpack(scene.page(PageKey::LessonFile)).and_then(|text| self.receive_lesson(&text));
+        let place = received.unwrap_or_else(|fault| {
+            self.refusal.set(Some(fault));
+            Mode::Lessons.enter()
+        });
+        let mode = (place == Mode::Lessons.enter()).then(|| PageKey::Mode.reset());
+        self.scene.replace(scene.with([PageKey::LessonFile.reset(), place]).with(mode));
+    }
+
+    /// Puts a lesson on the shelf and its data in the store. Returns the change that opens it.
+    fn receive_lesson(self, text: &str) -> Outcome<Change> {
+        let mut lesson = Lesson::read(text)?;
+        for own in lesson.unload() {
+            self.store.hold(&own, false);
+            let name = untrack(|| self.store.name_of(&own.id)).unwrap_or_else(|| own.document.nickname());
+            spawn_local(async move { _ = self.keep(&own, &name, None).await });
+        }
+        Ok(PageKey::Lesson.to(&self.shelf.receive(lesson)))
     }
 
     /// Generated data or an example.
@@ -154,9 +182,9 @@ impl Intake {
         self.choices.get_value() == choice
     }
 
-    /// Only a lab is sure to have the data panel, where a refusal is shown.
+    /// Only a lab and the list of lessons are sure to have a place for a refusal.
     fn refuse(self, error: Note) {
-        if self.scene.mode.get_untracked() != Mode::Lab {
+        if !matches!(self.scene.mode.get_untracked(), Mode::Lab | Mode::Lessons) {
             toast::announce(error.message.clone());
         }
         self.refusal.set(Some(error));
@@ -176,6 +204,9 @@ impl Intake {
             return Ok(());
         } else if let Some(sheet) = document.sheets.first().filter(|sheet| SceneFile::is_one(&sheet.text)) {
             return self.open_scene_file(SceneFile::read(&sheet.text)?, arrival).await;
+        } else if let Some(sheet) = document.sheets.first().filter(|sheet| Lesson::is_one(&sheet.text)) {
+            self.scene.open(Scene::default().with([self.receive_lesson(&sheet.text)?]));
+            return Ok(());
         }
         let own = Supplied::new(document);
         let plain = Scene::default().with([PageKey::Lab.to(self.scene.lab.get_untracked().id)]).naming_data(&own.id);

@@ -1,94 +1,116 @@
-//! The list of lessons, and the panel that leads through one.
+//! Where the link is in a lesson, and the ways on from there.
+
+use std::sync::Arc;
 
 use estimator_lab::labs::LABS;
 use estimator_lab::msg;
 use estimator_lab::scene::lesson::{Lesson, Step, Wording};
 use estimator_lab::scene::{Mode, PageKey, Scene};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::lasting::State;
 use super::scene_state::SceneState;
-use super::widgets::{button, each, group, paragraph, when};
-use super::words::{language, said, saying, t};
-use super::{host, toast};
+use super::shelf::{self, Shelf};
+use super::toast;
+use super::widgets::{button, group, paragraph, when};
+use super::words::{language, saying, t};
 
 #[derive(Clone, Copy)]
 pub struct Lessons {
     scene: SceneState,
-    all: State<Vec<Lesson>>,
-    has_failed: State<bool>,
+    pub shelf: Shelf,
 }
 
-/// Where the link is in a lesson.
-struct Position {
-    lesson: Lesson,
+#[derive(Clone, PartialEq)]
+pub struct Position {
+    pub id: String,
+    pub lesson: Arc<Lesson>,
     /// From 1.
-    step: usize,
+    pub number: usize,
 }
 
-fn worded(wording: Wording) -> Signal<String> {
-    Signal::derive(move || wording.in_language(language()).to_owned())
+impl Position {
+    pub fn step(&self) -> &Step {
+        &self.lesson.steps[self.number - 1]
+    }
+}
+
+pub fn title_of(lesson: &Lesson) -> String {
+    Some(lesson.title.in_language(language()).to_owned())
+        .filter(|title| !title.is_empty())
+        .unwrap_or(t("ui.untitled").get())
+}
+
+/// The address of a lesson's start, in the language that the link names.
+pub fn address_of(scene: SceneState, id: &str) -> String {
+    let start = Scene::default().with([PageKey::Lesson.to(id), PageKey::Language.to(&scene.page(PageKey::Language))]);
+    format!("#{}", start.link())
 }
 
 impl Lessons {
-    /// Loads the lessons whenever they are wanted and missing, and gives a link that only names one its scene.
-    pub fn start(scene: SceneState) -> Self {
-        let lessons = Self { scene, all: State::default(), has_failed: State::default() };
-        Effect::new(move || lessons.load_if_wanted());
-        window_event_listener(leptos::ev::online, move |_| lessons.load_if_wanted());
-        Effect::new(move || {
+    /// Loads the app's lessons whenever they are wanted and missing, and gives a link that only names one its scene.
+    pub fn start(scene: SceneState, shelf: Shelf) -> Self {
+        let lessons = Self { scene, shelf };
+        let load_if_wanted = move || {
             let id = scene.page(PageKey::Lesson);
-            if id.is_empty() || scene.mode.get() == Mode::Lessons || lessons.all.with(Vec::is_empty) {
-                return;
+            if !id.is_empty() && !shelf::is_own(&id) {
+                shelf.load_built_in();
             }
-            match lessons.step_scene(0) {
-                Some(first) if scene.page(PageKey::Lab).is_empty() => scene.replace(first),
-                Some(_) => {}
-                None => {
-                    toast::announce(msg!("ui.no-such-lesson", id));
-                    scene.replace(Scene::opening(LABS[0]).with([Mode::Lessons.enter()]).speaking_as(&scene.now()));
-                }
-            }
-        });
+        };
+        Effect::new(load_if_wanted);
+        window_event_listener(leptos::ev::online, move |_| load_if_wanted());
+        Effect::new(move || lessons.arrive());
         lessons
     }
 
-    fn load_if_wanted(self) {
-        if self.scene.page(PageKey::Lesson).is_empty() || !self.all.with_untracked(Vec::is_empty) {
+    fn arrive(self) {
+        let Self { scene, shelf } = self;
+        let id = scene.page(PageKey::Lesson);
+        let is_awaited = !shelf::is_own(&id) && shelf.built_in.with(Vec::is_empty);
+        if id.is_empty() || scene.mode.get() == Mode::Lessons || is_awaited {
             return;
         }
-        spawn_local(async move {
-            let loaded = host::load_text("lessons.json").await.and_then(|text| serde_json::from_str(&text).ok());
-            self.has_failed.set(loaded.is_none());
-            if let Some(all) = loaded {
-                self.all.set(all);
+        match self.step_scene(0) {
+            Some(_) if scene.mode.get() == Mode::Edit && !shelf::is_draft(&id) => {
+                scene.replace(scene.now().with([Mode::Lesson.enter()]));
             }
-        });
+            Some(first) if scene.page(PageKey::Lab).is_empty() => scene.replace(first),
+            Some(_) => {}
+            None => {
+                let fault = shelf.entry(&id).and_then(|entry| entry.lesson.err());
+                toast::announce(fault.map_or(msg!("ui.no-such-lesson", id), |fault| fault.message));
+                scene.replace(Scene::opening(LABS[0]).with([Mode::Lessons.enter()]).speaking_as(&scene.now()));
+            }
+        }
     }
 
     pub fn failure(self) -> AnyView {
-        let retry = move || button("try-again").on(move || self.load_if_wanted());
+        let is_wanted = move || !shelf::is_own(&self.scene.page(PageKey::Lesson));
+        let retry = move || button("try-again").on(move || self.shelf.load_built_in());
         let shown = when(
-            move || self.has_failed.get(),
+            move || self.shelf.has_failed.get() && is_wanted(),
             move || group("note error", [paragraph("", t("ui.lessons-failed")), retry()]),
         );
         view! { <div role="alert">{shown}</div> }.into_any()
     }
 
-    fn position(self) -> Option<Position> {
+    pub fn position(self) -> Option<Position> {
         let id = self.scene.page(PageKey::Lesson);
-        let lesson = self.all.with(|all| all.iter().find(|lesson| lesson.id == id).cloned())?;
-        let step = self.scene.page(PageKey::Step).parse().unwrap_or(1).clamp(1, lesson.steps.len().max(1));
-        Some(Position { lesson, step })
+        let lesson = self.shelf.lesson(&id)?;
+        let number = self.scene.page(PageKey::Step).parse().unwrap_or(1).clamp(1, lesson.steps.len());
+        Some(Position { id, lesson, number })
     }
 
-    /// The scene so many steps on: presented or embedded, if the current scene is, and in its language.
+    /// With the student's own sample, except for whoever is writing it.
+    fn scene_at(self, id: &str, number: usize, mode: Mode) -> Option<Scene> {
+        let student = if mode == Mode::Edit { String::new() } else { untrack(|| self.shelf.homework(id)).name };
+        let scene = self.shelf.lesson(id)?.scene(id, number, &student)?;
+        Some(scene.with([mode.enter()]).speaking_as(&self.scene.now()))
+    }
+
+    /// The scene so many steps on, in the current mode.
     pub fn step_scene(self, steps_on: isize) -> Option<Scene> {
-        let Position { lesson, step } = self.position()?;
-        let current = self.scene.now();
-        let scene = lesson.scene(step.checked_add_signed(steps_on)?)?;
-        Some(scene.with([PageKey::Mode.to(current.page(PageKey::Mode))]).speaking_as(&current))
+        let Position { id, number, .. } = self.position()?;
+        self.scene_at(&id, number.checked_add_signed(steps_on)?, self.scene.mode.get_untracked())
     }
 
     pub fn turn(self, steps_on: isize) {
@@ -97,82 +119,42 @@ impl Lessons {
         }
     }
 
-    pub fn index(self) -> AnyView {
-        let card = move |lesson: Lesson| {
-            let start = Scene::default()
-                .with([PageKey::Lesson.to(&lesson.id), PageKey::Language.to(&self.scene.page(PageKey::Language))]);
-            view! {
-                <li class="card">
-                    <h3><a href=format!("#{}", start.link())>{worded(lesson.title)}</a></h3>
-                    <p>{worded(lesson.summary)}</p>
-                    <p class="help">{said(msg!("ui.steps", lesson.steps.len()))}" · "{worded(lesson.credit)}</p>
-                </li>
-            }
-        };
-        view! {
-            <main class="lessons" tabindex="-1">
-                <h2>{t("lab.lessons")}</h2>
-                <p>{t("ui.lessons-intro")}</p>
-                {self.failure()}
-                <ul>{move || self.all.get().into_iter().map(card).collect_view()}</ul>
-            </main>
+    pub fn open(self, id: &str, number: usize, mode: Mode) {
+        if let Some(scene) = self.scene_at(id, number, mode) {
+            self.scene.open(scene);
         }
-        .into_any()
+    }
+
+    /// The current step, met in another way.
+    pub fn reopen(self, mode: Mode) {
+        if let Some(Position { id, number, .. }) = self.position() {
+            self.open(&id, number, mode);
+        }
+    }
+
+    pub fn has(self, holds: impl FnOnce(&Position) -> bool) -> bool {
+        self.position().as_ref().is_some_and(holds)
+    }
+
+    /// For `each`: a key that changes with the step, and when a lesson changes behind the boxes that show it.
+    pub fn step_key(self) -> Vec<String> {
+        let key = |Position { id, number, .. }| format!("{id} {number} {} {}", self.shelf.revision.get(), language());
+        self.position().map(key).into_iter().collect()
     }
 
     pub fn steps(self) -> AnyView {
-        let step = move || self.position().map_or(0, |position| position.step);
+        let number = move || self.position().map_or(0, |position| position.number);
         let count = move || self.position().map_or(0, |position| position.lesson.steps.len());
         let parts = [
-            button("previous").disabled(move || step() <= 1).on(move || self.turn(-1)),
-            paragraph("", saying(move || msg!("ui.step-of", step(), count()))),
-            button("next").class("primary").disabled(move || step() == count()).on(move || self.turn(1)),
+            button("previous").disabled(move || number() <= 1).on(move || self.turn(-1)),
+            paragraph("", saying(move || msg!("ui.step-of", number(), count()))),
+            button("next").class("primary").disabled(move || number() == count()).on(move || self.turn(1)),
         ];
         group("steps", parts)
     }
 
-    fn text(
-        self,
-        part: impl for<'l> Fn(&'l Lesson, &'l Step) -> Option<&'l Wording> + Send + Sync + 'static,
-    ) -> Signal<String> {
-        let text = move || {
-            let Position { lesson, step } = self.position()?;
-            Some(part(&lesson, lesson.steps.get(step - 1)?)?.in_language(language()).to_owned())
-        };
+    pub fn text(self, part: fn(&Position) -> &Wording) -> Signal<String> {
+        let text = move || Some(part(&self.position()?).in_language(language()).to_owned());
         Memo::new(move |_| text().unwrap_or_default()).into()
-    }
-
-    pub fn question(self) -> Signal<String> {
-        self.text(|_, step| Some(&step.question))
-    }
-
-    /// `controls` makes those that the step names.
-    pub fn panel(self, controls: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
-        let scene = self.scene;
-        let passage = |class: &'static str, title: &'static str, text: Signal<String>| {
-            when(
-                move || !text.get().is_empty(),
-                move || view! { <div class=class><h3>{t(title)}</h3><p>{text}</p></div> }.into_any(),
-            )
-        };
-        let leave = move || {
-            scene.change([PageKey::Lesson, PageKey::Step, PageKey::Controls, PageKey::Figure].map(PageKey::reset))
-        };
-        view! {
-            <aside class="side" aria-label=t("lab.lessons")>
-                <section class="panel">
-                    <h2 tabindex="-1">{self.text(|lesson, _| Some(&lesson.title))}</h2>
-                    {self.failure()}
-                    {self.steps()}
-                    <p class="question" aria-live="polite">{self.question()}</p>
-                    {each(move || vec![scene.page(PageKey::Controls)], move |_| controls())}
-                    {passage("passage", "ui.what-to-notice", self.text(|_, step| Some(&step.notice)))}
-                    {passage("passage printed", "ui.printed", self.text(|_, step| step.printed.as_ref()))}
-                    {button("open-in-lab").class("wide").on(leave)}
-                    <p class="help">{self.text(|lesson, _| Some(&lesson.credit))}</p>
-                </section>
-            </aside>
-        }
-        .into_any()
     }
 }

@@ -6,11 +6,12 @@ use leptos::prelude::*;
 
 use super::dialog::Dialog;
 use super::parts::Parts;
-use super::widgets::{button, dynamic, effect};
+use super::widgets::{button, dynamic, effect, group};
 use super::words::say;
-use super::{export, figure, share, sheet, toast};
+use super::{course, export, figure, share, sheet, toast};
 
-pub fn modal(Parts { scene, store, results, driver, dialogs, .. }: Parts) -> AnyView {
+pub fn modal(parts: Parts) -> AnyView {
+    let Parts { scene, store, results, driver, dialogs, lessons, .. } = parts;
     let element = NodeRef::<leptos::html::Dialog>::new();
     effect(move || {
         let element = element.get()?;
@@ -26,6 +27,7 @@ pub fn modal(Parts { scene, store, results, driver, dialogs, .. }: Parts) -> Any
         Some(say(&match current.get()? {
             Dialog::Share => msg!("ui.share"),
             Dialog::Export => msg!("ui.export"),
+            Dialog::Lesson(_) => msg!("ui.share-lesson"),
             Dialog::Sheet => msg!("ui.preview"),
             Dialog::Code(kind) => msg!(if kind == Export::R { "ui.r-script" } else { "ui.jags-model" }),
             Dialog::Figure { id, .. } => results.figure(&id)?.title.clone(),
@@ -34,7 +36,8 @@ pub fn modal(Parts { scene, store, results, driver, dialogs, .. }: Parts) -> Any
     let content = dynamic(move || {
         let dialog = current.get();
         untrack(|| match dialog {
-            Some(Dialog::Share) => share::panel(scene, store),
+            Some(Dialog::Share) => group("controls", [course::adding::panel(parts), share::panel(scene, store)]),
+            Some(Dialog::Lesson(id)) => course::sharing::panel(lessons.shelf, store, &id),
             Some(Dialog::Export) => export::panel(scene, results, driver, dialogs),
             Some(Dialog::Sheet) => sheet::panel(scene, results, store),
             Some(Dialog::Code(kind)) => export::code(scene, driver, kind),

@@ -2,13 +2,16 @@
 
 use estimator_lab::msg;
 use estimator_lab::report::{Table, csv};
+use estimator_lab::scene::Looks;
+use estimator_lab::stats::numeric::distinct;
+use estimator_lab::text::Message;
 use leptos::prelude::*;
 
 use super::results::Results;
 use super::scene_state::SceneState;
 use super::sight::Sight;
-use super::widgets::{button, dynamic, each};
-use super::words::{catalogue, saying, t};
+use super::widgets::{button, dynamic, each, group, help_button};
+use super::words::{catalogue, in_lab, saying, t};
 use super::{displays, files};
 
 pub fn tables(scene: SceneState, results: Results, most: usize) -> AnyView {
@@ -29,7 +32,9 @@ fn save(results: Results, table: &Table) {
 
 fn table(scene: SceneState, results: Results, id: String) -> AnyView {
     let sight = Sight::new(scene);
-    let latest = move || results.with(|report| report.tables.iter().find(|table| table.id == id).cloned());
+    let as_shown =
+        move |table: &Table| if scene.looks.with(Looks::hides_truth) { table.without_truth() } else { table.clone() };
+    let latest = move || results.with(|report| report.tables.iter().find(|table| table.id == id).map(as_shown));
     let table = Memo::new(move |earlier| sight.hold(earlier, &latest));
     let title = saying(move || table.with(|table| table.as_ref().map(|table| table.title.clone()).unwrap_or_default()));
     let tool = button("export").label(saying(move || msg!("ui.save-table", title.get()))).class("bare");
@@ -40,7 +45,20 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
     });
     let body =
         dynamic(move || table.with(|table| table.as_ref().map(|table| displays::table(table, title)).into_any()));
-    card(results, sight, title, tool, body)
+    let explains = RwSignal::new(false);
+    let glossary = dynamic(move || explains.get().then(|| table.get().map(|table| glossary(scene, &table))).into_any());
+    card(results, sight, title, group("buttons", [help_button(title, explains), tool]), group("", [glossary, body]))
+}
+
+/// What each heading means.
+fn glossary(scene: SceneState, table: &Table) -> AnyView {
+    let words = catalogue();
+    let entry = |heading: &Message| {
+        let key = Some(Table::meaning(heading)).filter(|key| words.get(key).is_some())?;
+        Some(view! { <dt>{words.say(heading)}</dt><dd>{in_lab(scene.lab.get(), &key)}</dd> })
+    };
+    view! { <dl class="glossary">{distinct(&table.header).into_iter().filter_map(entry).collect_view()}</dl> }
+        .into_any()
 }
 
 fn working(scene: SceneState, results: Results, name: String) -> AnyView {

@@ -5,10 +5,14 @@ use leptos::prelude::*;
 
 use super::parts::Parts;
 use super::widgets::{dynamic, focus, when};
-use super::{header, modal, present, side, stage, toast, words};
+use super::{course, header, modal, present, side, stage, toast, words};
+
+fn beside_figures(parts: Parts, class: &'static str, panel: fn(Parts) -> AnyView) -> AnyView {
+    view! { <main class=class tabindex="-1">{stage::lead(parts)} {panel(parts)} {stage::rest(parts)}</main> }.into_any()
+}
 
 pub fn page(parts: Parts) -> impl IntoView {
-    let Parts { scene, store, lessons, dialogs, .. } = parts;
+    let Parts { scene, store, dialogs, .. } = parts;
     present::listen(parts);
     Effect::new(move |earlier: Option<Mode>| {
         let mode = scene.mode.get();
@@ -19,16 +23,13 @@ pub fn page(parts: Parts) -> impl IntoView {
     });
     let screen = dynamic(move || {
         let mode = scene.mode.get();
-        untrack(|| {
-            match mode {
-            Mode::Lab => view! { <main class="lab" tabindex="-1">{stage::lead(parts)} {side::side(parts)} {stage::rest(parts)}</main> }.into_any(),
-            Mode::Lesson => {
-                let panel = lessons.panel(move || present::chosen_controls(parts));
-                view! { <main class="lab lesson" tabindex="-1">{stage::lead(parts)} {panel} {stage::rest(parts)}</main> }.into_any()
-            }
-            Mode::Lessons => lessons.index(),
+        untrack(|| match mode {
+            Mode::Lab => beside_figures(parts, "lab", side::side),
+            Mode::Lesson => beside_figures(parts, "lab lesson", course::panel::panel),
+            Mode::Edit => beside_figures(parts, "lab lesson", course::editor::panel),
+            Mode::Lessons => course::index::screen(parts),
+            Mode::Answers => course::hand_in::screen(parts),
             Mode::Present | Mode::Embed => present::screen(parts),
-        }
         })
     });
     let said =

@@ -7,6 +7,7 @@ use super::lessons::Lessons;
 use super::preferences;
 use super::results::Results;
 use super::scene_state::SceneState;
+use super::shelf::Shelf;
 use super::store::DataStore;
 
 #[derive(Clone, Copy)]
@@ -24,9 +25,10 @@ impl Parts {
     pub fn start() -> Self {
         let scene = SceneState::new();
         let store = DataStore::start();
-        let intake = Intake::start(scene, store);
+        let shelf = Shelf::start();
+        let intake = Intake::start(scene, store, shelf);
         preferences::follow(scene);
-        let lessons = Lessons::start(scene);
+        let lessons = Lessons::start(scene, shelf);
         let results = Results::start(scene);
         let driver = Driver::start(scene, store, results);
         Self { scene, store, intake, results, driver, lessons, dialogs: Dialogs::default() }

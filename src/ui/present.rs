@@ -1,68 +1,24 @@
-//! One figure and a few sliders, filling the screen for a lecture or a frame on a course page.
+//! A figure or two and a few sliders, filling the screen for a lecture or a frame on a course page.
 
-use estimator_lab::data::keys::{SOURCE, Source};
+use estimator_lab::data::keys::is_drawn;
 use estimator_lab::scene::{Mode, PageKey};
-use estimator_lab::setting::{Control, Group, Setting};
 use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::controls::controls;
-use super::data_panel::data_panel;
+use super::course::asking;
 use super::figure::{self, Role};
 use super::host::host;
 use super::parts::Parts;
 use super::results::Results;
 use super::scene_state::SceneState;
-use super::widgets::{
-    Choice, button, checkbox, each, focus, fold, group, is_typing, labelled, paragraph, select, when,
-};
-use super::words::{in_lab, say, t};
-use super::{address, notes, numbers, stage, status};
-
-/// In the link's `controls`: the button that draws a new sample, and an empty list.
-const NEW_SAMPLE: &str = "sample";
-const NO_CONTROLS: &str = "none";
+use super::widgets::{Choice, button, each, focus, fold, group, is_typing, labelled, paragraph, select, when};
+use super::words::{say, t};
+use super::{address, chosen, notes, numbers, pins, stage, status};
 
 fn end(Parts { scene, lessons, .. }: Parts) {
     let figure = lessons.step_scene(0).map(|step| step.page(PageKey::Figure).to_owned());
     scene.change([Mode::Lab.enter(), PageKey::Figure.to(&figure.unwrap_or_default())]);
-}
-
-fn can_be_chosen(setting: &Setting) -> bool {
-    matches!(setting.group, Group::Model | Group::Source | Group::Study)
-        && !matches!(setting.control, Control::Variable)
-}
-
-/// The keys in the link's `controls` or, without it, the lab's first few sliders.
-fn chosen_keys(scene: SceneState) -> Vec<String> {
-    let listed = scene.page(PageKey::Controls);
-    if !listed.is_empty() {
-        return listed.split(',').map(str::to_owned).collect();
-    }
-    let is_open_slider = |setting: &&Setting| {
-        setting.group == Group::Model
-            && !setting.is_folded
-            && matches!(setting.control, Control::Slider | Control::Family)
-    };
-    scene.settings.with(|settings| {
-        let sliders = settings.in_effect().filter(is_open_slider).take(settings.lab.presented_sliders);
-        sliders.map(|setting| setting.key.to_owned()).collect()
-    })
-}
-
-/// The source among the controls stands for the whole data panel.
-pub fn chosen_controls(parts: Parts) -> AnyView {
-    let Parts { scene, store, intake, results, .. } = parts;
-    let keys = Memo::new(move |_| chosen_keys(scene));
-    let has = move |key: &str| keys.with(|keys| keys.iter().any(|chosen| chosen == key));
-    let new_sample = move || button("new-sample").class("wide").on(move || scene.new_sample());
-    let children = [
-        when(move || has(SOURCE.key), move || data_panel(scene, results, store, intake, parts.dialogs)),
-        controls(scene, results, move |setting| can_be_chosen(setting) && has(setting.key)),
-        when(move || has(NEW_SAMPLE) && scene.mode.get() == Mode::Lesson, new_sample),
-    ];
-    group("chosen controls", children)
 }
 
 fn chooser(scene: SceneState, results: Results) -> AnyView {
@@ -73,41 +29,15 @@ fn chooser(scene: SceneState, results: Results) -> AnyView {
     });
     let shown = Signal::derive(move || results.chosen_figures().into_iter().next().unwrap_or_default());
     let figures = select("shown-figure", options, shown, move |id| scene.change([PageKey::Figure.to(&id)]));
-    let candidates = move || {
-        scene.settings.with(|settings| {
-            settings
-                .in_effect()
-                .filter(|setting| can_be_chosen(setting))
-                .map(|setting| setting.key.to_owned())
-                .collect()
-        })
-    };
-    let option = move |key: String| {
-        let label = in_lab(scene.lab.get(), &format!("setting.{key}")).into_any();
-        let key = StoredValue::new(key);
-        let toggle = move |is_on: bool| {
-            let mut keys = chosen_keys(scene);
-            keys.retain(|other| *other != key.get_value() && other != NO_CONTROLS);
-            keys.extend(is_on.then(|| key.get_value()));
-            scene.change([PageKey::Controls.to(&if keys.is_empty() {
-                NO_CONTROLS.to_owned()
-            } else {
-                keys.join(",")
-            })]);
-        };
-        checkbox(label, Signal::derive(move || chosen_keys(scene).contains(&key.get_value())), toggle)
-    };
-    let content =
-        [labelled("shown-figure", t("ui.figure"), figures), each(candidates, option), paragraph("help", t("ui.keys"))];
+    let controls = chosen::choices(scene, false, move |change| scene.change([change]));
+    let content = [labelled("shown-figure", t("ui.figure"), figures), controls, paragraph("help", t("ui.keys"))];
     fold(t("ui.choose"), false.into(), group("chooser", content))
 }
 
-/// The frame's storage may be its own, so the data travel as they came.
+/// The frame's storage may be its own, so the data or the lesson travel as they came.
 fn link_to_lab(Parts { scene, intake, .. }: Parts) -> AnyView {
-    let link = move || {
-        let changes = [Mode::Lab.enter(), PageKey::Figure.reset(), PageKey::Table.to(&intake.carried.get_value())];
-        address::of(&scene.get().spelled_out().with(changes))
-    };
+    let link =
+        move || address::of(&scene.get().spelled_out().with([Mode::Lab.enter()]).with(intake.carried.get_value()));
     view! { <a class="button" href=link target="_blank" rel="noopener">{t("ui.open-in-lab")}</a> }.into_any()
 }
 
@@ -124,22 +54,28 @@ pub fn screen(parts: Parts) -> AnyView {
     let actions = [
         when(is_lesson, move || lessons.steps()),
         status::progress(results, driver),
-        when(move || scene.value(&SOURCE) == Source::Generated, new_sample),
-        stage::pin_button(results),
+        when(move || scene.settings.with(is_drawn), new_sample),
+        stage::reveal_button(scene),
+        pins::toggle(scene),
+        pins::clear(scene),
         way_out,
     ];
-    let question = lessons.question();
-    let first_figure = move || results.chosen_figures().into_iter().take(1).collect();
+    let question = lessons.text(|at| &at.step().question);
+    let notice = lessons.text(|at| &at.step().notice);
+    let figures =
+        each(move || results.leading_figures(), move |id| figure::card(scene, results, dialogs, id, Role::Projected));
     view! {
         <main class="screen" class:embedded=is_embedded tabindex="-1">
             <h1 class:unseen=move || !is_lesson()>{move || if is_lesson() { question.get() } else { "Estimator Lab".to_owned() }}</h1>
             {lessons.failure()}
             {status::stopped(results, driver)}
             {status::alert(scene, results, driver)}
-            {each(first_figure, move |id| figure::card(scene, results, dialogs, id, Role::Projected))}
+            {when(move || is_embedded && is_lesson(), move || group("controls", [paragraph("passage", notice), asking::own_sample(parts)]))}
+            {group("figures", [figures])}
             {when(move || scene.value(&STUDY), move || numbers::tables(scene, results, 1))}
             {notes::notices(scene, results)}
-            {chosen_controls(parts)}
+            {chosen::controls(parts)}
+            {asking::ask(parts)}
             {group("actions", actions)}
         </main>
     }
@@ -173,7 +109,7 @@ fn press(parts: Parts, event: &KeyboardEvent) {
         "ArrowRight" => turn(parts, 1),
         "ArrowLeft" => turn(parts, -1),
         "n" | "N" => parts.scene.new_sample(),
-        "p" | "P" => parts.results.toggle_pins(),
+        "p" | "P" => parts.scene.toggle_pin(),
         _ => return,
     }
     event.prevent_default();

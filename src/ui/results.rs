@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use estimator_lab::engine::{Board, Computed, Pins, Placed, Status};
+use estimator_lab::engine::{Board, Computed, Ghosts, Placed, Status};
 use estimator_lab::figure::Figure;
 use estimator_lab::fitting::{Overlay, Probe};
 use estimator_lab::report::{Completeness, Hint, Preview, Report};
-use estimator_lab::scene::PageKey;
+use estimator_lab::scene::{Mode, PageKey};
 use estimator_lab::setting::Setting;
 use estimator_lab::text::Note;
 use leptos::prelude::*;
@@ -30,7 +30,7 @@ pub struct Results {
     /// Whether it is also final. Nothing else can be saved.
     pub is_complete: Derived<bool>,
     pub status: State<Status>,
-    pins: State<Pins>,
+    pub ghosts: State<Ghosts>,
     /// The point that the pointer asks about, and the lab's answer.
     pub probe: State<Option<Probe>>,
     pub overlays: State<Vec<Overlay>>,
@@ -54,7 +54,7 @@ impl Results {
             is_current: derived(move || holds(|shown, wanted| shown.scene == *wanted)),
             is_complete: derived(move || holds(Computed::is_final_for)),
             status: Lasting(RwSignal::new(Status::Working(0.0))),
-            pins: State::default(),
+            ghosts: State::default(),
             probe: State::default(),
             overlays: State::default(),
             in_view: StoredValue::default(),
@@ -79,7 +79,6 @@ impl Results {
             self.scene.set_in_use(&computed.scene, preview.in_use(computed.scene.lab_or_first().roles));
         }
         self.board.update(|board| board.show(computed));
-        self.pins.maybe_update(|pins| self.board.with_untracked(|board| pins.prune(board)));
         self.clear_overlays();
         if !self.scene.is_moving.get_untracked() {
             self.catch_up();
@@ -143,26 +142,37 @@ impl Results {
         self.placed(id, is_stale).unwrap_or_default()
     }
 
-    /// With the pinned curves beneath its own.
-    pub fn figure(self, id: &str) -> Option<Arc<Figure>> {
-        self.placed(id, |placed| self.pins.with(|pins| pins.beneath(placed)))
+    /// As the lab drew it and, if it is large, with the pinned curves beneath its own.
+    pub fn plain_figure(self, id: &str) -> Option<Arc<Figure>> {
+        let has_ghosts = !self.scene.pins.with(Vec::is_empty) && self.large_figures().iter().any(|large| large == id);
+        self.placed(id, |placed| match has_ghosts {
+            true => Arc::new(self.scene.pins.with(|pins| self.ghosts.with(|ghosts| ghosts.beneath(placed, pins)))),
+            false => Arc::clone(&placed.figure),
+        })
     }
 
-    /// The ids of the figures to show, the main one first.
+    /// With the looks that the link gives it.
+    pub fn figure(self, id: &str) -> Option<Arc<Figure>> {
+        let plain = self.plain_figure(id)?;
+        Some(self.scene.looks.with(|looks| if looks.is_empty() { plain } else { Arc::new(looks.dress(&plain)) }))
+    }
+
+    /// The ids of the figures to show, the main one first. A lab has all of them.
     pub fn chosen_figures(self) -> Vec<String> {
         let wanted = self.scene.page(PageKey::Figure);
-        self.board.with(|board| board.chosen(&wanted))
+        self.board.with(|board| board.chosen(&wanted, self.scene.mode.get() == Mode::Lab))
     }
 
-    /// Those of them that are drawn large.
+    pub fn leading_figures(self) -> Vec<String> {
+        let wanted = self.scene.page(PageKey::Figure);
+        self.board.with(|board| board.leading(&wanted))
+    }
+
+    /// The leading ones, and any others that are large by nature.
     pub fn large_figures(self) -> Vec<String> {
-        let is_large = |id: &str| self.placed(id, |placed| placed.figure.size.is_large()).unwrap_or_default();
-        self.chosen_figures()
-            .into_iter()
-            .enumerate()
-            .filter(|(place, id)| *place == 0 || is_large(id))
-            .map(|(_, id)| id)
-            .collect()
+        let leading = self.leading_figures();
+        let is_large = |id: &String| self.placed(id, |placed| placed.figure.size.is_large()).unwrap_or_default();
+        self.chosen_figures().into_iter().filter(|id| leading.contains(id) || is_large(id)).collect()
     }
 
     /// Those of the others that `keep` picks.
@@ -171,15 +181,5 @@ impl Results {
         let is_kept =
             |id: &String| !large.contains(id) && self.placed(id, |placed| keep(&placed.figure)).unwrap_or_default();
         self.chosen_figures().into_iter().filter(is_kept).collect()
-    }
-
-    pub fn is_pinned(self) -> bool {
-        self.pins.with(|pins| !pins.is_empty())
-    }
-
-    /// Keeps the current curves as ghosts, or lets the ghosts go.
-    pub fn toggle_pins(self) {
-        let ids = if self.is_pinned() { Vec::new() } else { self.large_figures() };
-        self.pins.set(Pins::of(ids.iter().filter_map(|id| self.placed(id, Placed::clone))));
     }
 }

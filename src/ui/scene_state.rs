@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use estimator_lab::data::keys::SEED;
-use estimator_lab::scene::{Mode, PageKey, Places, Scene};
+use estimator_lab::scene::{Looks, Mode, PageKey, Pin, Places, Scene};
 use estimator_lab::setting::{Key, Lab, Setting, Settings, Words};
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::text::Change;
@@ -29,6 +29,8 @@ pub struct SceneState {
     pub mode: Derived<Mode>,
     /// What results must belong to, to be current.
     pub to_compute: Derived<Option<Scene>>,
+    pub looks: Derived<Looks>,
+    pub pins: Derived<Vec<Pin>>,
     /// Whether a slider or a point is being moved, during which axes hold still.
     pub is_moving: State<bool>,
     /// The id of the slider that plays by itself.
@@ -51,6 +53,8 @@ impl SceneState {
             lab: derived(move || whole.with(Scene::lab_or_first)),
             mode: derived(move || whole.with(Scene::mode)),
             to_compute: derived(move || whole.with(Scene::to_compute)),
+            looks: derived(move || whole.with(Looks::of)),
+            pins: derived(move || whole.with(Scene::pins)),
             is_moving: State::default(),
             playing: State::default(),
             watched: State::default(),
@@ -157,6 +161,10 @@ impl SceneState {
 
     pub fn new_sample(self) {
         self.change([SEED.to(getrandom::u32().unwrap_or_default() as usize % 1_000_000)]);
+    }
+
+    pub fn toggle_pin(self) {
+        self.change(self.now().pin_toggle());
     }
 
     pub fn present(self, figure: Option<&str>) {

@@ -3,59 +3,24 @@
 use estimator_lab::data::Document;
 use estimator_lab::data::keys::SHEET;
 use estimator_lab::msg;
-use estimator_lab::scene::{Mode, PageKey, Scene, SceneFile};
+use estimator_lab::scene::{PageKey, Scene, SceneFile};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use qrcodegen::{QrCode, QrCodeEcc};
 
-use super::address;
-use super::files::copy;
 use super::host::host;
+use super::links::{LONGEST_PACKED, links};
 use super::scene_state::SceneState;
+use super::shelf;
 use super::store::DataStore;
-use super::widgets::{button, checkbox, dynamic, group, paragraph, section, when};
+use super::widgets::{button, checkbox, dynamic, group, paragraph, when};
 use super::words::{saying, t};
 
-/// Mail programs and course platforms cut longer links.
-const LONGEST_LINK: usize = 8000;
-/// Text beyond this never deflates to fit a link, so it is not tried.
-const LONGEST_PACKED: usize = 300_000;
+const FRAME_HEIGHT: usize = 560;
 
-fn qr_code(link: &str) -> AnyView {
-    let Ok(code) = QrCode::encode_text(link, QrCodeEcc::Low) else { return paragraph("help", t("ui.too-long-for-qr")) };
-    let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));
-    let path: String =
-        modules.filter(|&(x, y)| code.get_module(x, y)).map(|(x, y)| format!("M{x} {y}h1v1h-1z")).collect();
-    view! { <svg class="qr" role="img" aria-label=t("ui.qr") viewBox=format!("-4 -4 {0} {0}", code.size() + 8)><path d=path /></svg> }.into_any()
-}
-
-fn copyable(text: String, label: &'static str, name: &'static str) -> AnyView {
-    let shown =
-        view! { <textarea readonly rows="2" aria-label=t(label) prop:value=text.clone()></textarea> }.into_any();
-    group("copyable", [shown, button(name).on(move || copy(text.clone()))])
-}
-
-/// `None` if its link would be too long.
+/// `None` if the data are too large for a link.
 fn linked(scene: &Scene, data: Option<&Document>) -> Option<Scene> {
-    if data.is_some_and(|data| data.sheets[0].text.len() > LONGEST_PACKED) {
-        return None;
-    }
-    let scene = scene.to_share(data.is_some()).with(data.map(|data| PageKey::Table.to(&data.pack())));
-    (scene.link().len() <= LONGEST_LINK).then_some(scene)
-}
-
-fn links(scene: &Scene, data: Option<&Document>) -> AnyView {
-    if address::is_local_file() {
-        return paragraph("note", t("ui.no-links-from-file"));
-    }
-    let Some(scene) = linked(scene, data) else { return paragraph("note", t("ui.too-long")) };
-    let link = address::of(&scene);
-    let source = address::of(&scene.with([Mode::Embed.enter()])).replace('&', "&amp;");
-    let frame = format!(
-        r#"<iframe src="{source}" title="Estimator Lab" width="100%" height="560" allow="fullscreen"></iframe>"#
-    );
-    let embed = section("ui.embed", vec![copyable(frame, "ui.embed", "copy")]);
-    group("controls", [copyable(link.clone(), "ui.link", "copy-link"), qr_code(&link), embed])
+    let fits = data.is_none_or(|data| data.sheets[0].text.len() <= LONGEST_PACKED);
+    fits.then(|| scene.to_share(data.is_some()).with(data.map(|data| PageKey::Table.to(&data.pack()))))
 }
 
 pub fn panel(scene: SceneState, store: DataStore) -> AnyView {
@@ -70,7 +35,9 @@ pub fn panel(scene: SceneState, store: DataStore) -> AnyView {
     });
     let included = move || if includes_data.get() { document.get() } else { None };
     // Without its columns' names, a link would put its priors on the first column of any table.
-    let shared = move || scene.get().stating(&if document.with(Option::is_some) { scene.in_use() } else { Vec::new() });
+    let stated = move || scene.get().stating(&if document.with(Option::is_some) { scene.in_use() } else { Vec::new() });
+    // Nobody else has the lessons that this browser keeps.
+    let shared = move || if shelf::is_own(&scene.page(PageKey::Lesson)) { stated().by_itself() } else { stated() };
     let consent = move || {
         let choice =
             checkbox(t("ui.include-data").into_any(), includes_data.into(), move |is_on| includes_data.set(is_on));
@@ -84,7 +51,7 @@ pub fn panel(scene: SceneState, store: DataStore) -> AnyView {
     });
     let parts = [
         when(move || document.with(Option::is_some), consent),
-        dynamic(move || links(&shared(), included().as_ref())),
+        dynamic(move || links(linked(&shared(), included().as_ref()), FRAME_HEIGHT)),
         group("choice", [save, paragraph("help", t("ui.save-scene.about"))]),
     ];
     group("controls", parts)

@@ -1,6 +1,5 @@
 //! The panel on the left: the study if there is one, the data, the lab's settings and its estimators.
 
-use estimator_lab::msg;
 use estimator_lab::setting::{Estimator, Group, Lab, Preset, SHOW, Setting};
 use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
@@ -12,24 +11,26 @@ use super::notes::error_beside;
 use super::parts::Parts;
 use super::results::Results;
 use super::scene_state::SceneState;
-use super::widgets::{Button, button, checkbox, each, group, paragraph, section, swatch, when};
+use super::widgets::{Button, checkbox, each, group, help_button, paragraph, section, swatch, when};
 use super::words::{in_lab, said, t};
 
-pub fn side(Parts { scene, results, store, intake, dialogs, .. }: Parts) -> AnyView {
+pub fn side(parts: Parts) -> AnyView {
+    view! { <aside class="side" aria-label=t("ui.controls")>{panels(parts)}</aside> }.into_any()
+}
+
+pub fn panels(Parts { scene, results, store, intake, dialogs, .. }: Parts) -> AnyView {
     let study = move || {
         section("ui.study", vec![open_and_folded(scene, results, "ui.more", |setting| setting.group == Group::Study)])
     };
-    view! {
-        <aside class="side" aria-label=t("ui.controls")>
-            {when(move || scene.value(&STUDY), study)}
-            {data_panel(scene, results, store, intake, dialogs)}
-            {each(move || vec![scene.lab.get().id.to_owned()], move |_| panels(scene, results, scene.lab.get()))}
-        </aside>
-    }
-    .into_any()
+    let panels = [
+        when(move || scene.value(&STUDY), study),
+        data_panel(scene, results, store, intake, dialogs),
+        each(move || vec![scene.lab.get().id.to_owned()], move |_| of_lab(scene, results, scene.lab.get())),
+    ];
+    group("", panels)
 }
 
-fn panels(scene: SceneState, results: Results, lab: &'static Lab) -> AnyView {
+fn of_lab(scene: SceneState, results: Results, lab: &'static Lab) -> AnyView {
     let is_shared = |setting: &Setting| setting.group == Group::Model && lab.owner_of(setting).is_none();
     let preset = |preset: &'static Preset| {
         Button::labelled(t(format!("preset.{}", preset.name))).on(move || scene.change((preset.changes)()))
@@ -58,9 +59,7 @@ fn estimator(scene: SceneState, results: Results, lab: &'static Lab, estimator: 
     let toggle =
         move |is_on: bool| scene.change([scene.settings.with_untracked(|settings| settings.showing(estimator, is_on))]);
     let label = view! { {swatch(estimator.pen, None)} <strong>{said(estimator.name())}</strong> }.into_any();
-    let about =
-        button("help").label(said(msg!("ui.help", estimator.name()))).class("bare").pressed(move || explains.get());
-    let about = about.on(move || explains.update(|is_on| *is_on = !*is_on));
+    let about = help_button(said(estimator.name()), explains);
     let explanation = move || {
         group(
             "help",

@@ -1,38 +1,57 @@
 //! The right-hand side: actions and the main figures, then notices, tables and the smaller figures.
 
 use estimator_lab::figure::Size;
-use estimator_lab::scene::PageKey;
+use estimator_lab::msg;
+use estimator_lab::scene::{Looks, Mode, PageKey};
 use estimator_lab::stats::numeric::distinct;
 use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 
 use super::dialog::Dialog;
 use super::figure::{self, Role};
+use super::lessons::address_of;
 use super::parts::Parts;
-use super::results::Results;
-use super::widgets::{button, each, group};
-use super::words::t;
-use super::{notes, numbers, status};
+use super::scene_state::SceneState;
+use super::widgets::{button, each, group, when};
+use super::words::{saying, t};
+use super::{notes, numbers, pins, status};
 
-pub fn pin_button(results: Results) -> AnyView {
-    button("pin").class("quiet").pressed(move || results.is_pinned()).on(move || results.toggle_pins())
+/// While the truth is hidden.
+pub fn reveal_button(scene: SceneState) -> AnyView {
+    when(
+        move || scene.looks.with(Looks::hides_truth) && scene.mode.get() != Mode::Edit,
+        move || button("reveal").on(move || scene.change([Looks::hiding_truth(false)])),
+    )
+}
+
+/// The question that the lab answers, and the way to its first lesson.
+fn introduction(scene: SceneState) -> AnyView {
+    let question = saying(move || msg!(format!("intro.{}", scene.lab.get().id)));
+    let lesson = move || address_of(scene, scene.lab.get().first_lesson);
+    view! { <p class="intro">{question}" "<a href=lesson>{t("ui.start-here")}</a></p> }.into_any()
 }
 
 pub fn lead(Parts { scene, results, driver, dialogs, .. }: Parts) -> AnyView {
     let is_study = move || scene.value(&STUDY);
     let actions = [
+        reveal_button(scene),
         button("repeat")
             .class("quiet")
             .pressed(is_study)
             .on(move || scene.change([STUDY.to(!is_study()), PageKey::Figure.reset()])),
-        pin_button(results),
+        pins::toggle(scene),
         button("present").class("quiet present").on(move || scene.present(None)),
         button("share").class("quiet").on(move || dialogs.open(Dialog::Share)),
         button("export").class("quiet").on(move || dialogs.open(Dialog::Export)),
     ];
     view! {
         <section class="lead" aria-label=t("ui.main-figures")>
-            <div class="actions">{status::progress(results, driver)} {group("buttons", actions)}</div>
+            <div class="actions">
+                {when(move || scene.mode.get() == Mode::Lab, move || introduction(scene))}
+                {status::progress(results, driver)}
+                {group("buttons", actions)}
+            </div>
+            {pins::list(scene)}
             {status::stopped(results, driver)}
             {status::alert(scene, results, driver)}
             {each(move || results.large_figures(), move |id| figure::card(scene, results, dialogs, id, Role::Large))}

@@ -4,12 +4,13 @@
 use std::sync::Arc;
 
 use estimator_lab::figure::{Pen, Shape, Theme};
+use estimator_lab::msg;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 pub use super::button::{Button, button};
 use super::theme;
-use super::words::t;
+use super::words::{saying, t};
 
 pub fn group(class: &'static str, children: impl IntoIterator<Item = AnyView>) -> AnyView {
     division(class, children.into_iter().collect())
@@ -122,6 +123,31 @@ fn text_box_element(id: String, label: Signal<String>, value: Signal<String>, en
             on:change=move |event| enter(event_target_value(&event).trim().to_owned()) />
     }
     .into_any()
+}
+
+/// A box for sentences. `write` gets its text at every keystroke, and it is never written back to.
+pub fn text_area(label: AnyView, text: &str, rows: usize, write: impl Fn(String) + 'static) -> AnyView {
+    let write: Box<dyn Fn(String)> = Box::new(write);
+    view! { <label class="prose">{label}<textarea rows=rows prop:value=text.to_owned() on:input=move |event| write(event_target_value(&event))></textarea></label> }
+        .into_any()
+}
+
+/// The ⓘ that shows or hides what is said about `subject`.
+pub fn help_button(subject: Signal<String>, is_shown: RwSignal<bool>) -> AnyView {
+    let help = button("help").label(saying(move || msg!("ui.help", subject.get()))).class("bare");
+    help.pressed(move || is_shown.get()).on(move || is_shown.update(|is_shown| *is_shown = !*is_shown))
+}
+
+/// A button for what cannot be undone. It acts on the second press.
+pub fn confirmed(name: &'static str, act: impl Fn() + 'static) -> AnyView {
+    let is_armed = RwSignal::new(false);
+    let pressed = button(Signal::derive(move || if is_armed.get() { "press-again" } else { name })).on(move || {
+        is_armed.update(|is_armed| *is_armed = !*is_armed);
+        if !is_armed.get_untracked() {
+            act();
+        }
+    });
+    view! { <span class="confirmed" class:armed=is_armed on:focusout=move |_| _ = is_armed.try_set(false)>{pressed}</span> }.into_any()
 }
 
 /// It opens by itself when `demands_attention`, and otherwise as the user likes.

@@ -70,6 +70,11 @@
       },
       /** @param {string} content */
       copy: async (content) => navigator.clipboard.writeText(content),
+      /** Safari wants the item made at once, during the click. @param {HTMLCanvasElement} canvas */
+      async copyCanvas(canvas) {
+        const image = new Promise((resolve) => canvas.toBlob(resolve));
+        await navigator.clipboard.write([new ClipboardItem({ "image/png": image })]);
+      },
       /** Where full screen is refused, presenting still fills the window. @param {boolean} on */
       fullScreen(on) {
         if (on) document.documentElement.requestFullscreen?.().catch(() => {});

@@ -1,10 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
-import { COLOURS, expect, test } from "./lab.js";
-
-async function expectNoViolations(page) {
-  const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`))).toEqual([]);
-}
+import { COLOURS, expect, expectNoViolations, test } from "./lab.js";
 
 for (const colorScheme of ["light", "dark"]) {
   test.describe(`in the ${colorScheme} theme`, () => {

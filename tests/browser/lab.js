@@ -1,12 +1,18 @@
 // The page as a user handles it. Every test also fails on a console error or a request to another origin.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { serve } from "../../scripts/site.mjs";
 
 export { expect };
 export const fixture = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 export const COLOURS = { blue: [0, 114, 178], orange: [213, 94, 0], green: [0, 138, 102], violet: [74, 63, 159], red: [198, 40, 57] };
+
+export async function expectNoViolations(page) {
+  const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`))).toEqual([]);
+}
 
 export class Lab {
   constructor(page, url) {

@@ -17,7 +17,7 @@ test("presenting shows one figure in thick lines, and answers to keys and a clic
   await lab.settled();
   await page.keyboard.press("p");
   await page.keyboard.press("n");
-  await expect(page.locator(".legend")).toContainText("Kernel, pinned");
+  await expect(page.locator(".legend")).toContainText("Seed = 1, pinned");
   expect(lab.key("seed")).not.toBe("1");
   await page.keyboard.press("Escape");
   await expect(page.locator(".steps")).toContainText("2 of 5");

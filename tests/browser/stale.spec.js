@@ -71,8 +71,9 @@ test("pins go when the figure shows another quantity or other data", async ({ la
 test("a study's pins go with another derivative", async ({ lab }) => {
   await lab.open("lab=density&deriv=1&study=true&study.reps=5&study.sweep=n&study.values=50,100");
   await lab.press("Pin");
+  await expect(lab.figure("sweep")).toContainText("Pin 1");
   await lab.press("2");
-  await expect(lab.button("Pin")).toHaveAttribute("aria-pressed", "false");
+  await expect(lab.figure("sweep")).not.toContainText(/pin/i);
 });
 
 test("a figure left over from other data cannot be edited", async ({ lab }) => {

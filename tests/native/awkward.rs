@@ -110,7 +110,7 @@ fn check(report: &Report) -> Result<(), TestCaseError> {
         prop_assert!(value.is_finite(), "{} = {}", name, value);
     }
     for figure in &report.figures {
-        let svg = export::svg(figure, own_scales(figure), Theme { dark: false, zoom: 1.0 }, &words);
+        let svg = export::svg(figure, own_scales(figure), export::SIZE, Theme { dark: false, zoom: 1.0 }, &words);
         prop_assert!(!svg.contains("NaN") && !svg.contains("\ninf"), "{}", figure.id);
     }
     Ok(())

@@ -15,7 +15,13 @@ fn scale((low, high): (f64, f64), log: bool) -> Option<Scale> {
 }
 
 fn svg(figure: &Figure) -> String {
-    export::svg(figure, support::own_scales(figure), Theme { dark: false, zoom: 1.0 }, &Catalogue::english())
+    export::svg(
+        figure,
+        support::own_scales(figure),
+        export::SIZE,
+        Theme { dark: false, zoom: 1.0 },
+        &Catalogue::english(),
+    )
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! What each step of a lesson says, tested on the step's own scene and on the changes that it asks for.
 
+use std::path::PathBuf;
+
 use estimator_lab::report::Report;
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::stats::numeric::{argmin, extent};
 
 use crate::support::*;
 
-/// The steps of the lesson in this file, by their number from 1, with some keys changed.
+/// The steps of the lesson with this id, by their number from 1, with some keys changed.
 fn lesson(name: &str) -> impl Fn(usize, &str) -> Report {
-    let lesson: Lesson = serde_json::from_str(&read(&format!("assets/lessons/{name}.json"))).unwrap();
+    let is_named = |file: &PathBuf| file.to_str().unwrap().ends_with(&format!("-{name}.json"));
+    let file = files_in(&path("assets/lessons")).into_iter().find(is_named).unwrap();
+    let lesson = Lesson::read(&std::fs::read_to_string(file).unwrap()).unwrap();
     move |step, changes| run(&format!("{}&{changes}", lesson.steps[step - 1].link))
 }
 
@@ -26,7 +30,7 @@ fn ratio(report: &Report, name: &str, other: &str) -> f64 {
 
 #[test]
 fn tour() {
-    let step = lesson("1-tour");
+    let step = lesson("tour");
     assert!(step(1, "kernel.bw=0.35").number("kernel.ise") < step(1, "").number("kernel.ise") / 2.0);
     assert!(step(2, "").number("kernel.modes") > 4.0 && step(2, "kernel.bw=1").number("kernel.modes") <= 2.0);
     assert!(ratio(&step(3, ""), "kernel.bias2", "kernel.variance") > 10.0);
@@ -38,8 +42,44 @@ fn tour() {
 }
 
 #[test]
+fn blur() {
+    let step = lesson("blur");
+    assert!(step(1, "").number("plain.l2") > 100.0 * step(1, "problem=blur(0.008)").number("plain.l2"));
+    let error = |k: usize| step(3, &format!("tsvd.k={k}")).number("tsvd.l2");
+    assert!(error(16) < error(3) / 2.0 && error(16) < error(40) / 10.0);
+    let cuts: Vec<f64> = (1..=40).map(|seed| step(4, &format!("seed={seed}")).number("tsvd.k")).collect();
+    assert!((1..12).contains(&cuts.iter().filter(|&&k| k > 10.0).count()), "{cuts:?}");
+    assert!(
+        ratio(&step(5, ""), "bregman.l2", "tsvd.l2") < 1.0
+            && ratio(&step(5, "signal=smooth"), "bregman.l2", "tsvd.l2") > 1.0
+    );
+}
+
+#[test]
+fn first_posterior() {
+    let step = lesson("first-posterior");
+    assert!(falls(&[0, 10, 100].map(|first| step(2, &format!("first={first}")).number("exact.mu.sd"))));
+    assert!(step(3, "").number("exact.mu") < 0.4 && step(3, "first=1000").number("exact.mu") > 0.65);
+    assert!(step(4, "").number("exact.probability") < 0.9 && step(4, "first=100").number("exact.probability") > 0.99);
+    let worth = |length: f64| step(5, &format!("walk.step={length}")).number("walk.mu.ess_bulk");
+    assert!(worth(0.1) > 5.0 * worth(0.002).max(worth(3.0)) && !step(5, "walk.step=0.1").noticed("not-converged"));
+}
+
+#[test]
+fn first_quantile() {
+    let step = lesson("first-quantile");
+    assert_near(step(1, "tau=0.9").number("classical.below"), 0.9, 0.01);
+    let without_richest = step(2, "where=income:..4000");
+    let shift = |name: &str| without_richest.number(name) - step(2, "").number(name);
+    assert!(shift("ols.b1") > 4.0 * shift("classical.b1").abs());
+    assert!(falls(&[0.9, 0.5, 0.1].map(|tau| step(3, "").number(&format!("classical@{tau}.b1")))));
+    let variance = |tau: f64| step(4, &format!("tau={tau}&study=true&study.reps=100")).number("classical.b1.variance");
+    assert!(variance(0.98) > 2.0 * variance(0.5));
+}
+
+#[test]
 fn linear_bayes() {
-    let step = lesson("2-linear-bayes");
+    let step = lesson("linear-bayes");
     for name in ["linear.sigma", "exact.sigma"] {
         assert!((0.5..1.0).contains(&step(1, "").number(name)));
     }
@@ -54,7 +94,7 @@ fn linear_bayes() {
 
 #[test]
 fn bayes_risk() {
-    let step = lesson("3-bayes-risk");
+    let step = lesson("bayes-risk");
     assert_near(ratio(&step(1, ""), "linear.loss", "exact.loss"), 2.0, 0.2);
     let table = step(2, "");
     for (n, printed) in [(10, 1.696), (20, 1.128), (50, 0.590), (100, 0.321)] {
@@ -66,7 +106,7 @@ fn bayes_risk() {
 
 #[test]
 fn distances() {
-    let step = lesson("4-distances");
+    let step = lesson("distances");
     let first = step(1, "");
     assert!(
         ratio(&first, "linear.distance", "mle.distance") < 0.8
@@ -85,7 +125,7 @@ fn distances() {
 
 #[test]
 fn quantile_claims() {
-    let step = lesson("5-quantile-claims");
+    let step = lesson("quantile-claims");
     let ones = step(1, "");
     let zeros = step(1, "bugs.trick=zeros");
     assert!(ratio(&ones, "bugs.b1.ess_bulk", "gibbs.b1.ess_bulk") < 0.7);
@@ -123,7 +163,7 @@ fn quantile_claims() {
 
 #[test]
 fn coverage() {
-    let step = lesson("6-coverage");
+    let step = lesson("coverage");
     for (number, raw) in [(1, 0.95), (2, 0.75), (3, 0.75)] {
         let report = step(number, "");
         assert_near(report.number("metropolis.b1.coverage"), raw, 0.04);
@@ -134,7 +174,7 @@ fn coverage() {
 
 #[test]
 fn derivatives() {
-    let step = lesson("7-derivatives");
+    let step = lesson("derivatives");
     let spike = |changes: &str, name: &str| extent(step(1, changes).y(name).iter().map(|y| y.abs())).unwrap().high;
     assert!(spike("", "poly") < spike("", "kernel") / 2.0 && spike("", "kernel") < spike("n=5000", "kernel"));
     for with_edge in [step(2, ""), step(3, "")] {
@@ -148,7 +188,7 @@ fn derivatives() {
 
 #[test]
 fn tsvd() {
-    let step = lesson("8-tsvd");
+    let step = lesson("tsvd");
     assert!(step(1, "noise=0.01").number("plain.l2") > 10.0 * step(1, "").number("plain.l2"));
     assert!(step(2, "tsvd.k=9").number("tsvd.l2") < step(2, "").number("tsvd.l2") / 3.0);
     assert_eq!([9, 5].map(|k| step(2, &format!("tsvd.k={k}")).number("tsvd.modes")), [2.0, 1.0]);

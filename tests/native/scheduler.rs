@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use estimator_lab::data::Supplied;
 use estimator_lab::engine::native::{InProcess, block_on};
-use estimator_lab::engine::{Board, Client, Computed, Page, Pins, Scheduler, Status, Transport, Wait};
+use estimator_lab::engine::{Board, Client, Computed, Ghosts, Page, Scheduler, Status, Transport, Wait};
 use estimator_lab::fitting::Work;
 use estimator_lab::note;
 use estimator_lab::report::Report;
-use estimator_lab::scene::Scene;
+use estimator_lab::scene::{Pin, Scene};
 use estimator_lab::text::Catalogue;
 
 use crate::support::*;
@@ -180,10 +180,14 @@ fn figures_that_outlast_an_error_still_know_their_scene() {
 #[test]
 fn pins_stay_only_on_the_same_quantity_of_the_same_data() {
     let ghosts = |later: &str, id: &str| {
-        let pins = Pins::of(board_after(&["data=nile&deriv=1"]).figures);
+        let pinned = board_after(&["data=nile&deriv=1"]);
+        let pins = [Pin { number: 1, name: String::new(), difference: None, scene: pinned.latest.scene.clone() }];
+        let mut ghosts = Ghosts::default();
+        assert_eq!(ghosts.follow(&pins).len(), 1);
+        ghosts.keep(pinned);
         let board = board_after(&[later]);
         let placed = board.find(id).unwrap();
-        pins.beneath(placed).marks.len() - placed.figure.marks.len()
+        ghosts.beneath(placed, &pins).marks.len() - placed.figure.marks.len()
     };
     assert_eq!(ghosts("data=nile&deriv=1&kernel.bw=30", "derivative"), 1);
     assert_eq!(ghosts("data=nile&deriv=2", "density"), 1);

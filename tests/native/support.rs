@@ -6,6 +6,7 @@ use estimator_lab::data::Document;
 use estimator_lab::engine::native;
 use estimator_lab::figure::{Figure, Scale, Scales};
 use estimator_lab::report::Report;
+use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::random::{Purpose, Streams};
 use estimator_lab::text::Catalogue;
@@ -107,9 +108,9 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     }
 }
 
-pub fn lessons() -> Vec<estimator_lab::scene::lesson::Lesson> {
+pub fn lessons() -> Vec<Lesson> {
     let files = std::fs::read_dir(path("assets/lessons")).unwrap().map(|entry| entry.unwrap().path());
-    files.map(|file| serde_json::from_str(&std::fs::read_to_string(file).unwrap()).unwrap()).collect()
+    files.map(|file| Lesson::read(&std::fs::read_to_string(file).unwrap()).unwrap()).collect()
 }
 
 pub fn export(link: &str, data: Option<&str>, kind: estimator_lab::setting::Export) -> String {
@@ -126,6 +127,6 @@ pub fn files_in(folder: &std::path::Path) -> Vec<PathBuf> {
 }
 
 pub fn own_scales(figure: &Figure) -> Scales {
-    let [x, y] = [&figure.x, &figure.y].map(|axis| Scale::or_unit(axis.range, axis.log));
+    let [x, y] = [&figure.x, &figure.y].map(|axis| axis.scale(None));
     Scales { x, y }
 }

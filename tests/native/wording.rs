@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use estimator_lab::data::examples::EXAMPLES;
 use estimator_lab::labs::LABS;
+use estimator_lab::report::Table;
 use estimator_lab::scene::Scene;
 use estimator_lab::setting::Kind;
 use estimator_lab::text::{Arg, Catalogue, Message};
@@ -84,6 +85,7 @@ fn every_setting_estimator_and_example_is_worded() {
                 .iter()
                 .flat_map(|estimator| ["estimator", "about"].map(|kind| format!("{kind}.{}", estimator.id))),
         );
+        keys.insert(format!("intro.{}", lab.id));
         keys.extend(lab.presets.iter().map(|preset| format!("preset.{}", preset.name)));
         for measure in lab.all_measures() {
             keys_in(&measure.name(), &mut keys);
@@ -99,8 +101,12 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
     let mut keys = BTreeSet::new();
     let lessons = lessons();
     let steps = || lessons.iter().flat_map(|lesson| &lesson.steps);
-    let mut texts = steps().flat_map(|step| [&step.question, &step.notice].into_iter().chain(&step.printed));
-    assert!(texts.all(|text| text.0.contains_key("en") && text.0.contains_key("zh")));
+    for lesson in &lessons {
+        // One language is enough, but a translation must be whole.
+        let options = lesson.steps.iter().flat_map(|step| &step.ask).flat_map(|ask| &ask.options);
+        let texts = lesson.steps.iter().flat_map(|step| [&step.question, &step.notice, &step.printed]).chain(options);
+        assert!(texts.filter(|text| !text.0.is_empty()).all(|text| text.0.keys().eq(lesson.title.0.keys())));
+    }
     for link in steps().map(|step| step.link.as_str()).chain(LABS.map(|lab| lab.opening)).chain([
         "lab=inverse&data=nile&show=bregman,tikhonov,kernel",
         "show=spline,histogram&between=0,1&p=0.5",
@@ -128,6 +134,10 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
                 .for_each(|message| keys_in(message, &mut keys));
         }
         report.tables.iter().flat_map(|table| &table.header).for_each(|message| keys_in(message, &mut keys));
+        for table in &report.tables {
+            let of_numbers = table.header.iter().enumerate().filter(|&(place, _)| table.holds_numbers(place));
+            keys.extend(of_numbers.map(|(_, heading)| Table::meaning(heading)));
+        }
         keys.extend(report.tables.iter().map(|table| format!("table.{}", table.id)));
     }
     assert_worded(keys);

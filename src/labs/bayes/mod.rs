@@ -29,6 +29,7 @@ pub static LAB: Lab = Lab {
     // Links have it by the name of its first model.
     id: "laplace",
     opening: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
+    first_lesson: "first-posterior",
     on_given_data: "",
     roles: data::keys::ONE_VARIABLE,
     data_kind: keys::data_kind,

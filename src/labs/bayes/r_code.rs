@@ -120,20 +120,21 @@ pub fn exact(inference: &Inference, exact: Estimate) -> Option<String> {
 }
 
 fn on_grid(inference: &Inference, exact: Estimate) -> String {
-    let grid = |parameter: Parameter| {
-        let MeanAndSd { mean, sd } = part(exact, parameter);
-        let [from, to] =
-            Interval::around(mean, 12.0 * sd).within(inference.prior(parameter).support()).ends().map(r_number);
-        format!("midpoints({from}, {to})")
-    };
+    let [from, to] =
+        Interval::around(exact.mu, 12.0 * exact.mu_sd).within(inference.prior(Mu).support()).ends().map(r_number);
     let (sigma, sigma_prior) = match inference.priors.sigma {
-        Some(prior) => (grid(Sigma), log_prior("sigma", &prior.law())),
+        // On few data σ has a long tail, so its grid is even in log σ.
+        Some(prior) => {
+            let reach = (12.0 * exact.sigma_sd / exact.sigma).min(12.0).exp();
+            let range = Interval::new(exact.sigma / reach, exact.sigma * reach).within(prior.law().support());
+            let [from, to] = range.ends().map(|end| r_number(end.ln()));
+            (format!("exp(midpoints({from}, {to}))"), format!("log(sigma) + {}", log_prior("sigma", &prior.law())))
+        }
         None => ("NULL".to_owned(), "0".to_owned()),
     };
     format!(
-        "midpoints <- function(from, to) from + (1:1000 - 0.5) * (to - from) / 1000\nmu <- {}\nsigma <- {sigma}\n\
+        "midpoints <- function(from, to) from + (1:1000 - 0.5) * (to - from) / 1000\nmu <- midpoints({from}, {to})\nsigma <- {sigma}\n\
          log_prior <- outer({}, {sigma_prior}, \"+\")\ninprod <- function(a, b) sum(a * b)\nmisfit <- function(mu) {}\n{}",
-        grid(Mu),
         log_prior("mu", &inference.prior(Mu)),
         misfit(inference),
         include_str!("../../../assets/scripts/exact.R").trim_end()

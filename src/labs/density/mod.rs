@@ -28,6 +28,7 @@ use crate::{data, study};
 pub static LAB: Lab = Lab {
     id: "density",
     opening: "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)",
+    first_lesson: "tour",
     on_given_data: "show=spline&deriv=0",
     roles: data::keys::ONE_VARIABLE,
     data_kind: |_| DataKind::Sample,

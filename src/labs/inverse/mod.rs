@@ -27,6 +27,7 @@ use crate::{data, study};
 pub static LAB: Lab = Lab {
     id: "inverse",
     opening: "lab=inverse&show=tsvd,plain&law=bimodal(3,0.6,0.4)&n=400&noise=0.0001",
+    first_lesson: "blur",
     on_given_data: "",
     roles: data::keys::ONE_VARIABLE,
     data_kind: keys::data_kind,

@@ -44,6 +44,7 @@ const SLOPE: Parameter = Parameter::Coefficient(1);
 pub static LAB: Lab = Lab {
     id: "quantile",
     opening: "lab=quantile&data=engel&show=gibbs,classical",
+    first_lesson: "first-quantile",
     on_given_data: "",
     roles: data::keys::REGRESSION,
     data_kind: |_| DataKind::Sample,

@@ -19,6 +19,7 @@ pub enum Purpose {
     Prior = 8,
     Dither = 9,
     Replicate = 10,
+    Subsample = 11,
 }
 
 /// Samplers spend most of their time drawing, and this generator is several times faster than ChaCha in wasm.

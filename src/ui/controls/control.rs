@@ -8,17 +8,13 @@ use leptos::prelude::*;
 use super::binding::Binding;
 use super::{columns, family, filter, number, scenarios, study, terms};
 use crate::ui::notes::error_beside;
-use crate::ui::widgets::{Choice, button, checkbox, group, labelled, paragraph, text_box, when};
+use crate::ui::widgets::{Choice, button, checkbox, group, help_button, labelled, paragraph, text_box, when};
 use crate::ui::words::{in_lab, saying, word};
 
 pub fn control(bound: Binding) -> AnyView {
     let Binding { scene, results, setting, label, written, .. } = bound;
     let shows_help = RwSignal::new(false);
-    let help = button("help")
-        .label(saying(move || msg!("ui.help", label.get())))
-        .class("bare")
-        .pressed(move || shows_help.get());
-    let help = help.on(move || shows_help.update(|shows| *shows = !*shows));
+    let help = help_button(label, shows_help);
     let in_row = |help: AnyView, control: AnyView| labelled(&bound.id(), label, group("entry", [help, control]));
     let body = match (setting.control, setting.kind) {
         (Control::Slider, Kind::Number(quantity) | Kind::Numbers(quantity, _)) => {

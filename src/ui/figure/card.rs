@@ -13,7 +13,7 @@ use super::{editor, paint, walk};
 use crate::ui::dialog::{Dialog, Dialogs};
 use crate::ui::results::Results;
 use crate::ui::scene_state::SceneState;
-use crate::ui::widgets::{button, dynamic, each, effect, group, swatch, when};
+use crate::ui::widgets::{button, dynamic, each, effect, group, help_button, swatch, when};
 use crate::ui::words::{catalogue, saying, t};
 
 #[derive(Clone, PartialEq)]
@@ -98,14 +98,17 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
             }
         });
     let stands = move |size: Size| role == Role::Large && view.has(|figure| figure.size == size);
-    let tools = group("tools", [when(move || role != Role::Small && is_editable(), edit), options]);
+    let is_promoted = move || role == Role::Large && view.has(|figure| !figure.size.is_large());
+    let explains = RwSignal::new(false);
+    let help = (role != Role::Small).then(|| help_button(title, explains));
+    let tools = group("tools", [when(move || role != Role::Small && is_editable(), edit), help.into_any(), options]);
     view! {
         <figure class="card" class:small=role == Role::Small data-figure=id.get_value()
-            class:beside=move || stands(Size::Beside) class:before=move || stands(Size::Before)
+            class:explained=explains class:promoted=is_promoted class:beside=move || stands(Size::Beside) class:before=move || stands(Size::Before)
             class:stale=move || id.with_value(|id| results.is_figure_stale(id))
             class:provisional=move || id.with_value(|id| results.placed(id, |placed| placed.is_provisional).unwrap_or_default())
             class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>
-            <div class="title"><h2 title=view.says(Figure::caption)>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view.figure.into())}</ul>{tools}</div>
+            <div class="title"><h2>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view.figure.into())}</ul>{tools}</div>
             {when(move || view.is_editing.get(), move || editor::bar(view))}
             {paint::surface(view, role, title)}
             {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}

@@ -3,6 +3,7 @@
 mod card;
 mod editor;
 mod knobs;
+mod looks;
 mod options;
 mod paint;
 mod pointer;

@@ -1,43 +1,41 @@
 //! A figure's dialog: typed axis limits, its files, and its numbers as a table.
 
-use estimator_lab::figure::{Axis, Figure, Scale, Scales, Theme, export, reading};
+use estimator_lab::figure::{Axis, Figure, Point, Scale, Scales, Theme, export, reading};
 use estimator_lab::msg;
 use estimator_lab::report::csv;
-use estimator_lab::scene::Scene;
+use estimator_lab::scene::{PageKey, Scene};
 use estimator_lab::setting::read_number;
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::numeric::thin;
 use estimator_lab::text::{show_number, write_number};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use web_sys::HtmlCanvasElement;
 
-use super::paint;
 use super::view::scales;
+use super::{looks, paint};
 use crate::ui::dialog::Dialogs;
 use crate::ui::displays::{GridColumn, GridRow, grid};
-use crate::ui::files::save_csv;
+use crate::ui::files::{copy_canvas, save_csv};
 use crate::ui::host::host;
 use crate::ui::results::Results;
 use crate::ui::scene_state::SceneState;
-use crate::ui::widgets::{button, dynamic, group, labelled, paragraph, section, text_box, when};
+use crate::ui::widgets::{button, dynamic, fold, group, labelled, paragraph, section, text_box, when};
 use crate::ui::words::{catalogue, said, t};
 
-/// Files are for paper and slides, whatever the page's theme.
-const PRINTED: Theme = Theme { dark: false, zoom: 1.0 };
 const PNG_RATIO: f64 = 3.0;
 const MOST_ROWS_A_MARK: usize = 25;
 
-fn save_png(name: &str, figure: &Figure, scales: Scales) -> Option<()> {
+fn painted(figure: &Figure, scales: Scales, size: Point) -> Option<HtmlCanvasElement> {
     let canvas = document().create_element("canvas").ok()?.unchecked_into();
-    export::draw(&mut paint::prepare(&canvas, export::SIZE, PNG_RATIO, PRINTED)?, figure, scales, &catalogue());
-    host().save_canvas(name, &canvas);
-    Some(())
+    export::draw(&mut paint::prepare(&canvas, size, PNG_RATIO, Theme::PRINTED)?, figure, scales, size, &catalogue());
+    Some(canvas)
 }
 
 fn limits(scene: SceneState, axis: &Axis, scale: Signal<Scale>) -> AnyView {
     let name = StoredValue::new(axis.name.clone());
     let id = Scene::axis_key(&axis.name);
-    let log = axis.log;
+    let is_log = move || scale.get().is_log();
     let is_refused = RwSignal::new(false);
     let shown = move || {
         scene.limits(&name.get_value()).map_or([0.0, 1.0].map(|share| scale.get().round_value(share)), Interval::ends)
@@ -46,7 +44,7 @@ fn limits(scene: SceneState, axis: &Axis, scale: Signal<Scale>) -> AnyView {
         let enter = move |text: String| {
             let mut ends = shown();
             ends[end] = read_number(&text).unwrap_or(f64::NAN);
-            let limits = Scale::new(Interval::new(ends[0], ends[1]), log).map(Scale::range);
+            let limits = Scale::new(Interval::new(ends[0], ends[1]), is_log()).map(Scale::range);
             is_refused.set(limits.is_none());
             if limits.is_some() {
                 scene.change([Scene::limiting(&name.get_value(), limits)]);
@@ -62,7 +60,7 @@ fn limits(scene: SceneState, axis: &Axis, scale: Signal<Scale>) -> AnyView {
     let reset = button("reset").label(said(msg!("ui.reset", axis.label.clone()))).class("bare");
     let reset = reset.on(move || scene.change([Scene::limiting(&name.get_value(), None)]));
     let entry = group("entry", [end_box(0, "ui.range-from"), end_box(1, "ui.range-to"), reset]);
-    let refusal = move || paragraph("note error", t(if log { "ui.bad-log-limits" } else { "ui.bad-limits" }));
+    let refusal = move || paragraph("note error", t(if is_log() { "ui.bad-log-limits" } else { "ui.bad-limits" }));
     group("", [labelled(&format!("{id}-0"), said(axis.label.clone()), entry), when(move || is_refused.get(), refusal)])
 }
 
@@ -98,16 +96,22 @@ pub fn options(scene: SceneState, results: Results, dialogs: Dialogs, id: String
             results.is_figure_stale(id) || results.placed(id, |placed| placed.is_provisional).unwrap_or(true)
         })
     };
+    let size = move || scene.looks.with(|looks| looks.size(&id.get_value()));
     let save_svg = move || {
-        let svg = export::svg(&figure.get(), scales.get(), PRINTED, &catalogue());
+        let svg = export::svg(&figure.get(), scales.get(), size(), Theme::PRINTED, &catalogue());
         host().save(&format!("estimator-lab-{}.svg", stem()), "image/svg+xml", &svg);
     };
+    let canvas = move || painted(&figure.get(), scales.get(), size());
+    let save_png = move || canvas().map(|canvas| host().save_canvas(&format!("estimator-lab-{}.png", stem()), &canvas));
+    let is_first = move || scene.page(PageKey::Figure) == id.get_value();
+    let put_first =
+        move || scene.change([PageKey::Figure.to(&if is_first() { String::new() } else { id.get_value() })]);
     let files = [
+        button("copy-figure").disabled(is_unfit).on(move || _ = canvas().map(copy_canvas)),
         button("svg").disabled(is_unfit).on(save_svg),
-        button("png")
-            .disabled(is_unfit)
-            .on(move || _ = save_png(&format!("estimator-lab-{}.png", stem()), &figure.get(), scales.get())),
+        button("png").disabled(is_unfit).on(move || _ = save_png()),
         button("csv").disabled(is_unfit).on(move || save_csv(&stem(), &csv::of_figure(&figure.get(), &catalogue()))),
+        button("put-first").pressed(is_first).on(put_first),
         button("present").on(move || {
             let id = id.get_value();
             dialogs.close();
@@ -117,6 +121,7 @@ pub fn options(scene: SceneState, results: Results, dialogs: Dialogs, id: String
     let axes = vec![
         limits(scene, &first.x, Signal::derive(move || scales.get().x)),
         limits(scene, &first.y, Signal::derive(move || scales.get().y)),
+        looks::logarithms(scene, id.get_value(), figure),
         paragraph("help", t("ui.axis-hint")),
     ];
     let summary = Signal::derive(move || reading::summary(&figure.get(), scales.get().x, &catalogue()));
@@ -125,6 +130,7 @@ pub fn options(scene: SceneState, results: Results, dialogs: Dialogs, id: String
         group("buttons", files),
         when(is_unfit, || paragraph("note", t("ui.incomplete"))),
         section("ui.axes", axes),
+        fold(t("ui.for-report"), false.into(), looks::fields(scene, results, id.get_value())),
         section("ui.as-table", vec![paragraph("help", summary), dynamic(move || table(&figure.get()))]),
     ];
     group("controls", parts)

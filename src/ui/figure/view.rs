@@ -50,9 +50,8 @@ pub fn scales(scene: SceneState, figure: &Figure, drawn: Option<Scales>) -> Scal
         low >= -0.04 && high <= 1.04 && high - low > 0.75
     };
     let scale = |axis: &Axis, held: Option<Scale>| {
-        let chosen = scene.limits(&axis.name).and_then(|limits| Scale::new(limits, axis.log));
-        let held = held.filter(|held| Scale::new(held.range(), axis.log) == Some(*held));
-        chosen.or(held).unwrap_or_else(|| Scale::or_unit(axis.range, axis.log))
+        let held = held.filter(|held| held.is_log() == axis.log);
+        axis.scale(scene.limits(&axis.name).or(held.map(Scale::range)))
     };
     Scales {
         x: scale(&figure.x, drawn.map(|drawn| drawn.x).filter(|_| holds)),

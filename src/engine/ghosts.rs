@@ -1,0 +1,82 @@
+//! The curves of pinned scenes, as ghosts. They show only on a figure of the same quantity, for the same data.
+
+use super::{Board, Placed};
+use crate::figure::{Dash, Figure, Ink, Mark, Shape};
+use crate::msg;
+use crate::scene::{Pin, Scene};
+use crate::study::keys::STUDY;
+
+const DASHES: [Dash; Pin::MOST] = [Dash::Solid, Dash::Long, Dash::Dotted, Dash::DashDot, Dash::Short];
+
+/// What each pinned scene gave, or an empty board while it is being computed.
+#[derive(Clone, Default)]
+pub struct Ghosts(Vec<(Scene, Board)>);
+
+/// A study's axes name its measure, but not what that is measured on.
+fn has_same_target(pinned: &Placed, current: &Placed) -> bool {
+    let mut targets = current.scene.lab_or_first().all_settings().filter(|setting| setting.chooses_target);
+    targets.all(|setting| pinned.scene.written(setting) == current.scene.written(setting))
+        || !current.scene.lenient_settings().get(&STUDY)
+}
+
+/// The axes' labels name the column, its transform and the derivative.
+fn suits(pinned: &Placed, current: &Placed) -> bool {
+    let has_same_axes =
+        pinned.figure.x.label == current.figure.x.label && pinned.figure.y.label == current.figure.y.label;
+    has_same_axes
+        && has_same_target(pinned, current)
+        && pinned.scene.is_like(&current.scene)
+        && pinned.scene.has_same_data(&current.scene)
+}
+
+fn ghost(mark: &Mark, pin: &Pin) -> Option<Mark> {
+    let is_prior = mark.label == Some(msg!("series.prior"));
+    let is_estimate = matches!(mark.pen.ink, Ink::Series(_) | Ink::Ramp(_));
+    (matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_)) && (is_estimate || is_prior)).then(|| Mark {
+        pen: mark.pen.dash(DASHES[pin.number - 1]).opacity(0.4 * mark.pen.opacity),
+        label: mark.label.clone().map(|label| msg!("list", label, pin.label())),
+        is_minor: true,
+        shape: mark.shape.clone(),
+    })
+}
+
+impl Ghosts {
+    /// Forgets the scenes that are no longer pinned, and returns those that are new.
+    pub fn follow(&mut self, pins: &[Pin]) -> Vec<Scene> {
+        self.0.retain(|(scene, _)| pins.iter().any(|pin| pin.scene == *scene));
+        let known = self.0.len();
+        for pin in pins {
+            if self.0.iter().all(|(scene, _)| *scene != pin.scene) {
+                self.0.push((pin.scene.clone(), Board::default()));
+            }
+        }
+        self.0[known..].iter().map(|(scene, _)| scene.clone()).collect()
+    }
+
+    /// Takes the board of a scene that is still pinned.
+    pub fn keep(&mut self, board: Board) {
+        if let Some((_, kept)) = self.0.iter_mut().find(|(scene, _)| *scene == board.latest.scene) {
+            *kept = board;
+        }
+    }
+
+    fn pinned(&self, pin: &Pin, current: &Placed) -> Option<&Figure> {
+        let (_, board) = self.0.iter().find(|(scene, _)| *scene == pin.scene)?;
+        Some(&board.find(&current.figure.id).filter(|pinned| suits(pinned, current))?.figure)
+    }
+
+    /// The figure with the ghosts beneath its own marks. Each pin has one entry in the legend.
+    pub fn beneath(&self, placed: &Placed, pins: &[Pin]) -> Figure {
+        let mut figure = (*placed.figure).clone();
+        for pin in pins.iter().rev() {
+            let Some(pinned) = self.pinned(pin, placed) else { continue };
+            let mut ghosts: Vec<Mark> = pinned.marks.iter().filter_map(|mark| ghost(mark, pin)).collect();
+            let Some(last) = ghosts.last_mut() else { continue };
+            *last = Mark { is_minor: false, ..last.clone().named(pin.label()) };
+            figure.y.range = figure.y.range.including(pinned.y.range.low).including(pinned.y.range.high);
+            figure.editable = figure.editable.map(|mark| mark + ghosts.len());
+            figure.marks.splice(0..0, ghosts);
+        }
+        figure
+    }
+}

@@ -1,0 +1,83 @@
+//! What a step asks of the student, and how the answer is judged.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Verdict, Wording};
+use crate::report::Report;
+use crate::setting::{Lab, read_number};
+use crate::text::Outcome;
+use crate::{note, words};
+
+words! {
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    pub enum AskKind {
+        Text = "text",
+        Choice = "choice",
+        Number = "number",
+        /// To set a slider by eye.
+        Eye = "eye",
+    }
+}
+
+/// It has every kind's fields, so that trying another kind loses nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ask {
+    pub kind: AskKind,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<Wording>,
+    /// Among the options, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub right: Option<usize>,
+    /// The name of a result: the number to be given, or the error to be made least.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub value: String,
+    /// The share of the number by which an answer may miss it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<f64>,
+    /// The key of the slider.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub setting: String,
+}
+
+impl Ask {
+    pub fn of_kind(kind: AskKind) -> Self {
+        Self { kind, options: Vec::new(), right: None, value: String::new(), within: None, setting: String::new() }
+    }
+
+    pub fn tolerance(&self) -> f64 {
+        self.within.unwrap_or(0.02)
+    }
+
+    /// Whether it has all that its kind needs.
+    pub fn check(&self, lab: &Lab) -> Outcome<()> {
+        let has_right_option = self.right.is_none_or(|right| (1..=self.options.len()).contains(&right));
+        match self.kind {
+            AskKind::Choice if self.options.len() < 2 || !has_right_option => Err(note!("damaged-file.options")),
+            AskKind::Number | AskKind::Eye if self.value.is_empty() => Err(note!("damaged-file.value")),
+            AskKind::Number if self.tolerance() < 0.0 => Err(note!("damaged-file.within")),
+            AskKind::Eye if lab.setting(&self.setting).is_none_or(|setting| setting.quantity().is_none()) => {
+                Err(note!("damaged-file.slider"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn value_in(&self, report: &Report) -> Outcome<f64> {
+        let value = report.values.get(&self.value).copied().filter(|value| value.is_finite());
+        value.ok_or_else(|| note!("bad-setting.no-value", self.value.as_str()))
+    }
+
+    /// `None` where no option is the right one.
+    pub fn judge_choice(&self, chosen: usize) -> Option<Verdict> {
+        self.right.map(|right| Verdict::of(right == chosen))
+    }
+
+    pub fn judge_number(&self, typed: &str, report: &Report) -> Outcome<Verdict> {
+        let given = read_number(typed).filter(|number| number.is_finite());
+        let given = given.ok_or_else(|| note!("bad-setting.answer", typed))?;
+        let value = self.value_in(report)?;
+        Ok(Verdict::of((given - value).abs() <= self.tolerance() * value.abs() + 1e-12))
+    }
+}

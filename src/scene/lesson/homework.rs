@@ -1,0 +1,53 @@
+//! A student's answers to one lesson, as the browser keeps them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::msg;
+use crate::text::{Message, rounded};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Homework {
+    pub name: String,
+    /// By step, from 1.
+    pub answers: BTreeMap<usize, Answer>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// What was typed, the number of the option, or where the slider stood.
+    pub text: String,
+    /// The scene on the screen at the time.
+    pub link: String,
+    pub verdict: Option<Verdict>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Right,
+    Wrong,
+    /// Of a slider set by eye.
+    Near {
+        error: f64,
+        best: f64,
+        least: f64,
+    },
+}
+
+impl Verdict {
+    pub(super) fn of(is_right: bool) -> Self {
+        if is_right { Self::Right } else { Self::Wrong }
+    }
+
+    pub fn message(self) -> Message {
+        match self {
+            Self::Right => msg!("ui.verdict.right"),
+            Self::Wrong => msg!("ui.verdict.wrong"),
+            Self::Near { error, best, least } if error <= 1.05 * least => msg!("ui.verdict.best", best),
+            Self::Near { error, best, least } => msg!("ui.verdict.near", best, rounded(error / least, 3)),
+        }
+    }
+}

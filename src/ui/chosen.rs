@@ -1,0 +1,80 @@
+//! The few controls that a link names, for a lesson's step or a presentation.
+
+use estimator_lab::data::keys::SOURCE;
+use estimator_lab::msg;
+use estimator_lab::scene::{Mode, PageKey};
+use estimator_lab::setting::{Control, Group, Setting};
+use estimator_lab::text::Change;
+use leptos::prelude::*;
+
+use super::data_panel::data_panel;
+use super::parts::Parts;
+use super::scene_state::SceneState;
+use super::widgets::{button, checkbox, each, group, when};
+use super::words::{in_lab, say, t};
+
+/// In the link's `controls`: the button that draws a new sample, and an empty list.
+const NEW_SAMPLE: &str = "sample";
+const NO_CONTROLS: &str = "none";
+
+fn can_be_chosen(setting: &Setting) -> bool {
+    matches!(setting.group, Group::Model | Group::Source | Group::Study)
+        && !matches!(setting.control, Control::Variable)
+}
+
+/// The keys in the link's `controls` or, without it, the lab's first few sliders.
+pub fn keys(scene: SceneState) -> Vec<String> {
+    let listed = scene.page(PageKey::Controls);
+    if !listed.is_empty() {
+        return listed.split(',').map(str::to_owned).collect();
+    }
+    let is_open_slider = |setting: &&Setting| {
+        setting.group == Group::Model
+            && !setting.is_folded
+            && matches!(setting.control, Control::Slider | Control::Family)
+    };
+    scene.settings.with(|settings| {
+        let sliders = settings.in_effect().filter(is_open_slider).take(settings.lab.presented_sliders);
+        sliders.map(|setting| setting.key.to_owned()).collect()
+    })
+}
+
+/// The source among the controls stands for the whole data panel.
+pub fn controls(parts: Parts) -> AnyView {
+    let Parts { scene, store, intake, results, .. } = parts;
+    let listed = Memo::new(move |_| keys(scene));
+    let has = move |key: &str| listed.with(|keys| keys.iter().any(|chosen| chosen == key));
+    let new_sample = move || button("new-sample").class("wide").on(move || scene.new_sample());
+    let children = [
+        when(move || has(SOURCE.key), move || data_panel(scene, results, store, intake, parts.dialogs)),
+        super::controls::controls(scene, results, move |setting| can_be_chosen(setting) && has(setting.key)),
+        when(move || has(NEW_SAMPLE) && scene.mode.get() == Mode::Lesson, new_sample),
+    ];
+    group("chosen controls", children)
+}
+
+/// A box to tick for each. Only a lesson has a place for the data panel and for a button of its own.
+pub fn choices(scene: SceneState, for_lesson: bool, apply: impl Fn(Change) + Copy + Send + Sync + 'static) -> AnyView {
+    let candidates = move || {
+        let extras = [NEW_SAMPLE, SOURCE.key].into_iter().filter(|_| for_lesson);
+        scene.settings.with(|settings| {
+            let own = settings.in_effect().filter(|setting| can_be_chosen(setting)).map(|setting| setting.key);
+            extras.chain(own).map(str::to_owned).collect()
+        })
+    };
+    let option = move |key: String| {
+        let lab = scene.lab.get();
+        let name = if key == NEW_SAMPLE { t("ui.new-sample") } else { in_lab(lab, &format!("setting.{key}")) };
+        let owner = lab.setting(&key).and_then(|setting| lab.owner_of(setting));
+        let label = move || owner.map_or(name.get(), |owner| say(&msg!("measure.of", owner.name(), name.get())));
+        let key = StoredValue::new(key);
+        let toggle = move |is_on: bool| {
+            let mut keys = keys(scene);
+            keys.retain(|other| *other != key.get_value() && other != NO_CONTROLS);
+            keys.extend(is_on.then(|| key.get_value()));
+            apply(PageKey::Controls.to(&if keys.is_empty() { NO_CONTROLS.to_owned() } else { keys.join(",") }));
+        };
+        checkbox(label.into_any(), Signal::derive(move || keys(scene).contains(&key.get_value())), toggle)
+    };
+    each(candidates, option)
+}

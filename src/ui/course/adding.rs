@@ -1,0 +1,39 @@
+//! Adding the scene on the screen to a draft, from the lab.
+
+use estimator_lab::scene::lesson::Lesson;
+use estimator_lab::scene::{Mode, PageKey};
+use leptos::prelude::*;
+
+use super::draft::current_step;
+use crate::ui::lessons::title_of;
+use crate::ui::parts::Parts;
+use crate::ui::widgets::{Choice, button, group, labelled, select};
+use crate::ui::words::t;
+
+pub fn panel(parts: Parts) -> AnyView {
+    let Parts { results, lessons, dialogs, .. } = parts;
+    let shelf = lessons.shelf;
+    let has_room = |lesson: &Lesson| lesson.steps.len() < Lesson::MOST_STEPS;
+    let drafts = shelf.drafts().into_iter().rev();
+    let mut options: Vec<Choice> = drafts
+        .filter_map(|entry| {
+            Some(Choice::new(&entry.id, title_of(entry.lesson.as_ref().ok().filter(|lesson| has_room(lesson))?)))
+        })
+        .collect();
+    options.push(Choice::new("", t("ui.new-lesson").get()));
+    let chosen = RwSignal::new(options[0].value.clone());
+    let add = move || {
+        let mut step = current_step(parts);
+        step.link = step.scene().with([PageKey::Figure.to(&results.large_figures().join(","))]).link();
+        let mut id = chosen.get();
+        match id.is_empty() {
+            true => id = shelf.add_draft(Lesson::beginning_with(step)),
+            false => shelf.edit(&id, |lesson| lesson.steps.push(step)),
+        }
+        dialogs.close();
+        lessons.open(&id, shelf.lesson(&id).map_or(1, |lesson| lesson.steps.len()), Mode::Edit);
+    };
+    let menu = select("to-lesson", options.into(), chosen.into(), move |id| chosen.set(id));
+    let entry = group("entry adding", [menu, button("add-step").on(add)]);
+    labelled("to-lesson", t("ui.to-lesson"), entry)
+}

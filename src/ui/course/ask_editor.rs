@@ -1,0 +1,122 @@
+//! What a step asks, as the lecturer sets it.
+
+use estimator_lab::msg;
+use estimator_lab::scene::lesson::{Ask, AskKind, Wording};
+use estimator_lab::setting::{Control, Words, read_number};
+use estimator_lab::text::{rounded, show_number, write_number};
+use leptos::prelude::*;
+
+use super::draft::Draft;
+use crate::ui::chosen;
+use crate::ui::widgets::{Choice, dynamic, each, group, labelled, paragraph, select, text_area, text_box};
+use crate::ui::words::{in_lab, language, said, say, t};
+
+/// How the names of the results end that measure the distance from the truth.
+const ERRORS: [&str; 5] = [".ise", ".l1", ".l2", ".linf", ".distance"];
+
+fn read<T: Default>(draft: Draft, read: impl FnOnce(&Ask) -> T) -> T {
+    draft.read(|at| at.step().ask.as_ref().map(read).unwrap_or_default())
+}
+
+fn edit(draft: Draft, edit: impl FnOnce(&mut Ask)) {
+    draft.edit_step(|step| edit(step.ask.get_or_insert(Ask::of_kind(AskKind::Text))));
+}
+
+/// `label` is the key of its wording, and its id. The first entry is "".
+fn menu(
+    label: &'static str,
+    options: Signal<Vec<Choice>>,
+    value: Signal<String>,
+    choose: impl Fn(String) + 'static,
+) -> AnyView {
+    let all = Signal::derive(move || [vec![Choice::new("", t("ui.none").get())], options.get()].concat());
+    labelled(label, t(label), group("entry", [select(label, all, value, choose)]))
+}
+
+fn options(draft: Draft) -> Vec<AnyView> {
+    let texts = move || {
+        read(draft, |ask| {
+            ask.options.iter().map(|option| option.in_language(language()).to_owned()).collect::<Vec<_>>()
+        })
+    };
+    let write = move |text: String| {
+        let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        edit(draft, |ask| {
+            ask.options.resize(lines.len(), Wording::default());
+            ask.options.iter_mut().zip(lines).for_each(|(option, line)| option.set(language(), line));
+        });
+    };
+    let choices =
+        move || (1..).zip(texts()).map(|(number, text): (usize, _)| Choice::new(&number.to_string(), text)).collect();
+    let right = move || read(draft, |ask| ask.right.map(|right| right.to_string()).unwrap_or_default());
+    vec![
+        text_area(t("ui.ask.options").into_any(), &texts().join("\n"), 3, write),
+        menu("ui.ask.right", Signal::derive(choices), Signal::derive(right), move |number| {
+            edit(draft, |ask| ask.right = number.parse().ok())
+        }),
+    ]
+}
+
+/// Each result shows with its current number, by which the lecturer can find it in the tables.
+fn result(draft: Draft, label: &'static str, is_offered: fn(&str) -> bool) -> AnyView {
+    let choices = move || {
+        draft.parts.results.with(|report| {
+            let offered = report.values.iter().filter(|(name, value)| is_offered(name) && value.is_finite());
+            offered.map(|(name, &value)| Choice::new(name, format!("{name} = {}", show_number(value, 4)))).collect()
+        })
+    };
+    let chosen = Signal::derive(move || read(draft, |ask| ask.value.clone()));
+    menu(label, Signal::derive(choices), chosen, move |name| edit(draft, |ask| ask.value = name))
+}
+
+fn number(draft: Draft) -> Vec<AnyView> {
+    const WITHIN: &str = "ui.ask.within";
+    let percent = Signal::derive(move || write_number(rounded(100.0 * read(draft, Ask::tolerance), 6)));
+    let enter = move |text: String| {
+        let percent = read_number(text.trim_end_matches('%').trim()).filter(|percent| percent.is_finite());
+        edit(draft, |ask| ask.within = percent.map(|percent| percent / 100.0));
+    };
+    let within = labelled(WITHIN, t(WITHIN), text_box(WITHIN.to_owned(), t(WITHIN), percent, enter));
+    vec![result(draft, "ui.ask.value", |_| true), within, paragraph("help", t("ui.ask.number.about"))]
+}
+
+fn eye(draft: Draft) -> Vec<AnyView> {
+    let scene = draft.parts.scene;
+    let sliders = move || {
+        let lab = scene.lab.get();
+        let shown = chosen::keys(scene).into_iter().filter_map(|key| lab.setting(&key));
+        let sliders = shown.filter(|setting| matches!(setting.control, Control::Slider));
+        sliders.map(|setting| Choice::new(setting.key, in_lab(lab, &setting.name().key).get())).collect()
+    };
+    let chosen = Signal::derive(move || read(draft, |ask| ask.setting.clone()));
+    vec![
+        menu("ui.ask.slider", Signal::derive(sliders), chosen, move |key| edit(draft, |ask| ask.setting = key)),
+        result(draft, "ui.ask.error", |name| ERRORS.iter().any(|ending| name.ends_with(ending))),
+        paragraph("help", t("ui.ask.eye.about")),
+    ]
+}
+
+pub fn fields(draft: Draft) -> AnyView {
+    let kind = Signal::derive(move || read(draft, |ask| ask.kind.word().to_owned()));
+    let named = |word: &&str| Choice::new(word, say(&msg!(format!("ui.ask.{word}"))));
+    let choose = move |word: String| match AskKind::from_word(&word) {
+        Some(kind) => edit(draft, |ask| ask.kind = kind),
+        None => draft.edit_step(|step| step.ask = None),
+    };
+    let of_kind = move |word: String| {
+        let fields = match AskKind::from_word(&word) {
+            Some(AskKind::Choice) => options(draft),
+            Some(AskKind::Number) => number(draft),
+            Some(AskKind::Eye) => eye(draft),
+            Some(AskKind::Text) | None => Vec::new(),
+        };
+        group("controls", fields)
+    };
+    let lack = Memo::new(move |_| read(draft, |ask| ask.check(draft.parts.scene.lab.get()).err()));
+    let parts = [
+        menu("ui.ask", Signal::derive(move || AskKind::WORDS.iter().map(named).collect()), kind, choose),
+        each(move || vec![kind.get()], of_kind),
+        dynamic(move || lack.get().map(|lack| paragraph("note", said(lack.message))).into_any()),
+    ];
+    group("controls", parts)
+}

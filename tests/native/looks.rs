@@ -1,0 +1,96 @@
+//! What a link does to a figure for a report or a lesson: its looks, its pins, and the hidden truth.
+
+use estimator_lab::figure::{Figure, Theme, export};
+use estimator_lab::scene::{Looks, Pin, Scene};
+use estimator_lab::text::{Catalogue, Change};
+
+use crate::support::*;
+
+fn dressed(link: &str) -> Vec<Figure> {
+    run(link).figures.iter().map(|figure| Looks::of(&Scene::parse(link)).dress(figure)).collect()
+}
+
+fn svg(link: &str, figure: &Figure) -> String {
+    let size = Looks::of(&Scene::parse(link)).size(&figure.id);
+    export::svg(figure, own_scales(figure), size, Theme::PRINTED, &Catalogue::english())
+}
+
+fn after(scene: &Scene, changes: &str) -> Scene {
+    scene.changed(Scene::parse(changes).entries().to_vec(), &[])
+}
+
+fn pinned(scene: &Scene) -> Scene {
+    scene.changed(scene.pin_toggle().into_iter().collect(), &[])
+}
+
+#[test]
+fn words_marks_and_size_come_from_the_link_and_stay_text() {
+    let link = "show=kernel,poly&look.density.title=<A> %26 {0}&look.density.x.label=cm&look.density.name.kernel=Mine\
+        &look.density.hide.poly=true&look.density.width=500&look.density.height=1e9";
+    let svg = svg(link, &dressed(link)[0]);
+    assert!(["&lt;A&gt; &amp; {0}", "cm", "Mine", r#"width="500" height="560""#].iter().all(|part| svg.contains(part)));
+    assert!(!svg.contains("Local polynomial") && !svg.contains("Kernel"));
+}
+
+#[test]
+fn every_figure_can_be_drawn_on_logarithmic_axes_and_has_distinct_series() {
+    for lab in
+        ["show=kernel,spline", "lab=inverse&problem=blur", "lab=laplace&show=exact,walk", "lab=quantile&tau=0.2,0.8"]
+    {
+        for plain in run(lab).figures {
+            let link = format!("look.{0}.x.log=true&look.{0}.y.log=true", plain.id);
+            let figure = Looks::of(&Scene::parse(&link)).dress(&plain);
+            assert_eq!(figure.y.log, plain.y.range.high > 0.0, "{}", plain.id);
+            assert!(
+                !svg(&link, &figure).contains("NaN") && figure.y.scale(None).range() == figure.y.range,
+                "{}",
+                plain.id
+            );
+            let ids: std::collections::BTreeSet<String> = plain.series().into_iter().map(|series| series.id).collect();
+            assert_eq!(ids.len(), plain.series().len());
+        }
+    }
+}
+
+#[test]
+fn a_hidden_truth_is_in_no_figure_and_no_table() {
+    let words = Catalogue::english();
+    for lab in ["between=0,1", "lab=inverse&problem=blur", "lab=laplace", "lab=quantile&data=generated&tau=0.3,0.7"] {
+        let tells = |figures: Vec<Figure>| {
+            figures
+                .iter()
+                .any(|figure| svg("", figure).contains("Truth</text>") || svg("", figure).contains("\nTruth\n"))
+        };
+        let with_title_aside = |link: &str| dressed(link).into_iter().filter(|figure| figure.id != "truth").collect();
+        assert!(tells(with_title_aside(lab)) && !tells(with_title_aside(&format!("{lab}&truth=hidden"))), "{lab}");
+        for table in run(lab).tables.iter().map(|table| table.without_truth()) {
+            let text = estimator_lab::report::csv::of_table(&table, &words).to_lowercase();
+            assert!(
+                !text.contains("truth") && table.rows.iter().all(|row| row.cells.len() == table.header.len()),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn pins_stay_where_they_were_through_changes_and_through_the_link() {
+    let first = Scene::parse("show=kernel&kernel.bw=0.1");
+    let second = after(&pinned(&first), "kernel.bw=0.3");
+    let last = after(&after(&pinned(&second), "kernel.bw=1&n=50"), "seed=4");
+    let named = last.changed(last.naming_pin(2, "a&b=c").into_iter().collect(), &[]);
+    let pins = Scene::parse(&named.address()).pins();
+    assert_eq!([&pins[0].scene, &pins[1].scene], [&first.to_compute().unwrap(), &second.to_compute().unwrap()]);
+    assert_eq!(pins[1].name, "a&b=c");
+    assert_eq!(Catalogue::english().say(&second.pins()[0].label()), "Bandwidth h = 0.1, pinned");
+    assert!(pinned(&pinned(&first)).pins().is_empty());
+    assert!(after(&named, "transform=standardise").pins().is_empty());
+    let full = (1..=Pin::MOST).fold(first, |scene, step| after(&pinned(&scene), &format!("kernel.bw={step}")));
+    assert_eq!(full.pin_toggle(), None::<Change>);
+}
+
+#[test]
+fn a_pin_that_holds_moved_points_is_not_shared_without_the_data() {
+    let scene = after(&pinned(&Scene::parse("data=own&data.id=a&edits=add(73.25)")), "edits=drop(0)");
+    assert!(scene.to_share(true).link().contains("73.25") && !scene.to_share(false).link().contains("73.25"));
+}
