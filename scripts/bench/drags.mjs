@@ -6,6 +6,7 @@ const DRAGS = [
   ["Density, kernel, n = 1,000,000", "lab=density&n=1000000&deriv=1", "kernel.bw", 0.2, 0.7],
   ["Density, both with pointwise intervals, n = 10,000", "lab=density&n=10000&deriv=1&show=kernel,poly&poly.band=pointwise", "poly.bw", 0.3, 0.7],
   ["Density, spline, n = 1,000", "lab=density&n=1000&show=spline", "spline.smooth", 0.2, 0.8],
+  ["Density, 3 groups", "lab=density&data=penguins&by=species&show=kernel", "kernel.bw", 0.2, 0.7],
   ["Inverse, k at 2,000 cells", "lab=inverse&cells=2000&show=tsvd,plain&noise=0.001", "tsvd.k", 0.5, 0.8],
   ["Inverse, k of a blur at 200 cells", "lab=inverse&problem=blur&cells=200", "tsvd.k", 0.3, 0.8],
   ["Inverse, the blur's width at 100 cells", "lab=inverse&problem=blur", "problem.1", 0.2, 0.8],

@@ -80,7 +80,7 @@ impl Table {
         })
     }
 
-    fn decimal_mark(&self, column: usize, answers: &Answers) -> Outcome<DecimalMark> {
+    pub(super) fn decimal_mark(&self, column: usize, answers: &Answers) -> Outcome<DecimalMark> {
         let name = self.names[column].as_str();
         let answered =
             [DecimalMark::Comma, DecimalMark::Dot].into_iter().find(|&mark| answers.has(list_of(mark), name));

@@ -38,6 +38,8 @@ pub struct Window {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SheetCell {
     pub text: String,
+    /// As its column's decimal mark has it.
+    pub value: Option<f64>,
     pub address: Address,
     pub standing: Standing,
 }
@@ -63,6 +65,8 @@ pub struct Survey {
     rows: Vec<Standing>,
     /// For each column, by the grid's rows.
     cells: Vec<Vec<Standing>>,
+    /// Of each column of numbers, where it is settled.
+    marks: Vec<Option<DecimalMark>>,
     /// Marked cells, and the first cell of each marked row, in order.
     stops: Vec<Position>,
     /// With any cells that lie beyond the table's columns.
@@ -76,6 +80,13 @@ impl Survey {
                 self.cells.get(column).and_then(|cells| cells.get(row)).map_or(Standing::Plain, |&own| own)
             }
             whole_row => whole_row,
+        }
+    }
+
+    fn value(&self, text: &str, column: usize) -> Option<f64> {
+        match self.marks.get(column).copied().flatten() {
+            Some(mark) => cell::parse(text, mark).map(|number| number.value),
+            None => cell::value(text),
         }
     }
 
@@ -159,7 +170,9 @@ impl Table {
         }
         let widest = self.body.iter().map(|&row| self.grid.filled_width(row)).max().unwrap_or(0);
         let width = widest.clamp(self.names.len(), MOST_COLUMNS);
-        let survey = Survey { rows: self.survey_rows(filter, answers), cells, stops: Vec::new(), width };
+        let mark = |column: usize| self.numeric.contains(&column).then(|| self.decimal_mark(column, answers).ok())?;
+        let marks = (0..self.names.len()).map(mark).collect();
+        let survey = Survey { rows: self.survey_rows(filter, answers), cells, marks, stops: Vec::new(), width };
         Survey { stops: survey.find_stops(), ..survey }
     }
 
@@ -167,6 +180,7 @@ impl Table {
         let height = self.grid.len();
         let cell = |at: Position| SheetCell {
             text: shortened(self.grid.cell(at.row, at.column)),
+            value: survey.value(self.grid.cell(at.row, at.column), at.column),
             address: Address::of(&self.grid, at.row, at.column),
             standing: survey.standing(at),
         };

@@ -8,8 +8,8 @@ use super::keys::{BY, WHERE};
 use super::table::lacking;
 use super::{Answers, Column, Frame, MOST_SLOPES, Table};
 use crate::note;
-use crate::setting::Setting;
-use crate::text::Outcome;
+use crate::setting::{Setting, plain};
+use crate::text::{Note, Outcome};
 
 /// With more, or with longer names, a column's levels are not offered as a list.
 const MOST_LEVELS: usize = 60;
@@ -26,6 +26,16 @@ fn in_order(levels: BTreeSet<&str>) -> Vec<String> {
         levels.sort_by_cached_key(|level| level.to_lowercase());
     }
     levels
+}
+
+/// Names two levels that look like one typed in two ways. They stay apart, since Aa and aa may well differ.
+pub fn mention_alike<'a>(column: &str, levels: impl IntoIterator<Item = &'a String>) -> Option<Note> {
+    let mut seen = BTreeMap::new();
+    levels.into_iter().find_map(|level| {
+        let bare: String = plain(level).to_lowercase().split_whitespace().collect();
+        let earlier = seen.insert(bare.trim_end_matches('.').to_owned(), level)?;
+        Some(note!("alike-levels", column, earlier.as_str(), level.as_str()))
+    })
 }
 
 impl Table {

@@ -25,9 +25,9 @@ impl Codes {
     }
 
     /// The change that declares this cell's text a code as well.
-    pub fn with(&self, text: &str) -> Change {
+    pub fn with(&self, text: &str, value: Option<f64>) -> Change {
         // A comma separates the codes, so a number is written with a point.
-        let code = cell::value(text).map_or(text.to_owned(), write_number);
+        let code = value.map_or(text.to_owned(), write_number);
         let codes = self.texts.iter().filter(|other| !other.is_empty() && **other != code);
         MISSING.to(codes.chain([&code]).map(String::as_str).collect::<Vec<_>>().join(","))
     }

@@ -54,7 +54,7 @@ pub use formula::{Form, Formula, MOST_SLOPES, Predictor, Term};
 pub use frame::{Column, Frame, Weight};
 pub use grid::Separator;
 pub use layout::Layout;
-pub use levels::MOST_GROUPS;
+pub use levels::{MOST_GROUPS, mention_alike};
 pub use lines::Lines;
 pub use missing::Codes;
 pub use order::Order;

@@ -75,14 +75,16 @@ fn one_variable(settings: &Settings, table: &Table, preferred: &[usize], key: &K
     Ok(Selection::of_variable(found.unwrap_or(preferred[0])))
 }
 
-/// A first column may label the rows, and any column may group or filter them. Elsewhere, text is a fault in the matrix.
+/// A first column may label the rows, any column may group or filter them, and a separator may end each line. Elsewhere, text is a fault in the matrix.
 fn matrix(settings: &Settings, table: &Table) -> Outcome<Selection> {
     let filter = Filter::parse(&settings.get(&WHERE))?;
     let is_aside = |column: usize| {
         let name = &table.names[column];
         let is_text = !table.numeric.contains(&column);
         let labels_rows = column == 0 && (table.has_row_labels || is_text);
-        labels_rows || *name == settings.get(&BY) || (is_text && filter.test_of(name).is_some())
+        let is_unnamed = table.header.is_none_or(|row| table.grid.cell(row, column).is_empty());
+        let is_empty = is_unnamed && table.cells(column).all(str::is_empty);
+        is_empty || labels_rows || *name == settings.get(&BY) || (is_text && filter.test_of(name).is_some())
     };
     let mut predictors: Vec<usize> = (0..table.names.len()).filter(|&column| !is_aside(column)).collect();
     if let Some(&column) = predictors.iter().find(|column| !table.numeric.contains(column)) {

@@ -3,7 +3,7 @@
 use plotters::prelude::{DrawingBackend, FontTransform};
 use plotters::style::text_anchor::HPos;
 
-use super::axis_label::{shortened, text_width};
+use super::axis_label::text_width;
 use super::{Dash, Drawing, Figure, Mark, Plot, Point, Shape};
 use crate::text::Catalogue;
 
@@ -27,7 +27,7 @@ impl<'a> Strip<'a> {
 }
 
 impl<B: DrawingBackend> Drawing<B> {
-    /// Each label stands on the side of its interval that has more room.
+    /// Each label stands beside its interval or, where neither side has room, over its right end.
     pub(super) fn strip(&mut self, strip: &Strip, plot: &Plot, words: &Catalogue) {
         let font = 0.8 * strip.row_height.max(11.0);
         for (row, mark) in strip.marks.iter().enumerate() {
@@ -41,12 +41,14 @@ impl<B: DrawingBackend> Drawing<B> {
             }
             let text = mark.label.as_ref().map(|label| words.say(label)).unwrap_or_default();
             let gap = 0.6 * font;
-            let room_on_right = plot.left + plot.width - to;
-            let is_right = room_on_right >= (text_width(&text, font) + gap).min(from);
-            let (at, room, align) =
-                if is_right { (to + gap, room_on_right, HPos::Left) } else { (from - gap, from, HPos::Right) };
-            let colour = self.theme.colour(mark.pen.ink);
-            self.text(&shortened(text, font, room - gap), Point::new(at, y), font, align, colour, FontTransform::None);
+            let width = text_width(&text, font);
+            let last = (plot.left + plot.width - width).max(0.0);
+            let at = if to + gap <= last || from - gap < width { last.min(to + gap) } else { from - gap - width };
+            if at < to && at + width > from {
+                let corner = Point::new(at - gap, y - strip.row_height / 2.0);
+                self.rectangle(corner, corner.moved(width + gap, strip.row_height), self.theme.background());
+            }
+            self.text(&text, Point::new(at, y), font, HPos::Left, self.theme.colour(mark.pen.ink), FontTransform::None);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Dataset, Part, Truth};
 use crate::data::keys::{BY, EDITS, LAYOUT, SIZE, SOURCE, TRANSFORM};
-use crate::data::{Answers, Filter, Frame, Layout, Selection, Subsample, Table, Transform, edit};
+use crate::data::{Answers, Filter, Frame, Layout, Selection, Subsample, Table, Transform, edit, mention_alike};
 use crate::report::Level;
 use crate::setting::{DataKind, Settings};
 use crate::stats::random::Streams;
@@ -89,6 +89,9 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     data.natural_lower = natural_lower(settings, &data);
     data.notices
         .extend(table.notices.iter().cloned().chain(notices).chain(adjustments.subsample.map(Subsample::notice)));
+    let in_predictors = data.frame.predictors.iter().filter_map(|column| mention_alike(&column.name, &column.levels));
+    let in_groups = mention_alike(&adjustments.by, data.groups.iter().map(|group| &group.level.name));
+    data.notices.extend(in_predictors.chain(in_groups));
     if selection.weight.is_none() && adjustments.kind.is_sampled() {
         data.notices.extend(table.offer_counts(settings.lab.roles));
     }

@@ -20,5 +20,5 @@ pub use key::{Key, Tuned};
 pub use lab::{DataKind, Estimator, Export, Lab, Preset, Roles, SHOW};
 pub use measure::{Measure, Parameter, Statistic};
 pub use quantity::{LARGEST, Quantity, Unit, Units};
-pub use typed::{read_number, split_list};
+pub use typed::{plain, read_number, split_list};
 pub use words::Words;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use estimator_lab::labs::LABS;
 use estimator_lab::msg;
-use estimator_lab::scene::lesson::{Lesson, Step, Wording};
+use estimator_lab::scene::lesson::{Homework, Lesson, Step, Wording};
 use estimator_lab::scene::{Mode, PageKey, Scene};
 use leptos::prelude::*;
 
@@ -100,17 +100,27 @@ impl Lessons {
         Some(Position { id, lesson, number })
     }
 
-    /// With the student's own sample, except for whoever is writing it.
-    fn scene_at(self, id: &str, number: usize, mode: Mode) -> Option<Scene> {
-        let student = if mode == Mode::Edit { String::new() } else { untrack(|| self.shelf.homework(id)).name };
-        let scene = self.shelf.lesson(id)?.scene(id, number, &student)?;
-        Some(scene.with([mode.enter()]).speaking_as(&self.scene.now()))
+    /// A student gets their own sample and, unless they start `afresh`, the scene that they answered on.
+    fn scene_at(self, id: &str, number: usize, mode: Mode, afresh: bool) -> Option<Scene> {
+        let homework = if mode == Mode::Edit { Homework::default() } else { untrack(|| self.shelf.homework(id)) };
+        let given = self.shelf.lesson(id)?.scene(id, number, &homework.name)?;
+        let answer = homework.answers.get(&number).filter(|answer| !answer.link.is_empty());
+        let place = [PageKey::Lesson, PageKey::Step].map(|key| key.to(given.page(key)));
+        let resumed = answer.filter(|_| !afresh && mode != Mode::Present).map(|answer| Scene::parse(&answer.link));
+        Some(resumed.unwrap_or(given).with(place).with([mode.enter()]).speaking_as(&self.scene.now()))
+    }
+
+    /// Goes back to the scene that the step begins with.
+    pub fn restart(self) {
+        if let Some(scene) = self.position().and_then(|at| self.scene_at(&at.id, at.number, Mode::Lesson, true)) {
+            self.scene.open(scene);
+        }
     }
 
     /// The scene so many steps on, in the current mode.
     pub fn step_scene(self, steps_on: isize) -> Option<Scene> {
         let Position { id, number, .. } = self.position()?;
-        self.scene_at(&id, number.checked_add_signed(steps_on)?, self.scene.mode.get_untracked())
+        self.scene_at(&id, number.checked_add_signed(steps_on)?, self.scene.mode.get_untracked(), false)
     }
 
     pub fn turn(self, steps_on: isize) {
@@ -120,7 +130,7 @@ impl Lessons {
     }
 
     pub fn open(self, id: &str, number: usize, mode: Mode) {
-        if let Some(scene) = self.scene_at(id, number, mode) {
+        if let Some(scene) = self.scene_at(id, number, mode, false) {
             self.scene.open(scene);
         }
     }

@@ -30,7 +30,7 @@ pub struct Shelf {
     /// The drafts from the oldest on, then the received ones.
     pub own: State<Vec<Entry>>,
     homework: State<BTreeMap<String, Homework>>,
-    /// Counts the times that a lesson changed other than by typing in it.
+    /// Counts the times that a lesson or its answers changed other than by typing in it.
     pub revision: State<usize>,
 }
 
@@ -66,15 +66,16 @@ impl Shelf {
             Some(Entry { id, lesson: lesson.map(Arc::new) })
         };
         let stored: Vec<Entry> = ids.into_iter().filter_map(entry).collect();
-        if self.own.with_untracked(|own| *own != stored) {
-            self.own.set(stored);
-            self.revision.update(|revision| *revision += 1);
-        }
         let homework = |id: String| {
             let homework = serde_json::from_str(&host::stored(&format!("{HOMEWORK}{id}"))?).ok()?;
             Some((id, homework))
         };
-        self.homework.set(host::stored_under(HOMEWORK).into_iter().filter_map(homework).collect());
+        let homework = host::stored_under(HOMEWORK).into_iter().filter_map(homework).collect();
+        if self.own.with_untracked(|own| *own != stored) || self.homework.with_untracked(|known| *known != homework) {
+            self.own.set(stored);
+            self.homework.set(homework);
+            self.revision.update(|revision| *revision += 1);
+        }
     }
 
     /// Unless they are here already.

@@ -33,12 +33,14 @@ fn introduction(scene: SceneState) -> AnyView {
 
 pub fn lead(Parts { scene, results, driver, dialogs, .. }: Parts) -> AnyView {
     let is_study = move || scene.value(&STUDY);
+    let repeat = move || {
+        let toggle = move || scene.change([STUDY.to(!is_study()), PageKey::Figure.reset()]);
+        button("repeat").class("quiet").pressed(is_study).on(toggle)
+    };
     let actions = [
         reveal_button(scene),
-        button("repeat")
-            .class("quiet")
-            .pressed(is_study)
-            .on(move || scene.change([STUDY.to(!is_study()), PageKey::Figure.reset()])),
+        // A study would give the errors away.
+        when(move || !scene.looks.with(Looks::hides_truth), repeat),
         pins::toggle(scene),
         button("present").class("quiet present").on(move || scene.present(None)),
         button("share").class("quiet").on(move || dialogs.open(Dialog::Share)),

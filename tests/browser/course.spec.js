@@ -76,11 +76,11 @@ test("a lesson written on pasted data is opened elsewhere from its link and its 
   await student.press("Next");
   await expect(page.locator("main")).not.toContainText(/Truth|squared error/);
   await student.press("How near am I?");
-  await expect(page.locator(".ask")).toContainText(/The best is 0\.\d+\. Your error is [\d.]+ times/);
+  await expect(page.locator(".ask")).toContainText(/At 0\.05 the error is [\d.]+ times the least/);
   await expect(student.figure("density")).toContainText("Truth");
   await student.press("Show the best");
   await student.press("How near am I?");
-  await expect(page.locator(".ask")).toContainText("Within 5%");
+  await expect(page.locator(".ask")).toContainText("within 5%");
   await expectNoViolations(page);
 
   await page.reload();
@@ -157,4 +157,39 @@ test("a step's figures are large in the lesson, in Present and back in the lab",
   await lab.press("Leave");
   await lab.press("Open in the lab");
   expect((await large()).slice(0, 3)).toEqual(["spectrum", "vectors", "solution"]);
+});
+
+test("options keep their translations and their right one, and Back does not mix up moved steps", async ({ lab, page }) => {
+  await page.goto(`${lab.url}#lesson=all`);
+  await lab.button("Copy and change").click();
+  await lab.press("Next");
+  await lab.press("Next");
+  await lab.press("Remove option 1");
+  await expect(page.getByLabel("Option 1 is right")).toBeChecked();
+  await lab.press("中文");
+  await page.getByLabel("选项 1", { exact: true }).fill("");
+  await page.getByLabel("选项 1", { exact: true }).fill("甲");
+  await lab.press("English");
+  await expect(page.getByLabel("Option 1", { exact: true })).toHaveValue("A narrower bandwidth");
+  await lab.press("Move earlier");
+  await page.goBack();
+  await lab.settled();
+  expect(lab.key("study") ?? "false").toBe("false");
+  await expect(page.locator(".strayed")).toBeEmpty();
+});
+
+test("a text answer follows a second tab, and is kept with the scene as it was left", async ({ lab, page, context }) => {
+  await lab.open("lesson=first-quantile&step=4");
+  const answer = (tab) => tab.getByRole("textbox", { name: "Your answer" });
+  await answer(page).fill("Far");
+  const second = new Lab(await context.newPage(), lab.url);
+  await second.open("lesson=first-quantile&step=4");
+  await answer(second.page).fill("Far out");
+  await expect(answer(page)).toHaveValue("Far out");
+  await lab.type("tau", "0.98");
+  await lab.press("Back");
+  await lab.press("Next");
+  expect(lab.key("tau")).toBe("0.98");
+  await lab.press("Reset the scene");
+  expect(lab.key("tau")).toBe("0.5");
 });

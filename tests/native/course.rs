@@ -36,12 +36,19 @@ fn a_version_1_lesson_opens_whole_from_its_file_and_its_link() {
 }
 
 #[test]
-fn version_1_answers_open_whole() {
+fn version_1_answers_open_whole_and_lose_only_their_verdicts_with_another_sample() {
     let homework: Homework = serde_json::from_str(&read("tests/fixtures/answers-v1.json")).unwrap();
     let verdicts: Vec<_> = homework.answers.values().map(|answer| answer.verdict).collect();
     let near = Verdict::Near { error: 0.06, best: 0.4, least: 0.003 };
     assert_eq!(verdicts, [Some(Verdict::Right), Some(near), Some(Verdict::Wrong), None]);
     assert_eq!((homework.name.as_str(), homework.answers[&4].text.as_str()), ("李", "因为"));
+
+    let renamed = |name: &str| {
+        let mut homework = homework.clone();
+        homework.rename(name.to_owned(), true);
+        (homework.answers[&1].text.clone(), homework.answers[&1].verdict)
+    };
+    assert_eq!([renamed(" 李"), renamed("王")], [("170".to_owned(), Some(Verdict::Right)), ("170".to_owned(), None)]);
 }
 
 #[test]

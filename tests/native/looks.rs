@@ -63,6 +63,8 @@ fn a_hidden_truth_is_in_no_figure_and_no_table() {
         };
         let with_title_aside = |link: &str| dressed(link).into_iter().filter(|figure| figure.id != "truth").collect();
         assert!(tells(with_title_aside(lab)) && !tells(with_title_aside(&format!("{lab}&truth=hidden"))), "{lab}");
+        let pictured = dressed(&format!("{lab}&truth=hidden")).into_iter().find(|figure| figure.id == "truth");
+        assert!(pictured.is_none_or(|figure| figure.marks.is_empty()));
         for table in run(lab).tables.iter().map(|table| table.without_truth()) {
             let text = estimator_lab::report::csv::of_table(&table, &words).to_lowercase();
             assert!(

@@ -216,3 +216,10 @@ fn a_stroke_sets_the_heights_that_it_passes() {
     sketch.stroke(Point::new(0.7, 3.0), Point::new(0.3, 1.0));
     assert_eq!(sketch.changes()[1].value, "0,1,2,3,0");
 }
+
+#[test]
+fn a_separator_at_the_end_of_each_line_is_no_column() {
+    let system = "k1,k2,b\n1,2,3.5\n4,1,2\n2,7,1\n";
+    let solved = |text: &str| paste("lab=inverse&problem=own&show=plain", text).y("plain").to_vec();
+    assert_eq!(solved(&system.replace('\n', ",\n")), solved(system));
+}

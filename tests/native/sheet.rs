@@ -58,7 +58,10 @@ fn only_the_rows_in_view_are_sent() {
 fn a_correction_holds_for_its_own_cell_and_text_only() {
     let corrected = |text: &str, row, column, after| {
         let (_, cell) = excerpt("", text, 0, row, column).current.unwrap();
-        link([Corrections::default().with(cell.address, &cell.text, after), Codes::default().with("-999,0")])
+        link([
+            Corrections::default().with(cell.address, &cell.text, after),
+            Codes::default().with("-999,0", Some(-999.0)),
+        ])
     };
     let mended = corrected(TABLE, 4, 1, "12.5");
     assert_eq!(values(&mended, TABLE).unwrap(), [1.5, 12.5, 4.0, 7.0]);
@@ -100,4 +103,12 @@ fn a_workbook_reads_the_same_in_every_format() {
     assert!(document.sheets[1].text.contains("北区\t9\t2.5\t5400\t2024-03-02\t5"), "{}", document.sheets[1].text);
     assert_eq!(open("xls"), document);
     assert_eq!(open("ods"), document);
+}
+
+#[test]
+fn a_code_is_declared_as_its_column_reads_it() {
+    let table = "a;b\n1,5;1\n-9,999;2\n2,25;3\n4,5;4\n";
+    let (_, cell) = excerpt("", table, 0, 2, 0).current.unwrap();
+    let declared = link([Codes::default().with(&cell.text, cell.value)]);
+    assert_eq!(values(&format!("x=a&{declared}"), table).unwrap(), [1.5, 2.25, 4.5]);
 }

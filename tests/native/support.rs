@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use estimator_lab::data::Document;
 use estimator_lab::engine::native;
-use estimator_lab::figure::{Figure, Scale, Scales};
+use estimator_lab::figure::{Figure, Scales};
 use estimator_lab::report::Report;
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::stats::law::Law;

@@ -200,3 +200,14 @@ fn a_study_finds_the_best_size_of_a_spline() {
     let error = |size: usize| report.number(&format!("classical.mse@{size}"));
     assert!(error(7) < error(2) / 5.0 && error(7) < error(25) / 1.5);
 }
+
+#[test]
+fn levels_that_look_like_one_are_pointed_out() {
+    let table = |odd: &str| format!("y,g\n1,North\n2,North\n4,{odd}\n3,{odd}\n7,West\n9,West\n");
+    for link in ["lab=quantile&y=y&x=g&show=ols", "by=g&show=kernel"] {
+        for odd in ["north", "North.", "Ｎorth"] {
+            assert!(paste(link, &table(odd)).says("alike-levels").contains(odd), "{link} {odd}");
+        }
+        assert!(!paste(link, &table("South")).noticed("alike-levels"));
+    }
+}

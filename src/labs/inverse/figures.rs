@@ -114,7 +114,7 @@ pub fn truth(blank: Figure, equations: &Equations, truth: &[f64]) -> Figure {
     let Equations { cx, grid, cells, .. } = equations;
     let mut figure = over_grid(blank, equations).sized(Size::Before);
     figure.add(
-        Mark::line(&thin(&grid.centres, 2 * DETAIL), &thin(truth, 2 * DETAIL), Pen::STRONG.width(2.5))
+        Mark::line(&thin(&grid.centres, 2 * DETAIL), &thin(truth, 2 * DETAIL), Pen::TRUTH.opacity(0.6))
             .named_quietly(msg!("series.truth")),
     );
     if cells.is_some() {

@@ -46,6 +46,19 @@ impl Ask {
         Self { kind, options: Vec::new(), right: None, value: String::new(), within: None, setting: String::new() }
     }
 
+    pub fn turn_into(&mut self, kind: AskKind) {
+        self.kind = kind;
+        if kind == AskKind::Choice && self.options.is_empty() {
+            self.options = vec![Wording::default(); 2];
+        }
+    }
+
+    /// The right one stays the right one.
+    pub fn remove_option(&mut self, number: usize) {
+        self.options.remove(number - 1);
+        self.right = self.right.filter(|&right| right != number).map(|right| right - usize::from(right > number));
+    }
+
     pub fn tolerance(&self) -> f64 {
         self.within.unwrap_or(0.02)
     }
@@ -53,8 +66,9 @@ impl Ask {
     /// Whether it has all that its kind needs.
     pub fn check(&self, lab: &Lab) -> Outcome<()> {
         let has_right_option = self.right.is_none_or(|right| (1..=self.options.len()).contains(&right));
+        let has_options = self.options.len() >= 2 && !self.options.iter().any(Wording::is_empty);
         match self.kind {
-            AskKind::Choice if self.options.len() < 2 || !has_right_option => Err(note!("damaged-file.options")),
+            AskKind::Choice if !has_options || !has_right_option => Err(note!("damaged-file.options")),
             AskKind::Number | AskKind::Eye if self.value.is_empty() => Err(note!("damaged-file.value")),
             AskKind::Number if self.tolerance() < 0.0 => Err(note!("damaged-file.within")),
             AskKind::Eye if lab.setting(&self.setting).is_none_or(|setting| setting.quantity().is_none()) => {

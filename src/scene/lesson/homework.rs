@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::personal_seed;
 use crate::msg;
 use crate::text::{Message, rounded};
 
@@ -41,13 +42,28 @@ impl Verdict {
     pub(super) fn of(is_right: bool) -> Self {
         if is_right { Self::Right } else { Self::Wrong }
     }
+}
 
-    pub fn message(self) -> Message {
-        match self {
-            Self::Right => msg!("ui.verdict.right"),
-            Self::Wrong => msg!("ui.verdict.wrong"),
-            Self::Near { error, best, least } if error <= 1.05 * least => msg!("ui.verdict.best", best),
-            Self::Near { error, best, least } => msg!("ui.verdict.near", best, rounded(error / least, 3)),
+impl Answer {
+    pub fn judgement(&self) -> Option<Message> {
+        let given = self.text.as_str();
+        Some(match self.verdict? {
+            Verdict::Right => msg!("ui.verdict.right"),
+            Verdict::Wrong => msg!("ui.verdict.wrong"),
+            Verdict::Near { error, best, least } if error <= 1.05 * least => msg!("ui.verdict.best", given, best),
+            Verdict::Near { error, best, least } => msg!("ui.verdict.near", given, best, rounded(error / least, 3)),
+        })
+    }
+}
+
+impl Homework {
+    /// Where the name decides the sample, the answers keep their words, but have to be judged on the new one.
+    pub fn rename(&mut self, name: String, decides_sample: bool) {
+        if decides_sample && personal_seed(&name) != personal_seed(&self.name) {
+            for answer in self.answers.values_mut() {
+                *answer = Answer { text: std::mem::take(&mut answer.text), ..Answer::default() };
+            }
         }
+        self.name = name;
     }
 }

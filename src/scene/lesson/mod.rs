@@ -110,10 +110,13 @@ pub fn stable_hash(text: &str) -> u32 {
 }
 
 /// Case and spacing do not matter, so that a lecturer can type the name and see what the student saw.
+fn personal_seed(student: &str) -> u32 {
+    stable_hash(&student.to_lowercase().split_whitespace().collect::<String>())
+}
+
 fn personalised(scene: Scene, student: &str) -> Scene {
     let settings = scene.lenient_settings();
-    let name: String = student.to_lowercase().split_whitespace().collect();
-    let seed = stable_hash(&name).wrapping_add(settings.get(&SEED) as u32);
+    let seed = personal_seed(student).wrapping_add(settings.get(&SEED) as u32);
     let share = (is_given_sample(&settings) && !is_drawn(&settings)).then(|| SUBSAMPLE.to(Some(PERSONAL_SHARE)));
     scene.with([SEED.to(seed as usize)]).with(share)
 }

@@ -8,7 +8,9 @@ use leptos::prelude::*;
 
 use super::draft::Draft;
 use crate::ui::chosen;
-use crate::ui::widgets::{Choice, dynamic, each, group, labelled, paragraph, select, text_area, text_box};
+use crate::ui::widgets::{
+    Choice, button, checkbox, dynamic, each, group, labelled, paragraph, select, text_area, text_box,
+};
 use crate::ui::words::{in_lab, language, said, say, t};
 
 /// How the names of the results end that measure the distance from the truth.
@@ -33,27 +35,30 @@ fn menu(
     labelled(label, t(label), group("entry", [select(label, all, value, choose)]))
 }
 
+/// `number` counts from 1.
+fn option(draft: Draft, number: usize) -> AnyView {
+    let unseen = |key: &str| view! { <span class="unseen">{said(msg!(key, number))}</span> }.into_any();
+    let text = read(draft, |ask| ask.options[number - 1].in_language(language()).to_owned());
+    let write = move |text: String| edit(draft, |ask| ask.options[number - 1].set(language(), &text));
+    let is_right = Signal::derive(move || read(draft, |ask| ask.right == Some(number)));
+    let remove = button("close").label(said(msg!("ui.ask.remove-option", number))).class("bare");
+    let parts = [
+        checkbox(unseen("ui.ask.right"), is_right, move |is_on| edit(draft, |ask| ask.right = is_on.then_some(number))),
+        text_area(unseen("ui.ask.option"), &text, 1, write),
+        remove.on(move || edit(draft, |ask| ask.remove_option(number))),
+    ];
+    group("row option", parts)
+}
+
 fn options(draft: Draft) -> Vec<AnyView> {
-    let texts = move || {
-        read(draft, |ask| {
-            ask.options.iter().map(|option| option.in_language(language()).to_owned()).collect::<Vec<_>>()
-        })
-    };
-    let write = move |text: String| {
-        let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        edit(draft, |ask| {
-            ask.options.resize(lines.len(), Wording::default());
-            ask.options.iter_mut().zip(lines).for_each(|(option, line)| option.set(language(), line));
-        });
-    };
-    let choices =
-        move || (1..).zip(texts()).map(|(number, text): (usize, _)| Choice::new(&number.to_string(), text)).collect();
-    let right = move || read(draft, |ask| ask.right.map(|right| right.to_string()).unwrap_or_default());
+    let count = move || read(draft, |ask| ask.options.len());
     vec![
-        text_area(t("ui.ask.options").into_any(), &texts().join("\n"), 3, write),
-        menu("ui.ask.right", Signal::derive(choices), Signal::derive(right), move |number| {
-            edit(draft, |ask| ask.right = number.parse().ok())
-        }),
+        paragraph("help", t("ui.ask.options")),
+        each(
+            move || vec![count().to_string()],
+            move |_| group("controls", (1..=count()).map(|number| option(draft, number))),
+        ),
+        button("add-option").on(move || edit(draft, |ask| ask.options.push(Wording::default()))),
     ]
 }
 
@@ -100,7 +105,7 @@ pub fn fields(draft: Draft) -> AnyView {
     let kind = Signal::derive(move || read(draft, |ask| ask.kind.word().to_owned()));
     let named = |word: &&str| Choice::new(word, say(&msg!(format!("ui.ask.{word}"))));
     let choose = move |word: String| match AskKind::from_word(&word) {
-        Some(kind) => edit(draft, |ask| ask.kind = kind),
+        Some(kind) => edit(draft, |ask| ask.turn_into(kind)),
         None => draft.edit_step(|step| step.ask = None),
     };
     let of_kind = move |word: String| {

@@ -2,8 +2,8 @@
 
 use estimator_lab::engine::Contest;
 use estimator_lab::report::Report;
-use estimator_lab::scene::Looks;
 use estimator_lab::scene::lesson::{Answer, Ask, AskKind, Verdict, Wording};
+use estimator_lab::scene::{Looks, Mode};
 use estimator_lab::text::{Note, Outcome, write_number};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -58,6 +58,25 @@ impl Question {
                 .on(move || self.record(number.to_string(), verdict))
         };
         group("options", (1..).zip(&ask.options).map(option))
+    }
+
+    /// It is handed in with the scene as the student leaves it.
+    fn text(self) -> AnyView {
+        let Parts { scene, lessons, .. } = self.parts;
+        Effect::new(move || {
+            if scene.is_moving.get() {
+                return;
+            }
+            let link = scene.get().by_itself().link();
+            let answer = untrack(|| self.answer());
+            let is_here = untrack(|| lessons.has(|at| self.at.with_value(|own| own == at)));
+            let is_working = matches!(scene.mode.get_untracked(), Mode::Lesson | Mode::Embed);
+            if is_here && is_working && !answer.text.is_empty() && answer.link != link {
+                self.record(answer.text, None);
+            }
+        });
+        let label = view! { <span class="unseen">{t("ui.your-answer")}</span> }.into_any();
+        text_area(label, &self.answer().text, 4, move |text| self.record(text, None))
     }
 
     fn number(self) -> AnyView {
@@ -116,14 +135,11 @@ impl Question {
             AskKind::Choice => self.choice(),
             AskKind::Number => self.number(),
             AskKind::Eye => self.eye(),
-            AskKind::Text => {
-                let label = view! { <span class="unseen">{t("ui.your-answer")}</span> }.into_any();
-                text_area(label, &self.answer().text, 4, move |text| self.record(text, None))
-            }
+            AskKind::Text => self.text(),
         };
-        let verdict = dynamic(move || match (self.fault.get(), self.answer().verdict) {
+        let verdict = dynamic(move || match (self.fault.get(), judgement(&self.answer())) {
             (Some(fault), _) => paragraph("note error", said(fault.message)),
-            (None, Some(verdict)) => group("", [judgement(verdict), paragraph("help", t("ui.for-practice"))]),
+            (None, Some(verdict)) => group("", [verdict, paragraph("help", t("ui.for-practice"))]),
             (None, None) => ().into_any(),
         });
         view! {
@@ -135,8 +151,13 @@ impl Question {
     }
 }
 
-pub fn judgement(verdict: Verdict) -> AnyView {
-    paragraph(if verdict == Verdict::Wrong { "note" } else { "note good" }, said(verdict.message()))
+pub fn judgement(answer: &Answer) -> Option<AnyView> {
+    let class = if answer.verdict == Some(Verdict::Wrong) { "note" } else { "note good" };
+    Some(paragraph(class, said(answer.judgement()?)))
+}
+
+fn awaits_name(lessons: Lessons) -> bool {
+    lessons.has(|at| at.lesson.personal && lessons.shelf.homework(&at.id).name.is_empty())
 }
 
 pub fn ask(parts: Parts) -> AnyView {
@@ -145,16 +166,20 @@ pub fn ask(parts: Parts) -> AnyView {
         let ask = StoredValue::new(at.step().ask.clone()?);
         Some(Question { parts, at: StoredValue::new(at), ask, fault: RwSignal::default() }.view())
     };
-    each(move || parts.lessons.step_key(), move |key| question(key).into_any())
+    let keys = move || if awaits_name(parts.lessons) { Vec::new() } else { parts.lessons.step_key() };
+    each(keys, move |key| question(key).into_any())
 }
 
-/// `then` is called once the name has changed.
-pub fn name_box(lessons: Lessons, then: impl Fn() + 'static) -> AnyView {
+pub fn name_box(lessons: Lessons) -> AnyView {
     let id = move || lessons.position().map(|at| at.id).unwrap_or_default();
     let name = Signal::derive(move || lessons.shelf.homework(&id()).name);
     let enter = move |name: String| {
-        lessons.shelf.edit_homework(&id(), |homework| homework.name = name);
-        then();
+        let is_personal = lessons.has(|at| at.lesson.personal);
+        lessons.shelf.edit_homework(&id(), |homework| homework.rename(name, is_personal));
+        if is_personal {
+            lessons.shelf.revision.update(|revision| *revision += 1);
+            lessons.turn(0);
+        }
     };
     let entry = group("entry", [text_box("student".to_owned(), t("ui.your-name"), name, enter)]);
     labelled("student", t("ui.your-name"), entry)
@@ -162,10 +187,9 @@ pub fn name_box(lessons: Lessons, then: impl Fn() + 'static) -> AnyView {
 
 /// In a lesson that gives each student a sample of their own.
 pub fn own_sample(Parts { lessons, .. }: Parts) -> AnyView {
-    let is_nameless = move || lessons.has(|at| lessons.shelf.homework(&at.id).name.is_empty());
     let content = move || {
-        let plea = when(is_nameless, || paragraph("note", t("ui.name-for-sample")));
-        group("controls", [name_box(lessons, move || lessons.turn(0)), plea])
+        let plea = when(move || awaits_name(lessons), || paragraph("note", t("ui.name-for-sample")));
+        group("controls", [name_box(lessons), plea])
     };
     when(move || lessons.has(|at| at.lesson.personal), content)
 }

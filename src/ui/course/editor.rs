@@ -113,6 +113,13 @@ fn add_step(draft: Draft) -> AnyView {
 pub fn panel(parts: Parts) -> AnyView {
     let Parts { scene, lessons, dialogs, .. } = parts;
     let draft = Draft { parts };
+    // The history holds steps by their numbers, which may since have been given to others.
+    let listener = window_event_listener(leptos::ev::popstate, move |_| {
+        if let Some(own) = lessons.step_scene(0).filter(|own| own.mode() == Mode::Edit) {
+            scene.replace(own);
+        }
+    });
+    on_cleanup(move || listener.remove());
     let renewed = |build: fn(Draft) -> AnyView| each(move || lessons.step_key(), move |_| build(draft));
     let strayed = move || {
         let keep = button("keep-scene").on(move || draft.keep_scene());
@@ -120,7 +127,9 @@ pub fn panel(parts: Parts) -> AnyView {
     };
     let ways_out = [
         button("preview-lesson").on(move || lessons.reopen(Mode::Lesson)),
-        button("share-lesson").on(move || dialogs.open(Dialog::Lesson(draft.read(|at| at.id.clone())))),
+        button("share-lesson")
+            .disabled(move || draft.has_strayed())
+            .on(move || dialogs.open(Dialog::Lesson(draft.read(|at| at.id.clone())))),
     ];
     let controls = chosen::choices(scene, true, move |change| draft.show(change));
     view! {

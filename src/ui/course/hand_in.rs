@@ -88,7 +88,7 @@ fn entry(parts: Parts, at: &Position, waiting: RwSignal<usize>) -> Option<AnyVie
         <section class="card">
             <h3>{at.number}". "{step.question.in_language(language()).to_owned()}</h3>
             <p class="given">{worded(step, &answer)}</p>
-            {answer.verdict.map(judgement)}
+            {judgement(&answer)}
             {pictures(parts.store, scene, waiting)}
             <a href=link.clone()>{link.clone()}</a>
         </section>
@@ -119,7 +119,7 @@ pub fn screen(parts: Parts) -> AnyView {
         <main class="hand-in" tabindex="-1">
             <h2>{move || lessons.position().map(|at| title_of(&at.lesson))}</h2>
             {lessons.failure()}
-            {name_box(lessons, || {})}
+            {name_box(lessons)}
             {group("buttons", buttons)}
             {each(move || lessons.step_key(), entries)}
             {paragraph("help", t("ui.for-practice"))}

@@ -21,6 +21,7 @@ pub fn panel(parts: Parts) -> AnyView {
     let Parts { scene, lessons, .. } = parts;
     let leave = move || scene.change([PageKey::Lesson, PageKey::Step, PageKey::Controls].map(PageKey::reset));
     let ways_out = [
+        button("restart-step").on(move || lessons.restart()),
         button("open-in-lab").on(leave),
         when(
             move || lessons.has(|at| at.lesson.asks()),

@@ -66,7 +66,7 @@ fn leave_out_or_restore(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
 
 fn declare_missing(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
     let is_value = matches!(cell.standing, Standing::Plain | Standing::Doubtful) && !cell.text.is_empty();
-    is_value.then(|| Codes::parse(&sheet.scene.value(&MISSING)).with(&cell.text)).into_iter().collect()
+    is_value.then(|| Codes::parse(&sheet.scene.value(&MISSING)).with(&cell.text, cell.value)).into_iter().collect()
 }
 
 fn restore_original(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
