@@ -31,10 +31,20 @@ impl Subsample {
     }
 
     pub fn notice(self) -> Note {
-        Self::offer_all(note!("subsampled", 100.0 * self.chance))
+        offer_all(note!("subsampled", 100.0 * self.chance))
     }
 
-    pub fn offer_all(note: Note) -> Note {
-        note.offer(msg!("fix.whole-table"), [SUBSAMPLE.reset()])
+    /// Says so, where an error may come of the rows that were left out.
+    pub fn explain(settings: &Settings, error: Note) -> Note {
+        let is_for_want_of_rows =
+            ["too-few-values", "constant-data", "collinear", "perfect-fit"].contains(&error.code());
+        if Self::of(settings).is_none() || !is_for_want_of_rows {
+            return error;
+        }
+        offer_all(Note { message: note!("too-few-values.subsample", error.message).message, ..error })
     }
+}
+
+fn offer_all(note: Note) -> Note {
+    note.offer(msg!("fix.whole-table"), [SUBSAMPLE.reset()])
 }

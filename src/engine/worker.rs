@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
-use crate::data::{Document, Supplied};
+use crate::data::{Document, Subsample, Supplied};
 use crate::fitting::{Computation, Context, Detail, Loader, Memo, Pace, Work};
 use crate::report::Report;
 use crate::scene::Scene;
@@ -95,7 +95,9 @@ impl Assignment {
         match self.attempt(task, &mut report).await {
             Ok(Some(output)) => return Ok(output),
             Ok(None) => {}
-            Err(error) if makes_report => report.error = Some(error),
+            Err(error) if makes_report => {
+                report.error = Some(Subsample::explain(&Scene::parse(&self.link).lenient_settings(), error));
+            }
             Err(error) => return Err(error),
         }
         Ok(Output::Report(Box::new(report)))

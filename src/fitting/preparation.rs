@@ -84,7 +84,6 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     let offer_list = |error: Note| error.offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))]);
     let adjusted =
         if adjustments.by.is_empty() { adjustments.apply(frame) } else { in_groups(settings, table, &frame, request) };
-    let adjusted = if adjustments.subsample.is_some() { adjusted.map_err(Subsample::offer_all) } else { adjusted };
     let mut data = if could_be_list { adjusted.map_err(offer_list)? } else { adjusted? };
     data.natural_lower = natural_lower(settings, &data);
     data.notices

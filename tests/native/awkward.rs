@@ -154,6 +154,7 @@ const CAUSED_BY_SETTINGS: &[&str] = &[
     "note.outside-bounds.poisson",
     "note.too-few-values.interval",
     "note.too-few-values.part",
+    "note.too-few-values.subsample",
     "note.constant-data.part",
 ];
 

@@ -63,7 +63,7 @@ impl Question {
     /// It is handed in with the scene as the student leaves it.
     fn text(self) -> AnyView {
         let Parts { scene, lessons, .. } = self.parts;
-        Effect::new(move || {
+        Effect::new(move |has_run: Option<()>| {
             if scene.is_moving.get() {
                 return;
             }
@@ -71,7 +71,8 @@ impl Question {
             let answer = untrack(|| self.answer());
             let is_here = untrack(|| lessons.has(|at| self.at.with_value(|own| own == at)));
             let is_working = matches!(scene.mode.get_untracked(), Mode::Lesson | Mode::Embed);
-            if is_here && is_working && !answer.text.is_empty() && answer.link != link {
+            // Only after a change here: two tabs would otherwise take turns for ever.
+            if has_run.is_some() && is_here && is_working && !answer.text.is_empty() && answer.link != link {
                 self.record(answer.text, None);
             }
         });
