@@ -193,3 +193,15 @@ test("a text answer follows a second tab, and is kept with the scene as it was l
   await lab.press("Reset the scene");
   expect(lab.key("tau")).toBe("0.5");
 });
+
+test("a number that is only typed outlasts a reload, and Enter checks one", async ({ lab, page }) => {
+  await lab.open("lesson=first-posterior&step=4");
+  const answer = page.getByRole("textbox", { name: "Your answer" });
+  await answer.pressSequentially("0.8");
+  await page.reload();
+  await lab.settled();
+  await expect(answer).toHaveValue("0.8");
+  await answer.fill("0.867");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".ask")).toContainText("Right.");
+});

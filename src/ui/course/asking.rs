@@ -92,8 +92,10 @@ impl Question {
                 check();
             }
         };
-        let entry = text_box(NUMBER_BOX.to_owned(), t("ui.your-answer"), typed, enter);
-        group("row", [entry, button("check").disabled(move || self.is_waiting()).on(check)])
+        // It is stored at every keystroke, so the box is never written back to.
+        let entry = text_box(NUMBER_BOX.to_owned(), t("ui.your-answer"), typed.get_untracked().into(), enter);
+        let check = button("check").disabled(move || self.is_waiting()).on(check);
+        view! { <div class="row" on:input=move |event| self.record(event_target_value(&event), None)>{entry}{check}</div> }.into_any()
     }
 
     async fn judge_by_eye(self) -> Outcome<(String, Verdict)> {
