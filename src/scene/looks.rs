@@ -1,7 +1,7 @@
 //! The keys of a link that dress a figure for a report, or hide the truth for a lesson.
 
 use super::{PageKey, Scene};
-use crate::figure::{Figure, Point, export};
+use crate::figure::{Figure, Mark, Point, export};
 use crate::fitting::laws::LAW;
 use crate::setting::Words;
 use crate::text::{Change, Message};
@@ -107,11 +107,11 @@ impl Looks {
             figure.sketch = None;
         }
         figure.title = worded(Part::Title).unwrap_or(figure.title);
-        let data: Vec<_> = plain.marks.iter().flat_map(|mark| mark.data()).collect();
         for (side, axis) in [('x', &mut figure.x), ('y', &mut figure.y)] {
             axis.label = worded(Part::Label(side)).unwrap_or(axis.label.clone());
             if let Some(log) = self.flag(id, &Part::Log(side)) {
-                axis.set_log(log, data.iter().map(|datum| if side == 'x' { datum.x } else { datum.y.max(datum.high) }));
+                let data = plain.marks.iter().flat_map(Mark::data);
+                axis.set_log(log, data.map(|datum| if side == 'x' { datum.x } else { datum.y.max(datum.high) }));
             }
         }
         figure

@@ -4,3 +4,6 @@ pub mod bayes;
 pub mod density;
 pub mod inverse;
 pub mod quantile;
+
+/// A value within this share of a bin's width from an edge is on it, however floating point rounded the two.
+const ON_EDGE: f64 = 1e-9;

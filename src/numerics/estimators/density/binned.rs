@@ -4,13 +4,12 @@
 use nalgebra::{Cholesky, DMatrix, DVector};
 
 use super::poly::Estimate;
+use crate::estimators::ON_EDGE;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{differentiate, factorial, horner};
 use crate::stats::sample::Sample;
 
 const BINS: f64 = 400.0;
-/// In bins. Rounded values often lie on an edge, and rounding error must not decide their side.
-const ON_EDGE: f64 = 1e-9;
 /// In bandwidths.
 pub const REACH: f64 = 6.0;
 

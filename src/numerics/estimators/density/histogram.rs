@@ -1,12 +1,10 @@
 //! The histogram as an estimate of the density, with equal bins that are closed on the left.
 
 use super::bandwidth::Criterion;
+use crate::estimators::ON_EDGE;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{argmin, logspace};
 use crate::stats::sample::Sample;
-
-/// In bins. Rounded values often lie on an edge, and rounding error must not decide their side.
-const ON_EDGE: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WidthRule {

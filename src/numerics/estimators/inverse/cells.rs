@@ -1,5 +1,6 @@
 //! From a sample to its shares in equal cells, and from a solution back to a density.
 
+use crate::estimators::ON_EDGE;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::differences;
 use crate::stats::sample::{Sample, sorted};
@@ -30,7 +31,6 @@ pub fn spreading(sample: &Sample, cell_width: f64) -> f64 {
 
 /// The share of the sample in each of the equal, right-closed cells. Values outside them count in none.
 pub fn shares(sample: &Sample, interval: Interval, cells: usize) -> Vec<f64> {
-    const ON_EDGE: f64 = 1e-9;
     let width = interval.width() / cells as f64;
     let position = |x: f64| (x - interval.low) / width;
     let up_to = |edge: f64| sample.count_while(|x| position(x) <= edge);
