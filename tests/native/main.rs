@@ -19,6 +19,7 @@ mod lessons;
 mod links;
 mod looks;
 mod models;
+mod narrowing;
 mod operators;
 mod predictions;
 mod printed;

@@ -1,6 +1,7 @@
-use estimator_lab::estimators::quantile::bootstrap::{LEAST_DITHER, Simplex, dither, resample};
+use estimator_lab::estimators::quantile::bootstrap::{LEAST_DITHER, dither, resample};
 use estimator_lab::estimators::quantile::classical::Solver;
 use estimator_lab::estimators::quantile::design::Design;
+use estimator_lab::estimators::quantile::simplex::Simplex;
 use estimator_lab::figure::Shape;
 use estimator_lab::stats::law::{Law, check_loss};
 use estimator_lab::stats::numeric::extremes;

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::feature;
 use super::methods::RESAMPLES;
 use super::regressor::Regressor;
+use super::{feature, minimising};
 use crate::data::Formula;
-use crate::estimators::quantile::bootstrap::{LEAST_DITHER, Simplex, dither, resample, reweighted, usual_size};
+use crate::estimators::quantile::bootstrap::{LEAST_DITHER, dither, resample, reweighted, usual_size};
 use crate::estimators::quantile::design::{Covariance, Scatter};
 use crate::question;
 use crate::stats::random::{Purpose, Streams};
@@ -100,14 +100,9 @@ impl Regressor<'_> {
                 None => (reweighted(whole, weights_rng), 1.0),
             };
             dither(&mut drawn, dither_width, dither_rng);
-            let mut simplex = Simplex::new(&drawn, tau, classical);
-            while !self.design.is_perfect && simplex.step() {
-                if drawn.x.len() > 20_000 {
-                    self.cx.pace.breathe().await;
-                }
-            }
-            sum += &simplex.coefficients;
-            deviations.push((simplex.coefficients - classical) * share.sqrt());
+            let refit = minimising::refit(&self.design, &drawn, tau, classical, &self.cx.pace).await;
+            sum += &refit;
+            deviations.push((refit - classical) * share.sqrt());
             self.cx.pace.advance_to(done as f64 / resamples as f64);
             self.cx.pace.breathe().await;
         }

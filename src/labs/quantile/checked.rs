@@ -1,17 +1,12 @@
 //! From terms to a design that can be fitted, or to a sentence on the term that stands in the way.
 
-use nalgebra::DVector;
-
 use super::terms::{Terms, Unusable};
-use crate::estimators::quantile::classical::Solver;
-use crate::estimators::quantile::design::{Design, Redundant, Regression};
-use crate::fitting::{Dataset, Pace};
+use crate::estimators::quantile::design::{Design, Redundant};
+use crate::fitting::Dataset;
 use crate::note;
 
 /// A design is held several times over while it is fitted.
 const MOST_ENTRIES: usize = 10_000_000;
-/// About how many steps the interior-point method takes.
-const USUAL_STEPS: f64 = 30.0;
 
 pub fn design(terms: &Terms, data: &Dataset) -> Result<Design, Unusable> {
     let n = data.frame.rows();
@@ -33,16 +28,4 @@ pub fn design(terms: &Terms, data: &Dataset) -> Result<Design, Unusable> {
         };
         Unusable { term: terms.slopes[slope].term, why }
     })
-}
-
-/// The classical fit to the design's rows, or to some of them, in its basis.
-pub async fn minimise(design: &Design, rows: &Regression, tau: f64, accuracy: f64, pace: &Pace) -> DVector<f64> {
-    let mut solver = Solver::new(rows, tau, &design.least_squares, accuracy);
-    let mut steps = 0.0;
-    while !design.is_perfect && solver.step() {
-        steps += 1.0;
-        pace.advance_to(steps / (steps + USUAL_STEPS / 3.0));
-        pace.breathe().await;
-    }
-    solver.coefficients
 }

@@ -10,6 +10,7 @@ mod figures;
 mod jags;
 mod keys;
 mod methods;
+mod minimising;
 mod naming;
 mod notices;
 mod prediction;

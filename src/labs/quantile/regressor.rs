@@ -6,7 +6,7 @@ use nalgebra::DVector;
 
 use super::methods::{self, CLASSICAL};
 use super::terms::{Terms, Unusable, place_of};
-use super::{checked, keys, sizing};
+use super::{checked, keys, minimising, sizing};
 use crate::data::Formula;
 use crate::data::keys::{FOCUS, TERMS};
 use crate::estimators::quantile::bootstrap::resample;
@@ -89,7 +89,7 @@ impl<'a> Regressor<'a> {
 
     /// The classical fit in the design's basis.
     pub async fn classical(&self, tau: f64) -> Rc<DVector<f64>> {
-        let fit = checked::minimise(&self.design, &self.design.regression, tau, 1e-10, &self.cx.pace);
+        let fit = minimising::fit(&self.design, &self.design.regression, tau, 1e-10, &self.cx.pace);
         self.cx.data.memo.get_slowly(ClassicalFit { formula: self.formula(), tau }, fit).await
     }
 
@@ -98,7 +98,7 @@ impl<'a> Regressor<'a> {
         let whole = &self.design.regression;
         let rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 1);
         let thinned = if whole.y.len() > MOST_SKETCHED_ROWS { resample(whole, MOST_SKETCHED_ROWS, rng) } else { None };
-        self.raw(&checked::minimise(&self.design, thinned.as_ref().unwrap_or(whole), tau, 1e-6, &self.cx.pace).await)
+        self.raw(&minimising::fit(&self.design, thinned.as_ref().unwrap_or(whole), tau, 1e-6, &self.cx.pace).await)
     }
 
     /// A fit in the design's basis, as coefficients of the terms' own columns.

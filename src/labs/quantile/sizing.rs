@@ -1,8 +1,8 @@
 //! Choosing the size of the curves that leave it open.
 
-use super::checked;
 use super::keys::SIZE_OF_CURVES;
 use super::terms::Terms;
+use super::{checked, minimising};
 use crate::data::{Formula, Predictor};
 use crate::estimators::quantile::residuals::Fence;
 use crate::fitting::{Context, Dataset, Pace};
@@ -69,7 +69,7 @@ async fn criterion(formula: Formula, data: &Dataset, pace: &Pace) -> Option<f64>
     }
     let mut score = terms.coefficients() as f64 * PRICE / n;
     for tau in TAUS {
-        let fit = checked::minimise(&design, &design.regression, tau, 1e-5, pace).await;
+        let fit = minimising::fit(&design, &design.regression, tau, 1e-5, pace).await;
         let mut residuals = design.regression.residuals(fit.as_slice());
         // One wild response would make every loss look alike.
         if let Some(fence) = Fence::find(&residuals, &data.weights) {

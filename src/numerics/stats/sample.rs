@@ -48,10 +48,27 @@ fn flip_negative(bits: i64) -> i64 {
     bits ^ (((bits >> 63) as u64) >> 1) as i64
 }
 
+fn value_of_key(key: i64) -> f64 {
+    f64::from_bits(flip_negative(key) as u64)
+}
+
 pub fn sorted(values: &[f64]) -> Vec<f64> {
     let mut keys: Vec<i64> = values.iter().map(|&value| sort_key(value)).collect();
     keys.sort_unstable();
-    keys.into_iter().map(|key| f64::from_bits(flip_negative(key) as u64)).collect()
+    keys.into_iter().map(value_of_key).collect()
+}
+
+/// The places of the values in ascending order. Equal ones keep theirs.
+pub fn sorted_places(values: &[f64]) -> Vec<usize> {
+    let mut keys: Vec<(i64, usize)> = values.iter().map(|&value| sort_key(value)).zip(0..).collect();
+    keys.sort_unstable();
+    keys.into_iter().map(|(_, place)| place).collect()
+}
+
+/// The one that has `rank` others before it, without the cost of sorting.
+pub fn value_of_rank(values: impl Iterator<Item = f64>, rank: usize) -> f64 {
+    let mut keys: Vec<i64> = values.map(sort_key).collect();
+    value_of_key(*keys.select_nth_unstable(rank).1)
 }
 
 pub fn quantile(sorted: &[f64], p: f64) -> f64 {
@@ -114,8 +131,7 @@ impl Sample {
         if weights.kind().is_none() {
             return Self::new(values);
         }
-        let mut rows: Vec<usize> = (0..values.len()).collect();
-        rows.sort_by_cached_key(|&row| sort_key(values[row]));
+        let rows = sorted_places(values);
         Self::of_sorted(rows.iter().map(|&row| values[row]).collect(), weights.select(&rows))
     }
 

@@ -1,17 +1,10 @@
-//! The pairs bootstrap of the classical fit. A resample's fit lies near the sample's own, so the simplex method
-//! reaches it in a few pivots, where an interior point method would start afresh.
+//! The resamples of the classical fit's pairs bootstrap.
 
-use std::borrow::Cow;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use nalgebra::{Cholesky, DMatrix, DVector};
+use nalgebra::Cholesky;
 use rand::Rng;
 
 use super::design::Regression;
 use crate::stats::random;
-use crate::stats::sample::sort_key;
-use crate::stats::vector::update;
 use crate::stats::weights::{WeightKind, Weights};
 
 /// In the response's robust scale. It parts the copies of a row, among which the simplex method could stall.
@@ -47,99 +40,5 @@ pub fn reweighted(regression: &Regression, rng: &mut impl Rng) -> Regression {
 pub fn dither(regression: &mut Regression, width: f64, rng: &mut impl Rng) {
     for y in &mut regression.y {
         *y += width * (random::uniform(rng) - 0.5);
-    }
-}
-
-/// Goes from vertex to vertex of the loss (Barrodale and Roberts 1973). No two rows may be equal.
-pub struct Simplex<'a> {
-    regression: Cow<'a, Regression>,
-    tau: f64,
-    pub coefficients: DVector<f64>,
-    residuals: Vec<f64>,
-    /// The rows that the fit passes through. `None` is a direction that no row holds yet.
-    basis: Vec<Option<usize>>,
-    /// Column j raises the fit by 1 at basis row j, and leaves it alone at the others.
-    edges: DMatrix<f64>,
-    pivots: usize,
-}
-
-/// A way down: along one edge, forwards or backwards.
-struct Descent {
-    edge: usize,
-    sign: f64,
-    slope: f64,
-}
-
-impl<'a> Simplex<'a> {
-    pub fn new(regression: &'a Regression, tau: f64, start: &DVector<f64>) -> Self {
-        let size = start.len();
-        let regression = regression.scaled();
-        Self {
-            tau,
-            coefficients: start.clone(),
-            residuals: regression.residuals(start.as_slice()),
-            basis: vec![None; size],
-            edges: DMatrix::identity(size, size),
-            pivots: 0,
-            regression,
-        }
-    }
-
-    /// Takes one step, and says whether another is needed.
-    pub fn step(&mut self) -> bool {
-        let Some(descent) = self.steepest_descent().filter(|_| self.pivots < 100 * self.basis.len()) else {
-            return false;
-        };
-        let direction = self.edges.column(descent.edge) * descent.sign;
-        let mut change = vec![0.0; self.residuals.len()];
-        self.regression.subtract_fit(direction.as_slice(), &mut change);
-        let Some(row) = self.row_where_level(&change, descent.slope) else { return false };
-        let length = -self.residuals[row] / change[row];
-        self.coefficients += direction * length;
-        update(&mut self.residuals, &change, &change, |residual, change, _| residual + change * length);
-        self.pivot(descent.edge, row);
-        true
-    }
-
-    fn steepest_descent(&self) -> Option<Descent> {
-        let mut scores: Vec<f64> = self.residuals.iter().map(|&r| self.tau - f64::from(r < 0.0)).collect();
-        for &row in self.basis.iter().flatten() {
-            scores[row] = 0.0;
-        }
-        let pulls = self.edges.tr_mul(&self.regression.project(&scores));
-        let both_ways = |edge: usize| {
-            let own_cost = f64::from(self.basis[edge].is_some());
-            [
-                Descent { edge, sign: 1.0, slope: own_cost * (1.0 - self.tau) - pulls[edge] },
-                Descent { edge, sign: -1.0, slope: own_cost * self.tau + pulls[edge] },
-            ]
-        };
-        let descents = (0..self.basis.len()).flat_map(both_ways).filter(|descent| descent.slope < -1e-9);
-        descents.min_by(|a, b| a.slope.total_cmp(&b.slope))
-    }
-
-    /// The loss flattens at each row that the fit crosses. This is the row past which it would rise.
-    fn row_where_level(&self, change: &[f64], mut slope: f64) -> Option<usize> {
-        let is_ahead = |&row: &usize| (self.residuals[row] < 0.0) == (change[row] > 0.0) && change[row].abs() > 1e-9;
-        let crossing = |row: usize| Reverse((sort_key((self.residuals[row] / change[row]).abs()), row));
-        let mut crossings: BinaryHeap<_> = (0..change.len()).filter(is_ahead).map(crossing).collect();
-        while let Some(Reverse((_, row))) = crossings.pop() {
-            if !self.basis.contains(&Some(row)) {
-                slope += change[row].abs();
-                if slope >= 0.0 {
-                    return Some(row);
-                }
-            }
-        }
-        None
-    }
-
-    fn pivot(&mut self, edge: usize, row: usize) {
-        let effects = self.edges.tr_mul(&self.regression.x.row(row).transpose());
-        let scaled = self.edges.column(edge) / effects[edge];
-        self.edges.ger(-1.0, &scaled, &effects, 1.0);
-        self.edges.set_column(edge, &scaled);
-        self.basis[edge] = Some(row);
-        self.pivots += 1;
     }
 }

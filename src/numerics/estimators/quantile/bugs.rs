@@ -88,6 +88,7 @@ impl MadeUp {
 
 pub struct Bugs<'a> {
     state: State<'a>,
+    residuals: Vec<f64>,
     made_up: MadeUp,
     /// Column j is a unit step in δ that changes raw coefficient j alone.
     directions: DMatrix<f64>,
@@ -101,11 +102,13 @@ impl<'a> Bugs<'a> {
         for mut direction in directions.column_iter_mut() {
             direction.normalize_mut();
         }
-        Self { effects: &state.model.regression.x * &directions, state, made_up, directions }
+        let residuals = state.model.regression.residuals(state.delta.as_slice());
+        Self { residuals, effects: &state.model.regression.x * &directions, state, made_up, directions }
     }
 
     fn update_sigma(&mut self) {
-        let State { model, rng, sigma, residuals, .. } = &mut self.state;
+        let State { model, rng, sigma, .. } = &mut self.state;
+        let residuals = &self.residuals;
         let log_density = |t: f64| {
             model.log_prior_of_log_sigma(t) + self.made_up.log_probability(model, t.exp(), residuals, 0.0, residuals)
         };
@@ -113,7 +116,8 @@ impl<'a> Bugs<'a> {
     }
 
     fn update_coefficient(&mut self, index: usize) {
-        let State { model, rng, delta, sigma, residuals, .. } = &mut self.state;
+        let State { model, rng, delta, sigma } = &mut self.state;
+        let residuals = &mut self.residuals;
         let direction = self.directions.column(index);
         let effect = &self.effects.as_slice()[index * residuals.len()..][..residuals.len()];
         let bend = &model.prior_precision * direction;
@@ -124,7 +128,7 @@ impl<'a> Bugs<'a> {
                 + self.made_up.log_probability(model, *sigma, residuals, step, effect)
         });
         delta.axpy(step, &direction, 1.0);
-        self.state.refresh();
+        model.regression.write_residuals(delta.as_slice(), residuals);
     }
 }
 

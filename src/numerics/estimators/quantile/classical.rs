@@ -3,9 +3,7 @@
 //! The residual is split as `above − below`, both positive, and each row has a dual value a in (0, 1) with
 //! X'a = (1 − τ)X'1. Predictor–corrector steps drive a·below and (1 − a)·above to 0.
 
-use std::borrow::Cow;
-
-use nalgebra::{Cholesky, DMatrix, DVector};
+use nalgebra::{Cholesky, DVector};
 
 use super::design::Regression;
 
@@ -35,7 +33,7 @@ struct Variables {
 }
 
 pub struct Solver<'a> {
-    regression: Cow<'a, Regression>,
+    regression: &'a Regression,
     pub coefficients: DVector<f64>,
     rows: Vec<Variables>,
     tolerance: f64,
@@ -43,9 +41,8 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// `accuracy` is the duality gap to stop at, as a share of the loss.
+    /// The rows are [scaled](Regression::scaled) ones. `accuracy` is the duality gap to stop at, as a share of the loss.
     pub fn new(regression: &'a Regression, tau: f64, start: &DVector<f64>, accuracy: f64) -> Self {
-        let regression = regression.scaled();
         let residuals = regression.residuals(start.as_slice());
 
         let size = residuals.iter().map(|r| r.abs()).sum::<f64>();
@@ -63,17 +60,15 @@ impl<'a> Solver<'a> {
 
     /// Takes one step, and says whether another is needed.
     pub fn step(&mut self) -> bool {
-        let (n, p) = self.regression.x.shape();
+        let n = self.rows.len();
         let gap = gap(self.rows.iter().copied());
         if gap <= self.tolerance || self.steps == MOST_STEPS {
             return false;
         }
         let weights: Vec<f64> =
             self.rows.iter().map(|row| row.dual * row.slack / (row.below * row.slack + row.above * row.dual)).collect();
-        let mut gram = DMatrix::zeros(p, p);
-        self.regression.weighted_gram(&weights, &mut vec![0.0; n], &mut gram);
         // Near the solution nearly all weights vanish, and the matrix may stop being positive definite.
-        let Some(gram) = Cholesky::new(gram) else { return false };
+        let Some(gram) = Cholesky::new(self.regression.gram(&weights)) else { return false };
 
         let direction = |targets: &dyn Fn(usize) -> Parts| {
             let aims: Vec<Parts> = (self.rows.iter().enumerate())

@@ -89,9 +89,10 @@ impl Regression {
     }
 
     /// Σρ(y − X·`coefficients`). The last column is folded into the sum, which saves a pass.
-    pub fn loss(&self, coefficients: &[f64], tau: f64, scratch: &mut [f64]) -> f64 {
+    pub fn loss(&self, coefficients: &[f64], tau: f64, scratch: &mut Vec<f64>) -> f64 {
         let last = coefficients.len() - 1;
         let n = self.y.len();
+        scratch.resize(n, 0.0);
         self.write_residuals(&coefficients[..last], scratch);
         total_loss_after(
             if last == 0 { &self.y } else { scratch },
@@ -112,8 +113,15 @@ impl Regression {
         DVector::from_iterator(self.x.ncols(), self.columns().map(|column| dot(column, vector)))
     }
 
-    /// Writes the lower triangle of X'·diag(weights)·X.
-    pub fn weighted_gram(&self, weights: &[f64], scratch: &mut [f64], gram: &mut DMatrix<f64>) {
+    /// The lower triangle of X'·diag(weights)·X.
+    pub fn gram(&self, weights: &[f64]) -> DMatrix<f64> {
+        let mut gram = DMatrix::zeros(self.x.ncols(), self.x.ncols());
+        self.write_gram(weights, &mut vec![0.0; weights.len()], &mut gram);
+        gram
+    }
+
+    /// [`Self::gram`] without allocating.
+    pub fn write_gram(&self, weights: &[f64], scratch: &mut [f64], gram: &mut DMatrix<f64>) {
         for (i, column) in self.columns().enumerate() {
             update(scratch, column, weights, |_, x, weight| x * weight);
             for (j, other) in self.columns().take(i + 1).enumerate() {

@@ -1,29 +1,66 @@
 //! The blocked Gibbs sampler of Kozumi and Kobayashi (2011). Given inverse Gaussian weights w, the errors are
 //! normal with mean θ/w and variance κ²σ/w, where θ = (1 − 2τ)/(τ(1 − τ)) and κ² = 2/(τ(1 − τ)).
+//!
+//! Of a large table it takes only the [near rows](super::model::Model::near_rows). Their loss falls short far from the mode,
+//! so a step that goes there is put to a Metropolis test, and the draws are those of the whole posterior.
 
 use nalgebra::{Cholesky, DMatrix, DVector};
 use wide::f64x4;
 
+use super::design::Regression;
 use super::model::State;
 use crate::stats::chain::Chain;
 use crate::stats::random;
-use crate::stats::vector::{dot, update};
+use crate::stats::vector::{dot, total_loss, update};
 
 pub struct Gibbs<'a> {
     pub(super) state: State<'a>,
+    /// Of all the rows.
+    pub(super) loss: f64,
+    rows: &'a Regression,
+    /// How much of the loss `rows` leave out.
+    shortfall: f64,
+    residuals: Vec<f64>,
     weights: Vec<f64>,
     scratch: Vec<f64>,
     /// X'1.
     column_sums: DVector<f64>,
     precision: DMatrix<f64>,
+    previous: DVector<f64>,
 }
 
 impl<'a> Gibbs<'a> {
     pub fn new(state: State<'a>) -> Self {
-        let ones = vec![1.0; state.residuals.len()];
-        let column_sums = state.model.regression.project(&ones);
-        let precision = state.model.prior_precision.clone();
-        Self { state, weights: ones.clone(), scratch: ones, column_sums, precision }
+        let rows = state.model.near_rows();
+        let ones = vec![1.0; rows.y.len()];
+        let mut gibbs = Self {
+            loss: 0.0,
+            rows,
+            shortfall: 0.0,
+            residuals: ones.clone(),
+            weights: ones.clone(),
+            column_sums: rows.project(&ones),
+            scratch: ones,
+            precision: state.model.prior_precision.clone(),
+            previous: state.delta.clone(),
+            state,
+        };
+        gibbs.refresh();
+        gibbs
+    }
+
+    /// Brings the residuals and the loss in line with δ.
+    pub(super) fn refresh(&mut self) {
+        let State { model, delta, .. } = &self.state;
+        self.rows.write_residuals(delta.as_slice(), &mut self.residuals);
+        let near = total_loss(&self.residuals, model.tau);
+        let exact = model.rows_at(delta.as_slice());
+        self.loss = if std::ptr::eq(exact, self.rows) {
+            near
+        } else {
+            exact.loss(delta.as_slice(), model.tau, &mut Vec::new())
+        };
+        self.shortfall = self.loss - near;
     }
 
     /// Inverse Gaussian with mean 1/a, a = τ(1 − τ)|r|, and shape 1/(2στ(1 − τ)), in a form that is stable at r = 0.
@@ -38,7 +75,7 @@ impl<'a> Gibbs<'a> {
         }
         self.state.rng = rng;
         let scale = self.state.sigma * spread;
-        update(&mut self.weights, &self.scratch, &self.state.residuals, |normal, uniform, residual| {
+        update(&mut self.weights, &self.scratch, &self.residuals, |normal, uniform, residual| {
             let a = residual.abs() * spread;
             let t = normal * normal * scale;
             let root = a + t + (t * (t + a + a)).sqrt();
@@ -48,13 +85,25 @@ impl<'a> Gibbs<'a> {
     }
 
     pub(super) fn update_coefficients(&mut self) {
+        let earlier_shortfall = self.shortfall;
+        self.previous.copy_from(&self.state.delta);
         self.draw_weights();
-        let State { model, rng, delta, sigma, .. } = &mut self.state;
-        let regression = &model.regression;
+        self.draw_coefficients();
+        self.refresh();
+        let overrated = (self.shortfall - earlier_shortfall) / self.state.sigma;
+        if overrated > 0.0 && overrated > random::exponential(&mut self.state.rng) {
+            self.state.delta.copy_from(&self.previous);
+            self.refresh();
+        }
+    }
+
+    fn draw_coefficients(&mut self) {
+        let State { model, rng, delta, sigma } = &mut self.state;
+        let regression = self.rows;
         let spread = model.tau * (1.0 - model.tau);
         let factor = spread / (2.0 * *sigma);
         let theta = (1.0 - 2.0 * model.tau) / spread;
-        regression.weighted_gram(&self.weights, &mut self.scratch, &mut self.precision);
+        regression.write_gram(&self.weights, &mut self.scratch, &mut self.precision);
         let entries = self.precision.as_mut_slice().iter_mut().zip(model.prior_precision.as_slice());
         for (entry, prior) in entries {
             *entry = *entry * factor + prior;
@@ -75,13 +124,12 @@ impl<'a> Gibbs<'a> {
             *value += random::normal(rng);
         }
         self.precision.tr_solve_lower_triangular_unchecked_mut(delta);
-        self.state.refresh();
     }
 }
 
 impl Chain for Gibbs<'_> {
     fn advance(&mut self) {
-        self.state.update_sigma();
+        self.state.update_sigma(self.loss);
         self.update_coefficients();
     }
 

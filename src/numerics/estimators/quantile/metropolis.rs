@@ -4,7 +4,6 @@
 use nalgebra::{Cholesky, DMatrix, DVector};
 
 use super::design::Scatter;
-
 use super::gibbs::Gibbs;
 use super::model::State;
 use crate::stats::chain::Chain;
@@ -34,6 +33,7 @@ pub struct Metropolis<'a> {
     needs_gibbs: bool,
     standard: Vec<f64>,
     candidate: Vec<f64>,
+    scratch: Vec<f64>,
 }
 
 impl<'a> Metropolis<'a> {
@@ -51,6 +51,7 @@ impl<'a> Metropolis<'a> {
             needs_gibbs: false,
             standard: vec![0.0; size],
             candidate: vec![0.0; size],
+            scratch: Vec::new(),
         }
     }
 
@@ -73,7 +74,8 @@ impl<'a> Metropolis<'a> {
 
     fn propose(&mut self) {
         let Some(Proposal { centre, root }) = &self.proposal else { return };
-        let State { model, rng, delta, sigma, residuals, loss } = &mut self.gibbs.state;
+        let State { model, rng, delta, sigma } = &mut self.gibbs.state;
+        let loss = &mut self.gibbs.loss;
         let tail = (DEGREES + delta.len()) as f64 / 2.0;
         let log_weight =
             |point: &[f64], distance: f64| model.log_prior(point) + tail * (1.0 + distance / DEGREES as f64).ln();
@@ -93,8 +95,7 @@ impl<'a> Metropolis<'a> {
                 *value += entry * z;
             }
         }
-        // The residuals serve as scratch space here, and are brought up to date before any Gibbs step.
-        let new_loss = model.regression.loss(&self.candidate, model.tau, residuals);
+        let new_loss = model.rows_at(&self.candidate).loss(&self.candidate, model.tau, &mut self.scratch);
         let new_weight = log_weight(&self.candidate, self.standard.iter().map(|z| z * z).sum());
 
         self.tried += 1;
@@ -112,10 +113,10 @@ impl<'a> Metropolis<'a> {
 
 impl Chain for Metropolis<'_> {
     fn advance(&mut self) {
-        self.gibbs.state.update_sigma();
+        self.gibbs.state.update_sigma(self.gibbs.loss);
         self.propose();
         if self.proposal.is_none() || self.needs_gibbs {
-            self.gibbs.state.refresh();
+            self.gibbs.refresh();
             self.gibbs.update_coefficients();
             self.log_weight = None;
         }

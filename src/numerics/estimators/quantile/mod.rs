@@ -4,6 +4,7 @@
 //! Nothing is computed on the raw predictors, whose size and correlation would cost digits. A [`design::Design`]
 //! gives them an orthogonal basis, and a [`model::Model`] one in which the posterior is about standard normal.
 
+pub mod band;
 pub mod bootstrap;
 pub mod bugs;
 pub mod classical;
@@ -12,7 +13,10 @@ pub mod design;
 pub mod gibbs;
 pub mod metropolis;
 pub mod model;
+pub mod narrowing;
 pub mod natural_spline;
+mod nest;
 pub mod prior;
 pub mod residuals;
+pub mod simplex;
 pub mod wald;

@@ -1,18 +1,35 @@
 //! The posterior at one τ, in coordinates δ in which it is roughly standard normal, and the state of a chain on it.
 
+use std::cell::OnceCell;
+
 use nalgebra::{DMatrix, DVector};
 
 use super::design::{Basis, Covariance, Design, Regression, inverse_of_upper};
+use super::nest::Nest;
 use super::prior::CoefficientPrior;
 use crate::stats::random::{self, FastRng};
 use crate::stats::slice::slice_step;
-use crate::stats::vector::total_loss;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ScalePrior {
     Fixed(f64),
     ChiSquared(f64),
     InverseGamma { shape: f64, scale: f64 },
+}
+
+impl ScalePrior {
+    /// About the mean of σ given the `loss` of n observations, both in this `unit`.
+    fn expected(self, loss: f64, n: f64, unit: f64) -> f64 {
+        match self {
+            Self::Fixed(sigma) => sigma / unit,
+            Self::InverseGamma { shape, scale } => (loss + scale / unit) / (n + shape),
+            Self::ChiSquared(df) => {
+                let excess = n - df / 2.0;
+                let root = (excess * excess + 2.0 * unit * loss).sqrt();
+                if excess > 0.0 { 2.0 * loss / (excess + root) } else { (root - excess) / unit }
+            }
+        }
+    }
 }
 
 pub struct Model {
@@ -29,7 +46,8 @@ pub struct Model {
     pub(super) prior_precision: DMatrix<f64>,
     pub(super) prior_pull: DVector<f64>,
     /// The σ that the coordinates were chosen for.
-    pub(super) usual_sigma: f64,
+    usual_sigma: f64,
+    nest: OnceCell<Nest>,
 }
 
 impl Model {
@@ -45,15 +63,7 @@ impl Model {
         let p = design.regression.x.ncols();
         let unit = design.unit;
         let loss = design.regression.weighted_loss(&design.regression.residuals(classical.as_slice()), tau);
-        let usual_sigma = match scale_prior {
-            ScalePrior::Fixed(sigma) => sigma / unit,
-            ScalePrior::InverseGamma { shape, scale } => (loss + scale / unit) / (n + shape),
-            ScalePrior::ChiSquared(df) => {
-                let excess = n - df / 2.0;
-                let root = (excess * excess + 2.0 * unit * loss).sqrt();
-                if excess > 0.0 { 2.0 * loss / (excess + root) } else { (root - excess) / unit }
-            }
-        };
+        let usual_sigma = scale_prior.expected(loss, n, unit);
         // Prior and data as one least-squares problem. QR copes with a prior on a raw intercept that lies 1e9 away,
         // where the sum of their precisions would round the data's part to nothing.
         let (prior_rows, prior_targets) = prior.as_rows(design);
@@ -85,7 +95,26 @@ impl Model {
             prior_precision: q_prior.tr_mul(&q_prior),
             prior_pull: q_data.tr_mul(&shift) * information,
             usual_sigma,
+            nest: OnceCell::new(),
         }
+    }
+
+    fn nest(&self) -> &Nest {
+        self.nest.get_or_init(|| Nest::new(self))
+    }
+
+    /// Rows whose loss is that of them all where most of the posterior lies, and elsewhere no more.
+    pub fn near_rows(&self) -> &Regression {
+        self.nest().narrowest().unwrap_or(&self.regression)
+    }
+
+    /// Rows whose loss at `delta` is that of them all.
+    pub(super) fn rows_at(&self, delta: &[f64]) -> &Regression {
+        self.nest().exact_at(delta).unwrap_or(&self.regression)
+    }
+
+    pub(super) fn sigma_for(&self, loss: f64) -> f64 {
+        self.scale_prior.expected(loss, self.regression.weights.total(), self.unit)
     }
 
     pub fn size(&self) -> usize {
@@ -133,31 +162,19 @@ pub struct State<'a> {
     pub(super) rng: FastRng,
     pub(super) delta: DVector<f64>,
     pub(super) sigma: f64,
-    pub(super) residuals: Vec<f64>,
-    pub(super) loss: f64,
 }
 
 impl<'a> State<'a> {
     /// Starts about two posterior SDs from the centre, so that chains which agree have had to move.
     pub fn dispersed(model: &'a Model, mut rng: FastRng) -> Self {
-        let delta = DVector::from_fn(model.size(), |_, _| 2.0 * random::normal(&mut rng));
-        let mut state =
-            Self { model, rng, delta, sigma: model.usual_sigma, residuals: model.regression.y.clone(), loss: 0.0 };
-        state.refresh();
-        state
-    }
-
-    /// Brings the residuals and the loss in line with δ.
-    pub(super) fn refresh(&mut self) {
-        self.model.regression.write_residuals(self.delta.as_slice(), &mut self.residuals);
-        self.loss = total_loss(&self.residuals, self.model.tau);
+        let delta = &model.nest().centre + DVector::from_fn(model.size(), |_, _| 2.0 * random::normal(&mut rng));
+        Self { model, rng, delta, sigma: model.usual_sigma }
     }
 
     /// Draws σ | β ∝ prior·σ⁻ⁿ·exp(−Σρ/σ).
-    pub(super) fn update_sigma(&mut self) {
+    pub(super) fn update_sigma(&mut self, loss: f64) {
         let n = self.model.regression.weights.total();
         let unit = self.model.unit;
-        let loss = self.loss;
         match self.model.scale_prior {
             ScalePrior::Fixed(_) => {}
             ScalePrior::InverseGamma { shape, scale } => {

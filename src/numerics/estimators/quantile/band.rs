@@ -1,0 +1,64 @@
+//! Only the rows near a fit shape the loss around it. Those above them add up to one row, and so do those below, for as
+//! long as the fit crosses none (Portnoy and Koenker 1997). All rows here are [scaled](Regression::scaled) ones.
+
+use nalgebra::DMatrix;
+
+use super::design::Regression;
+use crate::stats::sample::sorted_places;
+use crate::stats::vector::{dot, update};
+use crate::stats::weights::Weights;
+
+/// Fewer rows than this are quick enough as they are.
+pub const LEAST_NARROWED: usize = 1000;
+
+pub struct Band {
+    /// The rows within the band, and then the sums of the others. Their loss is never more than that of all the rows.
+    pub rows: Regression,
+    /// While the coefficients stay this near the centre, the two losses are equal.
+    pub radius: f64,
+    /// For each of all the rows: 1 above the band, −1 below it, and 0 within.
+    sides: Vec<f64>,
+}
+
+/// The length of each row of predictors.
+pub fn norms(whole: &Regression) -> Vec<f64> {
+    let mut squares = vec![0.0; whole.y.len()];
+    for column in whole.columns() {
+        update(&mut squares, column, column, |sum, x, _| sum + x * x);
+    }
+    squares.into_iter().map(f64::sqrt).collect()
+}
+
+/// How far the coefficients must move from `centre` for the fit to reach each row, with the sign of its residual.
+pub fn clearances(whole: &Regression, norms: &[f64], centre: &[f64]) -> Vec<f64> {
+    let mut residuals = whole.residuals(centre);
+    update(&mut residuals, norms, norms, |residual, norm, _| residual / norm);
+    residuals
+}
+
+impl Band {
+    pub fn new(whole: &Regression, clearances: &[f64], radius: f64) -> Self {
+        let sides: Vec<f64> =
+            clearances.iter().map(|&own| f64::from(own > radius) - f64::from(own < -radius)).collect();
+        let near: Vec<usize> = (0..sides.len()).filter(|&row| sides[row] == 0.0).collect();
+        let order = sorted_places(&near.iter().map(|&row| clearances[row]).collect::<Vec<_>>());
+        let near: Vec<usize> = order.into_iter().map(|place| near[place]).collect();
+        // Equal rows add up too, which shrinks a tie that lies on the fit.
+        let are_equal = |&a: &usize, &b: &usize| whole.y[a] == whole.y[b] && whole.x.row(a) == whole.x.row(b);
+        let ties: Vec<&[usize]> = near.chunk_by(are_equal).collect();
+        let members = |side: f64| sides.iter().map(|&own| f64::from(own == side)).collect::<Vec<f64>>();
+        let far: Vec<Vec<f64>> = [1.0, -1.0].into_iter().filter(|side| sides.contains(side)).map(members).collect();
+        let narrowed = |column: &[f64]| -> Vec<f64> {
+            let within = ties.iter().map(|rows| column[rows[0]] * rows.len() as f64);
+            within.chain(far.iter().map(|members| dot(members, column))).collect()
+        };
+        let y = narrowed(&whole.y);
+        let x = DMatrix::from_vec(y.len(), whole.x.ncols(), whole.columns().flat_map(narrowed).collect());
+        Self { rows: Regression { x, weights: Weights::equal(y.len()), y }, radius, sides }
+    }
+
+    /// The rows outside the band that the fit with these `residuals` has crossed. Without any, the two losses are equal.
+    pub fn crossed(&self, residuals: &[f64]) -> Vec<usize> {
+        (0..residuals.len()).filter(|&row| residuals[row] * self.sides[row] < 0.0).collect()
+    }
+}
