@@ -1,4 +1,5 @@
-//! Turns the LaTeX in `assets/formulas.tex` into MathML, so that the page needs no typesetter.
+//! Turns the LaTeX in `assets/formulas.tex` into MathML, so that the page needs no typesetter. Also has the linker keep
+//! the relocations that `scripts/splitter` reads.
 
 use std::error::Error;
 use std::path::Path;
@@ -8,6 +9,9 @@ use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 fn main() -> Result<(), Box<dyn Error>> {
     const SOURCE: &str = "assets/formulas.tex";
     println!("cargo::rerun-if-changed={SOURCE}");
+    if std::env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
+        println!("cargo::rustc-link-arg-bins=--emit-relocs");
+    }
     let converter = LatexToMathML::new(MathCoreConfig::default(), Vec::new()).map_err(|error| format!("{error:?}"))?;
     let mut table = Vec::new();
     let source = std::fs::read_to_string(SOURCE)?;

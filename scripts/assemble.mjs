@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { modules } from "./modules.mjs";
 
 const staging = process.env.TRUNK_STAGING_DIR ?? "dist";
 
@@ -30,7 +31,7 @@ const lessons = listed("assets/lessons").map((name) => [name.replace(/^\d+-|\.js
 
 /** What the page fetches when it needs it. @type {Record<string, Buffer>} */
 const assets = {
-  "app.wasm": take("estimator-lab_bg.wasm"),
+  ...modules(take("estimator-lab_bg.wasm")),
   "reader.wasm": take("reader_bg.wasm"),
   "reader.js": Buffer.from(bindings("reader.js")),
   "lessons.json": Buffer.from(JSON.stringify(lessons)),

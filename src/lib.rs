@@ -6,6 +6,7 @@ pub mod figure;
 pub mod fitting;
 mod groups;
 pub mod labs;
+pub mod later;
 mod plots;
 pub mod report;
 pub mod scene;

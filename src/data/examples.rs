@@ -2,7 +2,6 @@
 
 pub struct Example {
     pub id: &'static str,
-    pub csv: &'static str,
     /// The column that a lab of one variable opens on.
     pub variable: &'static str,
     /// The response and the predictors that regression opens on.
@@ -20,28 +19,37 @@ impl PartialEq for Example {
     }
 }
 
-macro_rules! example {
-    ($id:literal, $variable:literal, $response:literal ~ $terms:literal, $opening:literal, $bounded:expr) => {
-        Example {
+macro_rules! examples {
+    ($($id:literal, $variable:literal, $response:literal ~ $terms:literal, $opening:literal, $bounded:expr;)*) => {
+        pub const EXAMPLES: &[Example] = &[$(Example {
             id: $id,
-            csv: include_str!(concat!("../../assets/examples/", $id, ".csv")),
             variable: $variable,
             response: $response,
             terms: $terms,
             opening: $opening,
             bounded_by_zero: $bounded,
+        }),*];
+
+        impl Example {
+            /// No field, so that the texts load [later](crate::later) than the list.
+            pub fn csv(&self) -> &'static str {
+                match self.id {
+                    $($id => include_str!(concat!("../../assets/examples/", $id, ".csv")),)*
+                    _ => unreachable!("every example is in the list"),
+                }
+            }
         }
     };
 }
 
-pub const EXAMPLES: &[Example] = &[
-    example!("penguins", "flipper_length_mm", "body_mass_g" ~ "flipper_length_mm", "by=species", &[]),
-    example!("strikes", "duration", "duration" ~ "iprod", "", &["duration"]),
-    example!("nile", "volume", "volume" ~ "year", "", &[]),
-    example!("engel", "foodexp", "foodexp" ~ "income", "", &["foodexp", "income"]),
-    example!("elnino", "temperature", "temperature" ~ "spline(month)", "", &[]),
-    example!("stackloss", "stackloss", "stackloss" ~ "airflow,watertemp,acidconc", "", &["stackloss"]),
-    example!("gdp", "growth", "growth" ~ "", "", &[]),
-    example!("anes96", "age", "age" ~ "dole", "model=bernoulli", &[]),
-    example!("randhie", "visits", "visits" ~ "health", "model=poisson", &["visits"]),
-];
+examples! {
+    "penguins", "flipper_length_mm", "body_mass_g" ~ "flipper_length_mm", "by=species", &[];
+    "strikes", "duration", "duration" ~ "iprod", "", &["duration"];
+    "nile", "volume", "volume" ~ "year", "", &[];
+    "engel", "foodexp", "foodexp" ~ "income", "", &["foodexp", "income"];
+    "elnino", "temperature", "temperature" ~ "spline(month)", "", &[];
+    "stackloss", "stackloss", "stackloss" ~ "airflow,watertemp,acidconc", "", &["stackloss"];
+    "gdp", "growth", "growth" ~ "", "", &[];
+    "anes96", "age", "age" ~ "dole", "model=bernoulli", &[];
+    "randhie", "visits", "visits" ~ "health", "model=poisson", &["visits"];
+}

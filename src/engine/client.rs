@@ -8,6 +8,7 @@ use super::{Unwatched, Watcher};
 use crate::data::keys::{SOURCE, Source};
 use crate::data::{Document, Excerpt, Supplied, Window};
 use crate::fitting::{Detail, Overlay, Probe};
+use crate::later::later;
 use crate::note;
 use crate::report::Report;
 use crate::scene::{PageKey, Scene};
@@ -35,7 +36,10 @@ impl Client {
     /// The scene's final report, or `None` if the watcher lost interest.
     pub async fn compute(&self, scene: &Scene, own: Option<&Supplied>, watcher: &dyn Watcher) -> Option<Report> {
         match scene.settings() {
-            Ok(settings) if settings.get(&STUDY) => self.study(scene, &settings, own, watcher).await,
+            Ok(settings) if settings.get(&STUDY) => {
+                let study = later(async { Ok(self.study(scene, &settings, own, watcher).await) });
+                study.await.unwrap_or_else(|error| Some(Report::failed(error)))
+            }
             _ => self.fit(scene, own, watcher).await,
         }
     }
@@ -52,7 +56,7 @@ impl Client {
                     }
                 }
                 Ok(Reply::Done(output)) => return Some(report_of(output)),
-                Ok(Reply::NeedsDocument) => return Some(Report::failed(note!("crashed"))),
+                Ok(Reply::NeedsDocument | Reply::NeedsRest) => return Some(Report::failed(note!("crashed"))),
                 Err(error) => return Some(Report::failed(error)),
             }
             if !watcher.is_wanted() {
@@ -99,7 +103,7 @@ impl Client {
     pub async fn run(&self, scene: Scene, passed: Option<Supplied>, detail: Detail) -> Report {
         let own = match (passed, scene.page(PageKey::Table)) {
             (None, "") => None,
-            (None, packed) => match Document::unpack(packed) {
+            (None, packed) => match later(async { Document::unpack(packed) }).await {
                 Ok(document) => Some(Supplied::new(document)),
                 Err(error) => return Report::failed(error),
             },

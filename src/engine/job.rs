@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
 use crate::data::Supplied;
 use crate::fitting::Work;
+use crate::later;
 use crate::scene::Scene;
 use crate::text::Outcome;
 
@@ -46,12 +47,15 @@ impl Job<'_> {
 
     pub async fn step(&mut self) -> Outcome<Reply> {
         let start = self.start.take();
-        match (self.ask(start.clone()).await?, start, self.own) {
-            (Reply::NeedsDocument, Some(start), Some(own)) => {
-                self.ask(Some(Start { document: Some((*own.document).clone()), ..start })).await
-            }
-            (reply, ..) => Ok(reply),
+        let mut reply = self.ask(start.clone()).await?;
+        if let (Reply::NeedsDocument, Some(start), Some(own)) = (&reply, start, self.own) {
+            reply = self.ask(Some(Start { document: Some((*own.document).clone()), ..start })).await?;
         }
+        if let Reply::NeedsRest = reply {
+            later::arrival().await?;
+            reply = self.ask(None).await?;
+        }
+        Ok(reply)
     }
 
     /// `goes_on` is given the share that is done. `None` if it said no.
@@ -61,7 +65,7 @@ impl Job<'_> {
             match self.step().await {
                 Ok(Reply::Done(output)) => return Some(output),
                 Ok(Reply::Working { progress, .. }) => done = progress,
-                Ok(Reply::NeedsDocument) => {}
+                Ok(Reply::NeedsDocument | Reply::NeedsRest) => {}
                 Err(error) => return Some(Err(error)),
             }
         }

@@ -53,7 +53,12 @@ pub enum Output {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     NeedsDocument,
-    Working { progress: f64, interim: Option<Box<Report>> },
+    /// The job can go on once the worker has [the rest](crate::later) of the app.
+    NeedsRest,
+    Working {
+        progress: f64,
+        interim: Option<Box<Report>>,
+    },
     Done(Outcome<Output>),
 }
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
 use crate::data::{Document, Subsample, Supplied};
 use crate::fitting::{Computation, Context, Detail, Loader, Memo, Pace, Work};
+use crate::later::{self, later};
 use crate::report::Report;
 use crate::scene::Scene;
 use crate::study::StudyPlan;
@@ -83,6 +84,9 @@ impl Worker {
             self.jobs.remove(&job);
             return Reply::Done(output);
         }
+        if later::is_awaited() {
+            return Reply::NeedsRest;
+        }
         Reply::Working { progress: pace.progress(), interim: pace.take_published().map(Box::new) }
     }
 }
@@ -107,10 +111,12 @@ impl Assignment {
     async fn attempt(&self, task: Task, report: &mut Report) -> Outcome<Option<Output>> {
         let settings = Scene::parse(&self.link).settings()?;
         if let (Task::Excerpt(window), Some(own)) = (&task, &self.own) {
-            return Ok(Some(Output::Excerpt(self.caches.loader.excerpt(&settings, own, window)?)));
+            return Ok(Some(Output::Excerpt(
+                later(async { self.caches.loader.excerpt(&settings, own, window) }).await?,
+            )));
         }
-        let computation = labs::computation(settings.lab);
-        let data = self.caches.loader.load(computation, &settings, self.own.as_ref(), report)?;
+        let computation = labs::computation(settings.lab).await?;
+        let data = self.caches.loader.load(computation, &settings, self.own.as_ref(), report).await?;
         let cx = &Context::new(settings, data, Rc::clone(&self.pace), Rc::clone(&self.caches.shared));
         match task {
             Task::Check | Task::Excerpt(_) => {}
@@ -119,8 +125,8 @@ impl Assignment {
             Task::Probe(probe) => {
                 return Ok(Some(Output::Overlays((computation.probe)(&groups::detailed(cx), &probe).await?)));
             }
-            Task::Export(kind) => return Ok(Some(Output::Text(groups::export(computation, cx, kind).await?))),
-            Task::Trials(range) => return self.trials(computation, cx, range).await.map(Some),
+            Task::Export(kind) => return Ok(Some(Output::Text(later(groups::export(computation, cx, kind)).await?))),
+            Task::Trials(range) => return later(self.trials(computation, cx, range)).await.map(Some),
         }
         Ok(None)
     }

@@ -8,6 +8,7 @@ use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Selection, Sheet, Supplied, Survey, Table, Window,
 };
+use crate::later::later;
 use crate::report::{Preview, Report, SeriesId, Statistics};
 use crate::setting::{Roles, Settings};
 use crate::stats::random::Streams;
@@ -49,7 +50,7 @@ impl Default for Loader {
 impl Loader {
     /// Begins `report` with what is known of the data. Its preview is filled in as far as the reading gets, since it
     /// matters most when the reading fails.
-    pub fn load(
+    pub async fn load(
         &self,
         computation: &Computation,
         settings: &Settings,
@@ -58,19 +59,7 @@ impl Loader {
     ) -> Outcome<Rc<Dataset>> {
         let data = match settings.get(&SOURCE) {
             Source::Generated => self.generated(computation, settings)?,
-            Source::Example(example) => {
-                let source =
-                    TableSource { id: example.id.to_owned(), sheet: String::new(), dialect: Dialect::default() };
-                self.read(settings, source, example.csv, &Hidden::default(), report.preview.insert(Preview::default()))?
-            }
-            Source::Own => {
-                let preview = report.preview.insert(Preview::default());
-                let own = own.ok_or_else(|| note!("no-data").beside(&SOURCE))?;
-                preview.sheets = own.document.sheets.iter().map(|sheet| sheet.name.clone()).collect();
-                let sheet = own.document.sheet(&settings.get(&SHEET))?;
-                preview.sheet.clone_from(&sheet.name);
-                self.read(settings, TableSource::of(own, sheet, settings)?, &sheet.text, &sheet.hidden, preview)?
-            }
+            _ => later(async { self.given(settings, own, report.preview.insert(Preview::default())) }).await?,
         };
         record_summary(&data, report);
         report.notices.clone_from(&data.notices);
@@ -78,6 +67,19 @@ impl Loader {
             report.notices.extend(mention_other_columns(settings, preview, &data));
         }
         Ok(data)
+    }
+
+    /// An example, or the user's own.
+    fn given(&self, settings: &Settings, own: Option<&Supplied>, preview: &mut Preview) -> Outcome<Rc<Dataset>> {
+        if let Some(example) = settings.get(&SOURCE).example() {
+            let source = TableSource { id: example.id.to_owned(), sheet: String::new(), dialect: Dialect::default() };
+            return self.read(settings, source, example.csv(), &Hidden::default(), preview);
+        }
+        let own = own.ok_or_else(|| note!("no-data").beside(&SOURCE))?;
+        preview.sheets = own.document.sheets.iter().map(|sheet| sheet.name.clone()).collect();
+        let sheet = own.document.sheet(&settings.get(&SHEET))?;
+        preview.sheet.clone_from(&sheet.name);
+        self.read(settings, TableSource::of(own, sheet, settings)?, &sheet.text, &sheet.hidden, preview)
     }
 
     /// Of the user's data, also while they raise a question.

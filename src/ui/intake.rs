@@ -3,6 +3,7 @@
 use estimator_lab::data::keys::{SOURCE, Source};
 use estimator_lab::data::{Document, Supplied, packing};
 use estimator_lab::labs::LABS;
+use estimator_lab::later::later;
 use estimator_lab::msg;
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::scene::{Mode, PageKey, Scene, SceneFile};
@@ -16,7 +17,7 @@ use super::scene_state::SceneState;
 use super::shelf::Shelf;
 use super::store::DataStore;
 use super::widgets::is_typing;
-use super::{address, files, toast};
+use super::{address, files, rest, toast};
 
 #[derive(Clone, Copy)]
 pub struct Intake {
@@ -77,20 +78,31 @@ impl Intake {
         self.choices.get_value()
     }
 
-    /// Data in a link move to the browser's store, and out of the address, so that they are not passed on by accident.
     fn open_address(self) {
         let link = address::fragment();
         let scene = if link.is_empty() { Scene::opening(LABS[0]) } else { Scene::parse(&link) };
-        let packed = scene.page(PageKey::Table);
-        self.next_choice();
+        let choice = self.next_choice();
         self.carried.set_value([PageKey::Table, PageKey::LessonFile].map(|key| key.to(scene.page(key))).into());
         self.scene.playing.set(None);
         self.scene.is_moving.set(false);
+        if scene.page(PageKey::LessonFile).is_empty() && scene.page(PageKey::Table).is_empty() {
+            return self.scene.show(scene);
+        }
+        rest::fetch();
+        rest::when_here(move || {
+            if self.is_last(choice) {
+                self.unload(scene);
+            }
+        });
+    }
+
+    /// Data in a link move to the browser's store, and out of the address, so that they are not passed on by accident.
+    fn unload(self, scene: Scene) {
         if !scene.page(PageKey::LessonFile).is_empty() {
             return self.open_linked_lesson(scene);
         }
         // Data that cannot be unpacked stay in the scene, for it to report what is wrong with them.
-        let Some(Ok(document)) = (!packed.is_empty() && scene.lab().is_ok()).then(|| Document::unpack(packed)) else {
+        let Some(Ok(document)) = scene.lab().is_ok().then(|| Document::unpack(scene.page(PageKey::Table))) else {
             return self.scene.show(scene);
         };
         let own = Supplied::new(document);
@@ -133,9 +145,12 @@ impl Intake {
     pub fn choose_kept(self, id: String) {
         let choice = self.next_choice();
         spawn_local(async move {
-            match self.store.recall(&id).await {
-                Ok(own) => self.show(&own, choice, false).await,
-                Err(error) => self.refuse(error),
+            let shown = later(async {
+                self.show(&self.store.recall(&id).await?, choice, false).await;
+                Ok(())
+            });
+            if let Err(error) = shown.await {
+                self.refuse(error);
             }
         });
     }
@@ -168,7 +183,7 @@ impl Intake {
         let arrival = Arrival { choice: self.next_choice(), file_name, is_retyped };
         toast::show(msg!("ui.reading"));
         spawn_local(async move {
-            let outcome = async { self.adopt(reading.await?, &arrival).await }.await;
+            let outcome = later(async { self.adopt(reading.await?, &arrival).await }).await;
             if self.is_last(arrival.choice) {
                 toast::withdraw(&msg!("ui.reading"));
                 if let Err(error) = outcome {

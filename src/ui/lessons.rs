@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::rest::when_here;
 use estimator_lab::labs::LABS;
 use estimator_lab::msg;
 use estimator_lab::scene::lesson::{Homework, Lesson, Step, Wording};
@@ -58,7 +59,8 @@ impl Lessons {
         };
         Effect::new(load_if_wanted);
         window_event_listener(leptos::ev::online, move |_| load_if_wanted());
-        Effect::new(move || lessons.arrive());
+        let owner = Owner::current().expect("the page owns its parts");
+        when_here(move || owner.with(|| _ = Effect::new(move || lessons.arrive())));
         lessons
     }
 

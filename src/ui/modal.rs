@@ -1,5 +1,6 @@
 //! The page's one modal dialog.
 
+use super::rest::late;
 use estimator_lab::msg;
 use estimator_lab::setting::Export;
 use leptos::prelude::*;
@@ -10,8 +11,20 @@ use super::widgets::{button, dynamic, effect, group};
 use super::words::say;
 use super::{course, export, figure, share, sheet, toast};
 
-pub fn modal(parts: Parts) -> AnyView {
+fn panel(parts: Parts, dialog: Dialog) -> AnyView {
     let Parts { scene, store, results, driver, dialogs, lessons, .. } = parts;
+    match dialog {
+        Dialog::Share => group("controls", [course::adding::panel(parts), share::panel(scene, store)]),
+        Dialog::Lesson(id) => course::sharing::panel(lessons.shelf, store, &id),
+        Dialog::Export => export::panel(scene, results, driver, dialogs),
+        Dialog::Sheet => sheet::panel(scene, results, store),
+        Dialog::Code(kind) => export::code(scene, driver, kind),
+        Dialog::Figure { id, drawn } => figure::options(scene, results, dialogs, id, drawn),
+    }
+}
+
+pub fn modal(parts: Parts) -> AnyView {
+    let Parts { results, dialogs, .. } = parts;
     let element = NodeRef::<leptos::html::Dialog>::new();
     effect(move || {
         let element = element.get()?;
@@ -35,15 +48,7 @@ pub fn modal(parts: Parts) -> AnyView {
     };
     let content = dynamic(move || {
         let dialog = current.get();
-        untrack(|| match dialog {
-            Some(Dialog::Share) => group("controls", [course::adding::panel(parts), share::panel(scene, store)]),
-            Some(Dialog::Lesson(id)) => course::sharing::panel(lessons.shelf, store, &id),
-            Some(Dialog::Export) => export::panel(scene, results, driver, dialogs),
-            Some(Dialog::Sheet) => sheet::panel(scene, results, store),
-            Some(Dialog::Code(kind)) => export::code(scene, driver, kind),
-            Some(Dialog::Figure { id, drawn }) => figure::options(scene, results, dialogs, id, drawn),
-            None => ().into_any(),
-        })
+        untrack(|| dialog.map(|dialog| late(move || panel(parts, dialog.clone()))).into_any())
     });
     view! {
         <dialog node_ref=element aria-labelledby="dialog-title" on:close=move |_| dialogs.close()>

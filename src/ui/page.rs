@@ -1,5 +1,6 @@
 //! The screen for each mode, and where the focus goes when one replaces another.
 
+use super::rest::late;
 use estimator_lab::scene::Mode;
 use leptos::prelude::*;
 
@@ -25,11 +26,11 @@ pub fn page(parts: Parts) -> impl IntoView {
         let mode = scene.mode.get();
         untrack(|| match mode {
             Mode::Lab => beside_figures(parts, "lab", side::side),
-            Mode::Lesson => beside_figures(parts, "lab lesson", course::panel::panel),
-            Mode::Edit => beside_figures(parts, "lab lesson", course::editor::panel),
-            Mode::Lessons => course::index::screen(parts),
-            Mode::Answers => course::hand_in::screen(parts),
-            Mode::Present | Mode::Embed => present::screen(parts),
+            Mode::Lesson => late(move || beside_figures(parts, "lab lesson", course::panel::panel)),
+            Mode::Edit => late(move || beside_figures(parts, "lab lesson", course::editor::panel)),
+            Mode::Lessons => late(move || course::index::screen(parts)),
+            Mode::Answers => late(move || course::hand_in::screen(parts)),
+            Mode::Present | Mode::Embed => late(move || present::screen(parts)),
         })
     });
     let said =

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::rest::when_here;
+use estimator_lab::later::later;
 use estimator_lab::msg;
 use estimator_lab::scene::lesson::{Homework, Lesson, stable_hash};
 use estimator_lab::text::Outcome;
@@ -52,9 +54,10 @@ fn store(name: &str, text: &str) {
 impl Shelf {
     pub fn start() -> Self {
         let shelf = Self::default();
-        shelf.read_stored();
+        let read = move || when_here(move || shelf.read_stored());
+        read();
         // It fires for what other tabs store.
-        window_event_listener_untyped("storage", move |_| shelf.read_stored());
+        window_event_listener_untyped("storage", move |_| read());
         shelf
     }
 
@@ -84,11 +87,16 @@ impl Shelf {
             return;
         }
         spawn_local(async move {
-            let text = host::load_text("lessons.json").await;
-            let files: Option<Vec<(String, String)>> = text.and_then(|text| serde_json::from_str(&text).ok());
-            self.has_failed.set(files.is_none());
-            let entry = |(id, text): (String, String)| Entry { id, lesson: Lesson::read_draft(&text).map(Arc::new) };
-            self.built_in.set(files.into_iter().flatten().map(entry).collect());
+            let entries = later(async {
+                let text = host::load_text("lessons.json").await;
+                let files: Option<Vec<(String, String)>> = text.and_then(|text| serde_json::from_str(&text).ok());
+                let entry =
+                    |(id, text): (String, String)| Entry { id, lesson: Lesson::read_draft(&text).map(Arc::new) };
+                Ok(files.into_iter().flatten().map(entry).collect())
+            });
+            let entries: Vec<Entry> = entries.await.unwrap_or_default();
+            self.has_failed.set(entries.is_empty());
+            self.built_in.set(entries);
         });
     }
 

@@ -1,7 +1,9 @@
 //! The user's data sets, as this browser keeps them.
 
+use super::rest::when_here;
 use estimator_lab::data::keys::SOURCE;
 use estimator_lab::data::{Document, Supplied};
+use estimator_lab::later::later;
 use estimator_lab::note;
 use estimator_lab::scene::{PageKey, Scene, SceneFile};
 use estimator_lab::text::Outcome;
@@ -41,7 +43,7 @@ impl DataStore {
     pub fn start() -> Self {
         let store =
             Self { kept: State::default(), held: StoredValue::new_local(Vec::new()), arrivals: State::default() };
-        let refresh = move || spawn_local(store.refresh());
+        let refresh = move || when_here(move || spawn_local(store.refresh()));
         refresh();
         host().on_change(&Closure::<dyn Fn()>::new(refresh).into_js_value());
         store
@@ -79,8 +81,8 @@ impl DataStore {
     pub async fn for_scene(self, scene: &Scene) -> Outcome<Option<Supplied>> {
         match (scene.page(PageKey::Table), scene.own_data()) {
             ("", None) => Ok(None),
-            ("", Some(id)) => self.recall(id).await.map(Some),
-            (packed, _) => Document::unpack(packed).map(|document| Some(Supplied::new(document))),
+            ("", Some(id)) => later(self.recall(id)).await.map(Some),
+            (packed, _) => later(async { Ok(Some(Supplied::new(Document::unpack(packed)?))) }).await,
         }
     }
 

@@ -31,19 +31,38 @@
   }
 
   async function start() {
-    const module = await compile("app.wasm");
+    // Only the opening scene is sure to do without the rest of the app.
+    const needsRest = Boolean(location.hash) || isSingleFile;
+    const [module, restAtOnce] = await Promise.all([compile("app.wasm"), needsRest ? compile("rest.wasm") : undefined]);
     const bindings = document.getElementById("bindings")?.textContent ?? "";
     const workers = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, 8) }, () => new DisposableWorker(bindings, module));
     workers[0].worker = workers[0].start();
     /** @type {[string, WebAssembly.Module] | undefined} */
     let reader;
-    await wasm_bindgen({ module_or_path: module });
+    const primary = await wasm_bindgen({ module_or_path: module });
+
+    /** @param {WebAssembly.Module} rest */
+    async function addRest(rest) {
+      await WebAssembly.instantiate(rest, { primary });
+      for (const worker of workers) worker.addRest(rest);
+      wasm_bindgen.rest_has_arrived();
+    }
+    let arrival = restAtOnce && addRest(restAtOnce);
+    /** After a failure, the next call tries again. */
+    const loadRest = () =>
+      (arrival ??= compile("rest.wasm").then(addRest, (error) => {
+        arrival = undefined;
+        throw error;
+      }));
+
+    await arrival;
     document.getElementById("loading")?.remove();
     wasm_bindgen.start_page({
       ...store,
       isSingleFile,
       workers: workers.length,
       loadText,
+      loadRest,
       /** @param {number} index @param {Uint8Array} request */
       send: (index, request) => workers[index].send(request),
       async loadReader() {
@@ -81,8 +100,9 @@
         else if (document.fullscreenElement) document.exitFullscreen();
       },
     });
-    // Later, so that storing the rest of the app does not compete with the first figure.
-    if (!isSingleFile) setTimeout(() => navigator.serviceWorker?.register("service-worker.js").catch(() => {}), 1000);
+    // Later, so that fetching and storing the rest of the app does not compete with the first figure.
+    const keepOffline = () => navigator.serviceWorker?.register("service-worker.js");
+    if (!isSingleFile) setTimeout(() => loadRest().finally(keepOffline).catch(() => {}), 1000);
   }
 
   const started = start();

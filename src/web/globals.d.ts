@@ -3,10 +3,11 @@
 declare const RELEASE: { version: string; files: string[] };
 
 declare const wasm_bindgen: {
-  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  initSync(options: { module: WebAssembly.Module }): unknown;
+  (options: { module_or_path: WebAssembly.Module }): Promise<WebAssembly.Exports>;
+  initSync(options: { module: WebAssembly.Module }): WebAssembly.Exports;
   answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
   start_page(host: object): void;
+  rest_has_arrived(): void;
   run(link: string, data: unknown): Promise<string>;
 };
 

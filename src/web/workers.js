@@ -7,7 +7,7 @@ class DisposableWorker {
   constructor(bindings, module) {
     const source = [bindings, "\n", document.getElementById("worker")?.textContent ?? ""];
     this.script = new Blob(source, { type: "text/javascript" });
-    this.module = module;
+    this.modules = [module];
     /** @type {Worker | undefined} */
     this.worker = undefined;
     /** @type {{ resolve: (reply: Uint8Array) => void, reject: () => void, watchdog: number }[]} */
@@ -27,8 +27,14 @@ class DisposableWorker {
       clearTimeout(request?.watchdog);
       request?.resolve(data);
     };
-    worker.postMessage(this.module);
+    for (const module of this.modules) worker.postMessage(module);
     return worker;
+  }
+
+  /** @param {WebAssembly.Module} rest the module that completes the first */
+  addRest(rest) {
+    this.modules.push(rest);
+    this.worker?.postMessage(rest);
   }
 
   /** @param {Uint8Array} request @returns {Promise<Uint8Array>} */

@@ -21,6 +21,7 @@ mod target;
 mod trial;
 
 use crate::fitting::{Computation, answers, laws, ties};
+use crate::later::later;
 use crate::setting::Statistic::{Bandwidth, Coverage, Ise, SquaredBias, Variance};
 use crate::setting::{DataKind, Export, Lab, Measure::Overall};
 use crate::{data, study};
@@ -49,7 +50,7 @@ pub static COMPUTATION: Computation = Computation {
     truth: laws::chosen_law,
     warn: ties::warn,
     report: |cx, report| Box::pin(report::report(cx, report)),
-    trial: |cx| Box::pin(trial::trial(cx)),
+    trial: |cx| Box::pin(later(trial::trial(cx))),
     probe: |cx, probe| Box::pin(figures::probe(cx, probe)),
-    export: |cx, _| Box::pin(script::r(cx)),
+    export: |cx, _| Box::pin(later(script::r(cx))),
 };

@@ -1,5 +1,6 @@
 //! One setting's control, with its help and its error.
 
+use crate::ui::rest::late;
 use estimator_lab::msg;
 use estimator_lab::setting::{Control, Kind, OPEN_END, Words};
 use estimator_lab::text::Message;
@@ -14,32 +15,21 @@ use crate::ui::words::{in_lab, saying, word};
 pub fn control(bound: Binding) -> AnyView {
     let Binding { scene, results, setting, label, written, .. } = bound;
     let shows_help = RwSignal::new(false);
-    let help = help_button(label, shows_help);
-    let in_row = |help: AnyView, control: AnyView| labelled(&bound.id(), label, group("entry", [help, control]));
+    let help = move || help_button(label, shows_help);
     let body = match (setting.control, setting.kind) {
         (Control::Slider, Kind::Number(quantity) | Kind::Numbers(quantity, _)) => {
-            number::control(bound, quantity, [help, reset(bound)])
+            number::control(bound, quantity, [help(), reset(bound)])
         }
-        (Control::Family, Kind::Family(families)) => family::control(bound, families, [help, reset(bound)]),
+        (Control::Family, Kind::Family(families)) => family::control(bound, families, [help(), reset(bound)]),
         (Control::Checkbox, _) => {
             let is_on = Signal::derive(move || written.get() == true.word());
-            group("row", [checkbox(label.into_any(), is_on, move |is_on| bound.set(is_on.word())), help])
+            group("row", [checkbox(label.into_any(), is_on, move |is_on| bound.set(is_on.word())), help()])
         }
-        (Control::Segments, _) => in_row(help, bound.word_buttons("segments")),
-        (Control::Range, _) => in_row(help, range(bound)),
-        (Control::Menu, _) => in_row(help, menu(bound)),
-        (Control::Variable, _) => in_row(help, columns::variable(bound)),
-        (Control::Split, _) => in_row(help, columns::split(bound)),
-        (Control::Weight, _) => in_row(help, columns::weight(bound)),
-        (Control::Level, _) => in_row(help, columns::level(bound)),
-        (Control::Focus, _) => in_row(help, terms::focus_menu(bound)),
-        (Control::Scenarios, _) => scenarios::control(bound, help),
-        (Control::Terms, _) => terms::control(bound, help),
-        (Control::Filter, _) => filter::control(bound, help),
-        (Control::Answers, _) => columns::answers(bound, [help, reset(bound)]),
-        (Control::Factor { values, suggestions }, _) => in_row(help, study::factor(bound, values, suggestions)),
-        (Control::Measure, _) => in_row(help, study::measure(bound)),
-        _ => in_row(help, text_box(bound.id(), label, written.into(), move |text| bound.set(&text))),
+        (Control::Segments, _) => in_row(bound, help(), bound.word_buttons("segments")),
+        (Control::Range, _) => in_row(bound, help(), range(bound)),
+        (Control::Menu, _) => in_row(bound, help(), menu(bound)),
+        (Control::TextBox, _) => in_row(bound, help(), typed(bound)),
+        _ => late(move || of_table_or_study(bound, help())),
     };
     let explanation = move || paragraph("help", in_lab(scene.lab.get(), &format!("help.{}", setting.key)));
     let watch =
@@ -52,6 +42,31 @@ pub fn control(bound: Binding) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn in_row(bound: Binding, help: AnyView, control: AnyView) -> AnyView {
+    labelled(&bound.id(), bound.label, group("entry", [help, control]))
+}
+
+fn typed(bound: Binding) -> AnyView {
+    text_box(bound.id(), bound.label, bound.written.into(), move |text| bound.set(&text))
+}
+
+fn of_table_or_study(bound: Binding, help: AnyView) -> AnyView {
+    match bound.setting.control {
+        Control::Variable => in_row(bound, help, columns::variable(bound)),
+        Control::Split => in_row(bound, help, columns::split(bound)),
+        Control::Weight => in_row(bound, help, columns::weight(bound)),
+        Control::Level => in_row(bound, help, columns::level(bound)),
+        Control::Focus => in_row(bound, help, terms::focus_menu(bound)),
+        Control::Scenarios => scenarios::control(bound, help),
+        Control::Terms => terms::control(bound, help),
+        Control::Filter => filter::control(bound, help),
+        Control::Answers => columns::answers(bound, [help, reset(bound)]),
+        Control::Factor { values, suggestions } => in_row(bound, help, study::factor(bound, values, suggestions)),
+        Control::Measure => in_row(bound, help, study::measure(bound)),
+        _ => in_row(bound, help, typed(bound)),
+    }
 }
 
 fn reset(Binding { scene, setting, label, written, .. }: Binding) -> AnyView {

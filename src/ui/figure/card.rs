@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::ui::rest::late;
 use estimator_lab::engine::Status;
 use estimator_lab::figure::export::legend;
 use estimator_lab::figure::{Figure, Pen, Shape, Size, reading};
@@ -109,9 +110,9 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
             class:provisional=move || id.with_value(|id| results.placed(id, |placed| placed.is_provisional).unwrap_or_default())
             class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>
             <div class="title"><h2>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view.figure.into())}</ul>{tools}</div>
-            {when(move || view.is_editing.get(), move || editor::bar(view))}
+            {when(move || view.is_editing.get(), move || late(move || editor::bar(view)))}
             {paint::surface(view, role, title)}
-            {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}
+            {when(move || view.has(|figure| walk::length(figure) > 0), move || late(move || walk::bar(view)))}
             <figcaption>
                 <span class="caption">{view.says(Figure::caption)}</span>
                 <span class="unseen" aria-live=(role != Role::Small).then_some("polite")>{summary(view)}</span>
