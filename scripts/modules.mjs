@@ -21,11 +21,11 @@ export function modules(whole) {
   execFileSync("cargo", ["run", "--locked", "--quiet", "--package=splitter", "--", linked, bound, first, rest, ...FEATURES], { stdio: "inherit" });
 
   /** @param {string} path @param {string[]} passes */
-  function optimised(path, passes) {
+  function optimised(path, ...passes) {
     execFileSync("wasm-opt", [path, "-o", path, ...passes, ...FEATURES], { stdio: "inherit" });
     return readFileSync(path);
   }
-  const made = { "app.wasm": optimised(first, ["-O2"]), "rest.wasm": optimised(rest, ["-O2"]) };
+  const made = { "app.wasm": optimised(first, "-Os"), "rest.wasm": optimised(rest, "-O2") };
   rmSync(folder, { recursive: true });
   return made;
 }

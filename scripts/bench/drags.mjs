@@ -7,11 +7,16 @@ const DRAGS = [
   ["Density, both with pointwise intervals, n = 10,000", "lab=density&n=10000&deriv=1&show=kernel,poly&poly.band=pointwise", "poly.bw", 0.3, 0.7],
   ["Density, spline, n = 1,000", "lab=density&n=1000&show=spline", "spline.smooth", 0.2, 0.8],
   ["Density, 3 groups", "lab=density&data=penguins&by=species&show=kernel", "kernel.bw", 0.2, 0.7],
+  ["Density, histogram, n = 1,000", "lab=density&n=1000&show=histogram", "histogram.width", 0.2, 0.7],
+  ["Inverse, 3 groups", "lab=inverse&data=penguins&by=species", "tsvd.k", 0.3, 0.8],
   ["Inverse, k at 2,000 cells", "lab=inverse&cells=2000&show=tsvd,plain&noise=0.001", "tsvd.k", 0.5, 0.8],
   ["Inverse, k of a blur at 200 cells", "lab=inverse&problem=blur&cells=200", "tsvd.k", 0.3, 0.8],
   ["Inverse, the blur's width at 100 cells", "lab=inverse&problem=blur", "problem.1", 0.2, 0.8],
   ["Bayes, Poisson, observations used", "lab=laplace&model=poisson&data=randhie", "first", 0.1, 0.9],
   ["Bayes, Laplace, n = 1,000", "lab=laplace&n=1000&mu.prior=normal(0,0.05)", "mu.prior.2", 0.1, 0.9],
+  ["Bayes, the walk's step", "lab=laplace&show=exact,walk", "walk.step", 0.2, 0.8],
+  ["Bayes, 3 groups", "lab=laplace&model=normal&data=penguins&by=species&mu.prior=normal(200,10)", "mu.prior.2", 0.2, 0.8],
+  ["Quantile, 3 groups", "lab=quantile&data=penguins&by=species", "tau", 0.1, 0.9],
   ["Quantile, n = 235", "lab=quantile", "tau", 0.1, 0.9],
   ["Quantile, size of 9 splines, n = 500", `lab=quantile&data=generated&n=500&curve=growth&errors=hetero&x=spline(x,5)&tau=${NINE}`, "x-size-x", 0.05, 0.6],
 ];
@@ -68,7 +73,7 @@ export async function drags(open) {
       const drag = await open(link, (page) => page.evaluate(dragInPage, { id: `set-${key}`, from, to }));
       longest = Math.max(longest, drag.longest);
       return [quantile(drag.drawn, 0.5), quantile(drag.drawn, 0.95), quantile(drag.shown, 0.95) / (1000 / 60)];
-    }, 5);
+    }, 3);
     rows.push([name, ms(middle), ms(late), frames.toFixed(1), longest ? ms(longest) : "none"]);
   }
   return rows;

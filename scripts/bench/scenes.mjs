@@ -8,19 +8,31 @@ import { figure, medians, ms } from "./measure.mjs";
 
 /** @typedef {import("./measure.mjs").Page} Page */
 
-/** @param {Page} page @param {string} link @param {number} rows of a table to pass, if any */
-const timeRun = (page, link, rows = 0) =>
-  page.evaluate(async ({ link, rows }) => {
-    const text = rows ? "id,site,value\n" + Array.from({ length: rows }, (_, i) => `${i},p${i % 5},${Math.sin(i).toFixed(5)}`).join("\n") : undefined;
+/** The tables to pass. Each is a header, and a row as a function of its number and of three uniform draws. */
+const TABLES = {
+  sites: ["id,site,value", "`${i},p${i % 5},${Math.sin(i).toFixed(5)}`"],
+  line: ["x,y", "`${(10 * u).toFixed(4)},${(1 + 20 * u + (1 + u) * Math.log(v / w)).toFixed(4)}`"],
+  counts: ["x,y", "`${(10 * u).toFixed(4)},${Math.floor(-3 * Math.log(v))}`"],
+  mixed: ["x,z,site,y", "`${(10 * u).toFixed(4)},${v.toFixed(4)},p${i % 5},${(Math.sin(6 * u) + v + (i % 5) - Math.log(w)).toFixed(4)}`"],
+};
+
+/** @param {Page} page @param {string} link @param {number} rows of a table to pass, if any @param {keyof typeof TABLES} kind */
+async function timeRun(page, link, rows = 0, kind = "sites") {
+  const [header, row] = TABLES[kind];
+  const draws = "[u, v, w] = [0, 0, 0].map(() => (state = (state * 48271) % 2147483647) / 2147483647)";
+  const text = `{ let state = 1; globalThis.text = "${header}\\n" + Array.from({ length: ${rows} }, (_, i) => { const ${draws}; return ${row}; }).join("\\n"); 0 }`;
+  await page.evaluate(rows ? text : "globalThis.text = undefined");
+  return page.evaluate(async (link) => {
     const began = performance.now();
-    const { error } = await estimatorLab.run(link, text);
+    const { error } = await estimatorLab.run(link, /** @type {any} */ (globalThis).text);
     if (error) throw new Error(error.text);
     return performance.now() - began;
-  }, { link, rows });
+  }, link);
+}
 
 /** From pressing Stop to the worker's last word. @param {Page} page */
 async function timeStop(page) {
-  await page.evaluate(() => (location.hash = "lab=quantile&data=generated&n=100000"));
+  await page.evaluate(() => (location.hash = "lab=quantile&data=generated&n=100000&show=bugs"));
   await page.waitForFunction(() => Number(document.querySelector("progress")?.value) > 0.01);
   return page.evaluate(async () => {
     let last = 0;
@@ -49,7 +61,27 @@ export async function whole(open) {
   ];
   const rows = [["Scene", "Time"]];
   for (const [name, link] of scenes) rows.push([name, ms((await open("lab=density", (page) => medians(async () => [await timeRun(page, link)], 5)))[0])]);
-  rows.push(["Stop, during a quantile fit at n = 100,000", ms((await medians(() => open("lab=density", timeStop), 3))[0])]);
+  rows.push(["Stop, during a `bugs` fit at n = 100,000", ms((await medians(() => open("lab=density", timeStop), 3))[0])]);
+  return rows;
+}
+
+/** From the text to the results, each in a fresh page. @type {import("./measure.mjs").Section} */
+export async function tables(open) {
+  /** @type {[string, string, keyof typeof TABLES, number[]][]} */
+  const scenes = [
+    ["The default scene", "", "line", [1e4, 1e5, 1e6]],
+    ["With `metropolis` for `gibbs`", "show=metropolis,classical", "line", [1e6]],
+    ["A fan of 5", "tau=0.1,0.25,0.5,0.75,0.9", "line", [2000, 1e5]],
+    ["A spline, a line and 5 levels", "y=y&x=spline(x,5),z,site", "mixed", [1e4, 1e5]],
+    ["Counts, a seventh of them on the line", "", "counts", [1e4, 1e5]],
+  ];
+  const rows = [["Quantile regression on a pasted table", "Rows", "Time"]];
+  for (const [name, link, kind, sizes] of scenes) {
+    for (const size of sizes) {
+      const [time] = await medians(() => open("lab=density", async (page) => [await timeRun(page, `lab=quantile&${link}`, size, kind)]), 3);
+      rows.push([size === sizes[0] ? name : "", size.toLocaleString("en"), ms(time)]);
+    }
+  }
   return rows;
 }
 
@@ -73,11 +105,15 @@ export async function matrices(open) {
 
 /** Each in a fresh page, so that nothing is cached. @type {import("./measure.mjs").Section} */
 export async function sizes(open) {
-  /** @type {[string, number, (size: number) => [string, number?]][]} */
+  /** @type {[string, number, (size: number) => [string, number?, (keyof typeof TABLES)?]][]} */
   const scenes = [
     ["Density: all three, first derivative, n", 1e5, (n) => [`lab=density&show=kernel,poly,binned&deriv=1&n=${n}`]],
+    ["Density: spline and histogram, log-normal, n", 1e5, (n) => [`lab=density&show=spline,histogram&law=lognormal(0,1)&n=${n}`]],
+    ["Inverse: a blur, cells", 70, (cells) => [`lab=inverse&problem=blur&cells=${cells}`]],
     ["Inverse: all five, cells", 200, (cells) => [`lab=inverse&show=tsvd,plain,tikhonov,bregman,kernel&cells=${cells}`]],
     ["Laplace: defaults, n", 1e4, (n) => [`lab=laplace&n=${n}`]],
+    ["Poisson: exact, gibbs and walk, n", 1e4, (n) => [`lab=laplace&model=poisson&show=exact,gibbs,walk&n=${n}`]],
+    ["Quantile: an automatic spline and 3 quantiles, rows", 1000, (rows) => ["lab=quantile&y=y&x=spline(x),site&tau=0.25,0.5,0.75", rows, "mixed"]],
     ["Quantile: defaults, n", 235, (n) => [`lab=quantile&data=generated&n=${n}`]],
     ["Study: kernel, replications", 200, (reps) => [`lab=density&study=true&study.reps=${reps}`]],
     ["Pasted table of 3 columns, rows", 1e5, (rows) => ["lab=inverse", rows]],

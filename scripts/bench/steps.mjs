@@ -9,7 +9,7 @@ import { figure, medians, ms } from "./measure.mjs";
 function makeData() {
   let state = 1;
   const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
-  const x = Array.from({ length: 2000 }, () => 10 * uniform());
+  const x = Array.from({ length: 1e5 }, () => 10 * uniform());
   return {
     normal: Array.from({ length: 1e6 }, () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform())),
     x,
@@ -53,21 +53,6 @@ async function openTimers(page, json) {
 }
 
 /** @type {import("./measure.mjs").Section} */
-export function spline(open) {
-  return open("lab=density", async (page) => {
-    const time = await openTimers(page, JSON.stringify(makeData()));
-    const rows = [["`spline`", "The automatic fit", "Each new smoothness"]];
-    for (const [law, change] of [["Normal", "x"], ["Log-normal", "Math.exp(x)"]]) {
-      for (const n of [1000, 1e6]) {
-        const times = await time(() => `time_spline(data.normal.slice(0, ${n}).map((x) => ${change}))`);
-        rows.push([`${law}, n = ${n.toLocaleString("en")}`, ...times.map(ms)]);
-      }
-    }
-    return rows;
-  });
-}
-
-/** @type {import("./measure.mjs").Section} */
 export async function steps(open) {
   const data = makeData();
   const [peers, json] = [outsidePeers(data), JSON.stringify(data)];
@@ -83,6 +68,13 @@ export async function steps(open) {
     const rows = [];
     rows.push(row("`poly` with errors, n = 100,000, 100 points", (await time(() => "time_poly(data.normal.slice(0, 1e5), 0.5, 100)"))[0], "lpdensity", "lpdensity-fixed"));
     rows.push(row("`poly` with h by point, n = 2,000, 50 points", (await time(() => "time_poly(data.normal.slice(0, 2000), undefined, 50)"))[0], "lpdensity", "lpdensity-rule"));
+    for (const [law, change] of [["Normal", "x"], ["Log-normal", "Math.exp(x)"]]) {
+      const fit = (/** @type {number} */ n) => time(() => `time_spline(data.normal.slice(0, ${n}).map((x) => ${change}))`);
+      const [automatic, refit] = await fit(1000);
+      rows.push(row(`The automatic \`spline\`, ${law.toLowerCase()}, n = 1,000`, automatic, "logspline", `logspline-${law}`));
+      rows.push(row("Each new smoothness", refit), row("The automatic fit at n = 1,000,000", (await fit(1e6))[0]));
+    }
+    rows.push(row("`classical`, n = 100,000", (await time(() => "time_classical(data.x, data.y)"))[0], "quantreg's pfn", "quantreg"));
     for (const n of [75, 2000]) {
       for (const sampler of ["gibbs", "metropolis"]) {
         const [taken, effective] = await time((round) => `time_quantile(data.x.slice(0, ${n}), data.y.slice(0, ${n}), ${sampler === "metropolis"}, 1000, 10000, ${round})`);

@@ -11,8 +11,8 @@ use estimator_lab::estimators::density::poly_bandwidth::{Design, Search};
 use estimator_lab::estimators::density::poly_reach::Reach;
 use estimator_lab::estimators::density::spline::{Candidate, Chosen, candidates};
 use estimator_lab::estimators::density::tree::Tree;
-use estimator_lab::estimators::quantile::classical::Solver;
 use estimator_lab::estimators::quantile::model::{Model, ScalePrior, State};
+use estimator_lab::estimators::quantile::narrowing::Narrowing;
 use estimator_lab::estimators::quantile::prior::CoefficientPrior;
 use estimator_lab::estimators::{bayes, quantile};
 use estimator_lab::stats::chain::Chain;
@@ -24,6 +24,7 @@ use estimator_lab::stats::random::{Purpose, Streams};
 use estimator_lab::stats::sample::MeanAndSd;
 use estimator_lab::stats::sample::Sample;
 use estimator_lab::stats::weights::Weights;
+use nalgebra::DVector;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -69,14 +70,14 @@ pub fn time_poly(values: &[f64], h: Option<f64>, points: usize) -> f64 {
     timed(work).0
 }
 
-/// Once the values are sorted: the automatic fit, and then a refit at another smoothness.
+/// The automatic fit from unsorted values, and then a refit at another smoothness.
 #[wasm_bindgen]
 pub fn time_spline(values: &[f64]) -> Vec<f64> {
-    let sample = Sample::new(values);
+    let (sorting, sample) = timed(|| Sample::new(values));
     let scored = || candidates(&sample, Interval::UNBOUNDED).into_iter().filter_map(Candidate::scored).collect();
     let (choosing, chosen) = timed(|| Chosen::new(scored(), 1.0));
     let refit = |factor: f64| timed(|| chosen.spline(factor)).0;
-    vec![choosing + refit(1.0), (-4..=4).map(|power| refit(10f64.powi(power))).sum::<f64>() / 9.0]
+    vec![sorting + choosing + refit(1.0), (-4..=4).map(|power| refit(10f64.powi(power))).sum::<f64>() / 9.0]
 }
 
 fn run(chain: &mut dyn Chain, iterations: usize, size: usize) -> Vec<f64> {
@@ -99,6 +100,25 @@ pub fn time_laplace(values: &[f64]) -> Option<f64> {
     Some(timed(|| [0, 1, 2, 3].map(|index| run(&mut chain(index), 3000, 2))).0)
 }
 
+fn classical_fit(x: &[f64], y: &[f64]) -> Option<(quantile::design::Design, DVector<f64>)> {
+    let design = quantile::design::Design::new(&[x], y, &Weights::equal(y.len()), &Sample::new(y)).ok()?;
+    let mut narrowing = Narrowing::from_afar(&design.regression, 0.75, &design.least_squares);
+    loop {
+        let mut solver = narrowing.solver(1e-10);
+        while solver.step() {}
+        let fit = solver.coefficients;
+        if narrowing.settles(&fit) {
+            return Some((design, fit));
+        }
+    }
+}
+
+/// At τ = 0.75, from the raw columns.
+#[wasm_bindgen]
+pub fn time_classical(x: &[f64], y: &[f64]) -> f64 {
+    timed(|| classical_fit(x, y)).0
+}
+
 /// One chain at τ = 0.75 and σ = 1: the time for all of it, and the worse coefficient's effective draws.
 #[wasm_bindgen]
 pub fn time_quantile(
@@ -109,11 +129,9 @@ pub fn time_quantile(
     kept: usize,
     seed: u32,
 ) -> Option<Vec<f64>> {
-    let design = quantile::design::Design::new(&[&x], y, &Weights::equal(y.len()), &Sample::new(y)).ok()?;
-    let mut classical = Solver::new(&design.regression, 0.75, &design.least_squares, 1e-10);
-    while classical.step() {}
+    let (design, classical) = classical_fit(&x, y)?;
     let prior = &CoefficientPrior::alike(&design, Some(MeanAndSd { mean: 0.0, sd: 10.0 }));
-    let model = Model::new(&design, 0.75, &classical.coefficients, prior, ScalePrior::Fixed(1.0));
+    let model = Model::new(&design, 0.75, &classical, prior, ScalePrior::Fixed(1.0));
     let state = State::dispersed(&model, Streams { seed: seed.into(), replication: 0 }.fast(Purpose::Chain, 0));
     let (time, draws) = timed(|| match is_metropolis {
         true => run(&mut quantile::metropolis::Metropolis::new(state, warmup), warmup + kept, 3),

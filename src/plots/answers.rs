@@ -8,7 +8,7 @@ use crate::report::SeriesId;
 use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::interpolate;
-use crate::stats::sample::sorted;
+use crate::stats::order::sorted;
 use crate::text::{Arg, rounded};
 
 /// Marks the `answers` of the estimate whose density is (x, y).

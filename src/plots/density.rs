@@ -12,7 +12,7 @@ use crate::setting::{Key, Quantity, Scope};
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{extent, thin};
-use crate::stats::sample::sorted;
+use crate::stats::order::sorted;
 use crate::stats::ties::has_few_levels;
 
 pub static BINS: Key<Option<usize>> = Key::automatic_count("bins", Quantity::count(2.0, 150.0).within(1.0, 1000.0))

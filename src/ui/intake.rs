@@ -88,8 +88,7 @@ impl Intake {
         if scene.page(PageKey::LessonFile).is_empty() && scene.page(PageKey::Table).is_empty() {
             return self.scene.show(scene);
         }
-        rest::fetch();
-        rest::when_here(move || {
+        rest::soon(move || {
             if self.is_last(choice) {
                 self.unload(scene);
             }

@@ -59,8 +59,7 @@ impl Lessons {
         };
         Effect::new(load_if_wanted);
         window_event_listener(leptos::ev::online, move |_| load_if_wanted());
-        let owner = Owner::current().expect("the page owns its parts");
-        when_here(move || owner.with(|| _ = Effect::new(move || lessons.arrive())));
+        when_here(move || _ = Effect::new(move || lessons.arrive()));
         lessons
     }
 

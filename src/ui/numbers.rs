@@ -1,5 +1,6 @@
 //! The cards that hold a report's tables and worked formulas.
 
+use super::rest::{late, soon};
 use estimator_lab::msg;
 use estimator_lab::report::{Table, csv};
 use estimator_lab::scene::Looks;
@@ -22,7 +23,7 @@ pub fn tables(scene: SceneState, results: Results, most: usize) -> AnyView {
 /// Formulas with the current numbers in them.
 pub fn workings(scene: SceneState, results: Results) -> AnyView {
     let names = move || results.with(|report| report.workings.iter().map(|working| working.name.clone()).collect());
-    each(names, move |name| working(scene, results, name))
+    each(names, move |name| late(move || working(scene, results, name.clone())))
 }
 
 fn save(results: Results, table: &Table) {
@@ -40,7 +41,7 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
     let tool = button("export").label(saying(move || msg!("ui.save-table", title.get()))).class("bare");
     let tool = tool.disabled(move || !results.is_complete.get()).on(move || {
         if let Some(table) = table.get() {
-            save(results, &table);
+            soon(move || save(results, &table));
         }
     });
     let body =

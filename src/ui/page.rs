@@ -1,6 +1,6 @@
 //! The screen for each mode, and where the focus goes when one replaces another.
 
-use super::rest::late;
+use super::rest::{late, when_here};
 use estimator_lab::scene::Mode;
 use leptos::prelude::*;
 
@@ -14,7 +14,7 @@ fn beside_figures(parts: Parts, class: &'static str, panel: fn(Parts) -> AnyView
 
 pub fn page(parts: Parts) -> impl IntoView {
     let Parts { scene, store, dialogs, .. } = parts;
-    present::listen(parts);
+    when_here(move || present::listen(parts));
     Effect::new(move |earlier: Option<Mode>| {
         let mode = scene.mode.get();
         if let Some(earlier) = earlier {

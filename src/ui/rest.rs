@@ -20,20 +20,32 @@ pub fn arrive() {
     }
 }
 
-/// At once if the rest is here, and otherwise when it arrives.
+/// At once if the rest is here, and otherwise when it arrives. The effects that `work` makes belong to the present owner.
 pub fn when_here(work: impl FnOnce() + 'static) {
-    if later::is_here() {
-        if_here(work);
-    } else {
-        WAITING.with_borrow_mut(|waiting| waiting.push(Box::new(|| _ = if_here(work))));
-    }
+    run_or_keep(Box::new(|| _ = if_here(work)));
 }
 
-/// For something that the user is waiting for.
-pub fn fetch() {
+fn run_or_keep(work: Box<dyn FnOnce()>) {
+    if later::is_here() {
+        return work();
+    }
+    let owner = Owner::current().unwrap_or_default();
+    WAITING.with_borrow_mut(|waiting| waiting.push(Box::new(move || owner.with(work))));
+}
+
+/// For something that the user is waiting for. It is dropped if the rest cannot be fetched.
+pub fn soon(work: impl FnOnce() + 'static) {
+    fetch_and_run(Box::new(|| _ = if_here(work)));
+}
+
+fn fetch_and_run(work: Box<dyn FnOnce()>) {
+    if later::is_here() {
+        return work();
+    }
     spawn_local(async {
-        if let Err(error) = later::arrival().await {
-            toast::announce(error.message);
+        match later::arrival().await {
+            Ok(()) => work(),
+            Err(error) => toast::announce(error.message),
         }
     });
 }

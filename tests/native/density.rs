@@ -9,7 +9,8 @@ use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::law::{Component, Law};
 use estimator_lab::stats::modes::modes;
 use estimator_lab::stats::numeric::{area, factorial, linspace};
-use estimator_lab::stats::sample::{Sample, sorted};
+use estimator_lab::stats::order::sorted;
+use estimator_lab::stats::sample::Sample;
 use nalgebra::DMatrix;
 
 use crate::support::*;

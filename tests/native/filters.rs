@@ -3,7 +3,8 @@
 use estimator_lab::data::{Filter, Test};
 use estimator_lab::labs::LABS;
 use estimator_lab::scene::{Places, Scene};
-use estimator_lab::stats::sample::{five_numbers, quantile, sorted};
+use estimator_lab::stats::order::sorted;
+use estimator_lab::stats::sample::{five_numbers, quantile};
 use proptest::prelude::*;
 
 use crate::reader::values;

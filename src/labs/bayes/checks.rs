@@ -16,8 +16,9 @@ use crate::report::{Report, SeriesId};
 use crate::setting::Words;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{GOLDEN, extent, thin};
+use crate::stats::order::sorted;
 use crate::stats::random::{Purpose, Streams};
-use crate::stats::sample::{Sample, sorted};
+use crate::stats::sample::Sample;
 use crate::text::{Message, rounded};
 use crate::{msg, note, question};
 

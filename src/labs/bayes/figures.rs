@@ -15,7 +15,8 @@ use crate::plots::density::fit_with_truth;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{linspace, logspace};
-use crate::stats::sample::{Sample, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::Sample;
 
 /// `figure` has the histogram.
 pub fn fitted_densities(mut figure: Figure, inference: &Inference, fits: &[Fit]) -> Figure {

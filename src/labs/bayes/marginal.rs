@@ -15,7 +15,8 @@ use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{area, extent, thin};
-use crate::stats::sample::{MeanAndSd, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::MeanAndSd;
 use crate::text::rounded;
 
 pub const PRIOR: Pen = Pen::new(Ink::Muted).width(2.0);

@@ -73,8 +73,9 @@ pub fn samplers(settings: &Settings) -> impl Iterator<Item = Sampler> {
     shown.filter_map(|method| if let Route::Sampler(sampler) = method.fit.route { Some(sampler) } else { None })
 }
 
+/// The page asks this, so it keeps clear of [`METHODS`], whose code loads later.
 pub fn shows_sampler(settings: &Settings) -> bool {
-    samplers(settings).next().is_some()
+    settings.shows(&GIBBS) || settings.shows(&WALK)
 }
 
 static OWN_CHAINS: Key<usize> = CHAINS.copied().when(shows_sampler);

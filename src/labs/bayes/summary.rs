@@ -18,7 +18,8 @@ use crate::setting::{Measure, Parameter, Statistic};
 use crate::stats::diagnostics::Diagnostics;
 use crate::stats::interval::Interval;
 use crate::stats::normal;
-use crate::stats::sample::{MeanAndSd, quantile, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::{MeanAndSd, quantile};
 use crate::study::StudyPlan;
 use crate::text::Outcome;
 

@@ -51,6 +51,6 @@ pub static COMPUTATION: Computation = Computation {
     warn: ties::warn,
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(later(trial::trial(cx))),
-    probe: |cx, probe| Box::pin(figures::probe(cx, probe)),
+    probe: |cx, probe| Box::pin(later(figures::probe(cx, probe))),
     export: |cx, _| Box::pin(later(script::r(cx))),
 };

@@ -6,7 +6,7 @@ use crate::estimators::density::poly::Estimate;
 use crate::figure::Scale;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::thin;
-use crate::stats::sample::sorted;
+use crate::stats::order::sorted;
 use crate::text::Outcome;
 
 pub const GRID: usize = 512;

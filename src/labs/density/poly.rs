@@ -22,7 +22,8 @@ use crate::setting::{Estimator, Key, Quantity, Tuned, Unit, Words};
 use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::numeric::{linspace, logspace, thin};
-use crate::stats::sample::{Sample, quantile, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::{Sample, quantile};
 use crate::text::Outcome;
 use crate::{note, question, words};
 

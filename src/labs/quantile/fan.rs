@@ -4,7 +4,7 @@ use super::keys::{Intervals, REARRANGE};
 use super::summary::Run;
 use crate::setting::Settings;
 use crate::stats::interval::Interval;
-use crate::stats::sample::sorted;
+use crate::stats::order::sorted;
 
 pub struct Fan<'r> {
     /// By ascending τ.

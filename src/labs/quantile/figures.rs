@@ -17,7 +17,8 @@ use crate::stats::interval::Interval;
 use crate::stats::law::{self, Law};
 use crate::stats::normal;
 use crate::stats::numeric::{extent, thin};
-use crate::stats::sample::{MeanAndSd, Sample, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::{MeanAndSd, Sample};
 
 /// The prior of one coefficient, each sampler's posterior from its `traces`, and what the data alone say.
 pub fn prior(blank: Figure, prior: Option<MeanAndSd>, traces: &[&Trace], classical: f64) -> Figure {

@@ -7,7 +7,7 @@ use crate::fitting::Bend;
 use crate::fitting::chains::{CHAINS, DRAWS, WARMUP};
 use crate::fitting::laws::{CENTRE, CONFIDENCE, DEGREES, GAMMA_SCALE, GAMMA_SHAPE, LEVEL_TAU, SCALE, SPREAD};
 use crate::setting::{Control, Group, Key, Preset, Quantity, SHOW, Scope, Setting, Settings};
-use crate::stats::sample::sorted;
+use crate::stats::order::sorted;
 use crate::study::keys::{STUDY, TRUTH};
 use crate::text::Change;
 use crate::{families, words};

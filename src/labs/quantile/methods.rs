@@ -5,7 +5,6 @@ use crate::estimators::quantile::gibbs::Gibbs;
 use crate::estimators::quantile::metropolis::Metropolis;
 use crate::estimators::quantile::model::{Model, State};
 use crate::figure::{Dash, Pen};
-use crate::fitting::Method;
 use crate::setting::{Estimator, Key, Quantity, Settings, Unit};
 use crate::stats::chain::Chain;
 use crate::words;
@@ -51,10 +50,9 @@ pub fn made_up(settings: &Settings, model: &Model) -> MadeUp {
     MadeUp { trick: settings.get(&TRICK), constant: settings.get(&CONSTANT).unwrap_or(ample) }
 }
 
-/// Those that are shown.
+/// Those that are shown. The page asks this, so it keeps clear of [`METHODS`], whose code loads later.
 pub fn samplers(settings: &Settings) -> Vec<&'static Estimator> {
-    let shown = Method::shown(METHODS, settings).into_iter();
-    shown.filter(|method| matches!(method.fit, Route::Sampler(_))).map(|method| method.estimator).collect()
+    [&GIBBS, &METROPOLIS, &BUGS].into_iter().filter(|sampler| settings.shows(sampler)).collect()
 }
 
 pub fn shows_sampler(settings: &Settings) -> bool {

@@ -5,7 +5,7 @@ use super::regressor::Regressor;
 use crate::data::Column;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{GOLDEN, linspace};
-use crate::stats::sample::sorted;
+use crate::stats::order::sorted;
 
 /// A level has the place 1, 2, 3 and so on, and is drawn so far to either side of it.
 const HALF_A_LEVEL: f64 = 0.38;

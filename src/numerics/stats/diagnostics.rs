@@ -6,7 +6,8 @@ use rustfft::num_complex::Complex64;
 use rustfft::{Fft, FftDirection};
 
 use super::normal;
-use super::sample::{mean, quantile, sd, sort_key, sorted, variance};
+use super::order::{sort_key, sorted};
+use super::sample::{mean, quantile, sd, variance};
 
 pub const MOST_RHAT: f64 = 1.01;
 pub const LEAST_ESS: f64 = 400.0;

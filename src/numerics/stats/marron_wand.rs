@@ -10,6 +10,7 @@ pub fn mixture(number: usize) -> Vec<Component> {
     let series =
         |from: i32, to: i32, of: &dyn Fn(f64) -> Component| (from..=to).map(|l| of(l.into())).collect::<Vec<_>>();
     let pair = |weight: f64, mean: f64, sd: f64| vec![part(weight, -mean, sd), part(weight, mean, sd)];
+    let two_to = |power: f64| 2f64.powi(power as i32);
     let third: f64 = 2.0 / 3.0;
     match number {
         2 => vec![part(0.2, 0.0, 1.0), part(0.2, 0.5, third), part(0.6, 13.0 / 12.0, 5.0 / 9.0)],
@@ -22,17 +23,17 @@ pub fn mixture(number: usize) -> Vec<Component> {
         9 => [pair(0.45, 1.2, 0.6), vec![part(0.1, 0.0, 0.25)]].concat(),
         10 => [vec![part(0.5, 0.0, 1.0)], series(0, 4, &|l| part(0.1, l / 2.0 - 1.0, 0.1))].concat(),
         11 => [pair(0.49, 1.0, third), series(0, 6, &|l| part(1.0 / 350.0, (l - 3.0) / 2.0, 0.01))].concat(),
-        12 => {
-            [vec![part(0.5, 0.0, 1.0)], series(-2, 2, &|l| part((1.0 - l).exp2() / 31.0, l + 0.5, (-l).exp2() / 10.0))]
-                .concat()
-        }
+        12 => [vec![part(0.5, 0.0, 1.0)], series(-2, 2, &|l| part(two_to(1.0 - l) / 31.0, l + 0.5, two_to(-l) / 10.0))]
+            .concat(),
         13 => [
             pair(0.46, 1.0, third),
             series(1, 3, &|l| part(1.0 / 300.0, -l / 2.0, 0.01)),
             series(1, 3, &|l| part(7.0 / 300.0, l / 2.0, 0.07)),
         ]
         .concat(),
-        14 => series(0, 5, &|l| part((5.0 - l).exp2() / 63.0, (65.0 - 96.0 / l.exp2()) / 21.0, 32.0 / 63.0 / l.exp2())),
+        14 => {
+            series(0, 5, &|l| part(two_to(5.0 - l) / 63.0, (65.0 - 96.0 / two_to(l)) / 21.0, 32.0 / 63.0 / two_to(l)))
+        }
         15 => [
             series(0, 2, &|l| part(2.0 / 7.0, (12.0 * l - 15.0) / 7.0, 2.0 / 7.0)),
             series(8, 10, &|l| part(1.0 / 21.0, 2.0 * l / 7.0, 1.0 / 21.0)),

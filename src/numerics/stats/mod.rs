@@ -8,6 +8,7 @@ pub mod marron_wand;
 pub mod modes;
 pub mod normal;
 pub mod numeric;
+pub mod order;
 pub mod random;
 pub mod sample;
 pub mod slice;

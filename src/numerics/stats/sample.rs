@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::interval::Interval;
+use super::order::{sort_key, sorted, sorted_places};
 use super::weights::{WeightKind, Weights};
 
 /// Summed as offsets from the first value, so a large common offset costs no digits.
@@ -37,38 +38,6 @@ impl MeanAndSd {
         let mean = origin + sum(&|x| x - origin) / weights.total();
         Self { mean, sd: (sum(&|x| (x - mean).powi(2)) / (weights.total() - 1.0)).sqrt() }
     }
-}
-
-/// An integer that sorts as the number does. Integers compare faster than `total_cmp`.
-pub fn sort_key(value: f64) -> i64 {
-    flip_negative(value.to_bits() as i64)
-}
-
-fn flip_negative(bits: i64) -> i64 {
-    bits ^ (((bits >> 63) as u64) >> 1) as i64
-}
-
-fn value_of_key(key: i64) -> f64 {
-    f64::from_bits(flip_negative(key) as u64)
-}
-
-pub fn sorted(values: &[f64]) -> Vec<f64> {
-    let mut keys: Vec<i64> = values.iter().map(|&value| sort_key(value)).collect();
-    keys.sort_unstable();
-    keys.into_iter().map(value_of_key).collect()
-}
-
-/// The places of the values in ascending order. Equal ones keep theirs.
-pub fn sorted_places(values: &[f64]) -> Vec<usize> {
-    let mut keys: Vec<(i64, usize)> = values.iter().map(|&value| sort_key(value)).zip(0..).collect();
-    keys.sort_unstable();
-    keys.into_iter().map(|(_, place)| place).collect()
-}
-
-/// The one that has `rank` others before it, without the cost of sorting.
-pub fn value_of_rank(values: impl Iterator<Item = f64>, rank: usize) -> f64 {
-    let mut keys: Vec<i64> = values.map(sort_key).collect();
-    value_of_key(*keys.select_nth_unstable(rank).1)
 }
 
 pub fn quantile(sorted: &[f64], p: f64) -> f64 {

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use super::interval::Interval;
 use super::numeric::midpoints;
-use super::sample::{Rounding, Sample, Tied, sorted};
+use super::order::sorted;
+use super::sample::{Rounding, Sample, Tied};
 use super::weights::Weights;
 
 /// Values this close, as a share of the data's width, are equal but for dust.

@@ -4,7 +4,8 @@
 use rand::Rng;
 
 use super::tree::Tree;
-use crate::stats::sample::{quantile, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::quantile;
 use crate::stats::vector::dot;
 use crate::stats::{normal, random};
 

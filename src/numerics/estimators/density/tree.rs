@@ -7,6 +7,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use wide::f64x4;
+
 use crate::stats::numeric::horner;
 use crate::stats::sample::Sample;
 use crate::stats::vector::dot;
@@ -175,17 +177,7 @@ impl Tree {
                     *sum += moment;
                 }
             }
-            // Four values at a time, so that their chains of multiplications run side by side.
-            Piece::Values(range) => {
-                for (values, counts) in self.values[range.clone()].chunks(4).zip(self.counts[range].chunks(4)) {
-                    let z: [f64; 4] = std::array::from_fn(|i| values.get(i).map_or(0.0, |&x| frame.local(x)));
-                    let mut power: [f64; 4] = std::array::from_fn(|i| counts.get(i).copied().unwrap_or(0.0));
-                    for sum in sums.iter_mut() {
-                        *sum += (power[0] + power[2]) + (power[1] + power[3]);
-                        power = std::array::from_fn(|i| power[i] * z[i]);
-                    }
-                }
-            }
+            Piece::Values(range) => add_powers(&self.values[range.clone()], &self.counts[range], frame, sums),
         }
     }
 
@@ -294,6 +286,26 @@ impl Tree {
             }
         }
         sums
+    }
+}
+
+/// Eight values at a time, so that their chains of multiplications run side by side.
+fn add_powers(values: &[f64], counts: &[f64], frame: Frame, sums: &mut [f64]) {
+    let mut lanes = [f64x4::ZERO; POWERS];
+    let lanes = &mut lanes[..sums.len()];
+    let halves = |chunk: &[f64], filler: f64| {
+        [0, 4].map(|start| f64x4::from_array(std::array::from_fn(|i| chunk.get(start + i).copied().unwrap_or(filler))))
+    };
+    for (values, counts) in values.chunks(8).zip(counts.chunks(8)) {
+        let z = halves(values, frame.centre).map(|x| (x - frame.centre) / frame.half);
+        let mut power = halves(counts, 0.0);
+        for lane in lanes.iter_mut() {
+            *lane += power[0] + power[1];
+            power = [power[0] * z[0], power[1] * z[1]];
+        }
+    }
+    for (sum, lane) in sums.iter_mut().zip(lanes) {
+        *sum += lane.reduce_add();
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::estimators::ON_EDGE;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::differences;
-use crate::stats::sample::{Sample, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::Sample;
 
 /// The data's range without far outliers, padded by 10% at an end where they thin out. Where they are dense to
 /// the last, the density jumps, and padding past a jump would make the solution ring.

@@ -4,7 +4,7 @@
 use nalgebra::DMatrix;
 
 use super::design::Regression;
-use crate::stats::sample::sorted_places;
+use crate::stats::order::sorted_places;
 use crate::stats::vector::{dot, update};
 use crate::stats::weights::Weights;
 

@@ -5,7 +5,8 @@
 
 use crate::stats::normal;
 use crate::stats::numeric::{cumulative, gaps, interpolate, linspace};
-use crate::stats::sample::{mean, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::mean;
 
 const REACH: f64 = 3.0;
 const POINTS: usize = 181;

@@ -7,7 +7,7 @@ use nalgebra::{Cholesky, DVector};
 use super::band::{Band, LEAST_NARROWED, clearances, norms};
 use super::classical::Solver;
 use super::design::Regression;
-use crate::stats::sample::value_of_rank;
+use crate::stats::order::value_of_rank;
 use crate::stats::weights::{WeightKind, Weights};
 
 /// The band reaches this many SDs of its centre's error to either side.

@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use nalgebra::{DMatrix, DVector};
 
 use super::design::Regression;
-use crate::stats::sample::sort_key;
+use crate::stats::order::sort_key;
 use crate::stats::vector::update;
 
 /// The rows are [scaled](Regression::scaled) ones, and no two may be equal.

@@ -15,7 +15,8 @@ mod smoothness;
 
 use super::poly::Estimate;
 use crate::stats::interval::Interval;
-use crate::stats::sample::{Sample, sorted};
+use crate::stats::order::sorted;
+use crate::stats::sample::Sample;
 use crate::stats::{normal, ties};
 use bins::Bins;
 use clusters::{LEAST_SIZE, clusters};
