@@ -52,11 +52,14 @@ async function dragInPage({ id, from, to }) {
   new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((entry) => entry.duration))).observe({ type: "longtask" });
 
   const [EVENTS, TURN] = [300, 60];
+  await new Promise(requestAnimationFrame);
   for (let event = 0; event < EVENTS; event++) {
-    await new Promise(requestAnimationFrame);
+    const [time, earlier] = [performance.now(), slider.ariaValueText];
     slider.value = String(1000 * (from + (to - from) * Math.abs(((event / TURN + 1) % 2) - 1)));
-    inputs.push(performance.now());
     slider.dispatchEvent(new Event("input", { bubbles: true }));
+    await new Promise(requestAnimationFrame);
+    // A count stays the same over several events, and those ask for no picture.
+    if (slider.ariaValueText !== earlier) inputs.push(time);
   }
   await new Promise((rested) => setTimeout(rested, 100));
   const answers = inputs.map((time) => ({ time, picture: pictures.find((picture) => picture.asked >= time) }));

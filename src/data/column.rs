@@ -25,7 +25,7 @@ impl Table {
         let parse = self.parser(column, answers)?;
         let name = self.names[column].as_str();
         // Only Eurostat's colon for a missing value shows that a letter after a number is a flag, and not a unit.
-        let has_flags = self.cells(column).any(|text| cell::unflagged(text) == ":");
+        let has_flags = self.cells(column).any(|text| text.starts_with(':') && cell::unflagged(text) == ":");
         let texts = self.cells(column).map(|text| if has_flags { cell::unflagged(text) } else { text });
         let numbers: Vec<Option<Number>> = texts.clone().map(parse).collect();
         let unit = usual_unit(&numbers);

@@ -52,7 +52,7 @@ impl Grid {
         while let Ok(true) = reader.read_record(&mut record) {
             let (start, line) = record.position().map_or((0, 0), |at| (at.byte() as usize, at.line() as usize));
             let padded = text.get(start..reader.position().byte() as usize).unwrap_or_default();
-            let source = padded.trim_start_matches('\n');
+            let source = &padded[padded.bytes().take_while(|&byte| byte == b'\n').count()..];
             let line = line + padded.len() - source.len();
             // The reader forgives a stray quotation mark by swallowing the rows after it.
             let swallowed =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::figure::Figure;
+use crate::figure::{Figure, Size};
 use crate::report::{Completeness, Report};
 use crate::scene::Scene;
 use crate::stats::numeric::distinct;
@@ -30,6 +30,24 @@ pub struct Board {
     pub figures: Vec<Placed>,
     /// The latest report, without its figures.
     pub latest: Arc<Computed>,
+}
+
+/// The ids of the figures to show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arrangement {
+    /// The first few named figures, or else the main one. These are large, whatever their own size.
+    pub leading: Vec<String>,
+    /// Those, and any others that are large by nature.
+    pub large: Vec<String>,
+    /// The panels of each kind, which share a card.
+    pub grids: Vec<Grid>,
+    pub small: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grid {
+    pub kind: String,
+    pub panels: Vec<String>,
 }
 
 impl Computed {
@@ -71,7 +89,7 @@ impl Board {
     }
 
     /// Those that a link's `figure` names, by id or by kind, in its order.
-    fn named(&self, wanted: &str) -> Vec<String> {
+    pub fn named(&self, wanted: &str) -> Vec<String> {
         let matches = |name| self.figures.iter().filter(move |placed| placed.figure.is_named(name));
         distinct(wanted.split(',').flat_map(matches).map(|placed| placed.figure.id.clone()))
     }
@@ -84,10 +102,28 @@ impl Board {
         distinct(named.into_iter().chain(others))
     }
 
-    /// The first few named figures, or else the main one. These are large, whatever their own size.
-    pub fn leading(&self, wanted: &str) -> Vec<String> {
-        let mut chosen = self.chosen(wanted, false);
-        chosen.truncate(self.named(wanted).len().clamp(1, MOST_LEADING));
-        chosen
+    pub fn arranged(&self, wanted: &str, with_others: bool) -> Arrangement {
+        let chosen = self.chosen(wanted, with_others);
+        let leading = chosen.iter().take(self.named(wanted).len().clamp(1, MOST_LEADING)).cloned().collect();
+        let mut all = Arrangement { leading, large: Vec::new(), grids: Vec::new(), small: Vec::new() };
+        for Placed { figure, .. } in chosen.iter().filter_map(|id| self.find(id)) {
+            let id = figure.id.clone();
+            if all.leading.contains(&id) || figure.size.is_large() {
+                all.large.push(id);
+            } else if figure.size != Size::Panel {
+                all.small.push(id);
+            } else if let Some(grid) = all.grids.iter_mut().find(|grid| grid.kind == figure.kind()) {
+                grid.panels.push(id);
+            } else {
+                all.grids.push(Grid { kind: figure.kind().to_owned(), panels: vec![id] });
+            }
+        }
+        all
+    }
+}
+
+impl Arrangement {
+    pub fn panels(&self, kind: &str) -> Vec<String> {
+        self.grids.iter().filter(|grid| grid.kind == kind).flat_map(|grid| grid.panels.clone()).collect()
     }
 }

@@ -15,7 +15,7 @@ mod watcher;
 mod worker;
 
 pub use best::Contest;
-pub use board::{Board, Computed, Placed};
+pub use board::{Arrangement, Board, Computed, Placed};
 pub use client::Client;
 pub use ghosts::Ghosts;
 pub use job::Transport;

@@ -69,11 +69,18 @@ pub fn simplified(line: &[Point]) -> Vec<Point> {
     kept
 }
 
+fn length(pair: &[Point]) -> f64 {
+    pair[0].distance_to(pair[1])
+}
+
+/// Dashes cannot be told apart on such a line, and thousands of them are slow to draw.
+pub fn is_scribble(line: &[Point]) -> bool {
+    line.windows(2).map(length).sum::<f64>() > 12_000.0
+}
+
 /// The strokes of a dashed line. `pattern` holds lengths of strokes and gaps in turn.
 pub fn dashes(line: Vec<Point>, pattern: &[f64]) -> Vec<Vec<Point>> {
-    let length = |pair: &[Point]| pair[0].distance_to(pair[1]);
-    // Dashes cannot be told apart on a line that scribbles, and thousands of them are slow to draw.
-    if pattern.is_empty() || line.windows(2).map(length).sum::<f64>() > 12_000.0 {
+    if pattern.is_empty() {
         return vec![line];
     }
     let mut strokes = vec![vec![line[0]]];

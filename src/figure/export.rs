@@ -72,7 +72,7 @@ pub fn svg(figure: &Figure, scales: Scales, size: Point, theme: Theme, words: &C
     let fine = ((size.x * OVERSAMPLING) as u32, (size.y * OVERSAMPLING) as u32);
     // The SVG backend divides font sizes by 1.24, and ends the document when it is dropped.
     draw(
-        &mut Drawing { backend: SVGBackend::with_string(&mut text, fine), theme, font_factor: 1.24 },
+        &mut Drawing { backend: SVGBackend::with_string(&mut text, fine), theme, font_factor: 1.24, set_dash: None },
         figure,
         scales,
         size,

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, RGBColor, ShapeStyle};
 
 use super::axis_label::{AxisLabel, shortened, text_width};
-use super::clip::{dashes, inside_unit_square, simplified};
+use super::clip::{dashes, inside_unit_square, is_scribble, simplified};
 use super::scale::AxisTick;
 use super::strip::Strip;
 use super::{Dash, Datum, Figure, Ink, Mark, Pen, Point, Scale, Scales, Shape, Theme};
@@ -42,6 +42,8 @@ impl Plot {
     }
 }
 
+pub type SetDash = Box<dyn Fn(&[f64])>;
+
 /// A backend with a theme, taking coordinates in pixels.
 /// Neither backend in use can fail to draw, so their results are dropped.
 pub struct Drawing<B> {
@@ -49,6 +51,8 @@ pub struct Drawing<B> {
     pub theme: Theme,
     /// What a font size must be multiplied by to come out right on this backend.
     pub font_factor: f64,
+    /// Sets the lengths of the strokes and gaps of the paths to come, on a surface that can dash by itself.
+    pub set_dash: Option<SetDash>,
 }
 
 fn fine(Point { x, y }: Point) -> (i32, i32) {
@@ -91,9 +95,17 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     pub(super) fn stroke(&mut self, line: Vec<Point>, pen: Pen) {
-        let pattern: Vec<f64> = pen.dash.pattern().iter().map(|length| length * self.theme.zoom).collect();
+        let pattern = if is_scribble(&line) { &[] } else { pen.dash.pattern() };
+        let scaled = |factor: f64| pattern.iter().map(|length| length * factor).collect::<Vec<f64>>();
+        let strokes = match &self.set_dash {
+            Some(set_dash) => {
+                set_dash(&scaled(self.theme.zoom * OVERSAMPLING));
+                vec![line]
+            }
+            None => dashes(line, &scaled(self.theme.zoom)),
+        };
         let style = self.style(pen);
-        for stroke in dashes(line, &pattern) {
+        for stroke in strokes {
             _ = self.backend.draw_path(stroke.into_iter().map(fine), &style);
         }
     }

@@ -3,7 +3,7 @@
 use std::pin::Pin;
 use std::rc::Rc;
 
-use super::{Context, Detail, Question};
+use super::{Context, Detail, Pace, Question};
 use crate::figure::Figure;
 use crate::report::Report;
 
@@ -24,13 +24,10 @@ impl<'a> Gallery<'a> {
     }
 
     fn push(&mut self, id: &str, is_slow: bool, drawing: impl Future<Output = Option<Figure>> + 'a) {
-        let is_in_view = match &self.cx.pace.detail {
-            _ if self.cx.pace.only.is_some_and(|ids| !ids.contains(&id)) => return,
-            Detail::Numbers => return,
-            Detail::Figures => true,
-            Detail::Live { unseen } => unseen.iter().all(|other| other != id),
-        };
-        self.entries.push(Entry { drawing: Box::pin(drawing), is_slow, is_in_view });
+        let Pace { detail, only, .. } = &*self.cx.pace;
+        if *detail != Detail::Numbers && only.is_none_or(|ids| ids.contains(&id)) {
+            self.entries.push(Entry { drawing: Box::pin(drawing), is_slow, is_in_view: detail.has_in_view(id) });
+        }
     }
 
     /// `draw` is given the blank figure with this id.

@@ -23,6 +23,16 @@ pub enum Detail {
     },
 }
 
+impl Detail {
+    pub fn has_in_view(&self, figure: &str) -> bool {
+        match self {
+            Self::Numbers => false,
+            Self::Figures => true,
+            Self::Live { unseen } => unseen.iter().all(|other| other != figure),
+        }
+    }
+}
+
 pub struct Pace {
     /// In milliseconds.
     clock: fn() -> f64,

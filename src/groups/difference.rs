@@ -12,6 +12,7 @@ use crate::stats::sample::mean;
 use crate::stats::tabulated::Tabulated;
 use crate::text::Arg;
 
+const FIGURE: &str = "difference";
 const QUANTILES: usize = 400;
 const LEVEL: f64 = 0.95;
 
@@ -71,9 +72,9 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     table.add(Pen::STRONG, name.clone(), numbers.into_iter().chain([((1e3 * above).round() / 1e3).into()]));
     whole.tables.insert(0, table);
 
-    let is_drawn = !whole.figures.is_empty();
+    let is_drawn = !whole.figures.is_empty() && (whole.is_final() || cx.pace.detail.has_in_view(FIGURE));
     let place = whole.figures.iter().take_while(|figure| figure.size.is_large()).count();
-    let blank = Figure::blank("difference").labelled(name, msg!("axis.derivative.0")).of(own.name.clone());
+    let blank = Figure::blank(FIGURE).labelled(name, msg!("axis.derivative.0")).of(own.name.clone());
     is_drawn.then(|| whole.figures.insert(place, figure(blank, &sum, interval)))
 }
 

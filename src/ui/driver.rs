@@ -153,7 +153,7 @@ impl Page for Driver {
     }
 
     fn set_status(&self, status: Status) {
-        self.results.status.set(status);
+        self.results.status.maybe_update(|known| std::mem::replace(known, status) != status);
     }
 
     fn show(&self, computed: Computed) {

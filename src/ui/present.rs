@@ -27,7 +27,7 @@ fn chooser(scene: SceneState, results: Results) -> AnyView {
             board.figures.iter().map(|placed| Choice::new(&placed.figure.id, say(&placed.figure.title))).collect()
         })
     });
-    let shown = Signal::derive(move || results.chosen_figures().into_iter().next().unwrap_or_default());
+    let shown = Signal::derive(move || results.arrangement.get().leading.into_iter().next().unwrap_or_default());
     let figures = select("shown-figure", options, shown, move |id| scene.change([PageKey::Figure.to(&id)]));
     let controls = chosen::choices(scene, false, move |change| scene.change([change]));
     let content = [labelled("shown-figure", t("ui.figure"), figures), controls, paragraph("help", t("ui.keys"))];
@@ -62,8 +62,10 @@ pub fn screen(parts: Parts) -> AnyView {
     ];
     let question = lessons.text(|at| &at.step().question);
     let notice = lessons.text(|at| &at.step().notice);
-    let figures =
-        each(move || results.leading_figures(), move |id| figure::card(scene, results, dialogs, id, Role::Projected));
+    let figures = each(
+        move || results.arrangement.get().leading,
+        move |id| figure::card(scene, results, dialogs, id, Role::Projected),
+    );
     view! {
         <main class="screen" class:embedded=is_embedded tabindex="-1">
             <h1 class:unseen=move || !is_lesson()>{move || if is_lesson() { question.get() } else { "Estimator Lab".to_owned() }}</h1>
@@ -87,7 +89,7 @@ fn turn(Parts { scene, results, lessons, .. }: Parts, steps_on: isize) {
     if !scene.page(PageKey::Lesson).is_empty() {
         return lessons.turn(steps_on);
     }
-    let shown = results.chosen_figures().into_iter().next();
+    let shown = results.arrangement.get().leading.into_iter().next();
     let next = results.board.with(|board| {
         let place = board.figures.iter().position(|placed| Some(&placed.figure.id) == shown.as_ref())?;
         Some(board.figures.get(place.checked_add_signed(steps_on)?)?.figure.id.clone())

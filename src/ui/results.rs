@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use estimator_lab::engine::{Board, Computed, Ghosts, Placed, Status};
+use estimator_lab::engine::{Arrangement, Board, Computed, Ghosts, Placed, Status};
 use estimator_lab::figure::Figure;
 use estimator_lab::fitting::{Overlay, Probe};
 use estimator_lab::report::{Completeness, Hint, Preview, Report};
@@ -18,6 +18,13 @@ use super::scene_state::SceneState;
 /// During a drag, tables change this seldom: nobody reads faster, and laying them out would cost the figures frames.
 const WORDS_INTERVAL: Duration = Duration::from_millis(250);
 
+/// Of one figure.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Standing {
+    pub is_stale: bool,
+    pub is_provisional: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Results {
     scene: SceneState,
@@ -29,6 +36,8 @@ pub struct Results {
     pub is_current: Derived<bool>,
     /// Whether it is also final. Nothing else can be saved.
     pub is_complete: Derived<bool>,
+    /// The ids of the figures to show, by their place on the page.
+    pub arrangement: Derived<Arrangement>,
     pub status: State<Status>,
     pub ghosts: State<Ghosts>,
     /// The point that the pointer asks about, and the lab's answer.
@@ -46,9 +55,12 @@ impl Results {
                 .to_compute
                 .with(|wanted| wanted.as_ref().is_some_and(|wanted| shown.with(|shown| test(shown, wanted))))
         };
+        let board = State::<Board>::default();
+        let arrange = move |board: &Board| board.arranged(&scene.page(PageKey::Figure), scene.mode.get() == Mode::Lab);
         let results = Self {
             scene,
-            board: State::default(),
+            board,
+            arrangement: derived(move || board.with(arrange)),
             shown,
             is_catching_up: StoredValue::default(),
             is_current: derived(move || holds(|shown, wanted| shown.scene == *wanted)),
@@ -133,18 +145,20 @@ impl Results {
         self.board.with(|board| board.find(id).map(read))
     }
 
-    /// Likewise for one figure.
-    pub fn is_figure_stale(self, id: &str) -> bool {
-        let is_stale = |placed: &Placed| {
+    pub fn standing(self, id: &str) -> Standing {
+        let standing = |placed: &Placed| {
             let is_following = self.scene.is_moving.get() && !placed.is_left_over;
-            !is_following && self.scene.to_compute.with(|wanted| wanted.as_ref() != Some(&*placed.scene))
+            let is_stale =
+                !is_following && self.scene.to_compute.with(|wanted| wanted.as_ref() != Some(&*placed.scene));
+            Standing { is_stale, is_provisional: placed.is_provisional }
         };
-        self.placed(id, is_stale).unwrap_or_default()
+        self.placed(id, standing).unwrap_or_default()
     }
 
     /// As the lab drew it and, if it is large, with the pinned curves beneath its own.
     pub fn plain_figure(self, id: &str) -> Option<Arc<Figure>> {
-        let has_ghosts = !self.scene.pins.with(Vec::is_empty) && self.large_figures().iter().any(|large| large == id);
+        let has_ghosts = !self.scene.pins.with(Vec::is_empty)
+            && self.arrangement.with(|all| all.large.iter().any(|large| large == id));
         self.placed(id, |placed| match has_ghosts {
             true => Arc::new(self.scene.pins.with(|pins| self.ghosts.with(|ghosts| ghosts.beneath(placed, pins)))),
             false => Arc::clone(&placed.figure),
@@ -155,31 +169,5 @@ impl Results {
     pub fn figure(self, id: &str) -> Option<Arc<Figure>> {
         let plain = self.plain_figure(id)?;
         Some(self.scene.looks.with(|looks| if looks.is_empty() { plain } else { Arc::new(looks.dress(&plain)) }))
-    }
-
-    /// The ids of the figures to show, the main one first. A lab has all of them.
-    pub fn chosen_figures(self) -> Vec<String> {
-        let wanted = self.scene.page(PageKey::Figure);
-        self.board.with(|board| board.chosen(&wanted, self.scene.mode.get() == Mode::Lab))
-    }
-
-    pub fn leading_figures(self) -> Vec<String> {
-        let wanted = self.scene.page(PageKey::Figure);
-        self.board.with(|board| board.leading(&wanted))
-    }
-
-    /// The leading ones, and any others that are large by nature.
-    pub fn large_figures(self) -> Vec<String> {
-        let leading = self.leading_figures();
-        let is_large = |id: &String| self.placed(id, |placed| placed.figure.size.is_large()).unwrap_or_default();
-        self.chosen_figures().into_iter().filter(|id| leading.contains(id) || is_large(id)).collect()
-    }
-
-    /// Those of the others that `keep` picks.
-    pub fn smaller_figures(self, keep: impl Fn(&Figure) -> bool) -> Vec<String> {
-        let large = self.large_figures();
-        let is_kept =
-            |id: &String| !large.contains(id) && self.placed(id, |placed| keep(&placed.figure)).unwrap_or_default();
-        self.chosen_figures().into_iter().filter(is_kept).collect()
     }
 }

@@ -1,9 +1,7 @@
 //! The right-hand side: actions and the main figures, then notices, tables and the smaller figures.
 
-use estimator_lab::figure::Size;
 use estimator_lab::msg;
 use estimator_lab::scene::{Looks, Mode, PageKey};
-use estimator_lab::stats::numeric::distinct;
 use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 
@@ -56,18 +54,15 @@ pub fn lead(Parts { scene, results, driver, dialogs, .. }: Parts) -> AnyView {
             {pins::list(scene)}
             {status::stopped(results, driver)}
             {status::alert(scene, results, driver)}
-            {each(move || results.large_figures(), move |id| figure::card(scene, results, dialogs, id, Role::Large))}
+            {each(move || results.arrangement.get().large, move |id| figure::card(scene, results, dialogs, id, Role::Large))}
         </section>
     }
     .into_any()
 }
 
 pub fn rest(Parts { scene, results, dialogs, .. }: Parts) -> AnyView {
-    let small_figures = move || results.smaller_figures(|figure| figure.size != Size::Panel);
-    let grids = move || {
-        let panels = results.smaller_figures(|figure| figure.size == Size::Panel);
-        distinct(panels.iter().filter_map(|id| results.placed(id, |placed| placed.figure.kind().to_owned())))
-    };
+    let small_figures = move || results.arrangement.get().small;
+    let grids = move || results.arrangement.get().grids.into_iter().map(|grid| grid.kind).collect();
     view! {
         <section class="rest" aria-label=t("ui.details")>
             {notes::notices(scene, results)}

@@ -16,11 +16,12 @@ fn flip_negative(bits: i64) -> i64 {
 }
 
 pub fn sorted(values: &[f64]) -> Vec<f64> {
+    Slots::spanning(values).map_or_else(|| by_comparing(values), |slots| slots.sorted(values))
+}
+
+fn by_comparing(values: &[f64]) -> Vec<f64> {
     let mut keys: Vec<i64> = values.iter().map(|&value| sort_key(value)).collect();
-    match Slots::spanning(values) {
-        Some(slots) => slots.sort(&mut keys),
-        None => keys.sort_unstable(),
-    }
+    keys.sort_unstable();
     keys.into_iter().map(value_of_key).collect()
 }
 
@@ -60,41 +61,58 @@ impl Slots {
     }
 
     /// The first and last slots take whatever lies beyond.
-    fn of(&self, key: i64) -> usize {
-        (((value_of_key(key) - self.start) * self.per_unit) as usize).min(Self::COUNT - 1)
+    fn of(&self, value: f64) -> usize {
+        // Adding 2⁵² leaves a whole number in the low bits. In wasm that is quicker than a cast, which must saturate.
+        const ROUNDER: f64 = (1u64 << 52) as f64;
+        let place = ((value - self.start) * self.per_unit).clamp(0.0, (Self::COUNT - 1) as f64);
+        (place + ROUNDER).to_bits() as usize % Self::COUNT
     }
 
-    fn sort(&self, keys: &mut [i64]) {
-        let mut spare = vec![0; keys.len()];
-        Self::deal(keys, &mut spare, |key| self.of(key) % Self::DIGITS);
-        Self::deal(&spare, keys, |key| self.of(key) / Self::DIGITS);
-        let mut next = 1;
-        while next < keys.len() {
-            if keys[next] < keys[next - 1] {
-                let slot = self.of(keys[next]);
-                let start = next - keys[..next].iter().rev().take_while(|&&key| self.of(key) == slot).count();
-                next += keys[next..].iter().take_while(|&&key| self.of(key) == slot).count();
-                keys[start..next].sort_unstable();
-            } else {
-                next += 1;
-            }
+    fn sorted(&self, values: &[f64]) -> Vec<f64> {
+        let mut low_counts = [0; Self::DIGITS];
+        let mut high_counts = [0; Self::DIGITS];
+        for &value in values {
+            low_counts[self.of(value) % Self::DIGITS] += 1;
+            high_counts[self.of(value) / Self::DIGITS] += 1;
         }
+        let by_low_digit = Self::dealt(values, low_counts, |value| self.of(value) % Self::DIGITS);
+        let mut values = Self::dealt(&by_low_digit, high_counts, |value| self.of(value) / Self::DIGITS);
+        self.sort_within_slots(&mut values);
+        values
     }
 
-    /// One pass, which keeps the order of keys that have the same `digit`.
-    fn deal(keys: &[i64], into: &mut [i64], digit: impl Fn(i64) -> usize) {
-        let mut places = [0; Self::DIGITS];
-        for &key in keys {
-            places[digit(key)] += 1;
-        }
+    /// One pass, which keeps the order of values that have the same `digit`.
+    fn dealt(values: &[f64], counts: [usize; Self::DIGITS], digit: impl Fn(f64) -> usize) -> Vec<f64> {
         let mut before = 0;
-        for place in &mut places {
-            before += std::mem::replace(place, before);
-        }
-        for &key in keys {
-            let place = &mut places[digit(key)];
-            into[*place] = key;
+        let mut places = counts.map(|count| {
+            before += count;
+            before - count
+        });
+        let mut dealt = vec![0.0; values.len()];
+        for &value in values {
+            let place = &mut places[digit(value)];
+            dealt[*place] = value;
             *place += 1;
+        }
+        dealt
+    }
+
+    /// By insertion, or by comparing for a slot that proves crowded.
+    fn sort_within_slots(&self, values: &mut [f64]) {
+        const CROWDED: usize = 16;
+        for next in 1..values.len() {
+            let value = values[next];
+            let mut place = next;
+            while place > 0 && sort_key(value) < sort_key(values[place - 1]) && next - place < CROWDED {
+                values.swap(place, place - 1);
+                place -= 1;
+            }
+            if next - place == CROWDED {
+                let start = values.partition_point(|&other| self.of(other) < self.of(value));
+                let end = values.partition_point(|&other| self.of(other) <= self.of(value));
+                let in_order = by_comparing(&values[start..end]);
+                values[start..end].copy_from_slice(&in_order);
+            }
         }
     }
 }

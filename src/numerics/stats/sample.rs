@@ -233,8 +233,8 @@ impl Sample {
             let dust = (2e-7 * pair[0].abs()).clamp(1e-10 * scale, 1e-5 * scale);
             if pair[1] - pair[0] <= dust {
                 is_tied = true;
-            } else {
-                step = step.min(pair[1] - pair[0]);
+            } else if pair[1] - pair[0] < step {
+                step = pair[1] - pair[0];
             }
         }
         if is_tied && step.is_finite() { step } else { 0.0 }

@@ -9,7 +9,7 @@ fn sum_pairs(a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4) -> f64x4) -> f64 {
     let length = a.len().min(b.len());
     let (a_chunks, a_rest) = a[..length].as_chunks();
     let (b_chunks, b_rest) = b[..length].as_chunks();
-    let first = f(padded(a_rest), padded(b_rest));
+    let first = if a_rest.is_empty() { f64x4::ZERO } else { f(padded(a_rest), padded(b_rest)) };
     a_chunks
         .iter()
         .zip(b_chunks)

@@ -24,7 +24,7 @@ pub fn panel(parts: Parts) -> AnyView {
     let chosen = RwSignal::new(options[0].value.clone());
     let add = move || {
         let mut step = current_step(parts);
-        step.link = step.scene().with([PageKey::Figure.to(&results.large_figures().join(","))]).link();
+        step.link = step.scene().with([PageKey::Figure.to(&results.arrangement.get().large.join(","))]).link();
         let mut id = chosen.get();
         match id.is_empty() {
             true => id = shelf.add_draft(Lesson::beginning_with(step)),

@@ -80,7 +80,7 @@ fn order(draft: Draft) -> AnyView {
 fn figures(draft: Draft) -> AnyView {
     let Parts { scene, results, .. } = draft.parts;
     let all = move || results.board.with(|board| board.chosen("", true));
-    let ticked = move || if scene.page(PageKey::Figure).is_empty() { Vec::new() } else { results.chosen_figures() };
+    let ticked = move || results.board.with(|board| board.named(&scene.page(PageKey::Figure)));
     let option = move |id: String| {
         let id = StoredValue::new(id);
         let title = move || results.placed(&id.get_value(), |placed| say(&placed.figure.title));

@@ -33,7 +33,7 @@ async fn figures(scene: &Scene, own: Option<Supplied>) -> Outcome<Vec<Figure>> {
     for pinned in ghosts.follow(&pins) {
         ghosts.keep(client().board(pinned, own.clone()).await);
     }
-    let leading = board.leading(scene.page(PageKey::Figure));
+    let leading = board.arranged(scene.page(PageKey::Figure), false).leading;
     let dressed = |id: &String| Some(Looks::of(scene).dress(&ghosts.beneath(board.find(id)?, &pins)));
     Ok(leading.iter().filter_map(dressed).collect())
 }

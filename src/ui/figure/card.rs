@@ -43,9 +43,10 @@ fn legend_items(figure: Signal<Option<Arc<Figure>>>) -> AnyView {
     let entries = Memo::new(move |_| figure.get().map(|figure| legend_entries(&figure)).unwrap_or_default());
     let item = move |place: String| {
         let entry = Memo::new(move |_| entries.with(|entries| entries.get(place.parse::<usize>().ok()?).cloned()));
-        dynamic(move || {
-            entry.get().map(|entry| view! { <li>{swatch(entry.pen, entry.shape.as_ref())}{entry.text}</li> }).into_any()
-        })
+        let text = move || entry.with(|entry| entry.as_ref().map(|entry| entry.text.clone()));
+        let look = Memo::new(move |_| entry.get().map(|entry| (entry.pen, entry.shape)));
+        let sample = dynamic(move || look.get().map(|(pen, shape)| swatch(pen, shape.as_ref())).into_any());
+        view! { <li>{sample}{text}</li> }.into_any()
     };
     each(move || (0..entries.with(Vec::len)).map(|place| place.to_string()).collect(), item)
 }
@@ -81,8 +82,9 @@ fn summary(view: View) -> Memo<String> {
 pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, role: Role) -> AnyView {
     let view = View::new(scene, results, id.clone(), role);
     let id = StoredValue::new(id);
+    let standing = Memo::new(move |earlier| view.sight.hold(earlier, || id.with_value(|id| results.standing(id))));
     // A figure that was left over from other data would lend its scale to a new point.
-    let is_left_over = move || view.results.error().is_some() && id.with_value(|id| view.results.is_figure_stale(id));
+    let is_left_over = move || view.results.error().is_some() && standing.get().is_stale;
     let is_editable = move || view.has(|figure| figure.editable.is_some()) && !is_left_over();
     effect(move || (view.is_editing.get() && !is_editable()).then(|| view.is_editing.set(false)));
     let title = view.says(|figure| figure.title.clone());
@@ -106,8 +108,7 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
     view! {
         <figure class="card" class:small=role == Role::Small data-figure=id.get_value()
             class:explained=explains class:promoted=is_promoted class:beside=move || stands(Size::Beside) class:before=move || stands(Size::Before)
-            class:stale=move || id.with_value(|id| results.is_figure_stale(id))
-            class:provisional=move || id.with_value(|id| results.placed(id, |placed| placed.is_provisional).unwrap_or_default())
+            class:stale=move || standing.get().is_stale class:provisional=move || standing.get().is_provisional
             class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>
             <div class="title"><h2>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view.figure.into())}</ul>{tools}</div>
             {when(move || view.is_editing.get(), move || late(move || editor::bar(view)))}
@@ -126,7 +127,7 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
 pub fn grid(scene: SceneState, results: Results, dialogs: Dialogs, kind: String) -> AnyView {
     let title = t(format!("grid.{kind}"));
     let caption = t(format!("caption.{kind}"));
-    let ids = Memo::new(move |_| results.smaller_figures(|figure| figure.size == Size::Panel && figure.kind() == kind));
+    let ids = Memo::new(move |_| results.arrangement.with(|all| all.panels(&kind)));
     let first = Signal::derive(move || results.figure(ids.get().first()?));
     view! {
         <section class="card multiples" aria-label=title>

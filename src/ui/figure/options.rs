@@ -93,7 +93,7 @@ pub fn options(scene: SceneState, results: Results, dialogs: Dialogs, id: String
     let stem = move || id.get_value().replace(':', "-");
     let is_unfit = move || {
         id.with_value(|id| {
-            results.is_figure_stale(id) || results.placed(id, |placed| placed.is_provisional).unwrap_or(true)
+            results.standing(id).is_stale || results.placed(id, |placed| placed.is_provisional).unwrap_or(true)
         })
     };
     let size = move || scene.looks.with(|looks| looks.size(&id.get_value()));

@@ -27,7 +27,9 @@ pub fn prepare(canvas: &HtmlCanvasElement, size: Point, ratio: f64, theme: Theme
     context.set_transform(ratio / OVERSAMPLING, 0.0, 0.0, ratio / OVERSAMPLING, 0.0, 0.0).ok()?;
     context.clear_rect(0.0, 0.0, (size.x + 1.0) * OVERSAMPLING, (size.y + 1.0) * OVERSAMPLING);
     context.set_line_join("round");
-    Some(Drawing { backend: CanvasBackend::with_canvas_object(canvas.clone())?, theme, font_factor: 1.0 })
+    let set_dash = move |pattern: &[f64]| _ = context.set_line_dash(&js_sys::Float64Array::from(pattern));
+    let backend = CanvasBackend::with_canvas_object(canvas.clone())?;
+    Some(Drawing { backend, theme, font_factor: 1.0, set_dash: Some(Box::new(set_dash)) })
 }
 
 /// Tells `view` its size, until the figure goes.

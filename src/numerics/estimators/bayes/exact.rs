@@ -1,14 +1,19 @@
 //! Posterior means and SDs by quadrature. Given σ, the log density of μ is linear between order statistics, or all but
 //! linear over short pieces, so μ is integrated in closed form; log σ takes Gauss–Legendre nodes over the 20 log units under the peak.
 
+use std::f64::consts::TAU;
+
 use super::Estimate;
 use super::marginal::{Link, Marginal, crowded_points};
 use super::model::Model;
 use super::posterior::{LocationPrior, Posterior, edge};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{argmin, cumulative, linspace, quadrature};
+use crate::stats::vector::sum_over;
 
 const DEPTH: f64 = 20.0;
+/// In SDs. A prior's edge that lies farther off takes nothing from a normal density.
+const UNCUT: f64 = 6.5;
 
 /// ∫dᵏ·exp(log density − `log_peak`) dμ for k = 0, 1, 2, with d = μ − `mode`.
 struct Conditional {
@@ -76,32 +81,33 @@ impl<'a> Exact<'a> {
         }
     }
 
-    /// The marginal posterior density of μ, in the data's units.
-    fn location_density(&self, mu: f64) -> f64 {
+    /// The marginal posterior density of μ, in the data's units. Each node's log density is linear in the deviation.
+    fn location_density(&self) -> impl Fn(f64) -> f64 {
         let posterior = &self.posterior;
-        let units = self.posterior.data.units;
-        let z = (mu - units.mu) / units.sigma;
-        let prior = posterior.location.log_density(z);
-        let deviation = posterior.data.total(z);
-        let term =
-            |node: &Node| node.weight * (prior + posterior.log_scale_part(node.t, deviation) - self.log_total).exp();
-        self.nodes.iter().map(term).sum::<f64>() / units.sigma
+        let level = |node: &Node| node.weight.ln() + posterior.log_scale_part(node.t, 0.0) - self.log_total;
+        let levels: Vec<f64> = self.nodes.iter().map(level).collect();
+        let rates: Vec<f64> = self.nodes.iter().map(|node| (-posterior.data.power() * node.t).exp()).collect();
+        move |mu| {
+            let units = posterior.data.units;
+            let z = (mu - units.mu) / units.sigma;
+            let prior = posterior.location.log_density(z);
+            let deviation = posterior.data.total(z);
+            sum_over(&levels, &rates, |level, rate| (level + prior - rate * deviation).exp()) / units.sigma
+        }
     }
 
     pub fn location_marginal(&self) -> Option<Marginal> {
         let Estimate { mu, mu_sd, .. } = self.estimate();
         let posterior = &self.posterior;
         let units = posterior.data.units;
+        let density = self.location_density();
         // The SD may be a heavy tail's, far wider than the peak.
-        let peak = self
-            .nodes
-            .iter()
-            .map(|node| self.location_density(units.mu + units.sigma * node.conditional.mode))
-            .fold(0.0, f64::max);
+        let peak =
+            self.nodes.iter().map(|node| density(units.mu + units.sigma * node.conditional.mode)).fold(0.0, f64::max);
         let width = mu_sd.min(1.0 / peak);
         let [low, high] = posterior.location.support().ends().map(|end| units.mu + units.sigma * end);
         let range = Interval::around(mu, 40.0 * mu_sd).within(Interval::new(low, high));
-        Marginal::new(Link::Identity, crowded_points(mu, width, range, 401), |mu| self.location_density(mu))
+        Marginal::new(Link::Identity, crowded_points(mu, width, range, 401), density)
     }
 
     pub fn scale_marginal(&self) -> Option<Marginal> {
@@ -163,8 +169,14 @@ fn conditional(posterior: &Posterior, t: f64) -> Conditional {
     let Interval { low: lower, high: upper } = posterior.location.support();
     let prior_bend = if let LocationPrior::Normal { sd, .. } = posterior.location { sd.powi(-2) } else { 0.0 };
     let data_bend = if posterior.data.model == Model::Normal { posterior.data.size() * rate } else { 0.0 };
+    let log_peak = posterior.log_density(mode, t);
+    let sd = (prior_bend + data_bend).sqrt().recip();
+    if posterior.data.model == Model::Normal && (mode - lower).min(upper - mode) > UNCUT * sd {
+        let mass = TAU.sqrt() * sd;
+        return Conditional { mode, log_peak, moments: [mass, 0.0, mass * sd * sd] };
+    }
     // A normal density is taken as linear in the logarithm over pieces this short, which is right to 1e-4.
-    let longest = (prior_bend + data_bend).sqrt().recip() / 32.0;
+    let longest = sd / 32.0;
     let split = values.partition_point(|&x| x < mode);
     let mut moments = [0.0; 3];
     for (direction, reach, ahead) in [(1.0, upper - mode, values.len() - split), (-1.0, mode - lower, split)] {
@@ -196,7 +208,7 @@ fn conditional(posterior: &Posterior, t: f64) -> Conditional {
             height *= kept;
         }
     }
-    Conditional { mode, log_peak: posterior.log_density(mode, t), moments }
+    Conditional { mode, log_peak, moments }
 }
 
 /// ∫₀ᴸ xᵏ·e^(−rate·x) dx for k = 0, 1, 2, and the factor e^(−rate·L).

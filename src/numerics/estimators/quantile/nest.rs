@@ -61,15 +61,25 @@ impl Nest {
                 let step = Cholesky::new(precision)?.solve(&slope);
                 let is_snug = radius < 2.0 * needed || steps > MOST_STEPS / 2;
                 if is_snug && step.norm() < radius / 5.0 {
-                    let bands = WIDTHS.iter().map(|width| Band::new(whole, &clearances, width * radius));
-                    let bands = bands.take_while(|band| 2 * band.rows.y.len() < whole.y.len()).collect();
-                    return Some(Self { centre, bands });
+                    return Some(Self::around(whole, centre, radius));
                 }
                 centre += step;
             }
             radius = (1.2 * needed).clamp(radius / 3.0, 3.0 * radius);
         }
         None
+    }
+
+    /// Each band is cut from the next wider one, which has far fewer rows than the whole.
+    fn around(whole: &Regression, centre: DVector<f64>, radius: f64) -> Self {
+        let mut bands: Vec<Band> = Vec::new();
+        for width in WIDTHS.into_iter().rev() {
+            let wider = bands.first().map_or(whole, |band| &band.rows);
+            let band = Band::new(wider, &clearances(wider, &norms(wider), centre.as_slice()), width * radius);
+            bands.insert(0, band);
+        }
+        bands.retain(|band| 2 * band.rows.y.len() < whole.y.len());
+        Self { centre, bands }
     }
 
     pub fn narrowest(&self) -> Option<&Regression> {

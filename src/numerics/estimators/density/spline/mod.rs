@@ -62,6 +62,7 @@ pub struct Spline {
     pub parts: Vec<Part>,
 }
 
+#[inline(never)]
 pub fn candidates(sample: &Sample, bounds: Interval) -> Vec<Candidate> {
     let parts = clusters(sample, 0..sample.sorted.len());
     let owned: Vec<Sample> =
@@ -108,7 +109,8 @@ fn hump(cluster: usize, sample: &Sample, sd: f64, bounds: Interval) -> Option<Ca
 }
 
 impl Candidate {
-    /// This is the slow step, of a millisecond or two.
+    /// This is the slow step, of about a millisecond. Inlined, it would be compiled for size like its caller.
+    #[inline(never)]
     pub fn scored(self) -> Option<Scored> {
         let tuned = Tuned::new(&self.bins)?;
         let cliffs = self.ends.iter().filter(|&&end| end != End::Tail).count();

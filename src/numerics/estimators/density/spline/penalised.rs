@@ -3,7 +3,7 @@
 use super::band::{Band, Root};
 use super::basis::{Row, SIZE};
 use super::bins::{BINS, Bins, ROWS};
-use crate::stats::vector::dot;
+use crate::stats::vector::{dot, sum_over, update};
 
 pub const DIFFERENCES: usize = SIZE - 3;
 /// It keeps the equations solvable where the bins are too few to fix even a parabola.
@@ -31,13 +31,11 @@ struct Point {
 
 impl Point {
     fn new(bins: &Bins, lambdas: &Smoothness, coefficients: [f64; SIZE]) -> Self {
-        let mut objective = bins.total - RIDGE / 2.0 * dot(&coefficients, &coefficients);
-        let mut expected = Vec::with_capacity(BINS);
-        for (row, count) in ROWS.iter().zip(&bins.counts) {
-            let log_density = row.apply(&coefficients);
-            expected.push(bins.total / BINS as f64 * log_density.exp());
-            objective += count * log_density - expected[expected.len() - 1];
-        }
+        let logs: Vec<f64> = ROWS.iter().map(|row| row.apply(&coefficients)).collect();
+        let mut expected = vec![0.0; BINS];
+        update(&mut expected, &logs, &logs, |_, log, _| log.exp() * (bins.total / BINS as f64));
+        let of_bins = dot(&bins.counts, &logs) - sum_over(&expected, &expected, |own, _| own);
+        let mut objective = bins.total - RIDGE / 2.0 * dot(&coefficients, &coefficients) + of_bins;
         for (i, lambda) in lambdas.iter().enumerate() {
             objective -= lambda * Row::third_difference(i).apply(&coefficients).powi(2) / 2.0;
         }

@@ -85,7 +85,9 @@ impl Guess {
         let mut information = [[0.0; DIFFERENCES]; DIFFERENCES];
         let mut trace = 0.0;
         for (i, row) in rows.iter().enumerate() {
-            let entry = |j: usize| f64::from(i == j) - dot(&whitened[i][row.first..], &whitened[j][row.first..]);
+            // The row's is 0 before `first`. Whole chunks of four are quicker to multiply.
+            let start = SIZE.saturating_sub((SIZE - row.first).next_multiple_of(4));
+            let entry = |j: usize| f64::from(i == j) - dot(&whitened[i][start..], &whitened[j][start..]);
             for j in 0..=i {
                 information[i][j] = free[i] * free[j] * entry(j).powi(2) / 2.0;
                 information[j][i] = information[i][j];
