@@ -90,7 +90,7 @@ export async function steps(open) {
       rows.push(row(`Reading ${n.toLocaleString("en")} rows of 3 columns`, (await time(() => "time_reading(text)"))[0]));
     }
     peers.set("fast-kde", await fastKde(page, json));
-    const kernel = [row("First kernel curve, n = 1,000,000", first, "fast-kde"), row("The exact curve, with sorting", exact, "ks::kdde", "ks"), row("Each new h", again)];
+    const kernel = [row("First kernel curve, n = 1,000,000", first, "fast-kde"), row("The same", first, "ks::kdde", "ks"), row("With the sorting and the tree that serve every h", exact, "ks::kdde", "ks"), row("Each new h", again)];
     return [["Work", "Estimator Lab", "Peer", "Times faster"], ...kernel, ...rows];
   });
 }

@@ -5,7 +5,8 @@ use std::hint::black_box;
 use estimator_lab::data::{Answers, Dialect, Filter, Hidden, Selection, Table};
 use estimator_lab::estimators::bayes::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::density::bandwidth::{Choice, Rule};
-use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview};
+use estimator_lab::estimators::density::condensed::condensed;
+use estimator_lab::estimators::density::kernel::{Kernel, Shape};
 use estimator_lab::estimators::density::poly::Weighting;
 use estimator_lab::estimators::density::poly_bandwidth::{Design, Search};
 use estimator_lab::estimators::density::poly_reach::Reach;
@@ -39,11 +40,12 @@ fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (now() - began, result)
 }
 
-/// In milliseconds: the first look, the exact curve with its sorting, and then a new bandwidth.
+/// In milliseconds: the curve without sorting, the same with it, and then a new bandwidth.
 #[wasm_bindgen]
 pub fn time_kernel(values: &[f64], h: f64) -> Vec<f64> {
     let points = linspace(-4.0, 4.0, 512);
-    let first = timed(|| gaussian_preview(values, h, &points).map(|curve| curve(0))).0;
+    let unsorted = || Some(Kernel::gaussian(h).curve(&condensed(values, h, Interval::new(-4.0, 4.0))?, 0, &points));
+    let first = timed(unsorted).0;
     let (building, tree) = timed(|| Tree::new(&Sample::new(values)));
     let curve = |h: f64| timed(|| Kernel::gaussian(h).curve(&tree, 0, &points)).0;
     vec![first, building + curve(h), (1..=10).map(|i| curve(h * (1.0 + f64::from(i) / 50.0))).sum::<f64>() / 10.0]

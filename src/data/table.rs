@@ -227,7 +227,12 @@ fn distinct(names: &[&str]) -> Vec<String> {
 
 fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
     const LINE_ENDS: [char; 5] = ['\r', '\x0c', '\u{85}', '\u{2028}', '\u{2029}'];
-    if text.contains(LINE_ENDS) { text.replace("\r\n", "\n").replace(LINE_ENDS, "\n").into() } else { text.into() }
+    // One at a time, since the search for a single character is many times quicker.
+    if LINE_ENDS.iter().any(|&end| text.contains(end)) {
+        text.replace("\r\n", "\n").replace(LINE_ENDS, "\n").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Excel's convention: a first line such as `sep=;`.

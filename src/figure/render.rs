@@ -65,7 +65,7 @@ impl<B: DrawingBackend> Drawing<B> {
         self.theme.colour(pen.ink).mix(pen.opacity.into()).stroke_width(width as u32)
     }
 
-    pub(super) fn rectangle(&mut self, from: Point, to: Point, colour: impl Color) {
+    pub fn rectangle(&mut self, from: Point, to: Point, colour: impl Color) {
         let corner = Point::new(from.x.min(to.x), from.y.min(to.y));
         let opposite = Point::new(from.x.max(to.x), from.y.max(to.y));
         _ = self.backend.draw_rect(fine(corner), fine(opposite), &colour.filled(), true);

@@ -1,6 +1,7 @@
 //! Traces, densities and autocorrelations of draws.
 
-use crate::estimators::density::kernel::gaussian_preview;
+use crate::estimators::density::condensed::condensed;
+use crate::estimators::density::kernel::Kernel;
 use crate::figure::{Figure, Ink, Mark, Pen, Shape, Size};
 use crate::fitting::Gallery;
 use crate::fitting::chains::{Draws, Trace};
@@ -65,7 +66,11 @@ fn densities(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {
 pub fn density_of(draws: &[f64], pen: Pen) -> Option<Mark> {
     let h = Some(1.06 * sd(draws) * (draws.len() as f64).powf(-0.2)).filter(|&h| h > 0.0)?;
     let grid = extent(draws.iter().copied())?.points(100);
-    Some(Mark::line(&grid, &gaussian_preview(draws, h, &grid)?(0), pen))
+    Some(Mark::line(
+        &grid,
+        &Kernel::gaussian(h).curve(&condensed(draws, h, extent(grid.iter().copied())?)?, 0, &grid),
+        pen,
+    ))
 }
 
 fn correlations(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {

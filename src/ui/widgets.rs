@@ -162,9 +162,8 @@ pub fn section(title: &'static str, children: Vec<AnyView>) -> AnyView {
     view! { <section class="panel"><h2>{t(title)}</h2>{children}</section> }.into_any()
 }
 
-/// A sample of how a mark is drawn.
+/// A sample of how a mark is drawn. It is an image, as a table full of inline SVG slows every frame of the page.
 pub fn swatch(pen: Pen, shape: Option<&Shape>) -> AnyView {
-    let colour = move || Theme { dark: theme::is_dark(), zoom: 1.0 }.css(pen.ink);
     let dashes =
         |pattern: &[f64]| pattern.iter().map(|length| (0.8 * length).to_string()).collect::<Vec<_>>().join(" ");
     let (path, width, dashes, cap) = match shape {
@@ -174,12 +173,15 @@ pub fn swatch(pen: Pen, shape: Option<&Shape>) -> AnyView {
         }
         _ => ("M0 6h30", pen.width.clamp(1.5, 5.0), dashes(pen.dash.pattern()), "butt"),
     };
-    view! {
-        <svg class="swatch" viewBox="0 0 30 12" aria-hidden="true">
-            <path d=path stroke=colour stroke-width=width stroke-dasharray=dashes stroke-linecap=cap stroke-opacity=pen.opacity.max(0.3) />
-        </svg>
-    }
-    .into_any()
+    let source = move || {
+        let colour = Theme { dark: theme::is_dark(), zoom: 1.0 }.css(pen.ink).replace('#', "%23");
+        let opacity = pen.opacity.max(0.3);
+        format!(
+            "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 30 12'><path d='{path}' stroke='{colour}' \
+             stroke-width='{width}' stroke-dasharray='{dashes}' stroke-linecap='{cap}' stroke-opacity='{opacity}'/></svg>"
+        )
+    };
+    view! { <img class="swatch" alt="" src=source /> }.into_any()
 }
 
 /// A share of 0 shows as work of unknown length.

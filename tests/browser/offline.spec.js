@@ -147,7 +147,7 @@ test("Firefox draws every lab, from the site and from the single file", async ({
       await page.goto(address);
       const isDrawn = () => {
         const canvas = document.querySelector(".status[data-state=done]") && document.querySelector(".lead canvas");
-        return Boolean(canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((part) => part > 0));
+        return Boolean(canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((part, place, all) => part !== all[place % 4]));
       };
       await expect.poll(() => page.evaluate(isDrawn)).toBe(true);
       expect(await page.evaluate(async () => (await estimatorLab.run("", new TextEncoder().encode("1 2 6"))).values["data.mean"])).toBe(3);

@@ -42,7 +42,7 @@ for (const id of readdirSync(fixture("../assets/lessons")).map((name) => name.re
       await lab.settled();
       await expect(page.locator(".error, .stale")).toHaveCount(0);
       await expect(page.locator(".chosen .control").first()).toBeVisible();
-      const painted = await page.locator(".lead canvas").first().evaluate((canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((part) => part > 0));
+      const painted = await page.locator(".lead canvas").first().evaluate((canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some((part, place, all) => part !== all[place % 4]));
       expect(painted).toBe(true);
       if (await lab.button("Next").isDisabled()) break;
       await lab.button("Next").click();

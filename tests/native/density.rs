@@ -1,7 +1,8 @@
 //! Each fast path of the density lab beside a slow and obvious twin.
 
 use estimator_lab::data::examples::EXAMPLES;
-use estimator_lab::estimators::density::kernel::{Kernel, Shape, gaussian_preview};
+use estimator_lab::estimators::density::condensed::condensed;
+use estimator_lab::estimators::density::kernel::{Kernel, Shape};
 use estimator_lab::estimators::density::poly::{Weighting, Window};
 use estimator_lab::estimators::density::sizer::{Slope, slopes};
 use estimator_lab::estimators::density::tree::Tree;
@@ -46,13 +47,38 @@ fn kernel_estimates_equal_the_direct_sum() {
 }
 
 #[test]
-fn the_first_look_is_close_to_the_exact_curve() {
-    let values = draws(&NORMAL, 200_000, 2);
+fn a_curve_without_sorting_is_the_exact_curve() {
+    let normal = draws(&NORMAL, 200_000, 2);
+    let skewed: Vec<f64> = normal.iter().map(|z| (3.0 * z).exp()).collect();
+    let rounded: Vec<f64> = normal.iter().map(|z| (7.0 * z).round() / 7.0).collect();
     let points = linspace(-2.0, 2.0, 100);
-    let preview = gaussian_preview(&values, 0.15, &points).unwrap();
-    let tree = Tree::new(&Sample::new(&values));
-    assert_curves_agree(&preview(0), &Kernel::gaussian(0.15).curve(&tree, 0, &points), 1e-3);
-    assert_curves_agree(&preview(1), &Kernel::gaussian(0.15).curve(&tree, 1, &points), 3e-3);
+    for values in [&normal[..], &normal[..5], &skewed, &rounded] {
+        let short = condensed(values, 0.15, Interval::new(-2.0, 2.0)).unwrap();
+        let whole = Tree::new(&Sample::new(values));
+        for (order, tolerance) in [(0, 1e-8), (1, 1e-7), (2, 1e-6)] {
+            let curve = |tree| Kernel::gaussian(0.15).curve(tree, order, &points);
+            assert_curves_agree(&curve(&short), &curve(&whole), tolerance);
+        }
+    }
+}
+
+#[test]
+fn many_values_are_sorted_as_a_few_are() {
+    let normal = draws(&NORMAL, 50_000, 3);
+    let changes: [fn(usize, f64) -> f64; 6] = [
+        |_, z| z,
+        |_, z| (4.0 * z).exp(),
+        |_, z| (300.0 * z).round(),
+        |_, z| 1e9 + z * 1e-4,
+        |place, z| if place % 50 == 1 { 0.3 + 1e-9 * z } else { z },
+        |place, z| [0.0, -0.0, 1e300, f64::NEG_INFINITY].get(place % 997).copied().unwrap_or(z),
+    ];
+    for change in changes {
+        let values: Vec<f64> = normal.iter().enumerate().map(|(place, &z)| change(place, z)).collect();
+        let mut expected = values.clone();
+        expected.sort_by(f64::total_cmp);
+        assert!(sorted(&values).iter().map(|x| x.to_bits()).eq(expected.iter().map(|x| x.to_bits())));
+    }
 }
 
 #[test]

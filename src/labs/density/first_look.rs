@@ -1,11 +1,12 @@
-//! A large sample takes a while to sort. Meanwhile, a binned Gaussian estimate is something to look at.
+//! A large sample takes a while to sort. Meanwhile, a Gaussian estimate that needs no sorting is something to look at.
 
 use super::figures::{self, DENSITY_FIGURE};
 use super::kernel::{self, KERNEL_BANDWIDTH, KernelScale, SCALE, SHAPE};
 use super::keys::{DERIVATIVE, DERIVATIVE_FIGURE, LOG_AXIS};
 use super::panel::GRID;
 use super::target::declared_bounds;
-use crate::estimators::density::kernel::{Shape, gaussian_preview};
+use crate::estimators::density::condensed::condensed;
+use crate::estimators::density::kernel::{Kernel, Shape};
 use crate::figure::{Figure, Mark, Pen, Scale, Size};
 use crate::fitting::Context;
 use crate::plots::density::{fit_with_truth, natural_view, over_variable};
@@ -37,7 +38,8 @@ pub fn report(cx: &Context, chosen_view: Option<Scale>, so_far: &Report) -> Opti
     let h = cx.get(&KERNEL_BANDWIDTH).given().unwrap_or_else(|| shrink * few.plugin_bandwidth(order));
     let view = chosen_view.unwrap_or_else(|| Scale::or_unit(natural_view(&few), false));
     let grid = view.points(GRID);
-    let curve = gaussian_preview(values, h, &grid)?;
+    let tree = condensed(values, h, view.range())?;
+    let curve = |order: usize| Kernel::gaussian(h).curve(&tree, order, &grid);
 
     let mut report = so_far.draft(Completeness::Provisional);
     let mut draw = |mut figure: Figure, order: usize| {

@@ -20,7 +20,7 @@ use crate::setting::Parameter;
 use crate::stats::sample::MeanAndSd;
 use crate::text::Outcome;
 
-/// How many rows, times coefficients, a first answer may go over. About 5 ms of Gibbs steps.
+/// How many rows of all the groups, times coefficients, a first answer may go over. About 2 ms of Gibbs steps.
 const FIRST_ANSWER: usize = 250_000;
 
 /// What the short run and the full one have in common.
@@ -58,7 +58,8 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let setup = Setup { regressor, prediction, prior };
 
     if cx.pace.is_live() {
-        let affordable = FIRST_ANSWER / (regressor.design.regression.x.len() * regressor.sampler_runs().max(1));
+        let numbers = cx.all_rows().frame.rows() * regressor.terms.coefficients();
+        let affordable = FIRST_ANSWER / (numbers * regressor.sampler_runs().max(1));
         // Where not even a few iterations are quick, the classical line stands in.
         let short = (affordable >= 8).then(|| plan.shortened(affordable.min(600)).unwrap_or(plan));
         let runs = regressor.runs(Effort { plan: short, bootstrap: false, share: 0.0 }).await?;

@@ -38,6 +38,12 @@ pub fn value_of_rank(values: impl Iterator<Item = f64>, rank: usize) -> f64 {
     value_of_key(*keys.select_nth_unstable(rank).1)
 }
 
+/// Of a number from 0 to 2³¹. Adding 2⁵² leaves it in the low bits, which in wasm is quicker than a saturating cast.
+#[inline(always)]
+pub fn nearest_whole(number: f64) -> usize {
+    (number + (1u64 << 52) as f64).to_bits() as u32 as usize
+}
+
 /// Narrow, even slots across the bulk of many values. Two passes of a radix sort put them in the order of their slots,
 /// and few then share one.
 struct Slots {
@@ -62,10 +68,7 @@ impl Slots {
 
     /// The first and last slots take whatever lies beyond.
     fn of(&self, value: f64) -> usize {
-        // Adding 2⁵² leaves a whole number in the low bits. In wasm that is quicker than a cast, which must saturate.
-        const ROUNDER: f64 = (1u64 << 52) as f64;
-        let place = ((value - self.start) * self.per_unit).clamp(0.0, (Self::COUNT - 1) as f64);
-        (place + ROUNDER).to_bits() as usize % Self::COUNT
+        nearest_whole(((value - self.start) * self.per_unit).clamp(0.0, (Self::COUNT - 1) as f64)) % Self::COUNT
     }
 
     fn sorted(&self, values: &[f64]) -> Vec<f64> {

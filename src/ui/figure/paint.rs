@@ -32,6 +32,16 @@ pub fn prepare(canvas: &HtmlCanvasElement, size: Point, ratio: f64, theme: Theme
     Some(Drawing { backend, theme, font_factor: 1.0, set_dash: Some(Box::new(set_dash)) })
 }
 
+/// The browser need not blend such a canvas with the page, which without a GPU halves the cost of showing it.
+fn prepare_opaque(canvas: &HtmlCanvasElement, size: Point, theme: Theme) -> Option<Drawing<CanvasBackend>> {
+    let options = js_sys::Object::new();
+    js_sys::Reflect::set(&options, &"alpha".into(), &false.into()).ok()?;
+    canvas.get_context_with_context_options("2d", &options).ok()?;
+    let mut drawing = prepare(canvas, size, pixel_ratio(), theme)?;
+    drawing.rectangle(Point::default(), size.moved(1.0, 1.0), theme.background());
+    Some(drawing)
+}
+
 /// Tells `view` its size, until the figure goes.
 fn observe(element: &web_sys::Element, view: View) -> Option<()> {
     let measured = element.clone();
@@ -55,7 +65,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
         let figure = view.figure.get()?;
         let scales = view.scales.get()?;
         let walked = view.walked.get();
-        let mut drawing = prepare(&base.get()?, size, pixel_ratio(), view.theme.get())?;
+        let mut drawing = prepare_opaque(&base.get()?, size, view.theme.get())?;
         let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &catalogue());
         for mark in &figure.marks {
             drawing.mark(&plot, mark, walked);

@@ -10,7 +10,7 @@ use crate::stats::numeric::{differentiate, factorial, horner, quadrature};
 use crate::stats::vector::dot;
 
 /// In bandwidths. Beyond it the Gaussian and the derivatives in use are under 1e-9 of their peaks.
-const GAUSSIAN_REACH: f64 = 7.5;
+pub(super) const GAUSSIAN_REACH: f64 = 7.5;
 /// The half-width, in bandwidths, up to which the tree's moments give the Hermite expansion to about 1e-7.
 const WIDEST_NODE: f64 = 1.0;
 
@@ -171,33 +171,4 @@ impl Kernel {
                 .sum(),
         }
     }
-}
-
-/// A first look at a Gaussian estimate from unsorted values, by counting them in bins of h/32 around the
-/// ascending `points`. `None` where that would take too many bins to be quick.
-pub fn gaussian_preview(values: &[f64], h: f64, points: &[f64]) -> Option<impl Fn(usize) -> Vec<f64>> {
-    const BINS_PER_H: usize = 32;
-    const REACH: usize = 7 * BINS_PER_H;
-    let per_unit = BINS_PER_H as f64 / h;
-    let start = points.first()? - (REACH + 1) as f64 / per_unit;
-    let bins = ((points.last()? - start) * per_unit) as usize;
-    let mut counts = vec![0u32; Some(bins).filter(|&bins| bins < 1 << 18)? + REACH + 3];
-    // The first and last bins collect whatever is out of reach.
-    let last = (counts.len() - 1) as u32;
-    for value in values {
-        counts[(((value - start) * per_unit) as u32).min(last) as usize] += 1;
-    }
-    counts[0] = 0;
-    let counts: Vec<f64> = counts.into_iter().map(f64::from).collect();
-    Some(move |order: usize| {
-        let scale = values.len() as f64 * h.powi(order as i32 + 1);
-        let tap = |k: usize| normal::derivative(order, (REACH as f64 - k as f64) / BINS_PER_H as f64) / scale;
-        let taps: Vec<f64> = (0..=2 * REACH).map(tap).collect();
-        let at_bin = |bin: usize| dot(&taps, &counts[bin.saturating_sub(REACH)..]);
-        let at = |x: &f64| {
-            let position = (x - start) * per_unit - 0.5;
-            (1.0 - position.fract()) * at_bin(position as usize) + position.fract() * at_bin(position as usize + 1)
-        };
-        points.iter().map(at).collect()
-    })
 }

@@ -3,6 +3,7 @@
 pub mod band;
 pub mod bandwidth;
 pub mod binned;
+pub mod condensed;
 pub mod histogram;
 pub mod kernel;
 pub mod poly;
