@@ -25,7 +25,9 @@ export function modules(whole) {
     execFileSync("wasm-opt", [path, "-o", path, ...passes, ...FEATURES], { stdio: "inherit" });
     return readFileSync(path);
   }
-  const made = { "app.wasm": optimised(first, "-Os"), "rest.wasm": optimised(rest, "-O2") };
+  // These two passes make the first module shorter, but longer once it is gzipped.
+  const skipped = ["inlining-optimizing", "memory-packing"].map((pass) => `--skip-pass=${pass}`);
+  const made = { "app.wasm": optimised(first, "-Os", ...skipped), "rest.wasm": optimised(rest, "-O2") };
   rmSync(folder, { recursive: true });
   return made;
 }

@@ -61,13 +61,19 @@ need_builders() {
   need_rust
   need_node
   has trunk || from_conda "trunk=$TRUNK_VERSION" || cargo install --locked --root "$TOOLS/cargo" trunk --version "$TRUNK_VERSION"
-  # Without conda, Trunk downloads wasm-opt itself.
-  has wasm-opt || from_conda binaryen || true
+  # Without Binaryen the app still builds, but as one larger module. Trunk downloads the wasm-opt that it needs itself.
+  has wasm-split || from_conda binaryen || true
+  need_wasm_bindgen
+}
+
+# Trunk downloads a prebuilt one where the release can be reached. Compiling it takes minutes.
+need_wasm_bindgen() {
   local wanted
   wanted=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $wanted" ] && return
+  curl --fail --silent --head --max-time 5 "https://github.com/wasm-bindgen/wasm-bindgen/releases/tag/$wanted" >/dev/null && return
   # Its default features are a TLS stack that only its test runner uses, and that is slow to build.
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $wanted" ] ||
-    cargo install --locked --force --no-default-features --root "$TOOLS/cargo" wasm-bindgen-cli --version "$wanted" --bin wasm-bindgen
+  cargo install --locked --force --no-default-features --root "$TOOLS/cargo" wasm-bindgen-cli --version "$wanted" --bin wasm-bindgen
 }
 
 need_packages() {

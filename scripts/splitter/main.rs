@@ -50,7 +50,7 @@ fn without_relocations(module: &[u8]) -> Result<Vec<u8>> {
     Ok(kept.finish())
 }
 
-/// Zeros stay behind, which wasm-opt then drops.
+/// Zeros stay behind, which gzip to almost nothing.
 fn take_data(module: &mut [u8], is_deferred: &[bool]) -> Result<DataSection> {
     let mut taken = DataSection::new();
     for segment in segments(module)? {

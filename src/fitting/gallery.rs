@@ -59,10 +59,10 @@ impl<'a> Gallery<'a> {
     pub async fn hang(self, report: &mut Report) {
         let start = report.figures.len();
         let mut entries: Vec<(usize, Entry)> = self.entries.into_iter().enumerate().collect();
-        entries.sort_by_key(|(_, entry)| (!entry.is_in_view, entry.is_slow));
         let mut hung: Vec<usize> = Vec::new();
         let mut has_published = false;
-        for (place, entry) in entries {
+        while let Some(next) = (0..entries.len()).min_by_key(|&at| (!entries[at].1.is_in_view, entries[at].1.is_slow)) {
+            let (place, entry) = entries.remove(next);
             if entry.is_slow || (!entry.is_in_view && !has_published) {
                 if !report.is_final() {
                     return;

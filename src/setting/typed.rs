@@ -23,7 +23,7 @@ pub fn read_number(text: &str) -> Option<f64> {
 
 /// Whatever the case, and with or without hyphens: "Plug-in" is `plugin`.
 pub fn is_word(text: &str, word: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(['-', ' '], "");
+    let letters = |text: &str| text.to_ascii_lowercase().replace(['-', ' '], "");
     text == word || (word.starts_with(char::is_alphabetic) && letters(text) == letters(word))
 }
 

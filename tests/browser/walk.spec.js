@@ -2,7 +2,8 @@
 import { expect, test } from "./lab.js";
 
 const STEPS = Number(process.env.WALK_STEPS ?? 120);
-const PASTES = ["x,y\n1,2.5\n2.5,3\n4,9\n7,8\n9,15\n11,14", "1,234\n2,345\n7,125", "5 5 5 5", "north\nsouth", "0 0 0 1 0 0 1e9", "c(1e-12, 3e-12, 4e-12, 9e-12)"];
+const SITES = "site,count,x,y\n" + Array.from({ length: 45 }, (_, i) => `${["north", "south", "east"][i % 3]},${i % 4},${(i * 7) % 11},${(i * i) % 13}`).join("\n");
+const PASTES = [SITES, SITES, "yes\nno\nyes\nyes", "x,y\n1,2.5\n2.5,3\n4,9\n7,8\n9,15\n11,14", "1,234\n2,345\n7,125", "5 5 5 5", "north\nsouth", "0 0 0 1 0 0 1e9", "c(1e-12, 3e-12, 4e-12, 9e-12)"];
 
 const MCSE = "Monte Carlo error";
 const OPENING = "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)";
@@ -65,6 +66,14 @@ test("a random walk shows in full ink only what is true of the address, with no 
     await page.mouse.move(box.x + random() * box.width, box.y + box.height / 2, { steps: 4 });
     await page.mouse.up();
   };
+  // The menus hold the examples, the models and problems, and the columns to split and weight by.
+  const choose = () => page.evaluate(([first, second]) => {
+    const menus = document.querySelectorAll(".side select");
+    const menu = menus[Math.floor(first * menus.length)];
+    if (!menu) return;
+    menu.selectedIndex = Math.floor(second * menu.length);
+    menu.dispatchEvent(new Event("change", { bubbles: true }));
+  }, [random(), random()]);
   const moves = [
     () => drag("input[type=range]:visible:not([id='set-n'])"),
     () => drag("input[type=range]:visible:not([id='set-n'])"),
@@ -72,6 +81,10 @@ test("a random walk shows in full ink only what is true of the address, with no 
     () => click("nav button:not(:last-child)"),
     () => click(".estimator > .row input"),
     () => click(".side .chips button, .side .segments button, .note button"),
+    choose,
+    choose,
+    () => page.getByRole("button", { name: /^(Pin|New sample)$/ }).evaluateAll((found, share) => found[Math.floor(share * found.length)]?.click(), random()),
+    () => click(".legend button, .side .check input"),
     () => click(".progress button"),
     () => page.evaluate(() => location.hash && history.back()),
     () => page.evaluate((text) => {
@@ -85,7 +98,7 @@ test("a random walk shows in full ink only what is true of the address, with no 
     const instantiate = WebAssembly.instantiate;
     WebAssembly.instantiate = async (...parts) => {
       const instance = await instantiate(...parts);
-      window.wasmMemory = instance.exports.memory;
+      window.wasmMemory ??= instance.exports.memory;
       return instance;
     };
   });

@@ -81,6 +81,30 @@ fn table(kind: usize, n: usize, offset: f64, scale: f64) -> String {
     y.zip(&x).fold("y,x\n".to_owned(), |text, (y, x)| text + &format!("{:e},{x:e}\n", offset + scale * y))
 }
 
+/// The same with a category whose last level is rare, and a column of counts that has zeros.
+fn wider_table(kind: usize, n: usize) -> String {
+    let further = |row: usize| match row {
+        0 => "site,count".to_owned(),
+        _ => format!("{},{}", if row % 29 == 5 { "rare" } else { ["north", "south"][row % 3 / 2] }, row * row % 7),
+    };
+    table(kind, n, 0.0, 1.0).lines().enumerate().map(|(row, line)| format!("{line},{}\n", further(row))).collect()
+}
+
+/// What an analyst does with such a table, besides choosing a variable.
+fn uses() -> impl Strategy<Value = String> {
+    let any_of = |entries: &'static [&'static str]| prop::option::of(select(entries));
+    let entries = vec![
+        any_of(&["&by=site", "&by=count", "&by=site&by.detail=rare"]),
+        any_of(&["&weight=count", "&weight=count&weight.kind=survey"]),
+        any_of(&["&where=x:1..", "&where=site:north|rare", "&where=x:3.9.."]),
+        any_of(&["&subsample=0.1", "&subsample=0.8"]),
+    ];
+    entries.prop_map(|entries| entries.into_iter().flatten().collect())
+}
+
+const TERMS: &[&str] =
+    &["x", "", "site", "spline(x),site", "poly(x,3)", "log(x),count", "x,site,x:site", "spline(x,6)"];
+
 fn on_table(link: &str, table: &str) -> Report {
     paste(&format!("{link}&{}", if link.contains("lab=quantile") { "y=y&x=x" } else { "x=y" }), table)
 }
@@ -181,6 +205,23 @@ proptest! {
     fn any_settings_on_awkward_data(link in scenes(), kind in 0..5usize, n in select(vec![2, 3, 7, 60]), offset in select(vec![0.0, 1e12]), scale in select(vec![1e-12, 1.0, 1e12])) {
         check(&on_table(&link, &table(kind, n, offset, scale)))?;
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    /// From 1,000 rows on, quantile regression narrows them.
+    #[test]
+    fn any_use_of_an_awkward_table(lab in 0..LABS.len(), uses in uses(), terms in select(TERMS), kind in 0..5usize, n in select(vec![7, 60, 1200])) {
+        let link = all_shown(LABS[lab]);
+        let roles = if link.contains("lab=quantile") { format!("y=y&x={terms}&show=gibbs,metropolis,classical,ols") } else { "x=y".to_owned() };
+        let report = paste(&format!("{link}&{roles}{uses}"), &wider_table(kind, n));
+        check(&report)?;
+                let has_rows_enough = n == 1200 && !uses.contains("3.9") && !uses.contains("0.1");
+        // A column is constant within its own groups, and empirical Bayes rightly refuses survey weights.
+        let may_be_refused = (uses.contains("by=") && (terms.contains("site") || terms.contains("count"))) || (link.contains("empirical") && uses.contains("survey"));
+        prop_assert!(kind > 1 || !has_rows_enough || may_be_refused || report.error.is_none(), "{}", report.complaint());
+}
 }
 
 #[test]

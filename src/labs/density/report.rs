@@ -7,6 +7,7 @@ use super::target::{self, Target};
 use super::{figures, first_look, side_figures};
 use crate::figure::Scale;
 use crate::fitting::{Context, Gallery, answers, ties};
+use crate::later::if_here;
 use crate::plots::density::{Backdrop, logarithmic_view, natural_view};
 use crate::report::{Completeness, Report, SeriesId, Table};
 use crate::setting::{Statistic, Tuned, Units};
@@ -17,7 +18,7 @@ use crate::text::{Arg, Note, Outcome};
 use crate::{msg, note};
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
-    if let Some(first) = first_look::report(cx, chosen_view(cx), report) {
+    if let Some(first) = if_here(|| first_look::report(cx, chosen_view(cx), report)).flatten() {
         cx.pace.publish(&first).await;
     }
     ties::warn(cx, report);
