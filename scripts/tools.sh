@@ -71,7 +71,7 @@ need_wasm_bindgen() {
   local wanted
   wanted=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $wanted" ] && return
-  curl --fail --silent --head --max-time 5 "https://github.com/wasm-bindgen/wasm-bindgen/releases/tag/$wanted" >/dev/null && return
+  curl --fail --silent --head --location --max-time 5 "https://github.com/rustwasm/wasm-bindgen/releases/tag/$wanted" >/dev/null && return
   # Its default features are a TLS stack that only its test runner uses, and that is slow to build.
   cargo install --locked --force --no-default-features --root "$TOOLS/cargo" wasm-bindgen-cli --version "$wanted" --bin wasm-bindgen
 }

@@ -18,7 +18,7 @@ pub fn page(parts: Parts) -> impl IntoView {
     Effect::new(move |earlier: Option<Mode>| {
         let mode = scene.mode.get();
         if let Some(earlier) = earlier {
-            request_animation_frame(move || rescue_focus(earlier));
+            when_here(move || request_animation_frame(move || rescue_focus(earlier)));
         }
         mode
     });

@@ -1,6 +1,5 @@
 //! The user's data sets, as this browser keeps them.
 
-use super::rest::when_here;
 use estimator_lab::data::keys::SOURCE;
 use estimator_lab::data::{Document, Supplied};
 use estimator_lab::later::later;
@@ -43,7 +42,7 @@ impl DataStore {
     pub fn start() -> Self {
         let store =
             Self { kept: State::default(), held: StoredValue::new_local(Vec::new()), arrivals: State::default() };
-        let refresh = move || when_here(move || spawn_local(store.refresh()));
+        let refresh = move || spawn_local(store.refresh());
         refresh();
         host().on_change(&Closure::<dyn Fn()>::new(refresh).into_js_value());
         store

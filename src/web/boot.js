@@ -31,8 +31,8 @@
   }
 
   async function start() {
-    // Only the opening scene is sure to do without the rest of the app.
-    const needsRest = Boolean(location.hash) || isSingleFile;
+    // Only the opening scene is sure to do without the rest of the app, and only a first visit gains by that.
+    const needsRest = location.hash || isSingleFile || navigator.serviceWorker?.controller;
     const [module, restAtOnce] = await Promise.all([compile("app.wasm"), needsRest ? compile("rest.wasm") : undefined]);
     const bindings = document.getElementById("bindings")?.textContent ?? "";
     const workers = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, 8) }, () => new DisposableWorker(bindings, module));

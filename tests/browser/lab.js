@@ -112,8 +112,12 @@ export class Lab {
     return this.plot(id).locator("canvas").first().evaluate((canvas, colour) => {
       const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       const ink = { count: 0, left: 1, right: 0, top: 1 };
+      // The first pixel is background, with which the edges of a line are blended.
+      const contrasts = colour.map((part, i) => Math.abs(part - data[i]));
+      const strongest = contrasts.indexOf(Math.max(...contrasts));
       for (let at = 0; at < data.length; at += 4) {
-        if (data[at + 3] < 200 || colour.some((part, i) => Math.abs(data[at + i] - part) > 12)) continue;
+        const cover = (data[at + strongest] - data[strongest]) / (colour[strongest] - data[strongest]);
+        if (cover < 0.78 || colour.some((part, i) => Math.abs(data[i] + (data[at + i] - data[i]) / Math.min(cover, 1) - part) > 12)) continue;
         const [x, y] = [((at / 4) % width) / width, Math.floor(at / 4 / width) / height];
         Object.assign(ink, { count: ink.count + 1, left: Math.min(ink.left, x), right: Math.max(ink.right, x), top: Math.min(ink.top, y) });
       }
