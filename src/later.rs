@@ -6,20 +6,18 @@ use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::task::Poll;
 
-use crate::text::Outcome;
-
-/// Ends once the rest has [arrived](arrive), in the page and in its workers.
-pub type Fetch = fn() -> Pin<Box<dyn Future<Output = Outcome<()>>>>;
+/// Has the rest fetched, however many tries that takes. It ends on [arrival](arrive), or else after a moment.
+pub type Wait = fn() -> Pin<Box<dyn Future<Output = ()>>>;
 
 thread_local! {
     static IS_HERE: Cell<bool> = const { Cell::new(!cfg!(target_arch = "wasm32")) };
-    /// Only the page has one. A worker waits, and its reply tells the page.
-    static FETCH: Cell<Option<Fetch>> = const { Cell::new(None) };
+    /// Only the page has one. A worker's job pauses, and its reply tells the page.
+    static WAIT: Cell<Option<Wait>> = const { Cell::new(None) };
     static IS_AWAITED: Cell<bool> = const { Cell::new(false) };
 }
 
-pub fn fetch_with(fetch: Fetch) {
-    FETCH.set(Some(fetch));
+pub fn wait_with(wait: Wait) {
+    WAIT.set(Some(wait));
 }
 
 pub fn arrive() {
@@ -35,19 +33,24 @@ pub fn is_awaited() -> bool {
     IS_AWAITED.take()
 }
 
-pub async fn arrival() -> Outcome<()> {
-    if let Some(fetch) = FETCH.get().filter(|_| !is_here()) {
-        return fetch().await;
+/// For a caller that may lose interest before the rest comes.
+pub async fn wait_a_moment() {
+    match WAIT.get() {
+        Some(wait) => wait().await,
+        None => {
+            poll_fn(|_| {
+                IS_AWAITED.set(!is_here());
+                if is_here() { Poll::Ready(()) } else { Poll::Pending }
+            })
+            .await;
+        }
     }
-    poll_fn(|_| {
-        IS_AWAITED.set(!is_here());
-        if is_here() { Poll::Ready(Ok(())) } else { Poll::Pending }
-    })
-    .await
 }
 
-pub async fn later<T>(work: impl Future<Output = Outcome<T>>) -> Outcome<T> {
-    arrival().await?;
+pub async fn later<T>(work: impl Future<Output = T>) -> T {
+    while !is_here() {
+        wait_a_moment().await;
+    }
     let mut work = pin!(work);
     poll_fn(|context| cut_here(|| work.as_mut().poll(context))).await
 }

@@ -3,7 +3,7 @@
 #[cfg(target_arch = "wasm32")]
 mod ui;
 
-/// The page calls `start_page`, and a worker makes a `Computer`.
+/// The page calls `start_page`, and a worker calls `answer`.
 #[cfg(target_arch = "wasm32")]
 fn main() {
     console_error_panic_hook::set_once();

@@ -5,7 +5,7 @@ use super::grid::Separator;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, TERMS, WHERE};
 use super::table::{Table, quote};
 use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing, weight, yes_no};
-use crate::text::{Note, Outcome, write_number};
+use crate::text::{Note, Outcome, opening, write_number};
 use crate::{msg, note};
 
 impl Table {
@@ -33,7 +33,7 @@ impl Table {
         let mut values = vec![f64::NAN; numbers.len()];
         for (row, (number, text)) in numbers.iter().zip(texts).enumerate().filter(|&(row, _)| wanted[row]) {
             let line = self.line(row);
-            let shown = || text.chars().take(40).collect::<String>();
+            let shown = || opening(text);
             match number {
                 _ if answers.codes.include(text, number.map(|number| number.value)) => {}
                 Some(number) if clashes(*number, unit) => {
@@ -57,9 +57,7 @@ impl Table {
         {
             match yes_no::value(text) {
                 Some(value) => values[row] = value,
-                None => faults.add(row, || {
-                    note!("bad-cell.answer", self.line(row), name, text.chars().take(40).collect::<String>())
-                }),
+                None => faults.add(row, || note!("bad-cell.answer", self.line(row), name, opening(text))),
             }
         }
         ReadColumn { column: Column::new(name, values), is_percent: false, faults }

@@ -24,5 +24,5 @@ pub fn unescaped(text: &str) -> String {
 pub fn escaped(name: &str) -> String {
     let name =
         ["\\", ":", "|", ";"].iter().fold(name.to_owned(), |name, sign| name.replace(sign, &format!("\\{sign}")));
-    if name.contains("..") { name.replace('.', "\\.") } else { name }
+    if name.contains("..") || name.ends_with('.') { name.replace('.', "\\.") } else { name }
 }

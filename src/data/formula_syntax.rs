@@ -10,7 +10,7 @@ use super::table::lacking;
 use super::{Form, Formula, Frame, MOST_SLOPES, Predictor, Term};
 use crate::note;
 use crate::setting::{Settings, Words};
-use crate::text::{Note, Outcome};
+use crate::text::{Note, Outcome, opening};
 
 const NO_TERMS: &str = "none";
 
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
 }
 
 fn malformed(text: &str) -> Note {
-    note!("bad-setting.term", text.chars().take(40).collect::<String>())
+    note!("bad-setting.term", opening(text))
 }
 
 impl Formula {

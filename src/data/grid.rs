@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{MOST_COLUMNS, MOST_ROWS, cell};
+use super::{MOST_COLUMNS, MOST_ROWS, cell, too_many_columns, too_many_rows};
 use crate::note;
 use crate::text::Outcome;
 
@@ -70,9 +70,9 @@ impl Grid {
             }
             // The exact limits apply once titles and the header are known; these only stop early.
             if grid.len() > MOST_ROWS + 100 {
-                return Err(note!("too-large.rows", MOST_ROWS));
+                return Err(too_many_rows());
             } else if grid.len() > MOST_COLUMNS && grid.filled_width(grid.len() - 1) > MOST_COLUMNS {
-                return Err(note!("too-large.columns", MOST_COLUMNS));
+                return Err(too_many_columns());
             }
         }
         Ok(super::units::stripped(grid))

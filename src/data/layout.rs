@@ -3,7 +3,7 @@
 use super::cell::{is_number, is_word};
 use super::grid::{Grid, Separator};
 use super::keys::LAYOUT;
-use super::{MOST_COLUMNS, MOST_ROWS, printed};
+use super::{MOST_COLUMNS, MOST_ROWS, printed, too_many_columns, too_many_rows};
 use crate::text::Outcome;
 use crate::{msg, note, words};
 
@@ -84,7 +84,7 @@ pub fn listed(grid: &Grid) -> Outcome<Grid> {
         for cell in grid.cells(row).take(grid.filled_width(row)).skip_while(|cell| cell.is_empty()).skip(label.len()) {
             list.push_row([if cell.is_empty() { "NA" } else { cell }], grid.line(row));
             if list.len() > MOST_ROWS + 1 {
-                return Err(note!("too-large.rows", MOST_ROWS));
+                return Err(too_many_rows());
             }
         }
     }
@@ -95,9 +95,9 @@ pub fn transposed(grid: &Grid) -> Outcome<Grid> {
     let rows: Vec<usize> = (0..grid.len()).filter(|&row| grid.has_number(row)).collect();
     let width = rows.iter().map(|&row| grid.width(row)).max().unwrap_or(0);
     if rows.len() > MOST_COLUMNS {
-        return Err(note!("too-large.columns", MOST_COLUMNS));
+        return Err(too_many_columns());
     } else if width > MOST_ROWS + 1 {
-        return Err(note!("too-large.rows", MOST_ROWS));
+        return Err(too_many_rows());
     }
     super::check_size(width * rows.len())?;
     let mut turned = Grid::default();

@@ -68,6 +68,14 @@ pub const MOST_ROWS: usize = 2_000_000;
 pub const MOST_COLUMNS: usize = 500;
 pub const MOST_BYTES: usize = 100_000_000;
 
+fn too_many_rows() -> crate::text::Note {
+    crate::note!("too-large.rows", MOST_ROWS)
+}
+
+fn too_many_columns() -> crate::text::Note {
+    crate::note!("too-large.columns", MOST_COLUMNS)
+}
+
 pub fn check_size(bytes: usize) -> crate::text::Outcome<()> {
     if bytes > MOST_BYTES { Err(crate::note!("too-large.bytes", MOST_BYTES / 1_000_000)) } else { Ok(()) }
 }

@@ -4,7 +4,7 @@
 use super::cell::{self, DecimalMark};
 use super::grid::{Grid, Separator};
 use super::keys::{DECIMAL, SEPARATOR};
-use crate::text::{Note, Outcome};
+use crate::text::{Note, Outcome, opening};
 use crate::{msg, note};
 
 const SAMPLE_LINES: usize = 300;
@@ -118,7 +118,7 @@ pub fn detect(text: &str, decimal: Option<DecimalMark>) -> Outcome<Separator> {
 }
 
 fn question(whole: &Trial, row: usize) -> Note {
-    let line: String = whole.grid.cell(row, 0).chars().take(40).collect();
+    let line = opening(whole.grid.cell(row, 0));
     note!("ambiguous-format.separator", whole.grid.line(row), line).beside(&SEPARATOR)
 }
 

@@ -11,7 +11,10 @@ use super::header::{self, Bulk};
 use super::keys::{CATEGORIES, ROWS};
 use super::layout::{Layout, guess_layout, listed, transposed};
 use super::lines::Lines;
-use super::{Corrections, Hidden, MOST_COLUMNS, MOST_ROWS, body, code, printed, separator, yes_no};
+use super::{
+    Corrections, Hidden, MOST_COLUMNS, MOST_ROWS, body, code, printed, separator, too_many_columns, too_many_rows,
+    yes_no,
+};
 use crate::note;
 use crate::setting::Words;
 use crate::text::{Note, Outcome};
@@ -94,7 +97,7 @@ impl Table {
 
     fn from_grid(grid: Grid, separator: Separator, hidden: &Hidden, dialect: &Dialect) -> Outcome<Self> {
         if (0..grid.len()).any(|row| grid.width(row) > MOST_COLUMNS && grid.filled_width(row) > MOST_COLUMNS) {
-            return Err(note!("too-large.columns", MOST_COLUMNS));
+            return Err(too_many_columns());
         }
         let grid = dialect.corrections.apply(grid)?;
         let Lines { header, first, last, .. } = dialect.lines;
@@ -103,7 +106,7 @@ impl Table {
         let overall = Bulk::of(&grid, stated);
         let parts = header::find(&grid, &overall, separator, dialect)?;
         if parts.body.len() > MOST_ROWS {
-            return Err(note!("too-large.rows", MOST_ROWS));
+            return Err(too_many_rows());
         }
         if parts.body.is_empty() && dialect.lines.has_range() {
             return Err(note!("bad-setting.no-rows", grid.line(grid.len() - 1)).resetting(&ROWS));

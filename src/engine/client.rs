@@ -8,7 +8,7 @@ use super::{Unwatched, Watcher};
 use crate::data::keys::{SOURCE, Source};
 use crate::data::{Document, Excerpt, Supplied, Window};
 use crate::fitting::{Detail, Overlay, Probe};
-use crate::later::later;
+use crate::later::{self, later};
 use crate::note;
 use crate::report::Report;
 use crate::scene::{PageKey, Scene};
@@ -37,8 +37,13 @@ impl Client {
     pub async fn compute(&self, scene: &Scene, own: Option<&Supplied>, watcher: &dyn Watcher) -> Option<Report> {
         match scene.settings() {
             Ok(settings) if settings.get(&STUDY) => {
-                let study = later(async { Ok(self.study(scene, &settings, own, watcher).await) });
-                study.await.unwrap_or_else(|error| Some(Report::failed(error)))
+                while !later::is_here() {
+                    later::wait_a_moment().await;
+                    if !watcher.is_wanted() {
+                        return None;
+                    }
+                }
+                later(self.study(scene, &settings, own, watcher)).await
             }
             _ => self.fit(scene, own, watcher).await,
         }
@@ -56,7 +61,8 @@ impl Client {
                     }
                 }
                 Ok(Reply::Done(output)) => return Some(report_of(output)),
-                Ok(Reply::NeedsDocument | Reply::NeedsRest) => return Some(Report::failed(note!("crashed"))),
+                Ok(Reply::NeedsRest) => {}
+                Ok(Reply::NeedsDocument) => return Some(Report::failed(note!("crashed"))),
                 Err(error) => return Some(Report::failed(error)),
             }
             if !watcher.is_wanted() {

@@ -52,8 +52,7 @@ impl Job<'_> {
             reply = self.ask(Some(Start { document: Some((*own.document).clone()), ..start })).await?;
         }
         if let Reply::NeedsRest = reply {
-            later::arrival().await?;
-            reply = self.ask(None).await?;
+            later::wait_a_moment().await;
         }
         Ok(reply)
     }

@@ -115,7 +115,7 @@ impl Assignment {
                 later(async { self.caches.loader.excerpt(&settings, own, window) }).await?,
             )));
         }
-        let computation = labs::computation(settings.lab).await?;
+        let computation = labs::computation(settings.lab).await;
         let data = self.caches.loader.load(computation, &settings, self.own.as_ref(), report).await?;
         let cx = &Context::new(settings, data, Rc::clone(&self.pace), Rc::clone(&self.caches.shared));
         match task {

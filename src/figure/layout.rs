@@ -154,7 +154,7 @@ impl Figure {
     /// With a place on the x axis for each of these, if there are any.
     pub fn by_level(mut self, levels: &[String]) -> Self {
         self.x.levels = levels.to_vec();
-        if levels.is_empty() { self } else { self.counted().over(Interval::new(0.5, levels.len() as f64 + 0.5)) }
+        if levels.is_empty() { self } else { self.counted().over(Interval::counting(levels.len())) }
     }
 
     pub fn over(mut self, range: Interval) -> Self {

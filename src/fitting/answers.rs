@@ -101,15 +101,14 @@ pub fn tabulate(cx: &Context, estimates: &[Answers], report: &mut Report) {
     }
     let own = Answers::of_data(cx);
     let mut table = Table::new("answers", &["estimator"]);
-    table
-        .header
-        .extend(own.given.iter().flat_map(|answer| [question(cx, answer.parameter), msg!("column.interval", 95.0)]));
+    table.header.extend(
+        own.given.iter().flat_map(|answer| [question(cx, answer.parameter), msg!("column.interval", 100.0 * LEVEL)]),
+    );
     for Answers { series, pen, given } in estimates.iter().chain([&own]) {
         let mut cells = Vec::new();
         for &Answer { parameter, value, interval } in given {
             report.record(series, parameter, value);
-            report.record(series, Measure::Of(parameter, Statistic::Low), interval.low);
-            report.record(series, Measure::Of(parameter, Statistic::High), interval.high);
+            report.record_interval(series, parameter, interval);
             cells.extend([Arg::Measured(value, interval.width()), Table::interval(interval, interval.width())]);
         }
         table.add(*pen, series.name(), cells);

@@ -144,6 +144,11 @@ impl Dataset {
         self.truth.as_ref().map(|truth| &truth.law)
     }
 
+    /// Once points have been moved, the law no longer says where the data lie.
+    pub fn unedited_law(&self) -> Option<&Law> {
+        self.law().filter(|_| !self.is_edited)
+    }
+
     pub fn is_sorted_yet(&self) -> bool {
         self.sample.get().is_some()
     }

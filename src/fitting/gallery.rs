@@ -40,18 +40,18 @@ impl<'a> Gallery<'a> {
         self.push(id, false, async { draw(blank) });
     }
 
-    /// A figure of a slow result that the data decide. There is no figure if `draw` gives none.
+    /// A figure of a slow result that the data decide.
     pub fn add_from<Q: Question>(
         &mut self,
         id: &str,
         question: Q,
         compute: impl Future<Output = Q::Answer> + 'a,
-        draw: impl FnOnce(Figure, Rc<Q::Answer>) -> Option<Figure> + 'a,
+        draw: impl FnOnce(Figure, Rc<Q::Answer>) -> Figure + 'a,
     ) {
         let memo = &self.cx.data.memo;
         let blank = Figure::blank(id);
         let is_slow = memo.peek(&question).is_none();
-        self.push(id, is_slow, async { draw(blank, memo.get_slowly(question, compute).await) });
+        self.push(id, is_slow, async { Some(draw(blank, memo.get_slowly(question, compute).await)) });
     }
 
     /// Adds the figures in their order. The page gets the report before any that are slow or out of view, and a draft

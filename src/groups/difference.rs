@@ -14,7 +14,6 @@ use crate::text::Arg;
 
 const FIGURE: &str = "difference";
 const QUANTILES: usize = 400;
-const LEVEL: f64 = 0.95;
 
 fn negated(Curve { x, y }: &Curve) -> Option<Tabulated> {
     Tabulated::new(x.iter().rev().map(|x| -x).collect(), &y.iter().rev().copied().collect::<Vec<_>>())
@@ -47,7 +46,7 @@ impl Sum {
                 self.average(Tabulated::cdf, x) < share
             })
         };
-        Interval::new(quantile((1.0 - level) / 2.0), quantile((1.0 + level) / 2.0))
+        Interval::central(level, quantile)
     }
 }
 
@@ -58,7 +57,7 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     let (own, other) = detailed.report.posterior.as_ref().zip(against.report.posterior.as_ref())?;
     let sum = Sum::new(Tabulated::new(own.density.x.clone(), &own.density.y)?, negated(&other.density)?);
     let centre = mean(&quantiles(&sum.wider)) + mean(&sum.shifts);
-    let interval = sum.central(LEVEL);
+    let interval = sum.central(own.level);
     let above = (1.0 - sum.average(Tabulated::cdf, 0.0)).clamp(0.0, 1.0);
 
     for (part, value) in [("", centre), (".low", interval.low), (".high", interval.high), (".above", above)] {
@@ -66,22 +65,23 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     }
 
     let name = msg!("series.difference", detailed.level.name.as_str(), against.level.name.as_str());
-    let mut table = Table::new("difference", &["groups", "mean", "low-95", "high-95", "above"]);
+    let mut table = Table::new("difference", &["groups", "mean"]);
+    table.header.extend([msg!("column.interval", 100.0 * own.level), msg!("column.above")]);
     table.title.args.push(own.name.clone().into());
-    let numbers = [centre, interval.low, interval.high].map(|value| Arg::Measured(value, interval.width()));
+    let numbers = [Arg::Measured(centre, interval.width()), Table::interval(interval, interval.width())];
     table.add(Pen::STRONG, name.clone(), numbers.into_iter().chain([((1e3 * above).round() / 1e3).into()]));
     whole.tables.insert(0, table);
 
     let is_drawn = !whole.figures.is_empty() && (whole.is_final() || cx.pace.detail.has_in_view(FIGURE));
     let place = whole.figures.iter().take_while(|figure| figure.size.is_large()).count();
     let blank = Figure::blank(FIGURE).labelled(name, msg!("axis.derivative.0")).of(own.name.clone());
-    is_drawn.then(|| whole.figures.insert(place, figure(blank, &sum, interval)))
+    is_drawn.then(|| whole.figures.insert(place, figure(blank, &sum, interval, own.level)))
 }
 
-fn figure(mut figure: Figure, sum: &Sum, interval: Interval) -> Figure {
+fn figure(mut figure: Figure, sum: &Sum, interval: Interval, level: f64) -> Figure {
     let density = |x: &[f64]| x.iter().map(|&x| sum.average(Tabulated::pdf, x)).collect::<Vec<_>>();
     let (inside, around) = (interval.points(40), interval.padded(0.6).points(90));
-    figure.add(Mark::area(&inside, &density(&inside), Pen::STRONG).named(msg!("series.central", 100.0 * LEVEL)));
+    figure.add(Mark::area(&inside, &density(&inside), Pen::STRONG).named(msg!("series.central", 100.0 * level)));
     figure.add(Mark::line(&around, &density(&around), Pen::STRONG).named(msg!("series.posterior")));
     figure.add(Mark::vertical(0.0, Pen::GUIDE));
     figure.roaming().fitted()

@@ -8,17 +8,16 @@ pub mod quantile;
 use crate::fitting::Computation;
 use crate::later::later;
 use crate::setting::Lab;
-use crate::text::Outcome;
 
 pub static LABS: [&Lab; 4] = [&density::LAB, &inverse::LAB, &bayes::LAB, &quantile::LAB];
 
-pub async fn computation(lab: &Lab) -> Outcome<&'static Computation> {
+pub async fn computation(lab: &Lab) -> &'static Computation {
     if density::COMPUTATION.lab == lab {
-        return Ok(&density::COMPUTATION);
+        return &density::COMPUTATION;
     }
     later(async {
         let others = [&inverse::COMPUTATION, &bayes::COMPUTATION, &quantile::COMPUTATION];
-        Ok(others.into_iter().find(|computation| computation.lab == lab).expect("every lab has its computation"))
+        others.into_iter().find(|computation| computation.lab == lab).expect("every lab has its computation")
     })
     .await
 }

@@ -27,7 +27,7 @@ pub fn law_range(law: &Law) -> Interval {
 
 /// The range to draw. For generated data it follows the law, so that it holds still from sample to sample.
 pub fn natural_view(data: &Dataset) -> Interval {
-    let Some(law) = data.law().filter(|_| !data.is_edited) else {
+    let Some(law) = data.unedited_law() else {
         return data.including_masses(data.sample().bulk()).padded(0.12);
     };
     let range = law_range(law);
@@ -39,7 +39,7 @@ pub fn natural_view(data: &Dataset) -> Interval {
 
 /// As [`natural_view`], of the positive part. `None` if there is none to speak of.
 pub fn logarithmic_view(data: &Dataset) -> Option<Scale> {
-    let positive = match data.law().filter(|law| !data.is_edited && law.support().low >= 0.0) {
+    let positive = match data.unedited_law().filter(|law| law.support().low >= 0.0) {
         Some(law) => Interval::new(law.quantile(0.003), law.quantile(0.997)),
         None => data.sample().extent_within(Interval::new(f64::MIN_POSITIVE, f64::INFINITY))?,
     };
@@ -119,5 +119,7 @@ pub fn fit_with_truth(figure: &mut Figure, law: Option<&Law>, order: usize) {
     figure.marks.pop();
     let first_line = figure.marks.iter().position(|mark| matches!(mark.shape, Shape::Line { .. }));
     let truth = Mark::function(&x, |x| law.derivative(order, x), Pen::TRUTH).named(msg!("series.truth"));
-    figure.marks.insert(first_line.unwrap_or(figure.marks.len()), truth);
+    let place = first_line.unwrap_or(figure.marks.len());
+    figure.marks.insert(place, truth);
+    figure.editable = figure.editable.map(|rug| rug + usize::from(rug >= place));
 }

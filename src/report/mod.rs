@@ -15,12 +15,13 @@ pub use preview::{Preview, Statistics};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 pub use series::{Level, SeriesId, Variant};
-pub use table::{Table, TableRow};
+pub use table::{Table, TableRow, is_error_from_truth};
 pub use trial::{CurveSet, Reading, Trial, TrialCurve};
 
 use crate::figure::Figure;
 use crate::msg;
-use crate::setting::{Parameter, Setting};
+use crate::setting::{Measure, Parameter, Setting, Statistic};
+use crate::stats::interval::Interval;
 use crate::text::{Arg, Catalogue, Message, Note};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,6 +65,8 @@ pub struct Curve {
 pub struct Posterior {
     pub parameter: Parameter,
     pub name: Message,
+    /// Of the scene's intervals.
+    pub level: f64,
     /// Over nearly all of its mass.
     pub density: Curve,
 }
@@ -95,6 +98,11 @@ impl Report {
 
     pub fn record(&mut self, series: &SeriesId, measure: impl Display, value: f64) {
         self.values.insert(format!("{}.{measure}", self.name_of(series)), value);
+    }
+
+    pub fn record_interval(&mut self, series: &SeriesId, parameter: Parameter, interval: Interval) {
+        self.record(series, Measure::Of(parameter, Statistic::Low), interval.low);
+        self.record(series, Measure::Of(parameter, Statistic::High), interval.high);
     }
 
     pub fn curve(&mut self, series: &SeriesId, x: &[f64], y: &[f64]) {

@@ -29,6 +29,11 @@ pub(super) fn pair_in(cell: &Arg) -> Option<&Message> {
     ["interval", "plus-minus"].contains(&message.key.as_str()).then_some(message)
 }
 
+/// Whether a result or a column of this name measures the distance from the truth.
+pub fn is_error_from_truth(name: &str) -> bool {
+    [".ise", ".l1", ".l2", ".linf", ".distance"].iter().any(|ending| name.ends_with(ending))
+}
+
 impl Table {
     /// `id` names the title in the catalogue, and `columns` the headings.
     pub fn new(id: &str, columns: &[&str]) -> Self {
@@ -47,9 +52,8 @@ impl Table {
 
     /// Without the truth, and without the errors that would give it away.
     pub fn without_truth(&self) -> Self {
-        const TELLING: [&str; 6] =
-            ["column.truth", "column.distance", "column.ise", "column.l1", "column.l2", "column.linf"];
-        let is_kept = |place: usize| self.header.get(place).is_some_and(|name| !TELLING.contains(&name.key.as_str()));
+        let is_telling = |name: &Message| name.key == "column.truth" || is_error_from_truth(&name.key);
+        let is_kept = |place: usize| self.header.get(place).is_some_and(|name| !is_telling(name));
         fn kept<T: Clone>(items: &[T], is_kept: impl Fn(usize) -> bool) -> Vec<T> {
             items.iter().enumerate().filter(|&(place, _)| is_kept(place)).map(|(_, item)| item.clone()).collect()
         }

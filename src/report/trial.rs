@@ -13,6 +13,8 @@ pub struct Trial {
     pub curves: Option<CurveSet>,
     /// What its intervals promise to cover.
     pub level: f64,
+    /// The same for a band around a curve, which has a level of its own.
+    pub band_level: Option<f64>,
     /// Why a group could not be fitted, where others could.
     pub gap: Option<Note>,
 }

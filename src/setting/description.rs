@@ -3,7 +3,7 @@
 use super::{Family, Quantity, Settings, typed};
 use crate::figure::Knob;
 use crate::stats::interval::Interval;
-use crate::text::{Change, Message, Note, Outcome, rounded, write_number};
+use crate::text::{Change, Message, Note, Outcome, opening, rounded, write_number};
 use crate::{msg, note};
 
 pub const OPEN_END: &str = "none";
@@ -134,7 +134,7 @@ pub struct Setting {
     pub control: Control,
     pub group: Group,
     pub is_folded: bool,
-    /// Whether it has any effect in a scene. If not, it has no control and stays out of copied links.
+    /// Whether it has any effect in a scene. If not, it has no control, and at its default stays out of copied links.
     pub applies: fn(&Settings) -> bool,
     /// Whether a study may vary it.
     pub can_vary: fn(&Settings) -> bool,
@@ -230,7 +230,7 @@ impl Setting {
     }
 
     pub(super) fn refuse(&self, text: &str, expected: Message) -> Note {
-        let start: String = text.trim().chars().take(40).collect();
+        let start = opening(text.trim());
         note!("bad-setting", self.name(), start, expected).resetting(self)
     }
 }

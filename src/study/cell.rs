@@ -2,7 +2,7 @@
 
 use super::moments::{Errors, Measured, PARTS, RunningMean};
 use crate::report::{CurveSet, Reading, SeriesId, Trial, TrialCurve};
-use crate::setting::{Measure, Parameter};
+use crate::setting::{Measure, Parameter, Statistic};
 use crate::stats::numeric::distinct;
 
 const MOST_KEPT_VALUES: usize = 2000;
@@ -35,7 +35,8 @@ pub struct Cell {
     pub curves: Vec<Curves>,
     /// The axes and the truth of the curves, from the last trial.
     pub axes: Option<CurveSet>,
-    pub level: f64,
+    level: f64,
+    band_level: Option<f64>,
 }
 
 impl Readings {
@@ -91,8 +92,15 @@ impl Curves {
 }
 
 impl Cell {
+    /// What this measure of coverage should come to. NaN before the first replication.
+    pub fn nominal(&self, measure: Measure) -> f64 {
+        let of_band = self.band_level.filter(|_| measure == Measure::Overall(Statistic::Coverage));
+        if self.readings.is_empty() { f64::NAN } else { of_band.unwrap_or(self.level) }
+    }
+
     pub fn add(&mut self, trial: Trial, is_drawn: bool) {
         self.level = trial.level;
+        self.band_level = trial.band_level;
         for (place, reading) in trial.readings.into_iter().enumerate() {
             self.readings_for(&reading, place).add(reading, is_drawn);
         }

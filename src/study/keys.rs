@@ -1,5 +1,6 @@
 //! The settings of a study.
 
+use crate::data::MOST_ROWS;
 use crate::data::keys::{is_generated, is_given_sample};
 use crate::setting::{Control, Group, Key, Quantity, Setting, Settings};
 use crate::text::Note;
@@ -34,7 +35,7 @@ pub static RATES: Key<Vec<f64>> =
         .folded()
         .when(is_swept);
 pub static RESAMPLE_SIZE: Key<Option<usize>> =
-    Key::automatic_count("study.size", Quantity::count(5.0, 1000.0).within(2.0, 2e6))
+    Key::automatic_count("study.size", Quantity::count(5.0, 1000.0).within(2.0, MOST_ROWS as f64))
         .under(Group::Study)
         .when(|settings| is_on(settings) && is_given_sample(settings));
 /// For the labs that have priors.

@@ -73,8 +73,7 @@ pub fn sweep(tally: &Tally, measure: Measure) -> Figure {
     let Chart { mut figure, x, error_bars } = chart;
     if measure.is_coverage() {
         for cells in tally.cells.chunks(x.len()) {
-            let levels: Vec<f64> =
-                cells.iter().map(|cell| if cell.readings.is_empty() { f64::NAN } else { cell.level }).collect();
+            let levels: Vec<f64> = cells.iter().map(|cell| cell.nominal(measure)).collect();
             figure.add(Mark::line(&x, &levels, Pen::GUIDE).named(msg!("series.nominal")));
         }
     }

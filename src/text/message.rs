@@ -132,3 +132,8 @@ impl Note {
         self
     }
 }
+
+/// As much of a user's text as a message quotes.
+pub fn opening(text: &str) -> String {
+    text.chars().take(40).collect()
+}

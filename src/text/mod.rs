@@ -5,5 +5,5 @@ mod message;
 mod number;
 
 pub use catalogue::Catalogue;
-pub use message::{Arg, Change, Fix, Message, Note, Outcome};
+pub use message::{Arg, Change, Fix, Message, Note, Outcome, opening};
 pub use number::{digits_to_resolve, rounded, show_count, show_number, write_number};

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use estimator_lab::engine::{Client, Scheduler, Transport};
 use estimator_lab::fitting::Work;
-use estimator_lab::{later, note};
+use estimator_lab::note;
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -20,8 +20,9 @@ extern "C" {
     async fn send(this: &Host, worker: usize, request: Vec<u8>) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = loadText)]
     async fn load_text(this: &Host, name: &str) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(method, catch, js_name = loadRest)]
-    async fn load_rest(this: &Host) -> Result<JsValue, JsValue>;
+    /// Says whether a try has failed.
+    #[wasm_bindgen(method, js_name = waitForRest)]
+    pub async fn wait_for_rest(this: &Host) -> JsValue;
     #[wasm_bindgen(method, catch, js_name = loadReader)]
     pub async fn load_reader(this: &Host) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readFile)]
@@ -34,6 +35,8 @@ extern "C" {
         file: &str,
         corrects: Option<&str>,
     ) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    pub async fn rename(this: &Host, id: &str, name: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn recall(this: &Host, id: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -90,7 +93,6 @@ pub fn install(host: Host) {
     let workers = (0..host.workers()).map(|index| Box::new(WebWorker(index)) as Box<dyn Transport>).collect();
     let installed = Installed { host, client: Client::new(workers, now), scheduler: Scheduler::default() };
     INSTALLED.with(|cell| _ = cell.set(Box::leak(Box::new(installed))));
-    later::fetch_with(|| Box::pin(async { self::host().load_rest().await.map(drop).map_err(|_| note!("not-loaded")) }));
 }
 
 fn installed() -> &'static Installed {
@@ -140,6 +142,10 @@ pub fn stored_under(prefix: &str) -> Vec<String> {
 
 pub async fn load_text(name: &str) -> Option<String> {
     host().load_text(name).await.ok()?.as_string()
+}
+
+pub fn prefers_less_motion() -> bool {
+    matches("(prefers-reduced-motion: reduce)")
 }
 
 pub fn matches(query: &str) -> bool {

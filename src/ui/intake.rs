@@ -143,15 +143,12 @@ impl Intake {
 
     pub fn choose_kept(self, id: String) {
         let choice = self.next_choice();
-        spawn_local(async move {
-            let shown = later(async {
-                self.show(&self.store.recall(&id).await?, choice, false).await;
-                Ok(())
-            });
-            if let Err(error) = shown.await {
-                self.refuse(error);
+        spawn_local(later(async move {
+            match self.store.recall(&id).await {
+                Ok(own) => self.show(&own, choice, false).await,
+                Err(error) => self.refuse(error),
             }
-        });
+        }));
     }
 
     pub fn forget(self, id: &str) {

@@ -1,6 +1,6 @@
 //! The page's one modal dialog.
 
-use super::rest::late;
+use super::rest::{self, late};
 use estimator_lab::msg;
 use estimator_lab::setting::Export;
 use leptos::prelude::*;
@@ -53,6 +53,7 @@ pub fn modal(parts: Parts) -> AnyView {
     view! {
         <dialog node_ref=element aria-labelledby="dialog-title" on:close=move |_| dialogs.close()>
             <div class="title"><h2 id="dialog-title">{title}</h2>{button("close").class("bare").on(move || dialogs.close())}</div>
+            {rest::notice()}
             {content}
             <p class="said" role="status">{move || toast::current().map(|message| say(&message))}</p>
         </dialog>

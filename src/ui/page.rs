@@ -1,6 +1,6 @@
 //! The screen for each mode, and where the focus goes when one replaces another.
 
-use super::rest::{late, when_here};
+use super::rest::{self, late, when_here};
 use estimator_lab::scene::Mode;
 use leptos::prelude::*;
 
@@ -35,11 +35,13 @@ pub fn page(parts: Parts) -> impl IntoView {
     });
     let said =
         move || toast::current().filter(|_| !dialogs.is_open()).map(|message| view! { <p>{words::say(&message)}</p> });
+    // It is the way out of a presentation that has yet to load.
+    let has_header = move || !matches!(scene.mode.get(), Mode::Present | Mode::Embed) || !rest::is_here();
     view! {
-        {when(move || !matches!(scene.mode.get(), Mode::Present | Mode::Embed), move || header::header(scene, store))}
+        {when(has_header, move || header::header(scene, store))}
         {screen}
         {modal::modal(parts)}
-        <div class="toast" role="status">{said}</div>
+        <div class="toast" role="status">{rest::notice()}{said}</div>
     }
 }
 

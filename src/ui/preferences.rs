@@ -34,12 +34,22 @@ pub fn follow(scene: SceneState) {
         );
     }
     follow_pixel_ratio();
+    print_in_light_theme();
     effect(move || {
         let root = document().document_element()?;
         root.set_attribute("data-theme", if theme::is_dark() { "dark" } else { "light" }).ok()?;
         root.set_attribute("data-projected", &(scene.mode.get() == Mode::Present).to_string()).ok()?;
         root.set_attribute("lang", if words::language() == "zh" { "zh-Hans" } else { "en" }).ok()
     });
+}
+
+fn print_in_light_theme() {
+    let was_dark = StoredValue::new(false);
+    window_event_listener_untyped("beforeprint", move |_| {
+        was_dark.set_value(untrack(theme::is_dark));
+        theme::set_dark(false);
+    });
+    window_event_listener_untyped("afterprint", move |_| theme::set_dark(was_dark.get_value()));
 }
 
 /// The ratio changes on zooming, and when the window moves to a projector.

@@ -2,21 +2,52 @@
 
 use std::cell::RefCell;
 
-use estimator_lab::later::{self, if_here};
-use estimator_lab::text::Note;
+use estimator_lab::later::{self, if_here, later};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::toast;
-use super::widgets::{button, dynamic, group, paragraph, progress_bar};
-use super::words::said;
+use super::host::host;
+use super::lasting::Ambient;
+use super::widgets::{dynamic, paragraph, when};
+use super::words::t;
 
-thread_local!(static WAITING: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) });
+thread_local! {
+    /// What to say while something waits for the rest.
+    static NOTICE: Ambient<Option<&'static str>> = Ambient::default();
+    static ARRIVAL: Ambient<()> = Ambient::default();
+    static ON_ARRIVAL: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
+}
+
+pub async fn wait_a_moment() {
+    let has_failed = host().wait_for_rest().await.is_truthy();
+    let notice = (!later::is_here()).then_some(if has_failed { "ui.loading-again" } else { "ui.loading" });
+    NOTICE.with(|said| said.maybe_update(|said| std::mem::replace(said, notice) != notice));
+}
 
 pub fn arrive() {
     later::arrive();
-    for work in WAITING.take() {
+    NOTICE.with(|said| said.set(None));
+    ARRIVAL.with(|arrival| arrival.notify());
+    for work in ON_ARRIVAL.take() {
         work();
+    }
+}
+
+/// An effect that asks this runs again on arrival.
+pub fn is_here() -> bool {
+    if !later::is_here() {
+        ARRIVAL.with(Ambient::get);
+    }
+    later::is_here()
+}
+
+pub fn notice() -> AnyView {
+    dynamic(|| NOTICE.with(Ambient::get).map(|key| paragraph("", t(key))).into_any())
+}
+
+fn fetch() {
+    if !later::is_here() {
+        spawn_local(later(async {}));
     }
 }
 
@@ -30,46 +61,21 @@ fn run_or_keep(work: Box<dyn FnOnce()>) {
         return work();
     }
     let owner = Owner::current().unwrap_or_default();
-    WAITING.with_borrow_mut(|waiting| waiting.push(Box::new(move || owner.with(work))));
+    ON_ARRIVAL.with_borrow_mut(|waiting| waiting.push(Box::new(move || owner.with(work))));
 }
 
-/// For something that the user is waiting for. It is dropped if the rest cannot be fetched.
+/// The same for something that the user is waiting for.
 pub fn soon(work: impl FnOnce() + 'static) {
-    fetch_and_run(Box::new(|| _ = if_here(work)));
+    fetch();
+    when_here(work);
 }
 
-fn fetch_and_run(work: Box<dyn FnOnce()>) {
-    if later::is_here() {
-        return work();
-    }
-    spawn_local(async {
-        match later::arrival().await {
-            Ok(()) => work(),
-            Err(error) => toast::announce(error.message),
-        }
-    });
-}
-
-/// A view that fetches the rest if need be.
+/// A view that is empty until the rest is here.
 pub fn late(build: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     shown_on_arrival(Box::new(move || if_here(&build)))
 }
 
 fn shown_on_arrival(build: Box<dyn Fn() -> Option<AnyView> + Send + Sync>) -> AnyView {
-    if let Some(view) = build() {
-        return view;
-    }
-    let failure = RwSignal::new(None::<Note>);
-    let fetch = move || {
-        failure.set(None);
-        spawn_local(async move { _ = failure.try_set(later::arrival().await.err()) });
-    };
     fetch();
-    when_here(move || _ = failure.try_set(None));
-    let has_arrived = Memo::new(move |_| failure.with(|_| later::is_here()));
-    let meanwhile = move || match failure.get() {
-        Some(error) => group("note error", [paragraph("", said(error.message)), button("try-again").on(fetch)]),
-        None => progress_bar(0.0.into()),
-    };
-    dynamic(move || has_arrived.get().then(|| untrack(&build)).flatten().unwrap_or_else(meanwhile))
+    build().unwrap_or_else(|| when(is_here, move || build().into_any()))
 }

@@ -86,18 +86,13 @@ impl Shelf {
         if !self.built_in.with_untracked(Vec::is_empty) {
             return;
         }
-        spawn_local(async move {
-            let entries = later(async {
-                let text = host::load_text("lessons.json").await;
-                let files: Option<Vec<(String, String)>> = text.and_then(|text| serde_json::from_str(&text).ok());
-                let entry =
-                    |(id, text): (String, String)| Entry { id, lesson: Lesson::read_draft(&text).map(Arc::new) };
-                Ok(files.into_iter().flatten().map(entry).collect())
-            });
-            let entries: Vec<Entry> = entries.await.unwrap_or_default();
-            self.has_failed.set(entries.is_empty());
-            self.built_in.set(entries);
-        });
+        spawn_local(later(async move {
+            let text = host::load_text("lessons.json").await;
+            let files: Option<Vec<(String, String)>> = text.and_then(|text| serde_json::from_str(&text).ok());
+            self.has_failed.set(files.is_none());
+            let entry = |(id, text): (String, String)| Entry { id, lesson: Lesson::read_draft(&text).map(Arc::new) };
+            self.built_in.set(files.into_iter().flatten().map(entry).collect());
+        }));
     }
 
     pub fn entry(self, id: &str) -> Option<Entry> {

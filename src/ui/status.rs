@@ -56,7 +56,7 @@ pub fn alert(scene: SceneState, results: Results, driver: Driver) -> AnyView {
     let error = Memo::new(move |_| results.error());
     let banner = dynamic(move || {
         let Some(error) = error.get() else { return ().into_any() };
-        let way_out = if ["crashed", "not-loaded"].contains(&error.code()) {
+        let way_out = if error.code() == "crashed" {
             Some(button("resume").on(move || driver.run_again()))
         } else {
             let start_over = move || scene.open(Scene::opening(scene.lab.get_untracked()));

@@ -114,9 +114,15 @@ impl DataStore {
     }
 
     pub async fn rename(self, id: String, name: String) {
-        if let (Ok(own), false) = (self.recall(&id).await, name.is_empty()) {
-            self.keep(&own, &name, None).await;
+        if name.is_empty() {
+            return;
         }
+        self.kept.update(|kept| {
+            if let Some(entry) = kept.iter_mut().find(|entry| entry.id == id) {
+                entry.name.clone_from(&name);
+            }
+        });
+        _ = host().rename(&id, &name).await;
     }
 
     /// Deletes the data with their earlier versions, and returns the ids of all.

@@ -17,6 +17,9 @@
   const compile = async (name) =>
     WebAssembly.compileStreaming(new Response((await load(name)).body, { headers: { "content-type": "application/wasm" } }));
 
+  /** @param {number} milliseconds */
+  const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
   /** @param {string} name @param {Blob} blob */
   function download(name, blob) {
     const href = URL.createObjectURL(blob);
@@ -31,8 +34,8 @@
   }
 
   async function start() {
-    // Only the opening scene is sure to do without the rest of the app, and only a first visit gains by that.
-    const needsRest = location.hash || isSingleFile || navigator.serviceWorker?.controller;
+    // Only the opening scene is sure to do without the rest of the app.
+    const needsRest = location.hash || isSingleFile;
     const [module, restAtOnce] = await Promise.all([compile("app.wasm"), needsRest ? compile("rest.wasm") : undefined]);
     const bindings = document.getElementById("bindings")?.textContent ?? "";
     const workers = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, 8) }, () => new DisposableWorker(bindings, module));
@@ -47,22 +50,24 @@
       for (const worker of workers) worker.addRest(rest);
       wasm_bindgen.rest_has_arrived();
     }
+        let hasFailed = false;
+    /** It tries until it succeeds, so whatever waits for the rest is never lost. @returns {Promise<void>} */
+    const fetchRest = () =>
+      compile("rest.wasm").then(addRest, () => {
+        hasFailed = true;
+        return sleep(2000).then(fetchRest);
+      });
     let arrival = restAtOnce && addRest(restAtOnce);
-    /** After a failure, the next call tries again. */
-    const loadRest = () =>
-      (arrival ??= compile("rest.wasm").then(addRest, (error) => {
-        arrival = undefined;
-        throw error;
-      }));
+    const loadRest = () => (arrival ??= fetchRest());
 
-    await arrival;
+await arrival;
     document.getElementById("loading")?.remove();
     wasm_bindgen.start_page({
       ...store,
       isSingleFile,
       workers: workers.length,
       loadText,
-      loadRest,
+      waitForRest: () => Promise.race([loadRest(), sleep(200)]).then(() => hasFailed),
       /** @param {number} index @param {Uint8Array} request */
       send: (index, request) => workers[index].send(request),
       async loadReader() {
@@ -102,7 +107,7 @@
     });
     // Later, so that fetching and storing the rest of the app does not compete with the first figure.
     const keepOffline = () => navigator.serviceWorker?.register("service-worker.js");
-    if (!isSingleFile) setTimeout(() => loadRest().finally(keepOffline).catch(() => {}), 1000);
+    if (!isSingleFile) sleep(1000).then(loadRest).then(keepOffline).catch(() => {});
   }
 
   const started = start();

@@ -49,6 +49,13 @@ const store = (() => {
         if (corrects) result(names.get(corrects)).then((earlier) => earlier && names.put({ ...earlier, correctedBy: id }));
         return files.put(file, id);
       }),
+    /** @param {string} id @param {string} name */
+    rename: (id, name) =>
+      change((names) => {
+        const request = names.get(id);
+        result(request).then((entry) => entry && names.put({ ...entry, name }));
+        return request;
+      }),
     /** @param {string} id */
     recall: (id) => transact("readonly", (_, files) => files.get(id)),
     /** @param {string} id */

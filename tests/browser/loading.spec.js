@@ -6,7 +6,7 @@ import { dist } from "../../scripts/site.mjs";
 import { COLOURS, expect, test } from "./lab.js";
 
 const REST = /rest-\w+\.wasm$/;
-const NOT_LOADED = "A part of the app could not be loaded";
+const LOADING = "Loading this part of the app";
 
 /** Keeps the rest from the page until the function that this gives is called. */
 async function holdRest(page) {
@@ -42,6 +42,7 @@ const WANTS = {
   "a study": [(lab) => lab.button("Repeat").click(), (lab) => lab.figure("cloud")],
   "an example": [(lab) => lab.button("Examples").click(), (lab) => lab.page.getByRole("button", { name: "Adelie" }).first()],
   "a dialog": [(lab) => lab.button("Export").click(), (lab) => lab.button("Download results")],
+  "a presentation": [(lab) => lab.button("Present").click(), (lab) => lab.page.locator("main.screen")],
   "the lessons": [(lab) => lab.page.locator("nav button").last().click(), (lab) => lab.page.locator("a[href*='lesson=blur']")],
   "a lesson's link": [(lab) => lab.page.locator(".intro a").click(), (lab) => lab.page.locator(".question")],
 };
@@ -51,37 +52,33 @@ for (const [name, [ask, answer]] of Object.entries(WANTS)) {
     const release = await holdRest(page);
     await lab.open();
     await ask(lab);
-    await expect(page.locator("progress:visible")).not.toHaveCount(0);
+    await expect(page.locator(".toast")).toContainText(LOADING);
     await expect(answer(lab)).toHaveCount(0);
     release();
     await expect(answer(lab)).toBeVisible();
+    await expect(page.getByText(LOADING)).toHaveCount(0);
   });
 }
 
-test("data that are pasted before the rest comes are not lost", async ({ lab, page }) => {
-  const release = await holdRest(page);
+test("one can go back to the opening lab while the rest is awaited", async ({ lab, page }) => {
+  await holdRest(page);
   await lab.open();
-  const pasting = lab.paste("height\n1.62\n1.75\n1.81\n1.58\n1.69");
-  await expect(page.locator(".toast")).toContainText("Reading");
-  release();
-  await pasting;
-  expect((await lab.results()).values["data.n"]).toBe(5);
+  for (const away of [page.locator("nav button").nth(2), lab.button("Repeat"), lab.button("Present")]) {
+    await away.click();
+    await expect(page.locator(".toast")).toContainText(LOADING);
+    await expect(page.locator("nav")).toBeVisible();
+    await page.goBack();
+    await lab.press("New sample");
+    await expect(page.locator(".stale")).toHaveCount(0);
+  }
 });
 
-test("if the rest cannot be fetched the page says so, and tries again", async ({ lab, page }) => {
+test("if the rest cannot be fetched the page says so and tries again, and pasted data are not lost", async ({ lab, page }) => {
   await page.route(REST, (route) => route.fulfill({ body: "<p>Sign in to use this network</p>" }));
   await lab.open();
-  await page.locator("nav button").nth(3).click();
-  await expect(page.locator(".alert")).toContainText(NOT_LOADED);
-  await lab.button("Export").click();
-  await expect(page.getByRole("dialog")).toContainText(NOT_LOADED);
-  await expect(lab.run("lab=density")).rejects.toThrow(NOT_LOADED);
-
+  const pasting = lab.paste("height\n1.62\n1.75\n1.81\n1.58\n1.69");
+  await expect(page.getByText("A part of the app could not be loaded").locator("visible=true")).toHaveCount(1);
   await page.unroute(REST);
-  await page.getByRole("dialog").getByRole("button", { name: "Try again" }).click();
-  await expect(lab.button("Download results")).toBeVisible();
-  await page.keyboard.press("Escape");
-  await lab.press("Run again");
-  await expect(lab.figure("scatter")).toBeVisible();
-  await expect(page.locator(".note.error")).toHaveCount(0);
+  await pasting;
+  expect((await lab.results()).values["data.n"]).toBe(5);
 });

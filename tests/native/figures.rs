@@ -1,10 +1,12 @@
 //! Axes, clipping and exported files.
 
-use estimator_lab::figure::{Figure, Mark, Pen, Scale, Theme, export};
+use estimator_lab::figure::{Figure, Mark, Pen, Scale, Shape, Theme, export};
 use estimator_lab::report::csv;
 use estimator_lab::setting::Export;
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::text::{Catalogue, Message};
+
+use crate::support::run;
 
 use crate::support::{self, paste};
 
@@ -78,4 +80,15 @@ fn a_long_axis_label_stays_inside_the_figure() {
     let drawn = svg(&figure);
     let label = drawn.lines().find(|line| line.starts_with("concentration_")).unwrap();
     assert!(label.contains('…') && label.ends_with("concentration_") && label.len() < 120, "{label}");
+}
+
+#[test]
+fn the_points_to_edit_are_the_rug_under_any_law() {
+    for law in ["normal", "mixture"] {
+        let figure = run(&format!("lab=density&law={law}&n=40")).figures.remove(0);
+        assert!(
+            matches!(&figure.marks[figure.editable.unwrap()].shape, Shape::Rug(ticks) if ticks.len() == 40),
+            "{law}"
+        );
+    }
 }

@@ -76,3 +76,10 @@ proptest! {
         prop_assert_eq!(five_numbers(&values), [0.0, 0.25, 0.5, 0.75, 1.0].map(|p| quantile(&sorted(&values), p)));
     }
 }
+
+#[test]
+fn a_limit_that_ends_in_a_dot_comes_back_from_the_link() {
+    let test = Test::Between(["30.".to_owned(), "50".to_owned()]);
+    let filter = Filter::parse(&Filter::default().with("age", Some(test.clone())).value).unwrap();
+    assert_eq!(filter.test_of("age"), Some(&test));
+}

@@ -96,3 +96,12 @@ fn a_difference_has_the_mean_and_the_spread_of_its_two_posteriors() {
     assert_near(report.number("difference.b1.high"), female[0] - male[0] + half_width, 0.01 * half_width);
     assert_near(report.number("difference.b1.above"), normal::cdf(1.96 * (female[0] - male[0]) / half_width), 0.003);
 }
+
+#[test]
+fn a_difference_has_the_level_of_the_scene() {
+    let width = |level: f64| {
+        let report = run(&format!("lab=laplace&model=normal&data=penguins&by=species&show=exact&level={level}"));
+        report.number("difference.mu.high") - report.number("difference.mu.low")
+    };
+    assert_near(width(0.8) / width(0.95), 1.2816 / 1.96, 0.01);
+}

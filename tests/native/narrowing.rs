@@ -31,11 +31,12 @@ enum Table {
     NoisyFew,
     Outliers,
     Weighted,
+    Zeros,
 }
 
-const TABLES: [Table; 8] = {
+const TABLES: [Table; 9] = {
     use Table::*;
-    [Plain, Skewed, Ratings, Clustered, RareLevel, NoisyFew, Outliers, Weighted]
+    [Plain, Skewed, Ratings, Clustered, RareLevel, NoisyFew, Outliers, Weighted, Zeros]
 };
 
 fn design(table: Table, n: usize, further_predictors: u64, seed: u64) -> Design {
@@ -47,6 +48,7 @@ fn design(table: Table, n: usize, further_predictors: u64, seed: u64) -> Design 
         Table::Clustered => (x, x + 0.1 * noise + 10.0 * (row % 3) as f64),
         Table::RareLevel => (f64::from(row % 400 == 7), noise),
         Table::NoisyFew => (f64::from(row % 50 == 0), if row % 50 == 0 { 100.0 * noise } else { noise }),
+        Table::Zeros => (x, if noise < 0.5 { 0.0 } else { (x + noise).exp() }),
         Table::Outliers => (x, if row % 500 == 3 { 1e6 * noise } else { x + noise }),
     };
     let (x, y): (Vec<f64>, Vec<f64>) = normals(0).into_iter().zip(normals(1)).enumerate().map(row).unzip();
@@ -132,7 +134,8 @@ proptest! {
 
 #[test]
 fn a_large_table_is_fitted_on_a_small_part_of_its_rows() {
-    for table in TABLES {
+    // Rows that lie on the line and differ in their predictors all matter.
+    for table in TABLES.into_iter().filter(|table| !matches!(table, Table::Zeros)) {
         for tau in [0.05, 0.5] {
             let (_, most_rows) = narrowed_fit(&design(table, 100_000, 0, 1), tau);
 

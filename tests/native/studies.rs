@@ -1,6 +1,6 @@
 //! A study measures what its scene shows.
 
-use estimator_lab::figure::Shape;
+use estimator_lab::figure::{Mark, Shape};
 
 use crate::support::*;
 
@@ -46,4 +46,16 @@ fn a_sweep_is_put_in_order_and_even_steps_get_a_rate() {
     let stepped = sweep("100:100:1000");
     assert!(stepped.tables.iter().any(|table| table.id == "rates") && stepped.figures[0].x.log);
     assert_near(stepped.number("kernel.ise.rate"), -0.8, 0.2);
+}
+
+#[test]
+fn a_band_does_not_lend_its_level_to_other_intervals() {
+    let nominal = |measure: &str| {
+        let scene = "lab=density&show=kernel&kernel.band=pointwise&kernel.level=0.8&p=0.5";
+        let report =
+            run(&format!("{scene}&study=true&study.reps=4&study.sweep=n&study.values=30,60&study.measure={measure}"));
+        let is_nominal = |mark: &&Mark| mark.label.as_ref().is_some_and(|label| label.key == "series.nominal");
+        report.figures[0].marks.iter().find(is_nominal).unwrap().data()[0].y
+    };
+    assert_eq!([nominal("coverage"), nominal("quantile.coverage")], [0.8, 0.95]);
 }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use calamine::{Data, Dimensions, Range};
 
-use crate::data::{MOST_COLUMNS, MOST_ROWS, check_size};
-use crate::note;
+use crate::data::{MOST_COLUMNS, MOST_ROWS, check_size, too_many_columns, too_many_rows};
 use crate::text::{Outcome, write_number};
 
 /// Those that are not empty.
@@ -29,11 +28,11 @@ impl Cells {
         if content.is_empty() {
             return Ok(());
         } else if row as usize >= MOST_ROWS {
-            return Err(note!("too-large.rows", MOST_ROWS));
+            return Err(too_many_rows());
         }
         // A single long row is a list of values, which the column limit does not concern.
         if column as usize >= MOST_COLUMNS && row as usize >= MOST_COLUMNS {
-            return Err(note!("too-large.columns", MOST_COLUMNS));
+            return Err(too_many_columns());
         }
         self.size += content.len();
         self.by_row_and_column.insert((row, column), content);

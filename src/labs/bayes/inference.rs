@@ -17,6 +17,7 @@ use crate::estimators::bayes::rate::Rate;
 use crate::estimators::bayes::target::Target;
 use crate::fitting::Context;
 use crate::setting::{Key, Parameter};
+use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::text::{Note, Outcome, rounded};
 use crate::{msg, note};
@@ -49,6 +50,10 @@ impl<'a> Inference<'a> {
 
     pub fn parameters(&self) -> &'static [Parameter] {
         if self.model.has_scale() { &[Parameter::Mu, Parameter::Sigma] } else { &[Parameter::Mu] }
+    }
+
+    pub fn range(&self, parameter: Parameter) -> Interval {
+        if parameter == Parameter::Mu { self.model.range() } else { Interval::new(0.0, f64::INFINITY) }
     }
 
     pub fn prior(&self, parameter: Parameter) -> Law {

@@ -34,8 +34,7 @@ pub struct Update<'a> {
 impl<'a> Update<'a> {
     pub fn new(belief: &'a Belief<'a>, parameter: Parameter) -> Option<Self> {
         let inference = belief.inference;
-        let limits =
-            if parameter == Parameter::Mu { inference.model.range() } else { Interval::new(0.0, f64::INFINITY) };
+        let limits = inference.range(parameter);
         Some(Self {
             belief,
             parameter,
@@ -113,7 +112,12 @@ impl<'a> Update<'a> {
     pub fn density(&self) -> Posterior {
         let x = thin(&self.posterior.points(), 401);
         let y = x.iter().map(|&x| self.posterior.pdf(x)).collect();
-        Posterior { parameter: self.parameter, name: name(self.parameter), density: Curve { x, y } }
+        Posterior {
+            parameter: self.parameter,
+            name: name(self.parameter),
+            level: self.belief.level(),
+            density: Curve { x, y },
+        }
     }
 
     pub fn draw(&self, blank: Figure, fits: &[Fit]) -> Figure {

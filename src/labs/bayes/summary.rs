@@ -154,11 +154,10 @@ impl Fit {
         let Inference { model, evidence, .. } = belief.inference;
         let level = belief.level();
         let MeanAndSd { mean, sd } = part(self.estimate, parameter);
-        let range = if parameter == Parameter::Mu { model.range() } else { Interval::new(0.0, f64::INFINITY) };
         match (self.route, self.trace(parameter)) {
             (_, Some(trace)) => {
                 let draws = sorted(&trace.draws.pooled());
-                Interval::new(quantile(&draws, (1.0 - level) / 2.0), quantile(&draws, (1.0 + level) / 2.0))
+                Interval::central(level, |p| quantile(&draws, p))
             }
             (Route::Exact, _) => {
                 belief.marginal(parameter).map_or(Interval::UNDEFINED, |marginal| marginal.credible(level))
@@ -167,7 +166,7 @@ impl Fit {
             (Route::MaximumLikelihood, _) if parameter == Parameter::Mu => {
                 model.plausible(self.estimate, evidence.size(), normal::critical(level))
             }
-            _ => Interval::around(mean, normal::critical(level) * sd).within(range),
+            _ => Interval::around(mean, normal::critical(level) * sd).within(belief.inference.range(parameter)),
         }
     }
 

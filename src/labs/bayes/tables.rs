@@ -15,11 +15,6 @@ use crate::stats::interval::Interval;
 use crate::stats::sample::MeanAndSd;
 use crate::text::{Arg, rounded};
 
-fn record_interval(report: &mut Report, series: &SeriesId, parameter: Parameter, interval: Interval) {
-    report.record(series, Measure::Of(parameter, Statistic::Low), interval.low);
-    report.record(series, Measure::Of(parameter, Statistic::High), interval.high);
-}
-
 pub fn estimates(belief: &Belief, fits: &[Fit], report: &mut Report) {
     let Inference { cx, evidence, available, truth, .. } = belief.inference;
     let parameters = belief.inference.parameters();
@@ -41,7 +36,7 @@ pub fn estimates(belief: &Belief, fits: &[Fit], report: &mut Report) {
             let interval = fit.interval(belief, parameter);
             report.record(&fit.series, parameter, mean);
             report.record(&fit.series, Measure::Of(parameter, Statistic::Sd), sd);
-            record_interval(report, &fit.series, parameter, interval);
+            report.record_interval(&fit.series, parameter, interval);
             cells.extend([Arg::Measured(mean, sd), sd.into(), Table::interval(interval, interval.width())]);
         }
         if let Some(probability) = asked.map(|range| fit.probability(belief, range)) {
@@ -69,7 +64,7 @@ pub fn estimates(belief: &Belief, fits: &[Fit], report: &mut Report) {
 pub fn next_value(belief: &Belief, interval: Interval, report: &mut Report) {
     let series = SeriesId::of(&EXACT);
     report.record(&series, Parameter::Next, belief.estimate.mu);
-    record_interval(report, &series, Parameter::Next, interval);
+    report.record_interval(&series, Parameter::Next, interval);
     let mut table = Table::new("next", &["estimator", "mean"]);
     table.header.push(msg!("column.interval", 100.0 * belief.level()));
     table.add(

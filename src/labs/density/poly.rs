@@ -253,7 +253,7 @@ impl Smoother<'_> for PolyFit<'_> {
                     .collect()
             })
         });
-        figures.criterion(&POLY_BANDWIDTH, (design, self.target.spread_step), move || {
+        figures.criterion(&POLY_BANDWIDTH, (design, self.target.spread_step, self.target.bounds), move || {
             let search = search(data, design);
             let bandwidths = logspace(search.integrated() / 3.0, search.integrated() * 2.0, 19);
             Criterion { scores: bandwidths.iter().map(|&h| search.error_at(data.tree(), h)).collect(), bandwidths }

@@ -85,7 +85,7 @@ fn usual_view(cx: &Context, target: &Target) -> Outcome<Scale> {
 
 fn mention_unseen(cx: &Context, view: Interval, report: &mut Report) {
     let unseen = cx.data.sample().observations_outside(view);
-    if unseen > 0 && (cx.data.truth.is_none() || cx.data.is_edited) {
+    if unseen > 0 && cx.data.unedited_law().is_none() {
         let all = VIEW.to(cx.all_rows().sample().range().padded(0.03).ends().to_vec());
         report.notice(note!("out-of-view", unseen).offer(msg!("fix.show-all"), [all, LOG_AXIS.reset()]));
     }

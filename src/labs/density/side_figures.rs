@@ -1,4 +1,4 @@
-//! The density lab's smaller figures. None depends on the bandwidth, so a drag only moves their markers.
+//! The density lab's smaller figures. The slow ones do not depend on the bandwidth, so a drag only moves their markers.
 
 use std::marker::PhantomData;
 
@@ -50,7 +50,7 @@ pub fn add<'s>(gallery: &mut Gallery<'s>, cx: &'s Context, summary: &'s Summary,
                 figure.add(Mark::horizontal(sd, Pen::STRONG.dash(fit.pen.dash)).named(fit.series.name()));
             }
         }
-        Some(figure)
+        figure
     });
 }
 
@@ -142,7 +142,7 @@ impl<'s> SideFigures<'s, '_> {
             let mut figure = draw(blank.of(series.name()).dragging(handle), &answer);
             let marker = Mark::vertical(bandwidth, pen.dash(Dash::Solid).width(1.5));
             figure.add(marker.named(msg!("series.current-h")));
-            Some(figure)
+            figure
         });
     }
 }

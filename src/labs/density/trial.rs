@@ -26,7 +26,7 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
             trial.score(&fit.series, Statistic::Ise, grid.squared_error(&y));
             if let Some(band) = fit.smoother.band(order).await? {
                 trial.score(&fit.series, Statistic::Coverage, coverage(&band, grid));
-                trial.level = band.level;
+                trial.band_level = Some(band.level);
             }
         }
         trial.score(&fit.series, Statistic::Bandwidth, fit.bandwidth());

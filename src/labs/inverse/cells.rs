@@ -22,7 +22,7 @@ pub struct Cells {
 
 pub fn default_interval(cx: &Context) -> Interval {
     let data = ties::continuous(cx, cx.population());
-    if let Some(law) = data.law().filter(|_| !data.is_edited) {
+    if let Some(law) = data.unedited_law() {
         let error = if cx.settings.has_effect(&MEASUREMENT) { cx.get(&MEASUREMENT).sd() } else { 0.0 };
         // The cells then hold still from sample to sample, as a study needs.
         return law_range(law).widened(2.0 * error);

@@ -104,17 +104,12 @@ impl<'a> Equations<'a> {
         if let Some(operator) = matrices::operator(problem) {
             let cells = cx.data.frame.rows();
             let mut grid = Grid::new(Interval::UNIT, cells, msg!("axis.place"), msg!("axis.unknown"));
-            grid.truth = (cx.data.truth.is_some() && !cx.data.is_edited).then(|| truth::signal(&cx.settings, cells));
+            grid.truth = cx.data.unedited_law().map(|_| truth::signal(&cx.settings, cells));
             let matrix = Matrix::BuiltIn { operator, cells };
             return Ok(Self::of(cx, grid, None, matrix, Solver::Dense(Rc::new(given(cx, matrix).await?))));
         } else if problem == (Problem::Own {}) {
             let unknowns = cx.data.frame.predictors.len();
-            let grid = Grid::new(
-                Interval::new(0.5, unknowns as f64 + 0.5),
-                unknowns,
-                msg!("axis.column"),
-                msg!("axis.unknown"),
-            );
+            let grid = Grid::new(Interval::counting(unknowns), unknowns, msg!("axis.column"), msg!("axis.unknown"));
             return Ok(Self::of(
                 cx,
                 grid,

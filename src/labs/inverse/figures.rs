@@ -144,7 +144,7 @@ pub fn data(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
     if let Matrix::Pasted = equations.matrix {
         x = linspace(1.0, data.len() as f64, data.len());
         figure.x.label = msg!("axis.row");
-        figure.x.range = Interval::new(0.5, data.len() as f64 + 0.5);
+        figure.x.range = Interval::counting(data.len());
     }
     let x = thin(&x, DETAIL);
     figure.add(Mark::points(&x, &thin(data, DETAIL), Pen::DATA.width(2.0)).named_quietly(msg!("series.data")));

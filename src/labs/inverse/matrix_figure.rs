@@ -17,7 +17,7 @@ pub fn draw(blank: Figure, equations: &Equations) -> Figure {
         Solver::Paper { .. } => (&|i, j| f64::from(j <= i), 1.0),
         Solver::Dense(dense) => (&|i, j| dense.parts.matrix[(i, j)], dense.parts.matrix.amax()),
     };
-    let edges = |count: usize| Interval::new(0.5, count as f64 + 0.5).points(count.min(PIXELS) + 1);
+    let edges = |count: usize| Interval::counting(count).points(count.min(PIXELS) + 1);
     let (across, up) = (edges(columns), edges(rows));
     let place = |edges: &[f64], pixel: usize| (edges[pixel].midpoint(edges[pixel + 1]) - 0.5) as usize;
     let mut shaded: Vec<(i32, Tile)> = Vec::new();
@@ -33,8 +33,8 @@ pub fn draw(blank: Figure, equations: &Equations) -> Figure {
     }
 
     let mut figure = blank.labelled(msg!("axis.column"), msg!("axis.row")).sized(Size::Beside).counted();
-    figure.x.range = Interval::new(0.5, columns as f64 + 0.5);
-    figure.y.range = Interval::new(0.5, rows as f64 + 0.5);
+    figure.x.range = Interval::counting(columns);
+    figure.y.range = Interval::counting(rows);
     for shade in (-SHADES..=SHADES).filter(|&shade| shade != 0) {
         let tiles: Vec<Tile> = shaded.iter().filter(|(own, _)| *own == shade).map(|(_, tile)| *tile).collect();
         let pen = Pen::series(usize::from(shade < 0)).dash(if shade < 0 { Dash::Short } else { Dash::Solid });

@@ -48,9 +48,7 @@ fn warn_of_interval(cx: &Context, Cells { data, grid, .. }: &Cells, fits: &[Fit]
     let sample = data.sample();
     let outside = sample.observations_outside(grid.interval);
     report.record(&SeriesId::named("data"), "outside", outside as f64);
-    if outside > 0
-        && (cx.data.truth.is_none() || cx.data.is_edited || outside as f64 > 0.02 * cx.data.observations() as f64)
-    {
+    if outside > 0 && (cx.data.unedited_law().is_none() || outside as f64 > 0.02 * cx.data.observations() as f64) {
         let all = cx.all_rows().sample().range().padded(0.1);
         let notice = note!("outside-interval", outside, grid.interval.low, grid.interval.high);
         report.notice(notice.offer(msg!("fix.cover-all"), [LOWER.to(Some(all.low)), UPPER.to(Some(all.high))]));

@@ -59,6 +59,7 @@ pub fn posterior(regressor: &Regressor, run: &Run) -> Option<Posterior> {
     Some(Posterior {
         parameter,
         name: msg!("series.at-tau", regressor.name(parameter), run.tau),
+        level: cx.get(&LEVEL),
         density: Curve { x, y },
     })
 }

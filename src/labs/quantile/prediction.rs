@@ -124,8 +124,7 @@ impl<'a> Prediction<'a> {
             let mut cells = vec![run.tau.into()];
             for (parameter, Fitted { value, interval }) in PARAMETERS.into_iter().zip(fitted) {
                 report.record(&run.series, parameter, value);
-                report.record(&run.series, Measure::Of(parameter, Statistic::Low), interval.low);
-                report.record(&run.series, Measure::Of(parameter, Statistic::High), interval.high);
+                report.record_interval(&run.series, parameter, interval);
                 cells.extend([Arg::Measured(value, interval.width()), Table::interval(interval, interval.width())]);
             }
             table.add(run.estimator.pen, run.estimator.name(), cells);

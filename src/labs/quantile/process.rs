@@ -37,7 +37,7 @@ pub fn add_from<'a>(
         fits
     };
     let question = Process { formula: regressor.formula(), streams: regressor.cx.streams };
-    gallery.add_from(id, question, sketches, |blank, fits| Some(draw(blank, &fits)));
+    gallery.add_from(id, question, sketches, |blank, fits| draw(blank, &fits));
 }
 
 pub fn add_slope<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [Run], size: Size) {

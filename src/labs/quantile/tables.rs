@@ -5,6 +5,7 @@ use super::keys::{AT, Intervals, LEVEL};
 use super::profile::Profile;
 use super::regressor::Regressor;
 use super::summary::Run;
+use crate::estimators::quantile::residuals::ON_LINE;
 use crate::msg;
 use crate::report::{Report, Table};
 use crate::setting::{Measure, Parameter, Statistic};
@@ -23,8 +24,7 @@ pub fn coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
             let interval = run.interval(&run.adjusted, &row);
             report.record(&run.series, parameter, estimate);
             report.record(&run.series, Measure::Of(parameter, Statistic::Sd), sd);
-            report.record(&run.series, Measure::Of(parameter, Statistic::Low), interval.low);
-            report.record(&run.series, Measure::Of(parameter, Statistic::High), interval.high);
+            report.record_interval(&run.series, parameter, interval);
             let mut raw = Interval::UNDEFINED;
             if let Some(sandwich) = &run.sandwich {
                 report.record(&run.series, Measure::Of(parameter, Statistic::AdjustedSd), sandwich.sd(&row));
@@ -55,7 +55,7 @@ pub fn lines(regressor: &Regressor, runs: &[Run], report: &mut Report) {
     let to_mean_one = weights.observations().total() / weights.total();
     for run in runs {
         // The classical line passes through some points, which lie on neither side.
-        let is_below = |&(residual, _): &(&f64, f64)| *residual < -1e-7 * regressor.design.unit;
+        let is_below = |&(residual, _): &(&f64, f64)| *residual < -ON_LINE * regressor.design.unit;
         let below = run.residuals.iter().zip(weights.iter()).filter(is_below).map(|(_, weight)| weight).sum::<f64>()
             / weights.total();
         let loss = regressor.design.regression.weighted_loss(&run.residuals, run.tau) * to_mean_one;

@@ -23,6 +23,16 @@ impl Interval {
         Self::new(centre - reach, centre + reach)
     }
 
+    /// It holds the share `level` of a law, and leaves equal tails.
+    pub fn central(level: f64, quantile: impl Fn(f64) -> f64) -> Self {
+        Self::new(quantile((1.0 - level) / 2.0), quantile((1.0 + level) / 2.0))
+    }
+
+    /// Around the numbers from 1 to `count`, with half a step to spare.
+    pub fn counting(count: usize) -> Self {
+        Self::new(0.5, count as f64 + 0.5)
+    }
+
     pub fn is_finite(self) -> bool {
         self.low.is_finite() && self.high.is_finite()
     }

@@ -254,7 +254,7 @@ impl Law {
         }
     }
 
-    /// The interval that leaves the share `tail` out on each side, or reaches the support's end where it has one.
+    /// The interval that leaves the share `tail` out on each side. A uniform law's is all of it, and χ²'s starts at 0.
     pub fn central(&self, tail: f64) -> Interval {
         match *self {
             Self::Uniform { lower, upper } => Interval::new(lower, upper),

@@ -118,7 +118,7 @@ impl Thumb {
                 return;
             }
             let mut elapsed = host::now() - began;
-            if host::matches("(prefers-reduced-motion: reduce)") {
+            if host::prefers_less_motion() {
                 elapsed -= elapsed % 1000.0;
             }
             self.move_to(self.value_at(1.0 - ((elapsed / PLAY_MS) % 2.0 - 1.0).abs()));

@@ -1,6 +1,7 @@
 //! What a step asks, as the lecturer sets it.
 
 use estimator_lab::msg;
+use estimator_lab::report::is_error_from_truth;
 use estimator_lab::scene::lesson::{Ask, AskKind, Wording};
 use estimator_lab::setting::{Control, Words, read_number};
 use estimator_lab::text::{rounded, show_number, write_number};
@@ -12,9 +13,6 @@ use crate::ui::widgets::{
     Choice, button, checkbox, dynamic, each, group, labelled, paragraph, select, text_area, text_box,
 };
 use crate::ui::words::{in_lab, language, said, say, t};
-
-/// How the names of the results end that measure the distance from the truth.
-const ERRORS: [&str; 5] = [".ise", ".l1", ".l2", ".linf", ".distance"];
 
 fn read<T: Default>(draft: Draft, read: impl FnOnce(&Ask) -> T) -> T {
     draft.read(|at| at.step().ask.as_ref().map(read).unwrap_or_default())
@@ -96,7 +94,7 @@ fn eye(draft: Draft) -> Vec<AnyView> {
     let chosen = Signal::derive(move || read(draft, |ask| ask.setting.clone()));
     vec![
         menu("ui.ask.slider", Signal::derive(sliders), chosen, move |key| edit(draft, |ask| ask.setting = key)),
-        result(draft, "ui.ask.error", |name| ERRORS.iter().any(|ending| name.ends_with(ending))),
+        result(draft, "ui.ask.error", is_error_from_truth),
         paragraph("help", t("ui.ask.eye.about")),
     ]
 }

@@ -39,7 +39,7 @@ pub fn bar(view: View) -> AnyView {
         view.walked.update(|walked| *walked = *walked % last.max(1) + 1);
     };
     Effect::new(move || {
-        let pause = Duration::from_millis(if host::matches("(prefers-reduced-motion: reduce)") { 1000 } else { 220 });
+        let pause = Duration::from_millis(if host::prefers_less_motion() { 1000 } else { 220 });
         if is_playing.get()
             && let Ok(timer) = set_interval_with_handle(step, pause)
         {

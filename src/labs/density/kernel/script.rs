@@ -18,13 +18,13 @@ pub fn mapped_back(code: &str) -> String {
     include_str!("../../../../assets/scripts/logarithms.R").replace("ESTIMATE", code)
 }
 
-fn mirrors(Kernel { shape, h, bounds, reflect }: Kernel) -> String {
+fn mirrors(kernel @ Kernel { bounds, reflect, .. }: Kernel) -> String {
     match (reflect && bounds.low.is_finite(), reflect && bounds.high.is_finite()) {
         (false, false) => "x".to_owned(),
         (true, false) => "c(x, 2 * lower - x)".to_owned(),
         (false, true) => "c(x, 2 * upper - x)".to_owned(),
         (true, true) => {
-            let turns = (shape.reach() * h / bounds.width() / 2.0) as usize + 1;
+            let turns = kernel.turns();
             format!("c(outer(c(x, 2 * lower - x), 2 * (upper - lower) * (-{turns}:{turns}), \"+\"))")
         }
     }

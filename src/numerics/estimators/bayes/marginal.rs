@@ -74,7 +74,7 @@ impl Marginal {
 
     /// With equal tails.
     pub fn credible(&self, level: f64) -> Interval {
-        Interval::new(self.quantile((1.0 - level) / 2.0), self.quantile((1.0 + level) / 2.0))
+        Interval::central(level, |p| self.quantile(p))
     }
 
     /// Where it was worked out, ascending.

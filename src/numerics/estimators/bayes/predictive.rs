@@ -44,6 +44,6 @@ impl Predictive {
 
     /// With equal tails.
     pub fn interval(&self, level: f64) -> Interval {
-        Interval::new(self.quantile((1.0 - level) / 2.0), self.quantile((1.0 + level) / 2.0))
+        Interval::central(level, |p| self.quantile(p))
     }
 }

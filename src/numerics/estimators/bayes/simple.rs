@@ -1,9 +1,10 @@
-//! Two more estimators for the Laplace law that use no stated prior. Uncertainties are large-sample standard errors.
+//! Two more estimators for the Laplace law that use no stated prior.
 
 use super::Estimate;
 use crate::stats::normal;
 use crate::stats::sample::Sample;
 
+/// With large-sample standard errors.
 pub fn moments(sample: &Sample) -> Estimate {
     let n = sample.size();
     let sigma = sample.sd * ((n - 1.0) / (2.0 * n)).sqrt();

@@ -105,6 +105,11 @@ impl Kernel {
             / self.h.powi(order as i32 + 1)
     }
 
+    /// Between two bounds, how many pairs of mirror images the kernel reaches on each side.
+    pub fn turns(&self) -> i32 {
+        (self.shape.reach() * self.h / (2.0 * self.bounds.width())) as i32 + 1
+    }
+
     /// Adds `sum` at x and at its mirror images, which comes to the same as mirroring the data.
     fn over_images(&self, order: usize, x: f64, sum: impl Fn(f64) -> f64) -> f64 {
         let Interval { low: lower, high: upper } = self.bounds;
@@ -118,7 +123,7 @@ impl Kernel {
             (false, true) => sum(x) + mirrored(upper, 0.0),
             (true, true) => {
                 let period = 2.0 * (upper - lower);
-                let turns = (self.shape.reach() * self.h / period) as i32 + 1;
+                let turns = self.turns();
                 (-turns..=turns).map(|turn| f64::from(turn) * period).map(|s| sum(x + s) + mirrored(lower, s)).sum()
             }
         }

@@ -1,7 +1,7 @@
 //! Only the rows near a fit shape the loss around it. Those above them add up to one row, and so do those below, for as
 //! long as the fit crosses none (Portnoy and Koenker 1997). All rows here are [scaled](Regression::scaled) ones.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 
 use super::design::Regression;
 use crate::stats::order::sorted_places;
@@ -52,13 +52,33 @@ impl Band {
             let within = ties.iter().map(|rows| column[rows[0]] * rows.len() as f64);
             within.chain(far.iter().map(|members| dot(members, column))).collect()
         };
-        let y = narrowed(&whole.y);
-        let x = DMatrix::from_vec(y.len(), whole.x.ncols(), whole.columns().flat_map(narrowed).collect());
-        Self { rows: Regression { x, weights: Weights::equal(y.len()), y }, radius, sides }
+        Self { rows: summed(whole, narrowed), radius, sides }
     }
 
     /// The rows outside the band that the fit with these `residuals` has crossed. Without any, the two losses are equal.
     pub fn crossed(&self, residuals: &[f64]) -> Vec<usize> {
         (0..residuals.len()).filter(|&row| residuals[row] * self.sides[row] < 0.0).collect()
     }
+}
+
+/// Adds up the rows that lie on the same side of each of these `fits`. The loss then falls short by very little near
+/// them, even for a tie on the line whose rows all differ in their predictors.
+pub fn pooled(rows: &Regression, fits: &[DVector<f64>; 64]) -> Regression {
+    let mut sides = vec![0u64; rows.y.len()];
+    for fit in fits {
+        for (sides, residual) in sides.iter_mut().zip(rows.residuals(fit.as_slice())) {
+            *sides = *sides << 1 | u64::from(residual > 0.0);
+        }
+    }
+    let mut order: Vec<usize> = (0..sides.len()).collect();
+    order.sort_by_key(|&row| sides[row]);
+    let pools: Vec<&[usize]> = order.chunk_by(|&a, &b| sides[a] == sides[b]).collect();
+    summed(rows, |column| pools.iter().map(|pool| pool.iter().map(|&row| column[row]).sum()).collect())
+}
+
+/// With each column, and the response, replaced by its `sums`.
+fn summed(rows: &Regression, sums: impl Fn(&[f64]) -> Vec<f64>) -> Regression {
+    let y = sums(&rows.y);
+    let x = DMatrix::from_vec(y.len(), rows.x.ncols(), rows.columns().flat_map(sums).collect());
+    Regression { x, weights: Weights::equal(y.len()), y }
 }

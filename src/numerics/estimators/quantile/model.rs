@@ -103,7 +103,7 @@ impl Model {
         self.nest.get_or_init(|| Nest::new(self))
     }
 
-    /// Rows whose loss is that of them all where most of the posterior lies, and elsewhere no more.
+    /// Rows whose loss is that of them all, or very nearly, where most of the posterior lies. It is nowhere more.
     pub fn near_rows(&self) -> &Regression {
         self.nest().narrowest().unwrap_or(&self.regression)
     }

@@ -2,20 +2,25 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector};
 
-use super::band::{Band, LEAST_NARROWED, clearances, norms};
+use super::band::{Band, LEAST_NARROWED, clearances, norms, pooled};
 use super::design::Regression;
 use super::model::Model;
+use crate::stats::random::{self, Purpose, Streams};
 
 /// The narrowest band reaches at least this many posterior SDs in every direction.
 const REACH: f64 = 2.5;
 /// Each band's radius over that of the narrowest.
 const WIDTHS: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
+/// More than a million rows without ties leave in the band.
+const MOST_UNPOOLED: usize = 5000;
 const MOST_STEPS: usize = 40;
 
 pub struct Nest {
     pub centre: DVector<f64>,
     /// The narrowest first. There are none where they would not help.
     bands: Vec<Band>,
+    /// Fewer rows than the narrowest band has, where that holds a large tie.
+    pooled: Option<Regression>,
 }
 
 /// Of the log posterior, with the loss's kinks rounded off over a band.
@@ -43,7 +48,7 @@ impl Curvature {
 impl Nest {
     pub fn new(model: &Model) -> Self {
         let found = (model.regression.y.len() >= LEAST_NARROWED).then(|| Self::at_mode(model)).flatten();
-        found.unwrap_or_else(|| Self { centre: DVector::zeros(model.size()), bands: Vec::new() })
+        found.unwrap_or_else(|| Self { centre: DVector::zeros(model.size()), bands: Vec::new(), pooled: None })
     }
 
     /// By Newton's method, since a firm prior can put the mode far from δ = 0.
@@ -58,10 +63,11 @@ impl Nest {
             let widest_sd = precision.symmetric_eigenvalues().min().max(0.0).sqrt().recip();
             let needed = REACH * widest_sd;
             if needed <= radius {
-                let step = Cholesky::new(precision)?.solve(&slope);
+                let root = Cholesky::new(precision)?;
+                let step = root.solve(&slope);
                 let is_snug = radius < 2.0 * needed || steps > MOST_STEPS / 2;
                 if is_snug && step.norm() < radius / 5.0 {
-                    return Some(Self::around(whole, centre, radius));
+                    return Some(Self::around(whole, centre, radius, &root.unpack()));
                 }
                 centre += step;
             }
@@ -70,20 +76,23 @@ impl Nest {
         None
     }
 
-    /// Each band is cut from the next wider one, which has far fewer rows than the whole.
-    fn around(whole: &Regression, centre: DVector<f64>, radius: f64) -> Self {
+    /// Each band is cut from the next wider one, which has far fewer rows than the whole. `root` is the lower Cholesky
+    /// factor of the posterior's precision.
+    fn around(whole: &Regression, centre: DVector<f64>, radius: f64, root: &DMatrix<f64>) -> Self {
         let mut bands: Vec<Band> = Vec::new();
         for width in WIDTHS.into_iter().rev() {
             let wider = bands.first().map_or(whole, |band| &band.rows);
             let band = Band::new(wider, &clearances(wider, &norms(wider), centre.as_slice()), width * radius);
             bands.insert(0, band);
         }
+        let narrowest = &bands[0].rows;
+        let pooled = (narrowest.y.len() > MOST_UNPOOLED).then(|| pooled(narrowest, &trial_fits(&centre, root)));
         bands.retain(|band| 2 * band.rows.y.len() < whole.y.len());
-        Self { centre, bands }
+        Self { centre, bands, pooled }
     }
 
     pub fn narrowest(&self) -> Option<&Regression> {
-        self.bands.first().map(|band| &band.rows)
+        self.pooled.as_ref().or(self.bands.first().map(|band| &band.rows))
     }
 
     /// The narrowest band whose loss at `delta` is sure to be that of all the rows.
@@ -92,4 +101,13 @@ impl Nest {
             || delta.iter().zip(self.centre.as_slice()).map(|(own, centre)| (own - centre).powi(2)).sum::<f64>();
         self.bands.iter().find(|band| square() <= band.radius.powi(2)).map(|band| &band.rows)
     }
+}
+
+/// Spread like the posterior, and the same whatever the scene's seed.
+fn trial_fits(centre: &DVector<f64>, root: &DMatrix<f64>) -> [DVector<f64>; 64] {
+    let rng = &mut Streams::default().fast(Purpose::Chain, 0);
+    std::array::from_fn(|_| {
+        let standard = DVector::from_fn(centre.len(), |_, _| random::normal(rng));
+        centre + root.tr_solve_lower_triangular_unchecked(&standard)
+    })
 }
