@@ -94,7 +94,13 @@ test("correcting a typo keeps the column and the bandwidth, and leaves one data 
   await page.locator("textarea").fill(TABLE);
   await lab.press("Use this text");
   expect((await lab.results()).values).toMatchObject({ "data.mean": 53.4, "kernel.bw": 2 });
-  await lab.open(lab.link());
+  const corrected = lab.link();
+  await page.goBack();
+  await lab.press("See and correct the whole table");
+  await page.getByLabel("Name", { exact: true }).fill("With the typo");
+  await page.keyboard.press("Enter");
+  await expect(lab.byId("kept")).toContainText("With the typo");
+  await lab.open(corrected);
   await expect(lab.byId("kept").locator("option")).toHaveCount(1);
   page.once("dialog", (dialog) => dialog.accept());
   await lab.press("Delete these data from this browser");

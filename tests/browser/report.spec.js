@@ -48,3 +48,13 @@ test("figures and table headings explain themselves", async ({ lab, page }) => {
   await lab.press("About Prior and posterior of μ");
   await expect(lab.figure("marginal:mu").locator(".caption")).toBeVisible();
 });
+
+test("a page in the dark theme prints in the light one", async ({ lab, page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await lab.open("lab=density");
+  const background = () => lab.plot("density").locator("canvas").first().evaluate((canvas) => canvas.getContext("2d").getImageData(0, 0, 1, 1).data[0]);
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  expect(await background()).toBe(255);
+  await page.evaluate(() => dispatchEvent(new Event("afterprint")));
+  await expect.poll(background).toBeLessThan(50);
+});

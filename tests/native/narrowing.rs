@@ -181,9 +181,9 @@ fn samplers_on_the_near_rows_draw_the_posterior_of_all_the_rows() {
         let design = design(table, 12_000, 0, 2);
         let prior = CoefficientPrior { each: vec![None, Some(slope)], is_centred: false };
         let model = Model::new(&design, tau, &narrowed_fit(&design, tau).0, &prior, ScalePrior::Fixed(0.4));
-        let near = model.near_rows().y.len();
-        assert!(near < 6000, "{near} rows of {table:?} at τ = {tau}");
         let state = || State::dispersed(&model, Streams::default().fast(Purpose::Chain, 0));
+        let near = Gibbs::new(state()).rows();
+        assert!(near < 6000, "{near} rows of {table:?} at τ = {tau}");
         for chain in [run_chain(&model, Gibbs::new(state())), run_chain(&model, Metropolis::new(state(), 1000))] {
             let drawn = chain.each_ref().map(|draws| MeanAndSd::of(draws));
             let ranges = drawn.map(|MeanAndSd { mean, sd }| Interval::around(mean, 7.0 * sd));

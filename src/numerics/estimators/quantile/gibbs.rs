@@ -1,17 +1,21 @@
 //! The blocked Gibbs sampler of Kozumi and Kobayashi (2011). Given inverse Gaussian weights w, the errors are
 //! normal with mean θ/w and variance κ²σ/w, where θ = (1 − 2τ)/(τ(1 − τ)) and κ² = 2/(τ(1 − τ)).
 //!
-//! Of a large table it takes only the [near rows](super::model::Model::near_rows). Their loss falls short far from the mode,
+//! Of a large table it takes only the rows near the line. Their loss falls short far from the mode,
 //! so a step that goes there is put to a Metropolis test, and the draws are those of the whole posterior.
 
 use nalgebra::{Cholesky, DMatrix, DVector};
 use wide::f64x4;
 
+use super::band::pooled;
 use super::design::Regression;
-use super::model::State;
+use super::model::{Model, State};
 use crate::stats::chain::Chain;
-use crate::stats::random;
+use crate::stats::random::{self, Purpose, Streams};
 use crate::stats::vector::{dot, total_loss, update};
+
+/// More near rows than a million without ties have.
+const MOST_UNPOOLED: usize = 5000;
 
 pub struct Gibbs<'a> {
     pub(super) state: State<'a>,
@@ -31,7 +35,29 @@ pub struct Gibbs<'a> {
 
 impl<'a> Gibbs<'a> {
     pub fn new(state: State<'a>) -> Self {
-        let rows = state.model.near_rows();
+        let model = state.model;
+        let near = model.near_rows();
+        let is_many = near.y.len() > MOST_UNPOOLED;
+        Self::on(if is_many { model.pooled.get_or_init(|| pooled(near, &Self::pilot(model))) } else { near }, state)
+    }
+
+    /// Draws that show where the posterior lies. They are the same whatever the scene's seed.
+    fn pilot(model: &'a Model) -> [DVector<f64>; 64] {
+        let mut chain = Self::on(model.near_rows(), State::central(model, Streams::default().fast(Purpose::Chain, 0)));
+        std::array::from_fn(|_| {
+            for _ in 0..3 {
+                chain.advance();
+            }
+            chain.state.delta.clone()
+        })
+    }
+
+    /// How many rows a step goes over.
+    pub fn rows(&self) -> usize {
+        self.rows.y.len()
+    }
+
+    fn on(rows: &'a Regression, state: State<'a>) -> Self {
         let ones = vec![1.0; rows.y.len()];
         let mut gibbs = Self {
             loss: 0.0,

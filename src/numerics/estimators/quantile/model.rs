@@ -48,6 +48,8 @@ pub struct Model {
     /// The σ that the coordinates were chosen for.
     usual_sigma: f64,
     nest: OnceCell<Nest>,
+    /// What every Gibbs chain takes in place of the near rows, where those are many.
+    pub(super) pooled: OnceCell<Regression>,
 }
 
 impl Model {
@@ -96,6 +98,7 @@ impl Model {
             prior_pull: q_data.tr_mul(&shift) * information,
             usual_sigma,
             nest: OnceCell::new(),
+            pooled: OnceCell::new(),
         }
     }
 
@@ -103,8 +106,8 @@ impl Model {
         self.nest.get_or_init(|| Nest::new(self))
     }
 
-    /// Rows whose loss is that of them all, or very nearly, where most of the posterior lies. It is nowhere more.
-    pub fn near_rows(&self) -> &Regression {
+    /// Rows whose loss is that of them all where most of the posterior lies, and elsewhere no more.
+    pub(super) fn near_rows(&self) -> &Regression {
         self.nest().narrowest().unwrap_or(&self.regression)
     }
 
@@ -165,10 +168,16 @@ pub struct State<'a> {
 }
 
 impl<'a> State<'a> {
+    pub(super) fn central(model: &'a Model, rng: FastRng) -> Self {
+        Self { model, rng, delta: model.nest().centre.clone(), sigma: model.usual_sigma }
+    }
+
     /// Starts about two posterior SDs from the centre, so that chains which agree have had to move.
-    pub fn dispersed(model: &'a Model, mut rng: FastRng) -> Self {
-        let delta = &model.nest().centre + DVector::from_fn(model.size(), |_, _| 2.0 * random::normal(&mut rng));
-        Self { model, rng, delta, sigma: model.usual_sigma }
+    pub fn dispersed(model: &'a Model, rng: FastRng) -> Self {
+        let mut state = Self::central(model, rng);
+        state.delta +=
+            DVector::from_fn(model.size(), |_, _| 2.0 * model.nest().spread * random::normal(&mut state.rng));
+        state
     }
 
     /// Draws σ | β ∝ prior·σ⁻ⁿ·exp(−Σρ/σ).

@@ -2,97 +2,115 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector};
 
-use super::band::{Band, LEAST_NARROWED, clearances, norms, pooled};
+use super::band::{Band, LEAST_NARROWED, clearances, norms};
 use super::design::Regression;
 use super::model::Model;
-use crate::stats::random::{self, Purpose, Streams};
+use crate::stats::vector::sum_over;
 
 /// The narrowest band reaches at least this many posterior SDs in every direction.
 const REACH: f64 = 2.5;
 /// Each band's radius over that of the narrowest.
 const WIDTHS: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
-/// More than a million rows without ties leave in the band.
-const MOST_UNPOOLED: usize = 5000;
-const MOST_STEPS: usize = 40;
+const MOST_STEPS: usize = 60;
 
 pub struct Nest {
     pub centre: DVector<f64>,
+    /// About the posterior's SD in its widest direction, but no more than the 1 that δ is scaled for.
+    pub spread: f64,
     /// The narrowest first. There are none where they would not help.
     bands: Vec<Band>,
-    /// Fewer rows than the narrowest band has, where that holds a large tie.
-    pooled: Option<Regression>,
 }
 
-/// Of the log posterior, with the loss's kinks rounded off over a band.
-struct Curvature {
-    /// Its lower triangle.
-    precision: DMatrix<f64>,
-    slope: DVector<f64>,
+/// The log posterior at a fixed σ, with the loss's kinks rounded off over a band.
+struct Smoothed<'a> {
+    model: &'a Model,
+    norms: &'a [f64],
+    radius: f64,
+    sigma: f64,
 }
 
-impl Curvature {
-    fn at(model: &Model, centre: &DVector<f64>, clearances: &[f64], norms: &[f64], radius: f64) -> Self {
-        let whole = &model.regression;
-        let sigma = model.sigma_for(whole.loss(centre.as_slice(), model.tau, &mut Vec::new()));
-        let bend = |(clearance, norm): (&f64, &f64)| f64::from(clearance.abs() <= radius) / (2.0 * radius * norm);
-        let bends: Vec<f64> = clearances.iter().zip(norms).map(bend).collect();
+impl Smoothed<'_> {
+    fn clearances(&self, delta: &DVector<f64>) -> Vec<f64> {
+        clearances(&self.model.regression, self.norms, delta.as_slice())
+    }
+
+    /// Up to a constant.
+    fn height(&self, delta: &DVector<f64>) -> f64 {
+        let loss = sum_over(&self.clearances(delta), self.norms, |clearance, norm| {
+            let inside = clearance.abs().min(self.radius.into());
+            let rounded = clearance.abs() - inside + inside * inside / (2.0 * self.radius);
+            norm * (rounded * 0.5 + clearance * (self.model.tau - 0.5))
+        });
+        self.model.log_prior(delta.as_slice()) - loss / self.sigma
+    }
+
+    /// The gradient, and the lower triangle of the precision.
+    fn derivatives(&self, delta: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
+        let Self { model, norms, radius, sigma } = *self;
+        let clearances = self.clearances(delta);
         let score = |clearance: &f64| model.tau - 0.5 + 0.5 * (clearance / radius).clamp(-1.0, 1.0);
         let scores: Vec<f64> = clearances.iter().map(score).collect();
-        Self {
-            precision: whole.gram(&bends) / sigma + &model.prior_precision,
-            slope: whole.project(&scores) / sigma + &model.prior_pull - &model.prior_precision * centre,
-        }
+        let bend = |(clearance, norm): (&f64, &f64)| f64::from(clearance.abs() <= radius) / (2.0 * radius * norm);
+        let bends: Vec<f64> = clearances.iter().zip(norms).map(bend).collect();
+        let gradient = model.regression.project(&scores) / sigma + &model.prior_pull - &model.prior_precision * delta;
+        (gradient, model.regression.gram(&bends) / sigma + &model.prior_precision)
+    }
+
+    /// By the whole `step`, or by the first of its halves that leads up.
+    fn climb(&self, from: &DVector<f64>, step: &DVector<f64>) -> Option<DVector<f64>> {
+        let start = self.height(from);
+        (0..30).map(|halvings| from + step / 2f64.powi(halvings)).find(|to| self.height(to) > start)
     }
 }
 
 impl Nest {
     pub fn new(model: &Model) -> Self {
         let found = (model.regression.y.len() >= LEAST_NARROWED).then(|| Self::at_mode(model)).flatten();
-        found.unwrap_or_else(|| Self { centre: DVector::zeros(model.size()), bands: Vec::new(), pooled: None })
+        found.unwrap_or_else(|| Self { centre: DVector::zeros(model.size()), spread: 1.0, bands: Vec::new() })
     }
 
     /// By Newton's method, since a firm prior can put the mode far from δ = 0.
     fn at_mode(model: &Model) -> Option<Self> {
         let whole = &model.regression;
-        let norms = norms(whole);
+        let norms = &norms(whole);
         let mut centre = DVector::zeros(model.size());
         let mut radius = 1.2 * REACH;
         for steps in 0..MOST_STEPS {
-            let clearances = clearances(whole, &norms, centre.as_slice());
-            let Curvature { precision, slope } = Curvature::at(model, &centre, &clearances, &norms, radius);
-            let widest_sd = precision.symmetric_eigenvalues().min().max(0.0).sqrt().recip();
-            let needed = REACH * widest_sd;
-            if needed <= radius {
-                let root = Cholesky::new(precision)?;
-                let step = root.solve(&slope);
-                let is_snug = radius < 2.0 * needed || steps > MOST_STEPS / 2;
-                if is_snug && step.norm() < radius / 5.0 {
-                    return Some(Self::around(whole, centre, radius, &root.unpack()));
-                }
-                centre += step;
+            let sigma = model.sigma_for(whole.loss(centre.as_slice(), model.tau, &mut Vec::new()));
+            let smoothed = Smoothed { model, norms, radius, sigma };
+            let (gradient, precision) = smoothed.derivatives(&centre);
+            let needed = REACH / precision.symmetric_eigenvalues().min().max(0.0).sqrt();
+            if needed > radius {
+                radius = (1.2 * needed).min(3.0 * radius);
+                continue;
             }
-            radius = (1.2 * needed).clamp(radius / 3.0, 3.0 * radius);
+            let step = Cholesky::new(precision)?.solve(&gradient);
+            if step.norm() > radius / 5.0 {
+                centre = smoothed.climb(&centre, &step)?;
+            } else if radius > 2.0 * needed && steps < MOST_STEPS / 2 {
+                centre += step;
+                radius = (1.2 * needed).max(radius / 3.0);
+            } else {
+                return Some(Self::around(whole, centre, radius));
+            }
         }
         None
     }
 
-    /// Each band is cut from the next wider one, which has far fewer rows than the whole. `root` is the lower Cholesky
-    /// factor of the posterior's precision.
-    fn around(whole: &Regression, centre: DVector<f64>, radius: f64, root: &DMatrix<f64>) -> Self {
+    /// Each band is cut from the next wider one, which has far fewer rows than the whole.
+    fn around(whole: &Regression, centre: DVector<f64>, radius: f64) -> Self {
         let mut bands: Vec<Band> = Vec::new();
         for width in WIDTHS.into_iter().rev() {
             let wider = bands.first().map_or(whole, |band| &band.rows);
             let band = Band::new(wider, &clearances(wider, &norms(wider), centre.as_slice()), width * radius);
             bands.insert(0, band);
         }
-        let narrowest = &bands[0].rows;
-        let pooled = (narrowest.y.len() > MOST_UNPOOLED).then(|| pooled(narrowest, &trial_fits(&centre, root)));
         bands.retain(|band| 2 * band.rows.y.len() < whole.y.len());
-        Self { centre, bands, pooled }
+        Self { centre, spread: (radius / REACH).min(1.0), bands }
     }
 
     pub fn narrowest(&self) -> Option<&Regression> {
-        self.pooled.as_ref().or(self.bands.first().map(|band| &band.rows))
+        self.bands.first().map(|band| &band.rows)
     }
 
     /// The narrowest band whose loss at `delta` is sure to be that of all the rows.
@@ -101,13 +119,4 @@ impl Nest {
             || delta.iter().zip(self.centre.as_slice()).map(|(own, centre)| (own - centre).powi(2)).sum::<f64>();
         self.bands.iter().find(|band| square() <= band.radius.powi(2)).map(|band| &band.rows)
     }
-}
-
-/// Spread like the posterior, and the same whatever the scene's seed.
-fn trial_fits(centre: &DVector<f64>, root: &DMatrix<f64>) -> [DVector<f64>; 64] {
-    let rng = &mut Streams::default().fast(Purpose::Chain, 0);
-    std::array::from_fn(|_| {
-        let standard = DVector::from_fn(centre.len(), |_, _| random::normal(rng));
-        centre + root.tr_solve_lower_triangular_unchecked(&standard)
-    })
 }
