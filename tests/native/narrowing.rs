@@ -177,7 +177,11 @@ fn samplers_on_the_near_rows_draw_the_posterior_of_all_the_rows() {
     let vague = MeanAndSd { mean: 0.0, sd: 1000.0 };
     let at_odds = MeanAndSd { mean: -1.0, sd: 0.01 };
     let scenes = TABLES.map(|table| (table, 0.5, vague));
-    for (table, tau, slope) in scenes.into_iter().chain([(Table::Plain, 0.97, vague), (Table::Plain, 0.9, at_odds)]) {
+    for (table, tau, slope) in scenes.into_iter().chain([
+        (Table::Plain, 0.97, vague),
+        (Table::Plain, 0.9, at_odds),
+        (Table::Outliers, 0.03, vague),
+    ]) {
         let design = design(table, 12_000, 0, 2);
         let prior = CoefficientPrior { each: vec![None, Some(slope)], is_centred: false };
         let model = Model::new(&design, tau, &narrowed_fit(&design, tau).0, &prior, ScalePrior::Fixed(0.4));

@@ -37,7 +37,7 @@ impl<'a> Gibbs<'a> {
     pub fn new(state: State<'a>) -> Self {
         let model = state.model;
         let near = model.near_rows();
-        let is_many = near.y.len() > MOST_UNPOOLED;
+        let is_many = near.y.len() > MOST_UNPOOLED && model.nest().is_some();
         Self::on(if is_many { model.pooled.get_or_init(|| pooled(near, &Self::pilot(model))) } else { near }, state)
     }
 

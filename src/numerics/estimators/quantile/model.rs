@@ -47,7 +47,7 @@ pub struct Model {
     pub(super) prior_pull: DVector<f64>,
     /// The σ that the coordinates were chosen for.
     usual_sigma: f64,
-    nest: OnceCell<Nest>,
+    nest: OnceCell<Option<Nest>>,
     /// What every Gibbs chain takes in place of the near rows, where those are many.
     pub(super) pooled: OnceCell<Regression>,
 }
@@ -102,18 +102,18 @@ impl Model {
         }
     }
 
-    fn nest(&self) -> &Nest {
-        self.nest.get_or_init(|| Nest::new(self))
+    pub(super) fn nest(&self) -> Option<&Nest> {
+        self.nest.get_or_init(|| Nest::at_mode(self)).as_ref()
     }
 
     /// Rows whose loss is that of them all where most of the posterior lies, and elsewhere no more.
     pub(super) fn near_rows(&self) -> &Regression {
-        self.nest().narrowest().unwrap_or(&self.regression)
+        self.nest().and_then(Nest::narrowest).unwrap_or(&self.regression)
     }
 
     /// Rows whose loss at `delta` is that of them all.
     pub(super) fn rows_at(&self, delta: &[f64]) -> &Regression {
-        self.nest().exact_at(delta).unwrap_or(&self.regression)
+        self.nest().and_then(|nest| nest.exact_at(delta)).unwrap_or(&self.regression)
     }
 
     pub(super) fn sigma_for(&self, loss: f64) -> f64 {
@@ -169,14 +169,15 @@ pub struct State<'a> {
 
 impl<'a> State<'a> {
     pub(super) fn central(model: &'a Model, rng: FastRng) -> Self {
-        Self { model, rng, delta: model.nest().centre.clone(), sigma: model.usual_sigma }
+        let delta = model.nest().map_or(DVector::zeros(model.size()), |nest| nest.centre.clone());
+        Self { model, rng, delta, sigma: model.usual_sigma }
     }
 
     /// Starts about two posterior SDs from the centre, so that chains which agree have had to move.
     pub fn dispersed(model: &'a Model, rng: FastRng) -> Self {
         let mut state = Self::central(model, rng);
-        state.delta +=
-            DVector::from_fn(model.size(), |_, _| 2.0 * model.nest().spread * random::normal(&mut state.rng));
+        let spread = model.nest().map_or(1.0, |nest| nest.spread);
+        state.delta += DVector::from_fn(model.size(), |_, _| 2.0 * spread * random::normal(&mut state.rng));
         state
     }
 

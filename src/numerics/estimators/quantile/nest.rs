@@ -5,7 +5,6 @@ use nalgebra::{Cholesky, DMatrix, DVector};
 use super::band::{Band, LEAST_NARROWED, clearances, norms};
 use super::design::Regression;
 use super::model::Model;
-use crate::stats::vector::sum_over;
 
 /// The narrowest band reaches at least this many posterior SDs in every direction.
 const REACH: f64 = 2.5;
@@ -21,33 +20,24 @@ pub struct Nest {
     bands: Vec<Band>,
 }
 
-/// The log posterior at a fixed σ, with the loss's kinks rounded off over a band.
-struct Smoothed<'a> {
+/// The log posterior at a fixed σ.
+struct Surface<'a> {
     model: &'a Model,
     norms: &'a [f64],
-    radius: f64,
     sigma: f64,
 }
 
-impl Smoothed<'_> {
-    fn clearances(&self, delta: &DVector<f64>) -> Vec<f64> {
-        clearances(&self.model.regression, self.norms, delta.as_slice())
-    }
-
+impl Surface<'_> {
     /// Up to a constant.
     fn height(&self, delta: &DVector<f64>) -> f64 {
-        let loss = sum_over(&self.clearances(delta), self.norms, |clearance, norm| {
-            let inside = clearance.abs().min(self.radius.into());
-            let rounded = clearance.abs() - inside + inside * inside / (2.0 * self.radius);
-            norm * (rounded * 0.5 + clearance * (self.model.tau - 0.5))
-        });
-        self.model.log_prior(delta.as_slice()) - loss / self.sigma
+        let Self { model, sigma, .. } = self;
+        model.log_prior(delta.as_slice()) - model.regression.loss(delta.as_slice(), model.tau, &mut Vec::new()) / sigma
     }
 
-    /// The gradient, and the lower triangle of the precision.
-    fn derivatives(&self, delta: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
-        let Self { model, norms, radius, sigma } = *self;
-        let clearances = self.clearances(delta);
+    /// The gradient and the lower triangle of the precision, with the loss's kinks rounded off over a band.
+    fn derivatives(&self, delta: &DVector<f64>, radius: f64) -> (DVector<f64>, DMatrix<f64>) {
+        let Self { model, norms, sigma } = *self;
+        let clearances = clearances(&model.regression, norms, delta.as_slice());
         let score = |clearance: &f64| model.tau - 0.5 + 0.5 * (clearance / radius).clamp(-1.0, 1.0);
         let scores: Vec<f64> = clearances.iter().map(score).collect();
         let bend = |(clearance, norm): (&f64, &f64)| f64::from(clearance.abs() <= radius) / (2.0 * radius * norm);
@@ -56,39 +46,37 @@ impl Smoothed<'_> {
         (gradient, model.regression.gram(&bends) / sigma + &model.prior_precision)
     }
 
-    /// By the whole `step`, or by the first of its halves that leads up.
-    fn climb(&self, from: &DVector<f64>, step: &DVector<f64>) -> Option<DVector<f64>> {
+    /// By the whole `step`, or by the first of its halves that leads clearly up and is no shorter than `least`.
+    fn climb(&self, from: &DVector<f64>, step: DVector<f64>, least: f64) -> Option<DVector<f64>> {
         let start = self.height(from);
-        (0..30).map(|halvings| from + step / 2f64.powi(halvings)).find(|to| self.height(to) > start)
+        let steps = std::iter::successors(Some(step), |step| Some(step / 2.0))
+            .take(MOST_STEPS)
+            .take_while(|step| step.norm() > least);
+        steps.map(|step| from + step).find(|to| self.height(to) > start + 0.5)
     }
 }
 
 impl Nest {
-    pub fn new(model: &Model) -> Self {
-        let found = (model.regression.y.len() >= LEAST_NARROWED).then(|| Self::at_mode(model)).flatten();
-        found.unwrap_or_else(|| Self { centre: DVector::zeros(model.size()), spread: 1.0, bands: Vec::new() })
-    }
-
-    /// By Newton's method, since a firm prior can put the mode far from δ = 0.
-    fn at_mode(model: &Model) -> Option<Self> {
-        let whole = &model.regression;
+    /// `None` for a small table, or if the mode is not found. Newton's method looks for it, since a firm prior can put it
+    /// far from δ = 0.
+    pub fn at_mode(model: &Model) -> Option<Self> {
+        let whole = Some(&model.regression).filter(|whole| whole.y.len() >= LEAST_NARROWED)?;
         let norms = &norms(whole);
         let mut centre = DVector::zeros(model.size());
         let mut radius = 1.2 * REACH;
         for steps in 0..MOST_STEPS {
             let sigma = model.sigma_for(whole.loss(centre.as_slice(), model.tau, &mut Vec::new()));
-            let smoothed = Smoothed { model, norms, radius, sigma };
-            let (gradient, precision) = smoothed.derivatives(&centre);
+            let surface = Surface { model, norms, sigma };
+            let (gradient, precision) = surface.derivatives(&centre, radius);
             let needed = REACH / precision.symmetric_eigenvalues().min().max(0.0).sqrt();
             if needed > radius {
                 radius = (1.2 * needed).min(3.0 * radius);
                 continue;
             }
             let step = Cholesky::new(precision)?.solve(&gradient);
-            if step.norm() > radius / 5.0 {
-                centre = smoothed.climb(&centre, &step)?;
+            if let Some(higher) = surface.climb(&centre, step, radius / 20.0) {
+                centre = higher;
             } else if radius > 2.0 * needed && steps < MOST_STEPS / 2 {
-                centre += step;
                 radius = (1.2 * needed).max(radius / 3.0);
             } else {
                 return Some(Self::around(whole, centre, radius));
