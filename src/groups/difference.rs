@@ -5,7 +5,7 @@ use crate::data::keys::AGAINST;
 use crate::figure::{Figure, Mark, Pen};
 use crate::fitting::Context;
 use crate::msg;
-use crate::report::{Curve, Report, SeriesId, Table};
+use crate::report::{Completeness, Curve, Report, SeriesId, Table};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{bisect, midpoints};
 use crate::stats::sample::mean;
@@ -14,13 +14,15 @@ use crate::text::Arg;
 
 const FIGURE: &str = "difference";
 const QUANTILES: usize = 400;
+/// While a slider moves.
+const PROVISIONAL_QUANTILES: usize = 80;
 
 fn negated(Curve { x, y }: &Curve) -> Option<Tabulated> {
     Tabulated::new(x.iter().rev().map(|x| -x).collect(), &y.iter().rev().copied().collect::<Vec<_>>())
 }
 
-fn quantiles(law: &Tabulated) -> Vec<f64> {
-    midpoints(0.0, 1.0, QUANTILES).into_iter().map(|share| law.quantile(share)).collect()
+fn quantiles(law: &Tabulated, count: usize) -> Vec<f64> {
+    midpoints(0.0, 1.0, count).into_iter().map(|share| law.quantile(share)).collect()
 }
 
 /// The law of a sum: the wider term, averaged over the quantiles of the narrower.
@@ -30,19 +32,19 @@ struct Sum {
 }
 
 impl Sum {
-    fn new(a: Tabulated, b: Tabulated) -> Self {
+    fn new(a: Tabulated, b: Tabulated, count: usize) -> Self {
         let (wider, narrower) = if a.range().width() > b.range().width() { (a, b) } else { (b, a) };
-        Self { wider, shifts: quantiles(&narrower) }
+        Self { wider, shifts: quantiles(&narrower, count) }
     }
 
     fn average(&self, of: fn(&Tabulated, f64) -> f64, x: f64) -> f64 {
-        self.shifts.iter().map(|shift| of(&self.wider, x - shift)).sum::<f64>() / QUANTILES as f64
+        self.shifts.iter().map(|shift| of(&self.wider, x - shift)).sum::<f64>() / self.shifts.len() as f64
     }
 
     fn central(&self, level: f64) -> Interval {
         let Interval { low, high } = self.wider.range();
         let quantile = |share: f64| {
-            bisect(low + self.shifts[0], high + self.shifts[QUANTILES - 1], 30, |x| {
+            bisect(low + self.shifts[0], high + self.shifts[self.shifts.len() - 1], 30, |x| {
                 self.average(Tabulated::cdf, x) < share
             })
         };
@@ -55,8 +57,9 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     let mut others = fitted.iter().filter(|group| group.level != detailed.level);
     let against = others.clone().find(|group| group.level.name == cx.get(&AGAINST)).or(others.next())?;
     let (own, other) = detailed.report.posterior.as_ref().zip(against.report.posterior.as_ref())?;
-    let sum = Sum::new(Tabulated::new(own.density.x.clone(), &own.density.y)?, negated(&other.density)?);
-    let centre = mean(&quantiles(&sum.wider)) + mean(&sum.shifts);
+    let count = if whole.completeness == Completeness::Provisional { PROVISIONAL_QUANTILES } else { QUANTILES };
+    let sum = Sum::new(Tabulated::new(own.density.x.clone(), &own.density.y)?, negated(&other.density)?, count);
+    let centre = mean(&quantiles(&sum.wider, count)) + mean(&sum.shifts);
     let interval = sum.central(own.level);
     let above = (1.0 - sum.average(Tabulated::cdf, 0.0)).clamp(0.0, 1.0);
 

@@ -15,6 +15,9 @@ use super::widgets::{button, dynamic, each, group, help_button};
 use super::words::{catalogue, in_lab, saying, t};
 use super::{displays, files};
 
+/// A longer table fades during a drag, and waits for its end. Laying it out would take several frames.
+const MOST_FOLLOWING_ROWS: usize = 30;
+
 pub fn tables(scene: SceneState, results: Results, most: usize) -> AnyView {
     let ids = move || results.with(|report| report.tables.iter().take(most).map(|table| table.id.clone()).collect());
     each(ids, move |id| table(scene, results, id))
@@ -36,7 +39,12 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
     let as_shown =
         move |table: &Table| if scene.looks.with(Looks::hides_truth) { table.without_truth() } else { table.clone() };
     let latest = move || results.with(|report| report.tables.iter().find(|table| table.id == id).map(as_shown));
-    let table = Memo::new(move |earlier| sight.hold(earlier, &latest));
+    let is_long = |table: &Option<Table>| table.as_ref().is_some_and(|table| table.rows.len() > MOST_FOLLOWING_ROWS);
+    let table = Memo::new(move |earlier| match earlier {
+        Some(long) if is_long(long) && scene.is_moving.get() => long.clone(),
+        _ => sight.hold(earlier, &latest),
+    });
+    let is_stale = Signal::derive(move || results.is_stale() || (scene.is_moving.get() && table.with(is_long)));
     let title = saying(move || table.with(|table| table.as_ref().map(|table| table.title.clone()).unwrap_or_default()));
     let tool = button("export").label(saying(move || msg!("ui.save-table", title.get()))).class("bare");
     let tool = tool.disabled(move || !results.is_complete.get()).on(move || {
@@ -48,7 +56,14 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
         dynamic(move || table.with(|table| table.as_ref().map(|table| displays::table(table, title)).into_any()));
     let explains = RwSignal::new(false);
     let glossary = dynamic(move || explains.get().then(|| table.get().map(|table| glossary(scene, &table))).into_any());
-    card(results, sight, title, group("buttons", [help_button(title, explains), tool]), group("", [glossary, body]))
+    card(
+        results,
+        sight,
+        is_stale,
+        title,
+        group("buttons", [help_button(title, explains), tool]),
+        group("", [glossary, body]),
+    )
 }
 
 /// What each heading means.
@@ -69,13 +84,20 @@ fn working(scene: SceneState, results: Results, name: String) -> AnyView {
     let working = Memo::new(move |earlier| sight.hold(earlier, &latest));
     let body =
         dynamic(move || working.get().map(|working| displays::formula(&[&working.name], &working.numbers)).into_any());
-    card(results, sight, title, ().into_any(), body)
+    card(results, sight, Signal::derive(move || results.is_stale()), title, ().into_any(), body)
 }
 
-fn card(results: Results, sight: Sight, title: Signal<String>, tool: AnyView, body: AnyView) -> AnyView {
+fn card(
+    results: Results,
+    sight: Sight,
+    is_stale: Signal<bool>,
+    title: Signal<String>,
+    tool: AnyView,
+    body: AnyView,
+) -> AnyView {
     view! {
-        <div class="card numbers" class:stale=move || results.is_stale() class:provisional=move || results.is_provisional() node_ref=sight.element
-            aria-disabled=move || results.is_stale().then_some("true")>
+        <div class="card numbers" class:stale=is_stale class:provisional=move || results.is_provisional() node_ref=sight.element
+            aria-disabled=move || is_stale.get().then_some("true")>
             <div class="title"><h2>{title}</h2>{tool}</div>
             {body}
         </div>

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::ui::rest::late;
+use crate::ui::sight::Sight;
 use estimator_lab::engine::Status;
 use estimator_lab::figure::export::legend;
 use estimator_lab::figure::{Figure, Pen, Shape, Size, reading};
@@ -127,12 +128,13 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
 pub fn grid(scene: SceneState, results: Results, dialogs: Dialogs, kind: String) -> AnyView {
     let title = t(format!("grid.{kind}"));
     let caption = t(format!("caption.{kind}"));
-    let ids = Memo::new(move |_| results.arrangement.with(|all| all.panels(&kind)));
+    let sight = Sight::new(scene);
+    let ids = Memo::new(move |earlier| sight.hold(earlier, || results.arrangement.with(|all| all.panels(&kind))));
     let first = Signal::derive(move || results.figure(ids.get().first()?));
     view! {
         <section class="card multiples" aria-label=title>
             <div class="title"><h2>{title}</h2><ul class="legend">{legend_items(first)}</ul></div>
-            {group("gallery", [each(move || ids.get(), move |id| card(scene, results, dialogs, id, Role::Small))])}
+            <div class="gallery" node_ref=sight.element>{each(move || ids.get(), move |id| card(scene, results, dialogs, id, Role::Small))}</div>
             <p class="help">{caption}</p>
         </section>
     }

@@ -21,9 +21,8 @@ pub fn condensed(values: &[f64], h: f64, range: Interval) -> Option<Tree> {
     let mut cells = vec![f64x4::ZERO; last + 1];
     for value in values {
         let place = ((value - reach.low) * per_unit).clamp(0.0, last as f64);
-        let cell = nearest_whole(place);
-        let offset = place - cell as f64;
-        cells[cell.min(last)] += f64x4::from_array([1.0, offset, offset * offset, offset * offset * offset]);
+        let offset = place - place.round_ties_even();
+        cells[nearest_whole(place)] += f64x4::from_array([1.0, offset, offset * offset, offset * offset * offset]);
     }
     // The first and last cells have collected whatever is out of reach.
     let mut points = Vec::new();
