@@ -50,7 +50,7 @@
       for (const worker of workers) worker.addRest(rest);
       wasm_bindgen.rest_has_arrived();
     }
-        let hasFailed = false;
+    let hasFailed = false;
     /** It tries until it succeeds, so whatever waits for the rest is never lost. @returns {Promise<void>} */
     const fetchRest = () =>
       compile("rest.wasm").then(addRest, () => {
@@ -60,7 +60,7 @@
     let arrival = restAtOnce && addRest(restAtOnce);
     const loadRest = () => (arrival ??= fetchRest());
 
-await arrival;
+    await arrival;
     document.getElementById("loading")?.remove();
     wasm_bindgen.start_page({
       ...store,
