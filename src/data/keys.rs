@@ -4,6 +4,7 @@ use super::examples::{EXAMPLES, Example};
 use super::lines::Lines;
 use super::{Corrections, DecimalMark, Dialect, Formula, Layout, MOST_ROWS, Order, Separator, Transform};
 use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
+use crate::stats::random::Streams;
 use crate::stats::weights::WeightKind;
 use crate::text::Outcome;
 use crate::words;
@@ -241,4 +242,8 @@ pub fn dialect(settings: &Settings) -> Outcome<Dialect> {
         hidden_rows: settings.get(&HIDDEN_ROWS),
         categories: settings.get(&CATEGORIES).lines().map(str::to_owned).collect(),
     })
+}
+
+pub fn streams(settings: &Settings, replication: usize) -> Streams {
+    Streams { seed: settings.get(&SEED) as u64, replication: replication as u64 }
 }

@@ -1,7 +1,7 @@
 //! A random part of a table, so that each student can have data of their own.
 
 use super::Frame;
-use super::keys::{SEED, SUBSAMPLE, is_given_sample};
+use super::keys::{SUBSAMPLE, is_given_sample, streams};
 use crate::setting::Settings;
 use crate::stats::random::{self, Purpose, Streams};
 use crate::stats::weights::WeightKind;
@@ -18,7 +18,7 @@ pub struct Subsample {
 impl Subsample {
     pub fn of(settings: &Settings) -> Option<Self> {
         let chance = settings.get(&SUBSAMPLE).filter(|&chance| chance < 1.0 && is_given_sample(settings))?;
-        Some(Self { chance, streams: Streams { seed: settings.get(&SEED) as u64, replication: 0 } })
+        Some(Self { chance, streams: streams(settings, 0) })
     }
 
     pub fn draw(self, frame: &Frame) -> Frame {

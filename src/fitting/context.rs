@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Dataset, Memo, Pace, Question};
-use crate::data::keys::SEED;
+use crate::data::keys;
 use crate::report::Report;
 use crate::setting::{Key, Settings};
 use crate::stats::random::Streams;
@@ -25,7 +25,7 @@ impl Context {
     /// For the scene's own sample.
     pub fn new(settings: Settings, data: Rc<Dataset>, pace: Rc<Pace>, shared: Rc<Memo>) -> Self {
         Self {
-            streams: Self::streams(&settings, 0),
+            streams: keys::streams(&settings, 0),
             settings: Rc::new(settings),
             data,
             resampled_from: None,
@@ -33,10 +33,6 @@ impl Context {
             pace,
             shared,
         }
-    }
-
-    pub fn streams(settings: &Settings, replication: usize) -> Streams {
-        Streams { seed: settings.get(&SEED) as u64, replication: replication as u64 }
     }
 
     pub fn get<T>(&self, key: &Key<T>) -> T {

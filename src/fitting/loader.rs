@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::preparation::{Adjustments, Request, generate, select};
-use super::{Computation, Context, Dataset, Memo, Truth};
+use super::{Computation, Dataset, Memo, Truth};
 use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Selection, Sheet, Supplied, Survey, Table, Window,
@@ -99,7 +99,7 @@ impl Loader {
     }
 
     fn generated(&self, computation: &Computation, settings: &Settings) -> Outcome<Rc<Dataset>> {
-        let streams = Context::streams(settings, 0);
+        let streams = keys::streams(settings, 0);
         let truth = (computation.truth)(settings, streams)?;
         let question =
             Generated { truth: truth.clone(), streams, n: settings.get(&SIZE), adjustments: Adjustments::of(settings) };

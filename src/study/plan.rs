@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::keys::{BY, COLUMNS, LEVELS, MEASURE, POOL, REPLICATIONS, RESAMPLE_SIZE, SWEEP, VALUES};
 use super::{Factor, by_group};
-use crate::data::keys::is_generated;
+use crate::data::keys::{is_generated, streams};
 use crate::fitting::{self, Computation, Context, Dataset};
 use crate::report::Trial;
 use crate::setting::{Key, Lab, Measure, Parameter, Setting, Settings, read_number, split_list};
@@ -154,7 +154,7 @@ impl StudyPlan {
         let settings = Rc::clone(&self.cells[trial % self.cells()]);
         // Cells share their random numbers, which sharpens comparisons. To be averaged, they must be independent.
         let replication = 1 + if self.is_pooled() { trial } else { trial / self.cells() };
-        let streams = Context::streams(&settings, replication);
+        let streams = streams(&settings, replication);
         let fit = async |given: &Rc<Dataset>| {
             let resampled_from = (!is_generated(&settings)).then(|| Rc::clone(given));
             let data = match &resampled_from {

@@ -27,6 +27,8 @@ pub struct Gibbs<'a> {
     residuals: Vec<f64>,
     weights: Vec<f64>,
     scratch: Vec<f64>,
+    /// For the loss of other rows than these.
+    pub(super) spare: Vec<f64>,
     /// X'1.
     column_sums: DVector<f64>,
     precision: DMatrix<f64>,
@@ -67,6 +69,7 @@ impl<'a> Gibbs<'a> {
             weights: ones.clone(),
             column_sums: rows.project(&ones),
             scratch: ones,
+            spare: Vec::new(),
             precision: state.model.prior_precision.clone(),
             previous: state.delta.clone(),
             state,
@@ -84,7 +87,7 @@ impl<'a> Gibbs<'a> {
         self.loss = if std::ptr::eq(exact, self.rows) {
             near
         } else {
-            exact.loss(delta.as_slice(), model.tau, &mut Vec::new())
+            exact.loss(delta.as_slice(), model.tau, &mut self.spare)
         };
         self.shortfall = self.loss - near;
     }

@@ -33,7 +33,6 @@ pub struct Metropolis<'a> {
     needs_gibbs: bool,
     standard: Vec<f64>,
     candidate: Vec<f64>,
-    scratch: Vec<f64>,
 }
 
 impl<'a> Metropolis<'a> {
@@ -51,7 +50,6 @@ impl<'a> Metropolis<'a> {
             needs_gibbs: false,
             standard: vec![0.0; size],
             candidate: vec![0.0; size],
-            scratch: Vec::new(),
         }
     }
 
@@ -95,7 +93,7 @@ impl<'a> Metropolis<'a> {
                 *value += entry * z;
             }
         }
-        let new_loss = model.rows_at(&self.candidate).loss(&self.candidate, model.tau, &mut self.scratch);
+        let new_loss = model.rows_at(&self.candidate).loss(&self.candidate, model.tau, &mut self.gibbs.spare);
         let new_weight = log_weight(&self.candidate, self.standard.iter().map(|z| z * z).sum());
 
         self.tried += 1;
