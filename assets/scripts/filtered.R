@@ -1,4 +1,3 @@
-parts <- svd(K)
 filtered <- function(keep) {
   coefficients <- ifelse(parts$d > 0, crossprod(parts$u, b) / parts$d, 0)
   constant <- colSums(parts$v)

@@ -4,7 +4,7 @@ of_part <- function(part, t) {
   u <- (eval(part$map) - part$span[1]) / diff(part$span)
   end <- min(max(u, 0), 1)
   g <- splines::splineDesign(-4:60 / 56, rep(end, 3), ord = 5, derivs = 0:2) %*% part$beta
-  log_density <- g[1] + min(0, g[2] * (u - end) + g[3] * (u - end)^2 / 2) - 20 * ((u - end) / 0.15)^4
+  log_density <- g[1] + min(0, g[2] * (u - end) + g[3] * (u - end)^2 / 2) - 20 * ((u - end) / 0.4)^4
   part$share * exp(log_density) * eval(D(part$map, "t")) / diff(part$span)
 }
 spline_density <- function(t) sum(sapply(parts, of_part, t))

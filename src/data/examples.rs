@@ -51,5 +51,5 @@ examples! {
     "stackloss", "stackloss", "stackloss" ~ "airflow,watertemp,acidconc", "", &["stackloss"];
     "gdp", "growth", "growth" ~ "", "", &[];
     "anes96", "age", "age" ~ "dole", "model=bernoulli", &[];
-    "randhie", "visits", "visits" ~ "health", "model=poisson", &["visits"];
+    "randhie", "visits", "visits" ~ "health", "", &["visits"];
 }

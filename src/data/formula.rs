@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scenario;
-use super::keys::{EDITS, FOCUS, PREDICT, RESPONSE, TERMS, VERSUS, is_generated};
-use crate::setting::{Quantity, Scope, Settings};
+use super::keys::{EDITS, FOCUS, PREDICT, RESPONSE, SLOPE_OF, TERMS, VERSUS, is_generated};
+use crate::setting::{Quantity, Scope, Setting, Settings};
 use crate::text::Change;
 use crate::words;
 
@@ -81,6 +81,10 @@ impl Term {
     }
 }
 
+fn following(scope: Scope, settings: &Settings) -> impl Iterator<Item = &'static Setting> + use<> {
+    settings.lab.all_settings().filter(move |setting| setting.follows == Some(scope))
+}
+
 impl Formula {
     pub fn of_lines<'a>(columns: impl IntoIterator<Item = &'a str>) -> Self {
         Self { terms: columns.into_iter().map(|column| Term(vec![Predictor::new(column, Form::Line)])).collect() }
@@ -126,6 +130,18 @@ impl Formula {
         Self { terms: self.terms.iter().filter(|term| !is_dropped(term)).cloned().collect() }
     }
 
+    /// The changes that show another predictor in the figures. A prior for the slope stays with the one that had it.
+    pub fn focusing(&self, column: &str, settings: &Settings) -> Vec<Change> {
+        let has_prior =
+            following(Scope::Slope, settings).any(|setting| settings.value(setting) != Some(&setting.default_value()));
+        let with_prior = self.predictor(&settings.get(&SLOPE_OF)).or(self.focus(&settings.get(&FOCUS)));
+        let elsewhere = with_prior.filter(|predictor| has_prior && predictor.column != column);
+        vec![
+            FOCUS.to(column.to_owned()),
+            SLOPE_OF.to(elsewhere.map(|predictor| predictor.column.clone()).unwrap_or_default()),
+        ]
+    }
+
     /// The changes that put `next` in this one's place, and take back only what no longer has a meaning.
     pub fn changes_to(&self, next: &Self, response: &str, settings: &Settings) -> Vec<Change> {
         let mut changes = vec![TERMS.to(next.to_string())];
@@ -136,12 +152,13 @@ impl Formula {
         }
         let named = settings.get(&FOCUS);
         match (self.focus(&named), next.focus(&named)) {
-            (Some(old), Some(new)) if old.column != new.column => changes.push(FOCUS.to(new.column.clone())),
-            (old, new) if old != new => {
-                let of_slope = settings.lab.all_settings().filter(|setting| setting.follows == Some(Scope::Focus));
-                changes.extend(of_slope.map(|setting| setting.reset()));
-            }
+            (Some(old), Some(new)) if old.column != new.column => changes.extend(self.focusing(&new.column, settings)),
+            (old, new) if old != new => changes.extend(following(Scope::Focus, settings).map(Setting::reset)),
             _ => {}
+        }
+        let with_prior = self.predictor(&settings.get(&SLOPE_OF)).or(self.focus(&named));
+        if with_prior != with_prior.and_then(|old| next.predictor(&old.column)) {
+            changes.extend(following(Scope::Slope, settings).map(Setting::reset));
         }
         let kind = |formula: &Self, column: &str| formula.predictor(column).map(Predictor::is_category);
         for key in [&PREDICT, &VERSUS] {

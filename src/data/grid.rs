@@ -96,6 +96,11 @@ impl Grid {
         self.rows.len()
     }
 
+    /// Of all the cells, run together.
+    pub fn all_text(&self) -> &str {
+        &self.text
+    }
+
     pub fn line(&self, row: usize) -> usize {
         self.rows[row].1 as usize
     }

@@ -125,6 +125,8 @@ pub static FOCUS: Key<String> = Key::text("focus")
     .when(Formula::may_have_several)
     .replacing(Scope::Focus)
     .following(Scope::Sheet);
+/// The predictor that the slope's own prior is for. Left empty, it is the one in focus.
+pub static SLOPE_OF: Key<String> = Key::text("slope.of").shown_as(Control::Focus).following(Scope::Slope);
 pub static PREDICT: Key<String> =
     Key::text("predict").shown_as(Control::Scenarios).following(Scope::Values).watched_on("prediction");
 pub static VERSUS: Key<String> = Key::text("predict.versus").under(Group::Unlisted).following(Scope::Values);

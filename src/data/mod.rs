@@ -4,6 +4,7 @@
 //! body are found, and only then are the chosen columns read as numbers, into a [`Frame`].
 //! `docs/data.md` states the rules.
 
+mod accents;
 mod answers;
 mod body;
 mod cell;

@@ -39,6 +39,16 @@ impl Table {
         columns
     }
 
+    /// Whether it is the first of several columns of numbers, and only rises or only falls.
+    pub(super) fn is_axis(&self, column: usize) -> bool {
+        let runs_one_way = |&mark: &DecimalMark| {
+            let values: Vec<f64> =
+                self.cells(column).take(2000).filter_map(|text| Some(cell::parse(text, mark)?.value)).collect();
+            values.len() > 2 && (values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b))
+        };
+        self.numeric.len() > 1 && self.numeric[0] == column && DecimalMark::ALL.iter().any(runs_one_way)
+    }
+
     /// Of its name, in small letters.
     fn words(&self, column: usize) -> Vec<String> {
         let words = self.names[column].split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());

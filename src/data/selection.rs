@@ -72,7 +72,10 @@ fn one_variable(settings: &Settings, table: &Table, preferred: &[usize], key: &K
     }
     let example = settings.get(&SOURCE).example().filter(|_| named.is_empty());
     let found = find_numbers(table, key, example.map_or(named.as_str(), |example| example.variable))?;
-    Ok(Selection::of_variable(found.unwrap_or(preferred[0])))
+    // A signal is often saved beside the times or wavelengths that it was measured at.
+    let is_axis = |column: usize| settings.data_kind() == DataKind::Series && table.is_axis(column);
+    let usual = || preferred.iter().copied().find(|&column| !is_axis(column)).unwrap_or(preferred[0]);
+    Ok(Selection::of_variable(found.unwrap_or_else(usual)))
 }
 
 /// A first column may label the rows, any column may group or filter them, and a separator may end each line. Elsewhere, text is a fault in the matrix.

@@ -99,7 +99,7 @@ impl Table {
         if (0..grid.len()).any(|row| grid.width(row) > MOST_COLUMNS && grid.filled_width(row) > MOST_COLUMNS) {
             return Err(too_many_columns());
         }
-        let grid = dialect.corrections.apply(grid)?;
+        let grid = super::accents::with_one_spelling(dialect.corrections.apply(grid)?);
         let Lines { header, first, last, .. } = dialect.lines;
         let stated = grid.row_from(first.or(header).unwrap_or(0))
             ..last.map_or(grid.len(), |last| grid.row_from(last.saturating_add(1)));

@@ -117,6 +117,8 @@ impl Assignment {
         }
         let computation = labs::computation(settings.lab).await;
         let data = self.caches.loader.load(computation, &settings, self.own.as_ref(), report).await?;
+        report.resolved = (computation.resolve)(&settings, &data);
+        let settings = settings.resolving(&report.resolved);
         let cx = &Context::new(settings, data, Rc::clone(&self.pace), Rc::clone(&self.caches.shared));
         match task {
             Task::Check | Task::Excerpt(_) => {}

@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::Pen;
+use crate::stats::interval::Interval;
 use crate::text::Change;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Knob {
     pub x: f64,
     pub y: f64,
+    /// How far it can be dragged across.
+    pub reach: Interval,
     pub pen: Pen,
     /// The setting as it stands, with any `auto` written out.
     pub setting: Change,

@@ -1,7 +1,7 @@
 //! What is read off a density: the probability of a range, and the quantile at a share.
 //!
-//! The intervals are Wilson's for a share of n values, and Woodruff's for a quantile, which is the quantile function
-//! over that interval. They leave out the bias of smoothing.
+//! The data's own intervals hold whatever the law: Wilson's for a share, and two order statistics for a quantile.
+//! Smoothing can bias an estimate by more than its standard error, so its interval is the data's, stretched to hold it.
 
 use super::{Context, Distribution};
 use crate::figure::Pen;
@@ -10,6 +10,8 @@ use crate::report::{Report, SeriesId, Table, Trial};
 use crate::setting::{Key, Measure, Parameter, Quantity, Scope, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::normal;
+use crate::stats::ranks::quantile_interval;
+use crate::stats::ties::is_coarse;
 use crate::text::{Arg, Message};
 
 pub const LEVEL: f64 = 0.95;
@@ -46,15 +48,23 @@ pub fn are_wanted(cx: &Context) -> bool {
     cx.get(&BETWEEN).is_some() || cx.get(&SHARE).is_some()
 }
 
-fn answer(cx: &Context, probability: impl Fn(Interval) -> f64, quantile: impl Fn(f64) -> f64) -> Vec<Answer> {
-    let wilson = |share: f64| normal::wilson(share, cx.data.total(), normal::critical(LEVEL));
+fn wilson(cx: &Context, share: f64) -> Interval {
+    normal::wilson(share, cx.data.total(), normal::critical(LEVEL))
+}
+
+/// `of_quantile` gives the quantile at a share, and its interval.
+fn answer(
+    cx: &Context,
+    probability: impl Fn(Interval) -> f64,
+    of_quantile: impl Fn(f64) -> (f64, Interval),
+) -> Vec<Answer> {
     let of_range = |range| {
         let value = probability(range);
-        Answer { parameter: Parameter::Probability, value, interval: wilson(value) }
+        Answer { parameter: Parameter::Probability, value, interval: wilson(cx, value) }
     };
     let of_share = |p: f64| {
-        let [low, high] = wilson(p).ends().map(&quantile);
-        Answer { parameter: Parameter::Quantile, value: quantile(p), interval: Interval::new(low, high) }
+        let (value, interval) = of_quantile(p);
+        Answer { parameter: Parameter::Quantile, value, interval }
     };
     cx.get(&BETWEEN).map(of_range).into_iter().chain(cx.get(&SHARE).map(of_share)).collect()
 }
@@ -62,17 +72,30 @@ fn answer(cx: &Context, probability: impl Fn(Interval) -> f64, quantile: impl Fn
 /// Empty where the law is unknown.
 fn true_answers(cx: &Context) -> Vec<Answer> {
     let Some(law) = cx.data.law() else { return Vec::new() };
-    answer(cx, |range| law.cdf(range.high) - law.cdf(range.low), |p| law.quantile(p))
+    answer(cx, |range| law.cdf(range.high) - law.cdf(range.low), |p| (law.quantile(p), Interval::UNDEFINED))
 }
 
 impl Answers {
-    pub fn new(cx: &Context, series: &SeriesId, pen: Pen, law: &Distribution) -> Self {
-        Self { series: series.clone(), pen, given: answer(cx, |range| law.probability(range), |p| law.quantile(p)) }
+    /// The data answer another question than the estimate does if they are coarsely rounded, or `have_errors` that it
+    /// takes out. Its interval then also holds Wilson's or Woodruff's around its own answer.
+    pub fn new(cx: &Context, series: &SeriesId, pen: Pen, law: &Distribution, have_errors: bool) -> Self {
+        let is_indirect = have_errors || is_coarse(cx.data.sample());
+        let of_quantile = |p: f64| {
+            let [low, high] = wilson(cx, p).ends().map(|share| law.quantile(share));
+            (law.quantile(p), Interval::new(low, high))
+        };
+        let mut given = answer(cx, |range| law.probability(range), of_quantile);
+        for (Answer { value, interval, .. }, of_data) in given.iter_mut().zip(Self::of_data(cx).given) {
+            let held = if is_indirect { interval.ends() } else { [*value; 2] };
+            *interval = held.into_iter().fold(of_data.interval, Interval::including);
+        }
+        Self { series: series.clone(), pen, given }
     }
 
     fn of_data(cx: &Context) -> Self {
         let sample = cx.data.sample();
-        let given = answer(cx, |range| sample.count_inside(range) / sample.size(), |p| sample.quantile(p));
+        let of_quantile = |p: f64| (sample.quantile(p), quantile_interval(sample, p, LEVEL));
+        let given = answer(cx, |range| sample.count_inside(range) / sample.size(), of_quantile);
         Self { series: SeriesId::named("data"), pen: Pen::DATA, given }
     }
 }
@@ -109,7 +132,8 @@ pub fn tabulate(cx: &Context, estimates: &[Answers], report: &mut Report) {
         for &Answer { parameter, value, interval } in given {
             report.record(series, parameter, value);
             report.record_interval(series, parameter, interval);
-            cells.extend([Arg::Measured(value, interval.width()), Table::interval(interval, interval.width())]);
+            let step = if interval.is_finite() { interval.width() } else { cx.data.sd };
+            cells.extend([Arg::Measured(value, step), Table::interval(interval, step)]);
         }
         table.add(*pen, series.name(), cells);
     }

@@ -4,12 +4,12 @@ use std::pin::Pin;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Context, Truth};
+use super::{Context, Dataset, Truth};
 use crate::figure::Mark;
 use crate::report::{Report, Trial};
 use crate::setting::{Estimator, Export, Lab, Settings};
 use crate::stats::random::Streams;
-use crate::text::Outcome;
+use crate::text::{Change, Outcome};
 
 /// Work that pauses whenever its [`Pace`](super::Pace) says so.
 pub type Work<'a, T> = Pin<Box<dyn Future<Output = Outcome<T>> + 'a>>;
@@ -18,6 +18,8 @@ pub struct Computation {
     pub lab: &'static Lab,
     /// The law that generated data are drawn from.
     pub truth: fn(&Settings, Streams) -> Outcome<Truth>,
+    /// Chooses, from all the rows, the settings that are left to the lab and that other settings depend on.
+    pub resolve: fn(&Settings, &Dataset) -> Vec<Change>,
     /// Adds what there is to say of the data themselves, which holds for a study too.
     pub warn: fn(&Context, &mut Report),
     pub report: for<'a> fn(&'a Context, &'a mut Report) -> Work<'a, ()>,

@@ -18,16 +18,21 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    /// From a density in `pieces`, which describes the `data` that lie `within` an interval. The point masses and the
-    /// values beyond the interval stand for themselves.
-    pub fn new(pieces: &[Curve], data: &Dataset, within: Interval) -> Option<Self> {
-        const ATOMS_A_SIDE: usize = 20;
+    /// The law of a density that is 0 between its `pieces`. `None` if it has no area.
+    pub fn of_pieces(pieces: &[Curve]) -> Option<Tabulated> {
         let mut x = Vec::new();
         let mut heights = Vec::new();
         for piece in pieces {
             x.extend(piece.x.first().into_iter().chain(&piece.x).chain(piece.x.last()));
             heights.extend([0.0].iter().chain(&piece.y).chain(&[0.0]));
         }
+        Tabulated::new(x, &heights)
+    }
+
+    /// The `continuous` law describes the `data` that lie `within` an interval. The point masses and the values beyond
+    /// the interval stand for themselves.
+    pub fn new(continuous: Tabulated, data: &Dataset, within: Interval) -> Self {
+        const ATOMS_A_SIDE: usize = 20;
         let sample = data.sample();
         let mut atoms: Vec<Atom> =
             data.masses.iter().map(|mass| Atom { value: mass.value, share: data.mass_share(mass) }).collect();
@@ -44,7 +49,7 @@ impl Distribution {
             );
         }
         atoms.sort_by(|a, b| a.value.total_cmp(&b.value));
-        Some(Self { continuous: Tabulated::new(x, &heights)?, atoms })
+        Self { continuous, atoms }
     }
 
     fn share_of_atoms(&self, range: Interval) -> f64 {

@@ -12,6 +12,7 @@ pub mod laws;
 mod loader;
 mod memo;
 mod pace;
+pub mod peaks;
 pub mod plugin;
 mod preparation;
 pub mod ties;

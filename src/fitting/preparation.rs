@@ -100,7 +100,9 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
 fn natural_lower(settings: &Settings, data: &Dataset) -> Option<f64> {
     let example = settings.get(&SOURCE).example()?;
     let is_bounded = example.bounded_by_zero.contains(&data.frame.variable.name.as_str());
-    (is_bounded && data.transform == Transform::None && data.values().iter().all(|&value| value >= 0.0)).then_some(0.0)
+    // Counts of 0 keep their whole rounding step. Squeezed into half of it, they would make a spike.
+    (is_bounded && data.transform == Transform::None && data.sample().min() >= 0.0)
+        .then(|| (data.sample().min() - data.sample().rounding.step / 2.0).min(0.0))
 }
 
 /// Each group is transformed by itself, so that no difference is taken across two.

@@ -4,13 +4,13 @@ use super::merge::Fitted;
 use crate::data::keys::AGAINST;
 use crate::figure::{Figure, Mark, Pen};
 use crate::fitting::Context;
-use crate::msg;
 use crate::report::{Completeness, Curve, Report, SeriesId, Table};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{bisect, midpoints};
 use crate::stats::sample::mean;
 use crate::stats::tabulated::Tabulated;
 use crate::text::Arg;
+use crate::{msg, note};
 
 const FIGURE: &str = "difference";
 const QUANTILES: usize = 400;
@@ -57,6 +57,10 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     let mut others = fitted.iter().filter(|group| group.level != detailed.level);
     let against = others.clone().find(|group| group.level.name == cx.get(&AGAINST)).or(others.next())?;
     let (own, other) = detailed.report.posterior.as_ref().zip(against.report.posterior.as_ref())?;
+    if own.name != other.name || own.baseline != other.baseline {
+        whole.notice(note!("no-difference", detailed.level.name.as_str(), against.level.name.as_str()));
+        return None;
+    }
     let count = if whole.completeness == Completeness::Provisional { PROVISIONAL_QUANTILES } else { QUANTILES };
     let sum = Sum::new(Tabulated::new(own.density.x.clone(), &own.density.y)?, negated(&other.density)?, count);
     let centre = mean(&quantiles(&sum.wider, count)) + mean(&sum.shifts);

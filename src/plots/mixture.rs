@@ -19,6 +19,7 @@ pub fn add_components(figure: &mut Figure, cx: &Context) {
         let knob = |x: f64, across, up| Knob {
             x,
             y: height(x),
+            reach: Interval::UNBOUNDED,
             pen: Pen::STRONG,
             setting: LAW.to(named),
             across: vec![across],

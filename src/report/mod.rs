@@ -19,10 +19,9 @@ pub use table::{Table, TableRow, is_error_from_truth};
 pub use trial::{CurveSet, Reading, Trial, TrialCurve};
 
 use crate::figure::Figure;
-use crate::msg;
 use crate::setting::{Measure, Parameter, Setting, Statistic};
 use crate::stats::interval::Interval;
-use crate::text::{Arg, Catalogue, Message, Note};
+use crate::text::{Arg, Catalogue, Change, Message, Note};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -39,6 +38,8 @@ pub struct Report {
     /// Of the parameter that groups are compared by. Only a group's own report has one.
     pub posterior: Option<Posterior>,
     pub hints: Vec<Hint>,
+    /// The lab's choices for settings that decide which others apply.
+    pub resolved: Vec<Change>,
     pub preview: Option<Preview>,
     /// Every measure of a finished study.
     pub study_csv: Option<String>,
@@ -65,6 +66,8 @@ pub struct Curve {
 pub struct Posterior {
     pub parameter: Parameter,
     pub name: Message,
+    /// The predictors' values that it is measured at. Two posteriors compare only if these and their names agree.
+    pub baseline: Vec<f64>,
     /// Of the scene's intervals.
     pub level: f64,
     /// Over nearly all of its mass.
@@ -112,17 +115,6 @@ impl Report {
     /// A curve beside the series' own, such as its standard error.
     pub fn further_curve(&mut self, series: &SeriesId, measure: impl Display, x: &[f64], y: &[f64]) {
         self.curves.insert(format!("{}.{measure}", self.name_of(series)), Curve { x: x.to_vec(), y: y.to_vec() });
-    }
-
-    /// Records where a curve's modes lie, and returns that as a cell of a table.
-    pub fn modes(&mut self, series: &SeriesId, modes: &[f64], spread: f64) -> Arg {
-        const MOST_LISTED: usize = 4;
-        for (number, &mode) in (1..=20).zip(modes) {
-            self.record(series, format!("mode{number}"), mode);
-        }
-        let listed = modes.iter().take(MOST_LISTED).map(|&mode| msg!("verbatim", Arg::Measured(mode, spread)));
-        let more = (modes.len() > MOST_LISTED).then(|| msg!("more", modes.len() - MOST_LISTED));
-        Message::list(listed.chain(more)).map_or(f64::NAN.into(), Arg::from)
     }
 
     /// Once only, however many estimators come upon the same thing.

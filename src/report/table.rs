@@ -52,7 +52,10 @@ impl Table {
 
     /// Without the truth, and without the errors that would give it away.
     pub fn without_truth(&self) -> Self {
-        let is_telling = |name: &Message| name.key == "column.truth" || is_error_from_truth(&name.key);
+        fn is_telling(name: &Message) -> bool {
+            let has_telling_part = name.args.iter().any(|part| matches!(part, Arg::Message(part) if is_telling(part)));
+            name.key == "column.truth" || is_error_from_truth(&name.key) || has_telling_part
+        }
         let is_kept = |place: usize| self.header.get(place).is_some_and(|name| !is_telling(name));
         fn kept<T: Clone>(items: &[T], is_kept: impl Fn(usize) -> bool) -> Vec<T> {
             items.iter().enumerate().filter(|&(place, _)| is_kept(place)).map(|(_, item)| item.clone()).collect()
@@ -65,7 +68,7 @@ impl Table {
     /// The catalogue's key for what a heading means. Those that need no explaining have no entry.
     pub fn meaning(heading: &Message) -> String {
         match (heading.key.split_once('.'), heading.args.last()) {
-            (Some(("measure", "of")), Some(Arg::Message(statistic))) => Self::meaning(statistic),
+            (Some(("measure", "of") | ("of-derivative", _)), Some(Arg::Message(statistic))) => Self::meaning(statistic),
             (Some(("setting", key)), _) => format!("help.{key}"),
             (Some(("parameter", _)), _) => "meaning.factor".to_owned(),
             (
@@ -78,8 +81,13 @@ impl Table {
 
     /// A cell with the digits that `uncertainty` makes worth showing.
     pub fn interval(interval: Interval, uncertainty: f64) -> Arg {
-        let [low, high] = interval.ends().map(|end| Arg::Measured(end, uncertainty));
-        if interval.is_finite() { msg!("interval", low, high).into() } else { f64::NAN.into() }
+        let shown = |end: f64| match end {
+            f64::INFINITY => Arg::from("∞"),
+            f64::NEG_INFINITY => Arg::from("−∞"),
+            _ => Arg::Measured(end, uncertainty),
+        };
+        let [low, high] = interval.ends().map(shown);
+        if interval.is_defined() { msg!("interval", low, high).into() } else { f64::NAN.into() }
     }
 
     /// Numbers, intervals or means with their errors, rather than names.

@@ -34,6 +34,8 @@ pub struct CurveSet {
     pub x: Vec<f64>,
     pub x_label: Message,
     pub y_label: Message,
+    /// Which derivative of the density they are, or 0.
+    pub order: usize,
     pub truth: Option<Vec<f64>>,
     pub estimates: Vec<TrialCurve>,
 }
@@ -67,7 +69,7 @@ impl Trial {
 
     /// Whether the interval holds the truth, where there are both.
     pub fn coverage(&mut self, series: &SeriesId, measure: Measure, interval: Interval, truth: Option<f64>) {
-        if let Some(truth) = truth.filter(|_| interval.is_finite()) {
+        if let Some(truth) = truth.filter(|_| interval.is_defined()) {
             self.score(series, measure, f64::from(interval.contains(truth)));
         }
     }

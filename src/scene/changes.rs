@@ -90,14 +90,23 @@ impl Scene {
     /// A lab may show other things of generated data than of given ones. A lesson or a study keeps its own.
     fn suiting(&self, source: Source) -> Vec<Change> {
         let settings = self.lenient_settings();
-        let is_held = self.mode().is_step() || settings.get(&STUDY);
-        let usual = match (is_generated(&settings), source == Source::Generated) {
-            (true, false) if !is_held => Self::parse(settings.lab.on_given_data),
-            (false, true) if !is_held => Self::opening(settings.lab),
-            _ => return Vec::new(),
+        if self.mode().is_step() || settings.get(&STUDY) {
+            return Vec::new();
+        }
+        let lab = settings.lab;
+        let [on_given_data, on_each_table] =
+            [lab.on_given_data, lab.on_each_table].map(|link| Self::parse(link).entries().to_vec());
+        let opening = Self::opening(lab);
+        let as_on_opening = |entry: Change| Change {
+            value: opening.text(&entry.key).unwrap_or(opening.default_of(&entry.key)).to_owned(),
+            ..entry
         };
-        let given = Self::parse(settings.lab.on_given_data);
-        usual.entries().iter().filter(|entry| given.text(&entry.key).is_some()).cloned().collect()
+        match (is_generated(&settings), source == Source::Generated) {
+            (true, true) => Vec::new(),
+            (true, false) => [on_given_data, on_each_table].concat(),
+            (false, false) => on_each_table,
+            (false, true) => on_given_data.into_iter().chain(on_each_table).map(as_on_opening).collect(),
+        }
     }
 
     /// With the sheet and the columns that the lab took written out.

@@ -81,12 +81,18 @@ impl Places {
         let chosen = columns(visits().find(|other| other.lab_or_first().roles == lab.roles));
         let own_visit =
             visits().find(|other| other.lab_or_first() == lab).filter(|&visit| columns(Some(visit)) == chosen);
+        let of_table = Scene::parse(lab.on_each_table);
+        let as_left = of_table.entries().iter().filter_map(|entry| {
+            let setting = lab.setting(&entry.key)?;
+            Some(setting.written_as(own_visit?.written(setting)))
+        });
         scene
             .on_source(Source::Own)
             .naming_data(id)
             .with([SHEET.to(sheet.to_owned())])
             .with(entries(visits().next(), |_, travels| travels))
             .with(chosen)
+            .with(as_left)
             .with(entries(own_visit, |scope, _| scope < Scope::Sheet))
     }
 

@@ -14,6 +14,14 @@ pub struct Settings {
 struct Entry {
     setting: &'static Setting,
     value: Value,
+    /// What the data made of a value that was left to the lab.
+    resolved: Option<Value>,
+}
+
+impl Entry {
+    fn is_unset(&self) -> bool {
+        self.setting.unset.is_some_and(|word| self.value == Value::Word(word))
+    }
 }
 
 impl Settings {
@@ -31,21 +39,39 @@ impl Settings {
                 }
                 None => setting.default_value(),
             };
-            entries.push(Entry { setting, value });
+            entries.push(Entry { setting, value, resolved: None });
         }
         (Self { lab, entries }, fault)
     }
 
     /// In a lab that lacks the setting, its default.
     pub fn get<T>(&self, key: &Key<T>) -> T {
-        match self.value(key) {
-            Some(value) => (key.read)(value),
+        match self.entry(key) {
+            Some(Entry { value, resolved, .. }) => (key.read)(resolved.as_ref().unwrap_or(value)),
             None => (key.read)(&key.default_value()),
         }
     }
 
+    fn entry(&self, setting: &Setting) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.setting == setting)
+    }
+
+    /// Whether the scene leaves it to the lab, whatever the lab has made of it.
+    pub fn is_unset(&self, setting: &Setting) -> bool {
+        self.entry(setting).is_some_and(Entry::is_unset)
+    }
+
+    /// With the lab's `choices` for settings that the scene leaves to it. Other settings apply as if those were stated.
+    pub fn resolving(mut self, choices: &[Change]) -> Self {
+        for entry in self.entries.iter_mut().filter(|entry| entry.is_unset()) {
+            let choice = choices.iter().find(|choice| choice.key == entry.setting.key);
+            entry.resolved = choice.and_then(|choice| entry.setting.read(&choice.value).ok());
+        }
+        self
+    }
+
     pub fn value(&self, setting: &Setting) -> Option<&Value> {
-        self.entries.iter().find(|entry| entry.setting == setting).map(|entry| &entry.value)
+        self.entry(setting).map(|entry| &entry.value)
     }
 
     /// A copy with one value changed, and checked like any other.
@@ -53,6 +79,7 @@ impl Settings {
         let mut changed = self.clone();
         if let Some(entry) = changed.entries.iter_mut().find(|entry| entry.setting == setting) {
             entry.value = check(self.lab, setting, text)?;
+            entry.resolved = None;
         }
         Ok(changed)
     }
@@ -68,7 +95,7 @@ impl Settings {
     /// Every setting that has an effect or is not at its default, as a link writes it.
     pub fn spelled_out(&self) -> Vec<Change> {
         let mut changes = Vec::new();
-        for Entry { setting, value } in &self.entries {
+        for Entry { setting, value, .. } in &self.entries {
             let text = value.to_string();
             if text != setting.default || (self.has_effect(setting) && !text.is_empty()) {
                 changes.push(setting.written_as(text));

@@ -81,6 +81,8 @@ pub enum Scope {
     Points,
     /// Another predictor in the figures, for the same response.
     Focus,
+    /// Another meaning for the coefficient that has a prior of its own.
+    Slope,
     /// Another variable, or the same on another scale.
     Values,
     Sheet,
@@ -210,7 +212,7 @@ impl Setting {
     pub fn dragged(&self, knob: &Knob, x: f64, y: f64) -> Option<Change> {
         let mut value = self.read(&knob.setting.value).ok()?;
         for (lever, coordinate) in
-            knob.across.iter().map(|lever| (lever, x)).chain(knob.up.iter().map(|lever| (lever, y)))
+            knob.across.iter().map(|lever| (lever, knob.reach.clamp(x))).chain(knob.up.iter().map(|lever| (lever, y)))
         {
             let (quantity, numbers) = match &mut value {
                 Value::Family(family, numbers) => (family.parameters[lever.place], numbers),

@@ -123,8 +123,8 @@ impl<P: Parametric> Key<P> {
         }
     }
 
-    /// A prior that is scaled to the data unless it is given.
-    pub const fn prior(key: &'static str) -> Key<Option<P>> {
+    /// A law, such as a prior, that is scaled to the data unless it is given.
+    pub const fn scaled_family(key: &'static str) -> Key<Option<P>> {
         let key = Key {
             setting: unset_by_default(key, AUTO, Kind::Family(P::FAMILIES), Control::Family),
             read: P::from_value,

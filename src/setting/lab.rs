@@ -17,6 +17,8 @@ pub struct Lab {
     pub first_lesson: &'static str,
     /// What it changes to when an example or the user's data replace generated ones.
     pub on_given_data: &'static str,
+    /// What it changes to on any example or table that is new to it, whatever came before.
+    pub on_each_table: &'static str,
     pub roles: Roles,
     pub data_kind: fn(&Settings) -> DataKind,
     /// Besides those of its estimators.

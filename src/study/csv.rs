@@ -19,7 +19,7 @@ pub fn write(tally: &Tally) -> String {
                     let Some(measured) = cell.measured(series, measure) else { continue };
                     let mut row = labels.clone();
                     row.extend([series.to_string(), measure.to_string()]);
-                    row.extend([measured.value, measured.error, tally.replications as f64].map(number_cell));
+                    row.extend([measured.value, measured.error, measured.replications as f64].map(number_cell));
                     file.row(row);
                 }
             }

@@ -15,17 +15,20 @@ pub const PARTS: [Statistic; 3] = [Statistic::SquaredBias, Statistic::Variance, 
 pub struct Measured {
     pub value: f64,
     pub error: f64,
+    /// Those that gave a value. One that failed gave none.
+    pub replications: usize,
 }
 
 impl Measured {
-    pub const UNDEFINED: Self = Self { value: f64::NAN, error: f64::NAN };
+    pub const UNDEFINED: Self = Self { value: f64::NAN, error: f64::NAN, replications: 0 };
 
     /// The mean of independent ones.
     pub fn mean(parts: &[Self]) -> Self {
         let count = parts.len() as f64;
         let total: f64 = parts.iter().map(|part| part.value).sum();
         let variance: f64 = parts.iter().map(|part| part.error.powi(2)).sum();
-        Self { value: total / count, error: variance.sqrt() / count }
+        let replications = parts.iter().map(|part| part.replications).sum();
+        Self { value: total / count, error: variance.sqrt() / count, replications }
     }
 
     pub fn two_errors(self) -> Interval {
@@ -50,7 +53,8 @@ impl RunningMean {
     }
 
     pub fn measured(self) -> Measured {
-        Measured { value: self.mean, error: (self.squares / (self.count - 1.0) / self.count).sqrt() }
+        let error = (self.squares / (self.count - 1.0) / self.count).sqrt();
+        Measured { value: self.mean, error, replications: self.count as usize }
     }
 }
 
@@ -142,6 +146,7 @@ impl Errors {
         let total = self.groups.iter().fold(Sums::new(points), |total, group| total.plus(1.0, group));
         let left_out: Vec<f64> = self.groups.iter().map(|group| integral(&total.clone().plus(-1.0, group))).collect();
         let count = left_out.len() as f64;
-        Measured { value: integral(&total).max(0.0), error: sd(&left_out) * (count - 1.0) / count.sqrt() }
+        let error = sd(&left_out) * (count - 1.0) / count.sqrt();
+        Measured { value: integral(&total).max(0.0), error, replications: self.added }
     }
 }

@@ -163,8 +163,14 @@ impl StudyPlan {
                 Some(_) => Rc::new(resample(given, settings.get(&RESAMPLE_SIZE), streams)?),
                 None => Rc::new(fitting::generate(&settings, (computation.truth)(&settings, streams)?, streams)?),
             };
+            // Given data make the lab's choices once, and each generated sample makes its own.
+            let choices = (computation.resolve)(&settings, if resampled_from.is_some() { &scene.data } else { &data });
             let cx = Context {
-                settings: Rc::clone(&settings),
+                settings: if choices.is_empty() {
+                    Rc::clone(&settings)
+                } else {
+                    Rc::new((*settings).clone().resolving(&choices))
+                },
                 data,
                 resampled_from,
                 split_from: (!scene.data.groups.is_empty()).then(|| Rc::clone(&scene.data)),

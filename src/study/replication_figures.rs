@@ -92,7 +92,8 @@ fn histogram(tally: &Tally, cell: &Cell, charted: Measure) -> Option<Figure> {
     let bins = (1.2 * (shown[0].kept.len() as f64).sqrt()).clamp(5.0, 40.0) as usize;
     let edges = range.points(bins + 1);
     let x: Vec<f64> = edges.iter().flat_map(|&edge| [edge, edge]).collect();
-    let mut figure = Figure::blank("spread").labelled(measure.name(), msg!("axis.share")).of(measure.name());
+    let mut figure =
+        Figure::blank("spread").labelled(tally.name_of(measure), msg!("axis.share")).of(tally.name_of(measure));
     for readings in shown {
         let own = Sample::new(&readings.values());
         let mut y = vec![0.0];

@@ -36,7 +36,7 @@ fn suffix(labels: &[&str]) -> String {
 }
 
 fn shown(measured: Option<Measured>) -> Arg {
-    let Measured { value, error } = measured.unwrap_or(Measured::UNDEFINED);
+    let Measured { value, error, .. } = measured.unwrap_or(Measured::UNDEFINED);
     if error > 0.0 { msg!("plus-minus", Arg::Measured(value, error), rounded(error, 2)).into() } else { value.into() }
 }
 
@@ -118,7 +118,7 @@ impl Tally {
         table.is_of_study = true;
         let factors = [plan.sweep.factor.filter(|_| !plan.is_pooled()), plan.by.factor];
         table.header.extend(factors.into_iter().flatten().map(|factor| factor.name(&plan.settings)));
-        table.header.extend(measures.iter().map(|measure| measure.name()));
+        table.header.extend(measures.iter().map(|&measure| self.name_of(measure)));
         let all_series = self.series();
         let is_measured = |series: &SeriesId| {
             places.iter().any(|place| measures.iter().any(|&measure| place.measured(series, measure).is_some()))
@@ -138,7 +138,7 @@ impl Tally {
             for place in places {
                 let at = suffix(&place.labels);
                 for &measure in measures {
-                    let Some(Measured { value, error }) = place.measured(series, measure) else { continue };
+                    let Some(Measured { value, error, .. }) = place.measured(series, measure) else { continue };
                     report.record(series, format!("{measure}{at}"), value);
                     report.record(series, format!("{measure}.se{at}"), error);
                 }

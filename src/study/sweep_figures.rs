@@ -38,11 +38,11 @@ impl Chart {
         let Some(x) = sweep.numbers() else {
             let listed: Vec<String> =
                 sweep.values.iter().zip(1..).map(|(value, place)| format!("{place}: {value}")).collect();
-            let figure = figure.labelled(msg!("measure.of", name, listed.join("   ")), measure.name());
+            let figure = figure.labelled(msg!("measure.of", name, listed.join("   ")), tally.name_of(measure));
             return Self { figure, x: (1..=listed.len()).map(|place| place as f64).collect(), error_bars: Vec::new() };
         };
         let log = is_logarithmic(&x, measure);
-        Self { figure: figure.labelled(name, measure.name()).logarithmic(log, log), x, error_bars: Vec::new() }
+        Self { figure: figure.labelled(name, tally.name_of(measure)).logarithmic(log, log), x, error_bars: Vec::new() }
     }
 
     /// A line with dots and ± two Monte Carlo errors, or a band where the points are many.
@@ -90,7 +90,7 @@ pub fn sweep(tally: &Tally, measure: Measure) -> Figure {
         let reference = Mark::function(&x, |at| start * (at / x[0]).powf(rate), Pen::GUIDE.dash(dash).width(1.6));
         figure.add(reference.named(msg!("series.rate", rate)));
     }
-    figure.of(measure.name()).of(tally.replications)
+    figure.of(tally.name_of(measure)).of(tally.replications)
 }
 
 /// Squared bias and variance, of the charted measure's parameter, or else of the whole curve, or else of μ.

@@ -7,7 +7,7 @@ use super::moments::Measured;
 use crate::figure::Pen;
 use crate::msg;
 use crate::report::{SeriesId, Trial};
-use crate::setting::Measure;
+use crate::setting::{Measure, Statistic};
 use crate::stats::numeric::distinct;
 use crate::text::{Message, Note, Outcome};
 
@@ -97,6 +97,15 @@ impl Tally {
             .iter()
             .any(Option::is_some)
             .then(|| cells.iter().map(|cell| cell.unwrap_or(Measured::UNDEFINED)).collect())
+    }
+
+    /// A measure of a whole curve says so where that is a derivative in every cell.
+    pub(super) fn name_of(&self, measure: Measure) -> Message {
+        let is_of_curve = matches!(measure, Measure::Overall(statistic) if statistic != Statistic::Bandwidth);
+        match distinct(self.cells.iter().filter_map(|cell| Some(cell.axes.as_ref()?.order)))[..] {
+            [order] if order > 0 && is_of_curve => msg!(format!("of-derivative.{order}"), measure.name()),
+            _ => measure.name(),
+        }
     }
 
     pub(super) fn pen(&self, series: &SeriesId) -> Pen {

@@ -90,6 +90,9 @@ impl Results {
         if let Some(preview) = &computed.report.preview {
             self.scene.set_in_use(&computed.scene, preview.in_use(computed.scene.lab_or_first().roles));
         }
+        if self.scene.resolved.with_untracked(|known| *known != computed.report.resolved) {
+            self.scene.resolved.set(computed.report.resolved.clone());
+        }
         self.board.update(|board| board.show(computed));
         self.clear_overlays();
         if !self.scene.is_moving.get_untracked() {

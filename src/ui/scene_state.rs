@@ -25,6 +25,8 @@ pub struct SceneState {
     /// One signal a key, so that a slider wakes only those who read it.
     by_key: StoredValue<HashMap<String, Ambient<()>>>,
     pub settings: Derived<Settings>,
+    /// What the lab last chose for the settings that are left to it.
+    pub resolved: State<Vec<Change>>,
     pub lab: Derived<&'static Lab>,
     pub mode: Derived<Mode>,
     /// What results must belong to, to be current.
@@ -46,10 +48,12 @@ const STORED_PLACES: &str = "places";
 impl SceneState {
     pub fn new() -> Self {
         let whole = State::<Scene>::default();
+        let resolved = State::<Vec<Change>>::default();
         let state = Self {
             whole,
             by_key: StoredValue::default(),
-            settings: derived(move || whole.with(Scene::lenient_settings)),
+            settings: derived(move || resolved.with(|choices| whole.with(Scene::lenient_settings).resolving(choices))),
+            resolved,
             lab: derived(move || whole.with(Scene::lab_or_first)),
             mode: derived(move || whole.with(Scene::mode)),
             to_compute: derived(move || whole.with(Scene::to_compute)),

@@ -113,3 +113,31 @@ fn the_answers_of_all_groups_share_one_table() {
     let tables: Vec<_> = report.tables.iter().filter(|table| table.id.starts_with("answers")).collect();
     assert_eq!((tables.len(), tables[0].rows.len()), (1, 6));
 }
+
+#[test]
+fn an_interval_stays_open_where_the_sample_cannot_close_it() {
+    let report = run("show=spline&law=lognormal&n=50&p=0.99");
+    assert!(report.number("data.quantile.low").is_finite());
+    assert_eq!([report.number("data.quantile.high"), report.number("spline.quantile.high")], [f64::INFINITY; 2]);
+    assert!(run("law=lognormal&n=50&p=0.99&study=true&study.reps=300").number("data.quantile.coverage") >= 0.95);
+    // The textbook's interval for the median of 20 values goes from the 6th to the 15th.
+    let ranks = paste("p=0.5", &column(&(1..=20).map(f64::from).collect::<Vec<_>>()));
+    assert_eq!([ranks.number("data.quantile.low"), ranks.number("data.quantile.high")], [6.0, 15.0]);
+}
+
+#[test]
+fn an_interval_allows_for_the_bias_of_smoothing() {
+    let study = run("law=lognormal&n=1000&between=none,0.2&study=true&study.reps=200");
+    assert!(study.number("kernel.probability.coverage") >= 0.93);
+}
+
+#[test]
+fn a_histogram_keeps_within_its_bounds_whatever_its_width_and_origin() {
+    let marks = column(&[draws(&Law::Uniform { lower: 0.0, upper: 100.0 }, 2000, 1), vec![0.0, 100.0, 100.0]].concat());
+    for bins in ["", "&histogram.width=33.3", "&histogram.width=10&histogram.origin=0.1", "&histogram.width=500"] {
+        let report = paste(&format!("show=histogram&lower=0&upper=100&between=0,100&at=0,50,100{bins}"), &marks);
+        assert_near(report.number("histogram.area"), 1.0, 1e-4);
+        assert_near(report.number("histogram.probability"), 1.0, 1e-9);
+        assert_curves_agree(report.y("histogram"), &[0.01; 3], 0.3);
+    }
+}

@@ -122,6 +122,16 @@ fn operators() {
 }
 
 #[test]
+fn faults_found_on_other_data() {
+    check("faults");
+}
+
+#[test]
+fn bins() {
+    check("bins");
+}
+
+#[test]
 fn chain_diagnostics_match_r() {
     for case in serde_json::from_str::<Vec<Value>>(&read("tests/cases/data/chain-diagnostics.json")).unwrap() {
         let chains: Vec<Vec<f64>> = serde_json::from_value(case["chains"].clone()).unwrap();

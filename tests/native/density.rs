@@ -8,7 +8,7 @@ use estimator_lab::estimators::density::sizer::{Slope, slopes};
 use estimator_lab::estimators::density::tree::Tree;
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::law::{Component, Law};
-use estimator_lab::stats::modes::modes;
+use estimator_lab::stats::modes::{PROMINENCE, locate, peak_places};
 use estimator_lab::stats::numeric::{area, factorial, linspace};
 use estimator_lab::stats::order::sorted;
 use estimator_lab::stats::sample::Sample;
@@ -157,7 +157,9 @@ fn every_law_has_the_derivatives_and_quantiles_of_its_density() {
 
 #[test]
 fn modes_count_only_prominent_interior_peaks() {
-    let modes = |y: &[f64]| modes(&linspace(0.0, 4.0, 5), y, 1.0);
+    let modes = |y: &[f64]| -> Vec<f64> {
+        peak_places(y, PROMINENCE).into_iter().map(|top| locate(&linspace(0.0, 4.0, 5), y, top)).collect()
+    };
     assert_eq!(modes(&[0.0, 1.0, 0.5, 0.9, 0.0]), [1.0, 3.0]);
     assert_eq!(modes(&[0.0, 1.0, 0.88, 0.9, 0.0]).len(), 1);
     assert_eq!(modes(&[0.1, 0.7, 1.0, 0.9, 0.1]), [2.25]);
@@ -208,7 +210,7 @@ fn a_bound_costs_the_kernel_no_area_when_a_derivative_is_shown() {
 
 #[test]
 fn every_example_of_measurements_gets_a_proper_density_from_every_estimator() {
-    for example in EXAMPLES.iter().filter(|example| example.opening != "model=poisson") {
+    for example in EXAMPLES.iter().filter(|example| example.id != "randhie") {
         let report = run(&format!("lab=density&data={}&show=kernel,poly,binned,spline", example.id));
         for estimator in ["kernel", "poly", "binned", "spline"] {
             assert_near(report.number(&format!("{estimator}.area")), 1.0, 0.1);

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use estimator_lab::engine::native;
+use estimator_lab::estimators::inverse::convolution::{Edges, Smear};
 use estimator_lab::estimators::inverse::decomposition::Decomposition;
 use estimator_lab::estimators::inverse::dense::Dense;
 use estimator_lab::estimators::inverse::expansion::{Expansion, Filter};
@@ -21,6 +22,10 @@ use crate::support::*;
 
 const PROBLEMS: [&str; 4] = ["blur", "gravity", "shaw", "integral"];
 const SIGNALS: [&str; 3] = ["smooth", "steps", "spikes"];
+
+fn blur(sd: f64, edges: Edges) -> Operator {
+    Operator::Convolution { smear: Smear::Blur { sd }, edges }
+}
 
 fn dense(matrix: &DMatrix<f64>, order: usize, data: &[f64], noise: Noise) -> Dense {
     Dense::new(Rc::new(Decomposition::new(matrix.clone(), order).unwrap()), data.to_vec(), noise)
@@ -51,10 +56,10 @@ fn tikhonov_of_any_order_and_shape_solves_its_stacked_least_squares_problem() {
 fn the_decomposition_gives_the_matrix_back_even_where_its_spectrum_falls_to_rounding_error() {
     for operator in [
         Operator::Shaw,
-        Operator::Blur { width: 0.2 },
-        Operator::Blur { width: 0.01 },
+        blur(20.0, Edges::Zero),
+        blur(1.0, Edges::Zero),
         Operator::Gravity { depth: 1.0 },
-        Operator::NormalError { sd: 9.0 },
+        Operator::Convolution { smear: Smear::NormalError { sd: 9.0 }, edges: Edges::Zero },
     ] {
         for cells in [10, 41, 100, 160] {
             let matrix = operator.matrix(cells);
@@ -81,7 +86,7 @@ fn the_closed_form_agrees_with_the_decomposed_triangle() {
 
 #[test]
 fn the_band_is_the_scatter_of_the_solution_and_the_resolution_its_response() {
-    let matrix = Operator::Blur { width: 0.05 }.matrix(40);
+    let matrix = blur(2.0, Edges::Zero).matrix(40);
     let filter = Filter::Damping(0.1);
     let with = |data: &[f64]| dense(&matrix, 1, data, Noise::White { sd: 1.0 });
     let solutions: Vec<f64> = (0..300).map(|seed| with(&draws(&NORMAL, 40, seed)).solve(filter)[15]).collect();

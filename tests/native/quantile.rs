@@ -79,13 +79,21 @@ fn unusable_designs_are_named() {
 
 #[test]
 fn an_interval_surrounds_its_own_estimate_and_is_no_shorter_than_the_bootstrap() {
-    for link in ["lab=quantile&tau=0.01", "lab=quantile&data=generated&tau=0.9&beta.prior=normal(0,0.1)"] {
+    for link in ["lab=quantile&tau=0.01", "lab=quantile&data=generated&tau=0.9&beta.prior=flat"] {
         let report = run(link);
         assert!(report.noticed("extreme-quantile"));
         let reach = 1.959_964 * report.number("classical.b1.sd").max(report.number("gibbs.b1.adjusted_sd"));
         assert_near(report.number("gibbs.b1.low"), report.number("gibbs.b1") - reach, 1e-6);
         assert_near(report.number("gibbs.b1.high"), report.number("gibbs.b1") + reach, 1e-6);
     }
+}
+
+#[test]
+fn a_stated_prior_adds_its_precision_to_the_bootstraps() {
+    let report = run("lab=quantile&data=generated&tau=0.9&beta.prior=normal(0,0.1)");
+    let sd = (report.number("gibbs.b1.high") - report.number("gibbs.b1")) / 1.959_964;
+    assert_near(report.number("gibbs.b1") - report.number("gibbs.b1.low"), 1.959_964 * sd, 1e-6);
+    assert!(sd > report.number("gibbs.b1.adjusted_sd") - 1e-6 && sd < report.number("classical.b1.sd"));
 }
 
 #[test]

@@ -180,6 +180,8 @@ fn r_scripts_solve_the_other_inverse_problems() {
         ("problem=integral&show=tsvd,plain", None),
         ("problem=deconvolve&show=tsvd,tikhonov,kernel&n=500", None),
         ("problem=deconvolve&measurement=laplace(5)&data=penguins&show=tsvd,tikhonov&tikhonov.order=2", None),
+        ("problem=blur&data=elnino&thin=4&show=tsvd,tikhonov", None),
+        ("problem=deconvolve&measurement=normal(0.001)&data=nile&show=tsvd,tikhonov", None),
         ("show=tikhonov&tikhonov.order=1&noise=0.001", None),
         ("problem=own&data=own&show=tsvd,plain,tikhonov&tikhonov.order=1", Some(own.as_str())),
     ] {

@@ -91,7 +91,7 @@ fn own_data_come_along_with_their_reading_and_the_columns_of_like_labs() {
     assert_scene(&density, &format!("lab=density&law=bimodal(3,0.6,0.4)&show=spline&{DATA}&x=h"));
 
     let places = visited(&[&laplace, &format!("lab=density&{DATA}&x=w")]);
-    assert_scene(&places.in_lab(&bayes::LAB, &here, |_| true), &format!("lab=laplace&{DATA}&x=w"));
+    assert_scene(&places.in_lab(&bayes::LAB, &here, |_| true), &format!("lab=laplace&model=auto&{DATA}&x=w"));
 }
 
 #[test]

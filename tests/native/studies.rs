@@ -59,3 +59,22 @@ fn a_band_does_not_lend_its_level_to_other_intervals() {
     };
     assert_eq!([nominal("coverage"), nominal("quantile.coverage")], [0.8, 0.95]);
 }
+
+#[test]
+fn the_csv_counts_only_the_replications_that_worked() {
+    let report = paste("study=true&study.reps=60", "1\n1\n2");
+    let failures = report.says("failed-trials");
+    let csv = report.study_csv.unwrap();
+    let counted: usize = csv.lines().nth(1).unwrap().rsplit(',').next().unwrap().parse().unwrap();
+    assert!(counted < 60 && failures.contains(&format!("{} ", 60 - counted)), "{counted}: {failures}");
+}
+
+#[test]
+fn a_table_says_when_an_error_is_a_derivatives() {
+    let words = estimator_lab::text::Catalogue::english();
+    let headings = |link: &str| run(link).tables[0].header.iter().map(|name| words.say(name)).collect::<Vec<_>>();
+    assert!(headings("deriv=1").contains(&"Integrated squared error of f′".to_owned()));
+    assert!(headings("deriv=2&study=true&study.reps=3").contains(&"MISE of f″".to_owned()));
+    assert!(headings("study=true&study.reps=3").contains(&"MISE".to_owned()));
+    assert!(run("deriv=1").tables[0].without_truth().header.iter().all(|name| !words.say(name).contains("error")));
+}

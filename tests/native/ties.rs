@@ -154,3 +154,13 @@ fn no_bar_lies_past_a_bound() {
         assert_near(bars.iter().map(|bar| bar.x.width() * bar.y.high).sum::<f64>() / 0.96, 1.0, 1e-9);
     }
 }
+
+#[test]
+fn few_levels_are_few_in_any_units() {
+    for (levels, unit) in
+        [15, 16, 17].into_iter().flat_map(|levels| [1.0, 2.54, 0.1, 1.0 / 3.0, 0.4536].map(|unit| (levels, unit)))
+    {
+        let values: Vec<f64> = (0..400).map(|row| unit * f64::from(60 + row % levels)).collect();
+        assert_eq!(paste("", &column(&values)).noticed("ties"), levels <= 16, "{levels} levels of {unit}");
+    }
+}

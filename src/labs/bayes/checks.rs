@@ -1,12 +1,12 @@
 //! Whether the model suits the data: replicated data sets, and a test of the law's shape.
 
-use super::evidence::model_name;
 use super::figures;
 use super::inference::Inference;
 use super::keys::CHECKED;
 use super::marginal::POSTERIOR;
+use super::model_choice::model_name;
 use super::summary::Belief;
-use crate::estimators::bayes::check::{Feature, MOST_VALUES, Replica, two_sided_p};
+use crate::estimators::bayes::check::{Feature, Summary, two_sided_p};
 use crate::estimators::bayes::fit_test;
 use crate::estimators::bayes::model::Model;
 use crate::figure::{Figure, Mark, Pen, Scale, Shape};
@@ -15,9 +15,9 @@ use crate::plots::histogram::Histogram;
 use crate::report::{Report, SeriesId};
 use crate::setting::Words;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{GOLDEN, extent, thin};
-use crate::stats::order::sorted;
-use crate::stats::random::{Purpose, Streams};
+use crate::stats::law::Law;
+use crate::stats::numeric::{GOLDEN, extent};
+use crate::stats::random::{Purpose, Rng, Streams};
 use crate::stats::sample::Sample;
 use crate::text::{Message, rounded};
 use crate::{msg, note, question};
@@ -47,25 +47,19 @@ fn feature_name(feature: Feature) -> Message {
 
 pub async fn replicate(belief: &Belief<'_>, report: &mut Report) {
     let inference @ Inference { cx, evidence, model, .. } = belief.inference;
-    let Some((sample, predictive)) =
-        evidence.sample.as_ref().filter(|sample| sample.size() >= 2.0).zip(belief.predictive())
-    else {
-        return;
-    };
+    let Some(predictive) = belief.predictive().filter(|_| evidence.size() >= 2.0) else { return };
     let feature = cx.get(&CHECKED).unwrap_or(usual_feature(inference));
-    let real = Replica { values: evidence.thinned(MOST_VALUES), range: sample.range() };
     let rng = &mut cx.streams.fast(Purpose::Replicate, 0);
-    let mut shown = Vec::new();
+    // In strides, so that the first few come from all over the posterior.
+    let law = |place: usize| {
+        &predictive.laws[(((place as f64 + 0.5) * GOLDEN).fract() * predictive.laws.len() as f64) as usize]
+    };
     let mut replicated = Vec::new();
-    for done in 0..REPLICAS {
-        // In strides, so that the first few come from all over the posterior.
-        let law = &predictive.laws[(((done as f64 + 0.5) * GOLDEN).fract() * predictive.laws.len() as f64) as usize];
-        let replica = Replica::draw(law, real.values.len(), evidence.weights.observations().total(), rng);
-        replicated.push(feature.of(&replica, belief.estimate.mu));
-        shown.extend((done < SHOWN_REPLICAS).then_some(replica));
+    for place in 0..REPLICAS {
+        replicated.push(feature.of(&Summary::drawn(law(place), &evidence.weights, rng), belief.estimate.mu));
         cx.pace.breathe().await;
     }
-    let observed = feature.observed(sample, &real, belief.estimate.mu);
+    let observed = feature.of(evidence.summary(), belief.estimate.mu);
     let p = two_sided_p(observed, &replicated);
     report.record(&SeriesId::named("check"), "p", p);
     report.record(&SeriesId::named("check"), "observed", observed);
@@ -75,26 +69,51 @@ pub async fn replicate(belief: &Belief<'_>, report: &mut Report) {
         report.notice(note!("poor-fit.check", model_name(*model), feature_name(feature), observed, low, high));
     }
     let mut gallery = Gallery::new(cx);
-    gallery.add("replicas", |blank| replicas(blank, inference, &real, &shown));
+    gallery.add("replicas", |blank| replicas(blank, inference, (0..SHOWN_REPLICAS).map(law)));
     gallery.add("check", |blank| {
         histogram(blank.of(feature_name(feature)).of(rounded(p, 2)), feature, &replicated, observed)
     });
     gallery.hang(report).await;
 }
 
+/// The dots of the real data: their first answers, or else values evenly through their ranks, from end to end.
+fn real_dots(Inference { evidence, model, .. }: &Inference) -> Vec<f64> {
+    let count = (evidence.size().round() as usize).min(MOST_DOTS);
+    match &evidence.sample {
+        Some(sample) if *model != Model::Bernoulli => {
+            let inner =
+                Interval::new(0.0, sample.size() - 1.0).points(count).into_iter().map(|rank| sample.at(rank.round()));
+            inner.skip(1).take(count.saturating_sub(2)).chain(sample.range().ends()).collect()
+        }
+        _ => (0..count).map(|rank| evidence.values[evidence.weights.row_at(rank as f64)]).collect(),
+    }
+}
+
+/// As many dots of a data set from this law. Where they are only some of its values, two are its extremes.
+fn replica_dots(
+    Inference { evidence, model, .. }: &Inference,
+    law: &Law,
+    count: usize,
+    rng: &mut impl Rng,
+) -> Vec<f64> {
+    let mut dots: Vec<f64> = (0..count).map(|_| law.draw(rng)).collect();
+    if *model != Model::Bernoulli && evidence.size().round() > count as f64 {
+        let range = Summary::drawn(law, &evidence.weights, rng).range;
+        dots = dots[2..].iter().map(|&dot| range.clamp(dot)).chain(range.ends()).collect();
+    }
+    dots
+}
+
 /// One row a data set, with the real one at 0. Answers show by their places, since their order is all that can differ.
-fn replicas(blank: Figure, inference: &Inference, real: &Replica, replicas: &[Replica]) -> Figure {
+fn replicas<'l>(blank: Figure, inference: &Inference, laws: impl Iterator<Item = &'l Law>) -> Figure {
     let is_ordered = inference.model == Model::Bernoulli;
-    let row = |place: usize, Replica { values, range }: &Replica, pen: Pen| {
-        let x: Vec<f64> = match is_ordered {
-            true => (1..)
-                .map(f64::from)
-                .zip(values.iter().take(MOST_DOTS))
-                .filter(|(_, value)| **value == 1.0)
-                .map(|(at, _)| at)
-                .collect(),
-            false => [thin(&sorted(values), MOST_DOTS), range.ends().to_vec()].concat(),
-        };
+    let real = &real_dots(inference);
+    let rng = &mut inference.cx.streams.fast(Purpose::Replicate, 1);
+    let replicas: Vec<Vec<f64>> = laws.map(|law| replica_dots(inference, law, real.len(), rng)).collect();
+    let row = |place: usize, dots: &[f64], pen: Pen| {
+        let places_of_ones =
+            || (1..).map(f64::from).zip(dots).filter(|(_, dot)| **dot == 1.0).map(|(at, _)| at).collect();
+        let x: Vec<f64> = if is_ordered { places_of_ones() } else { dots.to_vec() };
         let spread = if is_ordered { 0.0 } else { 0.55 };
         let y: Vec<f64> =
             (0..x.len()).map(|dot| place as f64 + spread * ((dot as f64 * GOLDEN).fract() - 0.5)).collect();
@@ -105,7 +124,7 @@ fn replicas(blank: Figure, inference: &Inference, real: &Replica, replicas: &[Re
     figure.y.range = Interval::new(-0.6, replicas.len() as f64 + 0.6);
     figure.add(row(0, real, Pen::STRONG).named(msg!("series.data")));
     figure.marks.extend(
-        (1..).zip(replicas).map(|(place, replica)| row(place, replica, POSTERIOR).named(msg!("series.replicas"))),
+        (1..).zip(&replicas).map(|(place, replica)| row(place, replica, POSTERIOR).named(msg!("series.replicas"))),
     );
     figure.roaming().fitted()
 }

@@ -3,20 +3,17 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::keys::MODEL;
 use crate::estimators::bayes::Estimate;
+use crate::estimators::bayes::check::Summary;
 use crate::estimators::bayes::model::Model;
 use crate::estimators::bayes::posterior::Deviations;
-use crate::fitting::{Context, Dataset};
-use crate::setting::Words;
+use crate::fitting::Dataset;
+use crate::question;
 use crate::stats::sample::Sample;
 use crate::stats::weights::{WeightKind, Weights};
-use crate::text::{Message, Note, Outcome};
-use crate::{msg, note, question};
 
 question!(struct AllEvidence { model: Model } -> Evidence);
 question!(struct FirstEvidence { model: Model, first: usize } -> Evidence);
-question!(struct Stray { model: Model } -> Option<f64>);
 
 pub struct Evidence {
     /// In the order of the rows.
@@ -29,6 +26,7 @@ pub struct Evidence {
     pub deviations: Option<Deviations>,
     /// The Kolmogorov–Smirnov statistic, once it has been wanted.
     pub misfit: OnceCell<f64>,
+    summary: OnceCell<Summary>,
 }
 
 impl Evidence {
@@ -36,7 +34,7 @@ impl Evidence {
     fn new(model: Model, values: Vec<f64>, weights: Weights, sample: Option<Sample>, usual: Estimate) -> Self {
         let mle = sample.as_ref().map_or(Estimate::UNDEFINED, |sample| model.maximum_likelihood(sample));
         let deviations = model.has_scale().then(|| Deviations::of_any(model, sample.as_ref(), usual));
-        Self { values, weights, sample, mle, deviations, misfit: OnceCell::new() }
+        Self { values, weights, sample, mle, deviations, misfit: OnceCell::new(), summary: OnceCell::new() }
     }
 
     pub fn all(model: Model, data: &Dataset) -> Rc<Self> {
@@ -67,64 +65,15 @@ impl Evidence {
         })
     }
 
+    pub fn summary(&self) -> &Summary {
+        self.summary.get_or_init(|| Summary::of(&self.values, &self.weights))
+    }
+
     pub fn size(&self) -> f64 {
         self.weights.total()
     }
 
     pub fn sum(&self) -> f64 {
         self.sample.as_ref().map_or(0.0, |sample| sample.mean * sample.size())
-    }
-
-    /// At most so many observations, evenly through the rows.
-    pub fn thinned(&self, most: usize) -> Vec<f64> {
-        self.weights.thinned(self.size(), most).into_iter().map(|row| self.values[row]).collect()
-    }
-}
-
-pub fn model_name(model: Model) -> Message {
-    msg!(format!("word.model.{}", model.word()))
-}
-
-/// A value that the model cannot give.
-fn stray(model: Model, data: &Dataset) -> Option<f64> {
-    *data.memo.get(Stray { model }, || data.values().iter().copied().find(|&value| !model.allows(value)))
-}
-
-fn offering(note: Note, model: Model) -> Note {
-    note.offer(msg!("fix.model", model_name(model)), [MODEL.to(model)])
-}
-
-pub fn check_model(cx: &Context) -> Outcome<()> {
-    let model = cx.get(&MODEL);
-    let Some(value) = stray(model, &cx.data) else { return Ok(()) };
-    let error = if model == Model::Bernoulli {
-        note!("outside-bounds.bernoulli", value)
-    } else {
-        note!("outside-bounds.poisson", value)
-    };
-    let error = error.beside(&MODEL);
-    Err(match stray(Model::Poisson, cx.all_rows()) {
-        None if is_tallied(cx.all_rows()) => offering(error, Model::Poisson),
-        _ => offering(offering(error, Model::Normal), Model::Laplace),
-    })
-}
-
-/// Whole numbers that are heights or prices are no counts. Counts come near 0, and repeat.
-fn is_tallied(data: &Dataset) -> bool {
-    let sample = data.sample();
-    sample.min() <= 2.0 + 0.1 * sample.mean
-        && 4 * sample.ties().take(200).count() as u64 <= 3 * data.observations().min(200)
-}
-
-/// For answers or counts under a model of measurements.
-pub fn suggest_model(cx: &Context) -> Option<Note> {
-    let data = cx.all_rows();
-    if !cx.get(&MODEL).has_scale() || data.truth.is_some() {
-        None
-    } else if stray(Model::Bernoulli, data).is_none() {
-        Some(offering(note!("other-model.bernoulli"), Model::Bernoulli))
-    } else {
-        (stray(Model::Poisson, data).is_none() && is_tallied(data))
-            .then(|| offering(note!("other-model.poisson"), Model::Poisson))
     }
 }

@@ -31,8 +31,12 @@ pub fn describe_controls(inference: &Inference, report: &mut Report) {
     if let Some(sigma) = priors.sigma {
         report.hint(&SIGMA_PRIOR).measured_in(Units::of_scale(inference.unit())).resolved_to(sigma.into_value());
     }
-    let observations = available.weights.observations().total();
+    let largest_group = cx.all_rows().groups.iter().map(|group| group.observations).max();
+    let observations = largest_group.map_or(available.weights.observations().total(), |largest| largest as f64);
     report.hint(&FIRST).measured_in(Units::spanning(0.0, observations)).resolved_to(observations);
+    if let Some(first) = cx.get(&FIRST).filter(|&first| largest_group.is_some_and(|largest| (first as u64) < largest)) {
+        report.notice(note!("first-of-groups", first).offer(msg!("fix.use-all"), [FIRST.reset()]));
+    }
 
     let implied = |part: fn(PriorMoments) -> f64| priors.moments.map_or(f64::NAN, part);
     let of_mu = units_of_mu(inference, cx.get(&MU_SD).unwrap_or(prior_sd));

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use nalgebra::Vector2;
 
-use super::evidence::{self, Evidence};
+use super::evidence::Evidence;
 use super::keys::{
-    FIRST, MODEL, MU_MEAN, MU_PRIOR, MU_SD, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD, SigmaPrior, is_bootstrapped,
+    FIRST, MU_MEAN, MU_PRIOR, MU_SD, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD, SigmaPrior, is_bootstrapped, model,
 };
+use super::model_choice;
 use super::priors::{Bootstrap, LINEAR_SCALE, LINEAR_SHAPE, Priors};
 use crate::estimators::bayes::Estimate;
 use crate::estimators::bayes::linear::PriorMoments;
@@ -36,8 +37,8 @@ pub struct Inference<'a> {
 
 impl<'a> Inference<'a> {
     pub fn new(cx: &'a Context) -> Outcome<Self> {
-        evidence::check_model(cx)?;
-        let model = cx.get(&MODEL);
+        model_choice::check(cx)?;
+        let model = model(&cx.settings);
         let split = is_bootstrapped(&cx.settings).then(|| Bootstrap::new(cx).split(cx)).transpose()?;
         let (data, bootstrapped) = split.unzip();
         let data = data.unwrap_or_else(|| Rc::clone(&cx.data));

@@ -70,8 +70,15 @@ impl SigmaPrior {
     }
 }
 
+/// Until the data have chosen one, the normal model stands in.
+pub fn model(settings: &Settings) -> Model {
+    settings.get(&MODEL).unwrap_or(Model::Normal)
+}
+
 pub fn data_kind(settings: &Settings) -> DataKind {
-    match settings.get(&MODEL) {
+    match model(settings) {
+        // Answers that are all no must get as far as the choice of a model.
+        _ if settings.is_unset(&MODEL) => DataKind::Counts,
         Model::Laplace | Model::Normal => DataKind::Sample,
         Model::Bernoulli => DataKind::Answers,
         Model::Poisson => DataKind::Counts,
@@ -79,12 +86,13 @@ pub fn data_kind(settings: &Settings) -> DataKind {
 }
 
 pub fn has_scale(settings: &Settings) -> bool {
-    settings.get(&MODEL).has_scale()
+    model(settings).has_scale()
 }
 
 /// The Laplace and the normal model can share their data and priors, so that the two can be compared.
 fn needs_other_priors(settings: &Settings, text: &str) -> bool {
-    !(has_scale(settings) && Model::from_word(text).is_some_and(Model::has_scale))
+    let is_scaled_prior = !matches!(settings.get(&MU_PRIOR), Some(MuPrior::Beta { .. } | MuPrior::Gamma { .. }));
+    !(has_scale(settings) && is_scaled_prior && Model::from_word(text).is_none_or(Model::has_scale))
 }
 
 pub fn is_bootstrapped(settings: &Settings) -> bool {
@@ -95,14 +103,16 @@ const fn bootstrap_size(key: &'static str, quantity: Quantity) -> Key<Option<usi
     Key::automatic_count(key, quantity).folded().when(is_bootstrapped).following(Scope::Values)
 }
 
-pub static MODEL: Key<Model> =
-    Key::choice("model").offered_as_factor(true).replacing_when(Scope::Values, needs_other_priors);
+pub static MODEL: Key<Option<Model>> = Key::automatic_choice("model")
+    .defaulting("laplace")
+    .offered_as_factor(true)
+    .replacing_when(Scope::Values, needs_other_priors);
 static OWN_LAW: Key<NamedLaw> =
     LAW.defaulting("laplace(0,1)").when(|settings| is_generated(settings) && has_scale(settings));
 pub static CHANCE: Key<f64> = generating(Key::number("chance", "0.3", Quantity::real(0.0, 1.0).within(0.0, 1.0)))
-    .when(|settings| is_generated(settings) && settings.get(&MODEL) == Model::Bernoulli);
+    .when(|settings| is_generated(settings) && model(settings) == Model::Bernoulli);
 pub static RATE: Key<f64> = generating(Key::number("rate", "3", Quantity::positive(0.1, 100.0).within(0.0, 1e9)))
-    .when(|settings| is_generated(settings) && settings.get(&MODEL) == Model::Poisson);
+    .when(|settings| is_generated(settings) && model(settings) == Model::Poisson);
 pub static FIRST: Key<Option<usize>> =
     Key::automatic_count("first", Quantity::count(0.0, 100.0).within(0.0, 2e9)).following(Scope::Values);
 pub static LEVEL: Key<f64> = Key::number("level", "0.95", CONFIDENCE).folded();
@@ -115,8 +125,8 @@ pub static STEP: Key<Option<f64>> =
 static OWN_SIZE: Key<usize> = SIZE.defaulting("10");
 static OWN_BINS: Key<Option<usize>> = BINS.copied().under(Group::Unlisted);
 static SHOWN: Key<String> = SHOW.defaulting("linear,gibbs,exact,mle,moments");
-pub static MU_PRIOR: Key<Option<MuPrior>> = Key::prior("mu.prior").when(|settings| !is_bootstrapped(settings));
-pub static SIGMA_PRIOR: Key<Option<SigmaPrior>> = Key::prior("sigma.prior")
+pub static MU_PRIOR: Key<Option<MuPrior>> = Key::scaled_family("mu.prior").when(|settings| !is_bootstrapped(settings));
+pub static SIGMA_PRIOR: Key<Option<SigmaPrior>> = Key::scaled_family("sigma.prior")
     .when(|settings| has_scale(settings) && !is_bootstrapped(settings))
     .watched_on(SIGMA_FIGURE);
 pub static PRIOR_FROM: Key<PriorFrom> = Key::choice("prior").folded().when(has_scale);

@@ -8,40 +8,61 @@ use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 
-/// Each with its place on the axis. The second keeps the first where it is.
-fn levers(prior: &Law) -> Vec<(f64, Vec<Lever>)> {
+/// One point of a prior, and the numbers that it moves.
+struct Handle {
+    x: f64,
+    reach: Interval,
+    levers: Vec<Lever>,
+}
+
+/// The second keeps the first where it is. Each stays within the parameter's `range`, and stops `gap` short of any
+/// place where the prior would shrink to a point.
+fn handles(prior: &Law, range: Interval, gap: f64) -> Vec<Handle> {
+    let handle =
+        |x: f64, low: f64, high: f64, levers| Handle { x, reach: Interval::new(low.min(x), high.max(x)), levers };
+    let centre = |x: f64, levers| handle(x, range.low + gap, range.high - gap, levers);
+    let spread = |centre: f64, sd: f64, widest: f64, levers| handle(centre + sd, centre + gap, centre + widest, levers);
     match *prior {
-        Law::Normal { mean, sd } => {
-            vec![(mean, vec![Lever::distance_from(0.0, 0)]), (mean + sd, vec![Lever::distance_from(mean, 1)])]
-        }
-        Law::Uniform { lower, upper } => {
-            vec![(lower, vec![Lever::distance_from(0.0, 0)]), (upper, vec![Lever::distance_from(0.0, 1)])]
-        }
+        Law::Normal { mean, sd } => vec![
+            centre(mean, vec![Lever::distance_from(0.0, 0)]),
+            spread(mean, sd, f64::INFINITY, vec![Lever::distance_from(mean, 1)]),
+        ],
+        Law::Uniform { lower, upper } => vec![
+            handle(lower, range.low, upper - gap, vec![Lever::distance_from(0.0, 0)]),
+            handle(upper, lower + gap, range.high, vec![Lever::distance_from(0.0, 1)]),
+        ],
         Law::Beta { a, b } => {
             let total = a + b;
             let mean = a / total;
             let variance = mean * (1.0 - mean);
-            let spread = [(mean, 0), (1.0 - mean, 1)]
+            let levers = [(mean, 0), (1.0 - mean, 1)]
                 .map(|(share, place)| Lever::inverse_square(share * variance, mean, -share, place));
             vec![
-                (mean, vec![Lever::linear(total, 0.0, 0), Lever::linear(-total, total, 1)]),
-                (mean + (variance / (total + 1.0)).sqrt(), spread.to_vec()),
+                centre(mean, vec![Lever::linear(total, 0.0, 0), Lever::linear(-total, total, 1)]),
+                // At its widest it is worth one observation.
+                spread(mean, (variance / (total + 1.0)).sqrt(), (variance / 2.0).sqrt(), levers.to_vec()),
             ]
         }
         Law::Gamma { shape, rate } => {
             let mean = shape / rate;
-            let spread =
+            let levers =
                 vec![Lever::inverse_square(mean * mean, mean, 0.0, 0), Lever::inverse_square(mean, mean, 0.0, 1)];
-            vec![(mean, vec![Lever::reciprocal(shape, 1)]), (mean + shape.sqrt() / rate, spread)]
+            vec![
+                centre(mean, vec![Lever::reciprocal(shape, 1)]),
+                spread(mean, shape.sqrt() / rate, 10.0 * mean, levers),
+            ]
         }
         // It may have no mean, so it is held by its mode.
         Law::InverseGamma { shape, scale } => {
             let mode = scale / (shape + 1.0);
-            let spread = vec![
+            let levers = vec![
                 Lever::inverse_square(mode * mode, mode, -1.0, 0),
                 Lever::inverse_square(mode.powi(3), mode, 0.0, 1),
             ];
-            vec![(mode, vec![Lever::linear(shape + 1.0, 0.0, 1)]), (mode + mode / (shape + 1.0).sqrt(), spread)]
+            vec![
+                centre(mode, vec![Lever::linear(shape + 1.0, 0.0, 1)]),
+                spread(mode, mode / (shape + 1.0).sqrt(), 0.9 * mode, levers),
+            ]
         }
         _ => Vec::new(),
     }
@@ -58,7 +79,7 @@ pub fn of_prior(inference: &Inference, parameter: Parameter, figure: &Figure) ->
     } else {
         SIGMA_PRIOR.to(inference.priors.sigma)
     };
-    let knob = |(place, (x, across)): (usize, (f64, Vec<Lever>))| {
+    let knob = |(place, Handle { x, reach, levers }): (usize, Handle)| {
         // Two that are both far off must not cover each other.
         let view = figure.x.range;
         let room = Interval::new(
@@ -69,11 +90,16 @@ pub fn of_prior(inference: &Inference, parameter: Parameter, figure: &Figure) ->
         Knob {
             x,
             y: figure.y.range.padded(-0.01).clamp(prior.pdf(x)),
+            reach,
             pen: PRIOR,
             setting: setting.clone(),
-            across,
+            across: levers,
             up: Vec::new(),
         }
     };
-    levers(&prior).into_iter().enumerate().map(knob).collect()
+    handles(&prior, inference.range(parameter), 0.01 * figure.x.range.width())
+        .into_iter()
+        .enumerate()
+        .map(knob)
+        .collect()
 }

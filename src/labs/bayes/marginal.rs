@@ -115,6 +115,7 @@ impl<'a> Update<'a> {
         Posterior {
             parameter: self.parameter,
             name: name(self.parameter),
+            baseline: Vec::new(),
             level: self.belief.level(),
             density: Curve { x, y },
         }

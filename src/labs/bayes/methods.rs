@@ -1,7 +1,7 @@
 //! The Bayes lab's estimators.
 
 use super::inference::Inference;
-use super::keys::{MODEL, MU_MEAN, MU_SD, PAST, SQUARE_MEAN, SQUARE_SD, STARTS, STEP};
+use super::keys::{MU_MEAN, MU_SD, PAST, SQUARE_MEAN, SQUARE_SD, STARTS, STEP, model};
 use super::r_code;
 use super::sampling::Sampler;
 use crate::estimators::bayes::Estimate;
@@ -64,7 +64,7 @@ pub static EMPIRICAL: Estimator = Estimator { id: "empirical", pen: Pen::series(
 
 /// Under the other models, the moments give the maximum likelihood estimate.
 pub fn offers(settings: &Settings, estimator: &Estimator) -> bool {
-    settings.get(&MODEL) == Model::Laplace || ![&MOMENTS, &EMPIRICAL].contains(&estimator)
+    model(settings) == Model::Laplace || ![&MOMENTS, &EMPIRICAL].contains(&estimator)
 }
 
 /// Those that are shown.

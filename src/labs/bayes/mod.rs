@@ -9,6 +9,7 @@ mod keys;
 mod knobs;
 mod marginal;
 mod methods;
+mod model_choice;
 mod priors;
 mod r_code;
 mod report;
@@ -31,6 +32,7 @@ pub static LAB: Lab = Lab {
     opening: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
     first_lesson: "first-posterior",
     on_given_data: "",
+    on_each_table: "model=auto",
     roles: data::keys::ONE_VARIABLE,
     data_kind: keys::data_kind,
     settings: &[keys::ALL, methods::CHAIN_SETTINGS, data::keys::COMMON, study::keys::COMMON],
@@ -65,7 +67,8 @@ pub static LAB: Lab = Lab {
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
     truth: priors::truth,
-    warn: |cx, report| report.notices.extend(evidence::suggest_model(cx)),
+    resolve: model_choice::resolve,
+    warn: model_choice::describe,
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(summary::trial(cx)),
     probe: |_, _| Box::pin(async { Ok(Vec::new()) }),

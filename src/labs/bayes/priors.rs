@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::evidence::{Evidence, model_name};
+use super::evidence::Evidence;
 use super::keys::{
-    CHANCE, MODEL, MU_PRIOR, MuPrior, PRIOR_FROM, PRIOR_PART, PRIOR_RESAMPLES, PRIOR_SIZE, RATE, SIGMA_PRIOR,
-    SigmaPrior,
+    CHANCE, MU_PRIOR, MuPrior, PRIOR_FROM, PRIOR_PART, PRIOR_RESAMPLES, PRIOR_SIZE, RATE, SIGMA_PRIOR, SigmaPrior,
+    model,
 };
+use super::model_choice::model_name;
 use crate::estimators::bayes::Estimate;
 use crate::estimators::bayes::linear::PriorMoments;
 use crate::estimators::bayes::model::Model;
@@ -43,15 +44,19 @@ pub fn unsuited_families(model: Model) -> [&'static str; 2] {
     }
 }
 
-/// `None` where it is left to the lab.
-fn stated_mu(settings: &Settings) -> Outcome<Option<MuPrior>> {
-    let model = settings.get(&MODEL);
-    let Some(prior) = settings.get(&MU_PRIOR) else { return Ok(None) };
+pub fn suits(prior: MuPrior, model: Model) -> bool {
     let written = prior.into_value().to_string();
     let support = prior.law().support();
-    if unsuited_families(model).iter().any(|family| written.starts_with(family))
-        || support.within(model.range()) != support
-    {
+    unsuited_families(model).iter().all(|family| !written.starts_with(family))
+        && support.within(model.range()) == support
+}
+
+/// `None` where it is left to the lab.
+fn stated_mu(settings: &Settings) -> Outcome<Option<MuPrior>> {
+    let model = model(settings);
+    let Some(prior) = settings.get(&MU_PRIOR) else { return Ok(None) };
+    if !suits(prior, model) {
+        let written = prior.into_value().to_string();
         let suited = msg!(format!("priors-of.{}", if model.has_scale() { "scaled" } else { model.word() }));
         return Err(note!("bad-setting.prior-family", written, model_name(model), suited).resetting(&MU_PRIOR));
     }
@@ -60,7 +65,7 @@ fn stated_mu(settings: &Settings) -> Outcome<Option<MuPrior>> {
 
 /// The chosen law or, in a study that asks for it, one of the model's with parameters drawn from the priors.
 pub fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
-    let model = settings.get(&MODEL);
+    let model = model(settings);
     if !draws_truth(settings) {
         return match model {
             Model::Bernoulli => Ok(Truth::of(Law::Bernoulli { chance: settings.get(&CHANCE) })),
@@ -81,7 +86,7 @@ pub fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
 impl Priors {
     /// `mle` is of all the data, so that the priors hold still while observations are added.
     pub fn stated(settings: &Settings, mle: Estimate) -> Outcome<Self> {
-        let model = settings.get(&MODEL);
+        let model = model(settings);
         let mu = stated_mu(settings)?.unwrap_or(match model {
             Model::Laplace | Model::Normal => MuPrior::Normal { mean: mle.mu, sd: 10.0 * mle.sigma },
             Model::Bernoulli => MuPrior::Beta { a: 1.0, b: 1.0 },
@@ -166,7 +171,7 @@ impl Bootstrap {
         let mut sigmas = Vec::new();
         for _ in 0..cx.get(&PRIOR_RESAMPLES) {
             let drawn: Vec<f64> = (0..size).map(|_| values[random::index(part, rng)]).collect();
-            let estimate = cx.get(&MODEL).maximum_likelihood(&Sample::new(&drawn));
+            let estimate = model(&cx.settings).maximum_likelihood(&Sample::new(&drawn));
             mus.push(estimate.mu);
             sigmas.push(estimate.sigma);
         }

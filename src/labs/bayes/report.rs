@@ -5,7 +5,7 @@ use super::keys::STEP;
 use super::marginal::Update;
 use super::methods::{self, LINEAR, WALK};
 use super::summary::{Belief, Fit, all_traces, full_plan};
-use super::{checks, evidence, figures, hints, tables, walk_figure};
+use super::{checks, figures, hints, model_choice, tables, walk_figure};
 use crate::figure::{Scale, Size};
 use crate::fitting::chains::Trace;
 use crate::fitting::{Context, Gallery, chains, convergence};
@@ -21,7 +21,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let plan = full_plan(cx)?;
     report.record(&SeriesId::named("data"), "used", inference.evidence.size());
     hints::describe_controls(inference, report);
-    report.notices.extend(evidence::suggest_model(cx));
+    model_choice::describe(cx, report);
     hints::describe_priors(inference, report);
     let belief = &Belief::new(inference)?;
     if let Some(short) = plan.shortened(600).filter(|_| cx.pace.is_live() && methods::shows_sampler(&cx.settings)) {

@@ -18,6 +18,9 @@ use crate::stats::random::Purpose;
 use crate::stats::sample::mean;
 use crate::text::Message;
 
+/// In posterior SDs.
+const FARTHEST_START: f64 = 30.0;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sampler {
     Gibbs,
@@ -47,7 +50,7 @@ pub fn name(parameter: Parameter) -> Message {
 }
 
 /// Where the link says. Otherwise the first chain starts at T, as in the paper, and the others around it.
-fn start(inference: &Inference, exact: Estimate, chain: usize) -> Start {
+fn start(sampler: Sampler, inference: &Inference, exact: Estimate, chain: usize) -> Start {
     let stated = inference.cx.get(&STARTS);
     if let Some(point) = stated.chunks_exact(inference.parameters().len()).nth(chain) {
         let sigma = point.get(1).map_or(f64::NAN, |log_sigma| log_sigma.clamp(-100.0, 100.0).exp());
@@ -59,7 +62,9 @@ fn start(inference: &Inference, exact: Estimate, chain: usize) -> Start {
         (_, Some(deviations)) => deviations.units,
         (_, None) => exact,
     };
-    Start { around, scatter: if chain == 0 { 0.0 } else { 3.0 } }
+    // Where a prior has pulled the posterior far from the data, a walk could spend more than its warm-up getting there.
+    let is_out_of_reach = sampler == Sampler::Walk && (around.mu - exact.mu).abs() > FARTHEST_START * exact.mu_sd;
+    Start { around: if is_out_of_reach { exact } else { around }, scatter: if chain == 0 { 0.0 } else { 3.0 } }
 }
 
 impl Sampler {
@@ -82,7 +87,7 @@ impl Sampler {
             None => Stride { sd: (2.0 * exact.mu_sd).min(2.0 * inference.unit()), tuning: plan.warmup },
         };
         let begin = |chain: usize| -> Box<dyn Chain> {
-            let start = start(inference, exact, chain);
+            let start = start(self, inference, exact, chain);
             let rng = cx.streams.fast(Purpose::Chain, chain);
             if self == Self::Walk { Box::new(Walk::new(target, start, stride, rng)) } else { target.gibbs(start, rng) }
         };

@@ -103,6 +103,7 @@ fn start_knobs(starts: &[Point], has_scale: bool, view: Interval) -> Vec<Knob> {
         let first = if has_scale { 2 * chain } else { chain };
         let up = has_scale.then(|| Lever::distance_from(0.0, first + 1)).into_iter().collect();
         Knob {
+            reach: Interval::UNBOUNDED,
             x: start.x,
             y: start.y,
             pen: Pen::series(chain),

@@ -49,10 +49,14 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
     };
     let sample = target.data.sample();
     let anchor = target.bounds.ends().into_iter().find(|bound| bound.is_finite());
-    let anchored = Histogram { origin: anchor.unwrap_or_else(|| histogram::usual_origin(sample)), width };
+    let anchored = Histogram {
+        origin: anchor.unwrap_or_else(|| histogram::usual_origin(sample)),
+        width,
+        bounds: Interval::UNBOUNDED,
+    };
     // The same bins, counted from an edge among the data, where a slider can show it.
     let usual_origin = anchored.bin_around(sample.bulk().low).low;
-    let histogram = Histogram { origin: cx.get(&ORIGIN).unwrap_or(usual_origin), width };
+    let histogram = Histogram { origin: cx.get(&ORIGIN).unwrap_or(usual_origin), width, bounds: target.bounds };
     Ok(Box::new(HistogramFit { target, histogram, usual_origin }))
 }
 
@@ -76,12 +80,13 @@ impl HistogramFit {
 impl Smoother<'_> for HistogramFit {
     /// Steps have no derivative.
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
-        let (data, width) = (&self.target.data, self.histogram.width);
+        let Target { data, bounds, .. } = &self.target;
         let of_bin = |&x: &f64| {
+            let width = self.histogram.bin_around(x).width();
             let share = self.histogram.count(data.sample(), x) / data.total();
             Estimate { value: share / width, se: (share * (1.0 - share) / data.total()).sqrt() / width }
         };
-        points.iter().map(|x| if order == 0 { of_bin(x) } else { Estimate::GAP }).collect()
+        points.iter().map(|x| if order == 0 && bounds.contains(*x) { of_bin(x) } else { Estimate::GAP }).collect()
     }
 
     /// A point on each side of every edge.
@@ -96,7 +101,7 @@ impl Smoother<'_> for HistogramFit {
             let is_new = |side: &[f64; 2]| grid.last().is_none_or(|&last| side[0] > last);
             grid.extend(sides.into_iter().filter(is_new).flatten().collect::<Vec<_>>());
         }
-        vec![grid]
+        vec![grid.into_iter().map(|x| self.target.bounds.clamp(x)).collect()]
     }
 
     fn is_histogram(&self) -> bool {
@@ -108,7 +113,7 @@ impl Smoother<'_> for HistogramFit {
     }
 
     fn annotate(&self, report: &mut Report) {
-        let Histogram { origin, width } = self.histogram;
+        let Histogram { origin, width, .. } = self.histogram;
         let hint = report.hint(&WIDTH).measured_in(self.target.data.bandwidth_units()).resolved_to(width);
         for &rule in WidthRule::ALL {
             hint.tick(rule.word(), width_by(&self.target, rule));
@@ -133,8 +138,8 @@ impl Smoother<'_> for HistogramFit {
     fn r_code(&self, _: &[f64]) -> Option<String> {
         let [origin, width] = [self.histogram.origin, self.histogram.width].map(r_number);
         Some(format!(
-            "h <- {width}\nbin <- function(t) floor((t - {origin}) / h + 1e-9)\n\
-             estimate <- function(r) sapply(at, function(t) if (r == 0) sum(weight[bin(x) == bin(t)]) / (n * h) else NA)"
+            "h <- {width}\norigin <- {origin}\n{}",
+            include_str!("../../../assets/scripts/histogram.R").trim_end()
         ))
     }
 }

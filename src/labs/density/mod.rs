@@ -31,6 +31,7 @@ pub static LAB: Lab = Lab {
     opening: "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)",
     first_lesson: "tour",
     on_given_data: "show=spline&deriv=0",
+    on_each_table: "",
     roles: data::keys::ONE_VARIABLE,
     data_kind: |_| DataKind::Sample,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
@@ -48,6 +49,7 @@ pub static LAB: Lab = Lab {
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
     truth: laws::chosen_law,
+    resolve: |_, _| Vec::new(),
     warn: ties::warn,
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(later(trial::trial(cx))),

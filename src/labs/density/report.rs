@@ -6,14 +6,13 @@ use super::summary::{Fit, Summary};
 use super::target::{self, Target};
 use super::{figures, first_look, side_figures};
 use crate::figure::Scale;
+use crate::fitting::peaks::Peaks;
 use crate::fitting::{Context, Gallery, answers, ties};
 use crate::later::if_here;
 use crate::plots::density::{Backdrop, logarithmic_view, natural_view};
 use crate::report::{Completeness, Report, SeriesId, Table};
 use crate::setting::{Statistic, Tuned, Units};
 use crate::stats::interval::Interval;
-use crate::stats::modes::{height, modes};
-use crate::stats::numeric::area;
 use crate::text::{Arg, Note, Outcome};
 use crate::{msg, note};
 
@@ -91,26 +90,8 @@ fn mention_unseen(cx: &Context, view: Interval, report: &mut Report) {
     }
 }
 
-/// Of the estimated density.
-struct Outline {
-    /// NaN where it is not drawn at all.
-    area: f64,
-    modes: Vec<f64>,
-    has_gaps: bool,
-}
-
-impl Outline {
-    fn of(fit: &Fit, bulk: Interval) -> Self {
-        let pieces = fit.pieces();
-        let points = || pieces.iter().flat_map(|piece| piece.x.iter().zip(&piece.y));
-        let highest = pieces.iter().map(|piece| height(&piece.y)).fold(0.0, f64::max);
-        let is_drawn = points().any(|(_, y)| y.is_finite());
-        Self {
-            area: if is_drawn { pieces.iter().map(|piece| area(&piece.x, &piece.y)).sum() } else { f64::NAN },
-            modes: pieces.iter().flat_map(|piece| modes(&piece.x, &piece.y, highest)).collect(),
-            has_gaps: points().any(|(&x, y)| y.is_nan() && bulk.contains(x)),
-        }
-    }
+fn has_gaps(fit: &Fit, bulk: Interval) -> bool {
+    fit.pieces().iter().flat_map(|piece| piece.x.iter().zip(&piece.y)).any(|(&x, y)| y.is_nan() && bulk.contains(x))
 }
 
 /// For data that are never negative. Half of the rounding step around a 0 belongs below it.
@@ -131,10 +112,17 @@ fn tabulate(summary: &Summary, report: &mut Report) {
     if *order > 0 && summary.fits.iter().any(|fit| !fit.smoother.forced_stretches().is_empty()) {
         report.notice(note!("flat-at-bound"));
     }
-    let mut table = Table::new("estimates", &["estimator", "bw", "area", "modes", "ise", "modes-at"]);
+    let mut table = Table::new("estimates", &["estimator", "bw", "area", "modes"]);
+    table.header.push(if *order == 0 {
+        msg!("column.ise")
+    } else {
+        msg!(format!("of-derivative.{order}"), msg!("column.ise"))
+    });
+    let mut of_peaks = Peaks::table();
     for fit in &summary.fits {
-        let outline = Outline::of(fit, data.sample().bulk());
-        if outline.has_gaps {
+        let area = fit.area();
+        let peaks = Peaks::new(fit.pieces(), data);
+        if has_gaps(fit, data.sample().bulk()) {
             report.notice(note!("gaps", fit.series.name()));
         }
         let ise = summary.error_grid.as_ref().map(|grid| grid.squared_error(&fit.filled_curve(*order, &grid.points)));
@@ -142,20 +130,23 @@ fn tabulate(summary: &Summary, report: &mut Report) {
             report.record(&fit.series, Statistic::Bandwidth, bandwidth);
         }
         let numbers = [
-            (Statistic::Area, outline.area),
-            (Statistic::Modes, if outline.area.is_nan() { f64::NAN } else { outline.modes.len() as f64 }),
+            (Statistic::Area, area.unwrap_or(f64::NAN)),
+            (Statistic::Modes, area.map_or(f64::NAN, |_| peaks.modes.len() as f64)),
             (Statistic::Ise, ise.unwrap_or(f64::NAN)),
         ];
         for (statistic, value) in numbers {
             report.record(&fit.series, statistic, value);
         }
-        let modes = report.modes(&fit.series, &outline.modes, data.sd);
+        if area.is_some() {
+            peaks.record(&fit.series, fit.pen, &mut of_peaks, report);
+        }
         let cells = [fit.bandwidth()].into_iter().chain(numbers.map(|(_, value)| value)).map(Arg::from);
-        table.add(fit.pen, fit.series.name(), cells.chain([modes]));
+        table.add(fit.pen, fit.series.name(), cells);
         mention_below_zero(summary, fit, report);
         fit.smoother.annotate(report);
     }
     report.tables.push(table.compact());
+    report.tables.extend((!of_peaks.rows.is_empty()).then(|| of_peaks.compact()));
 }
 
 /// At the points that the link asks for, or else as they are drawn.

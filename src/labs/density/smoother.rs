@@ -29,6 +29,11 @@ pub trait Smoother<'a> {
         self.estimates(order, points).iter().map(|estimate| estimate.value).collect()
     }
 
+    /// The area to the left of each point, if the estimate can integrate itself. Otherwise its grids are summed over.
+    fn areas_below(&self, _points: &[f64]) -> Option<Vec<f64>> {
+        None
+    }
+
     /// The same estimator under other rules, to show beside it.
     fn rivals(&self) -> Vec<(Variant, Fitted<'a>)> {
         Vec::new()

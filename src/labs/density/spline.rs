@@ -5,7 +5,7 @@ use super::side_figures::SideFigures;
 use super::smoother::{Band, Fitted, Smoother};
 use super::target::Target;
 use crate::estimators::density::poly::Estimate;
-use crate::estimators::density::spline::{Chosen, Domain, Map, Part, Spline, candidates};
+use crate::estimators::density::spline::{Chosen, Domain, Map, Part, SMOOTHING_AN_ORDER, Scored, Spline, candidates};
 use crate::figure::{Dash, Figure, Mark, Pen, Scale, Shape};
 use crate::fitting::laws::CONFIDENCE;
 use crate::fitting::{Context, Work};
@@ -39,7 +39,7 @@ pub static ESTIMATOR: Estimator = Estimator {
     settings: &[&SMOOTH.setting, &BAND.setting, &LEVEL.setting],
 };
 
-question!(struct Automatic { bounds: Interval } -> Chosen);
+question!(struct Candidates { bounds: Interval } -> Vec<Scored>);
 
 struct SplineFit {
     target: Target,
@@ -49,21 +49,22 @@ struct SplineFit {
     level: f64,
 }
 
-async fn choose(cx: &Context, Target { data, bounds, .. }: &Target) -> Chosen {
-    let refilled = (!data.masses.is_empty()).then(|| ties::refilled(data.sample(), &data.masses));
+async fn score(cx: &Context, Target { data, bounds, .. }: &Target) -> Vec<Scored> {
     let mut scored = Vec::new();
-    for candidate in candidates(refilled.as_ref().unwrap_or(data.sample()), *bounds) {
+    for candidate in candidates(&ties::refilled(data.sample(), &data.masses), *bounds) {
         scored.extend(candidate.scored());
         cx.pace.breathe().await;
     }
-    Chosen::new(scored, data.share())
+    scored
 }
 
 pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
-    let chosen = target.data.memo.get_slowly(Automatic { bounds: target.bounds }, choose(cx, &target)).await;
+    let scored = target.data.memo.get_slowly(Candidates { bounds: target.bounds }, score(cx, &target)).await;
+    let chosen = Chosen::new(&scored, target.order, target.data.share());
     let factor = cx.get(&SMOOTH);
     let rougher = (cx.get(&BAND) != SplineBand::None).then(|| chosen.spline(UNDERSMOOTHING * factor));
-    Ok(Box::new(SplineFit { spline: chosen.spline(factor), rougher, level: cx.get(&LEVEL), target }))
+    let spline = chosen.spline(factor * SMOOTHING_AN_ORDER.powi(target.order as i32));
+    Ok(Box::new(SplineFit { spline, rougher, level: cx.get(&LEVEL), target }))
 }
 
 impl SplineFit {
@@ -103,6 +104,10 @@ impl Smoother<'_> for SplineFit {
 
     fn integration_grids(&self) -> Vec<Vec<f64>> {
         vec![self.spline.grid().into_iter().filter(|&x| self.target.bounds.contains(x)).collect()]
+    }
+
+    fn areas_below(&self, points: &[f64]) -> Option<Vec<f64>> {
+        Some(points.iter().map(|&x| self.spline.area_below(x)).collect())
     }
 
     fn band(&self, order: usize) -> Work<'_, Option<Band<'_>>> {

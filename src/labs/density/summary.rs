@@ -11,6 +11,8 @@ use crate::fitting::answers::{self, Answers};
 use crate::fitting::{Context, Distribution, Method};
 use crate::report::{Curve, SeriesId, Variant};
 use crate::stats::interval::Interval;
+use crate::stats::numeric::area;
+use crate::stats::tabulated::Tabulated;
 use crate::text::Outcome;
 
 pub struct Summary<'a> {
@@ -45,11 +47,16 @@ impl<'a> Summary<'a> {
 
     /// `None` for an estimate that has no area.
     pub fn distribution(&self, fit: &Fit) -> Option<Distribution> {
-        Distribution::new(fit.pieces(), &self.target.data, Interval::UNBOUNDED)
+        let x: Vec<f64> = fit.pieces().iter().flat_map(|piece| piece.x.clone()).collect();
+        let continuous = match fit.smoother.areas_below(&x) {
+            Some(areas) => Tabulated::with_areas(x.clone(), &fit.smoother.curve(0, &x), areas),
+            None => Distribution::of_pieces(fit.pieces()),
+        };
+        Some(Distribution::new(continuous?, &self.target.data, Interval::UNBOUNDED))
     }
 
     pub fn answers(&self, cx: &Context) -> Vec<Answers> {
-        let of = |fit: &Fit| Some(Answers::new(cx, &fit.series, fit.pen, &self.distribution(fit)?));
+        let of = |fit: &Fit| Some(Answers::new(cx, &fit.series, fit.pen, &self.distribution(fit)?, false));
         self.fits.iter().filter(|_| answers::are_wanted(cx)).filter_map(of).collect()
     }
 }
@@ -59,6 +66,14 @@ impl Fit<'_> {
     pub fn pieces(&self) -> &[Curve] {
         let piece = |x: Vec<f64>| Curve { y: self.smoother.curve(0, &x), x };
         self.pieces.get_or_init(|| self.smoother.integration_grids().into_iter().map(piece).collect())
+    }
+
+    /// `None` where it is not drawn at all.
+    pub fn area(&self) -> Option<f64> {
+        let pieces = self.pieces();
+        let summed = || pieces.iter().map(|piece| area(&piece.x, &piece.y)).sum();
+        let is_drawn = pieces.iter().flat_map(|piece| &piece.y).any(|y| y.is_finite());
+        is_drawn.then(|| self.smoother.areas_below(&[f64::INFINITY]).map_or_else(summed, |areas| areas[0]))
     }
 
     /// NaN if it has none.

@@ -34,7 +34,7 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
     }
     let truth = grid.map(|grid| x.iter().map(|&x| grid.truth_at(x)).collect());
     let y_label = msg!(format!("axis.derivative.{order}"));
-    trial.curves = Some(CurveSet { x, x_label: cx.data.label(), y_label, truth, estimates });
+    trial.curves = Some(CurveSet { x, x_label: cx.data.label(), y_label, order, truth, estimates });
     Ok(trial)
 }
 

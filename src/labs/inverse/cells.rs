@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::grid::Grid;
-use super::keys::{CELLS, LOWER, MEASUREMENT, UPPER};
+use super::keys::{CELLS, LOWER, Measurement, UPPER, is_deconvolution};
+use crate::estimators::ON_EDGE;
 use crate::estimators::density::kernel::Kernel;
 use crate::estimators::inverse::cells;
 use crate::fitting::{Context, Dataset, ties};
@@ -23,7 +24,7 @@ pub struct Cells {
 pub fn default_interval(cx: &Context) -> Interval {
     let data = ties::continuous(cx, cx.population());
     if let Some(law) = data.unedited_law() {
-        let error = if cx.settings.has_effect(&MEASUREMENT) { cx.get(&MEASUREMENT).sd() } else { 0.0 };
+        let error = if is_deconvolution(&cx.settings) { Measurement::of(cx).sd() } else { 0.0 };
         // The cells then hold still from sample to sample, as a study needs.
         return law_range(law).widened(2.0 * error);
     }
@@ -52,6 +53,11 @@ impl Cells {
 
     pub fn shares(&self) -> Vec<f64> {
         cells::shares(self.data.sample(), self.grid.interval, self.grid.count())
+    }
+
+    /// A vector with more half-waves than the interval has rounding steps can only show the rounding.
+    pub fn finest_wave(&self) -> usize {
+        (self.grid.interval.width() / self.data.sample().rounding.step + ON_EDGE) as usize
     }
 
     /// The density of the data inside the interval that lies nearest to these shares.

@@ -55,8 +55,7 @@ impl Defaults {
     pub fn new(cells: &Cells, system: &System, is_guarded: bool) -> Self {
         let step = cells.data.sample().rounding.step;
         let length = cells.grid.interval.width();
-        // A vector with more half-waves than the interval has rounding steps can only show the rounding.
-        let finest = (length / step) as usize;
+        let finest = cells.finest_wave();
         if !is_guarded {
             let risks = system.risks(3.0, finest);
             let k = argmin(&risks).unwrap_or(0) + 1;

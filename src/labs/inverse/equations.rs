@@ -2,24 +2,30 @@
 
 use std::rc::Rc;
 
+use nalgebra::DVector;
+
 use super::cells::Cells;
 use super::defaults::{self, Defaults};
 use super::grid::Grid;
-use super::keys::{BASELINE, MEASUREMENT, Measurement, NOISE, NOISE_SD, ORDER, PROBLEM, PROJECT, Problem};
-use super::matrices::{self, Matrix};
+use super::keys::{BASELINE, Measurement, NOISE, NOISE_SD, PROJECT, edges, is_paper, order, thinning};
+use super::matrices::{self, Decomposed, Matrix};
 use super::truth;
 use super::tuner::{Backing, Tuner};
 use crate::estimators::inverse::cells::is_high_at_upper_end;
+use crate::estimators::inverse::convolution::{Smear, smoothest_waves_of};
 use crate::estimators::inverse::dense::Dense;
 use crate::estimators::inverse::expansion::{Expansion, Filter};
 use crate::estimators::inverse::noise::Noise;
 use crate::estimators::inverse::operator::Operator;
+use crate::estimators::inverse::pilot::Pilot;
 use crate::estimators::inverse::svd::Svd;
 use crate::estimators::inverse::system::{Observed, System};
 use crate::fitting::Context;
+use crate::setting::DataKind;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::random::{self, Purpose, Streams};
+use crate::stats::sample::mean;
 use crate::text::Outcome;
 use crate::{msg, question};
 
@@ -37,12 +43,9 @@ question! {
 
 pub enum Solver {
     /// The paper's problem, in closed form.
-    Paper {
-        system: Rc<System>,
-        defaults: Rc<Defaults>,
-        has_baseline: bool,
-    },
-    Dense(Rc<Dense>),
+    Paper { system: Rc<System>, defaults: Rc<Defaults>, has_baseline: bool },
+    /// Any other. The default k and λ come nearest to the `pilot` solution.
+    Dense { system: Rc<Dense>, pilot: Vec<f64> },
 }
 
 pub struct Equations<'a> {
@@ -83,62 +86,79 @@ fn paper(cx: &Context, cells: &Cells) -> Solver {
     Solver::Paper { system: Rc::new(system), defaults, has_baseline }
 }
 
-/// Where b is the data themselves. In a study of given data, each replication adds noise to their default fit.
-async fn given(cx: &Context, matrix: Matrix) -> Outcome<Dense> {
-    let mut dense = Dense::new(matrix.decomposed(cx, 0).await?, cx.data.values().to_vec(), Noise::White { sd: 0.0 });
+/// Where b is the data themselves. In a study of given data, each replication adds noise to the pilot's fit.
+async fn given(cx: &Context, matrix: Matrix) -> Outcome<Solver> {
+    let Decomposed { parts, priors } = &*matrix.decomposed(cx).await?;
+    let run = thinning(&cx.settings);
+    let mut data: Vec<f64> = cx.data.values().chunks(run).map(mean).collect();
     let known = if let Some(Law::Normal { sd, .. }) = cx.data.law() { Some(*sd) } else { cx.get(&NOISE_SD) };
-    let sd = known.or(dense.estimated_noise_sd()).unwrap_or(0.0);
-    dense.noise = Noise::White { sd };
-    if cx.resampled_from.is_none() {
-        return Ok(dense);
+    let mut pilot = Pilot::new(priors, &data, known.map(|sd| sd / (run as f64).sqrt()));
+    let sd = pilot.noise_sd;
+    if cx.resampled_from.is_some() {
+        let fitted = &parts.matrix * DVector::from_vec(pilot.solution);
+        data = fitted.iter().zip(standard_noise(cx, data.len())).map(|(fitted, noise)| fitted + sd * noise).collect();
+        pilot = Pilot::new(priors, &data, Some(sd));
     }
-    let fitted = dense.image(&dense.solve(dense.default_cut()));
-    let redrawn =
-        fitted.iter().zip(standard_noise(cx, fitted.len())).map(|(fitted, noise)| fitted + sd * noise).collect();
-    Ok(Dense::new(dense.parts, redrawn, dense.noise))
+    let system = Rc::new(Dense::new(Rc::clone(parts), data, Noise::White { sd }));
+    Ok(Solver::Dense { system, pilot: pilot.solution })
+}
+
+/// Where b holds the sample's shares of the cells.
+async fn deconvolved(cx: &Context, cells: &Cells, matrix: Matrix) -> Outcome<Solver> {
+    let Decomposed { parts, priors } = &*matrix.decomposed(cx).await?;
+    let shares = cells.shares();
+    let n = cells.data.sample().size();
+    // A wave's mean square is about 1/M under any density, so its part of the shares has the variance 1/(Mn).
+    let noise_sd = (shares.len() as f64 * n).sqrt().recip();
+    let pilot = smoothest_waves_of(&Pilot::new(priors, &shares, Some(noise_sd)).solution, cells.finest_wave());
+    let system = Rc::new(Dense::new(Rc::clone(parts), shares.clone(), Noise::Shares { shares, n }));
+    Ok(Solver::Dense { system, pilot })
 }
 
 impl<'a> Equations<'a> {
     pub async fn new(cx: &'a Context) -> Outcome<Self> {
-        let problem = cx.get(&PROBLEM);
-        if let Some(operator) = matrices::operator(problem) {
-            let cells = cx.data.frame.rows();
-            let mut grid = Grid::new(Interval::UNIT, cells, msg!("axis.place"), msg!("axis.unknown"));
-            grid.truth = cx.data.unedited_law().map(|_| truth::signal(&cx.settings, cells));
-            let matrix = Matrix::BuiltIn { operator, cells };
-            return Ok(Self::of(cx, grid, None, matrix, Solver::Dense(Rc::new(given(cx, matrix).await?))));
-        } else if problem == (Problem::Own {}) {
-            let unknowns = cx.data.frame.predictors.len();
-            let grid = Grid::new(Interval::counting(unknowns), unknowns, msg!("axis.column"), msg!("axis.unknown"));
-            return Ok(Self::of(
-                cx,
-                grid,
-                None,
-                Matrix::Pasted,
-                Solver::Dense(Rc::new(given(cx, Matrix::Pasted).await?)),
-            ));
+        match cx.settings.data_kind() {
+            DataKind::Series => Self::of_signal(cx).await,
+            DataKind::Matrix => {
+                let unknowns = cx.data.frame.predictors.len();
+                let grid = Grid::new(Interval::counting(unknowns), unknowns, msg!("axis.column"), msg!("axis.unknown"));
+                Ok(Self::of(cx, grid, None, Matrix::Pasted, given(cx, Matrix::Pasted).await?))
+            }
+            _ => Self::of_density(cx).await,
         }
+    }
+
+    async fn of_signal(cx: &'a Context) -> Outcome<Self> {
+        let cells = matrices::cells_of_signal(cx)?;
+        let mut grid = Grid::new(Interval::UNIT, cells, msg!("axis.place"), msg!("axis.unknown"));
+        grid.truth = cx.data.unedited_law().map(|_| truth::signal(&cx.settings, cells));
+        let operator = matrices::operator(&cx.settings, cells).expect("every problem of a series has an operator");
+        let matrix = Matrix::BuiltIn { operator, cells };
+        Ok(Self::of(cx, grid, None, matrix, given(cx, matrix).await?))
+    }
+
+    async fn of_density(cx: &'a Context) -> Outcome<Self> {
         let cells = Cells::new(cx)?;
         let grid = cells.grid.clone();
-        let operator = match cx.get(&MEASUREMENT) {
-            _ if problem == Problem::Distribution {} => Operator::Sums,
-            Measurement::Normal { sd } => Operator::NormalError { sd: sd / grid.width },
-            Measurement::Laplace { sd } => Operator::LaplaceError { sd: sd / grid.width },
+        if is_paper(&cx.settings) {
+            let matrix = Matrix::BuiltIn { operator: Operator::Sums, cells: grid.count() };
+            let solver = paper(cx, &cells);
+            return Ok(Self::of(cx, grid, Some(cells), matrix, solver));
+        }
+        let smear = match Measurement::of(cx) {
+            Measurement::Normal { sd } => Smear::NormalError { sd: sd / grid.width },
+            Measurement::Laplace { sd } => Smear::LaplaceError { sd: sd / grid.width },
         };
+        let operator = Operator::Convolution { smear, edges: edges(&cx.settings) };
         let matrix = Matrix::BuiltIn { operator, cells: grid.count() };
-        let solver = if operator == Operator::Sums {
-            paper(cx, &cells)
-        } else {
-            let noise = Noise::Shares { shares: cells.shares(), n: cells.data.sample().size() };
-            Solver::Dense(Rc::new(Dense::new(matrix.decomposed(cx, 0).await?, cells.shares(), noise)))
-        };
+        let solver = deconvolved(cx, &cells, matrix).await?;
         Ok(Self::of(cx, grid, Some(cells), matrix, solver))
     }
 
     fn of(cx: &'a Context, grid: Grid, cells: Option<Cells>, matrix: Matrix, solver: Solver) -> Self {
         let (expansion, noise): (Rc<dyn Expansion>, Noise) = match &solver {
             Solver::Paper { system, .. } => (system.clone(), system.data.noise()),
-            Solver::Dense(dense) => (dense.clone(), dense.noise.clone()),
+            Solver::Dense { system, .. } => (system.clone(), system.noise.clone()),
         };
         let backing = Backing { settings: &cx.settings, grid: &grid, noise: noise.allowance(expansion.data().len()) };
         let cuts = expansion.cuts();
@@ -146,7 +166,7 @@ impl<'a> Equations<'a> {
             Solver::Paper { defaults, .. } => {
                 Tuner::new(backing, expansion, cuts, defaults.risks.clone()).defaulting_to(Filter::Cut(defaults.k))
             }
-            Solver::Dense(dense) => Tuner::new(backing, expansion, cuts, dense.risks_by_cut()),
+            Solver::Dense { pilot, .. } => Tuner::nearest(backing, expansion, cuts, pilot),
         };
         Self { cx, grid, cells, matrix, solver, noise, cut }
     }
@@ -159,7 +179,7 @@ impl<'a> Equations<'a> {
     /// Tikhonov's, which for differences needs a decomposition of its own.
     pub async fn damping(&self) -> Outcome<Tuner> {
         let backing = Backing { settings: &self.cx.settings, grid: &self.grid, noise: self.cut.noise };
-        let order = self.cx.get(&ORDER) as usize;
+        let order = order(&self.cx.settings) as usize;
         let dense = match &self.solver {
             Solver::Paper { system, defaults, .. } if order == 0 => {
                 let filters = system.dampings();
@@ -168,15 +188,18 @@ impl<'a> Equations<'a> {
                     Tuner::new(backing, system.clone(), filters, risks).defaulting_to(Filter::Damping(defaults.lambda))
                 );
             }
-            Solver::Dense(dense) if order == 0 => Rc::clone(dense),
+            Solver::Dense { system, .. } if order == 0 => Rc::clone(system),
             _ => {
-                let parts = self.matrix.decomposed(self.cx, order).await?;
+                let parts = self.matrix.penalised(self.cx, order).await?;
                 Rc::new(Dense::new(parts, self.expansion().data().to_vec(), self.noise.clone()))
             }
         };
+        let pilot = match &self.solver {
+            Solver::Paper { system, .. } => &system.solve(self.cut.default),
+            Solver::Dense { pilot, .. } => pilot,
+        };
         let filters = dense.dampings();
-        let risks = dense.risks(&self.expansion().solve(self.cut.default), &filters);
-        Ok(Tuner::new(backing, dense, filters, risks))
+        Ok(Tuner::nearest(backing, dense, filters, pilot))
     }
 
     /// A solution as it is shown, which for a density may be projected.

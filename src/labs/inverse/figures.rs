@@ -2,7 +2,7 @@
 
 use super::cells::Cells;
 use super::equations::Equations;
-use super::keys::{BANDS, HEIGHTS, MEASUREMENT, PROJECT, SIGNAL, Signal, is_paper};
+use super::keys::{BANDS, HEIGHTS, PROJECT, SIGNAL, Signal, is_deconvolution, is_paper};
 use super::matrices::Matrix;
 use super::methods::KERNEL;
 use super::summary::Fit;
@@ -85,7 +85,7 @@ fn add_estimates(figure: &mut Figure, equations: &Equations, fits: &[Fit], fit_a
 /// `figure` has the histogram.
 pub fn density(mut figure: Figure, equations: &Equations, cells: &Cells, fits: &[Fit], answers: &[Answers]) -> Figure {
     let Equations { cx, grid, .. } = equations;
-    if cx.settings.has_effect(&MEASUREMENT) && !cx.settings.shows(&KERNEL) {
+    if is_deconvolution(&cx.settings) && !cx.settings.shows(&KERNEL) {
         let ordinary = grid.drawn(&cells.smoothed(cells.data.plugin_bandwidth(0)));
         figure.add(
             Mark::line(&grid.centres, &ordinary, KERNEL.pen.dash(Dash::Short).width(1.8))

@@ -1,13 +1,14 @@
 //! The inverse lab's settings.
 
 use crate::data::keys::{SIZE, SOURCE, VARIABLE, generating, is_generated};
+use crate::estimators::inverse::convolution::Edges;
 use crate::fitting::answers::{BETWEEN, SHARE};
 use crate::fitting::laws::{LAW, NamedLaw};
 use crate::fitting::plugin::{BANDWIDTH, OnlyPlugin};
 use crate::fitting::ties::{MASSES, Masses};
 use crate::plots::density::BINS;
 use crate::setting::{
-    Control, DataKind, Group, Key, LARGEST, Parametric, Quantity, SHOW, Scope, Setting, Settings, Tuned, Unit, Words,
+    DataKind, Group, Key, LARGEST, Parametric, Quantity, SHOW, Scope, Setting, Settings, Tuned, Unit, Words,
 };
 use crate::stats::interval::Interval;
 use crate::text::Message;
@@ -61,6 +62,8 @@ words! {
     }
 }
 
+words!(impl Edges { Zero = "zero", Mirror = "mirror" });
+
 impl Rule {
     pub fn name(self) -> Message {
         msg!(format!("word.{}", self.word()))
@@ -71,10 +74,9 @@ const END: Quantity = Quantity::real(-0.6, 0.6).in_units(Unit::Location);
 
 pub static PROBLEM: Key<Problem> =
     Key::family("problem", "cdf").under(Group::Source).replacing_when(Scope::Values, is_other_problem);
-pub static MEASUREMENT: Key<Measurement> = Key::family("measurement", "normal(0.5)")
+pub static MEASUREMENT: Key<Option<Measurement>> = Key::scaled_family("measurement")
     .under(Group::Source)
-    .when(|settings| settings.get(&PROBLEM) == Problem::Deconvolution {})
-    .following(Scope::Values)
+    .when(is_deconvolution)
     .replacing_when(Scope::Points, |settings, _| is_generated(settings));
 pub static SIGNAL: Key<Signal> = generating(Key::choice("signal")).when(generates_signal).watched_on("truth");
 pub static HEIGHTS: Key<Vec<f64>> =
@@ -97,6 +99,13 @@ pub static CELLS: Key<usize> = Key::count("cells", "100", Quantity::count(10.0, 
     .when(|settings| is_density(settings) || is_generated(settings));
 pub static LOWER: Key<Option<f64>> = Key::automatic("lower", END).folded().when(is_density);
 pub static UPPER: Key<Option<f64>> = Key::automatic("upper", END).folded().when(is_density);
+pub static EDGES: Key<Option<Edges>> = Key::automatic_choice("edges")
+    .folded()
+    .when(|settings| is_deconvolution(settings) || matches!(settings.get(&PROBLEM), Problem::Blur { .. }));
+pub static THINNING: Key<usize> = Key::count("thin", "1", Quantity::count(1.0, 20.0).within(1.0, 1e6))
+    .folded()
+    .when(|settings| !is_generated(settings) && data_kind(settings) == DataKind::Series)
+    .following(Scope::Values);
 pub static BASELINE: Key<Option<bool>> = Key::automatic_choice("baseline").folded().when(is_paper);
 
 static OWN_LAW: Key<NamedLaw> = LAW.copied().when(generates_sample);
@@ -113,7 +122,7 @@ pub static CUT: Key<Tuned<Rule>> =
     Key::tuned("tsvd.k", Quantity::count(1.0, 2000.0).sliding(0.0, 1.0).in_units(Unit::Scale));
 pub static LAMBDA: Key<Tuned<Rule>> =
     Key::tuned("tikhonov.lambda", Quantity::positive(0.001, 0.5).within(0.0, LARGEST).in_units(Unit::Scale));
-pub static ORDER: Key<Order> = Key::choice("tikhonov.order").shown_as(Control::Segments).offered_as_factor(true);
+pub static ORDER: Key<Option<Order>> = Key::automatic_choice("tikhonov.order").offered_as_factor(true);
 pub static STEPS: Key<usize> = Key::count("bregman.steps", "50", Quantity::count(1.0, 500.0)).when(is_paper);
 /// From 2 on, the iteration diverges.
 pub static ALPHA: Key<f64> =
@@ -146,6 +155,8 @@ pub const ALL: &[&Setting] = &[
     &BANDS.setting,
     &LOWER.setting,
     &UPPER.setting,
+    &EDGES.setting,
+    &THINNING.setting,
     &BASELINE.setting,
     &OWN_MASSES.setting,
     &OWN_BINS.setting,
@@ -161,6 +172,25 @@ pub fn data_kind(settings: &Settings) -> DataKind {
 
 pub fn is_paper(settings: &Settings) -> bool {
     settings.get(&PROBLEM) == Problem::Distribution {}
+}
+
+pub fn is_deconvolution(settings: &Settings) -> bool {
+    settings.get(&PROBLEM) == Problem::Deconvolution {}
+}
+
+/// A generated signal really is 0 beyond its window. A given one goes on, and a density must keep its area.
+pub fn edges(settings: &Settings) -> Edges {
+    settings.get(&EDGES).unwrap_or(if generates_signal(settings) { Edges::Zero } else { Edges::Mirror })
+}
+
+/// How many rows of a given signal are averaged into one cell.
+pub fn thinning(settings: &Settings) -> usize {
+    if settings.has_effect(&THINNING) { settings.get(&THINNING) } else { 1 }
+}
+
+/// A slight measurement error leaves K near the identity, and then only a penalty on differences can smooth.
+pub fn order(settings: &Settings) -> Order {
+    settings.get(&ORDER).unwrap_or(if is_deconvolution(settings) { Order::Bends } else { Order::Values })
 }
 
 pub fn is_density(settings: &Settings) -> bool {

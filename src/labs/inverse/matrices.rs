@@ -4,28 +4,28 @@ use std::rc::Rc;
 
 use nalgebra::DMatrix;
 
-use super::keys::{CELLS, ORDER, Problem};
+use super::keys::{CELLS, ORDER, PROBLEM, Problem, THINNING, edges, thinning};
 use crate::data::keys::SOURCE;
+use crate::estimators::inverse::convolution::{Edges, Smear};
 use crate::estimators::inverse::decomposition::{Decomposition, Failure};
 use crate::estimators::inverse::operator::Operator;
-use crate::fitting::{Context, Memo};
+use crate::estimators::inverse::pilot::{DECAYS, Prior, Waves};
+use crate::fitting::{Context, Memo, Question};
 use crate::setting::Settings;
-use crate::text::Outcome;
+use crate::text::{Note, Outcome};
 use crate::{msg, note, question};
 
-/// A square matrix of this size takes about two seconds, in one step that cannot be cut short.
+/// A square matrix of this size takes a few seconds, in steps of about one that cannot be cut short.
 pub const MOST_CELLS: usize = 700;
 /// Of larger matrices, only the last two decompositions are kept.
 const MOST_CELLS_KEPT: usize = 300;
 const MOST_ENTRIES: usize = 1_000_000;
 
-type Decomposed = Result<Rc<Decomposition>, Failure>;
-
-question!(struct BuiltIn { operator: Operator, cells: usize, order: usize } -> Decomposed);
+question!(struct Unpenalised { matrix: Matrix } -> Outcome<Rc<Decomposed>>);
+question!(struct Penalised { matrix: Matrix, order: usize } -> Outcome<Rc<Decomposition>>);
 question!(struct LargeOnes {} -> Memo);
-question!(struct Pasted { order: usize } -> Decomposed);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Matrix {
     BuiltIn {
         operator: Operator,
@@ -35,10 +35,18 @@ pub enum Matrix {
     Pasted,
 }
 
+/// K's own decomposition, and what a pilot solution needs of K.
+pub struct Decomposed {
+    pub parts: Rc<Decomposition>,
+    pub priors: Vec<Prior>,
+}
+
 /// Of the problems whose unknown is a signal on [0, 1].
-pub fn operator(problem: Problem) -> Option<Operator> {
-    match problem {
-        Problem::Blur { width } => Some(Operator::Blur { width }),
+pub fn operator(settings: &Settings, cells: usize) -> Option<Operator> {
+    match settings.get(&PROBLEM) {
+        Problem::Blur { width } => {
+            Some(Operator::Convolution { smear: Smear::Blur { sd: width * cells as f64 }, edges: edges(settings) })
+        }
         Problem::Gravity { depth } => Some(Operator::Gravity { depth }),
         Problem::Shaw {} => Some(Operator::Shaw),
         Problem::Integral {} => Some(Operator::Integral),
@@ -46,37 +54,61 @@ pub fn operator(problem: Problem) -> Option<Operator> {
     }
 }
 
-pub fn check_cells(settings: &Settings, cells: usize) -> Outcome<()> {
-    let error = note!("too-large.matrix-cells", cells, MOST_CELLS);
-    match cells {
-        0..=MOST_CELLS => Ok(()),
-        _ if settings.has_effect(&CELLS) => {
-            Err(error.beside(&CELLS).offer(msg!("fix.cells", MOST_CELLS), [CELLS.to(MOST_CELLS)]))
-        }
-        _ => Err(error.beside(&SOURCE)),
+pub fn check_cells(cells: usize) -> Outcome<()> {
+    if cells <= MOST_CELLS {
+        return Ok(());
+    }
+    let error = note!("too-large.matrix-cells", cells, MOST_CELLS).beside(&CELLS);
+    Err(error.offer(msg!("fix.cells", MOST_CELLS), [CELLS.to(MOST_CELLS)]))
+}
+
+/// How many cells a given signal has, once it is thinned.
+pub fn cells_of_signal(cx: &Context) -> Outcome<usize> {
+    let rows = cx.data.frame.rows();
+    let cells = rows.div_ceil(thinning(&cx.settings));
+    if cells <= MOST_CELLS {
+        return Ok(cells);
+    }
+    let longest = cx.all_rows().groups.iter().map(|group| group.rows).max().unwrap_or(rows);
+    let enough = longest.div_ceil(MOST_CELLS);
+    let error = note!("too-large.matrix-cells", cells, MOST_CELLS).beside(&SOURCE);
+    Err(error.offer(msg!("fix.thin", enough), [THINNING.to(enough)]))
+}
+
+fn refusal(failure: Failure, order: usize) -> Note {
+    match failure {
+        Failure::Undetermined => note!("bad-setting.order", order).resetting(&ORDER),
+        Failure::NoConvergence => note!("bad-setting.no-svd").beside(&SOURCE),
+    }
+}
+
+/// Before a long step, the page learns that work has begun, and can stop it.
+async fn pause_if_large(cx: &Context, entries: usize) {
+    if entries > 40_000 {
+        cx.pace.pause().await;
     }
 }
 
 impl Matrix {
-    /// For a penalty on differences of this order.
-    pub async fn decomposed(self, cx: &Context, order: usize) -> Outcome<Rc<Decomposition>> {
-        let decompose = async |matrix: &dyn Fn() -> DMatrix<f64>| {
-            let matrix = matrix();
-            // The page learns that work has begun, and can stop it here.
-            if matrix.len() > 40_000 {
-                cx.pace.pause().await;
-            }
-            Decomposition::new(matrix, order).map(Rc::new)
-        };
+    async fn remembered<Q: Question>(
+        self,
+        cx: &Context,
+        question: Q,
+        work: impl Future<Output = Q::Answer>,
+    ) -> Rc<Q::Answer> {
+        match self {
+            Self::Pasted => cx.data.bulky.get_slowly(question, work).await,
+            Self::BuiltIn { cells: ..=MOST_CELLS_KEPT, .. } => cx.shared.get_slowly(question, work).await,
+            Self::BuiltIn { .. } => cx.shared.get(LargeOnes {}, || Memo::new(2)).get_slowly(question, work).await,
+        }
+    }
+
+    async fn decompose(self, cx: &Context, order: usize) -> Outcome<Rc<Decomposition>> {
         let parts = match self {
             Self::BuiltIn { operator, cells } => {
-                check_cells(&cx.settings, cells)?;
-                let memo = if cells > MOST_CELLS_KEPT {
-                    cx.shared.get(LargeOnes {}, || Memo::new(2))
-                } else {
-                    Rc::clone(&cx.shared)
-                };
-                memo.get_slowly(BuiltIn { operator, cells, order }, decompose(&|| operator.matrix(cells))).await
+                check_cells(cells)?;
+                pause_if_large(cx, cells * cells).await;
+                Decomposition::of_operator(operator, cells, order)
             }
             Self::Pasted => {
                 let frame = &cx.data.frame;
@@ -84,15 +116,37 @@ impl Matrix {
                 if rows * unknowns > MOST_ENTRIES || rows * unknowns * rows.min(unknowns) > MOST_CELLS.pow(3) {
                     return Err(note!("too-large.matrix", rows, unknowns, MOST_CELLS, MOST_ENTRIES).beside(&SOURCE));
                 }
-                let matrix = || DMatrix::from_fn(rows, unknowns, |i, j| frame.predictors[j].values[i]);
-                cx.data.bulky.get_slowly(Pasted { order }, decompose(&matrix)).await
+                pause_if_large(cx, rows * unknowns).await;
+                Decomposition::new(DMatrix::from_fn(rows, unknowns, |i, j| frame.predictors[j].values[i]), order)
             }
         };
-        match (*parts).clone() {
-            Ok(parts) if parts.rank() > 0 || order > 0 => Ok(parts),
-            Ok(_) => Err(note!("constant-data.matrix").beside(&SOURCE)),
-            Err(Failure::Undetermined) => Err(note!("bad-setting.order", order).resetting(&ORDER)),
-            Err(Failure::NoConvergence) => Err(note!("bad-setting.no-svd").beside(&SOURCE)),
-        }
+        parts.map(Rc::new).map_err(|failure| refusal(failure, order))
+    }
+
+    pub async fn decomposed(self, cx: &Context) -> Outcome<Rc<Decomposed>> {
+        let work = async {
+            let parts = self.decompose(cx, 0).await?;
+            if parts.triplets.rank() == 0 {
+                return Err(note!("constant-data.matrix").beside(&SOURCE));
+            }
+            let waves = match self {
+                Self::BuiltIn { operator: Operator::Convolution { smear, edges: Edges::Mirror }, cells } => {
+                    Waves::past_window(smear, cells)
+                }
+                _ => Waves::through(&parts.matrix),
+            };
+            let mut priors = Vec::new();
+            for decay in DECAYS {
+                pause_if_large(cx, parts.matrix.len()).await;
+                priors.push(waves.prior(decay).ok_or_else(|| refusal(Failure::NoConvergence, 0))?);
+            }
+            Ok(Rc::new(Decomposed { parts, priors }))
+        };
+        (*self.remembered(cx, Unpenalised { matrix: self }, work).await).clone()
+    }
+
+    /// For a penalty on differences of this order.
+    pub async fn penalised(self, cx: &Context, order: usize) -> Outcome<Rc<Decomposition>> {
+        (*self.remembered(cx, Penalised { matrix: self, order }, self.decompose(cx, order)).await).clone()
     }
 }

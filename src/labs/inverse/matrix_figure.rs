@@ -15,7 +15,7 @@ pub fn draw(blank: Figure, equations: &Equations) -> Figure {
     let (rows, columns) = (expansion.data().len(), equations.grid.count());
     let (entry, greatest): (&dyn Fn(usize, usize) -> f64, f64) = match &equations.solver {
         Solver::Paper { .. } => (&|i, j| f64::from(j <= i), 1.0),
-        Solver::Dense(dense) => (&|i, j| dense.parts.matrix[(i, j)], dense.parts.matrix.amax()),
+        Solver::Dense { system: dense, .. } => (&|i, j| dense.parts.matrix[(i, j)], dense.parts.matrix.amax()),
     };
     let edges = |count: usize| Interval::counting(count).points(count.min(PIXELS) + 1);
     let (across, up) = (edges(columns), edges(rows));

@@ -1,7 +1,7 @@
 //! The inverse lab's estimators.
 
 use super::equations::{Equations, Solver};
-use super::keys::{ALPHA, CUT, KERNEL_BANDWIDTH, LAMBDA, ORDER, SPARSITY, STEPS, THRESHOLD, is_density};
+use super::keys::{ALPHA, CUT, KERNEL_BANDWIDTH, LAMBDA, ORDER, SPARSITY, STEPS, THRESHOLD, is_density, order};
 use super::tuner::Tuner;
 use crate::estimators::inverse::bregman::Step;
 use crate::estimators::inverse::expansion::Filter;
@@ -80,7 +80,7 @@ pub fn truncated(equations: &Equations, cut: Filter) -> Solution {
 fn plain(equations: &Equations) -> Solution {
     let (values, r_code) = match &equations.solver {
         Solver::Paper { system, .. } => (system.plain(), "w <- diff(c(0, b))"),
-        Solver::Dense(_) => (
+        Solver::Dense { .. } => (
             equations.expansion().solve(Filter::Damping(0.0)),
             "w <- filtered(parts$d > 0)  # where K is ill-conditioned, rounding error decides this",
         ),
@@ -92,7 +92,7 @@ async fn tikhonov(equations: &Equations<'_>) -> Outcome<Solution> {
     let tuner = equations.damping().await?;
     let filter = tuner.chosen(&equations.cx.settings)?;
     let lambda = r_number(filter.tuning());
-    let r_code = match equations.cx.get(&ORDER) as usize {
+    let r_code = match order(&equations.cx.settings) as usize {
         0 => format!("w <- filtered(parts$d^2 / (parts$d^2 + {lambda}^2))"),
         order => format!(
             "L <- diff(diag(ncol(K)), differences = {order})\n\
@@ -129,7 +129,7 @@ async fn bregman(equations: &Equations<'_>) -> Solution {
             );
             iterated(equations, system.bregman(alpha, threshold).take(steps), r_code).await
         }
-        Solver::Dense(dense) => {
+        Solver::Dense { system: dense, .. } => {
             let threshold = dense.bregman_threshold(cx.get(&SPARSITY));
             let mut solution = iterated(equations, dense.bregman(threshold).take(MOST_STEPS), String::new()).await;
             let steps = solution.course.len();

@@ -29,6 +29,7 @@ pub static LAB: Lab = Lab {
     opening: "lab=inverse&show=tsvd,plain&law=bimodal(3,0.6,0.4)&n=400&noise=0.0001",
     first_lesson: "blur",
     on_given_data: "",
+    on_each_table: "",
     roles: data::keys::ONE_VARIABLE,
     data_kind: keys::data_kind,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
@@ -46,6 +47,7 @@ pub static LAB: Lab = Lab {
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
     truth: truth::truth,
+    resolve: |_, _| Vec::new(),
     warn: notices::warn_of_data,
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(summary::trial(cx)),

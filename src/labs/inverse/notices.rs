@@ -2,10 +2,12 @@
 
 use super::cells::Cells;
 use super::equations::{Equations, Solver};
-use super::keys::{BASELINE, LOWER, MEASUREMENT, NOISE_SD, UPPER, is_density};
+use super::keys::{BASELINE, LOWER, MEASUREMENT, Measurement, NOISE_SD, UPPER, is_deconvolution, is_density};
 use super::methods::MOST_STEPS;
 use super::summary::Fit;
+use crate::data::keys::is_generated;
 use crate::estimators::inverse::cells::is_high_at_upper_end;
+use crate::estimators::inverse::noise::Noise;
 use crate::fitting::{Context, ties};
 use crate::report::{Report, SeriesId};
 use crate::stats::ties::has_few_levels;
@@ -15,8 +17,13 @@ pub fn warn_of_data(cx: &Context, report: &mut Report) {
     if is_density(&cx.settings) {
         ties::warn(cx, report);
     }
-    let error = cx.get(&MEASUREMENT).sd();
-    if cx.settings.has_effect(&MEASUREMENT) && error >= cx.data.sd && cx.data.truth.is_none() {
+    if !is_deconvolution(&cx.settings) || is_generated(&cx.settings) {
+        return;
+    }
+    let error = Measurement::of(cx).sd();
+    if cx.get(&MEASUREMENT).is_none() {
+        report.notice(note!("unknown-error", error));
+    } else if error >= cx.data.sd {
         report.notice(note!("large-error", error, cx.data.sd));
     }
 }
@@ -32,10 +39,9 @@ pub fn warn_of_fits(equations: &Equations, fits: &[Fit], report: &mut Report) {
         {
             report.notice(note!("upper-end").offer(msg!("fix.baseline"), [BASELINE.reset()]));
         }
-        Solver::Dense(dense)
-            if cx.settings.has_effect(&NOISE_SD) && cx.get(&NOISE_SD).or(dense.estimated_noise_sd()).is_none() =>
-        {
-            report.notice(note!("unknown-noise"));
+        Solver::Dense { system, .. } if matches!(system.noise, Noise::White { sd: 0.0 }) => {
+            let is_unstated = cx.settings.has_effect(&NOISE_SD) && cx.get(&NOISE_SD).is_none();
+            report.notices.extend(is_unstated.then(|| note!("unknown-noise")));
         }
         _ => {}
     }
@@ -53,7 +59,8 @@ fn warn_of_interval(cx: &Context, Cells { data, grid, .. }: &Cells, fits: &[Fit]
         let notice = note!("outside-interval", outside, grid.interval.low, grid.interval.high);
         report.notice(notice.offer(msg!("fix.cover-all"), [LOWER.to(Some(all.low)), UPPER.to(Some(all.high))]));
     }
-    let negative_cells = grid.centres.partition_point(|&centre| centre < 0.0);
+    // Half of the rounding step around a 0 belongs below it.
+    let negative_cells = grid.centres.partition_point(|&centre| centre < -sample.rounding.step / 2.0);
     let below_zero = |fit: &Fit| grid.width * fit.shown[..negative_cells].iter().sum::<f64>();
     let share = fits.iter().filter(|fit| fit.solution.filter.is_some()).map(below_zero).fold(0.0, f64::max);
     if sample.min() >= 0.0 && !has_few_levels(sample) && share > 0.01 {

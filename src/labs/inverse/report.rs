@@ -2,7 +2,10 @@
 
 use super::cells::default_interval;
 use super::equations::Equations;
-use super::keys::{CELLS, KERNEL_BANDWIDTH, LOWER, MEASUREMENT, NOISE_SD, Rule, UPPER, is_density, is_paper};
+use super::keys::{
+    CELLS, EDGES, KERNEL_BANDWIDTH, LOWER, MEASUREMENT, Measurement, NOISE_SD, ORDER, Rule, UPPER, edges, is_density,
+    is_paper, order, thinning,
+};
 use super::matrices::MOST_CELLS;
 use super::methods::{KERNEL, Regulariser, TIKHONOV, TSVD};
 use super::summary::{Fit, answers_of};
@@ -10,12 +13,12 @@ use super::tuner::Tuner;
 use super::{figures, matrix_figure, notices, rule_figures, spectrum_figures};
 use crate::estimators::inverse::expansion::Filter;
 use crate::estimators::inverse::noise::Noise;
+use crate::fitting::peaks::Peaks;
 use crate::fitting::plugin::OnlyPlugin;
 use crate::fitting::{Context, Gallery, answers, ties};
 use crate::msg;
-use crate::report::{Report, SeriesId, Table};
-use crate::setting::{Estimator, Statistic, Units, Words};
-use crate::stats::modes::{height, modes};
+use crate::report::{Curve, Report, SeriesId, Table};
+use crate::setting::{Estimator, Parametric, Statistic, Units, Words};
 use crate::stats::numeric::linspace;
 use crate::stats::vector::dot;
 use crate::text::{Arg, Outcome};
@@ -79,11 +82,16 @@ fn describe_data_controls(cx: &Context, report: &mut Report) {
     } else {
         Units::spanning(10.0, MOST_CELLS as f64)
     });
+    report.hint(&EDGES).resolved_to(edges(&cx.settings).word());
+    report.hint(&ORDER).resolved_to(order(&cx.settings).word());
     if is_density(&cx.settings) {
         let usual = default_interval(cx);
         report.hint(&LOWER).measured_in(Units::new(usual.low, usual.width())).resolved_to(usual.low);
         report.hint(&UPPER).measured_in(Units::new(usual.high, usual.width())).resolved_to(usual.high);
-        report.hint(&MEASUREMENT).measured_in(Units::of_scale(cx.data.sd));
+        report
+            .hint(&MEASUREMENT)
+            .measured_in(Units::of_scale(cx.data.sd))
+            .resolved_to(Measurement::of(cx).into_value());
         report.notices.extend(ties::long_tail(cx));
     }
 }
@@ -95,7 +103,7 @@ fn describe_tuner(estimator: &Estimator, tuner: &Tuner, chosen: Filter, report: 
         report.record(&SeriesId::of(estimator), format!("{}.{}", tuner.statistic(), rule.word()), value);
     }
     let units = match tuner.path.filters[..] {
-        [Filter::Damping(greatest), .., Filter::Damping(least)] => Units::spanning(least / 3.0, greatest),
+        [Filter::Damping(greatest), .., Filter::Damping(least)] => Units::spanning(least, greatest),
         _ => Units::of_scale(tuner.expansion.singular_values().len() as f64),
     };
     let hint = report.hint(tuner.key()).measured_in(units).resolved_to(chosen.tuning());
@@ -110,6 +118,8 @@ fn describe_tuner(estimator: &Estimator, tuner: &Tuner, chosen: Filter, report: 
 fn describe_other_controls(equations: &Equations, report: &mut Report) {
     let Equations { cx, cells, noise, .. } = equations;
     if let Noise::White { sd } = *noise {
+        // Of one row, before any are averaged.
+        let sd = sd * (thinning(&cx.settings) as f64).sqrt();
         let data = equations.expansion().data();
         report.record(&SeriesId::named("data"), "noise", sd);
         report
@@ -129,13 +139,18 @@ fn describe_other_controls(equations: &Equations, report: &mut Report) {
 
 fn tabulate(equations: &Equations, fits: &[Fit], report: &mut Report) {
     let Equations { grid, cells, .. } = equations;
-    let mut table =
-        Table::new("estimates", &["estimator", "tuning", "residual", "area", "modes", "l1", "l2", "linf", "modes-at"]);
+    let mut table = Table::new("estimates", &["estimator", "tuning", "residual", "area", "modes", "l1", "l2", "linf"]);
+    let mut of_peaks = Peaks::table();
     for fit in fits {
         let mut row = vec![Arg::from(f64::NAN)];
         if let Some(Regulariser { statistic, value }) = fit.solution.regulariser {
             report.record(&fit.series, statistic, value);
             row[0] = msg!(format!("tuning.{}", statistic.word()), value).into();
+        }
+        let curve = || Curve { x: grid.centres.clone(), y: fit.shown.clone() };
+        let peaks = cells.as_ref().map(|cells| Peaks::new(&[curve()], &cells.data));
+        if let Some(peaks) = &peaks {
+            peaks.record(&fit.series, fit.pen, &mut of_peaks, report);
         }
         let mut record = |measured: &[(Statistic, f64)], row: &mut Vec<Arg>| {
             for &(statistic, value) in measured {
@@ -143,13 +158,12 @@ fn tabulate(equations: &Equations, fits: &[Fit], report: &mut Report) {
                 row.push(value.into());
             }
         };
-        let modes = modes(&grid.centres, &fit.shown, height(&fit.shown));
-        if cells.is_some() {
+        if let Some(peaks) = &peaks {
             row.push(f64::NAN.into());
             record(
                 &[
                     (Statistic::Area, grid.width * fit.shown.iter().sum::<f64>()),
-                    (Statistic::Modes, modes.len() as f64),
+                    (Statistic::Modes, peaks.modes.len() as f64),
                 ],
                 &mut row,
             );
@@ -165,9 +179,9 @@ fn tabulate(equations: &Equations, fits: &[Fit], report: &mut Report) {
             row.extend([f64::NAN; 2].map(Arg::from));
         }
         record(&fit.errors(), &mut row);
-        row.push(cells.as_ref().map_or(f64::NAN.into(), |cells| report.modes(&fit.series, &modes, cells.data.sd)));
         report.curve(&fit.series, &grid.centres, &fit.shown);
         table.add(fit.pen, fit.series.name(), row);
     }
     report.tables.push(table.compact());
+    report.tables.extend((!of_peaks.rows.is_empty()).then(|| of_peaks.compact()));
 }

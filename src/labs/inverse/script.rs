@@ -2,32 +2,46 @@
 
 use super::cells::Cells;
 use super::equations::{Equations, Solver};
-use super::keys::{NOISE, PROJECT};
+use super::keys::{NOISE, PROJECT, thinning};
 use super::matrices::Matrix;
 use super::summary::Fit;
 use crate::estimators::inverse::cells::spreading;
+use crate::estimators::inverse::convolution::{Edges, Smear};
 use crate::estimators::inverse::operator::Operator;
 use crate::fitting::Context;
 use crate::script::{Script, r_logical, r_number, r_vector};
 use crate::text::Outcome;
 
-/// Of `M`, and of `offset`, which holds how many cells each row lies past each column.
-fn entries(operator: Operator) -> String {
-    match operator {
-        Operator::Blur { width } => format!("dnorm(offset / M, 0, {}) / M", r_number(width)),
+/// Of `offset`, which counts cells.
+fn weights(smear: Smear) -> String {
+    let sd = r_number(smear.sd());
+    match smear {
+        Smear::Blur { .. } => format!("dnorm(offset, 0, {sd})"),
+        Smear::NormalError { .. } => format!("pnorm(0.5 - abs(offset), 0, {sd}) - pnorm(-0.5 - abs(offset), 0, {sd})"),
+        Smear::LaplaceError { .. } => format!(
+            "local({{\n  below <- function(e) ifelse(e < 0, 0, 1) - sign(e) * exp(-sqrt(2) * abs(e) / {sd}) / 2\n  \
+             below(0.5 - abs(offset)) - below(-0.5 - abs(offset))\n}})"
+        ),
+    }
+}
+
+/// Leaves the matrix in `K`, and its SVD in `parts`.
+fn matrix_code(matrix: Matrix) -> String {
+    let Matrix::BuiltIn { operator, .. } = matrix else {
+        return "K <- as.matrix(predictors)\nparts <- svd(K)".to_owned();
+    };
+    let entries = match operator {
+        Operator::Convolution { smear, edges: Edges::Mirror } => {
+            let mirrored = include_str!("../../../assets/scripts/mirrored.R");
+            return format!("offset <- (-100 * M):(100 * M)\nsmear <- {}\n{mirrored}", weights(smear));
+        }
+        Operator::Convolution { smear, edges: Edges::Zero } => weights(smear),
         Operator::Gravity { depth } => format!("{0} / ({0}^2 + (offset / M)^2)^1.5 / M", r_number(depth)),
         Operator::Shaw => include_str!("../../../assets/scripts/shaw.R").to_owned(),
         Operator::Integral => "(offset >= 0) / M".to_owned(),
         Operator::Sums => "(offset >= 0) * 1".to_owned(),
-        Operator::NormalError { sd } => {
-            format!("pnorm(0.5 - abs(offset), 0, {0}) - pnorm(-0.5 - abs(offset), 0, {0})", r_number(sd))
-        }
-        Operator::LaplaceError { sd } => format!(
-            "local({{\n  below <- function(e) ifelse(e < 0, 0, 1) - sign(e) * exp(-sqrt(2) * abs(e) / {}) / 2\n  \
-             below(0.5 - abs(offset)) - below(-0.5 - abs(offset))\n}})",
-            r_number(sd)
-        ),
-    }
+    };
+    format!("offset <- outer(seq_len(M), seq_len(M), \"-\")\nK <- {entries}\nparts <- svd(K)")
 }
 
 /// Leaves the data's running shares in `b`.
@@ -45,7 +59,11 @@ fn of_sample(cx: &Context, cells: &Cells) -> Script {
 
 fn of_series(Equations { cx, grid, .. }: &Equations) -> Script {
     let mut script = Script::of_regression(cx);
-    script.line(format!("b <- y\nM <- {}\nshown <- identity", grid.count()));
+    script.line(match thinning(&cx.settings) {
+        1 => "b <- y".to_owned(),
+        run => format!("b <- c(tapply(y, ceiling(seq_along(y) / {run}), mean))"),
+    });
+    script.line(format!("M <- {}\nshown <- identity", grid.count()));
     script.line(format!("centres <- {} + (seq_len(M) - 0.5) * {}", grid.interval.low, r_number(grid.width)));
     script
 }
@@ -57,15 +75,10 @@ pub async fn r(cx: &Context) -> Outcome<String> {
         Solver::Paper { system, .. } if cx.get(&NOISE) > 0.0 => {
             script.line(format!("b <- b + {}", r_vector(&system.data.added_noise())))
         }
-        Solver::Dense(_) if equations.cells.is_some() => script.line("b <- diff(c(0, b))"),
+        Solver::Dense { .. } if equations.cells.is_some() => script.line("b <- diff(c(0, b))"),
         _ => {}
     }
-    script.line(match equations.matrix {
-        Matrix::BuiltIn { operator, .. } => {
-            format!("offset <- outer(seq_len(M), seq_len(M), \"-\")\nK <- {}", entries(operator))
-        }
-        Matrix::Pasted => "K <- as.matrix(predictors)".to_owned(),
-    });
+    script.line(matrix_code(equations.matrix));
     script.line(format!(
         "baseline <- {}",
         r_logical(matches!(equations.solver, Solver::Paper { has_baseline: true, .. }))

@@ -56,10 +56,10 @@ pub fn spectrum(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
     figure.add(dots(dropped, Pen::DATA.width(2.0)).named_quietly(msg!("series.dropped")));
     figure.fit();
     figure.add(Mark::new(Shape::Span(Interval::new(cut.tuning(), figure.x.range.high)), Pen::DATA.opacity(0.08)));
-    if let Solver::Dense(dense) = &equations.solver
-        && dense.parts.rank() < count
+    if let Solver::Dense { system, .. } = &equations.solver
+        && system.parts.triplets.rank() < count
     {
-        let lost = [Interval::new(figure.y.range.low, dense.parts.floor); 2];
+        let lost = [Interval::new(figure.y.range.low, system.parts.triplets.rounding_error()); 2];
         let [from, to] = figure.x.range.padded(-1e-9).ends();
         figure.add(Mark::band(&[from, to], &lost, Pen::STRONG).named(msg!("series.rounding")));
     }

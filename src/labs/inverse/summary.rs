@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use super::equations::Equations;
 use super::grid::Distances;
-use super::keys::{CUT, Rule};
+use super::keys::{CUT, Rule, is_deconvolution};
 use super::methods::{self, METHODS, Solution, TSVD};
 use super::tuner::Tuner;
 use crate::estimators::inverse::expansion::Filter;
@@ -47,7 +47,7 @@ impl Fit {
     fn distribution(&self, Cells { grid, data, .. }: &Cells) -> Option<Distribution> {
         let x = grid.centres.iter().flat_map(|&centre| Interval::around(centre, grid.width / 2.0).ends()).collect();
         let steps = Curve { x, y: self.shown.iter().flat_map(|&height| [height; 2]).collect() };
-        Distribution::new(&[steps], data, grid.interval)
+        Some(Distribution::new(Distribution::of_pieces(&[steps])?, data, grid.interval))
     }
 
     pub fn errors(&self) -> [(Statistic, f64); 3] {
@@ -57,7 +57,9 @@ impl Fit {
 }
 
 pub fn answers_of(cx: &Context, cells: &Cells, fits: &[Fit]) -> Vec<Answers> {
-    let of = |fit: &Fit| Some(Answers::new(cx, &fit.series, fit.pen, &fit.distribution(cells)?));
+    let of = |fit: &Fit| {
+        Some(Answers::new(cx, &fit.series, fit.pen, &fit.distribution(cells)?, is_deconvolution(&cx.settings)))
+    };
     fits.iter().filter(|_| answers::are_wanted(cx)).filter_map(of).collect()
 }
 
@@ -87,6 +89,7 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
         x: grid.centres,
         x_label: grid.x_label,
         y_label: grid.y_label,
+        order: 0,
         truth: grid.truth,
         estimates: fits.into_iter().map(|fit| TrialCurve { series: fit.series, y: fit.shown }).collect(),
     });

@@ -6,19 +6,33 @@ use nalgebra::DVector;
 
 use super::keys::{CELLS, HEIGHTS, MEASUREMENT, Measurement, NOISE_LEVEL, PROBLEM, Problem, SIGNAL, Signal};
 use super::matrices;
-use crate::data::keys::SOURCE;
-use crate::fitting::{Pattern, Truth, laws};
+use crate::data::keys::{SOURCE, is_generated};
+use crate::fitting::{Context, Pattern, Truth, laws};
 use crate::note;
 use crate::setting::Settings;
 use crate::stats::law::Law;
 use crate::stats::numeric::{interpolate, midpoints};
 use crate::stats::random::Streams;
-use crate::text::Outcome;
+use crate::text::{Outcome, rounded};
 
 /// Where each stands, and how high. The middle two are too close for most blurs to keep apart.
 const SPIKES: [(f64, f64); 4] = [(0.2, 1.0), (0.46, 0.7), (0.53, 0.9), (0.8, 0.5)];
 
 impl Measurement {
+    const GENERATED: Self = Self::Normal { sd: 0.5 };
+
+    /// Given data cannot tell the size of their own error, so until it is stated a share of their spread stands in.
+    pub fn of(cx: &Context) -> Self {
+        const USUAL_SHARE: f64 = 0.3;
+        match cx.get(&MEASUREMENT) {
+            Some(stated) => stated,
+            None if is_generated(&cx.settings) => Self::GENERATED,
+            None => Self::Normal {
+                sd: rounded(USUAL_SHARE * cx.split_from.as_deref().unwrap_or(cx.original()).sample().robust_scale(), 2),
+            },
+        }
+    }
+
     pub fn sd(self) -> f64 {
         let (Self::Normal { sd } | Self::Laplace { sd }) = self;
         sd
@@ -50,19 +64,19 @@ pub fn signal(settings: &Settings, cells: usize) -> Vec<f64> {
 }
 
 pub fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
-    let problem = settings.get(&PROBLEM);
-    let Some(operator) = matrices::operator(problem) else {
+    let cells = settings.get(&CELLS);
+    let Some(operator) = matrices::operator(settings, cells) else {
         let truth = laws::chosen_law(settings, streams)?;
-        return match problem {
+        return match settings.get(&PROBLEM) {
             Problem::Own {} => Err(note!("no-data.matrix").beside(&SOURCE)),
             Problem::Deconvolution {} => {
-                Ok(Truth { pattern: Pattern::Measured(settings.get(&MEASUREMENT).law()), ..truth })
+                let error = settings.get(&MEASUREMENT).unwrap_or(Measurement::GENERATED);
+                Ok(Truth { pattern: Pattern::Measured(error.law()), ..truth })
             }
             _ => Ok(truth),
         };
     };
-    let cells = settings.get(&CELLS);
-    matrices::check_cells(settings, cells)?;
+    matrices::check_cells(cells)?;
     let exact = operator.matrix(cells) * DVector::from_vec(signal(settings, cells));
     let sd = settings.get(&NOISE_LEVEL) * exact.norm() / (cells as f64).sqrt();
     Ok(Truth { law: Law::Normal { mean: 0.0, sd }, pattern: Pattern::Series(exact.data.into()) })

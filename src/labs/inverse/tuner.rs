@@ -42,9 +42,20 @@ impl Tuner {
         });
         let default = filters[argmin(&risks).unwrap_or(0)];
         let path = Path::new(expansion.as_ref(), filters);
-        // The errors of a distribution function are far from white, and mislead GCV sooner.
-        let cross_validation_scores = path.cross_validation_scores(if is_paper(settings) { 0.5 } else { 0.1 });
+        // The errors of a distribution function are far from white, and mislead GCV sooner. An exact b has none to do so.
+        let free_share = match noise {
+            _ if is_paper(settings) => 0.5,
+            0.0 => 0.0,
+            _ => 0.1,
+        };
+        let cross_validation_scores = path.cross_validation_scores(free_share);
         Self { expansion, path, risks, default, errors, cross_validation_scores, noise }
+    }
+
+    /// The default is the filter whose solution lies nearest to the `pilot`.
+    pub fn nearest(backing: Backing, expansion: Rc<dyn Expansion>, filters: Vec<Filter>, pilot: &[f64]) -> Self {
+        let distances = expansion.squared_errors(pilot, &filters);
+        Self::new(backing, expansion, filters, distances)
     }
 
     pub fn defaulting_to(self, default: Filter) -> Self {
@@ -68,7 +79,7 @@ impl Tuner {
         let least = |scores: &[f64]| self.path.filters[argmin(scores).unwrap_or(0)];
         match rule {
             Rule::Automatic => Some(self.default),
-            Rule::CrossValidation => Some(least(&self.cross_validation_scores)),
+            Rule::CrossValidation => Some(self.path.weakest_of_least(&self.cross_validation_scores)),
             Rule::Discrepancy => Some(self.path.discrepant(self.noise)),
             Rule::Corner => self.path.corner(),
             Rule::Best => self.errors.as_deref().map(least),

@@ -8,7 +8,7 @@ use super::methods::RESAMPLES;
 use super::regressor::Regressor;
 use super::{feature, minimising};
 use crate::data::Formula;
-use crate::estimators::quantile::bootstrap::{LEAST_DITHER, dither, resample, reweighted, usual_size};
+use crate::estimators::quantile::bootstrap::{LEAST_DITHER, Source, dither, resample, reweighted, usual_size};
 use crate::estimators::quantile::design::{Covariance, Scatter};
 use crate::question;
 use crate::stats::random::{Purpose, Streams};
@@ -18,7 +18,7 @@ const MOST_COUNTED: usize = 20_000;
 /// How many rows of its rarest level a resample should expect.
 const ROWS_A_LEVEL: f64 = 30.0;
 
-question!(struct Resampled { formula: Formula, tau: f64, size: usize, resamples: usize, streams: Streams } -> Bootstrap);
+question!(struct Resampled { formula: Formula, tau: f64, taus: Vec<f64>, resamples: usize, streams: Streams } -> Bootstrap);
 
 #[derive(Default)]
 pub struct Bootstrap {
@@ -48,8 +48,8 @@ impl Regressor<'_> {
     /// The plain bootstrap. On a tie most resamples give the very same line, so there a second one follows, with the
     /// responses spread over their step (as Machado and Santos Silva do with counts).
     pub async fn bootstrap(&self, tau: f64, classical: &DVector<f64>) -> Rc<Bootstrap> {
-        let size = self.resample_size();
         let compute = async {
+            let size = self.resample_size();
             let p = classical.len();
             let in_basis = |matrix: DMatrix<f64>| Covariance { basis: self.design.basis.clone(), matrix };
             let Refits { deviations, .. } = self.refits(tau, classical, size, LEAST_DITHER).await;
@@ -61,9 +61,22 @@ impl Regressor<'_> {
             covariances.push(in_basis(scatter_of(&deviations, p).covariance()));
             Bootstrap { covariances, centre: mean, deviations }
         };
-        let resamples = self.cx.get(&RESAMPLES);
-        let question = Resampled { formula: self.formula(), tau, size, resamples, streams: self.cx.streams };
-        self.cx.data.memo.get_slowly(question, compute).await
+        self.cx.data.memo.get_slowly(self.resampled(tau), compute).await
+    }
+
+    /// Empty unless it has been worked out before. With it, intervals keep their width while a prior is dragged.
+    pub fn known_bootstrap(&self, tau: f64) -> Rc<Bootstrap> {
+        self.cx.data.memo.peek(&self.resampled(tau)).unwrap_or_default()
+    }
+
+    fn resampled(&self, tau: f64) -> Resampled {
+        Resampled {
+            formula: self.formula(),
+            tau,
+            taus: self.taus.clone(),
+            resamples: self.cx.get(&RESAMPLES),
+            streams: self.cx.streams,
+        }
     }
 
     /// Fewer rows than all would seldom hold one that decides the line, or enough of a rare level.
@@ -86,7 +99,8 @@ impl Regressor<'_> {
     }
 
     async fn refits(&self, tau: f64, classical: &DVector<f64>, size: usize, dither_width: f64) -> Refits {
-        let whole = &self.design.regression;
+        let mut source = Source::new(&self.design, classical);
+        let residuals_rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 3);
         let rows_rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 0);
         let weights_rng = &mut self.cx.streams.fast(Purpose::Bootstrap, 2);
         let dither_rng = &mut self.cx.streams.fast(Purpose::Dither, 0);
@@ -94,6 +108,7 @@ impl Regressor<'_> {
         let mut deviations = Vec::new();
         let mut sum = DVector::zeros(classical.len());
         for done in 0..resamples {
+            let whole = source.next(residuals_rng);
             // A resample that lacks a level has no fit of its own.
             let (mut drawn, share) = match resample(whole, size, rows_rng) {
                 Some(drawn) => (drawn, size as f64 / self.cx.data.observations() as f64),

@@ -51,11 +51,35 @@ pub fn distinct_values(data: &Dataset, place: usize) -> Vec<f64> {
     values
 }
 
-/// The level that is named, if it occurs, or else the first that does.
-pub fn reference(data: &Dataset, place: usize, predictor: &Predictor) -> f64 {
-    let column = &data.frame.predictors[place];
-    let levels = distinct_values(data, place);
-    levels.iter().copied().find(|&level| column.level(level) == predictor.reference.as_deref()).unwrap_or(levels[0])
+/// The rows that a design is for, and those that fix its knots, centres and references. For a group the second are the
+/// rows of all the groups, so that a coefficient means the same in each.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub own: &'a Dataset,
+    pub shared: &'a Dataset,
+}
+
+impl<'a> Rows<'a> {
+    pub fn alone(data: &'a Dataset) -> Self {
+        Self { own: data, shared: data }
+    }
+
+    /// A category's levels that occur in these rows. Those that every group has come first.
+    pub fn levels(self, place: usize) -> Vec<f64> {
+        let groups = self.shared.groups.iter().filter_map(|group| group.data.as_deref().ok());
+        let of_groups: Vec<Vec<f64>> = groups.map(|group| distinct_values(group, place)).collect();
+        let (common, others): (Vec<f64>, Vec<f64>) = distinct_values(self.own, place)
+            .into_iter()
+            .partition(|level| of_groups.iter().all(|levels| levels.contains(level)));
+        [common, others].concat()
+    }
+
+    /// The level that is named, if it occurs, or else the first.
+    pub fn reference(self, place: usize, predictor: &Predictor) -> f64 {
+        let column = &self.own.frame.predictors[place];
+        let levels = self.levels(place);
+        levels.iter().copied().find(|&level| column.level(level) == predictor.reference.as_deref()).unwrap_or(levels[0])
+    }
 }
 
 /// At evenly spaced quantiles, as R's `ns` has them. Where ties would join two, at those of the distinct values.
@@ -69,11 +93,12 @@ fn knots(sample: &Sample, distinct: &[f64], size: usize) -> Vec<f64> {
     }
 }
 
-fn functions(data: &Dataset, place: usize, predictor: &Predictor, has_every_level: bool) -> Outcome<Vec<Function>> {
+fn functions(rows: Rows, place: usize, predictor: &Predictor, has_every_level: bool) -> Outcome<Vec<Function>> {
     if predictor.form == Form::Line {
         return Ok(vec![Function::Same]);
     }
     let name = predictor.column.as_str();
+    let data = rows.own;
     let sample = sorted(data, place);
     let distinct = distinct_values(data, place);
     let size = predictor.size.unwrap_or(1);
@@ -91,31 +116,31 @@ fn functions(data: &Dataset, place: usize, predictor: &Predictor, has_every_leve
         Form::Line => vec![Function::Same],
         Form::Log => vec![Function::Log],
         Form::Polynomial => {
-            let median = sample.median();
-            let centre = rounded(median, digits_to_resolve(median, sample.range().width()));
+            let shared = sorted(rows.shared, place);
+            let centre = rounded(shared.median(), digits_to_resolve(shared.median(), shared.range().width()));
             (1..=size as i32).map(|exponent| Function::Power { centre, exponent }).collect()
         }
         Form::Spline => {
-            let knots = knots(&sample, &distinct, size);
+            let knots = knots(&sorted(rows.shared, place), &distinct_values(rows.shared, place), size);
             let spline =
                 |knot| NaturalSpline::through(&knots, (0..=size).map(|other| f64::from(other == knot)).collect());
             (1..=size).map(|knot| Function::Knot { spline: spline(knot), knot }).collect()
         }
         Form::Category => {
-            let reference = (!has_every_level).then(|| reference(data, place, predictor));
-            let others = distinct.into_iter().filter(|&level| Some(level) != reference);
+            let reference = (!has_every_level).then(|| rows.reference(place, predictor));
+            let others = rows.levels(place).into_iter().filter(|&level| Some(level) != reference);
             others.map(|level| Function::Level { level, reference }).collect()
         }
     })
 }
 
 impl Feature {
-    pub fn all(data: &Dataset, place: usize, predictor: &Predictor, has_every_level: bool) -> Outcome<Vec<Rc<Self>>> {
-        let levels = &data.frame.predictors[place].levels;
+    pub fn all(rows: Rows, place: usize, predictor: &Predictor, has_every_level: bool) -> Outcome<Vec<Rc<Self>>> {
+        let levels = &rows.own.frame.predictors[place].levels;
         if let Some(level) = predictor.reference.as_ref().filter(|level| !levels.contains(level)) {
             return Err(note!("bad-setting.level", predictor.column.as_str(), level.as_str()));
         }
-        let functions = functions(data, place, predictor, has_every_level)?;
+        let functions = functions(rows, place, predictor, has_every_level)?;
         Ok(functions.into_iter().map(|function| Rc::new(Self { place, function })).collect())
     }
 

@@ -2,12 +2,11 @@
 
 use nalgebra::DVector;
 
-use super::keys::{INTERVALS, LEVEL, SIGMA_PRIOR, ScaleChoice};
+use super::keys::{INTERVALS, Intervals, LEVEL, SIGMA_PRIOR, ScaleChoice};
 use super::methods::CLASSICAL;
 use super::regressor::Regressor;
 use super::summary::Run;
 use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape};
-use crate::fitting::chains::Trace;
 use crate::msg;
 use crate::plots::chains::density_of;
 use crate::plots::histogram::Histogram;
@@ -20,11 +19,15 @@ use crate::stats::numeric::{extent, thin};
 use crate::stats::order::sorted;
 use crate::stats::sample::{MeanAndSd, Sample};
 
-/// The prior of one coefficient, each sampler's posterior from its `traces`, and what the data alone say.
-pub fn prior(blank: Figure, prior: Option<MeanAndSd>, traces: &[&Trace], classical: f64) -> Figure {
-    let name = traces[0].parameter_name.clone();
+/// The prior of the coefficient in focus, its posterior in each of the `runs` of a sampler, and what the data alone say.
+/// The draws are stretched about their mean to the SD that the intervals have.
+pub fn prior(blank: Figure, regressor: &Regressor, prior: Option<MeanAndSd>, runs: &[&Run], classical: f64) -> Figure {
+    let slope = regressor.slope_in_focus();
+    let kind = regressor.cx.get(&INTERVALS);
+    let sd_of = |run: &Run| run.spread(kind).sd(&run.unit_row(slope));
+    let name = regressor.name(Parameter::Coefficient(slope));
     let mut figure = blank.labelled(name.clone(), msg!("axis.derivative.0")).of(name).roaming();
-    let MeanAndSd { mean, sd } = traces[0].draws.mean_and_sd();
+    let (mean, sd) = (runs[0].coefficients[slope], sd_of(runs[0]));
     // A prior that is far wider shows as the flat line that it is to the data.
     let narrow_prior =
         prior.filter(|prior| prior.sd < 12.0 * sd).map(|prior| Interval::around(prior.mean, 2.5 * prior.sd));
@@ -35,9 +38,14 @@ pub fn prior(blank: Figure, prior: Option<MeanAndSd>, traces: &[&Trace], classic
         let pen = Pen::new(Ink::Muted).dash(Dash::Short);
         figure.add(Mark::function(&grid, |x| Law::Normal { mean, sd }.pdf(x), pen).named(msg!("series.prior")));
     }
-    for trace in traces {
-        let name = if traces.len() == 1 { msg!("series.posterior") } else { trace.series.name() };
-        figure.marks.extend(density_of(&trace.draws.pooled(), trace.pen).map(|mark| mark.named(name)));
+    for run in runs {
+        let Some(trace) = run.trace(Parameter::Coefficient(slope)) else { continue };
+        let raw = trace.draws.mean_and_sd();
+        let stretch = sd_of(run) / raw.sd;
+        let draws: Vec<f64> = trace.draws.pooled().iter().map(|draw| raw.mean + stretch * (draw - raw.mean)).collect();
+        let posterior = msg!(if kind == Intervals::Raw { "series.raw-posterior" } else { "series.adjusted-posterior" });
+        let name = if runs.len() == 1 { posterior } else { trace.series.name() };
+        figure.marks.extend(density_of(&draws, trace.pen).map(|mark| mark.named(name)));
     }
     figure.add(Mark::vertical(classical, CLASSICAL.pen.width(1.6)).named(CLASSICAL.name()));
     figure.add(Mark::horizontal(0.0, Pen::DATA.faint(0.0)));
@@ -59,6 +67,7 @@ pub fn posterior(regressor: &Regressor, run: &Run) -> Option<Posterior> {
     Some(Posterior {
         parameter,
         name: msg!("series.at-tau", regressor.name(parameter), run.tau),
+        baseline: regressor.terms.typical.clone(),
         level: cx.get(&LEVEL),
         density: Curve { x, y },
     })

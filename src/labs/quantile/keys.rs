@@ -1,7 +1,7 @@
 //! The quantile lab's settings, besides those of its estimators.
 
 use super::methods::shows_sampler;
-use crate::data::keys::{FOCUS, PREDICT, RESPONSE, SIZE, SOURCE, Source, TERMS, VERSUS, generating};
+use crate::data::keys::{FOCUS, PREDICT, RESPONSE, SIZE, SLOPE_OF, SOURCE, Source, TERMS, VERSUS, generating};
 use crate::data::{Formula, MOST_SLOPES};
 use crate::fitting::Bend;
 use crate::fitting::chains::{CHAINS, DRAWS, WARMUP};
@@ -76,12 +76,14 @@ pub static SIZE_OF_CURVES: Key<Option<usize>> =
     Key::automatic_count("x.size", Quantity::count(1.0, 16.0).within(1.0, MOST_SLOPES as f64))
         .under(Group::Unlisted)
         .when(|settings| settings.get(&STUDY) && Formula::may_have_curve(settings));
-/// For the coefficient in focus, in place of what [`BETA_PRIOR`] gives it.
+/// For one coefficient, in place of what [`BETA_PRIOR`] gives it.
 pub static SLOPE_PRIOR: Key<Option<SlopePrior>> =
-    Key::prior("slope.prior").when(shows_sampler).following(Scope::Focus).watched_on("prior");
+    Key::scaled_family("slope.prior").when(shows_sampler).following(Scope::Slope).watched_on("prior");
+static OWN_SLOPE_OF: Key<String> =
+    SLOPE_OF.copied().when(|settings| shows_sampler(settings) && !settings.get(&SLOPE_OF).is_empty());
 /// The defaults scale to the data; the paper's suit only the paper's units.
-pub static BETA_PRIOR: Key<Option<BetaPrior>> = Key::prior("beta.prior").when(shows_sampler);
-pub static SIGMA_PRIOR: Key<Option<ScaleChoice>> = Key::prior("sigma.prior").when(shows_sampler);
+pub static BETA_PRIOR: Key<Option<BetaPrior>> = Key::scaled_family("beta.prior").when(shows_sampler);
+pub static SIGMA_PRIOR: Key<Option<ScaleChoice>> = Key::scaled_family("sigma.prior").when(shows_sampler);
 
 pub const ALL: &[&Setting] = &[
     &OWN_SOURCE.setting,
@@ -102,6 +104,7 @@ pub const ALL: &[&Setting] = &[
     &SIZE_OF_CURVES.setting,
     &TRUTH.setting,
     &SLOPE_PRIOR.setting,
+    &OWN_SLOPE_OF.setting,
     &BETA_PRIOR.setting,
     &SIGMA_PRIOR.setting,
     &PREDICT.setting,
@@ -115,10 +118,11 @@ pub const PRESETS: &[Preset] = &[
     Preset { name: "one-tau", changes: || vec![TAUS.reset()] },
     Preset { name: "fan", changes: || vec![TAUS.to(vec![0.1, 0.25, 0.5, 0.75, 0.9])] },
     Preset {
-        name: "paper-priors",
+        name: "quantile-paper-priors",
         changes: || {
             vec![
                 SLOPE_PRIOR.reset(),
+                SLOPE_OF.reset(),
                 BETA_PRIOR.to(Some(BetaPrior::Normal { mean: 0.0, sd: 10.0 })),
                 SIGMA_PRIOR.to(Some(ScaleChoice::Fixed { sigma: 1.0 })),
             ]
@@ -128,7 +132,7 @@ pub const PRESETS: &[Preset] = &[
 ];
 
 pub fn scaled_priors() -> Vec<Change> {
-    vec![SLOPE_PRIOR.reset(), BETA_PRIOR.reset(), SIGMA_PRIOR.reset()]
+    vec![SLOPE_PRIOR.reset(), SLOPE_OF.reset(), BETA_PRIOR.reset(), SIGMA_PRIOR.reset()]
 }
 
 /// Ascending, and each once.

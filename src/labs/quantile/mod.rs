@@ -47,6 +47,7 @@ pub static LAB: Lab = Lab {
     opening: "lab=quantile&data=engel&show=gibbs,classical",
     first_lesson: "first-quantile",
     on_given_data: "",
+    on_each_table: "",
     roles: data::keys::REGRESSION,
     data_kind: |_| DataKind::Sample,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
@@ -97,6 +98,7 @@ pub static LAB: Lab = Lab {
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
     truth: truth::truth,
+    resolve: |_, _| Vec::new(),
     warn: report::warn,
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(trial::trial(cx)),

@@ -117,6 +117,7 @@ impl<'a> Prediction<'a> {
 
     pub fn tabulate(&self, fans: &[Fan], report: &mut Report) {
         let mut table = Table::new("predictions", &["estimator", "tau"]);
+        table.title.args.push(self.regressor.cx.data.label().into());
         for name in [msg!("column.at", LETTERS[0]), msg!("column.at", LETTERS[1]), msg!("column.change")] {
             table.header.extend([name, msg!("column.interval", 100.0 * self.regressor.cx.get(&LEVEL))]);
         }

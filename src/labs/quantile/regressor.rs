@@ -4,11 +4,13 @@ use std::rc::Rc;
 
 use nalgebra::DVector;
 
+use super::feature::Rows;
 use super::methods::{self, CLASSICAL};
+use super::sizing::Sizes;
 use super::terms::{Terms, Unusable, place_of};
 use super::{checked, keys, minimising, sizing};
 use crate::data::Formula;
-use crate::data::keys::{FOCUS, TERMS};
+use crate::data::keys::{FOCUS, SLOPE_OF, TERMS};
 use crate::estimators::quantile::bootstrap::resample;
 use crate::estimators::quantile::design::Design;
 use crate::estimators::quantile::residuals::Tie;
@@ -51,18 +53,29 @@ fn refuse(cx: &Context, stated: &Formula, Unusable { term, why }: Unusable) -> N
     error.offer(msg!("fix.leave-out", culprit.to_string()), restating(cx, stated, &rest))
 }
 
+/// A group that lies beside most of the shared knots has no fit on them, and takes its own.
+fn expanded(sized: &Formula, rows: Rows) -> Result<Terms, Unusable> {
+    let shared = Terms::new(sized.clone(), rows)?;
+    let has_shared_curve = !rows.shared.groups.is_empty() && sized.parts().any(|part| part.size.is_some());
+    if has_shared_curve && checked::design(&shared, rows.own).is_err() {
+        Terms::new(sized.clone(), Rows::alone(rows.own))
+    } else {
+        Ok(shared)
+    }
+}
+
 impl<'a> Regressor<'a> {
     pub async fn new(cx: &'a Context) -> Outcome<Self> {
         let stated = Formula::of(&cx.settings, &cx.data.frame)?;
-        let sized = sizing::sized(cx, &stated).await;
-        Self::of_size(cx, stated, sized)
+        let Sizes { shared, own } = sizing::sized(cx, &stated).await;
+        Self::of_size(cx, stated.clone(), shared).or_else(|_| Self::of_size(cx, stated, own))
     }
 
     /// A resample keeps the knots and levels of the data that it was drawn from, so its coefficients mean the same.
     pub fn of_size(cx: &'a Context, stated: Formula, sized: Formula) -> Outcome<Self> {
         let original = cx.original();
-        let expand = || Terms::new(sized.clone(), original).map(Rc::new);
-        let terms = original.memo.get(Expanded { formula: sized.clone() }, expand);
+        let rows = Rows { own: original, shared: cx.split_from.as_deref().unwrap_or(original) };
+        let terms = original.memo.get(Expanded { formula: sized.clone() }, || expanded(&sized, rows).map(Rc::new));
         let terms = (*terms).clone().map_err(|unusable| refuse(cx, &stated, unusable))?;
         let design =
             cx.data.bulky.get(CheckedDesign { formula: sized }, || checked::design(&terms, &cx.data).map(Rc::new));
@@ -130,6 +143,14 @@ impl<'a> Regressor<'a> {
     /// The coefficient that the figures show: that predictor's first, or else the intercept.
     pub fn slope_in_focus(&self) -> usize {
         self.focus().and_then(|place| self.terms.first_coefficient_of(place)).unwrap_or(0)
+    }
+
+    /// The coefficient that the slope's own prior is for. `None` if its predictor is not in the formula.
+    pub fn slope_with_prior(&self) -> Option<usize> {
+        match self.cx.get(&SLOPE_OF).as_str() {
+            "" => Some(self.slope_in_focus()),
+            name => self.terms.first_coefficient_of(place_of(&self.cx.data.frame, name)?),
+        }
     }
 
     /// Where the data were generated from a line, and a line is fitted.

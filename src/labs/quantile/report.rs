@@ -135,8 +135,10 @@ impl Setup<'_> {
         if !slope_traces.is_empty() {
             let size = beside_if(self.prediction.is_none());
             let estimate = regressor.raw(&classical)[slope];
-            let traces = &slope_traces;
-            gallery.add("prior", move |blank| figures::prior(blank.sized(size), self.prior, traces, estimate));
+            let sampled: Vec<&Run> = middle.iter().copied().filter(|run| !run.traces.is_empty()).collect();
+            gallery.add("prior", move |blank| {
+                figures::prior(blank.sized(size), regressor, self.prior, &sampled, estimate)
+            });
         }
         process::add_grid(&mut gallery, regressor, runs);
         if let Some(run) = middle.first() {

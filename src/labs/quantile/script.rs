@@ -12,6 +12,7 @@ use crate::fitting::Context;
 use crate::fitting::chains::{self, ChainPlan};
 use crate::script::{Script, r_logical, r_number, r_string, r_vector};
 use crate::setting::Export;
+use crate::stats::weights::WeightKind;
 use crate::text::Outcome;
 
 pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
@@ -95,8 +96,9 @@ async fn r_script(regressor: &Regressor<'_>, plan: ChainPlan) -> Outcome<String>
     }
     if regressor.taus.len() > 1 && !regressor.terms.slopes.is_empty() {
         let code = format!(
-            "taus <- {}\n{}",
+            "taus <- {}\nhas_counts <- {}\n{}",
             r_vector(&regressor.taus),
+            r_logical(regressor.cx.data.weights.kind() == Some(WeightKind::Counts)),
             include_str!("../../../assets/scripts/equal_slopes.R")
         );
         script.section("equal slopes", &code);

@@ -1,5 +1,6 @@
 //! Choosing the size of the curves that leave it open.
 
+use super::feature::Rows;
 use super::keys::SIZE_OF_CURVES;
 use super::terms::Terms;
 use super::{checked, minimising};
@@ -20,14 +21,35 @@ const LEAST_ROWS_A_COEFFICIENT: f64 = 4.0;
 
 question!(struct Sized { formula: Formula } -> Formula);
 
-/// `stated` with every size filled in.
-pub async fn sized(cx: &Context, stated: &Formula) -> Formula {
+/// A formula with every size filled in.
+pub struct Sizes {
+    /// With the greatest sizes that any group asks for.
+    pub shared: Formula,
+    /// For a group that cannot bear those.
+    pub own: Formula,
+}
+
+pub async fn sized(cx: &Context, stated: &Formula) -> Sizes {
+    let for_all = |formula: Formula| Sizes { shared: formula.clone(), own: formula };
     if let Some(size) = cx.get(&SIZE_OF_CURVES).filter(|_| cx.settings.has_effect(&SIZE_OF_CURVES)) {
-        return stated.map(|own| own.sized(own.form.sizes().map(|sizes| size.min(sizes.limits.high as usize))));
+        return for_all(
+            stated.map(|own| own.sized(own.form.sizes().map(|sizes| size.min(sizes.limits.high as usize)))),
+        );
     } else if !stated.parts().any(Predictor::has_open_size) {
-        return stated.clone();
+        return for_all(stated.clone());
     }
-    let data = cx.original();
+    let own = sized_for(cx, stated, cx.original()).await;
+    let mut shared = own.clone();
+    for group in cx.all_rows().groups.iter().filter_map(|group| group.data.as_deref().ok()) {
+        let wanted = sized_for(cx, stated, group).await;
+        for (part, wanted) in shared.terms.iter_mut().flat_map(|term| &mut term.0).zip(wanted.parts()) {
+            part.size = part.size.max(wanted.size);
+        }
+    }
+    Sizes { shared, own }
+}
+
+async fn sized_for(cx: &Context, stated: &Formula, data: &Dataset) -> Formula {
     let choice = async {
         let rng = &mut Streams::default().stream(Purpose::Data);
         let fewer = (data.frame.rows() > MOST_ROWS).then(|| data.with_frame(data.subsample(MOST_ROWS, rng)));
@@ -61,8 +83,9 @@ async fn choose(stated: &Formula, data: &Dataset, pace: &Pace) -> Formula {
 /// log(loss) + [`PRICE`]·p/n, averaged over the quartiles. `None` where the data cannot bear so many coefficients.
 async fn criterion(formula: Formula, data: &Dataset, pace: &Pace) -> Option<f64> {
     let n = data.weights.total();
-    let terms =
-        Terms::new(formula, data).ok().filter(|terms| LEAST_ROWS_A_COEFFICIENT * terms.coefficients() as f64 <= n)?;
+    let terms = Terms::new(formula, Rows::alone(data))
+        .ok()
+        .filter(|terms| LEAST_ROWS_A_COEFFICIENT * terms.coefficients() as f64 <= n)?;
     let design = checked::design(&terms, data).ok()?;
     if design.is_perfect {
         return Some(f64::NEG_INFINITY);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use nalgebra::DVector;
 
-use super::keys::{Intervals, LEVEL};
+use super::keys::{BETA_PRIOR, Intervals, LEVEL, SLOPE_PRIOR};
 use super::methods::{self, CLASSICAL, LEAST_SQUARES, METHODS, Route};
 use super::regressor::Regressor;
 use super::sampling::{Sampled, sample};
@@ -118,7 +118,8 @@ impl Regressor<'_> {
         for &tau in &self.taus {
             stages.begin(Stages::BOOTSTRAP);
             let classical = self.classical(tau).await;
-            let bootstrap = if needs_bootstrap { self.bootstrap(tau, &classical).await } else { Rc::default() };
+            let bootstrap =
+                if needs_bootstrap { self.bootstrap(tau, &classical).await } else { self.known_bootstrap(tau) };
             if effort.plan.is_none() && methods::shows_sampler(settings) && !settings.shows(&CLASSICAL) {
                 runs.push(self.run(&CLASSICAL, tau, &classical, Vec::new()));
             }
@@ -129,9 +130,14 @@ impl Regressor<'_> {
                     }
                     (Route::Sampler(start), Some(plan)) => {
                         stages.begin(Stages::SAMPLER);
-                        let sampled = sample(self.cx, start, &self.posterior(tau, &classical).model, plan).await?;
+                        let model = self.posterior(tau, &classical).model;
+                        let sampled = sample(self.cx, start, &model, plan).await?;
+                        // The default priors only keep the posterior proper, and must not make it look surer.
+                        let is_informed = self.cx.get(&BETA_PRIOR).is_some() || self.cx.get(&SLOPE_PRIOR).is_some();
+                        let informed = |own: &Covariance| if is_informed { model.with_prior(own) } else { own.clone() };
+                        let bootstraps = bootstrap.covariances.iter().map(informed).collect();
                         let is_tied = self.tie(&classical).is_some();
-                        runs.push(self.sampler_run(method.estimator, tau, sampled, &bootstrap.covariances, is_tied));
+                        runs.push(self.sampler_run(method.estimator, tau, sampled, bootstraps, is_tied));
                     }
                     _ => {}
                 }
@@ -165,10 +171,10 @@ impl Regressor<'_> {
         estimator: &'static Estimator,
         tau: f64,
         sampled: Sampled,
-        bootstraps: &[Covariance],
+        bootstraps: Vec<Covariance>,
         is_tied: bool,
     ) -> Run {
-        let mut adjusted = bootstraps.to_vec();
+        let mut adjusted = bootstraps;
         adjusted.push(sampled.sandwich.clone());
         // The sandwich needs a density at the line. On a tie it shrinks to nothing.
         if is_tied {

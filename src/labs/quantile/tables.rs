@@ -1,44 +1,43 @@
 //! The quantile lab's tables of coefficients and of lines, and its curves.
 
 use super::fan::{Fan, Fitted};
-use super::keys::{AT, Intervals, LEVEL};
+use super::keys::{AT, INTERVALS, Intervals, LEVEL};
 use super::profile::Profile;
 use super::regressor::Regressor;
-use super::summary::Run;
+use super::summary::{Run, Spread};
 use crate::estimators::quantile::residuals::ON_LINE;
 use crate::msg;
 use crate::report::{Report, Table};
 use crate::setting::{Measure, Parameter, Statistic};
-use crate::stats::interval::Interval;
 use crate::text::Arg;
 
 pub fn coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
     let mut table = Table::new("coefficients", &["estimator", "tau", "parameter", "estimate", "sd"]);
     let percent = 100.0 * regressor.cx.get(&LEVEL);
-    table.header.extend([msg!("column.interval", percent), msg!("column.raw", percent), msg!("column.truth")]);
+    table.header.extend([
+        msg!("column.interval", percent),
+        msg!("column.raw-sd"),
+        msg!("column.raw", percent),
+        msg!("column.truth"),
+    ]);
     for run in runs {
+        let shows_raw = run.sandwich.is_some() && regressor.cx.get(&INTERVALS) == Intervals::Raw;
         for (index, &estimate) in run.coefficients.iter().enumerate() {
             let parameter = Parameter::Coefficient(index);
             let row = run.unit_row(index);
-            let sd = run.raw.sd(&row);
-            let interval = run.interval(&run.adjusted, &row);
             report.record(&run.series, parameter, estimate);
-            report.record(&run.series, Measure::Of(parameter, Statistic::Sd), sd);
-            report.record_interval(&run.series, parameter, interval);
-            let mut raw = Interval::UNDEFINED;
+            report.record(&run.series, Measure::Of(parameter, Statistic::Sd), run.raw.sd(&row));
+            report.record_interval(&run.series, parameter, run.interval(&run.adjusted, &row));
             if let Some(sandwich) = &run.sandwich {
                 report.record(&run.series, Measure::Of(parameter, Statistic::AdjustedSd), sandwich.sd(&row));
-                raw = run.interval(&run.raw, &row);
             }
-            let cells = [
-                run.tau.into(),
-                regressor.name(parameter).into(),
-                Arg::Measured(estimate, sd),
-                sd.into(),
-                Table::interval(interval, sd),
-                Table::interval(raw, sd),
-                run.true_coefficient(index).unwrap_or(f64::NAN).into(),
-            ];
+            let sd = run.adjusted.sd(&row);
+            let uncertainty =
+                |spread: &Spread| [spread.sd(&row).into(), Table::interval(run.interval(spread, &row), sd)];
+            let mut cells = vec![run.tau.into(), regressor.name(parameter).into(), Arg::Measured(estimate, sd)];
+            cells.extend(uncertainty(&run.adjusted));
+            cells.extend(if shows_raw { uncertainty(&run.raw) } else { [f64::NAN; 2].map(Arg::from) });
+            cells.push(run.true_coefficient(index).unwrap_or(f64::NAN).into());
             table.add(run.estimator.pen, run.estimator.name(), cells);
         }
         if let Some(sigma) = run.sigma {

@@ -2,9 +2,8 @@
 
 use std::rc::Rc;
 
-use super::feature::{self, Feature};
+use super::feature::{Feature, Rows, distinct_values};
 use crate::data::{Form, Formula, Frame, MOST_SLOPES, Predictor, Term};
-use crate::fitting::Dataset;
 use crate::stats::sample::MeanAndSd;
 use crate::text::{Message, Note, Outcome};
 use crate::{msg, note};
@@ -45,10 +44,10 @@ fn stands_alone(formula: &Formula, wanted: &Predictor) -> bool {
 }
 
 /// As in R, a category in an interaction keeps its reference level too, unless the other part stands alone.
-fn products(formula: &Formula, term: &Term, data: &Dataset) -> Outcome<Vec<Vec<Rc<Feature>>>> {
+fn products(formula: &Formula, term: &Term, rows: Rows) -> Outcome<Vec<Vec<Rc<Feature>>>> {
     let features = |predictor: &Predictor, has_every_level: bool| {
-        let place = place_of(&data.frame, &predictor.column).expect("the formula was read against this frame");
-        Feature::all(data, place, predictor, has_every_level)
+        let place = place_of(&rows.own.frame, &predictor.column).expect("the formula was read against this frame");
+        Feature::all(rows, place, predictor, has_every_level)
     };
     let [first, second] = &term.0[..] else {
         return Ok(features(&term.0[0], false)?.into_iter().map(|feature| vec![feature]).collect());
@@ -65,10 +64,10 @@ fn products(formula: &Formula, term: &Term, data: &Dataset) -> Outcome<Vec<Vec<R
 }
 
 impl Terms {
-    pub fn new(formula: Formula, data: &Dataset) -> Result<Self, Unusable> {
+    pub fn new(formula: Formula, rows: Rows) -> Result<Self, Unusable> {
         let mut slopes = Vec::new();
         for (place, term) in formula.terms.iter().enumerate() {
-            let products = products(&formula, term, data).map_err(|why| Unusable { term: place, why })?;
+            let products = products(&formula, term, rows).map_err(|why| Unusable { term: place, why })?;
             slopes.extend(products.into_iter().map(|features| Slope { term: place, features }));
             if slopes.len() > MOST_SLOPES {
                 let why = note!("bad-setting.many-coefficients", term.to_string(), slopes.len(), MOST_SLOPES);
@@ -77,11 +76,11 @@ impl Terms {
         }
         let mut typical = Vec::new();
         let mut levels = Vec::new();
-        for (place, column) in data.frame.predictors.iter().enumerate() {
+        for (place, column) in rows.shared.frame.predictors.iter().enumerate() {
             let category = formula.predictor(&column.name).filter(|predictor| predictor.is_category());
-            let reference = category.map(|predictor| feature::reference(data, place, predictor));
-            typical.push(reference.unwrap_or_else(|| MeanAndSd::weighted(&column.values, &data.weights).mean));
-            levels.push(category.map(|_| feature::distinct_values(data, place)).unwrap_or_default());
+            let reference = category.map(|predictor| rows.reference(place, predictor));
+            typical.push(reference.unwrap_or_else(|| MeanAndSd::weighted(&column.values, &rows.shared.weights).mean));
+            levels.push(category.map(|_| distinct_values(rows.own, place)).unwrap_or_default());
         }
         Ok(Self { formula, slopes, typical, levels })
     }

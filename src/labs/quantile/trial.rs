@@ -90,6 +90,7 @@ fn lines(regressor: &Regressor, fans: &[Fan]) -> Option<CurveSet> {
         })
     };
     Some(CurveSet {
+        order: 0,
         truth: regressor.true_curve(tau).map(|curve| x.iter().copied().map(curve).collect()),
         estimates: fans.iter().filter_map(estimate).collect(),
         x_label: Message::verbatim(&column.name),

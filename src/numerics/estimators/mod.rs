@@ -6,4 +6,4 @@ pub mod inverse;
 pub mod quantile;
 
 /// A value within this share of a bin's width from an edge is on it, however floating point rounded the two.
-const ON_EDGE: f64 = 1e-9;
+pub const ON_EDGE: f64 = 1e-9;

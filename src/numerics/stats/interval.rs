@@ -37,6 +37,11 @@ impl Interval {
         self.low.is_finite() && self.high.is_finite()
     }
 
+    /// Its ends may still be infinite.
+    pub fn is_defined(self) -> bool {
+        !self.low.is_nan() && !self.high.is_nan()
+    }
+
     pub fn width(self) -> f64 {
         self.high - self.low
     }

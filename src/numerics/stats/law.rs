@@ -115,13 +115,16 @@ impl Law {
         matches!(self, Self::Bernoulli { .. } | Self::Poisson { .. })
     }
 
-    /// Of the laws that serve as priors. Infinite where it does not exist.
+    /// Of the laws that serve as priors and as models. Infinite where it does not exist.
     pub fn mean_and_sd(&self) -> Option<MeanAndSd> {
         let (mean, sd) = match *self {
             Self::Uniform { lower, upper } => (lower.midpoint(upper), (upper - lower) / 12f64.sqrt()),
             Self::Normal { mean, sd } => (mean, sd),
             Self::Gamma { shape, rate } => (shape / rate, shape.sqrt() / rate),
             Self::Beta { a, b } => (a / (a + b), (a * b / (a + b + 1.0)).sqrt() / (a + b)),
+            Self::Ald { location, scale, tau: 0.5 } => (location, 8f64.sqrt() * scale),
+            Self::Bernoulli { chance } => (chance, (chance * (1.0 - chance)).sqrt()),
+            Self::Poisson { mean } => (mean, mean.sqrt()),
             Self::InverseGamma { shape, scale } => {
                 let mean = scale / (shape - 1.0).max(0.0);
                 (mean, mean / (shape - 2.0).max(0.0).sqrt())

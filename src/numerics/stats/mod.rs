@@ -10,6 +10,7 @@ pub mod normal;
 pub mod numeric;
 pub mod order;
 pub mod random;
+pub mod ranks;
 pub mod sample;
 pub mod slice;
 pub mod tabulated;

@@ -6,7 +6,7 @@ use super::numeric::extent;
 pub const PROMINENCE: f64 = 0.05;
 
 /// The places of the interior peaks that the curve rises to, and falls from, by at least `threshold`.
-fn peak_places(curve: &[f64], threshold: f64) -> Vec<usize> {
+pub fn peak_places(curve: &[f64], threshold: f64) -> Vec<usize> {
     let mut places = Vec::new();
     let mut is_rising = false;
     let mut turn: Option<usize> = None;
@@ -31,15 +31,12 @@ pub fn peaks(curve: &[f64], prominence: f64) -> usize {
     peak_places(curve, prominence * height(curve)).len()
 }
 
-/// Where the modes of a piece of a curve lie, from the left. `highest` is the maximum of the whole.
-pub fn modes(x: &[f64], y: &[f64], highest: f64) -> Vec<f64> {
-    let locate = |top: usize| {
-        let last = top + y[top + 1..].iter().take_while(|&&next| next == y[top]).count();
-        let [rise, fall] = [top - 1, top].map(|from| (y[from + 1] - y[from]) / (x[from + 1] - x[from]));
-        let [left, right] = [top - 1, top].map(|from| x[from].midpoint(x[from + 1]));
-        // The vertex of the parabola through three points, unless the top is flat or stands at a jump.
-        let is_smooth = last == top && y[top - 1].min(y[top + 1]) > 0.0 && rise.is_finite() && fall.is_finite();
-        if is_smooth { left + (right - left) * rise / (rise - fall) } else { x[top].midpoint(x[last]) }
-    };
-    peak_places(y, PROMINENCE * highest).into_iter().map(locate).collect()
+/// Where the peak lies whose highest point, or the first of them, has the interior place `top`.
+pub fn locate(x: &[f64], y: &[f64], top: usize) -> f64 {
+    let last = top + y[top + 1..].iter().take_while(|&&next| next == y[top]).count();
+    let [rise, fall] = [top - 1, top].map(|from| (y[from + 1] - y[from]) / (x[from + 1] - x[from]));
+    let [left, right] = [top - 1, top].map(|from| x[from].midpoint(x[from + 1]));
+    // The vertex of the parabola through three points, unless the top is flat or stands at a jump.
+    let is_smooth = last == top && y[top - 1] * y[top + 1] > 0.0 && rise.is_finite() && fall.is_finite();
+    if is_smooth { left + (right - left) * rise / (rise - fall) } else { x[top].midpoint(x[last]) }
 }

@@ -1,7 +1,7 @@
 //! A law from its density on a grid.
 
 use super::interval::Interval;
-use super::numeric::{area, interpolate};
+use super::numeric::{area, cumulative, interpolate};
 
 pub struct Tabulated {
     x: Vec<f64>,
@@ -13,13 +13,16 @@ impl Tabulated {
     /// `x` ascends. A gap or a negative height counts as 0, and the rest is scaled to an area of 1.
     pub fn new(x: Vec<f64>, heights: &[f64]) -> Option<Self> {
         let heights: Vec<f64> = heights.iter().map(|height| height.max(0.0)).collect();
-        let total = Some(area(&x, &heights)).filter(|total| total.is_normal())?;
-        let density: Vec<f64> = heights.iter().map(|height| height / total).collect();
-        let mut below = vec![0.0];
-        for step in 1..x.len() {
-            below.push(below[step - 1] + area(&x[step - 1..=step], &density[step - 1..=step]));
-        }
-        Some(Self { x, density, below })
+        let strip = |step: usize| area(&x[step.saturating_sub(1)..=step], &heights[step.saturating_sub(1)..=step]);
+        let areas = cumulative(&(0..x.len()).map(strip).collect::<Vec<_>>());
+        Self::with_areas(x, &heights, areas)
+    }
+
+    /// Where the area to the left of each point is known better than the heights tell it.
+    pub fn with_areas(x: Vec<f64>, heights: &[f64], areas: Vec<f64>) -> Option<Self> {
+        let total = areas.last().copied().filter(|total| total.is_normal())?;
+        let scaled = |values: &[f64]| values.iter().map(|value| value / total).collect();
+        Some(Self { x, density: scaled(heights), below: scaled(&areas) })
     }
 
     pub fn points(&self) -> &[f64] {

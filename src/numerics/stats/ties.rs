@@ -31,7 +31,7 @@ pub struct PointMass {
 /// Whether the data take only a few evenly spaced values, as ratings and small counts do.
 pub fn has_few_levels(sample: &Sample) -> bool {
     let Interval { low, high } = sample.bulk();
-    !sample.rounding.is_heaped && high - low <= FEW_STEPS * sample.rounding.step
+    !sample.rounding.is_heaped && ((high - low) / sample.rounding.step).round() <= FEW_STEPS
 }
 
 /// Empty where too little would be left to have a density.
@@ -56,7 +56,10 @@ pub fn without(sample: &Sample, masses: &[PointMass]) -> Option<Sample> {
 
 /// The `rest` of a sample, with as much put back at each point mass as its lesser neighbour holds. An adaptive estimate
 /// would otherwise draw the hole that it left.
-pub fn refilled(rest: &Sample, masses: &[PointMass]) -> Sample {
+pub fn refilled<'s>(rest: &'s Sample, masses: &[PointMass]) -> Cow<'s, Sample> {
+    if masses.is_empty() {
+        return Cow::Borrowed(rest);
+    }
     let step = rest.rounding.step;
     let mut values = rest.sorted.clone();
     let mut weights: Vec<f64> = rest.weights.iter().collect();
@@ -68,7 +71,7 @@ pub fn refilled(rest: &Sample, masses: &[PointMass]) -> Sample {
             weights.push(below.min(above));
         }
     }
-    Sample { rounding: rest.rounding, ..Sample::weighted(&values, &rest.weights.shared_out(weights)) }
+    Cow::Owned(Sample { rounding: rest.rounding, ..Sample::weighted(&values, &rest.weights.shared_out(weights)) })
 }
 
 /// Whether the rounding is coarse enough to distort an estimate that takes each value at its word.
@@ -220,8 +223,16 @@ impl<'a> Levels<'a> {
         self.neighbours(level, 1).iter().all(|size| self.count(level) >= ratio * size)
     }
 
+    /// Dust leaves a few spellings of one value, but the values of a tight cluster all differ.
+    fn is_repeated(&self, level: &PointMass) -> bool {
+        let spellings = self.sample.sorted[level.places.clone()].chunk_by(|a, b| a == b).count();
+        2.0 * spellings as f64 <= self.count(level)
+    }
+
     fn is_heap(&self, level: &PointMass) -> bool {
-        self.towers(level, 1.5) && deviance(self.count(level), &self.neighbours(level, 2)) > 7.0
+        self.is_repeated(level)
+            && self.towers(level, 1.5)
+            && deviance(self.count(level), &self.neighbours(level, 2)) > 7.0
     }
 
     fn is_point_mass(&self, level: &PointMass) -> bool {

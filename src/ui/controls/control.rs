@@ -10,7 +10,7 @@ use super::binding::Binding;
 use super::{columns, family, filter, number, scenarios, study, terms};
 use crate::ui::notes::error_beside;
 use crate::ui::widgets::{Choice, button, checkbox, group, help_button, labelled, paragraph, text_box, when};
-use crate::ui::words::{in_lab, saying, word};
+use crate::ui::words::{in_lab, say, saying, word};
 
 pub fn control(bound: Binding) -> AnyView {
     let Binding { scene, results, setting, label, written, .. } = bound;
@@ -98,7 +98,16 @@ fn range(bound: Binding) -> AnyView {
 }
 
 fn menu(bound: Binding) -> AnyView {
-    let choice = move |value: &str| Choice::new(value, bound.own_wording(value).unwrap_or_else(|| word(value)));
+    let wording = move |value: &str| bound.own_wording(value).unwrap_or_else(|| word(value));
+    let choice = move |value: &str| {
+        let resolved = bound.hint.with(|hint| hint.resolved.clone());
+        let is_left_to_lab = bound.setting.unset == Some(value) && bound.written.get() == value;
+        if is_left_to_lab && !resolved.is_empty() {
+            Choice::new(value, say(&msg!("ui.automatic-choice", wording(&resolved))))
+        } else {
+            Choice::new(value, wording(value))
+        }
+    };
     bound.menu(Signal::derive(move || {
         bound.setting.words().filter(|word| !bound.hint.with(|hint| hint.bars(word))).map(choice).collect()
     }))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use estimator_lab::data::keys::{BY, WEIGHT};
+use estimator_lab::data::keys::{BY, FOCUS, WEIGHT};
 use estimator_lab::data::{Form, Formula, Predictor, Term};
 use estimator_lab::msg;
 use estimator_lab::setting::{Quantity, Words};
@@ -223,5 +223,12 @@ pub fn focus_menu(bound: Binding) -> AnyView {
     let shown = Signal::derive(move || {
         model.formula.get().focus(&bound.written.get()).map(|own| own.column.clone()).unwrap_or_default()
     });
-    select(&bound.id(), options, shown, move |name| bound.set(&name))
+    let choose = move |name: String| {
+        if *bound.setting == *FOCUS {
+            bound.scene.change(untrack(|| model.formula.get().focusing(&name, &bound.scene.settings.get())));
+        } else {
+            bound.set(&name);
+        }
+    };
+    select(&bound.id(), options, shown, choose)
 }

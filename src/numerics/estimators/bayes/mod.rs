@@ -2,6 +2,7 @@
 //! then the normal, Bernoulli and Poisson ones.
 
 pub mod check;
+pub mod choice;
 pub mod exact;
 pub mod fit_test;
 pub mod gibbs;

@@ -4,6 +4,10 @@ use super::target::{Start, Target};
 use crate::stats::chain::Chain;
 use crate::stats::random::{self, FastRng};
 
+/// A chain with far to go would tune its step up without end, and be stuck with it on arrival. The step may grow only so
+/// many times.
+const MOST_GROWTH: f64 = 3.0;
+
 /// The SD of a step in μ, in the data's units. That in log σ is it over the estimated σ.
 #[derive(Clone, Copy)]
 pub struct Stride {
@@ -20,6 +24,7 @@ pub struct Walk<'a> {
     log_density: f64,
     proposal: [f64; 2],
     step: f64,
+    longest_step: f64,
     tuning: usize,
     iteration: usize,
 }
@@ -63,6 +68,7 @@ impl<'a> Walk<'a> {
             log_density: target.log_density(point),
             proposal: point,
             step,
+            longest_step: MOST_GROWTH * step,
             tuning: stride.tuning,
             iteration: 0,
         }
@@ -81,7 +87,8 @@ impl Chain for Walk<'_> {
         self.iteration += 1;
         if self.iteration <= self.tuning {
             let chance = if log_ratio < 0.0 { log_ratio.exp() } else { 1.0 };
-            self.step *= ((chance - self.target.best_acceptance()) / (self.iteration as f64).powf(0.6)).exp();
+            let growth = ((chance - self.target.best_acceptance()) / (self.iteration as f64).powf(0.6)).exp();
+            self.step = (self.step * growth).min(self.longest_step);
         }
     }
 

@@ -1,4 +1,6 @@
 //! The histogram as an estimate of the density, with equal bins that are closed on the left.
+//!
+//! The bin at a bound ends there. It takes in what would be left of the next, where that is under half a bin.
 
 use super::bandwidth::Criterion;
 use crate::estimators::ON_EDGE;
@@ -17,17 +19,30 @@ pub enum WidthRule {
 pub struct Histogram {
     pub origin: f64,
     pub width: f64,
+    pub bounds: Interval,
 }
 
 impl Histogram {
+    /// Infinite where there is no bound.
+    fn outer_bins(&self) -> [f64; 2] {
+        let [first, past_last] = self.bounds.ends().map(|bound| ((bound - self.origin) / self.width + ON_EDGE).round());
+        [first, first.max(past_last - 1.0)]
+    }
+
     /// A whole number, which a far outlier can make too large for an index.
     fn bin_of(&self, x: f64) -> f64 {
-        ((x - self.origin) / self.width + ON_EDGE).floor()
+        let [first, last] = self.outer_bins();
+        ((x - self.origin) / self.width + ON_EDGE).floor().clamp(first, last)
     }
 
     pub fn bin_around(&self, x: f64) -> Interval {
-        let low = self.origin + self.bin_of(x) * self.width;
-        Interval::new(low, low + self.width)
+        let bin = self.bin_of(x);
+        let [first, last] = self.outer_bins();
+        let low = self.origin + bin * self.width;
+        Interval::new(
+            if bin == first { self.bounds.low } else { low },
+            if bin == last { self.bounds.high } else { low + self.width },
+        )
     }
 
     /// Of the bin that holds x.
@@ -70,8 +85,11 @@ pub fn cross_validation(sample: &Sample) -> Criterion {
         logspace(usual / 5.0, usual * 4.0, 40).into_iter().map(|width| in_steps(sample, width)).collect();
     bandwidths.dedup();
     let score = |&width: &f64| {
-        let shifted =
-            |quarters: u8| Histogram { origin: usual_origin(sample) + f64::from(quarters) * width / 4.0, width };
+        let shifted = |quarters: u8| Histogram {
+            origin: usual_origin(sample) + f64::from(quarters) * width / 4.0,
+            width,
+            bounds: Interval::UNBOUNDED,
+        };
         (0..4).map(|quarters| shifted(quarters).risk(sample)).sum::<f64>() / 4.0
     };
     Criterion { scores: bandwidths.iter().map(score).collect(), bandwidths }

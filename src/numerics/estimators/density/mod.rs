@@ -12,3 +12,4 @@ pub mod poly_reach;
 pub mod sizer;
 pub mod spline;
 pub mod tree;
+pub mod trends;

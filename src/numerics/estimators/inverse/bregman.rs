@@ -18,7 +18,10 @@ impl Dense {
     }
 
     fn pull(&self, residual: &[f64]) -> Vec<f64> {
-        projected(&self.parts.matrix, residual).iter().map(|entry| entry / self.parts.values[0].powi(2)).collect()
+        projected(&self.parts.matrix, residual)
+            .iter()
+            .map(|entry| entry / self.parts.triplets.values[0].powi(2))
+            .collect()
     }
 
     /// Up to the first step whose residual the noise could explain, which may never come.

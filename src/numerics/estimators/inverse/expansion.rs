@@ -76,11 +76,13 @@ pub trait Expansion {
         (1..=self.rank().max(1)).map(Filter::Cut).collect()
     }
 
-    /// From a λ that damps everything to one that damps nothing.
+    /// From a λ that damps everything to one that damps nothing but rounding error.
     fn dampings(&self) -> Vec<Filter> {
+        const STEPS_A_DECADE: f64 = 10.0;
         let values = &self.singular_values()[..self.rank()];
         let greatest = values.first().copied().unwrap_or(1.0);
-        let least = values.last().map_or(0.5, |least| (least / 2.0).max(1e-9 * greatest));
-        logspace(least, greatest, 60).into_iter().rev().map(Filter::Damping).collect()
+        let least = (1e-3 * values.last().unwrap_or(&greatest)).max(1e-14 * greatest);
+        let steps = (STEPS_A_DECADE * (10.0 * greatest / least).log10()).round() as usize;
+        logspace(10.0 * greatest, least, steps + 1).into_iter().map(Filter::Damping).collect()
     }
 }

@@ -3,12 +3,15 @@
 
 pub mod bregman;
 pub mod cells;
+pub mod convolution;
 pub mod decomposition;
 pub mod dense;
 pub mod expansion;
 pub mod noise;
 pub mod operator;
 pub mod path;
+pub mod pilot;
 mod rules;
 pub mod svd;
 pub mod system;
+pub mod triplets;

@@ -1,17 +1,17 @@
 //! The built-in matrices, on the midpoints of equal cells of [0, 1].
 
-use std::f64::consts::{PI, SQRT_2};
+use std::f64::consts::PI;
 
 use nalgebra::DMatrix;
 
-use crate::stats::law::Law;
-use crate::stats::normal;
+use super::convolution::{Edges, Smear};
 use crate::stats::numeric::midpoints;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operator {
-    Blur {
-        width: f64,
+    Convolution {
+        smear: Smear,
+        edges: Edges,
     },
     /// The vertical pull of a line of mass at this depth.
     Gravity {
@@ -22,13 +22,6 @@ pub enum Operator {
     Integral,
     /// The lower triangle of ones.
     Sums,
-    /// The chance that a value is recorded in each cell, under errors with an SD of so many cells.
-    NormalError {
-        sd: f64,
-    },
-    LaplaceError {
-        sd: f64,
-    },
 }
 
 /// `entry` is given how many cells the row lies past the column.
@@ -54,16 +47,13 @@ fn shaw(cells: usize) -> DMatrix<f64> {
 impl Operator {
     pub fn matrix(self, cells: usize) -> DMatrix<f64> {
         let step = 1.0 / cells as f64;
-        // From the lower tail, where a distribution function keeps its digits.
-        let recorded = |law: Law| by_offset(cells, |offset| law.cdf(0.5 - offset.abs()) - law.cdf(-0.5 - offset.abs()));
         match self {
-            Self::Blur { width } => by_offset(cells, |offset| normal::pdf(offset * step / width) * step / width),
+            Self::Convolution { smear, edges: Edges::Zero } => by_offset(cells, |offset| smear.weight(offset)),
+            Self::Convolution { smear, edges: Edges::Mirror } => smear.mirrored_matrix(cells),
             Self::Gravity { depth } => by_offset(cells, |offset| depth * step / depth.hypot(offset * step).powi(3)),
             Self::Shaw => shaw(cells),
             Self::Integral => by_offset(cells, |offset| step * f64::from(offset >= 0.0)),
             Self::Sums => by_offset(cells, |offset| f64::from(offset >= 0.0)),
-            Self::NormalError { sd } => recorded(Law::Normal { mean: 0.0, sd }),
-            Self::LaplaceError { sd } => recorded(Law::laplace(0.0, sd / SQRT_2)),
         }
     }
 }

@@ -26,12 +26,18 @@ impl Path {
 
     /// How many filters leave at least this share of the rows free, and at least one filter.
     fn leaving_free(&self, share: f64) -> usize {
-        self.freedoms.partition_point(|&freedom| freedom >= share * self.rows as f64).max(1)
+        self.freedoms.partition_point(|&freedom| freedom > 0.0 && freedom >= share * self.rows as f64).max(1)
     }
 
     /// Of the filters that leave this share of the rows free: beyond them it is a ratio of two vanishing numbers.
     pub fn cross_validation_scores(&self, share: f64) -> Vec<f64> {
         (0..self.leaving_free(share)).map(|place| self.misfits[place].residual / self.freedoms[place].powi(2)).collect()
+    }
+
+    /// Where the singular values are all alike, every λ has the same score, and there is no reason to damp.
+    pub fn weakest_of_least(&self, scores: &[f64]) -> Filter {
+        let least = scores.iter().copied().fold(f64::INFINITY, f64::min);
+        self.filters[scores.iter().rposition(|&score| score <= least * (1.0 + 1e-6)).unwrap_or(0)]
     }
 
     /// The first whose squared residual is no larger than the noise's, or else the last.

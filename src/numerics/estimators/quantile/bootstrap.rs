@@ -1,14 +1,48 @@
 //! The resamples of the classical fit's pairs bootstrap.
 
-use nalgebra::Cholesky;
+use std::borrow::Cow;
+
+use nalgebra::{Cholesky, DVector};
 use rand::Rng;
 
-use super::design::Regression;
+use super::design::{Design, Regression};
 use crate::stats::random;
 use crate::stats::weights::{WeightKind, Weights};
 
 /// In the response's robust scale. It parts the copies of a row, among which the simplex method could stall.
 pub const LEAST_DITHER: f64 = 1e-8;
+
+/// A level of up to three rows gives each of them more leverage than this.
+const LONE_LEVERAGE: f64 = 0.3;
+
+/// The rows that resamples are drawn from. A row of great leverage pulls the line onto itself, so its own residual
+/// hides its noise, and in each resample it takes that of a random row instead.
+pub struct Source<'a> {
+    regression: Cow<'a, Regression>,
+    /// Each such row, with its fitted value.
+    lone: Vec<(usize, f64)>,
+    residuals: Vec<f64>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(design: &'a Design, fit: &DVector<f64>) -> Self {
+        let regression = &design.regression;
+        let residuals = regression.residuals(fit.as_slice());
+        let lone = design
+            .rows_of_leverage_over(LONE_LEVERAGE)
+            .into_iter()
+            .map(|row| (row, regression.y[row] - residuals[row]));
+        Self { regression: Cow::Borrowed(regression), lone: lone.collect(), residuals }
+    }
+
+    pub fn next(&mut self, rng: &mut impl Rng) -> &Regression {
+        let donors = self.regression.weights.draw(self.lone.len(), rng);
+        for (&(row, fitted), donor) in self.lone.iter().zip(donors) {
+            self.regression.to_mut().y[row] = fitted + self.residuals[donor];
+        }
+        &self.regression
+    }
+}
 
 /// How many rows to draw: all of a small table, and of a large one enough to fill the tail at τ.
 pub fn usual_size(regression: &Regression, tau: f64) -> usize {

@@ -202,8 +202,12 @@ impl Design {
     /// The rows whose predictors lie so far out that the line must pass near them, whatever the others say.
     pub fn rows_of_extreme_leverage(&self) -> Vec<usize> {
         let Regression { x, weights, .. } = &self.regression;
+        self.rows_of_leverage_over((6.0 * x.ncols() as f64 / weights.observations().total()).max(1.0 / 3.0))
+    }
+
+    pub fn rows_of_leverage_over(&self, least: f64) -> Vec<usize> {
+        let Regression { x, weights, .. } = &self.regression;
         let observations = weights.observations();
-        let least = (6.0 * x.ncols() as f64 / observations.total()).max(1.0 / 3.0);
         let share = |row: usize| weights.of(row) / observations.of(row) / weights.total();
         (0..x.nrows()).filter(|&row| x.row(row).norm_squared() * share(row) > least).collect()
     }

@@ -144,6 +144,15 @@ impl Model {
         }
     }
 
+    /// A covariance from the data alone, in the design's basis, once the prior's precision is added to its own.
+    pub fn with_prior(&self, of_data: &Covariance) -> Covariance {
+        let to_delta = inverse_of_upper(&self.in_design.matrix);
+        let own = &to_delta * &of_data.matrix * to_delta.transpose();
+        // This form needs no inverse of the covariance, which on a tie is singular.
+        let matrix = (DMatrix::identity(self.size(), self.size()) + &own * &self.prior_precision).lu().solve(&own);
+        Covariance { basis: self.basis.clone(), matrix: matrix.unwrap_or(own) }
+    }
+
     /// About the posterior mean of σ, in the data's units.
     pub fn expected_sigma(&self) -> f64 {
         self.usual_sigma * self.unit

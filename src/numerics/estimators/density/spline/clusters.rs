@@ -6,8 +6,9 @@ use crate::stats::sample::Sample;
 
 /// A gap parts clusters if it is so many times as wide as the widest of them.
 const LEAST_GAP: f64 = 3.0;
-/// Fewer observations than this say nothing of a shape.
-pub const LEAST_SIZE: f64 = 5.0;
+/// Values within a cluster are so much closer than the gap by a chance of about (width/gap) each. The odds against all
+/// of them being so must be at least this.
+const LEAST_ODDS: f64 = 100.0;
 
 /// As places among the sorted values.
 pub fn clusters(sample: &Sample, places: Range<usize>) -> Vec<Range<usize>> {
@@ -21,9 +22,9 @@ pub fn clusters(sample: &Sample, places: Range<usize>) -> Vec<Range<usize>> {
         let mut ends = [&[places.start, places.end], &cuts[..count]].concat();
         ends.sort_unstable();
         let parts: Vec<Range<usize>> = ends.windows(2).map(|pair| pair[0]..pair[1]).collect();
-        let has_shape =
-            |part: &Range<usize>| width(part) > 0.0 && sample.weights.observations().within(part) >= LEAST_SIZE;
-        if parts.iter().any(has_shape) && parts.iter().all(|part| gap(cuts[count - 1]) > LEAST_GAP * width(part)) {
+        let ratio = gap(cuts[count - 1]) / parts.iter().map(width).fold(0.0, f64::max);
+        let followers = sample.weights.observations().within(&places) - parts.len() as f64;
+        if ratio > LEAST_GAP && ratio.powf(followers) > LEAST_ODDS {
             return parts.into_iter().flat_map(|part| clusters(sample, part)).collect();
         }
     }

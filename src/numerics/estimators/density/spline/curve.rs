@@ -1,14 +1,18 @@
 //! One fitted spline as a density of x, with its derivatives and their variances.
 
+use std::cell::OnceCell;
+
 use super::basis::{Row, SEGMENTS, WIDTH};
 use super::domain::Domain;
 use super::penalised::{DIFFERENCES, Penalised, Smoothness};
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{falling, quadrature};
+use crate::stats::numeric::{cumulative, falling, midpoints, quadrature};
 use crate::stats::vector::dot;
 
 /// How far the log density falls, besides its own course, on the way from a tail's end to the end of the support.
 const FADE_DEPTH: f64 = 20.0;
+/// Areas are summed over so many strips along the span, each a small part of a segment however the map stretches x.
+const STRIPS: usize = 1000;
 
 pub struct Curve {
     pub domain: Domain,
@@ -17,6 +21,8 @@ pub struct Curve {
     /// The number of values behind it.
     count: f64,
     pub log_area: f64,
+    /// The area below each of [`STRIPS`] + 1 even points of its reach, once that has been wanted.
+    areas: OnceCell<Vec<f64>>,
 }
 
 /// A function's value and its first three derivatives.
@@ -33,7 +39,7 @@ fn exponential(jet: Jet) -> Jet {
 
 impl Curve {
     pub fn new(domain: Domain, smoothness: Smoothness, fit: Penalised, count: f64) -> Self {
-        let curve = Self { domain, smoothness, fit, count, log_area: 0.0 };
+        let curve = Self { domain, smoothness, fit, count, log_area: 0.0, areas: OnceCell::new() };
         let Interval { low, high } = curve.reach();
         let area: f64 = quadrature(low, high, 16).map(|(u, weight)| weight * curve.log_density(u, 0).exp()).sum();
         Self { log_area: area.ln(), ..curve }
@@ -82,6 +88,30 @@ impl Curve {
 
     pub fn derivative(&self, order: usize, x: f64) -> f64 {
         self.jets(order, x).map_or(0.0, |[_, density]| density[order])
+    }
+
+    pub fn area_below(&self, x: f64) -> f64 {
+        let reach = self.reach();
+        let areas = self.areas.get_or_init(|| {
+            let strip = |u: f64| self.log_density(u, 0).exp() * reach.width() / STRIPS as f64;
+            let strips = midpoints(reach.low, reach.high, STRIPS).into_iter().map(strip);
+            cumulative(&std::iter::once(0.0).chain(strips).collect::<Vec<_>>())
+        });
+        let share = reach.clamp(self.domain.share(self.domain.support.clamp(x)));
+        let place = (share - reach.low) / reach.width() * STRIPS as f64;
+        let [before, after] = [place.floor(), place.ceil()].map(|place| areas[place as usize]);
+        before + place.fract() * (after - before)
+    }
+
+    /// ∫f″², with x in units of `scale`. A cliff adds nothing to it.
+    pub fn roughness(&self, scale: f64) -> f64 {
+        const POINTS: usize = 150;
+        let Interval { low, high } = self.reach();
+        let term = |u: f64| {
+            let [share, density] = self.jets(2, self.domain.x_at(u))?;
+            Some((density[2] * scale.powi(3)).powi(2) / (share[1] * scale))
+        };
+        midpoints(low, high, POINTS).into_iter().filter_map(term).sum::<f64>() * (high - low) / POINTS as f64
     }
 
     /// By the delta method: a change δ in the spline changes the derivative by that of f·δ. The counts were taken as

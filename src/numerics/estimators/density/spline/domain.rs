@@ -6,7 +6,10 @@ use crate::stats::sample::Sample;
 
 /// How far a tail is padded, as a share of the mapped data's range.
 const PADDING: f64 = 0.15;
+/// A cliff stands past the last value by the mean of so many spacings.
 const OUTER_SPACINGS: f64 = 8.0;
+/// A cliff is tried where the outermost √n spacings average less than so many times range/n.
+const DENSE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
@@ -29,20 +32,23 @@ impl Ends {
     pub fn of(sample: &Sample, bounds: Interval) -> Self {
         let range = sample.range().widened(sample.rounding.step / 2.0).within(bounds);
         let n = sample.size();
-        let outer = OUTER_SPACINGS.min((n / 2.0).floor());
-        let cliff = |edge: f64, inner: f64, bound: f64| {
-            let spacing =
-                (edge - inner) / outer.max(sample.count_inside(Interval::new(edge.min(inner), edge.max(inner))) - 1.0);
+        // The mean spacing of so many of the outermost values, which is negative at the lower end.
+        let outer_spacing = |is_upper: bool, count: f64| {
+            let count = count.min(n / 2.0).floor();
+            let (edge, inner) =
+                if is_upper { (range.high, sample.at(n - 1.0 - count)) } else { (range.low, sample.at(count)) };
+            (edge - inner) / count.max(sample.count_inside(Interval::new(edge.min(inner), edge.max(inner))) - 1.0)
+        };
+        let cliff = |is_upper: bool| {
+            let [edge, bound] = [range, bounds].map(|interval| interval.ends()[usize::from(is_upper)]);
+            let spacing = outer_spacing(is_upper, OUTER_SPACINGS);
             let beyond = if sample.rounding.step > spacing.abs() { edge } else { edge + spacing };
             // Values of one sign most likely end at 0.
             let at = if beyond * edge < 0.0 { 0.0 } else { beyond };
-            let is_dense = spacing.abs() < 2.5 * range.width() / n;
+            let is_dense = outer_spacing(is_upper, n.sqrt()).abs() < DENSE * range.width() / n;
             (is_dense && (bound - edge).abs() > 3.0 * spacing.abs()).then_some(at)
         };
-        let possible_cliffs = [
-            cliff(range.low, sample.at(outer), bounds.low),
-            cliff(range.high, sample.at(n - 1.0 - outer), bounds.high),
-        ];
+        let possible_cliffs = [false, true].map(cliff);
         // A few values leave much of their law beyond them.
         Self { bounds, range, padding: PADDING + 2.0 / n.max(2.0), possible_cliffs }
     }
@@ -63,8 +69,8 @@ pub struct Domain {
 }
 
 impl Domain {
-    /// How far past a tail's end the density reaches, as a share of the span.
-    pub const FADE: f64 = 0.15;
+    /// How far past a tail's end the density reaches, as a share of the span. A quicker fade would show in f″.
+    pub const FADE: f64 = 0.4;
 
     /// `None` where the map does not reach a cliff.
     pub fn new(map: Map, known: &Ends, [lower, upper]: [End; 2]) -> Option<Self> {

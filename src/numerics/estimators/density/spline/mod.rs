@@ -1,7 +1,8 @@
 //! An adaptive log-spline (ours): positive, of area 1, smooth where the data are sparse and sharp where they are not.
 //!
 //! The log density is a penalised spline on each of a few maps of x, with each choice of tails and cliffs as its ends.
-//! The best fit decides the ends, and the maps are averaged by how well they predict.
+//! The best fit decides the ends, and the maps are averaged by how well they predict. Of fits that predict about as
+//! well the smoother one wins, since a steep tail that mimics a jump puts a needle into every derivative.
 
 mod band;
 mod basis;
@@ -19,7 +20,7 @@ use crate::stats::order::sorted;
 use crate::stats::sample::Sample;
 use crate::stats::{normal, ties};
 use bins::Bins;
-use clusters::{LEAST_SIZE, clusters};
+use clusters::clusters;
 pub use curve::Curve;
 pub use domain::Domain;
 use domain::{End, Ends};
@@ -29,6 +30,13 @@ use smoothness::Tuned;
 
 /// In units of the log-likelihood.
 const PRICE_OF_CLIFF: f64 = 4.0;
+/// What a fit pays for each unit of log ∫f″², where the density is wanted and where a derivative is.
+const PRICE_OF_ROUGHNESS: f64 = 0.25;
+const PRICE_OF_ROUGHNESS_IN_DERIVATIVE: f64 = 3.0;
+/// Each order of derivative multiplies every λ by this, as it widens a kernel's best bandwidth.
+pub const SMOOTHING_AN_ORDER: f64 = 3.0;
+/// Fewer observations than this say nothing of a shape.
+const LEAST_SIZE: f64 = 5.0;
 /// Maps with a smaller share of the average are dropped.
 const LEAST_WEIGHT: f64 = 0.01;
 
@@ -37,6 +45,8 @@ pub struct Candidate {
     cluster: usize,
     /// Of the cluster. Its bins hold less where ties show that the values are not independent.
     count: f64,
+    /// The cluster's, which makes its roughness free of units.
+    scale: f64,
     ends: [End; 2],
     domain: Domain,
     bins: Bins,
@@ -46,11 +56,13 @@ pub struct Candidate {
 pub struct Scored {
     candidate: Candidate,
     tuned: Tuned,
-    score: f64,
+    /// The log-likelihood, less the prices of its parameters and cliffs.
+    fit: f64,
+    log_roughness: f64,
 }
 
 /// The candidates that make up the estimate, each with its share of the whole, the best of a cluster first.
-pub struct Chosen(Vec<(f64, Scored)>);
+pub struct Chosen<'a>(Vec<(f64, &'a Scored)>);
 
 pub struct Part {
     pub share: f64,
@@ -69,7 +81,7 @@ pub fn candidates(sample: &Sample, bounds: Interval) -> Vec<Candidate> {
         if parts.len() > 1 { parts.into_iter().map(|places| sample.part(places)).collect() } else { Vec::new() };
     let samples: Vec<&Sample> = if owned.is_empty() { vec![sample] } else { owned.iter().collect() };
     let has_shape = |own: &Sample| own.weights.observations().total() >= LEAST_SIZE && own.size() > 1.5 && own.sd > 0.0;
-    let largest = samples.iter().filter(|own| has_shape(own)).max_by(|a, b| a.size().total_cmp(&b.size()));
+    let largest = samples.iter().filter(|own| own.sd > 0.0).max_by(|a, b| a.size().total_cmp(&b.size()));
     let least_sd = largest.map_or(0.0, |largest| 0.5 * largest.robust_scale()).max(0.3 * sample.rounding.step);
     let of_cluster = |(cluster, own): (usize, &&Sample)| match has_shape(own) {
         true => shapes(cluster, own, bounds),
@@ -81,6 +93,7 @@ pub fn candidates(sample: &Sample, bounds: Interval) -> Vec<Candidate> {
 fn shapes(cluster: usize, sample: &Sample, bounds: Interval) -> Vec<Candidate> {
     let known = Ends::of(sample, bounds);
     let count = sample.size();
+    let scale = sample.robust_scale();
     let dispersion = ties::dispersion(sample);
     let mut candidates = Vec::new();
     for map in Map::all_for(sample) {
@@ -89,7 +102,7 @@ fn shapes(cluster: usize, sample: &Sample, bounds: Interval) -> Vec<Candidate> {
             let bins = Bins::new(&domain, count / dispersion, sample.rounding.step, |x| {
                 ties::count_below_when_spread(sample, known.bounds, x) / dispersion
             });
-            candidates.push(Candidate { cluster, count, ends, domain, bins });
+            candidates.push(Candidate { cluster, count, scale, ends, domain, bins });
         }
     }
     candidates
@@ -105,7 +118,7 @@ fn hump(cluster: usize, sample: &Sample, sd: f64, bounds: Interval) -> Option<Ca
     let below = |x: f64| normal::cdf((x - sample.mean) / sd) - normal::cdf((range.low - sample.mean) / sd);
     let count = sample.size();
     let bins = Bins::new(&domain, count, 0.0, |x| count * below(x) / below(range.high));
-    Some(Candidate { cluster, count, ends, domain, bins })
+    Some(Candidate { cluster, count, scale: sd, ends, domain, bins })
 }
 
 impl Candidate {
@@ -114,24 +127,29 @@ impl Candidate {
     pub fn scored(self) -> Option<Scored> {
         let tuned = Tuned::new(&self.bins)?;
         let cliffs = self.ends.iter().filter(|&&end| end != End::Tail).count();
-        let score = tuned.fit.log_likelihood(&self.bins) - tuned.freedom - PRICE_OF_CLIFF * cliffs as f64;
-        Some(Scored { candidate: self, tuned, score }).filter(|_| score.is_finite())
+        let fit = tuned.fit.log_likelihood(&self.bins) - tuned.freedom - PRICE_OF_CLIFF * cliffs as f64;
+        let curve = Curve::new(self.domain, tuned.smoothness, tuned.fit.clone(), self.bins.total);
+        // The 1 keeps fits that are all but straight from competing to be the straightest.
+        let log_roughness = curve.roughness(self.scale).ln_1p();
+        (fit - log_roughness).is_finite().then_some(Scored { candidate: self, tuned, fit, log_roughness })
     }
 }
 
-impl Chosen {
-    /// The density will have this `area`.
-    pub fn new(mut all: Vec<Scored>, area: f64) -> Self {
-        all.sort_by(|a, b| b.score.total_cmp(&a.score));
+impl<'a> Chosen<'a> {
+    /// For the derivative of this `order`. The density will have this `area`.
+    pub fn new(all: &'a [Scored], order: usize, area: f64) -> Self {
+        let price = if order == 0 { PRICE_OF_ROUGHNESS } else { PRICE_OF_ROUGHNESS_IN_DERIVATIVE };
+        let score = |scored: &Scored| scored.fit - price * scored.log_roughness;
         let mut chosen = Vec::new();
-        while let Some(best) = all.first() {
-            let Candidate { cluster, count, ends, .. } = best.candidate;
-            let top = best.score;
-            let own = all.extract_if(.., |scored| scored.candidate.cluster == cluster);
-            let mut kept: Vec<(f64, Scored)> = own.map(|scored| ((scored.score - top).exp(), scored)).collect();
-            kept.retain(|(weight, scored)| *weight > LEAST_WEIGHT && scored.candidate.ends == ends);
+        for cluster in all.chunk_by(|a, b| a.candidate.cluster == b.candidate.cluster) {
+            let mut ranked: Vec<&Scored> = cluster.iter().collect();
+            ranked.sort_by(|a, b| score(b).total_cmp(&score(a)));
+            let best = ranked[0];
+            let mut kept: Vec<(f64, &Scored)> =
+                ranked.into_iter().map(|scored| ((score(scored) - score(best)).exp(), scored)).collect();
+            kept.retain(|(weight, scored)| *weight > LEAST_WEIGHT && scored.candidate.ends == best.candidate.ends);
             let sum: f64 = kept.iter().map(|(weight, _)| weight).sum();
-            chosen.extend(kept.into_iter().map(|(weight, scored)| (weight / sum * count, scored)));
+            chosen.extend(kept.into_iter().map(|(weight, scored)| (weight / sum * best.candidate.count, scored)));
         }
         let total: f64 = chosen.iter().map(|(count, _)| count).sum();
         for (share, _) in &mut chosen {
@@ -142,12 +160,12 @@ impl Chosen {
 
     /// With every λ multiplied by `factor`.
     pub fn spline(&self, factor: f64) -> Spline {
-        let part = |(share, Scored { candidate, tuned, .. }): &(f64, Scored)| {
+        let part = |&(share, Scored { candidate, tuned, .. }): &(f64, &Scored)| {
             let smoothness = tuned.smoothness.map(|own| (own + factor.ln()).min(26.0));
             let fit = Penalised::new(&candidate.bins, &smoothness, tuned.fit.coefficients)
                 .unwrap_or_else(|| tuned.fit.clone());
             let curve = Curve::new(candidate.domain, smoothness, fit, candidate.bins.total);
-            Part { share: *share, curve, cluster: candidate.cluster }
+            Part { share, curve, cluster: candidate.cluster }
         };
         Spline { parts: self.0.iter().map(part).collect() }
     }
@@ -156,6 +174,11 @@ impl Chosen {
 impl Spline {
     pub fn derivative(&self, order: usize, x: f64) -> f64 {
         self.parts.iter().map(|part| part.share * part.curve.derivative(order, x)).sum()
+    }
+
+    /// The area to the left of x.
+    pub fn area_below(&self, x: f64) -> f64 {
+        self.parts.iter().map(|part| part.share * part.curve.area_below(x)).sum()
     }
 
     /// The error takes in how much the maps disagree.
@@ -185,7 +208,7 @@ impl Spline {
         let mut points = Vec::new();
         for (place, Part { curve, cluster, .. }) in self.parts.iter().enumerate() {
             let is_best = place == 0 || self.parts[place - 1].cluster != *cluster;
-            let shares = curve.reach().points(if is_best { 300 } else { 50 });
+            let shares = curve.reach().points(if is_best { 400 } else { 70 });
             // Mapped back, the ends could round to either side of a cliff.
             points.extend(shares[1..shares.len() - 1].iter().map(|&share| curve.domain.x_at(share)));
             let Interval { low, high } = curve.domain.support;

@@ -1,0 +1,150 @@
+//! The peaks and dips of an estimated density, and which of them the data support.
+
+use super::Dataset;
+use crate::estimators::density::trends::{Trend, trends};
+use crate::figure::Pen;
+use crate::report::{Curve, Report, SeriesId, Table};
+use crate::stats::modes::{PROMINENCE, height, locate, peak_places};
+use crate::stats::numeric::argmin;
+use crate::stats::ties;
+use crate::text::{Arg, Message};
+use crate::{msg, question};
+
+const MOST_RECORDED: usize = 20;
+const MOST_LISTED: usize = 4;
+
+question!(struct Trends {} -> Vec<Trend>);
+
+/// Each list goes from the left.
+pub struct Peaks {
+    /// The interior peaks that are prominent on the curve.
+    pub modes: Vec<f64>,
+    /// Those that the data support, however low they are.
+    clear_modes: Vec<f64>,
+    /// The lowest point between each two peaks of either kind.
+    dips: Vec<f64>,
+    clear_dips: Vec<f64>,
+    spread: f64,
+}
+
+/// A curve's points. On the depths, which are the heights negated, a dip is a peak.
+struct Outline {
+    x: Vec<f64>,
+    heights: Vec<f64>,
+    depths: Vec<f64>,
+}
+
+impl Outline {
+    /// With an undefined point after each piece.
+    fn joining(pieces: &[Curve]) -> Self {
+        let x: Vec<f64> = pieces.iter().flat_map(|piece| piece.x.iter().chain(piece.x.last())).copied().collect();
+        let with_gap =
+            |piece: &Curve| piece.y.iter().copied().chain(piece.y.last().map(|_| f64::NAN)).collect::<Vec<_>>();
+        let heights: Vec<f64> = pieces.iter().flat_map(with_gap).collect();
+        Self { x, depths: heights.iter().map(|height| -height).collect(), heights }
+    }
+
+    fn lowest(&self, from: usize, to: usize) -> Option<usize> {
+        Some(from + argmin(&self.heights[from..=to])?)
+    }
+
+    /// The highest point from one place to another, if the curve is lower on both sides of it there.
+    fn top(&self, from: usize, to: usize) -> Option<usize> {
+        let top = from + argmin(&self.depths[from..=to])?;
+        let is_lower = |side: &[f64]| side.iter().any(|&height| height < self.heights[top]);
+        (is_lower(&self.heights[from..top]) && is_lower(&self.heights[top..=to])).then_some(top)
+    }
+
+    /// The data's valleys, where a fall is followed by a rise, cut the curve into stretches of one clear peak each.
+    fn clear_peaks(&self, trends: &[Trend]) -> Vec<usize> {
+        let Some(last) = self.x.len().checked_sub(1).filter(|_| !trends.is_empty()) else { return Vec::new() };
+        let middle =
+            |trend: &Trend| self.x.partition_point(|&x| x < trend.window.low.midpoint(trend.window.high)).min(last);
+        let valleys = trends.array_windows().filter(|[_, next]| next.is_rising);
+        let cut = |[fall, rise]: &[Trend; 2]| self.lowest(middle(fall), middle(rise)).unwrap_or(middle(fall));
+        let cuts: Vec<usize> = [0].into_iter().chain(valleys.map(cut)).chain([last]).collect();
+        cuts.array_windows().filter_map(|&[from, to]| self.top(from, to)).collect()
+    }
+
+    /// Between each two of these `peaks`. An empty stretch between clusters has its dip in the middle.
+    fn dips(&self, peaks: &[usize]) -> Vec<f64> {
+        let dip = |&[from, to]: &[usize; 2]| {
+            let lowest = self.lowest(from + 1, to)?;
+            let least = 1e-3 * self.heights[from].min(self.heights[to]);
+            let is_empty = |&place: &usize| self.heights[place].is_nan() || self.heights[place] < least;
+            let mut empty = (from..to).filter(is_empty).map(|place| self.x[place]);
+            match empty.next().zip(empty.next_back()) {
+                Some((first, last)) => Some(first.midpoint(last)),
+                None => (lowest < to).then(|| locate(&self.x, &self.depths, lowest)),
+            }
+        };
+        peaks.array_windows().filter_map(dip).collect()
+    }
+}
+
+impl Peaks {
+    /// Of a density in `pieces` that describes the `data`.
+    pub fn new(pieces: &[Curve], data: &Dataset) -> Self {
+        let outline = Outline::joining(pieces);
+        let threshold = PROMINENCE * height(&outline.heights);
+        let mut prominent = Vec::new();
+        let mut start = 0;
+        for piece in pieces.iter().filter(|piece| !piece.y.is_empty()) {
+            prominent.extend(peak_places(&piece.y, threshold).into_iter().map(|place| start + place));
+            start += piece.y.len() + 1;
+        }
+        let trends = data.memo.get(Trends {}, || trends(&ties::refilled(data.sample(), &data.masses)));
+        let clear = outline.clear_peaks(&trends);
+        let mut all = [&prominent[..], &clear].concat();
+        all.sort_unstable();
+        all.dedup();
+        // A density that ends in a jump is highest just past the last value, but the data say nothing of that place.
+        let range = data.including_masses(data.sample().range());
+        let located = |places: &[usize]| {
+            places.iter().map(|&top| range.clamp(locate(&outline.x, &outline.heights, top))).collect()
+        };
+        Self {
+            modes: located(&prominent),
+            clear_modes: located(&clear),
+            dips: outline.dips(&all),
+            clear_dips: outline.dips(&clear),
+            spread: data.sd,
+        }
+    }
+
+    pub fn table() -> Table {
+        Table::new("peaks", &["estimator", "clear-peaks", "clear-dips", "other-peaks", "other-dips"])
+    }
+
+    fn listed(&self, places: impl Iterator<Item = f64>) -> Option<Arg> {
+        let places: Vec<f64> = places.collect();
+        let listed = places.iter().take(MOST_LISTED).map(|&place| msg!("verbatim", Arg::Measured(place, self.spread)));
+        let more = (places.len() > MOST_LISTED).then(|| msg!("more", places.len() - MOST_LISTED));
+        Message::list(listed.chain(more)).map(Arg::from)
+    }
+
+    /// As values of the `report`, and as a row of a [`table`](Self::table).
+    pub fn record(&self, series: &SeriesId, pen: Pen, table: &mut Table, report: &mut Report) {
+        report.record(series, "clear_modes", self.clear_modes.len() as f64);
+        let lists = [
+            ("mode", &self.modes),
+            ("clear_mode", &self.clear_modes),
+            ("dip", &self.dips),
+            ("clear_dip", &self.clear_dips),
+        ];
+        for (name, places) in lists {
+            for (number, &place) in (1..=MOST_RECORDED).zip(places) {
+                report.record(series, format!("{name}{number}"), place);
+            }
+        }
+        let others =
+            |all: &[f64], clear: &[f64]| self.listed(all.iter().copied().filter(|place| !clear.contains(place)));
+        let cells = [
+            others(&self.clear_modes, &[]).or(Some(msg!("series.no-clear-peak").into())),
+            others(&self.clear_dips, &[]),
+            others(&self.modes, &self.clear_modes),
+            others(&self.dips, &self.clear_dips),
+        ];
+        table.add(pen, series.name(), cells.map(|cell| cell.unwrap_or(f64::NAN.into())));
+    }
+}

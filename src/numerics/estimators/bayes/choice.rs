@@ -1,0 +1,42 @@
+//! Which model suits a sample, where the user has named none (ours).
+//!
+//! Whatever the law, the normal model's interval for the mean holds in a large sample. So any other must earn its place.
+
+use std::f64::consts::TAU;
+
+use super::model::Model;
+use crate::stats::law::Law;
+use crate::stats::sample::Sample;
+
+/// In the order in which they are tried. The last suits any data.
+pub const PREFERENCE: [Model; 4] = [Model::Bernoulli, Model::Poisson, Model::Laplace, Model::Normal];
+/// Each tail of the test of dispersion.
+const DISPERSION_TAIL: f64 = 0.025;
+/// In standard errors, how far the mean may lie from the median.
+const MOST_SKEW: f64 = 1.8;
+
+/// Under Poisson's law, (n − 1)·variance/mean is about χ² with n − 1 degrees of freedom.
+fn has_poisson_spread(sample: &Sample) -> bool {
+    let df = sample.size() - 1.0;
+    let share = Law::ChiSquared { df }.cdf(df * sample.sd.powi(2) / sample.mean.max(f64::MIN_POSITIVE));
+    sample.mean == 0.0 || (DISPERSION_TAIL..=1.0 - DISPERSION_TAIL).contains(&share)
+}
+
+/// The Laplace model's μ is in effect the median. That is the mean only of a symmetric law, and it sticks to a tie.
+fn suits_laplace(sample: &Sample) -> bool {
+    let [laplace, normal] = [Model::Laplace, Model::Normal].map(|model| model.maximum_likelihood(sample));
+    let is_likelier = (2.0 * laplace.sigma).ln() + 1.0 < (TAU.sqrt() * normal.sigma).ln() + 0.5;
+    // Under that model, the mean less the median has the median's own standard error.
+    let is_symmetric = (normal.mu - laplace.mu).abs() < MOST_SKEW * laplace.mu_sd;
+    is_likelier && is_symmetric && sample.rounding.step < laplace.mu_sd
+}
+
+pub fn suits(model: Model, sample: &Sample) -> bool {
+    let is_possible = || sample.sorted.iter().all(|&value| model.allows(value));
+    match model {
+        Model::Bernoulli => is_possible(),
+        Model::Poisson => is_possible() && has_poisson_spread(sample),
+        Model::Laplace => suits_laplace(sample),
+        Model::Normal => true,
+    }
+}
