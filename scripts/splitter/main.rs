@@ -1,4 +1,4 @@
-//! Splits the app's wasm where `src/later.rs` says: `splitter LINKED BOUND FIRST REST [wasm-split's options]`.
+//! Splits the app's wasm where `src/later.rs` says: `splitter LINKED BOUND FIRST REST [Binaryen's options]`.
 //!
 //! LINKED is the linker's output, whose relocations tell what refers to what, and BOUND is wasm-bindgen's, which has the
 //! same function names and addresses. Binaryen's wasm-split moves the functions, and the data are moved here.
@@ -24,11 +24,10 @@ fn main() -> Result<()> {
     let list = format!("{rest}.txt");
     fs::write(&list, functions.join("\n"))?;
     fs::write(first, without_relocations(&fs::read(bound)?)?)?;
-    let mut wasm_split = Command::new("wasm-split");
-    wasm_split.args([first, "-o1", first, "-o2", rest, "--no-placeholders", "--quiet"]).args(options);
-    if !wasm_split.arg(format!("--split-funcs=@{list}")).status()?.success() {
-        return Err("wasm-split failed".into());
-    }
+    // Functions of like names have like code, and side by side they gzip better.
+    run("wasm-opt", &[first, "-o", first, "--reorder-functions-by-name", "--debuginfo"], options)?;
+    let split_functions = format!("--split-funcs=@{list}");
+    run("wasm-split", &[first, "-o1", first, "-o2", rest, "--no-placeholders", "--quiet", &split_functions], options)?;
     fs::remove_file(list)?;
 
     let mut first_bytes = fs::read(first)?;
@@ -36,6 +35,11 @@ fn main() -> Result<()> {
     take_data(&mut first_bytes, &is_deferred)?.append_to(&mut rest_bytes);
     fs::write(first, first_bytes)?;
     Ok(fs::write(rest, rest_bytes)?)
+}
+
+fn run(program: &str, arguments: &[&str], options: &[String]) -> Result<()> {
+    let status = Command::new(program).args(arguments).args(options).status()?;
+    if status.success() { Ok(()) } else { Err(format!("{program} failed").into()) }
 }
 
 fn without_relocations(module: &[u8]) -> Result<Vec<u8>> {

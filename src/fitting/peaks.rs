@@ -95,9 +95,8 @@ impl Peaks {
         }
         let trends = data.memo.get(Trends {}, || trends(&ties::refilled(data.sample(), &data.masses)));
         let clear = outline.clear_peaks(&trends);
-        let mut all = [&prominent[..], &clear].concat();
-        all.sort_unstable();
-        all.dedup();
+        let all: Vec<usize> =
+            (0..outline.x.len()).filter(|place| prominent.contains(place) || clear.contains(place)).collect();
         // A density that ends in a jump is highest just past the last value, but the data say nothing of that place.
         let range = data.including_masses(data.sample().range());
         let located = |places: &[usize]| {

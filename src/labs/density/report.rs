@@ -6,9 +6,10 @@ use super::summary::{Fit, Summary};
 use super::target::{self, Target};
 use super::{figures, first_look, side_figures};
 use crate::figure::Scale;
+use crate::fitting::answers::Answers;
 use crate::fitting::peaks::Peaks;
 use crate::fitting::{Context, Gallery, answers, ties};
-use crate::later::if_here;
+use crate::later::{if_here, later};
 use crate::plots::density::{Backdrop, logarithmic_view, natural_view};
 use crate::report::{Completeness, Report, SeriesId, Table};
 use crate::setting::{Statistic, Tuned, Units};
@@ -28,19 +29,26 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let view = chosen_view(cx).map_or_else(|| usual_view(cx, &summary.target), Ok)?;
     mention_unseen(cx, view.range(), report);
     tabulate(&summary, report);
-    answers::tabulate(cx, &summary.answers(cx), report);
+    let mut answers = Vec::new();
+    if answers::are_wanted(cx) {
+        later(async {
+            answers = summary.answers(cx);
+            answers::tabulate(cx, &answers, report);
+        })
+        .await;
+    }
 
     let mut panels = Panel::all(&summary, view);
     if cx.pace.is_live() && summary.fits.iter().any(|fit| fit.smoother.has_slow_band()) {
         let mut draft = report.draft(Completeness::Unfinished);
-        draw(cx, &summary, &panels, view, &mut draft).await;
+        draw(cx, &summary, &panels, &answers, view, &mut draft).await;
         cx.pace.publish(&draft).await;
     }
     for panel in &mut panels {
         panel.add_bands().await?;
     }
     list_curves(cx, &summary, &panels, view, report);
-    draw(cx, &summary, &panels, view, report).await;
+    draw(cx, &summary, &panels, &answers, view, report).await;
     if cx.pace.is_live() {
         for fit in &summary.fits {
             fit.smoother.annotate_at_leisure(report).await?;
@@ -49,13 +57,19 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     Ok(())
 }
 
-async fn draw(cx: &Context, summary: &Summary<'_>, panels: &[Panel<'_, '_>], view: Scale, report: &mut Report) {
+async fn draw(
+    cx: &Context,
+    summary: &Summary<'_>,
+    panels: &[Panel<'_, '_>],
+    answers: &[Answers],
+    view: Scale,
+    report: &mut Report,
+) {
     let backdrop = Backdrop::new(cx, &summary.target.data, view, summary.target.bounds, report);
     let backdrop =
         if summary.fits.iter().any(|fit| fit.smoother.is_histogram()) { backdrop.without_bars() } else { backdrop };
-    let answers = summary.answers(cx);
     let mut gallery = Gallery::new(cx);
-    figures::add(&mut gallery, cx, &summary.target, panels, &answers, backdrop, view);
+    figures::add(&mut gallery, cx, &summary.target, panels, answers, backdrop, view);
     side_figures::add(&mut gallery, cx, summary, view);
     gallery.hang(report).await;
 }
