@@ -16,7 +16,7 @@ test("opens on a finished picture", async ({ lab }) => {
     for (const colour of [COLOURS.blue, COLOURS.orange]) expect((await lab.ink(figure, colour)).count).toBeGreaterThan(500);
   }
   expect(await lab.cell("Kernel", "Inner modes")).toBe(2);
-  expect(await lab.cell("Kernel", "Integrated squared error")).toBeGreaterThan(0);
+  expect(await lab.cell("Kernel", "Integrated squared error of f′")).toBeGreaterThan(0);
   await expect(lab.figure("sizer")).toBeVisible();
 });
 

@@ -35,5 +35,5 @@ test("a frequency table is read as one in a click, and its counts go along to an
   await expect(page.locator(".statistics dd").first()).toHaveText("72");
   await page.getByRole("navigation").getByText("Bayes").click();
   await lab.settled();
-  expect((await lab.results()).values).toMatchObject({ "data.n": 72, "mle.mu": 1 });
+  expect((await lab.results()).values).toMatchObject({ "data.n": 72, "mle.mu": 1.375 });
 });

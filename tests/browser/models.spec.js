@@ -23,11 +23,13 @@ test("votes: the example brings its model, the prior is dragged, and the data co
   expect((await lab.results()).values["exact.probability"]).toBeGreaterThan(0.99);
 });
 
-test("counts under the wrong model are offered the right one, whose check finds them too spread out", async ({ lab, page }) => {
+test("counts under the wrong model are offered one that suits, and the Poisson check finds them too spread out", async ({ lab, page }) => {
   await lab.open("lab=laplace&model=bernoulli");
   await lab.paste(`visits\n${"0\n0\n0\n1\n0\n9\n2\n0\n14\n1\n".repeat(4)}`);
+  await lab.byId("set-model").selectOption("bernoulli");
   await expect(page.locator(".alert")).toContainText("9");
-  await lab.press("Use the Poisson model");
+  await lab.press("Use the normal model");
+  await lab.byId("set-model").selectOption("poisson");
   await expect(page.getByText("hardly ever gives data like these")).toBeVisible();
   await expect(lab.figure("replicas")).toBeAttached();
 });
@@ -44,4 +46,17 @@ test("the random walk leads the page, and its step decides how much is accepted"
   await lab.drag(lab.figure("contours").locator(".knob").first(), [0.5, 0.5], [5, -3]);
   expect(lab.key("start").split(",")).toHaveLength(8);
   expect(await lab.results()).toEqual(await lab.run(lab.link()));
+});
+
+test("pasted data get the model that suits them, by name and with its own controls", async ({ lab, page }) => {
+  await lab.open("lab=laplace");
+  await lab.paste(`vote,height\n${Array.from({ length: 50 }, (_, i) => `${i % 6 ? 0 : 1},${160 + ((i * 37) % 50) / 2.3}\n`).join("")}`);
+  const shown = lab.byId("set-model").locator("option:checked");
+  await expect(shown).toHaveText("Bernoulli (auto)");
+  await expect(page.getByText("The Bernoulli model was chosen")).toBeVisible();
+  await expect(lab.byId("set-sigma.prior")).toHaveCount(0);
+  await lab.byId("set-x").selectOption("height");
+  await expect(shown).toHaveText("normal (auto)");
+  await expect(lab.byId("set-sigma.prior")).toBeVisible();
+  expect(lab.key("model")).toBe("auto");
 });

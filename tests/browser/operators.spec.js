@@ -45,3 +45,12 @@ test("the largest matrix can be stopped, and a larger one is refused", async ({ 
   await lab.open("lab=inverse&problem=shaw&cells=701");
   await expect(page.locator(".alert")).toContainText("At most 700");
 });
+
+test("a long spectrum is deblurred after one click, and keeps its baseline", async ({ lab }) => {
+  await lab.open("lab=inverse&problem=blur");
+  const row = (_, i) => `${400 + i / 4},${500 + 100 * Math.exp(-(((i - 300) / 60) ** 2)) + Math.sin(i * i)}`;
+  await lab.paste(`wavelength,intensity\n${Array.from({ length: 1024 }, row).join("\n")}`);
+  await lab.press("Average every 2 rows");
+  const { y } = (await lab.results()).curves.tsvd;
+  expect([y.length, Math.min(...y) > 490, Math.max(...y) < 660]).toEqual([512, true, true]);
+});

@@ -65,3 +65,11 @@ test("the slope's prior has its sliders from the start, and pulls the posterior"
   await lab.slide("slope.prior.2", 0.9, 0.2);
   expect(await lab.cell("slope of income", "Estimate")).toBeLessThan(free - 0.2);
 });
+
+test("the slope's prior stays with its predictor when another is shown", async ({ lab }) => {
+  await lab.open("lab=quantile&data=stackloss&slope.prior=normal(3,0.01)&draws=300");
+  await lab.byId("set-focus").selectOption("watertemp");
+  await lab.settled();
+  await expect(lab.byId("set-slope.of")).toHaveValue("airflow");
+  expect((await lab.results()).values["gibbs.b1"]).toBeCloseTo(3, 1);
+});

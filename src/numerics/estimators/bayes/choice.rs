@@ -5,6 +5,7 @@
 use std::f64::consts::TAU;
 
 use super::model::Model;
+use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::sample::Sample;
 
@@ -28,7 +29,8 @@ fn suits_laplace(sample: &Sample) -> bool {
     let is_likelier = (2.0 * laplace.sigma).ln() + 1.0 < (TAU.sqrt() * normal.sigma).ln() + 0.5;
     // Under that model, the mean less the median has the median's own standard error.
     let is_symmetric = (normal.mu - laplace.mu).abs() < MOST_SKEW * laplace.mu_sd;
-    is_likelier && is_symmetric && sample.rounding.step < laplace.mu_sd
+    let is_on_tie = sample.count_inside(Interval::around(laplace.mu, 0.0)) > 0.5 * sample.size().sqrt() + 1.0;
+    is_likelier && is_symmetric && !is_on_tie
 }
 
 pub fn suits(model: Model, sample: &Sample) -> bool {
