@@ -4,7 +4,7 @@ use super::Order;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, ORDER, SKIP_BAD, SKIP_BAD_IN};
 use super::keys::{WEIGHT_KIND, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
 use super::missing::Codes;
-use crate::setting::{Key, Settings};
+use crate::setting::{DataKind, Key, Settings};
 use crate::stats::weights::WeightKind;
 use crate::text::Change;
 
@@ -29,7 +29,9 @@ impl Answers {
         for list in LISTS {
             given.extend(settings.get(list).lines().map(|column| (list.key, column.to_owned())));
         }
-        let codes = Codes::parse(&settings.get(&MISSING));
+        let mut codes = Codes::parse(&settings.get(&MISSING));
+        // A matrix has no gaps, and −9 is as good an entry as any.
+        codes.are_denied |= settings.data_kind() == DataKind::Matrix;
         Self {
             given,
             skips_all: settings.get(&SKIP_BAD),

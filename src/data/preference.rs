@@ -46,7 +46,7 @@ impl Table {
                 self.cells(column).take(2000).filter_map(|text| Some(cell::parse(text, mark)?.value)).collect();
             values.len() > 2 && (values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b))
         };
-        self.numeric.len() > 1 && self.numeric[0] == column && DecimalMark::ALL.iter().any(runs_one_way)
+        self.numeric.last() != Some(&column) && DecimalMark::ALL.iter().any(runs_one_way)
     }
 
     /// Of its name, in small letters.

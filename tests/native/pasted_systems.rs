@@ -169,3 +169,36 @@ fn an_unstated_error_follows_the_units_and_is_said_to_be_a_guess() {
 fn counts_with_many_zeros_do_not_ring() {
     assert_eq!(peaks(run("lab=inverse&data=randhie").y("tsvd"), 0.02), 0);
 }
+
+#[test]
+fn a_small_sample_is_deconvolved_into_a_hump() {
+    for seed in 0..10 {
+        let heights = draws(&Law::Normal { mean: 170.0, sd: 8.0 }, 30, seed);
+        assert!(paste("lab=inverse&problem=deconvolve", &column(&heights)).number("tsvd.k") >= 3.0);
+    }
+}
+
+#[test]
+fn the_level_of_a_signal_has_no_say_in_its_shape() {
+    let places = midpoints(0.0, 1.0, 150);
+    let solved = |link: &str, id: &str, level: f64| {
+        let noise = draws(&NORMAL, 150, 2);
+        let b: Vec<f64> = places.iter().zip(noise).map(|(t, z)| level + (3.0 * t).sin() + 0.05 * z).collect();
+        paste(&format!("lab=inverse&problem={link}&show={id}"), &column(&b)).y(id).to_vec()
+    };
+    for id in ["tsvd", "tikhonov"] {
+        let lowered: Vec<f64> = solved("blur", id, 1e5).iter().map(|x| x - 1e5).collect();
+        assert_curves_agree(&lowered, &solved("blur", id, 0.0), 1e-4);
+    }
+    let slopes: Vec<f64> = places.iter().map(|t| 3.0 * (3.0 * t).cos()).collect();
+    let [from_zero, from_ten] = [0.0, 10.0].map(|level| distance(&solved("integral", "tsvd", level), &slopes));
+    assert!(from_ten < 1.3 * from_zero, "{from_ten} against {from_zero}");
+}
+
+#[test]
+fn a_matrix_may_hold_minus_nine_and_a_spectrum_may_have_two_axes() {
+    let matrix = "5\t6\t-1\t6\t89\n-1\t5\t8\t6\t83\n-5\t-6\t2\t7\t-6\n-7\t-4\t-2\t-9\t-132";
+    assert!(paste("lab=inverse&problem=own", matrix).error.is_none());
+    let rows: String = (0..40).map(|row| format!("{row},{},{}\n", 400.5 + f64::from(row), 7 + row % 2)).collect();
+    assert_near(paste("lab=inverse&problem=blur", &format!("pixel,nm,counts\n{rows}")).number("data.mean"), 7.5, 1e-9);
+}

@@ -56,3 +56,13 @@ fn no_mode_lies_outside_the_data() {
         }
     }
 }
+
+#[test]
+fn rounding_puts_no_rise_before_a_density_that_only_falls() {
+    for seed in 0..4 {
+        let minutes: Vec<f64> =
+            draws(&Law::Gamma { shape: 1.0, rate: 0.1 }, 5000, seed).into_iter().map(f64::round).collect();
+        let report = paste("show=spline&deriv=1", &column(&minutes));
+        assert!(report.y("spline").iter().all(|&slope| slope.is_nan() || slope < 0.005));
+    }
+}

@@ -1,5 +1,6 @@
 //! The cells of a density, and the data in them.
 
+use std::f64::consts::FRAC_PI_2;
 use std::rc::Rc;
 
 use super::grid::Grid;
@@ -10,6 +11,8 @@ use crate::estimators::inverse::cells;
 use crate::fitting::{Context, Dataset, ties};
 use crate::plots::density::law_range;
 use crate::stats::interval::Interval;
+use crate::stats::normal;
+use crate::stats::sample::Sample;
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
@@ -53,6 +56,20 @@ impl Cells {
 
     pub fn shares(&self) -> Vec<f64> {
         cells::shares(self.data.sample(), self.grid.interval, self.grid.count())
+    }
+
+    /// Of the normal law that, with a measurement error of this SD, has the data's mean and variance. `None` for
+    /// skewed data, whose median lies three standard errors from their mean.
+    pub fn normal_shares(&self, error: f64) -> Option<Vec<f64>> {
+        let sample @ &Sample { mean, sd, .. } = self.data.sample();
+        if (mean - sample.median()).abs() > 3.0 * sd * ((FRAC_PI_2 - 1.0) / sample.size()).sqrt() {
+            return None;
+        }
+        // An error that leaves next to no variance is more likely overstated.
+        let sd = (sd * sd - error * error).max(sd * sd / 4.0).sqrt();
+        let below = |x: f64| normal::cdf((x - mean) / sd);
+        let half = self.grid.width / 2.0;
+        Some(self.grid.centres.iter().map(|centre| below(centre + half) - below(centre - half)).collect())
     }
 
     /// A vector with more half-waves than the interval has rounding steps can only show the rounding.

@@ -12,12 +12,12 @@ use super::matrices::{self, Decomposed, Matrix};
 use super::truth;
 use super::tuner::{Backing, Tuner};
 use crate::estimators::inverse::cells::is_high_at_upper_end;
-use crate::estimators::inverse::convolution::{Smear, smoothest_waves_of};
+use crate::estimators::inverse::convolution::{Edges, Smear, smoothest_waves_of};
 use crate::estimators::inverse::dense::Dense;
 use crate::estimators::inverse::expansion::{Expansion, Filter};
 use crate::estimators::inverse::noise::Noise;
 use crate::estimators::inverse::operator::Operator;
-use crate::estimators::inverse::pilot::Pilot;
+use crate::estimators::inverse::pilot::{Pilot, earlier_total};
 use crate::estimators::inverse::svd::Svd;
 use crate::estimators::inverse::system::{Observed, System};
 use crate::fitting::Context;
@@ -44,8 +44,9 @@ question! {
 pub enum Solver {
     /// The paper's problem, in closed form.
     Paper { system: Rc<System>, defaults: Rc<Defaults>, has_baseline: bool },
-    /// Any other. The default k and λ come nearest to the `pilot` solution.
-    Dense { system: Rc<Dense>, pilot: Vec<f64> },
+    /// Any other. The default k and λ come nearest to the `pilot` solution. The `earlier_total` of a running integral
+    /// has been taken off b.
+    Dense { system: Rc<Dense>, pilot: Vec<f64>, earlier_total: f64 },
 }
 
 pub struct Equations<'a> {
@@ -92,15 +93,25 @@ async fn given(cx: &Context, matrix: Matrix) -> Outcome<Solver> {
     let run = thinning(&cx.settings);
     let mut data: Vec<f64> = cx.data.values().chunks(run).map(mean).collect();
     let known = if let Some(Law::Normal { sd, .. }) = cx.data.law() { Some(*sd) } else { cx.get(&NOISE_SD) };
-    let mut pilot = Pilot::new(priors, &data, known.map(|sd| sd / (run as f64).sqrt()));
+    let known = known.map(|sd| sd / (run as f64).sqrt());
+    let goes_on = edges(&cx.settings) == Edges::Mirror;
+    let is_integral = matches!(matrix, Matrix::BuiltIn { operator: Operator::Integral, .. });
+    let earlier_total = if goes_on && is_integral { earlier_total(priors, &data, known) } else { 0.0 };
+    data.iter_mut().for_each(|value| *value -= earlier_total);
+    // A blur leaves a baseline as it is, and however high that lies, it says nothing of the rest.
+    let is_blur = matches!(matrix, Matrix::BuiltIn { operator: Operator::Convolution { .. }, .. });
+    let baseline = if goes_on && is_blur { mean(&data) } else { 0.0 };
+    let pilot_of =
+        |data: &[f64], sd| Pilot::around(vec![baseline; parts.matrix.ncols()], &parts.matrix, priors, data, sd);
+    let mut pilot = pilot_of(&data, known);
     let sd = pilot.noise_sd;
     if cx.resampled_from.is_some() {
         let fitted = &parts.matrix * DVector::from_vec(pilot.solution);
         data = fitted.iter().zip(standard_noise(cx, data.len())).map(|(fitted, noise)| fitted + sd * noise).collect();
-        pilot = Pilot::new(priors, &data, Some(sd));
+        pilot = pilot_of(&data, Some(sd));
     }
     let system = Rc::new(Dense::new(Rc::clone(parts), data, Noise::White { sd }));
-    Ok(Solver::Dense { system, pilot: pilot.solution })
+    Ok(Solver::Dense { system, pilot: pilot.solution, earlier_total })
 }
 
 /// Where b holds the sample's shares of the cells.
@@ -110,9 +121,13 @@ async fn deconvolved(cx: &Context, cells: &Cells, matrix: Matrix) -> Outcome<Sol
     let n = cells.data.sample().size();
     // A wave's mean square is about 1/M under any density, so its part of the shares has the variance 1/(Mn).
     let noise_sd = (shares.len() as f64 * n).sqrt().recip();
-    let pilot = smoothest_waves_of(&Pilot::new(priors, &shares, Some(noise_sd)).solution, cells.finest_wave());
+    // A small sample says little against any guess, and would leave a flat one flat.
+    let guesses = std::iter::once(vec![0.0; shares.len()]).chain(cells.normal_shares(Measurement::of(cx).sd()));
+    let pilots = guesses.map(|guess| Pilot::around(guess, &parts.matrix, priors, &shares, Some(noise_sd)));
+    let likelier = pilots.max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood)).expect("there is a guess");
+    let pilot = smoothest_waves_of(&likelier.solution, cells.finest_wave());
     let system = Rc::new(Dense::new(Rc::clone(parts), shares.clone(), Noise::Shares { shares, n }));
-    Ok(Solver::Dense { system, pilot })
+    Ok(Solver::Dense { system, pilot, earlier_total: 0.0 })
 }
 
 impl<'a> Equations<'a> {

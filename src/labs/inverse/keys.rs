@@ -99,9 +99,7 @@ pub static CELLS: Key<usize> = Key::count("cells", "100", Quantity::count(10.0, 
     .when(|settings| is_density(settings) || is_generated(settings));
 pub static LOWER: Key<Option<f64>> = Key::automatic("lower", END).folded().when(is_density);
 pub static UPPER: Key<Option<f64>> = Key::automatic("upper", END).folded().when(is_density);
-pub static EDGES: Key<Option<Edges>> = Key::automatic_choice("edges")
-    .folded()
-    .when(|settings| is_deconvolution(settings) || matches!(settings.get(&PROBLEM), Problem::Blur { .. }));
+pub static EDGES: Key<Option<Edges>> = Key::automatic_choice("edges").folded().when(has_edges);
 pub static THINNING: Key<usize> = Key::count("thin", "1", Quantity::count(1.0, 20.0).within(1.0, 1e6))
     .folded()
     .when(|settings| !is_generated(settings) && data_kind(settings) == DataKind::Series)
@@ -178,6 +176,14 @@ pub fn is_deconvolution(settings: &Settings) -> bool {
     settings.get(&PROBLEM) == Problem::Deconvolution {}
 }
 
+fn has_edges(settings: &Settings) -> bool {
+    match settings.get(&PROBLEM) {
+        Problem::Blur { .. } | Problem::Deconvolution {} => true,
+        Problem::Integral {} => !is_generated(settings),
+        _ => false,
+    }
+}
+
 /// A generated signal really is 0 beyond its window. A given one goes on, and a density must keep its area.
 pub fn edges(settings: &Settings) -> Edges {
     settings.get(&EDGES).unwrap_or(if generates_signal(settings) { Edges::Zero } else { Edges::Mirror })
@@ -188,9 +194,14 @@ pub fn thinning(settings: &Settings) -> usize {
     if settings.has_effect(&THINNING) { settings.get(&THINNING) } else { 1 }
 }
 
-/// A slight measurement error leaves K near the identity, and then only a penalty on differences can smooth.
+/// A slight measurement error leaves K near the identity, and then only a penalty on differences can smooth. A given
+/// signal may lie on a baseline, which a penalty on values would pull down.
 pub fn order(settings: &Settings) -> Order {
-    settings.get(&ORDER).unwrap_or(if is_deconvolution(settings) { Order::Bends } else { Order::Values })
+    settings.get(&ORDER).unwrap_or(match settings.get(&PROBLEM) {
+        Problem::Deconvolution {} => Order::Bends,
+        Problem::Blur { .. } if edges(settings) == Edges::Mirror => Order::Slopes,
+        _ => Order::Values,
+    })
 }
 
 pub fn is_density(settings: &Settings) -> bool {

@@ -47,6 +47,9 @@ pub fn draw(blank: Figure, equations: &Equations) -> Figure {
     let values = expansion.singular_values();
     match expansion.rank() {
         rank if rank < values.len() => Figure { title: msg!("figure.matrix.singular", rank), ..figure },
-        rank => figure.of(rounded(values[0] / values[rank - 1], 2)),
+        rank => match values[0] / values[rank - 1] {
+            condition @ ..1e6 => figure.of(rounded(condition, 2)),
+            condition => figure.of(format!("{condition:.1e}")),
+        },
     }
 }

@@ -2,11 +2,12 @@
 
 use super::cells::Cells;
 use super::equations::{Equations, Solver};
-use super::keys::{BASELINE, LOWER, MEASUREMENT, Measurement, NOISE_SD, UPPER, is_deconvolution, is_density};
+use super::keys::{BASELINE, EDGES, LOWER, MEASUREMENT, Measurement, NOISE_SD, UPPER, is_deconvolution, is_density};
 use super::methods::MOST_STEPS;
 use super::summary::Fit;
 use crate::data::keys::is_generated;
 use crate::estimators::inverse::cells::is_high_at_upper_end;
+use crate::estimators::inverse::convolution::Edges;
 use crate::estimators::inverse::noise::Noise;
 use crate::fitting::{Context, ties};
 use crate::report::{Report, SeriesId};
@@ -44,6 +45,12 @@ pub fn warn_of_fits(equations: &Equations, fits: &[Fit], report: &mut Report) {
             report.notices.extend(is_unstated.then(|| note!("unknown-noise")));
         }
         _ => {}
+    }
+    if let Solver::Dense { earlier_total, .. } = equations.solver
+        && earlier_total != 0.0
+    {
+        report
+            .notice(note!("earlier-total", earlier_total).offer(msg!("fix.from-zero"), [EDGES.to(Some(Edges::Zero))]));
     }
     if fits.iter().any(|fit| fit.solution.course.len() == MOST_STEPS) {
         report.notice(note!("not-converged.bregman", MOST_STEPS));

@@ -76,6 +76,9 @@ pub async fn r(cx: &Context) -> Outcome<String> {
             script.line(format!("b <- b + {}", r_vector(&system.data.added_noise())))
         }
         Solver::Dense { .. } if equations.cells.is_some() => script.line("b <- diff(c(0, b))"),
+        Solver::Dense { earlier_total, .. } if *earlier_total != 0.0 => {
+            script.line(format!("b <- b - {}", r_number(*earlier_total)))
+        }
         _ => {}
     }
     script.line(matrix_code(equations.matrix));

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::data::{Column, Form, Predictor};
+use super::terms::place_of;
+use crate::data::{Column, Form, Formula, Predictor};
 use crate::estimators::quantile::natural_spline::NaturalSpline;
 use crate::fitting::Dataset;
 use crate::script::{r_number, r_string, r_vector};
@@ -72,6 +73,17 @@ impl<'a> Rows<'a> {
             .into_iter()
             .partition(|level| of_groups.iter().all(|levels| levels.contains(level)));
         [common, others].concat()
+    }
+
+    /// Whether every shared inner knot of a spline lies among these rows.
+    pub fn reaches_knots(self, sized: &Formula) -> bool {
+        let reaches = |part: &Predictor| {
+            let place = place_of(&self.own.frame, &part.column)?;
+            let knots = knots(&sorted(self.shared, place), &distinct_values(self.shared, place), part.size?);
+            let range = sorted(self.own, place).range();
+            Some(knots[1..knots.len() - 1].iter().all(|&knot| range.contains(knot)))
+        };
+        sized.parts().filter(|part| part.form == Form::Spline).all(|part| reaches(part) != Some(false))
     }
 
     /// The level that is named, if it occurs, or else the first.

@@ -53,11 +53,11 @@ fn refuse(cx: &Context, stated: &Formula, Unusable { term, why }: Unusable) -> N
     error.offer(msg!("fix.leave-out", culprit.to_string()), restating(cx, stated, &rest))
 }
 
-/// A group that lies beside most of the shared knots has no fit on them, and takes its own.
+/// A group that lies beside most of the shared knots has no sound fit on them, and takes its own.
 fn expanded(sized: &Formula, rows: Rows) -> Result<Terms, Unusable> {
     let shared = Terms::new(sized.clone(), rows)?;
     let has_shared_curve = !rows.shared.groups.is_empty() && sized.parts().any(|part| part.size.is_some());
-    if has_shared_curve && checked::design(&shared, rows.own).is_err() {
+    if has_shared_curve && (!rows.reaches_knots(sized) || checked::design(&shared, rows.own).is_err()) {
         Terms::new(sized.clone(), Rows::alone(rows.own))
     } else {
         Ok(shared)

@@ -4,11 +4,13 @@
 //! The decay, τ and any unknown σ maximise the marginal likelihood of b.
 //! The pilot is the posterior mean, damped a little further.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 
 use super::convolution::{Smear, cosine_waves};
 use super::dense::{combined, projected, squared_distance};
 use super::triplets::Triplets;
+use crate::stats::interval::Interval;
+use crate::stats::numeric::{argmin, gaps};
 
 /// How the SD of wave j's amplitude falls with j: not at all, as in a random walk, as in a spline, and as in a smooth hump.
 pub const DECAYS: [fn(f64) -> f64; 4] = [|_| 1.0, |j| j.recip(), |j| j.powi(-3), |j| ((1.0 - j) / 3.0).exp()];
@@ -35,6 +37,7 @@ pub struct Pilot {
     pub solution: Vec<f64>,
     /// 0 where b is taken as exact.
     pub noise_sd: f64,
+    pub log_likelihood: f64,
 }
 
 impl Waves {
@@ -69,8 +72,8 @@ struct Candidate {
 }
 
 impl Prior {
-    /// The likeliest pilot under this prior, and its log likelihood.
-    fn fit(&self, data: &[f64], stated_sd: Option<f64>) -> (f64, Pilot) {
+    /// The likeliest pilot under this prior.
+    fn fit(&self, data: &[f64], stated_sd: Option<f64>) -> Pilot {
         let Triplets { left, values, right } = &self.0;
         let parts = projected(left, data);
         let rows = data.len() as f64;
@@ -101,7 +104,7 @@ impl Prior {
             .iter()
             .zip(values)
             .map(|(part, value)| part * value / (value * value + (CAUTION * best.ratio).powi(2)));
-        (best.log_likelihood, Pilot { solution: combined(right, amplitudes), noise_sd: best.noise_sd })
+        Pilot { solution: combined(right, amplitudes), noise_sd: best.noise_sd, log_likelihood: best.log_likelihood }
     }
 }
 
@@ -109,6 +112,28 @@ impl Pilot {
     /// There is at least one prior.
     pub fn new(priors: &[Prior], data: &[f64], stated_sd: Option<f64>) -> Self {
         let fits = priors.iter().map(|prior| prior.fit(data, stated_sd));
-        fits.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a prior").1
+        fits.max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood)).expect("there is a prior")
     }
+
+    /// Damped towards a `guess` of the solution, and not towards 0.
+    pub fn around(guess: Vec<f64>, matrix: &DMatrix<f64>, priors: &[Prior], data: &[f64], sd: Option<f64>) -> Self {
+        let guess = DVector::from_vec(guess);
+        let unexplained = DVector::from_column_slice(data) - matrix * &guess;
+        let rest = Self::new(priors, unexplained.as_slice(), sd);
+        Self { solution: guess.iter().zip(&rest.solution).map(|(guess, rest)| guess + rest).collect(), ..rest }
+    }
+}
+
+/// What a running integral had reached before its window. It is 0 unless the first value is far more than a step.
+pub fn earlier_total(priors: &[Prior], data: &[f64], stated_sd: Option<f64>) -> f64 {
+    let steps = gaps(data);
+    let usual_step = (steps.iter().map(|step| step * step).sum::<f64>() / steps.len() as f64).sqrt();
+    if data[0].abs() <= 4.0 * usual_step.max((data[1] - data[0]).abs()) {
+        return 0.0;
+    }
+    let totals = Interval::around(data[0], 2.0 * usual_step).points(21);
+    let rest = |total: f64| data.iter().map(|value| value - total).collect::<Vec<_>>();
+    let misfits: Vec<f64> =
+        totals.iter().map(|&total| -Pilot::new(priors, &rest(total), stated_sd).log_likelihood).collect();
+    totals[argmin(&misfits).unwrap_or(0)]
 }

@@ -14,6 +14,8 @@ mod map;
 mod penalised;
 mod smoothness;
 
+use std::f64::consts::SQRT_2;
+
 use super::poly::Estimate;
 use crate::stats::interval::Interval;
 use crate::stats::order::sorted;
@@ -74,8 +76,16 @@ pub struct Spline {
     pub parts: Vec<Part>,
 }
 
+/// Only half a step of a positive variable rounds to 0. Spread over a whole one, those values would make a false dip.
+fn has_half_step_at_zero(sample: &Sample) -> bool {
+    let step = sample.rounding.step;
+    let [zeros, next] = [0.0, step].map(|value| sample.count_inside(Interval::around(value, step / 4.0)));
+    sample.min() == 0.0 && zeros * SQRT_2 < next && !ties::has_few_levels(sample)
+}
+
 #[inline(never)]
 pub fn candidates(sample: &Sample, bounds: Interval) -> Vec<Candidate> {
+    let bounds = if has_half_step_at_zero(sample) { Interval::new(bounds.low.max(0.0), bounds.high) } else { bounds };
     let parts = clusters(sample, 0..sample.sorted.len());
     let owned: Vec<Sample> =
         if parts.len() > 1 { parts.into_iter().map(|places| sample.part(places)).collect() } else { Vec::new() };
