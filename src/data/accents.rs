@@ -25,3 +25,8 @@ pub fn with_one_spelling(grid: Grid) -> Grid {
     }
     unified
 }
+
+pub fn look_alike(one: &str, other: &str) -> bool {
+    let composer = ComposingNormalizerBorrowed::new_nfc();
+    composer.normalize(one) == composer.normalize(other)
+}

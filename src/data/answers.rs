@@ -1,15 +1,15 @@
 //! What the user has answered about single columns. An answer holds for its own column and no other.
 
 use super::Order;
-use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, ORDER, SKIP_BAD, SKIP_BAD_IN};
+use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, MISSING_IN, ORDER, SKIP_BAD, SKIP_BAD_IN};
 use super::keys::{WEIGHT_KIND, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
-use super::missing::Codes;
+use super::missing::{Codes, ColumnCodes};
 use crate::setting::{DataKind, Key, Settings};
 use crate::stats::weights::WeightKind;
 use crate::text::Change;
 
 /// Each lists the columns for which its answer was given.
-static LISTS: [&Key<String>; 6] =
+pub(super) static LISTS: [&Key<String>; 6] =
     [&WITH_DOT, &WITH_COMMA, &WITH_BOTH_MARKS, &SKIP_BAD_IN, &CODES_ARE_MISSING, &CODES_ARE_DATA];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +18,8 @@ pub struct Answers {
     given: Vec<(&'static str, String)>,
     /// Whether rows with a bad cell are left out whatever the column.
     skips_all: bool,
-    pub(super) codes: Codes,
+    codes: Codes,
+    column_codes: ColumnCodes,
     pub(super) order: Option<Order>,
     pub(super) weight_kind: WeightKind,
 }
@@ -36,9 +37,16 @@ impl Answers {
             given,
             skips_all: settings.get(&SKIP_BAD),
             codes,
+            column_codes: ColumnCodes::parse(&settings.get(&MISSING_IN)),
             order: settings.get(&ORDER),
             weight_kind: settings.get(&WEIGHT_KIND),
         }
+    }
+
+    /// Those of every column, and this one's own.
+    pub(super) fn codes_of(&self, column: &str) -> Codes {
+        let own = self.column_codes.0.iter().filter(|(name, _)| name == column);
+        own.fold(self.codes.clone(), |codes, (_, code)| codes.and(code))
     }
 
     fn columns(&self, list: &Key<String>) -> impl Iterator<Item = &str> {

@@ -29,13 +29,14 @@ impl Table {
         let texts = self.cells(column).map(|text| if has_flags { cell::unflagged(text) } else { text });
         let numbers: Vec<Option<Number>> = texts.clone().map(parse).collect();
         let unit = usual_unit(&numbers);
+        let codes = answers.codes_of(name);
         let mut faults = Faults::default();
         let mut values = vec![f64::NAN; numbers.len()];
         for (row, (number, text)) in numbers.iter().zip(texts).enumerate().filter(|&(row, _)| wanted[row]) {
             let line = self.line(row);
             let shown = || opening(text);
             match number {
-                _ if answers.codes.include(text, number.map(|number| number.value)) => {}
+                _ if codes.include(text, number.map(|number| number.value)) => {}
                 Some(number) if clashes(*number, unit) => {
                     faults.add(row, || note!("bad-cell.unit", line, name, shown()))
                 }
@@ -52,8 +53,8 @@ impl Table {
         let name = self.names[column].as_str();
         let mut faults = Faults::default();
         let mut values = vec![f64::NAN; self.rows()];
-        for (row, text) in
-            self.cells(column).enumerate().filter(|&(row, text)| wanted[row] && answers.codes.allow_level(text))
+        let codes = answers.codes_of(name);
+        for (row, text) in self.cells(column).enumerate().filter(|&(row, text)| wanted[row] && codes.allow_level(text))
         {
             match yes_no::value(text) {
                 Some(value) => values[row] = value,
@@ -90,7 +91,7 @@ impl Table {
 
     /// Asks about values that look like undeclared codes, or acts on the answer.
     pub(super) fn clear_codes(&self, name: &str, values: &mut [f64], answers: &Answers) -> Outcome<()> {
-        if answers.codes.are_denied || answers.has(&CODES_ARE_DATA, name) {
+        if answers.codes_of(name).are_denied || answers.has(&CODES_ARE_DATA, name) {
             return Ok(());
         }
         let codes = missing::suspects(values);

@@ -2,16 +2,21 @@
 //!
 //! In a link they read `7:2:l2.5:12.5;9:1:old:new`: the line, the cell's place on it, and its text before and after.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::escape::{escaped, split, unescaped};
 use super::grid::Grid;
 use super::keys::CORRECTIONS;
+use super::{Position, Table, accents};
 use crate::note;
 use crate::text::{Change, Outcome};
 
 /// Of a cell, as much as is shown and compared.
 const LONGEST: usize = 200;
+/// Corrections live in the link, which has room for only so many.
+const MOST_TYPED: usize = 500;
 
 /// Where a cell is in the source. Both count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,15 +25,22 @@ pub struct Address {
     pub place: usize,
 }
 
+/// What is typed or pasted into the sheet: rows of cells, the first of them at this position.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Typing {
+    pub at: Position,
+    pub rows: Vec<Vec<String>>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
-struct Correction {
-    at: Address,
-    before: String,
-    after: String,
+pub(super) struct Correction {
+    pub at: Address,
+    pub before: String,
+    pub after: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Corrections(Vec<Correction>);
+pub struct Corrections(pub(super) Vec<Correction>);
 
 pub(super) fn shortened(text: &str) -> String {
     text.chars().take(LONGEST).collect::<String>().trim_end().to_owned()
@@ -41,11 +53,19 @@ impl Address {
         Self { line, place: 1 + column + row - grid.row_from(line) }
     }
 
-    fn find(self, grid: &Grid) -> Option<(usize, usize)> {
+    pub(super) fn find(self, grid: &Grid) -> Option<(usize, usize)> {
         let rows = grid.row_from(self.line)..grid.row_from(self.line.checked_add(1)?);
         let offset = self.place.checked_sub(1)?;
         let (row, column) = if rows.len() > 1 { (rows.start.checked_add(offset)?, 0) } else { (rows.start, offset) };
         (rows.contains(&row) && column < super::MOST_COLUMNS).then_some((row, column))
+    }
+}
+
+impl Typing {
+    /// Of a block of cells as a spreadsheet copies it. An empty line is an empty cell.
+    pub fn pasted(at: Position, text: &str) -> Self {
+        let cells = |line: &str| line.split('\t').map(|cell| cell.trim().to_owned()).collect();
+        Self { at, rows: text.lines().map(cells).collect() }
     }
 }
 
@@ -73,13 +93,34 @@ impl Corrections {
         Some(&self.0.iter().find(|correction| correction.at == at)?.before)
     }
 
-    /// The change that makes a cell, which now reads `shown`, read `after`.
-    pub fn with(mut self, at: Address, shown: &str, after: &str) -> Change {
+    /// With a cell, which now reads `shown`, reading `after`.
+    pub fn with(mut self, at: Address, shown: &str, after: &str) -> Self {
         let before = self.original(at).unwrap_or(shown).to_owned();
         self.0.retain(|correction| correction.at != at);
         if before != after {
             self.0.push(Correction { at, before, after: after.to_owned() });
         }
+        self
+    }
+
+    /// `table` was read with these corrections.
+    pub fn with_typing(mut self, table: &Table, Typing { at, rows }: &Typing) -> Outcome<Self> {
+        let grid = &table.grid;
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        if rows.len() * width > MOST_TYPED {
+            return Err(note!("too-large.typing", MOST_TYPED));
+        } else if at.row + rows.len() > grid.len() || at.column + width > table.names.len().max(grid.width(at.row)) {
+            return Err(note!("too-large.past-table", rows.len(), width));
+        }
+        for (row, cells) in (at.row..).zip(rows) {
+            for (column, text) in (at.column..).zip(cells) {
+                self = self.with(Address::of(grid, row, column), &shortened(grid.cell(row, column)), text);
+            }
+        }
+        Ok(self)
+    }
+
+    pub fn written(&self) -> Change {
         CORRECTIONS.to(self.0.iter().map(Correction::written).collect::<Vec<_>>().join(";"))
     }
 
@@ -88,17 +129,18 @@ impl Corrections {
         if self.0.is_empty() {
             return Ok(grid);
         }
-        let mut placed = Vec::new();
+        let mut placed = BTreeMap::new();
         for Correction { at, before, after } in &self.0 {
-            let found = at.find(&grid).filter(|&(row, column)| shortened(grid.cell(row, column)) == *before);
+            let found =
+                at.find(&grid).filter(|&(row, column)| accents::look_alike(&shortened(grid.cell(row, column)), before));
             let refusal = || note!("bad-setting.correction", at.line, before.as_str()).resetting(&CORRECTIONS);
             // A row of nothing but empty cells would vanish.
-            placed.push((found.ok_or_else(refusal)?, if after.is_empty() { "NA" } else { after }));
+            placed.insert(found.ok_or_else(refusal)?, if after.is_empty() { "NA" } else { after });
         }
         let mut corrected = Grid::default();
         for row in 0..grid.len() {
             let mut cells: Vec<&str> = grid.cells(row).collect();
-            for &((_, column), text) in placed.iter().filter(|((own, _), _)| *own == row) {
+            for (&(_, column), &text) in placed.range((row, 0)..(row + 1, 0)) {
                 cells.resize(cells.len().max(column + 1), "");
                 cells[column] = text;
             }

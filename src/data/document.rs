@@ -78,6 +78,11 @@ impl Document {
         self.sheets.iter().find(has_data).or(self.sheets.first()).ok_or_else(|| note!("no-numbers"))
     }
 
+    /// With only that sheet, since the others are not to be passed on.
+    pub fn of_sheet(&self, name: &str) -> Option<Self> {
+        Some(Self { sheets: vec![self.sheet(name).ok()?.clone()] })
+    }
+
     fn pieces(&self) -> Vec<&str> {
         let pieces = self.sheets.iter().flat_map(|sheet| sheet.text.split([' ', '\t', '\n', '\r', ',', ';']));
         pieces.filter(|piece| !piece.is_empty()).collect()

@@ -132,8 +132,8 @@ impl Table {
     /// A column that is mostly empty holds remarks, and lacks nothing.
     fn survey_levels(&self, column: usize, answers: &Answers) -> Vec<Standing> {
         let has_remarks = 2 * self.cells(column).filter(|text| text.is_empty()).count() > self.rows();
-        let of =
-            |text| if has_remarks || answers.codes.allow_level(text) { Standing::Plain } else { Standing::Missing };
+        let codes = answers.codes_of(&self.names[column]);
+        let of = |text| if has_remarks || codes.allow_level(text) { Standing::Plain } else { Standing::Missing };
         self.cells(column).map(of).collect()
     }
 

@@ -68,6 +68,10 @@ impl Filter {
             self.conditions
                 .insert(place.unwrap_or(self.conditions.len()), Condition { column: column.to_owned(), test });
         }
+        self.written()
+    }
+
+    pub(super) fn written(&self) -> Change {
         WHERE.to(self.conditions.iter().map(Condition::written).collect::<Vec<_>>().join(";"))
     }
 }

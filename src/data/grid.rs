@@ -32,7 +32,7 @@ impl Separator {
 }
 
 /// All the cells share one string, so memory stays close to the size of the text.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Grid {
     text: String,
     cell_ends: Vec<u32>,

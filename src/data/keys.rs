@@ -194,6 +194,8 @@ pub static WITH_COMMA: Key<String> = answers("decimal.comma");
 pub static WITH_BOTH_MARKS: Key<String> = answers("decimal.both");
 pub static CODES_ARE_MISSING: Key<String> = answers("missing.columns");
 pub static CODES_ARE_DATA: Key<String> = answers("missing.not");
+/// Each line is a column and one of its codes, as in `age:99`.
+pub static MISSING_IN: Key<String> = answers("missing.in").replacing(Scope::Points);
 pub static CATEGORIES: Key<String> = answers("categories");
 pub static SKIP_BAD_IN: Key<String> = answers("skip-bad.columns");
 
@@ -220,6 +222,7 @@ pub const COMMON: &[&Setting] = &[
     &ROWS.setting,
     &SKIP.setting,
     &MISSING.setting,
+    &MISSING_IN.setting,
     &HIDDEN_ROWS.setting,
     &ORDER.setting,
     &SKIP_BAD.setting,

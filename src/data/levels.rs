@@ -58,13 +58,10 @@ impl Table {
     /// A predictor's levels in the `wanted` rows. `None` if they are more than a regression can have.
     pub(super) fn category(&self, column: usize, wanted: &[bool], answers: &Answers) -> Option<Column> {
         let cells = || self.cells(column).zip(wanted);
+        let codes = answers.codes_of(&self.names[column]);
         let mut found = BTreeSet::new();
         for (text, _) in cells().filter(|(_, is_wanted)| **is_wanted) {
-            if !found.contains(text)
-                && answers.codes.allow_level(text)
-                && found.insert(text)
-                && found.len() > MOST_SLOPES + 1
-            {
+            if !found.contains(text) && codes.allow_level(text) && found.insert(text) && found.len() > MOST_SLOPES + 1 {
                 return None;
             }
         }
@@ -109,12 +106,13 @@ impl Table {
     /// The frame's rows for each level of the column `by`. Rows in which that is missing are in none.
     pub fn split(&self, frame: &Frame, by: &str, answers: &Answers) -> Outcome<Vec<(String, Frame)>> {
         let column = self.column_named(by, &BY)?;
+        let codes = answers.codes_of(by);
         let mut rows_of: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (row, source) in frame.source_rows.iter().enumerate() {
             let level = source.map_or("", |source| self.cell(source as usize, column));
             if let Some(rows) = rows_of.get_mut(level) {
                 rows.push(row);
-            } else if answers.codes.allow_level(level) {
+            } else if codes.allow_level(level) {
                 rows_of.insert(level, vec![row]);
             }
             if rows_of.len() > MOST_GROUPS {

@@ -37,6 +37,11 @@ impl Lines {
         Ok(Self { header, first, last, skipped: skipped.collect::<Outcome<_>>()? })
     }
 
+    pub(super) fn written(&self) -> [Change; 3] {
+        let header = HEADER_ROW.to(self.header.map(|line| line.to_string()).unwrap_or_default());
+        [header, ranging(self.first, self.last), self.skipping(&[])]
+    }
+
     pub fn has_range(&self) -> bool {
         self.first.is_some() || self.last.is_some()
     }

@@ -1,35 +1,58 @@
 //! Numbers that stand for missing values, such as −999: those that the user declares, and those that look like it.
 
 use super::cell::{self, DecimalMark};
-use super::keys::MISSING;
+use super::escape::{escaped, split, unescaped};
+use super::keys::MISSING_IN;
 use crate::stats::numeric::extent;
 use crate::text::{Change, write_number};
 
-/// What the setting `missing` declares.
+/// What is declared to stand for a missing value.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Codes {
-    /// That there are none, so that nothing need be asked.
+    /// That there are no others, so that nothing need be asked.
     pub are_denied: bool,
     texts: Vec<String>,
     values: Vec<f64>,
 }
 
+/// What the setting `missing.in` declares: columns by name, each with one code.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ColumnCodes(pub Vec<(String, String)>);
+
+impl ColumnCodes {
+    pub fn parse(lines: &str) -> Self {
+        let entry = |line: &str| match split(line, ":")[..] {
+            [column, code] => Some((unescaped(column), unescaped(code))),
+            _ => None,
+        };
+        Self(lines.lines().filter_map(entry).collect())
+    }
+
+    pub fn written(&self) -> Change {
+        let lines = self.0.iter().map(|(column, code)| format!("{}:{}", escaped(column), escaped(code)));
+        MISSING_IN.to(lines.collect::<Vec<_>>().join("\n"))
+    }
+
+    /// The change that declares a cell's text a code of its column as well. A number is written with a point.
+    pub fn with(mut self, column: &str, text: &str, value: Option<f64>) -> Change {
+        self.0.push((column.to_owned(), value.map_or(text.to_owned(), write_number)));
+        self.written()
+    }
+}
+
 impl Codes {
+    /// Those that the setting `missing` declares for every column.
     pub fn parse(list: &str) -> Self {
         if list.trim() == "none" {
             return Self { are_denied: true, ..Self::default() };
         }
-        let texts: Vec<String> = list.split([',', '，']).map(|code| code.trim().to_owned()).collect();
-        let numbers = texts.iter().filter_map(|code| cell::parse(code, DecimalMark::Dot));
-        Self { are_denied: false, values: numbers.map(|number| number.value).collect(), texts }
+        list.split([',', '，']).map(str::trim).fold(Self::default(), Self::and)
     }
 
-    /// The change that declares this cell's text a code as well.
-    pub fn with(&self, text: &str, value: Option<f64>) -> Change {
-        // A comma separates the codes, so a number is written with a point.
-        let code = value.map_or(text.to_owned(), write_number);
-        let codes = self.texts.iter().filter(|other| !other.is_empty() && **other != code);
-        MISSING.to(codes.chain([&code]).map(String::as_str).collect::<Vec<_>>().join(","))
+    pub fn and(mut self, code: &str) -> Self {
+        self.values.extend(cell::parse(code, DecimalMark::Dot).map(|number| number.value));
+        self.texts.push(code.to_owned());
+        self
     }
 
     /// Whether a category's cell names a level. The word None may well be one.

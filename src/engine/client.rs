@@ -3,10 +3,10 @@
 use super::board::{Board, Computed};
 use super::job::{Connection, Job, Transport};
 use super::pool::Pool;
-use super::protocol::{Output, Reply, Task};
+use super::protocol::{Output, Reply, Task, decode};
 use super::{Unwatched, Watcher};
 use crate::data::keys::{SOURCE, Source};
-use crate::data::{Document, Excerpt, Supplied, Window};
+use crate::data::{Document, Excerpt, Renaming, Supplied, Typing, Window};
 use crate::fitting::{Detail, Overlay, Probe};
 use crate::later::{self, later};
 use crate::note;
@@ -15,7 +15,7 @@ use crate::scene::{PageKey, Scene};
 use crate::setting::{Export, Settings};
 use crate::study::keys::STUDY;
 use crate::study::{StudyPlan, Tally};
-use crate::text::{Note, Outcome};
+use crate::text::{Change, Note, Outcome};
 
 pub struct Client {
     /// The first does everything but studies, which use them all.
@@ -134,6 +134,14 @@ impl Client {
     pub async fn excerpt(&self, scene: &Scene, own: &Supplied, window: Window) -> Outcome<Excerpt> {
         match self.job(Task::Excerpt(window), scene, Some(own)).finish(|_| true).await.transpose()? {
             Some(Output::Excerpt(excerpt)) => Ok(excerpt),
+            _ => Err(note!("crashed")),
+        }
+    }
+
+    /// The scene's corrections once this has been typed into its sheet, and the names that it changes.
+    pub async fn mend(&self, scene: &Scene, own: &Supplied, typing: Typing) -> Outcome<(Change, Renaming)> {
+        match self.job(Task::Mend(typing), scene, Some(own)).finish(|_| true).await.transpose()? {
+            Some(Output::Mended(mended)) => Ok(decode(&mended)),
             _ => Err(note!("crashed")),
         }
     }

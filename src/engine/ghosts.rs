@@ -29,15 +29,33 @@ fn suits(pinned: &Placed, current: &Placed) -> bool {
         && pinned.scene.has_same_data(&current.scene)
 }
 
-fn ghost(mark: &Mark, pin: &Pin) -> Option<Mark> {
+fn is_estimate(mark: &Mark) -> bool {
     let is_prior = mark.label == Some(msg!("series.prior"));
-    let is_estimate = matches!(mark.pen.ink, Ink::Series(_) | Ink::Ramp(_));
-    (matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_)) && (is_estimate || is_prior)).then(|| Mark {
+    let is_coloured = matches!(mark.pen.ink, Ink::Series(_) | Ink::Ramp(_));
+    matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_)) && (is_coloured || is_prior)
+}
+
+/// Of the curves that have moved since the pin, or of all until one has. Among several, each is named beside the pin.
+fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
+    let estimates: Vec<&Mark> = pinned.marks.iter().filter(|mark| is_estimate(mark)).collect();
+    let has_moved = |mark: &Mark| current.marks.iter().all(|other| other.shape != mark.shape);
+    let is_fresh = !estimates.iter().any(|mark| has_moved(mark));
+    let ghost = |mark: &Mark| Mark {
         pen: mark.pen.dash(DASHES[pin.number - 1]).opacity(0.4 * mark.pen.opacity),
-        label: mark.label.clone().map(|label| msg!("list", label, pin.label())),
-        is_minor: true,
-        shape: mark.shape.clone(),
-    })
+        label: Some(
+            mark.label
+                .clone()
+                .filter(|_| estimates.len() > 1)
+                .map_or(pin.label(), |own| msg!("list", own, pin.label())),
+        ),
+        ..mark.clone()
+    };
+    let mut ghosts: Vec<Mark> =
+        estimates.iter().filter(|mark| is_fresh || has_moved(mark)).map(|mark| ghost(mark)).collect();
+    if let Some(last) = ghosts.iter().all(|ghost| ghost.is_minor).then(|| ghosts.last_mut()).flatten() {
+        last.is_minor = false;
+    }
+    ghosts
 }
 
 impl Ghosts {
@@ -53,6 +71,11 @@ impl Ghosts {
         self.0[known..].iter().map(|(scene, _)| scene.clone()).collect()
     }
 
+    /// They are then computed again, as when the data that they lacked have arrived.
+    pub fn forget_failed(&mut self) {
+        self.0.retain(|(_, board)| board.latest.report.error.is_none());
+    }
+
     /// Takes the board of a scene that is still pinned.
     pub fn keep(&mut self, board: Board) {
         if let Some((_, kept)) = self.0.iter_mut().find(|(scene, _)| *scene == board.latest.scene) {
@@ -65,14 +88,15 @@ impl Ghosts {
         Some(&board.find(&current.figure.id).filter(|pinned| suits(pinned, current))?.figure)
     }
 
-    /// The figure with the ghosts beneath its own marks. Each pin has one entry in the legend.
+    /// The figure with the ghosts beneath its own marks.
     pub fn beneath(&self, placed: &Placed, pins: &[Pin]) -> Figure {
         let mut figure = (*placed.figure).clone();
         for pin in pins.iter().rev() {
             let Some(pinned) = self.pinned(pin, placed) else { continue };
-            let mut ghosts: Vec<Mark> = pinned.marks.iter().filter_map(|mark| ghost(mark, pin)).collect();
-            let Some(last) = ghosts.last_mut() else { continue };
-            *last = Mark { is_minor: false, ..last.clone().named(pin.label()) };
+            let ghosts = ghosts(pinned, &placed.figure, pin);
+            if ghosts.is_empty() {
+                continue;
+            }
             figure.y.range = figure.y.range.including(pinned.y.range.low).including(pinned.y.range.high);
             figure.editable = figure.editable.map(|mark| mark + ghosts.len());
             figure.marks.splice(0..0, ghosts);

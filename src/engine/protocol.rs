@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::{Document, Excerpt, Window};
+use crate::data::{Document, Excerpt, Typing, Window};
 use crate::fitting::{Detail, Overlay, Probe};
 use crate::report::{Report, Trial};
 use crate::setting::Export;
@@ -16,6 +16,8 @@ pub enum Task {
     Check,
     /// Some rows of the user's sheet.
     Excerpt(Window),
+    /// Corrects cells of it.
+    Mend(Typing),
     /// What there is to say of the data, whatever is fitted to them.
     Warnings,
     Report(Detail),
@@ -45,6 +47,8 @@ pub struct Request {
 pub enum Output {
     Report(Box<Report>),
     Excerpt(Excerpt),
+    /// The corrections and the renaming, encoded apart so that a first visit need not load the code for them.
+    Mended(Vec<u8>),
     Overlays(Vec<Overlay>),
     Text(String),
     Trials(Vec<Outcome<Trial>>),

@@ -110,18 +110,25 @@ impl Assignment {
     /// `None` where the output is the report.
     async fn attempt(&self, task: Task, report: &mut Report) -> Outcome<Option<Output>> {
         let settings = Scene::parse(&self.link).settings()?;
-        if let (Task::Excerpt(window), Some(own)) = (&task, &self.own) {
-            return Ok(Some(Output::Excerpt(
-                later(async { self.caches.loader.excerpt(&settings, own, window) }).await?,
-            )));
+        let loader = &self.caches.loader;
+        match (&task, &self.own) {
+            (Task::Excerpt(window), Some(own)) => {
+                return later(async { Ok(Some(Output::Excerpt(loader.excerpt(&settings, own, window)?))) }).await;
+            }
+            (Task::Mend(typing), Some(own)) => {
+                let mended =
+                    async { loader.mend(&settings, own, typing).map(|mended| Some(Output::Mended(encode(&mended)))) };
+                return later(mended).await;
+            }
+            _ => {}
         }
         let computation = labs::computation(settings.lab).await;
-        let data = self.caches.loader.load(computation, &settings, self.own.as_ref(), report).await?;
+        let data = loader.load(computation, &settings, self.own.as_ref(), report).await?;
         report.resolved = (computation.resolve)(&settings, &data);
         let settings = settings.resolving(&report.resolved);
         let cx = &Context::new(settings, data, Rc::clone(&self.pace), Rc::clone(&self.caches.shared));
         match task {
-            Task::Check | Task::Excerpt(_) => {}
+            Task::Check | Task::Excerpt(_) | Task::Mend(_) => {}
             Task::Warnings => groups::warn(computation, cx, report),
             Task::Report(_) => groups::report(computation, cx, report).await?,
             Task::Probe(probe) => {

@@ -1,4 +1,4 @@
-//! Fitting an axis's label into the room that there is for it.
+//! Fitting an axis's label, or a title, into the room that there is for it.
 
 use crate::stats::interval::Interval;
 
@@ -30,6 +30,21 @@ pub fn shortened(text: String, font: f64, room: f64) -> String {
     let letters: Vec<char> = text.chars().collect();
     let each_end = ((share * letters.len() as f64) as usize).saturating_sub(2) / 2;
     letters[..each_end].iter().chain(&['…']).chain(&letters[letters.len() - each_end..]).collect()
+}
+
+/// In lines that end at a space where there is one. What is left for the last of them is shortened.
+pub fn wrapped(text: &str, font: f64, room: f64, most_lines: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut rest = text.trim();
+    while lines.len() + 1 < most_lines && text_width(rest, font) > room {
+        let fitting = rest.char_indices().skip(1).take_while(|&(end, _)| text_width(&rest[..end], font) <= room);
+        let Some((end, _)) = fitting.last() else { break };
+        let (line, after) = rest.split_at(rest[..end].rfind(' ').unwrap_or(end));
+        lines.push(line.to_owned());
+        rest = after.trim_start();
+    }
+    lines.push(shortened(rest.to_owned(), font, room));
+    lines
 }
 
 /// An estimate, as measuring needs the DOM. Chinese characters are about square.

@@ -3,7 +3,7 @@
 use plotters::prelude::{DrawingBackend, FontTransform, SVGBackend};
 use plotters::style::text_anchor::HPos;
 
-use super::axis_label::text_width;
+use super::axis_label::{text_width, wrapped};
 use super::{Drawing, Figure, Ink, Mark, OVERSAMPLING, Point, Scales, Shape, Theme};
 use crate::stats::interval::Interval;
 use crate::text::Catalogue;
@@ -31,19 +31,18 @@ pub fn draw<B: DrawingBackend>(
     words: &Catalogue,
 ) {
     const MARGIN: f64 = 18.0;
+    const TITLE_FONT: f64 = 19.0;
+    const MOST_TITLE_LINES: usize = 5;
     let theme = drawing.theme;
     let upright = FontTransform::None;
     drawing.rectangle(Point::default(), size, theme.background());
-    drawing.text(
-        &words.say(&figure.title),
-        Point::new(MARGIN, 26.0),
-        19.0,
-        HPos::Left,
-        theme.colour(Ink::Strong),
-        upright.clone(),
-    );
+    let mut y = 26.0;
+    for line in wrapped(&words.say(&figure.title), TITLE_FONT, size.x - 2.0 * MARGIN, MOST_TITLE_LINES) {
+        drawing.text(&line, Point::new(MARGIN, y), TITLE_FONT, HPos::Left, theme.colour(Ink::Strong), upright.clone());
+        y += 24.0;
+    }
+    y += 6.0;
     let mut x = MARGIN;
-    let mut y = 56.0;
     for (text, mark) in legend(figure, words) {
         let width = 54.0 + text_width(&text, 13.0);
         if x + width > size.x && x > MARGIN {

@@ -47,6 +47,8 @@ pub struct Pen {
 
 impl Pen {
     pub const TRUTH: Self = Self::new(Ink::Strong).width(5.5).opacity(0.27);
+    /// For a component of the true law.
+    pub const PART_OF_TRUTH: Self = Self::new(Ink::Strong).dash(Dash::Dotted).width(1.2).opacity(0.55);
     pub const DATA: Self = Self::new(Ink::Muted);
     pub const GUIDE: Self = Self::new(Ink::Muted).dash(Dash::Short).width(1.2);
     pub const STRONG: Self = Self::new(Ink::Strong).width(1.8);
@@ -74,7 +76,7 @@ impl Pen {
     }
 
     pub fn is_truth(self) -> bool {
-        self.ink == Self::TRUTH.ink && self.width == Self::TRUTH.width
+        self == Self::PART_OF_TRUTH || (self.ink == Self::TRUTH.ink && self.width == Self::TRUTH.width)
     }
 
     /// A fine solid line in the same colour, for a crowd of curves.

@@ -4,8 +4,10 @@ use super::Dataset;
 use crate::report::Curve;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::midpoints;
+use crate::stats::order::sorted_places;
 use crate::stats::tabulated::Tabulated;
 
+#[derive(Clone, Copy)]
 struct Atom {
     value: f64,
     share: f64,
@@ -48,8 +50,8 @@ impl Distribution {
                     .map(|rank| Atom { value: sample.at(rank), share }),
             );
         }
-        atoms.sort_by(|a, b| a.value.total_cmp(&b.value));
-        Self { continuous, atoms }
+        let order = sorted_places(&atoms.iter().map(|atom| atom.value).collect::<Vec<_>>());
+        Self { continuous, atoms: order.into_iter().map(|place| atoms[place]).collect() }
     }
 
     fn share_of_atoms(&self, range: Interval) -> f64 {

@@ -6,13 +6,14 @@ use super::preparation::{Adjustments, Request, generate, select};
 use super::{Computation, Dataset, Memo, Truth};
 use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, Source, WHERE};
 use crate::data::{
-    Answers, Dialect, Excerpt, Filter, Hidden, Layout, Selection, Sheet, Supplied, Survey, Table, Window,
+    Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Survey, Table, Typing,
+    Window,
 };
 use crate::later::later;
 use crate::report::{Preview, Report, SeriesId, Statistics};
 use crate::setting::{Roles, Settings};
 use crate::stats::random::Streams;
-use crate::text::{Note, Outcome};
+use crate::text::{Change, Note, Outcome};
 use crate::{msg, note, question};
 
 #[derive(Clone, PartialEq)]
@@ -92,6 +93,18 @@ impl Loader {
         let answers = Answers::of(settings);
         let question = Surveyed { source, filter: filter.clone(), answers: answers.clone() };
         Ok(table.excerpt(&self.surveys.get(question, || table.survey(&filter, &answers)), window))
+    }
+
+    /// The corrections once this has been typed into the sheet, and the names that it changes.
+    pub fn mend(&self, settings: &Settings, own: &Supplied, typing: &Typing) -> Outcome<(Change, Renaming)> {
+        let sheet = own.document.sheet(&settings.get(&SHEET))?;
+        let mut source = TableSource::of(own, sheet, settings)?;
+        let earlier = self.table(&source, &sheet.text, &sheet.hidden);
+        let earlier = earlier.as_ref().as_ref().map_err(Clone::clone)?;
+        source.dialect.corrections = source.dialect.corrections.with_typing(earlier, typing)?;
+        let later = self.table(&source, &sheet.text, &sheet.hidden);
+        let later = later.as_ref().as_ref().map_err(Clone::clone)?;
+        Ok((source.dialect.corrections.written(), Renaming::between(earlier, later, Some)))
     }
 
     fn table(&self, source: &TableSource, text: &str, hidden: &Hidden) -> Rc<Outcome<Table>> {

@@ -6,7 +6,7 @@ use super::pins::is_pin_key;
 use super::{PageKey, Scene};
 use crate::data::edit;
 use crate::data::keys::{CORRECTIONS, EDITS, SHEET, SOURCE, Source, TRANSFORM, is_generated};
-use crate::setting::{Group, Scope};
+use crate::setting::Scope;
 use crate::study::keys::STUDY;
 use crate::text::Change;
 
@@ -114,19 +114,13 @@ impl Scene {
         self.clone().with(in_use.iter().filter(|change| self.text(&change.key).is_none()).cloned())
     }
 
-    /// Edits count rows, which may have moved unless the text is the very same.
-    pub(super) fn on_other_text(self, id: &str) -> Self {
-        let edits = (self.own_data() != Some(id)).then(|| EDITS.reset());
-        self.with(edits).naming_data(id)
-    }
-
     /// For data that stand in for the scene's own: a corrected text, or what a shared link was made without. The scenes
     /// to try on them, from the one that keeps the most.
-    pub fn on_same_table(&self, id: &str, in_use: &[Change]) -> [Self; 2] {
-        let same = self.stating(in_use).on_other_text(id);
-        let mut saved_otherwise = same.clone().with([SHEET.reset()]);
-        let lab = self.lab_or_first();
-        saved_otherwise.retain(|key| lab.setting(key).is_none_or(|setting| setting.group != Group::Reading));
+    pub fn on_same_table(&self, id: &str) -> [Self; 2] {
+        // Edits count rows, which may have moved unless the text is the very same.
+        let edits = (self.own_data() != Some(id)).then(|| EDITS.reset());
+        let same = self.clone().with(edits).naming_data(id);
+        let saved_otherwise = same.clone().with([SHEET.reset()]).reading_as(&Self::default());
         [same, saved_otherwise]
     }
 

@@ -8,10 +8,11 @@ mod looks;
 mod page;
 mod pins;
 mod places;
+mod reading;
 
 pub use file::SceneFile;
 pub use link::Scene;
 pub use looks::{Looks, Part};
-pub use page::{Mode, PageKey};
+pub use page::{Mode, NEW_SAMPLE, PageKey};
 pub use pins::Pin;
 pub use places::Places;

@@ -3,7 +3,7 @@
 use super::Scene;
 use super::looks::is_look_key;
 use super::pins::is_pin_key;
-use crate::setting::Words;
+use crate::setting::{Control, Group, Setting, Words};
 use crate::stats::interval::Interval;
 use crate::text::{Change, write_number};
 use crate::words;
@@ -38,11 +38,15 @@ pub enum Mode {
     Edit,
     /// The student's answers to a lesson, as a page to print.
     Answers,
+    /// The answers that a class has handed in.
+    Class,
     Present,
     Embed,
 }
 
 const AXIS_PREFIX: &str = "view.";
+/// In the link's `controls`, the button that draws a new sample.
+pub const NEW_SAMPLE: &str = "sample";
 const ALL_LESSONS: &str = "all";
 
 impl PageKey {
@@ -70,6 +74,7 @@ impl Mode {
             (_, ALL_LESSONS) => Self::Lessons,
             ("edit", _) => Self::Edit,
             ("answers", _) => Self::Answers,
+            ("class", _) => Self::Class,
             _ => Self::Lesson,
         }
     }
@@ -81,6 +86,7 @@ impl Mode {
             Self::Embed => PageKey::Mode.to("embed"),
             Self::Edit => PageKey::Mode.to("edit"),
             Self::Answers => PageKey::Mode.to("answers"),
+            Self::Class => PageKey::Mode.to("class"),
             Self::Lessons => PageKey::Lesson.to(ALL_LESSONS),
             Self::Lab | Self::Lesson => PageKey::Mode.reset(),
         }
@@ -88,7 +94,7 @@ impl Mode {
 
     /// Whether there is a scene on the screen.
     pub fn has_scene(self) -> bool {
-        !matches!(self, Self::Lessons | Self::Answers)
+        !matches!(self, Self::Lessons | Self::Answers | Self::Class)
     }
 
     /// Whether the screen is that of a lesson's step.
@@ -113,6 +119,22 @@ impl Scene {
 
     pub fn mode(&self) -> Mode {
         Mode::read(self.page(PageKey::Mode), self.page(PageKey::Lesson))
+    }
+
+    /// The keys in the link's `controls` or, without it, the lab's first few sliders.
+    pub fn controls(&self) -> Vec<String> {
+        let listed = self.page(PageKey::Controls);
+        if !listed.is_empty() {
+            return listed.split(',').map(str::to_owned).collect();
+        }
+        let is_open_slider = |setting: &&Setting| {
+            setting.group == Group::Model
+                && !setting.is_folded
+                && matches!(setting.control, Control::Slider | Control::Family)
+        };
+        let settings = self.lenient_settings();
+        let sliders = settings.in_effect().filter(is_open_slider).take(settings.lab.presented_sliders);
+        sliders.map(|setting| setting.key.to_owned()).collect()
     }
 
     pub fn axis_key(axis: &str) -> String {
@@ -147,12 +169,17 @@ impl Scene {
         Some(scene)
     }
 
+    /// Whether the two give the same results.
+    pub fn computes_as(&self, other: &Self) -> bool {
+        self.to_compute().zip(other.to_compute()).is_some_and(|(own, other)| own.agrees_with(&other))
+    }
+
     /// As the address bar has it.
-    pub fn address(&self) -> String {
+    pub fn to_address(&self) -> Self {
         if self.mode() != Mode::Lessons {
-            return self.spelled_out().link();
+            return self.spelled_out();
         }
-        Self::default().with([Mode::Lessons.enter()]).speaking_as(self).link()
+        Self::default().with([Mode::Lessons.enter()]).speaking_as(self)
     }
 
     /// Spelled out, without what says how it is met: in a lesson, in a mode or in a language.

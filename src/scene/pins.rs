@@ -1,8 +1,9 @@
 //! Pins in a link. Each holds its name, and the settings that have changed since it was made as they were then.
 
 use super::Scene;
+use crate::data::keys::EDITS;
 use crate::msg;
-use crate::setting::Setting;
+use crate::setting::{Control, Kind, Lab, Setting};
 use crate::text::{Change, Message};
 
 const PREFIX: &str = "pin.";
@@ -44,6 +45,26 @@ fn writing(number: usize, record: &Scene) -> Change {
     Change { key: format!("{PREFIX}{number}"), value: record.link() }
 }
 
+/// A setting at this value, in words. Where only a link can spell the value, it is said to have been another.
+fn stated(lab: &Lab, setting: &Setting, value: &str) -> Message {
+    let worded = match setting.kind {
+        _ if setting.words().any(|word| word == value) => Some(Message::word(setting.key, value)),
+        Kind::Estimators => {
+            let shown = lab.estimators.iter().filter(|own| value.split(',').any(|id| id == own.id));
+            Message::list(shown.map(|own| own.name()))
+        }
+        Kind::Family(families) => {
+            let (name, parameters) = value.split_at(value.find('(').unwrap_or(value.len()));
+            let family = families.iter().find(|family| family.name == name.trim());
+            family.map(|family| msg!("series.family", family.label(), parameters))
+        }
+        _ if value.is_empty() || matches!(setting.control, Control::Answers) || setting.key == EDITS.key => None,
+        _ => return msg!("series.pinned-at", setting.name(), value),
+    };
+    worded
+        .map_or(msg!("series.pinned-before", setting.name()), |worded| msg!("series.pinned-at", setting.name(), worded))
+}
+
 impl Scene {
     fn pin_records(&self) -> impl Iterator<Item = (usize, Self)> {
         (1..=Pin::MOST).filter_map(|number| Some((number, Self::parse(self.text(&format!("{PREFIX}{number}"))?))))
@@ -53,8 +74,7 @@ impl Scene {
         let pin = |(number, record): (usize, Self)| {
             let earlier =
                 || record.entries().iter().filter_map(|entry| Some((self.lab_or_first().setting(&entry.key)?, entry)));
-            let stated =
-                |(setting, entry): (&Setting, &Change)| msg!("series.pinned-at", setting.name(), entry.value.as_str());
+            let stated = |(setting, entry): (&Setting, &Change)| stated(self.lab_or_first(), setting, &entry.value);
             Some(Pin {
                 number,
                 name: record.text(NAME).unwrap_or_default().to_owned(),

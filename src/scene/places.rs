@@ -1,10 +1,15 @@
 //! Where the user left each lab and each of their data sets, so that coming back loses nothing.
+//!
+//! A sheet owns its reading. Only an edit changes that, and never a visit with an older link, in this tab or another.
 
 use super::{Mode, Scene};
+use crate::data::Revision;
 use crate::data::keys::{SHEET, SOURCE, Source};
+use crate::later::if_here;
 use crate::setting::{Lab, Scope};
 use crate::text::Change;
 
+/// Places that hold corrections are kept beyond this.
 const MOST_ON_DATA: usize = 200;
 
 #[derive(Clone, Default)]
@@ -45,32 +50,63 @@ impl Places {
         let Some(lab) = scene.lab().ok().filter(|_| scene.mode() == Mode::Lab) else { return };
         self.in_labs.retain(|other| other.lab_or_first() != lab);
         self.in_labs.push(scene.clone());
-        let Some(id) = scene.own_data() else { return };
+        if let Some(id) = scene.own_data() {
+            if_here(|| self.note_on_data(id, scene, in_use));
+        }
+    }
+
+    fn note_on_data(&mut self, id: &str, scene: &Scene, in_use: &[Change]) {
+        let lab = scene.lab_or_first();
         let taken = in_use.iter().find(|change| change.key == SHEET.key && scene.written(&SHEET).is_empty());
         let stated = scene.clone().with(taken.cloned());
         let is_replaced = |other: &Scene| [scene, &stated].iter().any(|own| is_on(other, id, own.written(&SHEET)));
+        let visit = stated.clone().reading_as(self.on_data.iter().rfind(|other| is_replaced(other)).unwrap_or(scene));
         self.on_data.retain(|other| other.lab_or_first() != lab || !is_replaced(other));
-        self.on_data.push(stated);
-        self.on_data.drain(..self.on_data.len().saturating_sub(MOST_ON_DATA));
+        self.on_data.push(visit);
+        let oldest_plain = self.on_data.iter().position(|other| !other.has_own_reading());
+        if let Some(place) = oldest_plain.filter(|_| self.on_data.len() > MOST_ON_DATA) {
+            self.on_data.remove(place);
+        }
+    }
+
+    /// Changes every place on the sheet that `scene` is on. One that names no sheet is on the only one.
+    pub fn revise(&mut self, scene: &Scene, revise: &dyn Fn(Scene) -> Scene) {
+        let sheet = scene.written(&SHEET);
+        let is_meant = |other: &Scene| {
+            other.own_data() == scene.own_data() && (sheet.is_empty() || other.written(&SHEET) == sheet)
+        };
+        for place in self.on_data.iter_mut().filter(|other| is_meant(other)) {
+            *place = revise(place.clone());
+        }
+    }
+
+    /// Where the data with this id were in use last, in any lab.
+    pub fn last_on(&self, id: &str) -> Option<&Scene> {
+        self.on_data.iter().rfind(|other| other.own_data() == Some(id))
     }
 
     /// Settings belong to their lab, but the user's own data come along, as long as they are still to be had.
     pub fn in_lab(&self, lab: &Lab, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
         let left_at = self.in_labs.iter().find(|scene| scene.lab_or_first() == lab);
         let scene = left_at.cloned().unwrap_or_else(|| Scene::opening(lab));
+        // Nobody is on their own data before the rest of the app is here.
+        if_here(|| self.with_own_data(scene.clone(), current, is_available)).unwrap_or(scene).speaking_as(current)
+    }
+
+    fn with_own_data(&self, scene: Scene, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
         let carried = self.latest().and_then(Scene::own_data).filter(|id| is_available(id));
         let scene = match (carried, scene.own_data()) {
             (Some(id), _) => self.on_data(&scene, id),
-            (None, Some(id)) if !is_available(id) => scene.on_source(usual_source(lab)),
+            (None, Some(id)) if !is_available(id) => scene.on_source(usual_source(scene.lab_or_first())),
             _ => scene,
         };
-        scene.speaking_as(current)
+        // What the link on the screen corrects stays corrected.
+        if scene.is_on_sheet_of(current) { scene.amended(&Scene::default(), current) } else { scene }
     }
 
     /// `scene` on the user's data with this id, at the sheet that was open last.
     pub fn on_data(&self, scene: &Scene, id: &str) -> Scene {
-        let latest = self.on_data.iter().rfind(|other| other.own_data() == Some(id));
-        self.on_sheet(scene, id, latest.map_or("", |latest| latest.written(&SHEET)))
+        self.on_sheet(scene, id, self.last_on(id).map_or("", |latest| latest.written(&SHEET)))
     }
 
     /// The sheet is read as it was last in any lab. Its columns are those chosen last in a lab with the same roles, and
@@ -107,9 +143,9 @@ impl Places {
     }
 
     /// A corrected text takes over where every lab was left on the earlier one.
-    pub fn follow_correction(&mut self, earlier: &str, corrected: &str) {
+    pub fn follow_correction(&mut self, earlier: &str, corrected: &str, revision: &Revision) {
         let on_earlier = self.on_data.iter().filter(|scene| scene.own_data() == Some(earlier));
-        let moved: Vec<Scene> = on_earlier.map(|scene| scene.clone().on_other_text(corrected)).collect();
+        let moved: Vec<Scene> = on_earlier.map(|scene| scene.clone().revised(revision, corrected).0).collect();
         self.forget_data(corrected);
         self.on_data.extend(moved);
     }

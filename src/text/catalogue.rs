@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::message::WORD;
 use super::{Arg, Message, digits_to_resolve, show_count, show_number};
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
@@ -16,8 +17,16 @@ impl Catalogue {
         self.0.get(key).map(String::as_str)
     }
 
+    /// A word that a setting can take: in the setting's own wording, in the common one, or as the link has it.
+    pub fn word_of<'a>(&'a self, setting: &str, word: &'a str) -> &'a str {
+        self.get(&format!("word.{setting}.{word}")).or(self.get(&format!("word.{word}"))).unwrap_or(word)
+    }
+
     /// Fills the template in one pass, so braces inside an argument stay as they are.
     pub fn say(&self, message: &Message) -> String {
+        if let (WORD, [Arg::Text(setting), Arg::Text(word)]) = (message.key.as_str(), &message.args[..]) {
+            return self.word_of(setting, word).to_owned();
+        }
         let mut pieces = self.get(&message.key).unwrap_or(&message.key).split('{');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {

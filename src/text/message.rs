@@ -71,9 +71,16 @@ macro_rules! note {
     };
 }
 
+pub(super) const WORD: &str = "word";
+
 impl Message {
     pub fn verbatim(text: &str) -> Self {
         msg!("verbatim", text)
+    }
+
+    /// One of the words that this setting can take.
+    pub fn word(setting: &str, word: &str) -> Self {
+        Self { key: WORD.to_owned(), args: vec![setting.into(), word.into()] }
     }
 
     /// The items in a row, or `None` if there are none.

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use estimator_lab::scene::{Mode, Scene};
+use estimator_lab::scene::{Mode, PageKey, Scene};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
@@ -19,10 +19,44 @@ pub fn fragment() -> String {
     window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
 }
 
+thread_local!(static CARRIED_LESSON: RefCell<[String; 2]> = RefCell::default());
+
+/// From now on, an address in the lesson with this id holds the whole lesson, and so works in any browser.
+pub fn carry_lesson(id: &str, packed: String) {
+    CARRIED_LESSON.set([id.to_owned(), packed]);
+}
+
+pub fn carries_lesson(id: &str) -> bool {
+    CARRIED_LESSON.with_borrow(|[carried, _]| carried == id)
+}
+
+fn with_lesson(scene: Scene) -> Scene {
+    let file = CARRIED_LESSON.with_borrow(|[id, packed]| {
+        (!id.is_empty() && id == scene.page(PageKey::Lesson)).then(|| PageKey::LessonFile.to(packed))
+    });
+    scene.with(file)
+}
+
+fn of_page() -> String {
+    window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().to_owned()
+}
+
 /// The page's own address with this scene.
 pub fn of(scene: &Scene) -> String {
-    let address = window().location().href().unwrap_or_default();
-    format!("{}#{}", address.split('#').next().unwrap_or_default(), scene.link())
+    format!("{}#{}", of_page(), with_lesson(scene.clone()).link())
+}
+
+/// Browsers take a link that differs from the page's address only in its fragment for a place on that page, and leave
+/// it out of a PDF. This one differs in its query.
+pub fn to_print(scene: &Scene) -> String {
+    let page = of_page();
+    let apart = page.split_once('?').map_or(format!("{page}?printed"), |(plain, _)| plain.to_owned());
+    format!("{apart}#{}", scene.link())
+}
+
+/// Whether the page is inside another one, such as a course page.
+pub fn is_in_frame() -> bool {
+    window().parent().ok().flatten().is_some_and(|parent| parent != window())
 }
 
 /// Whether the page was opened from a disk, where nobody else can follow a link to it.
@@ -36,7 +70,7 @@ pub fn record(scene: &Scene, key: Option<&str>) {
     let last = LAST.replace(Step { key: key.map(str::to_owned), time: host::now() });
     let continues = key.is_some() && last.key.as_deref() == key && host::now() - last.time < SAME_STEP_MS;
     // A frame shares its history with the page around it.
-    write(scene, continues || scene.mode() == Mode::Embed);
+    write(scene, continues || scene.mode() == Mode::Embed || is_in_frame());
 }
 
 /// In place of the current step.
@@ -45,7 +79,7 @@ pub fn replace(scene: &Scene) {
 }
 
 fn write(scene: &Scene, replaces: bool) {
-    let link = scene.address();
+    let link = with_lesson(scene.to_address()).link();
     if let Some(history) = window().history().ok().filter(|_| link != fragment()) {
         let write =
             if replaces { web_sys::History::replace_state_with_url } else { web_sys::History::push_state_with_url };

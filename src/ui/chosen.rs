@@ -2,7 +2,7 @@
 
 use estimator_lab::data::keys::SOURCE;
 use estimator_lab::msg;
-use estimator_lab::scene::{Mode, PageKey};
+use estimator_lab::scene::{Mode, NEW_SAMPLE, PageKey};
 use estimator_lab::setting::{Control, Group, Setting};
 use estimator_lab::text::Change;
 use leptos::prelude::*;
@@ -13,8 +13,7 @@ use super::scene_state::SceneState;
 use super::widgets::{button, checkbox, each, group, when};
 use super::words::{in_lab, say, t};
 
-/// In the link's `controls`: the button that draws a new sample, and an empty list.
-const NEW_SAMPLE: &str = "sample";
+/// In the link's `controls`, an empty list.
 const NO_CONTROLS: &str = "none";
 
 fn can_be_chosen(setting: &Setting) -> bool {
@@ -22,21 +21,10 @@ fn can_be_chosen(setting: &Setting) -> bool {
         && !matches!(setting.control, Control::Variable)
 }
 
-/// The keys in the link's `controls` or, without it, the lab's first few sliders.
 pub fn keys(scene: SceneState) -> Vec<String> {
     let listed = scene.page(PageKey::Controls);
-    if !listed.is_empty() {
-        return listed.split(',').map(str::to_owned).collect();
-    }
-    let is_open_slider = |setting: &&Setting| {
-        setting.group == Group::Model
-            && !setting.is_folded
-            && matches!(setting.control, Control::Slider | Control::Family)
-    };
-    scene.settings.with(|settings| {
-        let sliders = settings.in_effect().filter(is_open_slider).take(settings.lab.presented_sliders);
-        sliders.map(|setting| setting.key.to_owned()).collect()
-    })
+    // A list that the link gives need not be read again at every move of a slider.
+    if listed.is_empty() { scene.get() } else { scene.now() }.controls()
 }
 
 /// The source among the controls stands for the whole data panel.

@@ -60,14 +60,7 @@ pub fn data_panel(scene: SceneState, results: Results, store: DataStore, intake:
                 let usual = Scene::opening(scene.lab.get()).lenient_settings().get(&SOURCE).example();
                 intake.choose_source(Source::Example(usual.unwrap_or(&EXAMPLES[0])));
             }
-            Tab::Own => {
-                let listed = store.listed();
-                let last_used =
-                    scene.places().last_data().and_then(|id| listed.iter().find(|kept| kept.id == id).cloned());
-                if let Some(kept) = last_used.or(listed.into_iter().next()) {
-                    intake.choose_kept(kept.id);
-                }
-            }
+            Tab::Own => intake.choose_last_used(),
         }
     };
     let tabs = Tab::ALL.iter().map(|&own| button(own.word()).pressed(move || tab.get() == own).on(move || open(own)));
@@ -118,20 +111,20 @@ fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
             let own = store.recall(&wanted).await.ok();
             let mut sheets = own.iter().flat_map(|own| &own.document.sheets);
             let shown = sheets.find(|sheet| sheet.name.is_empty() && sheet.text.len() < MOST_SHOWN);
-            if id.try_get_untracked() == Some(wanted.clone()) {
-                area.set_value(shown.map_or("", |sheet| &sheet.text));
+            let text = shown.map_or("", |sheet| &sheet.text);
+            // Setting it again would move the caret.
+            if id.try_get_untracked() == Some(wanted.clone()) && !area.value().lines().eq(text.lines()) {
+                area.set_value(text);
             }
         });
         Some(())
     });
-    // A paste is new data, unless the caret was put inside the text to add to it.
     let pasted = move |event: web_sys::ClipboardEvent| {
         let text = event.clipboard_data()?.get_data("text/plain").ok()?;
         let area = area.get()?;
         if text.trim().contains(['\n', '\r']) || area.value().trim().is_empty() || text.len() > 40 {
             event.prevent_default();
-            area.set_value(if text.len() < MOST_SHOWN { &text } else { "" });
-            intake.paste(text);
+            paste_lines(intake, &area, text);
         }
         Some(())
     };
@@ -152,11 +145,36 @@ fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
     .into_any()
 }
 
+/// They are new data, unless the caret was put into the text to add them, and they bring no header of their own.
+fn paste_lines(intake: Intake, area: &web_sys::HtmlTextAreaElement, text: String) {
+    let shown: Vec<u16> = area.value().encode_utf16().collect();
+    let [start, end] =
+        [area.selection_start(), area.selection_end()].map(|end| end.ok().flatten().unwrap_or(0) as usize);
+    let [before, after] = [&shown[..start], &shown[end..]].map(String::from_utf16_lossy);
+    let has_digits = |line: &str| line.contains(|sign: char| sign.is_ascii_digit());
+    let first_line = text.trim_start().lines().next().unwrap_or_default();
+    let has_header = has_digits(&text) && !has_digits(first_line);
+    let has_caret =
+        area.matches(":focus").unwrap_or_default() && !(before.trim().is_empty() && after.trim().is_empty());
+    if has_caret && !has_header {
+        let [above, below] = [before.strip_suffix('\n').unwrap_or(&before), after.strip_prefix('\n').unwrap_or(&after)];
+        let parts = [above, text.trim_matches(['\n', '\r']), below];
+        let whole = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
+        area.set_value(&whole);
+        intake.retype(whole);
+    } else {
+        area.set_value(if text.len() < MOST_SHOWN { &text } else { "" });
+        // So that the next paste takes the place of this one.
+        _ = area.set_selection_range(0, u32::MAX);
+        intake.paste(text);
+    }
+}
+
 pub fn file_button(intake: Intake) -> AnyView {
     let picker = NodeRef::<leptos::html::Input>::new();
     let picked = move |event: web_sys::Event| {
         let input: web_sys::HtmlInputElement = event.target()?.unchecked_into();
-        intake.open_file(input.files()?.get(0)?);
+        intake.open_files(&input.files()?);
         input.set_value("");
         Some(())
     };
@@ -165,7 +183,8 @@ pub fn file_button(intake: Intake) -> AnyView {
             picker.click();
         }
     });
-    view! { {open}<input node_ref=picker type="file" hidden on:change=move |event| _ = picked(event) /> }.into_any()
+    view! { {open}<input node_ref=picker type="file" multiple hidden on:change=move |event| _ = picked(event) /> }
+        .into_any()
 }
 
 fn kept(store: DataStore, intake: Intake, id: Memo<String>) -> AnyView {

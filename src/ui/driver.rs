@@ -1,7 +1,7 @@
 //! Joins the page's signals to the scheduler and the workers.
 
 use estimator_lab::data::Supplied;
-use estimator_lab::engine::{Computed, Page, Status, Wait};
+use estimator_lab::engine::{Computed, Ghosts, Page, Status, Wait};
 use estimator_lab::fitting::Work;
 use estimator_lab::report::Report;
 use estimator_lab::scene::{Pin, Scene};
@@ -57,7 +57,11 @@ impl Driver {
             results.probe.get();
             spawn_local(driver.probe());
         });
-        Effect::new(move || driver.follow_pins(&scene.pins.get()));
+        Effect::new(move || {
+            store.arrivals.get();
+            results.ghosts.update(Ghosts::forget_failed);
+            driver.follow_pins(&scene.pins.get());
+        });
         driver
     }
 

@@ -29,14 +29,19 @@ async fn read_table(file: &JsValue, size: f64) -> Outcome<Document> {
     postcard::from_bytes(&host::bytes(reply)).map_err(|_| note!("unreadable-file"))?
 }
 
-async fn text_of(blob: &web_sys::Blob) -> Option<String> {
+pub async fn text_of(blob: &web_sys::Blob) -> Option<String> {
     JsFuture::from(blob.text()).await.ok()?.as_string()
+}
+
+/// Enough of it to tell the app's own files from others.
+pub async fn start_of(file: &web_sys::Blob) -> String {
+    let Ok(start) = file.slice_with_i32_and_i32(0, 200) else { return String::new() };
+    text_of(&start).await.unwrap_or_default()
 }
 
 /// A scene file comes as its one sheet. It can be larger than the data in it, and is always UTF-8.
 pub async fn read(file: web_sys::File) -> Outcome<Document> {
-    let start = file.slice_with_i32_and_i32(0, 200).map_err(|_| note!("unreadable-file"))?;
-    if !text_of(&start).await.is_some_and(|start| SceneFile::is_one(&start)) {
+    if !SceneFile::is_one(&start_of(&file).await) {
         return read_table(&file, file.size()).await;
     }
     check_size((file.size() / 2.0) as usize)?;

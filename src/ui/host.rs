@@ -43,6 +43,9 @@ extern "C" {
     pub async fn forget(this: &Host, id: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     pub async fn kept(this: &Host) -> Result<JsValue, JsValue>;
+    /// Asks the browser not to delete what is stored.
+    #[wasm_bindgen(method)]
+    pub fn persist(this: &Host);
     /// `listener` is called when another tab changes the stored data.
     #[wasm_bindgen(method, js_name = onChange)]
     pub fn on_change(this: &Host, listener: &JsValue);
@@ -109,35 +112,6 @@ pub fn client() -> &'static Client {
 
 pub fn scheduler() -> &'static Scheduler {
     &installed().scheduler
-}
-
-/// Storage can be blocked, as in some embedded pages. A choice then lasts for the visit.
-fn storage() -> Option<web_sys::Storage> {
-    leptos::prelude::window().local_storage().ok()?
-}
-
-const STORED_PREFIX: &str = "estimator-lab.";
-
-pub fn stored(name: &str) -> Option<String> {
-    storage()?.get_item(&format!("{STORED_PREFIX}{name}")).ok()?
-}
-
-/// Says whether the browser stored it.
-pub fn store(name: &str, value: &str) -> bool {
-    storage().is_some_and(|storage| storage.set_item(&format!("{STORED_PREFIX}{name}"), value).is_ok())
-}
-
-pub fn unstore(name: &str) {
-    if let Some(storage) = storage() {
-        _ = storage.remove_item(&format!("{STORED_PREFIX}{name}"));
-    }
-}
-
-/// The rest of each stored name that begins with `prefix`.
-pub fn stored_under(prefix: &str) -> Vec<String> {
-    let Some(storage) = storage() else { return Vec::new() };
-    let keys = (0..storage.length().unwrap_or_default()).filter_map(|place| storage.key(place).ok()?);
-    keys.filter_map(|key| Some(key.strip_prefix(STORED_PREFIX)?.strip_prefix(prefix)?.to_owned())).collect()
 }
 
 pub async fn load_text(name: &str) -> Option<String> {

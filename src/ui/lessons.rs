@@ -3,17 +3,22 @@
 use std::sync::Arc;
 
 use super::rest::when_here;
+use estimator_lab::data::packing::pack;
 use estimator_lab::labs::LABS;
+use estimator_lab::later::later;
 use estimator_lab::msg;
 use estimator_lab::scene::lesson::{Homework, Lesson, Step, Wording};
 use estimator_lab::scene::{Mode, PageKey, Scene};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
+use super::links::LONGEST_PACKED;
 use super::scene_state::SceneState;
 use super::shelf::{self, Shelf};
-use super::toast;
+use super::store::DataStore;
 use super::widgets::{button, group, paragraph, when};
 use super::words::{language, saying, t};
+use super::{address, toast};
 
 #[derive(Clone, Copy)]
 pub struct Lessons {
@@ -41,6 +46,10 @@ pub fn title_of(lesson: &Lesson) -> String {
         .unwrap_or(t("ui.untitled").get())
 }
 
+pub fn unsaved() -> AnyView {
+    paragraph("note error", t("ui.lesson-not-stored"))
+}
+
 /// The address of a lesson's start, in the language that the link names.
 pub fn address_of(scene: SceneState, id: &str) -> String {
     let start = Scene::default().with([PageKey::Lesson.to(id), PageKey::Language.to(&scene.page(PageKey::Language))]);
@@ -49,18 +58,32 @@ pub fn address_of(scene: SceneState, id: &str) -> String {
 
 impl Lessons {
     /// Loads the app's lessons whenever they are wanted and missing, and gives a link that only names one its scene.
-    pub fn start(scene: SceneState, shelf: Shelf) -> Self {
+    pub fn start(scene: SceneState, shelf: Shelf, store: DataStore) -> Self {
         let lessons = Self { scene, shelf };
         let load_if_wanted = move || {
             let id = scene.page(PageKey::Lesson);
             if !id.is_empty() && !shelf::is_own(&id) {
-                shelf.load_built_in();
+                spawn_local(later(shelf.load_built_in()));
             }
         };
         Effect::new(load_if_wanted);
         window_event_listener(leptos::ev::online, move |_| load_if_wanted());
-        when_here(move || _ = Effect::new(move || lessons.arrive()));
+        when_here(move || {
+            Effect::new(move || lessons.arrive());
+            let id = Memo::new(move |_| scene.page(PageKey::Lesson));
+            Effect::new(move || spawn_local(lessons.put_in_address(id.get(), store)));
+        });
         lessons
+    }
+
+    /// A received lesson is in no other browser, unless its address holds it.
+    async fn put_in_address(self, id: String, store: DataStore) {
+        let Some(lesson) = untrack(|| self.shelf.lesson(&id)).filter(|_| shelf::is_received(&id)) else { return };
+        let text = store.enclosed(&lesson).await.write();
+        if text.len() <= LONGEST_PACKED && !address::carries_lesson(&id) {
+            address::carry_lesson(&id, pack(&text));
+            address::replace(&self.scene.now());
+        }
     }
 
     fn arrive(self) {
@@ -84,14 +107,16 @@ impl Lessons {
         }
     }
 
+    /// That the lesson could not be loaded, or that it or the answers to it are not stored.
     pub fn failure(self) -> AnyView {
         let is_wanted = move || !shelf::is_own(&self.scene.page(PageKey::Lesson));
-        let retry = move || button("try-again").on(move || self.shelf.load_built_in());
+        let retry = move || button("try-again").on(move || spawn_local(later(self.shelf.load_built_in())));
         let shown = when(
             move || self.shelf.has_failed.get() && is_wanted(),
             move || group("note error", [paragraph("", t("ui.lessons-failed")), retry()]),
         );
-        view! { <div role="alert">{shown}</div> }.into_any()
+        let is_unsaved = move || shelf::is_unsaved(&self.scene.page(PageKey::Lesson));
+        view! { <div role="alert">{shown}{when(is_unsaved, unsaved)}</div> }.into_any()
     }
 
     pub fn position(self) -> Option<Position> {
@@ -104,7 +129,7 @@ impl Lessons {
     /// A student gets their own sample and, unless they start `afresh`, the scene that they answered on.
     fn scene_at(self, id: &str, number: usize, mode: Mode, afresh: bool) -> Option<Scene> {
         let homework = if mode == Mode::Edit { Homework::default() } else { untrack(|| self.shelf.homework(id)) };
-        let given = self.shelf.lesson(id)?.scene(id, number, &homework.name)?;
+        let given = self.shelf.lesson(id)?.scene(id, number, homework.sample_name())?;
         let answer = homework.answers.get(&number).filter(|answer| !answer.link.is_empty());
         let place = [PageKey::Lesson, PageKey::Step].map(|key| key.to(given.page(key)));
         let resumed = answer.filter(|_| !afresh && mode != Mode::Present).map(|answer| Scene::parse(&answer.link));
@@ -141,6 +166,18 @@ impl Lessons {
         if let Some(Position { id, number, .. }) = self.position() {
             self.open(&id, number, mode);
         }
+    }
+
+    /// A frame has no room for the lesson's full screen.
+    pub fn resume(self) {
+        self.reopen(if address::is_in_frame() { Mode::Embed } else { Mode::Lesson });
+    }
+
+    pub fn answers_button(self) -> AnyView {
+        when(
+            move || self.has(|at| at.lesson.asks()),
+            move || button("my-answers").on(move || self.reopen(Mode::Answers)),
+        )
     }
 
     pub fn has(self, holds: impl FnOnce(&Position) -> bool) -> bool {

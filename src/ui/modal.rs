@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::dialog::Dialog;
 use super::parts::Parts;
-use super::widgets::{button, dynamic, effect, group};
+use super::widgets::{button, dynamic, effect, focus, group};
 use super::words::say;
 use super::{course, export, figure, share, sheet, toast};
 
@@ -17,7 +17,7 @@ fn panel(parts: Parts, dialog: Dialog) -> AnyView {
         Dialog::Share => group("controls", [course::adding::panel(parts), share::panel(scene, store)]),
         Dialog::Lesson(id) => course::sharing::panel(lessons.shelf, store, &id),
         Dialog::Export => export::panel(scene, results, driver, dialogs),
-        Dialog::Sheet => sheet::panel(scene, results, store),
+        Dialog::Sheet => sheet::panel(parts),
         Dialog::Code(kind) => export::code(scene, driver, kind),
         Dialog::Figure { id, drawn } => figure::options(scene, results, dialogs, id, drawn),
     }
@@ -36,6 +36,14 @@ pub fn modal(parts: Parts) -> AnyView {
         Some(())
     });
     let current = Memo::new(move |_| dialogs.current());
+    // The button that led from one panel to another has gone with the first.
+    Effect::new(move |was_open: Option<bool>| {
+        let is_open = current.with(Option::is_some);
+        if is_open && was_open == Some(true) {
+            focus("dialog .title button");
+        }
+        is_open
+    });
     let title = move || {
         Some(say(&match current.get()? {
             Dialog::Share => msg!("ui.share"),

@@ -1,5 +1,7 @@
 //! Errors and notices, with their ways out.
 
+use estimator_lab::data::keys::SUBSAMPLE;
+use estimator_lab::scene::{Mode, PageKey};
 use estimator_lab::setting::Setting;
 use estimator_lab::text::{Fix, Note};
 use leptos::prelude::*;
@@ -11,10 +13,10 @@ use super::words::said;
 
 pub fn note(scene: SceneState, note: &Note, class: &'static str) -> AnyView {
     let offer = |Fix { label, changes }: Fix| Button::labelled(said(label)).on(move || scene.change(changes.clone()));
-    group(
-        class,
-        std::iter::once(paragraph("", said(note.message.clone()))).chain(note.fixes.iter().cloned().map(offer)),
-    )
+    // In a lesson, the random share is the student's own sample.
+    let is_in_lesson = !scene.now().page(PageKey::Lesson).is_empty() && scene.mode.get_untracked() != Mode::Edit;
+    let fixes = note.fixes.iter().filter(|fix| !(is_in_lesson && fix.changes.contains(&SUBSAMPLE.reset())));
+    group(class, std::iter::once(paragraph("", said(note.message.clone()))).chain(fixes.cloned().map(offer)))
 }
 
 /// The current error, if it belongs beside this setting.

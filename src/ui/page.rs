@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::parts::Parts;
 use super::widgets::{dynamic, focus, when};
-use super::{course, header, modal, present, side, stage, toast, words};
+use super::{address, course, header, modal, present, side, stage, toast, words};
 
 fn beside_figures(parts: Parts, class: &'static str, panel: fn(Parts) -> AnyView) -> AnyView {
     view! { <main class=class tabindex="-1">{stage::lead(parts)} {panel(parts)} {stage::rest(parts)}</main> }.into_any()
@@ -30,13 +30,18 @@ pub fn page(parts: Parts) -> impl IntoView {
             Mode::Edit => late(move || beside_figures(parts, "lab lesson", course::editor::panel)),
             Mode::Lessons => late(move || course::index::screen(parts)),
             Mode::Answers => late(move || course::hand_in::screen(parts)),
+            Mode::Class => late(move || course::class::screen(parts)),
             Mode::Present | Mode::Embed => late(move || present::screen(parts)),
         })
     });
     let said =
         move || toast::current().filter(|_| !dialogs.is_open()).map(|message| view! { <p>{words::say(&message)}</p> });
     // It is the way out of a presentation that has yet to load.
-    let has_header = move || !matches!(scene.mode.get(), Mode::Present | Mode::Embed) || !rest::is_here();
+    let has_header = move || match scene.mode.get() {
+        Mode::Present | Mode::Embed => !rest::is_here(),
+        Mode::Answers => !address::is_in_frame(),
+        _ => true,
+    };
     view! {
         {when(has_header, move || header::header(scene, store))}
         {screen}

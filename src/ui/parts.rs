@@ -1,5 +1,6 @@
 //! All the page's state, for the components that lay out whole screens. They hand on the parts that others need.
 
+use super::class_files::ClassFiles;
 use super::dialog::Dialogs;
 use super::driver::Driver;
 use super::intake::Intake;
@@ -18,6 +19,7 @@ pub struct Parts {
     pub results: Results,
     pub driver: Driver,
     pub lessons: Lessons,
+    pub class: ClassFiles,
     pub dialogs: Dialogs,
 }
 
@@ -26,11 +28,13 @@ impl Parts {
         let scene = SceneState::new();
         let store = DataStore::start();
         let shelf = Shelf::start();
-        let intake = Intake::start(scene, store, shelf);
+        let class = ClassFiles::new(scene, shelf);
+        let dialogs = Dialogs::default();
+        let intake = Intake::start(scene, store, shelf, class, dialogs);
         preferences::follow(scene);
-        let lessons = Lessons::start(scene, shelf);
+        let lessons = Lessons::start(scene, shelf, store);
         let results = Results::start(scene);
         let driver = Driver::start(scene, store, results);
-        Self { scene, store, intake, results, driver, lessons, dialogs: Dialogs::default() }
+        Self { scene, store, intake, results, driver, lessons, class, dialogs }
     }
 }

@@ -7,8 +7,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 
-use super::host::{self, store, stored};
+use super::host;
 use super::scene_state::SceneState;
+use super::storage::{store, stored};
 use super::widgets::effect;
 use super::{theme, toast, words};
 

@@ -6,7 +6,7 @@ use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use super::course::asking;
+use super::course::{asking, student};
 use super::figure::{self, Role};
 use super::host::host;
 use super::parts::Parts;
@@ -36,8 +36,11 @@ fn chooser(scene: SceneState, results: Results) -> AnyView {
 
 /// The frame's storage may be its own, so the data or the lesson travel as they came.
 fn link_to_lab(Parts { scene, intake, .. }: Parts) -> AnyView {
-    let link =
-        move || address::of(&scene.get().spelled_out().with([Mode::Lab.enter()]).with(intake.carried.get_value()));
+    let link = move || {
+        address::of(
+            &scene.get().spelled_out().with([Mode::Lab.enter(), PageKey::Table.to(&intake.carried.get_value())]),
+        )
+    };
     view! { <a class="button" href=link target="_blank" rel="noopener">{t("ui.open-in-lab")}</a> }.into_any()
 }
 
@@ -58,6 +61,7 @@ pub fn screen(parts: Parts) -> AnyView {
         stage::reveal_button(scene),
         pins::toggle(scene),
         pins::clear(scene),
+        when(move || is_embedded, move || lessons.answers_button()),
         way_out,
     ];
     let question = lessons.text(|at| &at.step().question);
@@ -72,7 +76,7 @@ pub fn screen(parts: Parts) -> AnyView {
             {lessons.failure()}
             {status::stopped(results, driver)}
             {status::alert(scene, results, driver)}
-            {when(move || is_embedded && is_lesson(), move || group("controls", [paragraph("passage", notice), asking::own_sample(parts)]))}
+            {when(move || is_embedded && is_lesson(), move || group("controls", [paragraph("passage", notice), student::panel(lessons)]))}
             {group("figures", [figures])}
             {when(move || scene.value(&STUDY), move || numbers::tables(scene, results, 1))}
             {notes::notices(scene, results)}

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use estimator_lab::data::keys::SEED;
+use estimator_lab::later::if_here;
 use estimator_lab::scene::{Looks, Mode, PageKey, Pin, Places, Scene};
 use estimator_lab::setting::{Key, Lab, Setting, Settings, Words};
 use estimator_lab::stats::interval::Interval;
@@ -10,7 +11,7 @@ use estimator_lab::text::Change;
 use leptos::prelude::*;
 
 use super::lasting::{Ambient, Derived, State, derived};
-use super::{address, host};
+use super::{address, host, storage};
 
 /// The sheet and the columns that a lab took for a scene.
 #[derive(Clone, Default, PartialEq)]
@@ -39,7 +40,11 @@ pub struct SceneState {
     pub playing: State<Option<String>>,
     /// The figure that the control in use is about, where that is not the main one.
     pub watched: State<Option<&'static str>>,
+    /// The key of the slider that a student is to set by eye, with no rule to show the way.
+    pub set_by_eye: State<String>,
     in_use: State<InUse>,
+    /// The scene before and after each change that this tab has made to the reading of a table.
+    corrections: StoredValue<Vec<[Scene; 2]>>,
     places: StoredValue<Places>,
 }
 
@@ -62,7 +67,9 @@ impl SceneState {
             is_moving: State::default(),
             playing: State::default(),
             watched: State::default(),
+            set_by_eye: State::default(),
             in_use: State::default(),
+            corrections: StoredValue::default(),
             places: StoredValue::default(),
         };
         Effect::new(move || {
@@ -139,10 +146,44 @@ impl SceneState {
     }
 
     pub fn change(self, changes: impl IntoIterator<Item = Change>) {
-        self.step_to(self.changed(changes.into_iter().collect()));
+        self.edit(self.changed(changes.into_iter().collect()));
     }
 
-    fn changed(self, changes: Vec<Change>) -> Scene {
+    /// The same scene, as the user has changed it. A change to the reading of their table is kept with the table.
+    pub fn edit(self, scene: Scene) {
+        if_here(|| {
+            let before = self.now();
+            if !before.reads_as(&scene) {
+                self.keep_reading(&before, &scene);
+                self.corrections.update_value(|made| made.push([before, scene.clone()]));
+            }
+        });
+        self.step_to(scene);
+    }
+
+    fn keep_reading(self, before: &Scene, after: &Scene) {
+        let [before, after] = [before, after].map(|scene| scene.stating(&untrack(|| self.in_use())));
+        if before.mode() == Mode::Lab && before.is_on_sheet_of(&after) {
+            self.edit_places(|places| places.revise(&after, &|place| place.amended(&before, &after)));
+        }
+    }
+
+    /// To where the address has gone. Over one of this tab's own corrections, Back and Forward undo and redo it.
+    pub fn follow_address(self, scene: Scene) {
+        if_here(|| {
+            let from = self.now();
+            let is_at = |end: &Scene, other: &Scene| end.own_data() == other.own_data() && end.reads_as(other);
+            let joins = |[one, other]: &[Scene; 2]| {
+                (is_at(one, &from) && is_at(other, &scene)) || (is_at(other, &from) && is_at(one, &scene))
+            };
+            if from.is_like(&scene) && self.corrections.with_value(|made| made.iter().any(joins)) {
+                self.keep_reading(&from, &scene);
+            }
+        });
+        self.show(scene);
+    }
+
+    pub fn changed(self, changes: Vec<Change>) -> Scene {
         self.now().changed(changes, &untrack(|| self.in_use()))
     }
 
@@ -191,7 +232,7 @@ impl SceneState {
     /// Those on the user's data are read from the browser's store each time, since another tab may have changed them.
     pub fn places(self) -> Places {
         let mut places = self.places.get_value();
-        if let Some(stored) = host::stored(STORED_PLACES) {
+        if let Some(stored) = storage::stored(STORED_PLACES) {
             places.restore(&stored);
         }
         places
@@ -202,7 +243,7 @@ impl SceneState {
         let before = places.stored();
         edit(&mut places);
         if places.stored() != before {
-            host::store(STORED_PLACES, &places.stored());
+            storage::store(STORED_PLACES, &places.stored());
         }
         self.places.set_value(places);
     }

@@ -18,7 +18,7 @@ use super::words::{saying, t};
 const FRAME_HEIGHT: usize = 560;
 
 /// `None` if the data are too large for a link.
-fn linked(scene: &Scene, data: Option<&Document>) -> Option<Scene> {
+pub fn linked(scene: &Scene, data: Option<&Document>) -> Option<Scene> {
     let fits = data.is_none_or(|data| data.sheets[0].text.len() <= LONGEST_PACKED);
     fits.then(|| scene.to_share(data.is_some()).with(data.map(|data| PageKey::Table.to(&data.pack()))))
 }
@@ -28,10 +28,8 @@ pub fn panel(scene: SceneState, store: DataStore) -> AnyView {
     let document = RwSignal::new(None);
     spawn_local(async move {
         let scene = scene.now();
-        // Of a workbook, only the sheet in use.
         let own = store.for_scene(&scene).await.ok().flatten();
-        let sheet = own.and_then(|own| own.document.sheet(scene.written(&SHEET)).ok().cloned());
-        document.try_set(sheet.map(|sheet| Document { sheets: vec![sheet] }));
+        document.try_set(own.and_then(|own| own.document.of_sheet(scene.written(&SHEET))));
     });
     let included = move || if includes_data.get() { document.get() } else { None };
     // Without its columns' names, a link would put its priors on the first column of any table.

@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::rest::when_here;
-use estimator_lab::later::later;
-use estimator_lab::msg;
-use estimator_lab::scene::lesson::{Homework, Lesson, stable_hash};
+use estimator_lab::scene::lesson::{Homework, Lesson, Succession, stable_hash};
 use estimator_lab::text::Outcome;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
+use super::host::{host, load_text};
 use super::lasting::State;
-use super::{host, toast};
+use super::storage;
 
 const LESSON: &str = "lesson.";
 const HOMEWORK: &str = "answers.";
@@ -40,15 +38,23 @@ pub fn is_draft(id: &str) -> bool {
     id.starts_with(DRAFT)
 }
 
+pub fn is_received(id: &str) -> bool {
+    id.starts_with(RECEIVED)
+}
+
 /// Whether only this browser has it.
 pub fn is_own(id: &str) -> bool {
-    is_draft(id) || id.starts_with(RECEIVED)
+    is_draft(id) || is_received(id)
 }
 
 fn store(name: &str, text: &str) {
-    if !host::store(name, text) {
-        toast::announce(msg!("ui.lesson-not-stored"));
-    }
+    storage::store(name, text);
+    host().persist();
+}
+
+/// Whether the browser has refused to store the lesson with this id, or the answers to it.
+pub fn is_unsaved(id: &str) -> bool {
+    [LESSON, HOMEWORK].iter().any(|kind| storage::is_unsaved(&format!("{kind}{id}")))
 }
 
 impl Shelf {
@@ -62,18 +68,17 @@ impl Shelf {
     }
 
     fn read_stored(self) {
-        let mut ids = host::stored_under(LESSON);
-        ids.sort();
+        storage::try_again();
         let entry = |id: String| {
-            let lesson = Lesson::read_draft(&host::stored(&format!("{LESSON}{id}"))?);
+            let lesson = Lesson::read_draft(&storage::stored(&format!("{LESSON}{id}"))?);
             Some(Entry { id, lesson: lesson.map(Arc::new) })
         };
-        let stored: Vec<Entry> = ids.into_iter().filter_map(entry).collect();
+        let stored: Vec<Entry> = storage::stored_under(LESSON).into_iter().filter_map(entry).collect();
         let homework = |id: String| {
-            let homework = serde_json::from_str(&host::stored(&format!("{HOMEWORK}{id}"))?).ok()?;
+            let homework = serde_json::from_str(&storage::stored(&format!("{HOMEWORK}{id}"))?).ok()?;
             Some((id, homework))
         };
-        let homework = host::stored_under(HOMEWORK).into_iter().filter_map(homework).collect();
+        let homework = storage::stored_under(HOMEWORK).into_iter().filter_map(homework).collect();
         if self.own.with_untracked(|own| *own != stored) || self.homework.with_untracked(|known| *known != homework) {
             self.own.set(stored);
             self.homework.set(homework);
@@ -82,17 +87,15 @@ impl Shelf {
     }
 
     /// Unless they are here already.
-    pub fn load_built_in(self) {
+    pub async fn load_built_in(self) {
         if !self.built_in.with_untracked(Vec::is_empty) {
             return;
         }
-        spawn_local(later(async move {
-            let text = host::load_text("lessons.json").await;
-            let files: Option<Vec<(String, String)>> = text.and_then(|text| serde_json::from_str(&text).ok());
-            self.has_failed.set(files.is_none());
-            let entry = |(id, text): (String, String)| Entry { id, lesson: Lesson::read_draft(&text).map(Arc::new) };
-            self.built_in.set(files.into_iter().flatten().map(entry).collect());
-        }));
+        let text = load_text("lessons.json").await;
+        let files: Option<Vec<(String, String)>> = text.and_then(|text| serde_json::from_str(&text).ok());
+        self.has_failed.set(files.is_none());
+        let entry = |(id, text): (String, String)| Entry { id, lesson: Lesson::read_draft(&text).map(Arc::new) };
+        self.built_in.set(files.into_iter().flatten().map(entry).collect());
     }
 
     pub fn entry(self, id: &str) -> Option<Entry> {
@@ -127,8 +130,21 @@ impl Shelf {
     /// Returns its id, which is the same for the same lesson, so that opening it again keeps the answers.
     pub fn receive(self, lesson: Lesson) -> String {
         let id = format!("{RECEIVED}{:08x}", stable_hash(&lesson.write()));
+        if let Some(carried) = untrack(|| self.carried_into(&id, &lesson)) {
+            self.edit_homework(&id, |homework| *homework = carried);
+        }
         self.put(&id, lesson);
         id
+    }
+
+    /// For a lesson that is new here, the answers to the version of it that was worked on last.
+    fn carried_into(self, id: &str, lesson: &Lesson) -> Option<Homework> {
+        let received = self.own.get().into_iter().filter(|entry| is_received(&entry.id));
+        let carried = |entry: Entry| {
+            let homework = self.homework.with(|all| all.get(&entry.id).cloned())?;
+            Some(Succession::between(&*entry.lesson.ok()?, lesson)?.carry(&homework))
+        };
+        self.entry(id).is_none().then(|| received.filter_map(carried).max_by_key(|homework| homework.changed))?
     }
 
     /// The answers from previewing a draft go, since they may no longer fit it.
@@ -141,7 +157,7 @@ impl Shelf {
     }
 
     pub fn remove(self, id: &str) {
-        host::unstore(&format!("{LESSON}{id}"));
+        storage::unstore(&format!("{LESSON}{id}"));
         self.own.update(|own| own.retain(|entry| entry.id != id));
         self.forget_homework(id);
     }
@@ -154,12 +170,13 @@ impl Shelf {
         self.homework.update(|all| {
             let homework = all.entry(id.to_owned()).or_default();
             edit(homework);
+            homework.changed = js_sys::Date::now() as u64;
             store(&format!("{HOMEWORK}{id}"), &serde_json::to_string(homework).expect("strings always serialise"));
         });
     }
 
-    pub fn forget_homework(self, id: &str) {
-        host::unstore(&format!("{HOMEWORK}{id}"));
+    fn forget_homework(self, id: &str) {
+        storage::unstore(&format!("{HOMEWORK}{id}"));
         self.homework.maybe_update(|all| all.remove(id).is_some());
     }
 }

@@ -4,6 +4,7 @@ use estimator_lab::data::keys::SOURCE;
 use estimator_lab::data::{Document, Supplied};
 use estimator_lab::later::later;
 use estimator_lab::note;
+use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::scene::{PageKey, Scene, SceneFile};
 use estimator_lab::text::Outcome;
 use leptos::prelude::*;
@@ -13,6 +14,7 @@ use wasm_bindgen::prelude::*;
 
 use super::host::host;
 use super::lasting::State;
+use super::rest::when_here;
 
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Kept {
@@ -42,7 +44,7 @@ impl DataStore {
     pub fn start() -> Self {
         let store =
             Self { kept: State::default(), held: StoredValue::new_local(Vec::new()), arrivals: State::default() };
-        let refresh = move || spawn_local(store.refresh());
+        let refresh = move || when_here(move || spawn_local(store.refresh()));
         refresh();
         host().on_change(&Closure::<dyn Fn()>::new(refresh).into_js_value());
         store
@@ -85,7 +87,25 @@ impl DataStore {
         }
     }
 
-    async fn refresh(self) {
+    /// Those of them that this browser has.
+    pub async fn of_lesson(self, lesson: &Lesson) -> Vec<Supplied> {
+        let mut all = Vec::new();
+        for id in lesson.data_ids() {
+            all.extend(self.recall(&id).await);
+        }
+        all
+    }
+
+    /// The lesson with its data in it.
+    pub async fn enclosed(self, lesson: &Lesson) -> Lesson {
+        let mut whole = lesson.clone();
+        for own in self.of_lesson(lesson).await {
+            whole.enclose(&own);
+        }
+        whole
+    }
+
+    pub async fn refresh(self) {
         let listed =
             host().kept().await.ok().and_then(|json| serde_json::from_str::<Vec<Kept>>(&json.as_string()?).ok());
         let Some(stored) = listed else { return };

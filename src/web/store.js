@@ -30,15 +30,28 @@ const store = (() => {
     });
   }
 
-  const otherTabs = new BroadcastChannel("estimator-lab");
+  /** @type {BroadcastChannel | undefined} */
+  let otherTabs;
+  try {
+    otherTabs = new BroadcastChannel("estimator-lab");
+  } catch {
+    // Firefox refuses it where storage is forbidden, and then there is nothing to tell other tabs.
+  }
+
+  /** @type {Promise<unknown> | undefined} */
+  let persisting;
+  /** Once a visit, and only when there is work to keep, since Firefox asks the user. */
+  const persist = () => void (persisting ??= navigator.storage?.persist?.().catch(() => {}));
 
   /** @template T @param {(names: IDBObjectStore, files: IDBObjectStore) => IDBRequest<T>} work */
   async function change(work) {
     await transact("readwrite", work);
-    otherTabs.postMessage("changed");
+    otherTabs?.postMessage("changed");
+    persist();
   }
 
   return {
+    persist,
     /**
      * @param {string} id @param {string} name @param {string} file a scene file's text
      * @param {string} [corrects] the id of the data that these take the place of
@@ -65,7 +78,7 @@ const store = (() => {
         return files.delete(id);
       }),
     /** @param {() => void} listener */
-    onChange: (listener) => otherTabs.addEventListener("message", listener),
+    onChange: (listener) => otherTabs?.addEventListener("message", listener),
     /** JSON: the entries of `names`, the newest first. */
     async kept() {
       const entries = await transact("readonly", (names) => names.getAll());

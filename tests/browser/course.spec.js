@@ -1,15 +1,8 @@
 // Lessons that a lecturer writes, and that a student answers.
 import { readFileSync } from "node:fs";
-import { Lab, expect, expectNoViolations, fixture, test } from "./lab.js";
+import { Lab, expect, expectNoViolations, fixture, stranger, test } from "./lab.js";
 
 const TABLE = `cm\n${Array.from({ length: 60 }, (_, row) => (150 + ((row * 37) % 41) + row / 7).toFixed(1)).join("\n")}`;
-
-/** Somebody else's browser, with nothing stored. */
-async function stranger(browser, lab) {
-  const page = await (await browser.newContext()).newPage();
-  page.on("pageerror", (error) => lab.faults.push(error.message));
-  return new Lab(page, lab.url);
-}
 
 async function writeLesson(lab) {
   const { page } = lab;
@@ -85,7 +78,7 @@ test("a lesson written on pasted data is opened elsewhere from its link and its 
 
   await page.reload();
   await student.button("My answers").click();
-  await expect(page.locator(".given")).toHaveText([values["data.mean"].toFixed(1), "They are <b>uniform</b>.", /^Bandwidth h = 0\./]);
+  await expect(page.locator(".given")).toHaveText([values["data.mean"].toFixed(1), "They are <b>uniform</b>.", "Bandwidth h = 0.05"]);
   await expect(page.locator(".pictures")).toHaveCount(3);
   expect(await page.locator(".pictures img").evaluateAll((images) => images.map((image) => image.naturalWidth))).toEqual(Array(4).fill(760));
   await expectNoViolations(page);

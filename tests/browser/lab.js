@@ -132,8 +132,8 @@ export class Lab {
     return parseFloat((await table.locator("tbody tr", { hasText: row }).first().locator("td").nth(place).textContent()).replace("−", "-"));
   }
 
-  async download(name) {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.page.getByRole("dialog").getByRole("button", { name, exact: true }).click()]);
+  async download(name, within = this.page.getByRole("dialog")) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), within.getByRole("button", { name, exact: true }).click()]);
     return readFileSync(await download.path());
   }
 
@@ -148,6 +148,13 @@ export class Lab {
   run(link, data) {
     return this.page.evaluate(([link, data]) => estimatorLab.run(link, Array.isArray(data) ? Uint8Array.from(data) : data), [link, data]);
   }
+}
+
+/** Somebody else's browser, with nothing stored. */
+export async function stranger(browser, lab) {
+  const page = await (await browser.newContext()).newPage();
+  page.on("pageerror", (error) => lab.faults.push(error.message));
+  return new Lab(page, lab.url);
 }
 
 export const test = base.extend({

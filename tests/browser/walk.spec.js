@@ -1,5 +1,5 @@
 // A seeded random walk through the real page. WALK_SEED and WALK_STEPS take it elsewhere, or further.
-import { expect, test } from "./lab.js";
+import { Lab, expect, test } from "./lab.js";
 
 const STEPS = Number(process.env.WALK_STEPS ?? 120);
 const SITES = "site,count,x,y\n" + Array.from({ length: 45 }, (_, i) => `${["north", "south", "east"][i % 3]},${i % 4},${(i * 7) % 11},${(i * i) % 13}`).join("\n");
@@ -7,6 +7,12 @@ const PASTES = [SITES, SITES, "yes\nno\nyes\nyes", "x,y\n1,2.5\n2.5,3\n4,9\n7,8\
 
 const MCSE = "Monte Carlo error";
 const OPENING = "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)";
+
+function seeded() {
+  let state = Number(process.env.WALK_SEED ?? 1);
+  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  return { random, pick: (items) => items[Math.floor(random() * items.length)] };
+}
 
 /** The address and all that stands in full ink, read in one instant, whether or not the work is done. */
 function fullInk() {
@@ -48,9 +54,7 @@ async function expectTrueInk(lab) {
 
 test("a random walk shows in full ink only what is true of the address, with no console error and memory that levels off", async ({ lab, page, context }) => {
   test.setTimeout(60_000 + 1500 * STEPS);
-  let state = Number(process.env.WALK_SEED ?? 1);
-  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-  const pick = (items) => items[Math.floor(random() * items.length)];
+  const { random, pick } = seeded();
   const click = (selector) => page.evaluate(([selector, share]) => {
     const found = document.querySelectorAll(selector);
     found[Math.floor(share * found.length)]?.click();
@@ -147,4 +151,58 @@ test("a random walk shows in full ink only what is true of the address, with no 
   const atLast = await footprint();
   for (const name of ["page", "worker"]) expect(atLast[name], name).toBeLessThan(1.25 * once[name]);
   for (const name of ["nodes", "jsEventListeners"]) expect(atLast[name], name).toBeLessThan(1.25 * atFirst[name]);
+});
+
+test("through a random walk in two tabs, each of two data sets keeps its own corrections", async ({ lab, context }) => {
+  test.setTimeout(60_000 + 1500 * STEPS);
+  const { pick } = seeded();
+  const sets = [];
+  await lab.open();
+  for (const [text, cell, mend] of [
+    ["x,y\n1.5,2\n2.5,3\n4,9\n77,8\n9,15\n11,14", "77", () => lab.button("Leave the row out").click()],
+    ["x,y\n3.5,2\n2.5,4\n66,9\n7,8\n8,12\n12,11", "66", () => lab.page.keyboard.type("6\n")],
+  ]) {
+    await lab.paste(text);
+    await lab.press("See and correct the whole table");
+    await lab.page.getByRole("gridcell", { name: cell }).click();
+    await expect(lab.page.locator("#sheet-current")).toHaveText(cell);
+    const plain = lab.link();
+    await mend();
+    await expect.poll(() => lab.link()).not.toBe(plain);
+    await lab.press("Close");
+    sets.push({ id: lab.key("data.id"), plain, reading: [lab.key("skip"), lab.key("corrections")] });
+  }
+  // In fresh tabs, where Back cannot undo the corrections themselves.
+  const tabs = [new Lab(await context.newPage(), lab.url), new Lab(await context.newPage(), lab.url)];
+  for (const tab of tabs) {
+    tab.page.on("pageerror", (error) => lab.faults.push(error.message));
+    await tab.open(pick(sets).plain);
+  }
+  const choose = async (tab, { id, reading }) => {
+    if (!(await tab.byId("kept").isVisible()) || tab.key("data.id") === id) return;
+    await tab.byId("kept").selectOption(id);
+    await expect.poll(() => [tab.key("data.id"), tab.key("skip"), tab.key("corrections")]).toEqual([id, ...reading]);
+  };
+  const visit = (tab, link) => tab.page.evaluate((link) => (location.hash = link), link);
+  const moves = [
+    (tab) => choose(tab, pick(sets)),
+    (tab) => choose(tab, pick(sets)),
+    (tab) => tab.button(pick(["Density", "Bayes", "Quantile regression"])).click(),
+    (tab) => tab.button(pick(["Generate", "Your data", "Your data"])).click(),
+    (tab) => tab.page.locator(".estimator > .row input").first().click(),
+    (tab) => visit(tab, pick(sets).plain),
+    (tab) => visit(tab, "lab=density&data=own&data.id=gone&skip=3"),
+    (tab) => tab.page.evaluate(() => navigation.canGoBack && history.back()),
+    (tab) => tab.page.reload(),
+  ];
+  for (let step = 0; step < STEPS / 2; step++) {
+    const tab = pick(tabs);
+    await pick(moves)(tab);
+    await tab.settled();
+    const places = (await tab.page.evaluate(() => localStorage["estimator-lab.places"])).split("\n").map((link) => new URLSearchParams(link));
+    for (const { id, reading } of sets) {
+      const own = places.filter((place) => place.get("data.id") === id).map((place) => String([place.get("skip"), place.get("corrections")]));
+      expect([...new Set(own)], `step ${step}`).toEqual([String(reading)]);
+    }
+  }
 });

@@ -1,7 +1,7 @@
 //! Lessons that users write: their files, their questions, and each student's own sample.
 
 use estimator_lab::data::{Document, Sheet, Supplied, packing};
-use estimator_lab::engine::{Contest, native};
+use estimator_lab::engine::{Marker, native};
 use estimator_lab::scene::lesson::{Ask, AskKind, Homework, Lesson, Step, Verdict};
 use estimator_lab::scene::{PageKey, Scene};
 use estimator_lab::stats::numeric::logspace;
@@ -36,19 +36,12 @@ fn a_version_1_lesson_opens_whole_from_its_file_and_its_link() {
 }
 
 #[test]
-fn version_1_answers_open_whole_and_lose_only_their_verdicts_with_another_sample() {
+fn version_1_answers_open_whole() {
     let homework: Homework = serde_json::from_str(&read("tests/fixtures/answers-v1.json")).unwrap();
     let verdicts: Vec<_> = homework.answers.values().map(|answer| answer.verdict).collect();
     let near = Verdict::Near { error: 0.06, best: 0.4, least: 0.003 };
     assert_eq!(verdicts, [Some(Verdict::Right), Some(near), Some(Verdict::Wrong), None]);
     assert_eq!((homework.name.as_str(), homework.answers[&4].text.as_str()), ("李", "因为"));
-
-    let renamed = |name: &str| {
-        let mut homework = homework.clone();
-        homework.rename(name.to_owned(), true);
-        (homework.answers[&1].text.clone(), homework.answers[&1].verdict)
-    };
-    assert_eq!([renamed(" 李"), renamed("王")], [("170".to_owned(), Some(Verdict::Right)), ("170".to_owned(), None)]);
 }
 
 #[test]
@@ -119,7 +112,7 @@ fn only_the_sheets_that_the_steps_use_travel() {
 fn a_number_is_judged_against_the_result() {
     let ask = Ask { value: "data.mean".to_owned(), ..Ask::of_kind(AskKind::Number) };
     let report = paste("show=kernel", "x\n1\n2\n3\n4\n");
-    let judged = |typed: &str| ask.judge_number(typed, &report).ok();
+    let judged = |typed: &str| ask.judge_number(typed, ask.value_in(&report).unwrap()).ok();
     let (right, wrong) = (Some(Verdict::Right), Some(Verdict::Wrong));
     assert_eq!(
         ["2.5", "2,54", "2.6", "-2.5", "two", "", "NaN"].map(judged),
@@ -132,12 +125,15 @@ fn the_best_place_of_a_slider_is_as_good_as_a_fine_search() {
     let step = &pinned().steps[1];
     let scene = step.scene().to_compute().unwrap();
     let report = run(&scene.link());
-    let contest = Contest { ask: step.ask.as_ref().unwrap(), scene: &scene, report: &report, own: None };
-    let (given, verdict) = native::block_on(contest.judge(&native::client())).unwrap();
-    let Verdict::Near { error, least, .. } = verdict else { panic!("{verdict:?}") };
+    let client = native::client();
+    let marker = Marker::new(&client, Vec::new());
+    let judge = |answer: &str| native::block_on(marker.verdict(step.ask.as_ref().unwrap(), answer, &scene));
+    assert!(judge("best").is_err() && judge("plugin").is_err());
+    let verdict = judge("0.05").unwrap();
+    let Some(Verdict::Near { error, least, .. }) = verdict else { panic!("{verdict:?}") };
     let errors = logspace(0.02, 3.0, 200)
         .into_iter()
         .map(|h| run(&format!("{}&kernel.bw={h}", scene.link())).number("kernel.ise"));
     assert_near(least / errors.fold(f64::INFINITY, f64::min), 1.0, 0.01);
-    assert_eq!((given, error), (0.05, report.number("kernel.ise")));
+    assert_eq!(error, report.number("kernel.ise"));
 }

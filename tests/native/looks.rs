@@ -1,8 +1,8 @@
 //! What a link does to a figure for a report or a lesson: its looks, its pins, and the hidden truth.
 
-use estimator_lab::figure::{Figure, Theme, export};
+use estimator_lab::figure::{Figure, Mark, Shape, Theme, export};
 use estimator_lab::scene::{Looks, Pin, Scene};
-use estimator_lab::text::{Catalogue, Change};
+use estimator_lab::text::{Catalogue, Change, Message};
 
 use crate::support::*;
 
@@ -81,7 +81,7 @@ fn pins_stay_where_they_were_through_changes_and_through_the_link() {
     let second = after(&pinned(&first), "kernel.bw=0.3");
     let last = after(&after(&pinned(&second), "kernel.bw=1&n=50"), "seed=4");
     let named = last.changed(last.naming_pin(2, "a&b=c").into_iter().collect(), &[]);
-    let pins = Scene::parse(&named.address()).pins();
+    let pins = Scene::parse(&named.to_address().link()).pins();
     assert_eq!([&pins[0].scene, &pins[1].scene], [&first.to_compute().unwrap(), &second.to_compute().unwrap()]);
     assert_eq!(pins[1].name, "a&b=c");
     assert_eq!(Catalogue::english().say(&second.pins()[0].label()), "Bandwidth h = 0.1, pinned");
@@ -95,4 +95,39 @@ fn pins_stay_where_they_were_through_changes_and_through_the_link() {
 fn a_pin_that_holds_moved_points_is_not_shared_without_the_data() {
     let scene = after(&pinned(&Scene::parse("data=own&data.id=a&edits=add(73.25)")), "edits=drop(0)");
     assert!(scene.to_share(true).link().contains("73.25") && !scene.to_share(false).link().contains("73.25"));
+}
+
+#[test]
+fn a_pin_is_labelled_in_the_reader_s_words() {
+    let chinese: Catalogue = serde_json::from_str(&read("assets/languages/zh.json")).unwrap();
+    for (link, change) in [
+        ("show=kernel,poly", "show=kernel"),
+        ("show=kernel&kernel.bw=silverman&law=normal(0,1)", "kernel.bw=1&law=uniform(0,1)"),
+        ("show=kernel&kernel.shape=uniform&edits=drop(1)", "kernel.shape=biweight&edits="),
+    ] {
+        let label = chinese.say(&after(&pinned(&Scene::parse(link)), change).pins()[0].label());
+        assert!(
+            ["kernel", "silverman", "normal", "uniform", "drop"].iter().all(|word| !label.contains(word)),
+            "{label}"
+        );
+    }
+}
+
+#[test]
+fn a_hidden_truth_takes_a_mixture_s_components_along() {
+    let report = run("lab=density&law=mixture&show=kernel");
+    let dressed = Looks::of(&Scene::parse("truth=hidden")).dress(&report.figures[0]);
+    let is_curve = |mark: &&Mark| matches!(mark.shape, Shape::Line { .. });
+    assert!(report.figures[0].marks.iter().filter(is_curve).count() > 3);
+    assert_eq!(dressed.marks.iter().filter(is_curve).count(), 1);
+}
+
+#[test]
+fn a_long_title_is_wrapped_whole() {
+    let mut figure = run("show=kernel").figures.remove(0);
+    let words: Vec<String> = (0..30).map(|word| format!("word{word}")).collect();
+    figure.title = Message::verbatim(&words.join(" "));
+    let svg = export::svg(&figure, own_scales(&figure), export::SIZE, Theme::PRINTED, &Catalogue::english());
+    let lines: Vec<&str> = svg.lines().filter(|line| line.contains("word")).collect();
+    assert!(lines.len() > 1 && lines.join(" ") == words.join(" "), "{lines:?}");
 }

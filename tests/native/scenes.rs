@@ -121,7 +121,7 @@ fn each_sheet_and_data_set_keeps_its_own_answers_also_over_a_reload() {
 fn data_that_stand_in_keep_the_columns_and_priors() {
     let shared =
         Scene::parse("lab=laplace&data=own&data.id=a&sheet=S&separator=tab&mu.prior=normal(1,2)&edits=drop(0)");
-    let [same, saved_otherwise] = shared.on_same_table("b", &changes("x=h"));
+    let [same, saved_otherwise] = shared.stating(&changes("x=h")).on_same_table("b");
     assert_scene(&same, "lab=laplace&data=own&data.id=b&sheet=S&separator=tab&mu.prior=normal(1,2)&x=h");
     assert_scene(&saved_otherwise, "lab=laplace&data=own&data.id=b&mu.prior=normal(1,2)&x=h");
 }
@@ -129,7 +129,7 @@ fn data_that_stand_in_keep_the_columns_and_priors() {
 #[test]
 fn dropped_points_are_shared_without_the_data_and_other_edits_are_not() {
     let shared = |edits: &str| Scene::parse(&format!("data=own&data.id=a&edits={edits}")).to_share(false);
-    assert_eq!(shared("drop(3)").on_same_table("a", &[])[0].text("edits"), Some("drop(3)"));
+    assert_eq!(shared("drop(3)").on_same_table("a")[0].text("edits"), Some("drop(3)"));
     assert_eq!(shared("drop(3);add(58)").text("edits"), None);
 }
 
@@ -142,7 +142,7 @@ fn another_seed_keeps_the_edits_of_given_data() {
 #[test]
 fn a_correction_keeps_the_settings_of_the_other_labs() {
     let mut places = visited(&["data=own&data.id=a&x=h&kernel.bw=2", "lab=laplace&data=own&data.id=a&x=h"]);
-    places.follow_correction("a", "b");
+    places.follow_correction("a", "b", &estimator_lab::data::Revision::default());
     places.note(&Scene::parse("lab=laplace&data=own&data.id=b&x=h"), &[]);
     assert_scene(&places.in_lab(&density::LAB, &Scene::default(), |_| true), "data=own&data.id=b&x=h&kernel.bw=2");
 }

@@ -1,6 +1,6 @@
 //! What the sheet shows of a table, and what its tools do.
 
-use estimator_lab::data::{Codes, Corrections, Document, Excerpt, Lines, Position, Standing, Supplied, Window};
+use estimator_lab::data::{ColumnCodes, Corrections, Document, Excerpt, Lines, Position, Standing, Supplied, Window};
 use estimator_lab::engine::native;
 use estimator_lab::scene::Scene;
 use estimator_lab::text::Change;
@@ -59,8 +59,8 @@ fn a_correction_holds_for_its_own_cell_and_text_only() {
     let corrected = |text: &str, row, column, after| {
         let (_, cell) = excerpt("", text, 0, row, column).current.unwrap();
         link([
-            Corrections::default().with(cell.address, &cell.text, after),
-            Codes::default().with("-999,0", Some(-999.0)),
+            Corrections::default().with(cell.address, &cell.text, after).written(),
+            ColumnCodes::default().with("mass", "-999,0", Some(-999.0)),
         ])
     };
     let mended = corrected(TABLE, 4, 1, "12.5");
@@ -109,6 +109,6 @@ fn a_workbook_reads_the_same_in_every_format() {
 fn a_code_is_declared_as_its_column_reads_it() {
     let table = "a;b\n1,5;1\n-9,999;2\n2,25;3\n4,5;4\n";
     let (_, cell) = excerpt("", table, 0, 2, 0).current.unwrap();
-    let declared = link([Codes::default().with(&cell.text, cell.value)]);
+    let declared = link([ColumnCodes::default().with("a", &cell.text, cell.value)]);
     assert_eq!(values(&format!("x=a&{declared}"), table).unwrap(), [1.5, 2.25, 4.5]);
 }

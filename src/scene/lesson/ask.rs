@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Verdict, Wording};
 use crate::report::Report;
-use crate::setting::{Lab, read_number};
+use crate::scene::Scene;
+use crate::setting::{Lab, Setting, read_number};
 use crate::text::Outcome;
 use crate::{note, words};
 
@@ -39,11 +40,15 @@ pub struct Ask {
     /// The key of the slider.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub setting: String,
+    /// The settings that the question names, as in a link. The answer is checked at these, wherever the controls stand.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub at: String,
 }
 
 impl Ask {
     pub fn of_kind(kind: AskKind) -> Self {
-        Self { kind, options: Vec::new(), right: None, value: String::new(), within: None, setting: String::new() }
+        let [value, setting, at] = Default::default();
+        Self { kind, options: Vec::new(), right: None, value, within: None, setting, at }
     }
 
     pub fn turn_into(&mut self, kind: AskKind) {
@@ -57,6 +62,19 @@ impl Ask {
     pub fn remove_option(&mut self, number: usize) {
         self.options.remove(number - 1);
         self.right = self.right.filter(|&right| right != number).map(|right| right - usize::from(right > number));
+    }
+
+    /// An empty value leaves the setting to the student.
+    pub fn name_setting(&mut self, setting: &Setting, value: &str) {
+        let mut named = Scene::parse(&self.at);
+        named.set(setting.written_as(setting.tidied(value)));
+        named.retain(|key| key != setting.key || !value.is_empty());
+        self.at = named.link();
+    }
+
+    /// The one that an answer names by its number.
+    pub fn option(&self, answer: &str) -> Option<&Wording> {
+        self.options.get(answer.parse::<usize>().ok()?.checked_sub(1)?)
     }
 
     pub fn tolerance(&self) -> f64 {
@@ -88,10 +106,9 @@ impl Ask {
         self.right.map(|right| Verdict::of(right == chosen))
     }
 
-    pub fn judge_number(&self, typed: &str, report: &Report) -> Outcome<Verdict> {
+    pub fn judge_number(&self, typed: &str, value: f64) -> Outcome<Verdict> {
         let given = read_number(typed).filter(|number| number.is_finite());
         let given = given.ok_or_else(|| note!("bad-setting.answer", typed))?;
-        let value = self.value_in(report)?;
         Ok(Verdict::of((given - value).abs() <= self.tolerance() * value.abs() + 1e-12))
     }
 }

@@ -6,7 +6,7 @@ use super::{Lesson, Step};
 use crate::data::keys::{SHEET, is_own};
 use crate::data::{Document, Supplied, check_size};
 use crate::note;
-use crate::scene::PageKey;
+use crate::scene::{PageKey, Scene};
 use crate::text::{Note, Outcome};
 
 #[derive(Deserialize)]
@@ -15,7 +15,7 @@ struct Versioned {
     version: u32,
 }
 
-fn in_step(place: usize, fault: Note) -> Note {
+pub fn in_step(place: usize, fault: Note) -> Note {
     note!("damaged-file.step", place + 1, fault.message)
 }
 
@@ -67,7 +67,9 @@ impl Lesson {
         if is_own(&settings) && !has_data {
             return Err(note!("no-data.lesson"));
         }
-        step.ask.as_ref().map_or(Ok(()), |ask| ask.check(settings.lab))
+        let Some(ask) = &step.ask else { return Ok(()) };
+        scene.with(Scene::parse(&ask.at).entries().iter().cloned()).settings()?;
+        ask.check(settings.lab)
     }
 
     /// The ids of the user's data that the steps are on.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::personal_seed;
+use super::plain_name;
 use crate::msg;
 use crate::text::{Message, rounded};
 
@@ -12,8 +12,16 @@ use crate::text::{Message, rounded};
 #[serde(default)]
 pub struct Homework {
     pub name: String,
+    /// The name that their own sample was drawn for, if they have changed it since they began to answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<String>,
     /// By step, from 1.
     pub answers: BTreeMap<usize, Answer>,
+    /// When it was last changed, in milliseconds since 1970.
+    pub changed: u64,
+    /// That of the other students who have used this browser, the latest last.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub set_aside: Vec<Homework>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,6 +50,15 @@ impl Verdict {
     pub(super) fn of(is_right: bool) -> Self {
         if is_right { Self::Right } else { Self::Wrong }
     }
+
+    /// From 0 to 1. A slider set by eye earns the least error over its own.
+    pub fn score(self) -> f64 {
+        match self {
+            Self::Wrong => 0.0,
+            Self::Near { error, least, .. } if error > 1.05 * least => (100.0 * least / error).round() / 100.0,
+            _ => 1.0,
+        }
+    }
 }
 
 impl Answer {
@@ -50,20 +67,78 @@ impl Answer {
         Some(match self.verdict? {
             Verdict::Right => msg!("ui.verdict.right"),
             Verdict::Wrong => msg!("ui.verdict.wrong"),
-            Verdict::Near { error, best, least } if error <= 1.05 * least => msg!("ui.verdict.best", given, best),
+            near @ Verdict::Near { best, .. } if near.score() == 1.0 => msg!("ui.verdict.best", given, best),
             Verdict::Near { error, best, least } => msg!("ui.verdict.near", given, best, rounded(error / least, 3)),
         })
     }
 }
 
+/// As when "Ann" or "Lee" is completed to "Ann Lee". Chinese names have no spaces to part their words.
+fn is_same_student(one: &str, other: &str) -> bool {
+    let is_part = |part: &str, whole: &str| {
+        let [part, whole] = [part, whole].map(str::to_lowercase);
+        let parts: Vec<&str> = part.split_whitespace().collect();
+        let words: Vec<&str> = whole.split([' ', ',']).collect();
+        let is_begun = whole.starts_with(&part) && (parts.len() > 1 || part.chars().all(|letter| letter >= '\u{2E80}'));
+        !parts.is_empty() && (is_begun || parts.iter().all(|word| words.contains(word)))
+    };
+    plain_name(one) == plain_name(other) || is_part(one, other) || is_part(other, one)
+}
+
 impl Homework {
-    /// Where the name decides the sample, the answers keep their words, but have to be judged on the new one.
-    pub fn rename(&mut self, name: String, decides_sample: bool) {
-        if decides_sample && personal_seed(&name) != personal_seed(&self.name) {
-            for answer in self.answers.values_mut() {
-                *answer = Answer { text: std::mem::take(&mut answer.text), ..Answer::default() };
-            }
+    /// The name that decides the student's own sample.
+    pub fn sample_name(&self) -> &str {
+        self.sample.as_ref().unwrap_or(&self.name)
+    }
+
+    /// Takes a name that was typed. It completes the present one, or it is another student's.
+    pub fn sign(&mut self, name: String) {
+        let is_back = self.set_aside.iter().any(|other| plain_name(&other.name) == plain_name(&name));
+        let is_unsigned = self.name.is_empty() && !self.answers.is_empty();
+        if !is_back && (is_unsigned || is_same_student(&self.name, &name)) {
+            self.rename(name);
+        } else {
+            self.hand_over(name);
         }
+    }
+
+    /// The answers were given on a sample, which therefore stays.
+    fn rename(&mut self, name: String) {
+        let drawn_for = self.sample_name().to_owned();
+        let is_bound = !self.answers.is_empty() && !drawn_for.is_empty() && plain_name(&drawn_for) != plain_name(&name);
+        self.sample = is_bound.then_some(drawn_for);
         self.name = name;
+    }
+
+    /// Sets the answers aside, and takes out those of this student if there are any.
+    pub fn hand_over(&mut self, name: String) {
+        let mut aside = std::mem::take(&mut self.set_aside);
+        let exact = aside.iter().position(|other| plain_name(&other.name) == plain_name(&name));
+        let place = exact.or(aside.iter().rposition(|other| is_same_student(&other.name, &name)));
+        let next = place.map(|place| aside.remove(place)).unwrap_or_default();
+        let earlier = std::mem::replace(self, next);
+        aside.extend((!earlier.answers.is_empty()).then_some(earlier));
+        self.set_aside = aside;
+        self.rename(name);
+    }
+
+    /// The student who was set aside last, as long as the new name may only mend a slip in theirs.
+    pub fn claimable(&self) -> Option<&str> {
+        let is_fresh = self.answers.is_empty() && !self.name.is_empty();
+        Some(self.set_aside.last().filter(|_| is_fresh)?.name.as_str())
+    }
+
+    /// Takes that student's answers under the present name.
+    pub fn claim(&mut self) {
+        if let Some(earlier) = self.claimable().map(str::to_owned) {
+            let name = self.name.clone();
+            self.hand_over(earlier);
+            self.rename(name);
+        }
+    }
+
+    /// Deletes this student's name and answers, and nobody else's.
+    pub fn clear(&mut self) {
+        *self = Self { set_aside: std::mem::take(&mut self.set_aside), ..Self::default() };
     }
 }

@@ -45,6 +45,10 @@ impl Binding {
         self.written.with(|written| self.setting.words().any(|word| word == written))
     }
 
+    pub fn shows_rules(self) -> bool {
+        self.scene.set_by_eye.with(|key| key != self.setting.key)
+    }
+
     /// A setting can have its own wording for a word.
     pub fn own_wording(self, value: &str) -> Option<String> {
         catalogue().get(&format!("word.{}.{value}", self.setting.key)).map(str::to_owned)

@@ -10,7 +10,7 @@ use super::binding::Binding;
 use super::{columns, family, filter, number, scenarios, study, terms};
 use crate::ui::notes::error_beside;
 use crate::ui::widgets::{Choice, button, checkbox, group, help_button, labelled, paragraph, text_box, when};
-use crate::ui::words::{in_lab, say, saying, word};
+use crate::ui::words::{in_lab, say, saying};
 
 pub fn control(bound: Binding) -> AnyView {
     let Binding { scene, results, setting, label, written, .. } = bound;
@@ -98,7 +98,7 @@ fn range(bound: Binding) -> AnyView {
 }
 
 fn menu(bound: Binding) -> AnyView {
-    let wording = move |value: &str| bound.own_wording(value).unwrap_or_else(|| word(value));
+    let wording = move |value: &str| say(&Message::word(bound.setting.key, value));
     let choice = move |value: &str| {
         let resolved = bound.hint.with(|hint| hint.resolved.clone());
         let is_left_to_lab = bound.setting.unset == Some(value) && bound.written.get() == value;

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::binding::Binding;
 use super::slider::Slider;
-use crate::ui::widgets::group;
+use crate::ui::widgets::{group, when};
 
 pub fn control(bound: Binding, quantity: Quantity, tools: [AnyView; 2]) -> AnyView {
     let Binding { setting, written, hint, .. } = bound;
@@ -23,6 +23,7 @@ pub fn control(bound: Binding, quantity: Quantity, tools: [AnyView; 2]) -> AnyVi
     let write = Arc::new(move |number| Some(vec![setting.written_as(write_number(number))]));
     let slider = Slider { bound, id: bound.id(), label: bound.label, quantity, value, text, write };
     let enter = move |text: String| bound.set(if text.is_empty() { setting.default } else { &text });
-    let rules = (setting.words().count() > 1).then(|| bound.word_buttons("chips"));
+    let rules =
+        (setting.words().count() > 1).then(|| when(move || bound.shows_rules(), move || bound.word_buttons("chips")));
     group("", std::iter::once(slider.view(Box::new(enter), tools.into())).chain(rules))
 }

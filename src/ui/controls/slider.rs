@@ -82,7 +82,9 @@ impl Thumb {
     }
 
     fn ticks(self) -> AnyView {
-        let ticks = Memo::new(move |_| self.bound.hint.with(|hint| hint.ticks.clone()));
+        let ticks = Memo::new(move |_| {
+            if self.bound.shows_rules() { self.bound.hint.with(|hint| hint.ticks.clone()) } else { Vec::new() }
+        });
         let tick = move |Tick { word: rule, at }: Tick| {
             let share = self.track.get().share(at);
             let title = format!("{}: {}", word(&rule), show_number(at, 3));
@@ -90,6 +92,11 @@ impl Thumb {
         };
         view! { <div class="marks" aria-hidden="true">{move || ticks.get().into_iter().map(tick).collect_view()}</div> }
             .into_any()
+    }
+
+    fn pause(self) {
+        self.bound.scene.playing.set(None);
+        self.bound.scene.settle(None);
     }
 
     fn play_button(self, id: String, label: Signal<String>) -> AnyView {
@@ -101,8 +108,7 @@ impl Thumb {
         let label = saying(move || msg!(if is_playing() { "ui.pause-slider" } else { "ui.play-slider" }, label.get()));
         button(name).label(label).class("bare").on(move || {
             if is_playing() {
-                scene.playing.set(None);
-                scene.settle(None);
+                self.pause();
             } else {
                 scene.playing.set(Some(id.get_value()));
                 // From the very end it starts again, so that observations come in and do not go.
@@ -111,7 +117,7 @@ impl Thumb {
         })
     }
 
-    /// Moves to and fro. For those who prefer less motion, it jumps once a second.
+    /// Moves to the end, and stops. For those who prefer less motion, it jumps once a second.
     fn sweep(self, began: f64, is_playing: impl Fn() -> bool + Copy + 'static) {
         request_animation_frame(move || {
             if !untrack(is_playing) {
@@ -121,8 +127,8 @@ impl Thumb {
             if host::prefers_less_motion() {
                 elapsed -= elapsed % 1000.0;
             }
-            self.move_to(self.value_at(1.0 - ((elapsed / PLAY_MS) % 2.0 - 1.0).abs()));
-            self.sweep(began, is_playing);
+            self.move_to(self.value_at(elapsed / PLAY_MS));
+            if elapsed < PLAY_MS { self.sweep(began, is_playing) } else { self.pause() }
         });
     }
 }

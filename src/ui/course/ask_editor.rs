@@ -2,8 +2,9 @@
 
 use estimator_lab::msg;
 use estimator_lab::report::is_error_from_truth;
+use estimator_lab::scene::Scene;
 use estimator_lab::scene::lesson::{Ask, AskKind, Wording};
-use estimator_lab::setting::{Control, Words, read_number};
+use estimator_lab::setting::{Control, Group, Words, read_number};
 use estimator_lab::text::{rounded, show_number, write_number};
 use leptos::prelude::*;
 
@@ -12,7 +13,7 @@ use crate::ui::chosen;
 use crate::ui::widgets::{
     Choice, button, checkbox, dynamic, each, group, labelled, paragraph, select, text_area, text_box,
 };
-use crate::ui::words::{in_lab, language, said, say, t};
+use crate::ui::words::{in_lab, language, said, say, saying, t};
 
 fn read<T: Default>(draft: Draft, read: impl FnOnce(&Ask) -> T) -> T {
     draft.read(|at| at.step().ask.as_ref().map(read).unwrap_or_default())
@@ -72,6 +73,20 @@ fn result(draft: Draft, label: &'static str, is_offered: fn(&str) -> bool) -> An
     menu(label, Signal::derive(choices), chosen, move |name| edit(draft, |ask| ask.value = name))
 }
 
+/// The value at which the question is checked, for one of the student's controls.
+fn named_setting(draft: Draft, key: String) -> Option<AnyView> {
+    let lab = draft.parts.scene.lab.get();
+    let setting = lab.setting(&key).filter(|setting| setting.group != Group::Unlisted)?;
+    let name = in_lab(lab, &setting.name().key);
+    let label = saying(move || msg!("ui.ask.at", name.get()));
+    let value = Signal::derive(move || {
+        read(draft, |ask| Scene::parse(&ask.at).text(setting.key).unwrap_or_default().to_owned())
+    });
+    let id = format!("at-{key}");
+    let enter = move |text: String| edit(draft, |ask| ask.name_setting(setting, &text));
+    Some(labelled(&id, label, text_box(id.clone(), label, value, enter)))
+}
+
 fn number(draft: Draft) -> Vec<AnyView> {
     const WITHIN: &str = "ui.ask.within";
     let percent = Signal::derive(move || write_number(rounded(100.0 * read(draft, Ask::tolerance), 6)));
@@ -80,7 +95,9 @@ fn number(draft: Draft) -> Vec<AnyView> {
         edit(draft, |ask| ask.within = percent.map(|percent| percent / 100.0));
     };
     let within = labelled(WITHIN, t(WITHIN), text_box(WITHIN.to_owned(), t(WITHIN), percent, enter));
-    vec![result(draft, "ui.ask.value", |_| true), within, paragraph("help", t("ui.ask.number.about"))]
+    let controls = move || chosen::keys(draft.parts.scene);
+    let named = each(controls, move |key| named_setting(draft, key).into_any());
+    vec![result(draft, "ui.ask.value", |_| true), within, paragraph("help", t("ui.ask.number.about")), named]
 }
 
 fn eye(draft: Draft) -> Vec<AnyView> {

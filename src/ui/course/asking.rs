@@ -1,17 +1,19 @@
 //! A step's question, as the student answers it.
 
-use estimator_lab::engine::Contest;
+use estimator_lab::engine::Marker;
+use estimator_lab::msg;
 use estimator_lab::report::Report;
 use estimator_lab::scene::lesson::{Answer, Ask, AskKind, Verdict, Wording};
-use estimator_lab::scene::{Looks, Mode};
+use estimator_lab::scene::{Looks, Mode, Scene};
 use estimator_lab::text::{Note, Outcome, write_number};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::student::awaits_name;
 use crate::ui::host::client;
-use crate::ui::lessons::{Lessons, Position};
+use crate::ui::lessons::Position;
 use crate::ui::parts::Parts;
-use crate::ui::widgets::{Button, button, dynamic, each, group, labelled, paragraph, text_area, text_box, when};
+use crate::ui::widgets::{Button, button, dynamic, each, group, paragraph, text_area, text_box, when};
 use crate::ui::words::{language, said, t};
 
 const NUMBER_BOX: &str = "answer";
@@ -23,6 +25,9 @@ struct Question {
     ask: StoredValue<Ask>,
     /// Why the last answer could not be judged.
     fault: RwSignal<Option<Note>>,
+    is_checking: RwSignal<bool>,
+    /// A later try at a slider, which is not handed in.
+    practice: RwSignal<Option<Answer>>,
 }
 
 impl Question {
@@ -31,18 +36,86 @@ impl Question {
         found.unwrap_or_default()
     }
 
-    fn record(self, text: String, verdict: Option<Verdict>) {
+    /// The scene that an answer is checked on.
+    fn asked_on(self) -> Scene {
+        let Position { id, lesson, number } = self.at.get_value();
+        let homework = untrack(|| self.parts.lessons.shelf.homework(&id));
+        let screen = self.parts.scene.now().by_itself();
+        let asked = lesson.asked_on(number, homework.sample_name(), &screen);
+        // The screen may have pins and limits besides.
+        asked.filter(|asked| !asked.computes_as(&screen)).unwrap_or(screen)
+    }
+
+    fn store(self, answer: Answer) {
         let Position { id, number, .. } = self.at.get_value();
-        let scene = self.parts.scene;
-        if verdict.is_some() && scene.looks.with_untracked(Looks::hides_truth) {
-            scene.change([Looks::hiding_truth(false)]);
-        }
-        let answer = Answer { text, verdict, link: scene.now().by_itself().link() };
         self.parts.lessons.shelf.edit_homework(&id, |homework| _ = homework.answers.insert(number, answer));
     }
 
-    fn judged(self, outcome: Outcome<(String, Verdict)>) {
-        self.fault.set(outcome.map(|(text, verdict)| self.record(text, Some(verdict))).err());
+    fn reveal_truth(self) {
+        if self.parts.scene.looks.with_untracked(Looks::hides_truth) {
+            self.parts.scene.change([Looks::hiding_truth(false)]);
+        }
+    }
+
+    fn record(self, text: String, verdict: Option<Verdict>) {
+        if verdict.is_some() {
+            self.reveal_truth();
+        }
+        self.store(Answer { text, verdict, link: self.parts.scene.now().by_itself().link() });
+    }
+
+    async fn verdict(self, text: &str, asked: &Scene) -> Outcome<Option<Verdict>> {
+        let Parts { scene, results, store, .. } = self.parts;
+        let ask = self.ask.get_value();
+        let at_hand = scene.to_compute.get_untracked().filter(|_| results.is_complete.get_untracked());
+        let at_hand = at_hand.map(|scene| (scene, untrack(|| results.with(Report::clone))));
+        let marker = Marker::new(client(), store.for_scene(asked).await?.into_iter().collect());
+        if let Some((scene, report)) = at_hand {
+            _ = marker.learn(&ask, &scene, &report);
+        }
+        marker.verdict(&ask, text, asked).await
+    }
+
+    /// A slider's verdict gives the best place away, so later tries are only for practice.
+    fn check(self, text: String) {
+        let asked = self.asked_on();
+        self.is_checking.set(true);
+        spawn_local(async move {
+            let outcome = self.verdict(&text, &asked).await;
+            let is_still_asked = self.is_checking.try_set(false).is_none() && self.asked_on().computes_as(&asked);
+            if !is_still_asked {
+                return;
+            }
+            self.fault.set(outcome.clone().err());
+            let Ok(verdict) = outcome else { return };
+            let answer = Answer { text, verdict, link: asked.with([Looks::hiding_truth(false)]).link() };
+            let earlier = untrack(|| self.answer());
+            match earlier.verdict {
+                Some(Verdict::Near { .. }) => self.practice.set(Some(answer)),
+                _ if self.ask.with_value(|ask| ask.kind) == AskKind::Number && earlier.text.trim() != answer.text => {}
+                _ => {
+                    self.reveal_truth();
+                    self.store(answer);
+                }
+            }
+        });
+    }
+
+    /// Calls `moved` whenever the student has changed the scene of this step.
+    fn on_change(self, moved: impl Fn() + 'static) {
+        let Parts { scene, lessons, .. } = self.parts;
+        Effect::new(move |has_run: Option<()>| {
+            if scene.is_moving.get() {
+                return;
+            }
+            scene.get();
+            let is_here = untrack(|| lessons.has(|at| self.at.with_value(|own| own == at)));
+            let is_working = matches!(scene.mode.get_untracked(), Mode::Lesson | Mode::Embed);
+            // Only after a change here: two tabs would otherwise take turns for ever.
+            if has_run.is_some() && is_here && is_working {
+                untrack(&moved);
+            }
+        });
     }
 
     fn is_waiting(self) -> bool {
@@ -62,17 +135,9 @@ impl Question {
 
     /// It is handed in with the scene as the student leaves it.
     fn text(self) -> AnyView {
-        let Parts { scene, lessons, .. } = self.parts;
-        Effect::new(move |has_run: Option<()>| {
-            if scene.is_moving.get() {
-                return;
-            }
-            let link = scene.get().by_itself().link();
-            let answer = untrack(|| self.answer());
-            let is_here = untrack(|| lessons.has(|at| self.at.with_value(|own| own == at)));
-            let is_working = matches!(scene.mode.get_untracked(), Mode::Lesson | Mode::Embed);
-            // Only after a change here: two tabs would otherwise take turns for ever.
-            if has_run.is_some() && is_here && is_working && !answer.text.is_empty() && answer.link != link {
+        self.on_change(move || {
+            let answer = self.answer();
+            if !answer.text.is_empty() && answer.link != self.parts.scene.now().by_itself().link() {
                 self.record(answer.text, None);
             }
         });
@@ -82,10 +147,7 @@ impl Question {
 
     fn number(self) -> AnyView {
         let typed = Signal::derive(move || self.answer().text);
-        let check = move || {
-            let verdict = self.parts.results.with(|report| self.ask.get_value().judge_number(&typed.get(), report));
-            self.judged(verdict.map(|verdict| (typed.get(), verdict)));
-        };
+        let check = move || self.check(typed.get_untracked().trim().to_owned());
         let enter = move |text: String| {
             self.record(text, None);
             if !self.is_waiting() {
@@ -98,39 +160,47 @@ impl Question {
         view! { <div class="row" on:input=move |event| self.record(event_target_value(&event), None)>{entry}{check}</div> }.into_any()
     }
 
-    async fn judge_by_eye(self) -> Outcome<(String, Verdict)> {
-        let Parts { scene, results, store, .. } = self.parts;
-        let ask = self.ask.get_value();
-        let report = untrack(|| results.with(Report::clone));
-        let scene = scene.to_compute.get_untracked().unwrap_or_default();
-        let contest = Contest { ask: &ask, own: store.for_scene(&scene).await?, scene: &scene, report: &report };
-        contest.judge(client()).await.map(|(given, verdict)| (write_number(given), verdict))
-    }
-
     fn eye(self) -> AnyView {
         let scene = self.parts.scene;
-        let is_searching = RwSignal::new(false);
-        let check = move || {
-            is_searching.set(true);
-            let asked = scene.to_compute.get_untracked();
-            spawn_local(async move {
-                let outcome = self.judge_by_eye().await;
-                let is_still_asked = is_searching.try_set(false).is_none();
-                if is_still_asked && asked == scene.to_compute.get_untracked() {
-                    self.judged(outcome);
-                }
-            });
-        };
+        let key = move || self.ask.with_value(|ask| ask.setting.clone());
+        let written = move |scene: &Scene| Some(scene.written(scene.lab_or_first().setting(&key())?).to_owned());
+        let is_open = move || self.answer().verdict.is_none();
+        Effect::new(move || scene.set_by_eye.set(if is_open() { key() } else { String::new() }));
+        on_cleanup(move || scene.set_by_eye.set(String::new()));
+        self.on_change(move || {
+            let at_start = self.at.with_value(|at| written(&at.step().scene()));
+            let text = written(&scene.now()).filter(|text| text.parse::<f64>().is_ok());
+            let is_new = |text: &String| is_open() && *text != self.answer().text && Some(text) != at_start.as_ref();
+            if let Some(text) = text.filter(is_new) {
+                self.record(text, None);
+            }
+        });
+        let check = move || self.check(written(&scene.now()).unwrap_or_default());
         let best = move || {
             let Some(Verdict::Near { best, .. }) = self.answer().verdict else { return None };
             Some(scene.lab.get().setting(&self.ask.get_value().setting)?.written_as(write_number(best)))
         };
-        let name = Signal::derive(move || if is_searching.get() { "searching" } else { "how-near" });
+        let name = Signal::derive(move || if self.is_checking.get() { "searching" } else { "how-near" });
         let buttons = [
-            button(name).disabled(move || self.is_waiting() || is_searching.get()).on(check),
+            button(name).disabled(move || self.is_waiting() || self.is_checking.get()).on(check),
             when(move || best().is_some(), move || button("show-best").on(move || scene.change(best()))),
         ];
         group("buttons", buttons)
+    }
+
+    /// On what the verdict is of, where that is not what is on the screen.
+    fn remarks(self) -> AnyView {
+        let scene = self.parts.scene;
+        if self.practice.with(Option::is_some) {
+            return paragraph("help", said(msg!("ui.first-try-counts", self.answer().text)));
+        }
+        let is_elsewhere = move || {
+            self.answer().verdict == Some(Verdict::Wrong)
+                && self.ask.with_value(|ask| ask.kind == AskKind::Number)
+                && !Scene::parse(&self.answer().link).computes_as(&scene.get())
+        };
+        let go_there = move || button("show-asked").on(move || self.parts.lessons.turn(0));
+        when(is_elsewhere, move || group("note", [paragraph("", t("ui.checked-elsewhere")), go_there()]))
     }
 
     fn view(self) -> AnyView {
@@ -140,9 +210,10 @@ impl Question {
             AskKind::Eye => self.eye(),
             AskKind::Text => self.text(),
         };
-        let verdict = dynamic(move || match (self.fault.get(), judgement(&self.answer())) {
+        let shown = move || judgement(&self.practice.get().unwrap_or_else(|| self.answer()));
+        let verdict = dynamic(move || match (self.fault.get(), shown()) {
             (Some(fault), _) => paragraph("note error", said(fault.message)),
-            (None, Some(verdict)) => group("", [verdict, paragraph("help", t("ui.for-practice"))]),
+            (None, Some(verdict)) => group("", [verdict, self.remarks(), paragraph("help", t("ui.for-practice"))]),
             (None, None) => ().into_any(),
         });
         view! {
@@ -159,40 +230,13 @@ pub fn judgement(answer: &Answer) -> Option<AnyView> {
     Some(paragraph(class, said(answer.judgement()?)))
 }
 
-fn awaits_name(lessons: Lessons) -> bool {
-    lessons.has(|at| at.lesson.personal && lessons.shelf.homework(&at.id).name.is_empty())
-}
-
 pub fn ask(parts: Parts) -> AnyView {
     let question = move |_| {
         let at = parts.lessons.position()?;
         let ask = StoredValue::new(at.step().ask.clone()?);
-        Some(Question { parts, at: StoredValue::new(at), ask, fault: RwSignal::default() }.view())
+        let (fault, is_checking, practice) = Default::default();
+        Some(Question { parts, at: StoredValue::new(at), ask, fault, is_checking, practice }.view())
     };
     let keys = move || if awaits_name(parts.lessons) { Vec::new() } else { parts.lessons.step_key() };
     each(keys, move |key| question(key).into_any())
-}
-
-pub fn name_box(lessons: Lessons) -> AnyView {
-    let id = move || lessons.position().map(|at| at.id).unwrap_or_default();
-    let name = Signal::derive(move || lessons.shelf.homework(&id()).name);
-    let enter = move |name: String| {
-        let is_personal = lessons.has(|at| at.lesson.personal);
-        lessons.shelf.edit_homework(&id(), |homework| homework.rename(name, is_personal));
-        if is_personal {
-            lessons.shelf.revision.update(|revision| *revision += 1);
-            lessons.turn(0);
-        }
-    };
-    let entry = group("entry", [text_box("student".to_owned(), t("ui.your-name"), name, enter)]);
-    labelled("student", t("ui.your-name"), entry)
-}
-
-/// In a lesson that gives each student a sample of their own.
-pub fn own_sample(Parts { lessons, .. }: Parts) -> AnyView {
-    let content = move || {
-        let plea = when(move || awaits_name(lessons), || paragraph("note", t("ui.name-for-sample")));
-        group("controls", [name_box(lessons), plea])
-    };
-    when(move || lessons.has(|at| at.lesson.personal), content)
 }

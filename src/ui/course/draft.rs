@@ -56,8 +56,15 @@ impl Draft {
     }
 
     pub fn keep_scene(self) {
-        let link = current_step(self.parts).link;
-        self.edit_step(|step| step.link = link);
+        let kept = current_step(self.parts);
+        self.edit(|lesson, place| {
+            // How a table is read holds for every step on it.
+            let (before, after) = (lesson.steps[place].scene(), kept.scene());
+            if before.is_on_sheet_of(&after) {
+                lesson.revise_sheet(&after, &|step| step.amended(&before, &after));
+            }
+            lesson.steps[place].link = kept.link;
+        });
         self.parts.lessons.reopen(Mode::Edit);
     }
 }

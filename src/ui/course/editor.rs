@@ -137,6 +137,7 @@ pub fn panel(parts: Parts) -> AnyView {
             <section class="panel">
                 <h2 tabindex="-1">{t("ui.editor")}</h2>
                 {group("buttons filling", ways_out)}
+                {lessons.failure()}
                 {renewed(about)}
                 {lessons.steps()}
                 {order(draft)}

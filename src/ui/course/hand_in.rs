@@ -1,27 +1,29 @@
-//! A student's answers as one page to print, each with its figures and its link.
+//! A student's answers as a file to hand in, and as one page to print with their figures and links.
 
 use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use estimator_lab::data::Supplied;
+use estimator_lab::data::keys::SHEET;
 use estimator_lab::engine::Ghosts;
 use estimator_lab::figure::{Figure, Point, Scales, Theme, export, reading};
 use estimator_lab::msg;
-use estimator_lab::scene::lesson::{Answer, AskKind, Step};
-use estimator_lab::scene::{Looks, Mode, PageKey, Scene};
+use estimator_lab::scene::lesson::{HandedIn, Homework};
+use estimator_lab::scene::{Looks, PageKey, Scene};
 use estimator_lab::text::Outcome;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::asking::{judgement, name_box};
-use crate::ui::address;
-use crate::ui::host::client;
-use crate::ui::lessons::{Position, title_of};
+use super::asking::judgement;
+use super::student;
+use crate::ui::host::{client, host};
+use crate::ui::lessons::{Lessons, Position, title_of};
 use crate::ui::parts::Parts;
 use crate::ui::store::DataStore;
-use crate::ui::widgets::{button, confirmed, dynamic, each, group, paragraph};
+use crate::ui::widgets::{button, confirmed, dynamic, each, focus, group, paragraph};
 use crate::ui::words::{catalogue, language, said, say, t};
+use crate::ui::{address, share, toast};
 
 const PICTURE: Point = Point::new(760.0, 340.0);
 
@@ -45,6 +47,13 @@ fn picture(scene: &Scene, figure: &Figure) -> AnyView {
     view! { <img src=format!("data:image/svg+xml;base64,{}", STANDARD.encode(svg)) alt=reading::summary(figure, x, &words) /> }.into_any()
 }
 
+/// It holds the data, which the lecturer may have under another name or not at all.
+fn link(scene: &Scene, own: Option<&Supplied>) -> Option<String> {
+    let data = own.and_then(|own| own.document.of_sheet(scene.written(&SHEET)));
+    let linked = share::linked(scene, data.as_ref()).filter(|_| !address::is_local_file())?;
+    Some(address::to_print(&linked))
+}
+
 /// `waiting` counts the steps whose figures are still being computed.
 fn pictures(store: DataStore, scene: Scene, waiting: RwSignal<usize>) -> AnyView {
     let scene = Arc::new(scene);
@@ -52,26 +61,22 @@ fn pictures(store: DataStore, scene: Scene, waiting: RwSignal<usize>) -> AnyView
     let computed = Arc::clone(&scene);
     waiting.update(|count| *count += 1);
     spawn_local(async move {
-        let found = async { figures(&computed, store.for_scene(&computed).await?).await }.await;
-        outcome.try_set(Some(found));
+        let found = async {
+            let own = store.for_scene(&computed).await?;
+            Outcome::Ok((link(&computed, own.as_ref()), figures(&computed, own).await?))
+        };
+        outcome.try_set(Some(found.await));
         waiting.try_update(|count| *count -= 1);
     });
     dynamic(move || match outcome.get() {
         None => paragraph("help", t("ui.progress")),
         Some(Err(fault)) => paragraph("note error", said(fault.message)),
-        Some(Ok(figures)) => group("pictures", figures.iter().map(|figure| picture(&scene, figure))),
+        Some(Ok((link, figures))) => {
+            let target = address::is_in_frame().then_some("_blank");
+            let link = link.map(|link| view! { <a href=link target=target>{t("ui.open-scene")}</a> }.into_any());
+            group("pictures", figures.iter().map(|figure| picture(&scene, figure)).chain(link))
+        }
     })
-}
-
-fn worded(step: &Step, answer: &Answer) -> String {
-    let Some(ask) = &step.ask else { return String::new() };
-    let option = || ask.options.get(answer.text.parse::<usize>().ok()?.checked_sub(1)?);
-    match ask.kind {
-        _ if answer.text.trim().is_empty() => say(&msg!("ui.unanswered")),
-        AskKind::Choice => option().map_or("", |option| option.in_language(language())).to_owned(),
-        AskKind::Eye => say(&msg!("series.pinned-at", msg!(format!("setting.{}", ask.setting)), answer.text.as_str())),
-        AskKind::Text | AskKind::Number => answer.text.clone(),
-    }
 }
 
 fn entry(parts: Parts, at: &Position, waiting: RwSignal<usize>) -> Option<AnyView> {
@@ -80,20 +85,36 @@ fn entry(parts: Parts, at: &Position, waiting: RwSignal<usize>) -> Option<AnyVie
     let mut homework = parts.lessons.shelf.homework(&at.id);
     let answer = homework.answers.remove(&at.number).unwrap_or_default();
     let scene = match answer.link.as_str() {
-        "" => at.lesson.scene(&at.id, at.number, &homework.name)?.by_itself(),
+        "" => at.lesson.scene(&at.id, at.number, homework.sample_name())?.by_itself(),
         link => Scene::parse(link),
     };
-    let link = address::of(&scene);
     let view = view! {
         <section class="card">
             <h3>{at.number}". "{step.question.in_language(language()).to_owned()}</h3>
-            <p class="given">{worded(step, &answer)}</p>
+            <p class="given">{say(&step.worded(&answer, language()))}</p>
             {judgement(&answer)}
             {pictures(parts.store, scene, waiting)}
-            <a href=link.clone()>{link.clone()}</a>
         </section>
     };
     Some(view.into_any())
+}
+
+fn save(lessons: Lessons) {
+    let homework = student::homework(lessons);
+    match lessons.position() {
+        Some(at) if !homework.name.is_empty() => {
+            let name: String = homework.name.split(|sign: char| !sign.is_alphanumeric()).collect::<Vec<_>>().join("-");
+            host().save(
+                &format!("answers-{name}.json"),
+                "application/json",
+                &HandedIn::new(&at.lesson, &homework).write(),
+            );
+        }
+        _ => {
+            toast::announce(msg!("ui.name-first"));
+            focus("#student");
+        }
+    }
 }
 
 pub fn screen(parts: Parts) -> AnyView {
@@ -105,21 +126,21 @@ pub fn screen(parts: Parts) -> AnyView {
         group("controls", numbers.filter_map(|number| entry(parts, &Position { number, ..at.clone() }, waiting)))
     };
     let clear = move || {
-        if let Some(at) = lessons.position() {
-            lessons.shelf.forget_homework(&at.id);
-            lessons.open(&at.id, 1, Mode::Lesson);
-        }
+        student::edit(lessons, Homework::clear);
+        lessons.resume();
     };
     let buttons = [
-        button("print").class("primary").disabled(move || waiting.get() > 0).on(|| _ = window().print()),
-        button("back-to-lesson").on(move || lessons.reopen(Mode::Lesson)),
+        button("save-answers").class("primary").on(move || save(lessons)),
+        button("print").disabled(move || waiting.get() > 0).on(|| _ = window().print()),
+        button("back-to-lesson").on(move || lessons.resume()),
         confirmed("clear-answers", clear),
     ];
     view! {
         <main class="hand-in" tabindex="-1">
             <h2>{move || lessons.position().map(|at| title_of(&at.lesson))}</h2>
             {lessons.failure()}
-            {name_box(lessons)}
+            {student::name_box(lessons)}
+            <p class="signature">{move || student::homework(lessons).name}</p>
             {group("buttons", buttons)}
             {each(move || lessons.step_key(), entries)}
             {paragraph("help", t("ui.for-practice"))}

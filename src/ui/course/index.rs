@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use crate::ui::data_panel::file_button;
 use crate::ui::dialog::Dialog;
-use crate::ui::lessons::{address_of, title_of};
+use crate::ui::lessons::{address_of, title_of, unsaved};
 use crate::ui::notes::note;
 use crate::ui::parts::Parts;
 use crate::ui::shelf::{self, Entry};
@@ -25,10 +25,12 @@ fn tools(Parts { lessons, dialogs, .. }: Parts, entry: &Entry) -> AnyView {
     let id = StoredValue::new(entry.id.clone());
     let mut tools = Vec::new();
     if let Ok(lesson) = entry.lesson.clone() {
+        let asks = lesson.asks();
         let copy = move || lessons.open(&lessons.shelf.add_draft(Lesson::clone(&lesson)), 1, Mode::Edit);
         if shelf::is_draft(&entry.id) {
             tools.push(button("edit-lesson").on(move || lessons.open(&id.get_value(), 1, Mode::Edit)));
             tools.push(button("share").on(move || dialogs.open(Dialog::Lesson(id.get_value()))));
+            tools.extend(asks.then(|| button("class").on(move || lessons.open(&id.get_value(), 1, Mode::Class))));
         } else {
             tools.push(button("copy-lesson").on(copy));
         }
@@ -57,7 +59,9 @@ fn card(parts: Parts, entry: Entry) -> AnyView {
             view! { <h4>{entry.id.clone()}</h4>{paragraph("note error", said(fault.message.clone()))} }.into_any()
         }
     };
-    view! { <li class="card">{body}{tools(parts, &entry)}</li> }.into_any()
+    let id = entry.id.clone();
+    view! { <li class="card">{body}{when(move || shelf::is_unsaved(&id), unsaved)}{tools(parts, &entry)}</li> }
+        .into_any()
 }
 
 fn list(parts: Parts, entries: impl Fn() -> Vec<Entry> + Copy + Send + Sync + 'static) -> AnyView {

@@ -3,7 +3,7 @@
 use estimator_lab::scene::{Mode, PageKey};
 use leptos::prelude::*;
 
-use super::asking;
+use super::{asking, student};
 use crate::ui::lessons::title_of;
 use crate::ui::parts::Parts;
 use crate::ui::widgets::{button, each, group, when};
@@ -23,10 +23,7 @@ pub fn panel(parts: Parts) -> AnyView {
     let ways_out = [
         button("restart-step").on(move || lessons.restart()),
         button("open-in-lab").on(leave),
-        when(
-            move || lessons.has(|at| at.lesson.asks()),
-            move || button("my-answers").on(move || lessons.reopen(Mode::Answers)),
-        ),
+        lessons.answers_button(),
         when(
             move || lessons.has(|at| shelf::is_draft(&at.id)),
             move || button("edit-lesson").on(move || lessons.reopen(Mode::Edit)),
@@ -37,7 +34,7 @@ pub fn panel(parts: Parts) -> AnyView {
             <section class="panel">
                 <h2 tabindex="-1">{move || lessons.position().map(|at| title_of(&at.lesson))}</h2>
                 {lessons.failure()}
-                {asking::own_sample(parts)}
+                {student::panel(lessons)}
                 {lessons.steps()}
                 <p class="question" aria-live="polite">{lessons.text(|at| &at.step().question)}</p>
                 {each(move || vec![scene.page(PageKey::Controls)], move |_| chosen::controls(parts))}

@@ -1,13 +1,14 @@
 //! Sharing a draft with its data: as a link, a QR code, an iframe or a file.
 
 use estimator_lab::data::packing::pack;
+use estimator_lab::engine::Marker;
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::scene::{PageKey, Scene};
 use estimator_lab::text::Outcome;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::ui::host::host;
+use crate::ui::host::{client, host};
 use crate::ui::links::{self, LONGEST_PACKED};
 use crate::ui::shelf::Shelf;
 use crate::ui::store::DataStore;
@@ -17,13 +18,11 @@ use crate::ui::words::{said, t};
 /// A step has text and a question besides its figure.
 const FRAME_HEIGHT: usize = 820;
 
-async fn whole(mut lesson: Lesson, store: DataStore) -> Outcome<Lesson> {
-    for id in lesson.data_ids() {
-        if let Ok(own) = store.recall(&id).await {
-            lesson.enclose(&own);
-        }
-    }
-    lesson.check().map(|()| lesson)
+async fn whole(lesson: &Lesson, store: DataStore) -> Outcome<Lesson> {
+    let whole = store.enclosed(lesson).await;
+    whole.check()?;
+    Marker::new(client(), store.of_lesson(lesson).await).rehearse(lesson).await?;
+    Ok(whole)
 }
 
 fn ways(lesson: &Lesson) -> AnyView {
@@ -42,7 +41,7 @@ fn ways(lesson: &Lesson) -> AnyView {
 pub fn panel(shelf: Shelf, store: DataStore, id: &str) -> AnyView {
     let Some(lesson) = shelf.lesson(id) else { return ().into_any() };
     let outcome = RwSignal::new(None);
-    spawn_local(async move { _ = outcome.try_set(Some(whole(Lesson::clone(&lesson), store).await)) });
+    spawn_local(async move { _ = outcome.try_set(Some(whole(&lesson, store).await)) });
     dynamic(move || match outcome.get() {
         None => paragraph("help", t("ui.progress")),
         Some(Err(fault)) => paragraph("note error", said(fault.message)),

@@ -42,16 +42,20 @@ pub struct View {
 }
 
 /// The user's limits, or else the figure's own. Given what was `drawn` last, the axes move as little as they can:
-/// not at all during a drag, and the y axis afterwards only if the curves no longer suit it.
+/// not at all during a drag, only outwards while a slider plays, and the y axis afterwards only if the curves no longer suit it.
 pub fn scales(scene: SceneState, figure: &Figure, drawn: Option<Scales>) -> Scales {
     let holds = scene.is_moving.get() && !figure.roams;
+    let is_playing = scene.playing.with_untracked(Option::is_some);
     let still_suits = |drawn: Scale| {
         let [low, high] = figure.y.range.ends().map(|end| drawn.share(end));
         low >= -0.04 && high <= 1.04 && high - low > 0.75
     };
     let scale = |axis: &Axis, held: Option<Scale>| {
         let held = held.filter(|held| held.is_log() == axis.log);
-        axis.scale(scene.limits(&axis.name).or(held.map(Scale::range)))
+        let kept = |held: Scale| {
+            if is_playing { held.range().including(axis.range.low).including(axis.range.high) } else { held.range() }
+        };
+        axis.scale(scene.limits(&axis.name).or(held.map(kept)))
     };
     Scales {
         x: scale(&figure.x, drawn.map(|drawn| drawn.x).filter(|_| holds)),

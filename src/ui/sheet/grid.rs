@@ -1,14 +1,16 @@
 //! The sheet's cells. The table stays in place and changes its rows, over a track that gives the scroll bar its length.
 
-use estimator_lab::data::{Excerpt, Position, SheetCell, Standing};
+use estimator_lab::data::{Excerpt, Position, SheetCell, Standing, Typing};
 use estimator_lab::report::Preview;
 use estimator_lab::setting::Words;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
+use super::cell_box::CellBox;
 use super::state::{ROWS_IN_VIEW, SheetState};
-use super::tools::{CELL_BOX, standing_name};
-use crate::ui::widgets::{dynamic, effect, focus};
+use super::tools::standing_name;
+use crate::ui::files;
+use crate::ui::widgets::{dynamic, effect};
 use crate::ui::words::t;
 
 const ROW_PIXELS: usize = 27;
@@ -21,7 +23,7 @@ fn cell(sheet: SheetState, at: Position, cell: &SheetCell, is_current: bool, is_
     view! {
         <td id=is_current.then_some(CURRENT) data-standing=cell.standing.word() class:corrected=is_corrected
             aria-selected=is_current.to_string() aria-description=said
-            on:click=move |_| sheet.move_to(at) on:dblclick=|_| _ = focus(&format!("#{CELL_BOX}"))>{cell.text.clone()}</td>
+            on:click=move |_| sheet.move_to(at)>{cell.text.clone()}</td>
     }
     .into_any()
 }
@@ -56,6 +58,22 @@ fn moved(key: &str, with_control: bool, Position { row, column }: Position) -> O
     Some(Position { row, column })
 }
 
+fn press(sheet: SheetState, cell_box: CellBox, event: &web_sys::KeyboardEvent) {
+    let key = event.key();
+    // AltGr comes as Control with Alt, and types a sign.
+    let with_control = (event.ctrl_key() && !event.alt_key()) || event.meta_key();
+    let at = sheet.cursor.get_untracked();
+    match (moved(&key, with_control, at), key.as_str()) {
+        (Some(to), _) => sheet.move_to(to),
+        (_, "Enter" | "F2") => cell_box.begin(false),
+        (_, "Delete" | "Backspace") => sheet.enter(Typing { at, rows: vec![vec![String::new()]] }),
+        (_, "c") if with_control => files::copy(sheet.text()),
+        _ if !with_control && (key.chars().count() == 1 || key == "Process") => return cell_box.begin(true),
+        _ => return,
+    }
+    event.prevent_default();
+}
+
 fn reveal_column(frame: &web_sys::Element, column: usize) -> Option<()> {
     let heading = |place: usize| frame.query_selector(&format!("thead th:nth-child({place})")).ok()?;
     let [lines, wanted] = [heading(1)?, heading(column + 2)?].map(JsCast::unchecked_into::<web_sys::HtmlElement>);
@@ -64,7 +82,7 @@ fn reveal_column(frame: &web_sys::Element, column: usize) -> Option<()> {
     Some(())
 }
 
-pub fn grid(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
+pub fn grid(sheet: SheetState, cell_box: CellBox, preview: Memo<Preview>) -> AnyView {
     let frame = NodeRef::<leptos::html::Div>::new();
     let names = Memo::new(move |_| sheet.excerpt.with(|excerpt| excerpt.names.clone()));
     let height = Memo::new(move |_| sheet.excerpt.with(|excerpt| excerpt.height));
@@ -77,14 +95,6 @@ pub fn grid(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
         (top_in(&frame) != top).then(|| frame.set_scroll_top((top as f64 / last_top() * travel(&frame)).round() as i32))
     });
     effect(move || reveal_column(frame.get()?.as_ref(), sheet.cursor.get().column));
-    let pressed = move |event: web_sys::KeyboardEvent| {
-        match moved(&event.key(), event.ctrl_key() || event.meta_key(), sheet.cursor.get_untracked()) {
-            Some(to) => sheet.move_to(to),
-            None if ["Enter", "F2"].contains(&event.key().as_str()) => _ = focus(&format!("#{CELL_BOX}")),
-            None => return,
-        }
-        event.prevent_default();
-    };
     let shows_cursor = move || {
         let is_shown =
             |excerpt: &Excerpt| Some(excerpt.current.as_ref()?.0.row.checked_sub(excerpt.top)? < excerpt.rows.len());
@@ -100,9 +110,9 @@ pub fn grid(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
         <div class="cells" node_ref=frame tabindex="-1" on:scroll=move |_| _ = frame.get().map(|frame| sheet.top.set(top_in(&frame)))>
             <div>
                 <table role="grid" tabindex="0" aria-label=t("ui.preview") aria-rowcount=move || height.get() + 1
-                    aria-activedescendant=move || shows_cursor().then_some(CURRENT) on:keydown=pressed>
+                    aria-activedescendant=move || shows_cursor().then_some(CURRENT) on:keydown=move |event| press(sheet, cell_box, &event)>
                     <thead><tr aria-rowindex="1"><th scope="col">{t("ui.row")}</th>{move || names.get().into_iter().enumerate().map(heading).collect_view()}</tr></thead>
-                    <tbody>{dynamic(move || sheet.excerpt.with(|excerpt| rows(sheet, excerpt)))}</tbody>
+                    <tbody on:dblclick=move |_| cell_box.begin(false)>{dynamic(move || sheet.excerpt.with(|excerpt| rows(sheet, excerpt)))}</tbody>
                 </table>
                 <div style:height=track></div>
             </div>

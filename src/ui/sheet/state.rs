@@ -1,13 +1,17 @@
 //! The rows of the sheet that are in view, and its cursor. Only those rows ever reach the page.
 
-use estimator_lab::data::keys::CORRECTIONS;
-use estimator_lab::data::{Corrections, Excerpt, Position, SheetCell, Window};
+use estimator_lab::data::keys::{CORRECTIONS, EDITS};
+use estimator_lab::data::{Corrections, Excerpt, Position, SheetCell, Typing, Window};
+use estimator_lab::scene::{Mode, PageKey, Scene};
+use estimator_lab::text::{Change, Outcome};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::ui::host::client;
 use crate::ui::scene_state::SceneState;
+use crate::ui::shelf::Shelf;
 use crate::ui::store::DataStore;
+use crate::ui::toast;
 
 /// The style sheet makes room for so many.
 pub const ROWS_IN_VIEW: usize = 12;
@@ -15,15 +19,21 @@ pub const ROWS_IN_VIEW: usize = 12;
 #[derive(Clone, Copy)]
 pub struct SheetState {
     pub scene: SceneState,
+    store: DataStore,
+    shelf: Shelf,
     pub top: RwSignal<usize>,
     pub cursor: RwSignal<Position>,
     /// The last that could be read.
     pub excerpt: RwSignal<Excerpt>,
+    /// The scenes to go back to, and those that were undone. The latest are last.
+    undoable: RwSignal<Vec<Scene>>,
+    undone: RwSignal<Vec<Scene>>,
 }
 
 impl SheetState {
-    pub fn start(scene: SceneState, store: DataStore) -> Self {
-        let sheet = Self { scene, top: RwSignal::default(), cursor: RwSignal::default(), excerpt: RwSignal::default() };
+    pub fn start(scene: SceneState, store: DataStore, shelf: Shelf) -> Self {
+        let (top, cursor, excerpt, undoable, undone) = Default::default();
+        let sheet = Self { scene, store, shelf, top, cursor, excerpt, undoable, undone };
         let wanted = Memo::new(move |_| {
             let top = sheet.top.get();
             (scene.get(), Window { rows: top..top + ROWS_IN_VIEW, cursor: sheet.cursor.get() })
@@ -58,6 +68,77 @@ impl SheetState {
 
     pub fn corrections(self) -> Corrections {
         Corrections::parse(&self.scene.value(&CORRECTIONS)).unwrap_or_default()
+    }
+
+    /// The text of the cell under the cursor, also while the page has yet to hear that the cursor has moved.
+    pub fn text(self) -> String {
+        let at = self.cursor.get();
+        let in_view = |excerpt: &Excerpt| excerpt.rows.get(at.row.checked_sub(excerpt.top)?)?.get(at.column).cloned();
+        self.excerpt.with(in_view).or_else(|| self.current()).map(|cell| cell.text).unwrap_or_default()
+    }
+
+    /// With its columns named, since a correction could make the lab take others.
+    fn stated(self) -> Scene {
+        self.scene.now().stating(&untrack(|| self.scene.in_use()))
+    }
+
+    fn edit(self, scene: Scene) {
+        self.undoable.try_update(|scenes| scenes.push(self.scene.now()));
+        self.undone.try_set(Vec::new());
+        self.scene.edit(scene);
+    }
+
+    pub fn change(self, changes: Vec<Change>) {
+        self.edit(self.scene.changed(changes));
+    }
+
+    pub fn can_undo(self) -> bool {
+        !self.undoable.with(Vec::is_empty)
+    }
+
+    pub fn undo(self) {
+        self.go_over(self.undoable, self.undone);
+    }
+
+    pub fn redo(self) {
+        self.go_over(self.undone, self.undoable);
+    }
+
+    fn go_over(self, from: RwSignal<Vec<Scene>>, to: RwSignal<Vec<Scene>>) {
+        if let Some(scene) = from.try_update(Vec::pop).flatten() {
+            to.update(|scenes| scenes.push(self.scene.now()));
+            self.scene.edit(scene);
+        }
+    }
+
+    /// Corrects cells. The settings that name a column or a level follow it if it is renamed.
+    pub fn enter(self, typing: Typing) {
+        spawn_local(async move {
+            if let Err(fault) = self.mend(typing).await {
+                toast::announce(fault.message);
+            }
+        });
+    }
+
+    async fn mend(self, typing: Typing) -> Outcome<()> {
+        let asked = self.stated();
+        let Some(own) = self.store.for_scene(&asked).await? else { return Ok(()) };
+        let (corrections, renaming) = client().mend(&asked, &own, typing).await?;
+        if asked.written(&CORRECTIONS) == corrections.value {
+            return Ok(());
+        }
+        // The user may have typed on meanwhile.
+        let corrected = asked.clone().with([corrections]);
+        let mended = |scene: Scene| scene.amended(&asked, &corrected).renamed(&renaming);
+        match asked.mode() {
+            Mode::Lab => self.scene.edit_places(|places| places.revise(&asked, &|place| place.renamed(&renaming))),
+            Mode::Edit => self.shelf.edit(asked.page(PageKey::Lesson), |lesson| lesson.revise_sheet(&asked, &mended)),
+            _ => {}
+        }
+        if self.stated().has_same_data(&asked) {
+            self.edit(mended(self.stated().with([EDITS.reset()])));
+        }
+        Ok(())
     }
 
     /// Scrolls no further than it must.

@@ -1,7 +1,7 @@
 //! What can be done in the sheet: to its name, and to the cell and the row under the cursor.
 
-use estimator_lab::data::keys::{CATEGORIES, MISSING};
-use estimator_lab::data::{Codes, Excerpt, Lines, Position, SheetCell, Standing};
+use estimator_lab::data::keys::{CATEGORIES, MISSING_IN};
+use estimator_lab::data::{ColumnCodes, Excerpt, Lines, Position, SheetCell, Standing, Typing};
 use estimator_lab::msg;
 use estimator_lab::report::Preview;
 use estimator_lab::scene::PageKey;
@@ -10,13 +10,12 @@ use estimator_lab::text::Change;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::cell_box::{self, CellBox};
 use super::state::SheetState;
 use crate::ui::button::Button;
 use crate::ui::store::DataStore;
-use crate::ui::widgets::{button, focus, group, labelled, paragraph, text_box};
+use crate::ui::widgets::{button, group, labelled, paragraph, text_box};
 use crate::ui::words::{say, saying, t};
-
-pub const CELL_BOX: &str = "sheet-cell";
 
 pub fn standing_name(standing: Standing) -> String {
     say(&msg!(format!("standing.{}", standing.word())))
@@ -52,7 +51,7 @@ fn lines(sheet: SheetState) -> Lines {
 /// A button that acts on the current cell, where `changes` has any for it.
 fn tool(sheet: SheetState, button: Button, changes: fn(SheetState, SheetCell) -> Vec<Change>) -> AnyView {
     let changes = move || sheet.current().map(|cell| changes(sheet, cell)).unwrap_or_default();
-    button.disabled(move || changes().is_empty()).on(move || sheet.scene.change(changes()))
+    button.disabled(move || changes().is_empty()).on(move || sheet.change(changes()))
 }
 
 fn leave_out_or_restore(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
@@ -66,12 +65,19 @@ fn leave_out_or_restore(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
 
 fn declare_missing(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
     let is_value = matches!(cell.standing, Standing::Plain | Standing::Doubtful) && !cell.text.is_empty();
-    is_value.then(|| Codes::parse(&sheet.scene.value(&MISSING)).with(&cell.text, cell.value)).into_iter().collect()
+    let column = sheet.excerpt.with(|excerpt| Some(excerpt.names[excerpt.current.as_ref()?.0.column].clone()));
+    let declared =
+        |column: String| ColumnCodes::parse(&sheet.scene.value(&MISSING_IN)).with(&column, &cell.text, cell.value);
+    column.filter(|_| is_value).map(declared).into_iter().collect()
 }
 
-fn restore_original(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
-    let original = sheet.corrections().original(cell.address).map(str::to_owned);
-    original.map(|original| sheet.corrections().with(cell.address, &cell.text, &original)).into_iter().collect()
+fn restore_original(sheet: SheetState) -> AnyView {
+    let original = move || {
+        let (at, cell) = sheet.excerpt.with(|excerpt| excerpt.current.clone())?;
+        Some(Typing { at, rows: vec![vec![sheet.corrections().original(cell.address)?.to_owned()]] })
+    };
+    let button = button("reset").label(t("ui.restore-cell")).class("bare").disabled(move || original().is_none());
+    button.on(move || _ = original().map(|typing| sheet.enter(typing)))
 }
 
 /// For the current column, if it holds numbers. Where the lab is using it, the lab takes another.
@@ -86,13 +92,13 @@ fn as_category(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
         if preview.get().selection.is_some_and(|used| used.contains(column())) {
             changes.extend(sheet.scene.lab.get().roles.resetting());
         }
-        sheet.scene.change(changes);
+        sheet.change(changes);
     };
     let is_numeric = move || preview.with(|preview| preview.numeric.contains(&column()));
     button("as-category").pressed(is_marked).disabled(move || !is_marked() && !is_numeric()).on(toggle)
 }
 
-pub fn for_cell(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
+pub fn for_cell(sheet: SheetState, cell_box: CellBox, preview: Memo<Preview>) -> AnyView {
     let label = saying(move || {
         let place = |excerpt: &Excerpt| {
             let (at, cell) = excerpt.current.as_ref()?;
@@ -100,16 +106,8 @@ pub fn for_cell(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
         };
         sheet.excerpt.with(place).unwrap_or_default()
     });
-    let text = Signal::derive(move || sheet.current().map(|cell| cell.text).unwrap_or_default());
-    let correct = move |text: String| {
-        sheet.scene.change(sheet.current().map(|cell| sheet.corrections().with(cell.address, &cell.text, &text)));
-        focus(".cells table");
-    };
     let is_skipped = move || sheet.current().is_some_and(|cell| lines(sheet).skipped.contains(&cell.address.line));
-    let entry = [
-        text_box(CELL_BOX.to_owned(), label, text, correct),
-        tool(sheet, button("undo").label(t("ui.restore-cell")).class("bare"), restore_original),
-    ];
+    let entry = [cell_box.view(label), restore_original(sheet)];
     let tools = [
         tool(sheet, button("leave-out").pressed(is_skipped), leave_out_or_restore),
         tool(sheet, button("as-missing"), declare_missing),
@@ -117,6 +115,7 @@ pub fn for_cell(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
         tool(sheet, button("as-first"), |sheet, cell| lines(sheet).starting_at(cell.address.line)),
         tool(sheet, button("as-last"), |sheet, cell| lines(sheet).ending_at(cell.address.line)),
         as_category(sheet, preview),
+        button("undo").disabled(move || !sheet.can_undo()).on(move || sheet.undo()),
     ];
-    group("controls", [labelled(CELL_BOX, label, group("entry", entry)), group("buttons", tools)])
+    group("controls", [labelled(cell_box::ID, label, group("entry", entry)), group("buttons", tools)])
 }

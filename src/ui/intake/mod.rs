@@ -1,6 +1,8 @@
 //! Taking in the user's data, by paste, file, drop or link, and putting the scene on them.
 
-use estimator_lab::data::keys::{SOURCE, Source};
+mod placing;
+
+use estimator_lab::data::keys::Source;
 use estimator_lab::data::{Document, Supplied, packing};
 use estimator_lab::labs::LABS;
 use estimator_lab::later::later;
@@ -11,6 +13,8 @@ use estimator_lab::text::{Change, Note, Outcome};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::class_files::ClassFiles;
+use super::dialog::{Dialog, Dialogs};
 use super::host::client;
 use super::lasting::State;
 use super::scene_state::SceneState;
@@ -24,10 +28,13 @@ pub struct Intake {
     scene: SceneState,
     store: DataStore,
     shelf: Shelf,
+    class: ClassFiles,
     /// Why the last data that were brought were not taken.
     pub refusal: State<Option<Note>>,
-    /// The packed data or lesson that the last link to be opened held.
-    pub carried: StoredValue<Vec<Change>>,
+    /// The packed data that the last link to be opened held.
+    pub carried: StoredValue<String>,
+    /// The ids of the data that were deleted in this tab, which Back can still name.
+    deleted: StoredValue<Vec<String>>,
     /// Counts the user's choices of data. Reading takes time, and the last choice wins.
     choices: StoredValue<u64>,
 }
@@ -43,11 +50,13 @@ struct Arrival {
 
 impl Intake {
     /// Opens the address, and from then on takes pastes and drops anywhere on the page.
-    pub fn start(scene: SceneState, store: DataStore, shelf: Shelf) -> Self {
+    pub fn start(scene: SceneState, store: DataStore, shelf: Shelf, class: ClassFiles, dialogs: Dialogs) -> Self {
         let intake = Self {
             scene,
             store,
             shelf,
+            class,
+            deleted: StoredValue::default(),
             refusal: State::default(),
             carried: StoredValue::default(),
             choices: StoredValue::default(),
@@ -57,15 +66,16 @@ impl Intake {
         window_event_listener(leptos::ev::popstate, move |_| intake.open_address());
         window_event_listener(leptos::ev::paste, move |event| {
             let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
-            if !text.is_empty() && !is_typing(&event) {
+            if !text.is_empty() && !is_typing(&event) && dialogs.current() != Some(Dialog::Sheet) {
                 intake.paste(text);
             }
         });
         window_event_listener(leptos::ev::dragover, |event| event.prevent_default());
         window_event_listener(leptos::ev::drop, move |event| {
-            if let Some(file) = event.data_transfer().and_then(|data| data.files()?.get(0)) {
+            if let Some(files) = event.data_transfer().and_then(|data| data.files()).filter(|files| files.length() > 0)
+            {
                 event.prevent_default();
-                intake.open_file(file);
+                intake.open_files(&files);
             }
         });
         intake
@@ -82,11 +92,11 @@ impl Intake {
         let link = address::fragment();
         let scene = if link.is_empty() { Scene::opening(LABS[0]) } else { Scene::parse(&link) };
         let choice = self.next_choice();
-        self.carried.set_value([PageKey::Table, PageKey::LessonFile].map(|key| key.to(scene.page(key))).into());
+        self.carried.set_value(scene.page(PageKey::Table).to_owned());
         self.scene.playing.set(None);
         self.scene.is_moving.set(false);
         if scene.page(PageKey::LessonFile).is_empty() && scene.page(PageKey::Table).is_empty() {
-            return self.scene.show(scene);
+            return self.scene.follow_address(scene);
         }
         rest::soon(move || {
             if self.is_last(choice) {
@@ -106,7 +116,9 @@ impl Intake {
         };
         let own = Supplied::new(document);
         self.store.hold(&own, false);
-        self.scene.show(scene.naming_data(&own.id));
+        let scene = scene.naming_data(&own.id);
+        self.add_corrections(&scene);
+        self.scene.show(scene);
         spawn_local(async move {
             if self.keep(&own, &own.document.nickname(), None).await {
                 address::replace(&self.scene.now());
@@ -115,7 +127,11 @@ impl Intake {
     }
 
     fn open_linked_lesson(self, scene: Scene) {
-        let received = packing::unpack(scene.page(PageKey::LessonFile)).and_then(|text| self.receive_lesson(&text));
+        let packed = scene.page(PageKey::LessonFile);
+        let received = packing::unpack(packed).and_then(|text| self.receive_lesson(&text));
+        if let Ok(place) = &received {
+            address::carry_lesson(&place.value, packed.to_owned());
+        }
         let place = received.unwrap_or_else(|fault| {
             self.refusal.set(Some(fault));
             Mode::Lessons.enter()
@@ -141,11 +157,26 @@ impl Intake {
         self.scene.open(self.scene.now().choosing(source));
     }
 
+    /// Or else the newest, if there are any.
+    pub fn choose_last_used(self) {
+        let choice = self.choices.get_value();
+        spawn_local(later(async move {
+            if untrack(|| self.store.listed()).is_empty() {
+                self.store.refresh().await;
+            }
+            let listed = untrack(|| self.store.listed());
+            let last_used = self.scene.places().last_data().and_then(|id| listed.iter().find(|kept| kept.id == id));
+            if let Some(kept) = last_used.or(listed.first()).filter(|_| self.is_last(choice)) {
+                self.choose_kept(kept.id.clone());
+            }
+        }));
+    }
+
     pub fn choose_kept(self, id: String) {
         let choice = self.next_choice();
         spawn_local(later(async move {
             match self.store.recall(&id).await {
-                Ok(own) => self.show(&own, choice, false).await,
+                Ok(own) => self.place(&own, choice, self.placing(&own, None, false).await).await,
                 Err(error) => self.refuse(error),
             }
         }));
@@ -155,6 +186,7 @@ impl Intake {
         self.choose_source(Source::Generated);
         for id in self.store.forget(id) {
             self.scene.edit_places(|places| places.forget_data(&id));
+            self.deleted.update_value(|deleted| deleted.push(id));
         }
     }
 
@@ -166,8 +198,19 @@ impl Intake {
         self.take(None, true, async { Document::from_text(text) });
     }
 
-    pub fn open_file(self, file: web_sys::File) {
-        self.take(Some(file.name()), false, files::read(file));
+    /// The answers of a class come many at a time. Of anything else, the first file is opened.
+    pub fn open_files(self, list: &web_sys::FileList) {
+        let all: Vec<web_sys::File> = (0..list.length()).filter_map(|place| list.get(place)).collect();
+        let Some(first) = all.first().cloned() else { return };
+        let choice = self.next_choice();
+        toast::show(msg!("ui.reading"));
+        spawn_local(later(async move {
+            if self.class.wants(&all).await {
+                self.finish(choice, self.class.take(all).await);
+            } else if self.is_last(choice) {
+                self.take(Some(first.name()), false, files::read(first));
+            }
+        }));
     }
 
     fn take(
@@ -180,13 +223,17 @@ impl Intake {
         toast::show(msg!("ui.reading"));
         spawn_local(async move {
             let outcome = later(async { self.adopt(reading.await?, &arrival).await }).await;
-            if self.is_last(arrival.choice) {
-                toast::withdraw(&msg!("ui.reading"));
-                if let Err(error) = outcome {
-                    self.refuse(error);
-                }
-            }
+            self.finish(arrival.choice, outcome);
         });
+    }
+
+    fn finish(self, choice: u64, outcome: Outcome<()>) {
+        if self.is_last(choice) {
+            toast::withdraw(&msg!("ui.reading"));
+            if let Err(error) = outcome {
+                self.refuse(error);
+            }
+        }
     }
 
     fn is_last(self, choice: u64) -> bool {
@@ -227,55 +274,21 @@ impl Intake {
         if let Some(error) = client().check(&plain, &own).await.filter(|error| is_hopeless(error.code())) {
             return Err(error);
         }
-        let current =
-            if arrival.is_retyped { self.store.for_scene(&self.scene.now()).await.ok().flatten() } else { None };
-        let corrected = current.filter(|current| own.document.is_correction_of(&current.document));
-        let corrected = corrected.as_ref().map(|corrected| corrected.id.as_str());
+        let revised = self.revised(&own, arrival).await;
         // A nickname quotes the text, and so changes with it.
-        let inherited = corrected.and_then(|id| untrack(|| self.store.name_of(id))).filter(|name| !name.ends_with('…'));
+        let inherited = revised.as_ref().and_then(|revised| untrack(|| self.store.name_of(&revised.earlier)));
+        let inherited = inherited.filter(|name| !name.ends_with('…'));
         let name = arrival.file_name.clone().or(inherited).unwrap_or_else(|| own.document.nickname());
         if self.is_last(arrival.choice) {
-            let is_awaited = self.awaits_data().await;
-            let superseded = corrected.filter(|&id| id != own.id);
-            self.keep(&own, &name, superseded).await;
-            if let Some(earlier) = superseded {
-                self.scene.edit_places(|places| places.follow_correction(earlier, &own.id));
+            let placing = self.placing(&own, revised.as_ref(), arrival.is_retyped).await;
+            let superseded = revised.as_ref().filter(|revised| revised.earlier != own.id);
+            self.keep(&own, &name, superseded.map(|revised| revised.earlier.as_str())).await;
+            if let Some(revised) = superseded {
+                self.move_over(revised, &own.id);
             }
-            self.show(&own, arrival.choice, is_awaited || corrected.is_some()).await;
+            self.place(&own, arrival.choice, placing).await;
         }
         Ok(())
-    }
-
-    /// Whether the scene is on data that this browser lacks, as after a link that was shared without them.
-    async fn awaits_data(self) -> bool {
-        let scene = self.scene.now();
-        scene.lenient_settings().get(&SOURCE) == Source::Own
-            && !matches!(self.store.for_scene(&scene).await, Ok(Some(_)))
-    }
-
-    /// Data that stand in for the scene's own take over its columns, priors and bandwidths, if they have those columns.
-    async fn show(self, own: &Supplied, choice: u64, stands_in: bool) {
-        let stands_in = stands_in || self.awaits_data().await;
-        let current = self.scene.now();
-        let mut fitting = None;
-        if stands_in {
-            for candidate in current.on_same_table(&own.id, &untrack(|| self.scene.in_use())) {
-                let error = client().check(&candidate, own).await;
-                if error.is_none_or(|error| !["bad-setting", "no-numbers"].contains(&error.code())) {
-                    fitting = Some(candidate);
-                    break;
-                }
-            }
-        }
-        if !self.is_last(choice) {
-            return;
-        } else if stands_in && fitting.is_none() {
-            toast::announce(msg!("ui.other-columns"));
-        } else if current.mode() == Mode::Lesson {
-            toast::announce(msg!("ui.lesson-on-own-data"));
-        }
-        self.scene.open(fitting.unwrap_or_else(|| self.scene.places().on_data(&self.scene.now(), &own.id)));
-        self.store.arrivals.notify();
     }
 
     async fn open_scene_file(self, file: SceneFile, arrival: &Arrival) -> Outcome<()> {
@@ -284,6 +297,7 @@ impl Intake {
         if let Some(own) = file.data.map(Supplied::new) {
             self.keep(&own, &arrival.file_name.clone().unwrap_or_else(|| own.document.nickname()), None).await;
             scene = scene.naming_data(&own.id);
+            self.add_corrections(&scene);
         }
         if self.is_last(arrival.choice) {
             self.scene.open(scene);

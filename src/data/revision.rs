@@ -1,0 +1,119 @@
+//! Where the rows of a table went when its text was edited, so that corrections can follow them.
+
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::corrections::{Address, Correction, shortened};
+use super::grid::Grid;
+use super::keys::{self, CORRECTIONS};
+use super::{Corrections, Dialect, Lines, Renaming, Sheet, Table};
+use crate::setting::Settings;
+use crate::stats::numeric::thin;
+use crate::text::Change;
+
+/// Of each text. Comparing longer ones could hold up the page.
+const LONGEST: usize = 300_000;
+/// So many rows tell whether the two are one table.
+const ROWS_TRIED: usize = 20;
+
+/// By default nothing is known, and no row can be followed.
+#[derive(Default)]
+pub struct Revision {
+    rows: Rows,
+    renaming: Renaming,
+    /// Whether the later table has a name of the earlier one, and most of its rows.
+    pub keeps_table: bool,
+}
+
+#[derive(Default)]
+struct Rows {
+    earlier: Grid,
+    later: Grid,
+    /// Stretches that are the same in both: where each begins in either, and its length.
+    unchanged: Vec<(usize, usize, usize)>,
+    /// The rows of the later grid that are in none of those.
+    fresh: Vec<usize>,
+}
+
+impl Rows {
+    fn between(earlier: &Grid, later: &Grid) -> Self {
+        let texts = |grid: &Grid| (0..grid.len()).map(|row| grid.filled(row).collect::<Vec<_>>().join("\t")).collect();
+        let [before, after]: [Vec<String>; 2] = [earlier, later].map(texts);
+        let mut rows = Self { earlier: earlier.clone(), later: later.clone(), ..Self::default() };
+        for stretch in capture_diff_slices(Algorithm::Myers, &before, &after) {
+            match stretch {
+                DiffOp::Equal { old_index, new_index, len } => rows.unchanged.push((old_index, new_index, len)),
+                changed => rows.fresh.extend(changed.new_range()),
+            }
+        }
+        rows
+    }
+
+    /// A row that was edited or moved is the fresh one that has most of its cells, if one stands out.
+    fn follow(&self, row: usize) -> Option<usize> {
+        if let Some((from, to, _)) =
+            self.unchanged.iter().find(|&&(from, _, length)| (from..from + length).contains(&row))
+        {
+            return Some(to + row - from);
+        }
+        let cells: Vec<&str> = self.earlier.filled(row).collect();
+        let shared = |other: usize| self.later.filled(other).filter(|cell| cells.contains(cell)).count();
+        let most = self.fresh.iter().map(|&other| shared(other)).max()?;
+        let likeliest: Vec<usize> = self.fresh.iter().copied().filter(|&other| shared(other) == most).collect();
+        let is_in_place = self.earlier.len() == self.later.len() && likeliest.contains(&row);
+        let found = if let [only] = likeliest[..] { only } else { is_in_place.then_some(row)? };
+        (2 * most >= cells.len().min(self.later.filled(found).count())).then_some(found)
+    }
+
+    fn follow_line(&self, line: usize) -> Option<usize> {
+        let row = Some(self.earlier.row_from(line)).filter(|&row| row < self.earlier.len())?;
+        Some(self.later.line(self.follow(row)?))
+    }
+}
+
+impl Revision {
+    /// Both are read as the `settings` say, but for what those say of single lines.
+    pub fn between(earlier: &Sheet, later: &Sheet, settings: &Settings) -> Option<Self> {
+        let dialect = keys::dialect(settings).ok()?;
+        let dialect = Dialect { lines: Lines::default(), corrections: Corrections::default(), ..dialect };
+        let read = |sheet: &Sheet| {
+            (sheet.text.len() <= LONGEST).then(|| Table::read(&sheet.text, &sheet.hidden, &dialect).ok())?
+        };
+        let (earlier, later) = (read(earlier)?, read(later)?);
+        let rows = Rows::between(&earlier.grid, &later.grid);
+        let renaming = Renaming::between(&earlier, &later, |row| rows.follow(row));
+        let tried = thin(&earlier.body, ROWS_TRIED);
+        let found = tried.iter().filter(|&&row| rows.follow(row).is_some()).count();
+        let shares_name = later.header.is_some() && later.names.iter().any(|name| earlier.names.contains(name));
+        Some(Self { rows, renaming, keeps_table: shares_name && 4 * found >= 3 * tried.len() })
+    }
+
+    /// The same cell in the later text, with what it reads there.
+    fn follow_cell(&self, at: Address) -> Option<(Address, String)> {
+        let (row, column) = at.find(&self.rows.earlier)?;
+        let (row, column) = (self.rows.follow(row)?, self.renaming.place(column)?);
+        Some((Address::of(&self.rows.later, row, column), shortened(self.rows.later.cell(row, column))))
+    }
+
+    /// The changes that put the settings on the later text, and the earlier lines of those that could not follow.
+    pub fn changes(&self, settings: &Settings) -> (Vec<Change>, Vec<usize>) {
+        let mut lost = Vec::new();
+        let mut followed = Corrections::default();
+        for Correction { at, before, after } in Corrections::parse(&settings.get(&CORRECTIONS)).unwrap_or_default().0 {
+            match self.follow_cell(at) {
+                Some((at, text)) if text == before || text == after => followed = followed.with(at, &text, &after),
+                _ => lost.push(at.line),
+            }
+        }
+        let Lines { header, first, last, skipped } = Lines::of(settings).unwrap_or_default();
+        let mut follow = |line: usize| {
+            let later = self.rows.follow_line(line);
+            lost.extend(later.is_none().then_some(line));
+            later
+        };
+        let [header, first, last] = [header, first, last].map(|line| line.and_then(&mut follow));
+        let lines = Lines { header, first, last, skipped: skipped.into_iter().filter_map(follow).collect() };
+        let mut changes = self.renaming.changes(settings);
+        changes.extend(lines.written().into_iter().chain([followed.written()]));
+        (changes, lost)
+    }
+}

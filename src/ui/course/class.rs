@@ -1,0 +1,134 @@
+//! The answers of a class, as a table of students by questions.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use estimator_lab::engine::{Gradebook, Marker, Student};
+use estimator_lab::msg;
+use estimator_lab::scene::lesson::{Lesson, Verdict};
+use estimator_lab::scene::{PageKey, Scene};
+use estimator_lab::text::{Note, opening, write_number};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::ui::class_files::Pile;
+use crate::ui::data_panel::file_button;
+use crate::ui::files;
+use crate::ui::host::client;
+use crate::ui::lessons::title_of;
+use crate::ui::parts::Parts;
+use crate::ui::widgets::{button, dynamic, effect, group, paragraph, progress_bar, when};
+use crate::ui::words::{catalogue, language, said, say, t};
+
+thread_local! {
+    /// The last table and what it was made from, so that coming back from a student's scene takes no time.
+    static MARKED: RefCell<Option<(Arc<Lesson>, Pile, Gradebook)>> = const { RefCell::new(None) };
+}
+
+/// `goes_on` is given the share that is done. `None` if it said no.
+async fn marked(parts: Parts, lesson: Arc<Lesson>, pile: Pile, goes_on: impl Fn(f64) -> bool) -> Option<Gradebook> {
+    let is_known =
+        |(own, from, _): &(Arc<Lesson>, Pile, Gradebook)| *own == lesson && Arc::ptr_eq(&from.files, &pile.files);
+    if let Some((.., book)) = MARKED.with_borrow(Clone::clone).filter(is_known) {
+        return Some(book);
+    }
+    let marker = Marker::new(client(), parts.store.of_lesson(&lesson).await);
+    let mut book = Gradebook::new(&lesson, &pile.files, untrack(language));
+    let count = book.students.len() as f64;
+    for (done, student) in book.students.iter_mut().enumerate() {
+        goes_on(done as f64 / count).then_some(())?;
+        student.mark(&lesson, &marker).await;
+    }
+    MARKED.set(Some((lesson, pile, book.clone())));
+    Some(book)
+}
+
+fn cell(parts: Parts, lesson: &Lesson, student: &Student, number: usize) -> AnyView {
+    let Some(answer) = student.homework.answers.get(&number) else { return view! { <td>"–"</td> }.into_any() };
+    let given = say(&lesson.steps[number - 1].worded(answer, language()));
+    let fault = student.faults.get(&number).map(|fault| fault.message.clone());
+    let (class, sign) = match answer.verdict {
+        Some(Verdict::Wrong) => ("wrong", "✗".to_owned()),
+        Some(verdict) if verdict.score() == 1.0 => ("right", "✓".to_owned()),
+        Some(verdict) => ("", write_number(verdict.score())),
+        None if fault.is_some() => ("wrong", "?".to_owned()),
+        None => ("", String::new()),
+    };
+    let said = fault.or(answer.judgement()).map_or(given.clone(), |verdict| format!("{given}\n{}", say(&verdict)));
+    let scene = Scene::parse(&answer.link).by_itself().speaking_as(&parts.scene.now());
+    let shown = if class.is_empty() && sign.is_empty() { given } else { opening(&given) };
+    view! { <td class=class><a href=format!("#{}", scene.link()) title=said><b>{sign}</b>" "{shown}</a></td> }
+        .into_any()
+}
+
+fn row(parts: Parts, lesson: &Lesson, student: &Student) -> AnyView {
+    let sample = student.homework.sample.as_ref().filter(|_| lesson.personal);
+    let sample = sample.map(|name| paragraph("help", said(msg!("ui.sample-of", name.as_str()))));
+    let cells = lesson.questions().into_iter().map(|number| cell(parts, lesson, student, number)).collect_view();
+    view! { <tr><th scope="row">{student.name().to_owned()}{sample}</th><td>{write_number(student.total())}</td>{cells}</tr> }.into_any()
+}
+
+fn table(parts: Parts, lesson: &Lesson, book: &Gradebook) -> AnyView {
+    let heading = |number: usize| {
+        let question = lesson.steps[number - 1].question.in_language(language());
+        view! { <th scope="col">{format!("{number}. {question}")}</th> }
+    };
+    view! {
+        <div class="card gradebook" role="region" tabindex="0" aria-label=t("ui.class")>
+            <table>
+                <thead><tr><th scope="col">{t("ui.student")}</th><th scope="col">{t("ui.total")}</th>{lesson.questions().into_iter().map(heading).collect_view()}</tr></thead>
+                <tbody>{book.students.iter().map(|student| row(parts, lesson, student)).collect_view()}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}
+
+fn left_out((file, why): &(String, Note)) -> AnyView {
+    paragraph("note", said(msg!("ui.file-left-out", file.as_str(), why.message.clone())))
+}
+
+pub fn screen(parts: Parts) -> AnyView {
+    let Parts { scene, lessons, class, intake, .. } = parts;
+    let lesson = Memo::new(move |_| lessons.position().map(|at| at.lesson));
+    let pile = move || Some(class.pile.get()).filter(|pile| pile.lesson == scene.page(PageKey::Lesson));
+    let book = RwSignal::new(None::<Gradebook>);
+    let done = RwSignal::new(0.0);
+    // Each marking has its number, and gives up when a later one has begun.
+    let markings = StoredValue::new(0);
+    effect(move || {
+        markings.update_value(|count| *count += 1);
+        book.set(None);
+        let (lesson, pile, own) = (lesson.get()?, pile()?, markings.get_value());
+        let goes_on = move |share: f64| markings.try_get_value() == Some(own) && done.try_set(share).is_none();
+        spawn_local(async move {
+            _ = marked(parts, lesson, pile, goes_on).await.filter(|_| goes_on(1.0)).map(|all| book.set(Some(all)))
+        });
+        Some(())
+    });
+    let save = move || Some(files::save_csv("class", &book.get()?.csv(&*lesson.get()?, &catalogue(), language())));
+    let is_empty = move || book.with(|book| book.as_ref().is_none_or(|book| book.students.is_empty()));
+    let buttons = [
+        button("save-gradebook").class("primary").disabled(is_empty).on(move || _ = save()),
+        file_button(intake),
+        button("clear-class").disabled(move || pile().is_none()).on(move || class.pile.set(Pile::default())),
+    ];
+    let count = move || book.with(|book| Some(say(&msg!("ui.students", book.as_ref()?.students.len()))));
+    let content = move || {
+        let (book, lesson) = (book.get()?, lesson.get()?);
+        let table = (!book.students.is_empty()).then(|| table(parts, &lesson, &book));
+        Some(group("controls", book.left_out.iter().map(left_out).chain(table)))
+    };
+    view! {
+        <main class="class" tabindex="-1">
+            <h2>{move || lesson.get().map(|lesson| title_of(&lesson))}</h2>
+            {lessons.failure()}
+            {paragraph("", t("ui.class.about"))}
+            {group("buttons", buttons)}
+            {when(move || pile().is_some() && book.with(Option::is_none), move || progress_bar(done.into()))}
+            <p class="help" role="status">{count}</p>
+            {dynamic(move || content().into_any())}
+        </main>
+    }
+    .into_any()
+}
