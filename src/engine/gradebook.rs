@@ -16,6 +16,8 @@ pub type AnswersFile = (String, Outcome<HandedIn>);
 pub struct Student {
     pub file: String,
     pub homework: Homework,
+    /// How many of their answers are to questions that the lesson no longer has.
+    pub unplaced: usize,
     /// Why an answer could not be judged, by step.
     pub faults: BTreeMap<usize, Note>,
 }
@@ -56,23 +58,26 @@ impl Student {
 }
 
 impl Gradebook {
-    /// With the students yet to be marked. Of two files under one name, the one with the later answers counts.
+    /// With the students yet to be marked. Of two files of one student, the one with the later answers counts.
     pub fn new(lesson: &Lesson, files: &[AnswersFile], language: &str) -> Self {
         let mut book = Self::default();
         let mut students = Vec::new();
         for (name, file) in files {
             let carried = file.as_ref().map_err(Clone::clone).and_then(|file| {
                 let foreign = || note!("damaged-file.other-lesson", file.lesson.title.in_language(language));
-                Ok(Succession::between(&file.lesson, lesson).ok_or_else(foreign)?.carry(&file.student))
+                let homework = Succession::between(&file.lesson, lesson).ok_or_else(foreign)?.carry(&file.student);
+                let unplaced = file.student.answers.len() - homework.answers.len();
+                Ok(Student { file: name.clone(), homework, unplaced, faults: BTreeMap::new() })
             });
             match carried {
-                Ok(homework) => students.push(Student { file: name.clone(), homework, faults: BTreeMap::new() }),
+                Ok(student) => students.push(student),
                 Err(fault) => book.left_out.push((name.clone(), fault)),
             }
         }
-        students.sort_by_cached_key(|own| (plain_name(own.name()), std::cmp::Reverse(own.homework.changed)));
+        let identity = |own: &Student| (plain_name(own.name()), own.homework.begun);
+        students.sort_by_cached_key(|own| (identity(own), std::cmp::Reverse(own.homework.changed)));
         for student in students {
-            match book.students.last().filter(|last| plain_name(last.name()) == plain_name(student.name())) {
+            match book.students.last().filter(|last| identity(last) == identity(&student)) {
                 Some(kept) => {
                     book.left_out.push((student.file, note!("repeated-file", kept.name(), kept.file.as_str())))
                 }

@@ -171,6 +171,9 @@ impl Shelf {
             let homework = all.entry(id.to_owned()).or_default();
             edit(homework);
             homework.changed = js_sys::Date::now() as u64;
+            if homework.begun == 0 {
+                homework.begun = homework.changed;
+            }
             store(&format!("{HOMEWORK}{id}"), &serde_json::to_string(homework).expect("strings always serialise"));
         });
     }

@@ -59,6 +59,10 @@ impl DataStore {
         self.kept.with(|kept| Some(kept.iter().find(|entry| entry.id == id)?.name.clone()))
     }
 
+    pub fn is_superseded(self, id: &str) -> bool {
+        self.kept.with(|kept| kept.iter().any(|entry| entry.id == id && entry.corrected_by.is_some()))
+    }
+
     /// Holds data for this visit, before or without storing them.
     pub fn hold(self, own: &Supplied, is_stored: bool) {
         self.held.update_value(|held| {

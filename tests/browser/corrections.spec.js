@@ -16,6 +16,7 @@ async function goTo(lab, text) {
 
 /** Types over a cell, or presses a tool on it. */
 async function correct(lab, text, { typed, tool }) {
+  await lab.page.bringToFront();
   await lab.press(OPEN);
   await goTo(lab, text);
   const link = lab.link();
@@ -62,6 +63,7 @@ test("a second tab erases no correction, its own add up with the first's, and Ba
   const second = new Lab(await context.newPage(), lab.url);
   await second.open(lab.link());
   await correct(lab, "200", { typed: "20" });
+  await second.page.bringToFront();
   await second.show("Kernel");
   await correct(second, "39.5", { typed: "59.5" });
   await correct(lab, "30", { typed: "31" });
@@ -134,7 +136,7 @@ test("mending a header or a level keeps the column, the filter and the split, in
   await lab.open("lab=quantile&show=classical");
   await lab.paste(SURVEY);
   await lab.press("Density");
-  await lab.open(`${lab.link()}&show=kernel&kernel.bw=3&by=site&where=site:north|nrth|south`);
+  await lab.open(`${lab.link()}&missing=none&show=kernel&kernel.bw=3&by=site&where=site:north|nrth|south`);
   await correct(lab, "nrth", { typed: "north" });
   await correct(lab, "site", { typed: "place" });
   await correct(lab, "age", { typed: "id" });

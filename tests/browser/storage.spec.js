@@ -28,7 +28,7 @@ async function inBrowser(options, work) {
   }
 }
 
-const textOf = (page, selector) => page.evaluate((selector) => [...document.querySelectorAll(selector)].map((element) => element.value ?? element.textContent).join(" "), selector);
+const textOf = (page, selector) => page.evaluate((selector) => [...document.querySelectorAll(selector)].map((element) => (element.matches("input") ? element.value : element.textContent)).join(" "), selector);
 const expectText = (page, selector) => expect.poll(() => textOf(page, selector));
 const expectMean = (page, mean) => expect.poll(() => page.evaluate(async () => (await estimatorLab.run(location.hash)).values?.["data.mean"])).toBe(mean);
 

@@ -197,6 +197,7 @@ test("through a random walk in two tabs, each of two data sets keeps its own cor
   ];
   for (let step = 0; step < STEPS / 2; step++) {
     const tab = pick(tabs);
+    await tab.page.bringToFront();
     await pick(moves)(tab);
     await tab.settled();
     const places = (await tab.page.evaluate(() => localStorage["estimator-lab.places"])).split("\n").map((link) => new URLSearchParams(link));

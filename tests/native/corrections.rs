@@ -85,7 +85,7 @@ fn settings_follow_a_mended_header_or_level() {
 
 #[test]
 fn a_block_is_pasted_into_the_table_and_not_past_it() {
-    let pasted = mended("x=score", 2, 1, "20\t70\r\n21\t\r\n").unwrap();
+    let pasted = mended("x=score&missing=none", 2, 1, "20\t70\r\n21\t\r\n").unwrap();
     assert_eq!(values(&pasted.link(), TABLE).unwrap(), [99.0, 70.0, 99.0, 80.0, 75.0]);
     for (row, column) in [(6, 0), (1, 2)] {
         assert_eq!(mended("", row, column, "1\t2\n3\t4").unwrap_err().code(), "too-large");

@@ -2,7 +2,7 @@
 
 use estimator_lab::engine::{AnswersFile, Gradebook, Marker, native};
 use estimator_lab::scene::Scene;
-use estimator_lab::scene::lesson::{Answer, HandedIn, Homework, Lesson, Succession, Verdict, Wording};
+use estimator_lab::scene::lesson::{Answer, HandedIn, Homework, Lesson, Succession, Verdict};
 use estimator_lab::text::Catalogue;
 
 use crate::support::*;
@@ -31,7 +31,9 @@ fn a_completed_name_keeps_its_sample_and_another_student_starts_afresh() {
     for (first, next, is_same) in [
         ("Ann", "Ann Lee", true),
         ("Lee", "ann lee", true),
-        ("Ann L", "Ann Lee", true),
+        ("Li Na", "Li Nan", false),
+        ("王伟", "王伟明", false),
+        ("Ann Lee", "Ann", false),
         ("李", "李明", true),
         ("Ann", "Anna", false),
         ("Ann Lee", "Bo Lee", false),
@@ -65,6 +67,10 @@ fn answers_follow_their_questions_into_a_changed_lesson() {
         [2, 3, 4].map(|step| answers[&step].verdict),
         [None, pinned_answers().answers[&2].verdict, Some(Verdict::Right)]
     );
+    let mut next_week = earlier.clone();
+    next_week.title.set("zh", "体重");
+    next_week.steps[0].link = next_week.steps[0].link.replace("0123", "4567");
+    assert!(Succession::between(&earlier, &next_week).is_none());
     assert!(lessons().iter().all(|other| Succession::between(&earlier, other).is_none()));
 }
 
@@ -122,8 +128,7 @@ fn a_faulty_repeated_or_foreign_file_is_named_and_harms_no_other() {
             Homework { name: name.to_owned(), changed, answers: [(3, answer)].into(), ..Homework::default() };
         HandedIn::new(&lesson, &homework).write()
     };
-    let foreign =
-        HandedIn::new(&Lesson { title: Wording::default(), ..lessons().remove(0) }, &pinned_answers()).write();
+    let foreign = HandedIn::new(&lessons()[0], &pinned_answers()).write();
     let texts = [
         file("Ann", 2, "2"),
         file("ann", 1, "1"),

@@ -198,7 +198,7 @@ fn pins_stay_only_on_the_same_quantity_of_the_same_data() {
 }
 
 #[test]
-fn among_two_estimators_a_pin_names_the_one_that_has_moved() {
+fn among_two_estimators_a_pin_names_each_of_its_curves() {
     let pinned = board_after(&["show=kernel,poly&kernel.bw=0.1"]);
     let pins = [Pin { number: 1, name: "before".to_owned(), difference: None, scene: pinned.latest.scene.clone() }];
     let mut ghosts = Ghosts::default();
@@ -206,6 +206,8 @@ fn among_two_estimators_a_pin_names_the_one_that_has_moved() {
     ghosts.keep(pinned);
     let figure = ghosts.beneath(board_after(&["show=kernel,poly&kernel.bw=0.5"]).find("density").unwrap(), &pins);
     let legend = estimator_lab::figure::export::legend(&figure, &estimator_lab::text::Catalogue::english());
-    let of_pin: Vec<_> = legend.iter().filter(|(label, _)| label.contains("before")).collect();
-    assert!(matches!(of_pin[..], [(label, _)] if label.starts_with("Kernel")), "{}", of_pin.len());
+    let ink_of = |label: &str| legend.iter().find(|(own, _)| own == label).map(|(_, mark)| mark.pen.ink).unwrap();
+    for estimator in ["Kernel", "Local polynomial"] {
+        assert_eq!(ink_of(&format!("{estimator}; before")), ink_of(estimator));
+    }
 }

@@ -17,7 +17,8 @@ pub struct Homework {
     pub sample: Option<String>,
     /// By step, from 1.
     pub answers: BTreeMap<usize, Answer>,
-    /// When it was last changed, in milliseconds since 1970.
+    /// When it was begun, which tells two students of one name apart, and last changed. In milliseconds since 1970.
+    pub begun: u64,
     pub changed: u64,
     /// That of the other students who have used this browser, the latest last.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -73,16 +74,12 @@ impl Answer {
     }
 }
 
-/// As when "Ann" or "Lee" is completed to "Ann Lee". Chinese names have no spaces to part their words.
-fn is_same_student(one: &str, other: &str) -> bool {
-    let is_part = |part: &str, whole: &str| {
-        let [part, whole] = [part, whole].map(str::to_lowercase);
-        let parts: Vec<&str> = part.split_whitespace().collect();
-        let words: Vec<&str> = whole.split([' ', ',']).collect();
-        let is_begun = whole.starts_with(&part) && (parts.len() > 1 || part.chars().all(|letter| letter >= '\u{2E80}'));
-        !parts.is_empty() && (is_begun || parts.iter().all(|word| words.contains(word)))
-    };
-    plain_name(one) == plain_name(other) || is_part(one, other) || is_part(other, one)
+/// As "Ann Lee" completes "Ann" or "Lee", and a Chinese name its surname. "Li Nan" is not "Li Na".
+fn completes(whole: &str, part: &str) -> bool {
+    let [whole, part] = [whole, part].map(str::to_lowercase);
+    let words: Vec<&str> = whole.split([' ', ',']).collect();
+    let is_surname = part.chars().count() == 1 && !part.is_ascii() && whole.starts_with(&part);
+    is_surname || (!part.is_empty() && part.split_whitespace().all(|word| words.contains(&word)))
 }
 
 impl Homework {
@@ -95,7 +92,8 @@ impl Homework {
     pub fn sign(&mut self, name: String) {
         let is_back = self.set_aside.iter().any(|other| plain_name(&other.name) == plain_name(&name));
         let is_unsigned = self.name.is_empty() && !self.answers.is_empty();
-        if !is_back && (is_unsigned || is_same_student(&self.name, &name)) {
+        let is_known = [&self.name, self.sample_name()].map(plain_name).contains(&plain_name(&name));
+        if !is_back && (is_unsigned || is_known || completes(&name, &self.name)) {
             self.rename(name);
         } else {
             self.hand_over(name);
@@ -113,8 +111,7 @@ impl Homework {
     /// Sets the answers aside, and takes out those of this student if there are any.
     pub fn hand_over(&mut self, name: String) {
         let mut aside = std::mem::take(&mut self.set_aside);
-        let exact = aside.iter().position(|other| plain_name(&other.name) == plain_name(&name));
-        let place = exact.or(aside.iter().rposition(|other| is_same_student(&other.name, &name)));
+        let place = aside.iter().position(|other| plain_name(&other.name) == plain_name(&name));
         let next = place.map(|place| aside.remove(place)).unwrap_or_default();
         let earlier = std::mem::replace(self, next);
         aside.extend((!earlier.answers.is_empty()).then_some(earlier));

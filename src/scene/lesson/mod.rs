@@ -42,9 +42,10 @@ impl Wording {
         self.0.retain(|_, text| !text.trim().is_empty());
     }
 
-    /// Whether the two say the same in some language.
+    /// Whether the two say the same in some language, but for case, spacing and a stop at the end.
     fn agrees_with(&self, other: &Self) -> bool {
-        self == other || self.0.values().any(|text| other.0.values().any(|other| text.trim() == other.trim()))
+        let plain = |text: &str| plain_name(text.trim_end_matches([' ', '.', '?', '。', '？']));
+        self == other || self.0.values().any(|text| other.0.values().any(|other| plain(text) == plain(other)))
     }
 
     fn is_empty(&self) -> bool {

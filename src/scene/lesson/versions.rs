@@ -2,24 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use super::{Answer, AskKind, Homework, Lesson, Step};
+use super::{Answer, AskKind, Homework, Lesson, Step, Wording};
 use crate::scene::{PageKey, Scene};
 
-/// Whether the two put the same question to the same scene, however it is worded. Data have other ids elsewhere.
+/// Whether the two put the same question to the same scene, however it is worded.
 fn is_same_task(one: &Step, other: &Step) -> bool {
-    let [scene, other_scene] = [one, other].map(|step| step.scene().with([PageKey::DataId.reset()]));
-    one.ask == other.ask && scene.agrees_with(&other_scene)
+    one.ask == other.ask && one.scene().agrees_with(&other.scene())
 }
 
-/// 3 for the same step, less if its scene or its wording has changed, and 0 for another one.
+/// 0 for another question. It is the same one if it is worded alike and on the same source, or is put to the same scene.
 fn likeness(one: &Step, other: &Step) -> usize {
-    let [kind, other_kind] = [one, other].map(|step| step.ask.as_ref().map(|ask| ask.kind));
-    let is_worded_alike = one.question.agrees_with(&other.question);
-    if kind.is_some() && kind == other_kind {
-        2 * usize::from(is_worded_alike) + usize::from(is_same_task(one, other))
-    } else {
-        0
-    }
+    let (Some(ask), Some(other_ask)) = (&one.ask, &other.ask) else { return 0 };
+    // A corrected table has another id.
+    let [scene, other_scene] = [one, other].map(|step| step.scene().with([PageKey::DataId.reset()]));
+    let is_worded_alike = one.question.agrees_with(&other.question) && scene.has_same_data(&other_scene);
+    let is_put_alike = scene.agrees_with(&other_scene) && ask.value == other_ask.value;
+    let signs = 2 * usize::from(is_worded_alike) + usize::from(is_put_alike) + usize::from(is_same_task(one, other));
+    if ask.kind == other_ask.kind { signs } else { 0 }
 }
 
 /// How the questions of one lesson are found in another.
@@ -33,7 +32,7 @@ pub struct Succession<'a> {
 }
 
 impl<'a> Succession<'a> {
-    /// `None` unless they are versions of one lesson: by their title and some question, or by half of the questions.
+    /// `None` unless they are versions of one lesson: by their title and some question, or by every question as it stood.
     pub fn between(earlier: &'a Lesson, later: &'a Lesson) -> Option<Self> {
         let mut pairs = Vec::new();
         for from in earlier.questions() {
@@ -47,18 +46,17 @@ impl<'a> Succession<'a> {
             if !own.numbers.contains_key(&from) && own.numbers.values().all(|&taken| taken != to) {
                 own.numbers.insert(from, to);
                 own.likeness += likeness;
-                unchanged += usize::from(likeness == 3);
+                unchanged += usize::from(likeness == 4);
             }
         }
-        let is_version = earlier.title.agrees_with(&later.title) || 2 * unchanged >= earlier.questions().len();
+        let is_version = earlier.title.agrees_with(&later.title) || unchanged == earlier.questions().len();
         (is_version && own.likeness > 0).then_some(own)
     }
 
     /// An answer to a changed question keeps its words and the student's controls, and has to be judged again.
     fn carry_answer(&self, from: usize, to: usize, answer: &Answer, student: &str) -> Option<Answer> {
         let (earlier, later) = (&self.earlier.steps[from - 1], &self.later.steps[to - 1]);
-        let has_same_data = earlier.scene().own_data() == later.scene().own_data();
-        if is_same_task(earlier, later) && has_same_data && self.earlier.personal == self.later.personal {
+        if is_same_task(earlier, later) && self.earlier.personal == self.later.personal {
             return Some(answer.clone());
         }
         let link = self.later.asked_on(to, student, &Scene::parse(&answer.link))?.link();
@@ -67,7 +65,13 @@ impl<'a> Succession<'a> {
             return Some(Answer { text: answer.text.clone(), link, verdict: None });
         }
         let chosen = asked.option(&answer.text)?;
-        let number = 1 + ask.options.iter().position(|option| option.agrees_with(chosen))?;
+        let place_of = |option: &Wording| ask.options.iter().position(|own| own.agrees_with(option));
+        // An option that was reworded is still in its place, and so are the others.
+        let is_in_place = |(place, option): (usize, &Wording)| place_of(option).is_none_or(|own| own == place);
+        let has_same_places =
+            asked.options.len() == ask.options.len() && asked.options.iter().enumerate().all(is_in_place);
+        let number =
+            place_of(chosen).map(|place| place + 1).or(answer.text.parse().ok().filter(|_| has_same_places))?;
         Some(Answer { text: number.to_string(), link, verdict: ask.judge_choice(number) })
     }
 

@@ -13,7 +13,7 @@ use super::student::awaits_name;
 use crate::ui::host::client;
 use crate::ui::lessons::Position;
 use crate::ui::parts::Parts;
-use crate::ui::widgets::{Button, button, dynamic, each, group, paragraph, text_area, text_box, when};
+use crate::ui::widgets::{Button, button, dynamic, each, group, is_typing, paragraph, text_area, text_box, when};
 use crate::ui::words::{language, said, t};
 
 const NUMBER_BOX: &str = "answer";
@@ -148,16 +148,16 @@ impl Question {
     fn number(self) -> AnyView {
         let typed = Signal::derive(move || self.answer().text);
         let check = move || self.check(typed.get_untracked().trim().to_owned());
-        let enter = move |text: String| {
-            self.record(text, None);
-            if !self.is_waiting() {
+        // Not on leaving the box: a verdict would move the button that is being pressed.
+        let pressed = move |event: web_sys::KeyboardEvent| {
+            if event.key() == "Enter" && is_typing(&event) && !self.is_waiting() {
                 check();
             }
         };
         // It is stored at every keystroke, so the box is never written back to.
-        let entry = text_box(NUMBER_BOX.to_owned(), t("ui.your-answer"), typed.get_untracked().into(), enter);
+        let entry = text_box(NUMBER_BOX.to_owned(), t("ui.your-answer"), typed.get_untracked().into(), |_| {});
         let check = button("check").disabled(move || self.is_waiting()).on(check);
-        view! { <div class="row" on:input=move |event| self.record(event_target_value(&event), None)>{entry}{check}</div> }.into_any()
+        view! { <div class="row" on:keydown=pressed on:input=move |event| self.record(event_target_value(&event), None)>{entry}{check}</div> }.into_any()
     }
 
     fn eye(self) -> AnyView {

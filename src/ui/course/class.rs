@@ -7,7 +7,7 @@ use estimator_lab::engine::{Gradebook, Marker, Student};
 use estimator_lab::msg;
 use estimator_lab::scene::lesson::{Lesson, Verdict};
 use estimator_lab::scene::{PageKey, Scene};
-use estimator_lab::text::{Note, opening, write_number};
+use estimator_lab::text::{Message, Note, opening, write_number};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -50,7 +50,7 @@ fn cell(parts: Parts, lesson: &Lesson, student: &Student, number: usize) -> AnyV
     let (class, sign) = match answer.verdict {
         Some(Verdict::Wrong) => ("wrong", "✗".to_owned()),
         Some(verdict) if verdict.score() == 1.0 => ("right", "✓".to_owned()),
-        Some(verdict) => ("", write_number(verdict.score())),
+        Some(verdict) => ("", format!("{:.0}%", 100.0 * verdict.score())),
         None if fault.is_some() => ("wrong", "?".to_owned()),
         None => ("", String::new()),
     };
@@ -61,11 +61,17 @@ fn cell(parts: Parts, lesson: &Lesson, student: &Student, number: usize) -> AnyV
         .into_any()
 }
 
-fn row(parts: Parts, lesson: &Lesson, student: &Student) -> AnyView {
+fn row(parts: Parts, lesson: &Lesson, book: &Gradebook, student: &Student) -> AnyView {
     let sample = student.homework.sample.as_ref().filter(|_| lesson.personal);
-    let sample = sample.map(|name| paragraph("help", said(msg!("ui.sample-of", name.as_str()))));
+    let has_namesake = book.students.iter().filter(|other| other.name() == student.name()).count() > 1;
+    let remarks = [
+        has_namesake.then(|| Message::verbatim(&student.file)),
+        sample.map(|name| msg!("ui.sample-of", name.as_str())),
+        (student.unplaced > 0).then(|| msg!("ui.unplaced", student.unplaced)),
+    ];
+    let remarks = Message::list(remarks.into_iter().flatten()).map(|remarks| paragraph("help", said(remarks)));
     let cells = lesson.questions().into_iter().map(|number| cell(parts, lesson, student, number)).collect_view();
-    view! { <tr><th scope="row">{student.name().to_owned()}{sample}</th><td>{write_number(student.total())}</td>{cells}</tr> }.into_any()
+    view! { <tr><th scope="row">{student.name().to_owned()}{remarks}</th><td>{write_number(student.total())}</td>{cells}</tr> }.into_any()
 }
 
 fn table(parts: Parts, lesson: &Lesson, book: &Gradebook) -> AnyView {
@@ -77,7 +83,7 @@ fn table(parts: Parts, lesson: &Lesson, book: &Gradebook) -> AnyView {
         <div class="card gradebook" role="region" tabindex="0" aria-label=t("ui.class")>
             <table>
                 <thead><tr><th scope="col">{t("ui.student")}</th><th scope="col">{t("ui.total")}</th>{lesson.questions().into_iter().map(heading).collect_view()}</tr></thead>
-                <tbody>{book.students.iter().map(|student| row(parts, lesson, student)).collect_view()}</tbody>
+                <tbody>{book.students.iter().map(|student| row(parts, lesson, book, student)).collect_view()}</tbody>
             </table>
         </div>
     }

@@ -6,12 +6,14 @@ mod state;
 mod tools;
 
 use estimator_lab::data::Typing;
+use estimator_lab::scene::PageKey;
 use leptos::prelude::*;
 
 use super::notes::note;
 use super::parts::Parts;
 use super::statistics::statistics;
-use super::widgets::{dynamic, group, is_typing};
+use super::widgets::{dynamic, group, is_typing, paragraph, when};
+use super::words::t;
 use cell_box::CellBox;
 use state::SheetState;
 
@@ -48,6 +50,7 @@ pub fn panel(Parts { scene, results, store, lessons, .. }: Parts) -> AnyView {
     let preview = results.preview();
     let parts = [
         tools::heading(sheet, store),
+        when(move || store.is_superseded(&scene.page(PageKey::DataId)), || paragraph("note", t("ui.earlier-version"))),
         grid::grid(sheet, cell_box, preview),
         tools::legend(),
         tools::for_cell(sheet, cell_box, preview),
