@@ -2,8 +2,9 @@
 
 use super::Order;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, MISSING_IN, ORDER, SKIP_BAD, SKIP_BAD_IN};
-use super::keys::{WEIGHT_KIND, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
+use super::keys::{DATES, TIMES, WEIGHT_KIND, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
 use super::missing::{Codes, ColumnCodes};
+use super::moment::{DateOrder, TimeUnit};
 use crate::setting::{DataKind, Key, Settings};
 use crate::stats::weights::WeightKind;
 use crate::text::Change;
@@ -21,6 +22,8 @@ pub struct Answers {
     codes: Codes,
     column_codes: ColumnCodes,
     pub(super) order: Option<Order>,
+    pub(super) dates: Option<DateOrder>,
+    pub(super) times: Option<TimeUnit>,
     pub(super) weight_kind: WeightKind,
 }
 
@@ -39,6 +42,8 @@ impl Answers {
             codes,
             column_codes: ColumnCodes::parse(&settings.get(&MISSING_IN)),
             order: settings.get(&ORDER),
+            dates: settings.get(&DATES),
+            times: settings.get(&TIMES),
             weight_kind: settings.get(&WEIGHT_KIND),
         }
     }

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::Dialect;
 use super::grid::Grid;
 use super::header::Bulk;
 use super::keys::{HIDDEN_ROWS, SOURCE};
 use super::lines::{Lines, listed, ranging};
+use super::summaries::Block;
 use super::table::quote;
-use super::{Dialect, summaries};
 use crate::text::Note;
 use crate::{msg, note};
 
@@ -32,7 +33,7 @@ pub fn data_rows(
     let rows: Vec<usize> = body.clone().filter(|&row| !is_left_out(row)).collect();
     let hidden: Vec<usize> =
         rows.iter().copied().filter(|&row| dialect.hidden_rows.is_none() && is_hidden(row)).collect();
-    let mut summaries = summaries::doubtful(grid, bulk, body.clone());
+    let mut summaries = Block::new(grid, bulk, body.clone()).doubtful();
     summaries.retain(|&row| !dialect.lines.has_range() && !is_left_out(row));
     let doubt = if !hidden.is_empty() {
         Some(about_hidden(grid, hidden, rows.len()))

@@ -1,5 +1,8 @@
 //! What one cell says, given a decimal mark. Choosing the mark is a matter for the whole column.
 
+use super::moment::notation_of;
+use crate::text::Notation;
+
 crate::words! {
     pub enum DecimalMark {
         Dot = "dot",
@@ -29,8 +32,10 @@ const UNITS: &[&str] = &[
 ];
 
 pub fn is_missing(cell: &str) -> bool {
-    let is_starred = cell.len() > 1 && cell.bytes().all(|byte| byte == b'*');
-    is_starred || (cell.len() <= 8 && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)))
+    let is_filled_with = |sign: u8| cell.len() > 1 && cell.bytes().all(|byte| byte == sign);
+    is_filled_with(b'*')
+        || is_filled_with(b'-')
+        || (cell.len() <= 8 && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)))
 }
 
 /// Without the letters by which Eurostat marks a value as provisional, estimated and so on, as in `7.4 p`.
@@ -50,8 +55,9 @@ pub fn value(cell: &str) -> Option<f64> {
     Some(parse(cell, DecimalMark::Dot).or_else(|| parse(cell, DecimalMark::Comma))?.value)
 }
 
+/// Dates and times are numbers too.
 pub fn is_number(cell: &str) -> bool {
-    value(cell).is_some()
+    value(cell).is_some() || notation_of(cell) != Notation::Plain
 }
 
 /// Text that could name a column: neither a number, nor a mistyped one, nor a missing value.
@@ -107,6 +113,10 @@ fn parse_dressed(text: &str, mark: DecimalMark) -> Option<Number> {
         } else {
             break;
         }
+    }
+    // Accountants write nought as a dash beside the currency.
+    if rest.is_empty() && sign == Some(-1.0) && !["", "%", "‰"].contains(&unit) {
+        return Some(Number { value: 0.0, unit });
     }
     Some(Number { value: sign.unwrap_or(1.0) * parse_unsigned(rest, mark)?, unit })
 }

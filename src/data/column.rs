@@ -4,8 +4,8 @@ use super::cell::{self, Number};
 use super::grid::Separator;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, TERMS, WHERE};
 use super::table::{Table, quote};
-use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing, weight, yes_no};
-use crate::text::{Note, Outcome, opening, write_number};
+use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing, yes_no};
+use crate::text::{Notation, Note, Outcome, opening, write_number};
 use crate::{msg, note};
 
 impl Table {
@@ -46,7 +46,8 @@ impl Table {
                 None => faults.add(row, || note!("bad-cell", line, name, shown())),
             }
         }
-        Ok(ReadColumn { column: Column::new(name, values), is_percent: unit == "%", faults })
+        let column = Column { notation: self.notation(column), ..Column::new(name, values) };
+        Ok(ReadColumn { column, is_percent: unit == "%", faults })
     }
 
     fn read_answers(&self, column: usize, wanted: &[bool], answers: &Answers) -> ReadColumn {
@@ -69,7 +70,9 @@ impl Table {
             return Ok(self.read_answers(column, wanted, answers));
         }
         let mut read = self.read_cells(column, wanted, answers)?;
-        self.clear_codes(&self.names[column], &mut read.column.values, answers)?;
+        if read.column.notation == Notation::Plain {
+            self.clear_codes(&self.names[column], &mut read.column.values, answers)?;
+        }
         Ok(read)
     }
 
@@ -163,6 +166,7 @@ impl Table {
 
         let in_percent = predictors.iter().chain([&variable]).filter(|read| read.is_percent);
         let mut notices: Vec<Note> = in_percent.map(|read| note!("percent", read.column.name.as_str())).collect();
+        notices.extend(predictors.iter().chain([&variable]).filter_map(|read| mention_notation(&read.column)));
         let weight = weight.map(|read| Weight { column: read.column, kind: answers.weight_kind });
         if let Some(weight) = &weight {
             self.check_weights(weight)?;
@@ -190,9 +194,15 @@ impl Table {
         if missing > 0 {
             notices.push(note!("missing-values", missing));
         }
-        let frame = whole.select(&kept);
-        notices.extend(weight::mention(&frame));
-        Ok((frame, notices))
+        Ok((whole.select(&kept), notices))
+    }
+}
+
+fn mention_notation(column: &Column) -> Option<Note> {
+    match column.notation {
+        Notation::Plain => None,
+        Notation::Date => Some(note!("in-days", column.name.as_str())),
+        Notation::Time => Some(note!("in-seconds", column.name.as_str())),
     }
 }
 

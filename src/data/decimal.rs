@@ -1,8 +1,10 @@
 //! A column's decimal mark, which is decided for all its cells at once.
 
+use std::collections::BTreeSet;
+
 use super::cell::{self, DecimalMark, Number};
 use super::keys::{DECIMAL, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
-use super::{Answers, Table, lines};
+use super::{Answers, Table, lines, missing};
 use crate::setting::Key;
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
@@ -73,10 +75,12 @@ impl Table {
     /// How to read a cell of this column.
     pub(super) fn parser(&self, column: usize, answers: &Answers) -> Outcome<impl Fn(&str) -> Option<Number> + use<>> {
         let takes_both = answers.has(&WITH_BOTH_MARKS, &self.names[column]);
-        let mark = if takes_both { None } else { Some(self.decimal_mark(column, answers)?) };
-        Ok(move |text: &str| match mark {
-            Some(mark) => cell::parse(text, mark),
-            None => cell::parse(&text.replace(',', "."), DecimalMark::Dot),
+        let moment = self.moment_reader(column, answers)?;
+        let mark = if takes_both || moment.is_some() { None } else { Some(self.decimal_mark(column, answers)?) };
+        Ok(move |text: &str| match (moment, mark) {
+            (Some(read), _) => read(text).map(|value| Number { value, unit: "" }),
+            (_, Some(mark)) => cell::parse(text, mark),
+            _ => cell::parse(&text.replace(',', "."), DecimalMark::Dot),
         })
     }
 
@@ -95,7 +99,10 @@ impl Table {
         let evidence = Evidence::of(self.cells(column));
         let (None, Some(Ambiguous { text, with_dot, with_comma })) = (evidence.verdict(), evidence.either) else {
             let mark = evidence.verdict().unwrap_or(DecimalMark::Dot);
-            return self.stray_mark(column, mark, answers).map_or(Ok(mark), Err);
+            return self
+                .stray_mark(column, mark, answers)
+                .or_else(|| self.ticked_options(column, answers))
+                .map_or(Ok(mark), Err);
         };
         let others = self.numeric.iter().filter_map(|&other| Evidence::of(self.cells(other).take(500)).verdict());
         let others: Vec<DecimalMark> = others.collect();
@@ -116,6 +123,25 @@ impl Table {
         }
     }
 
+    /// The question about 1,2 and 2,4 among 1 and 3. Options are listed in order, as half of all decimals are by chance.
+    fn ticked_options(&self, column: usize, answers: &Answers) -> Option<Note> {
+        let cells = || self.cells(column).filter(|text| !cell::is_missing(text));
+        let is_list = |text: &str| {
+            let is_option = |part: &str| matches!(part.as_bytes(), [b'1'..=b'9']);
+            text.split(',').all(is_option) && text.split(',').is_sorted_by(|a, b| a < b)
+        };
+        let lists: BTreeSet<&str> =
+            cells().all(is_list).then(|| cells().filter(|text| text.contains(',')).collect())?;
+        let has_single = cells().any(|text| !text.contains(','));
+        let others_agree = self.numeric.iter().any(|&other| {
+            other != column && Evidence::of(self.cells(other).take(500)).verdict() == Some(DecimalMark::Comma)
+        });
+        let name = self.names[column].as_str();
+        let example = *lists.first().filter(|_| lists.len() >= 3 && has_single && !others_agree)?;
+        let question = note!("ambiguous-format.options", name, example).beside(&DECIMAL);
+        Some(question.offer(msg!("fix.read-as", example.replace(',', ".")), [answers.adding(&WITH_COMMA, &[name])]))
+    }
+
     /// The question about 1,234 among 2.99 and 3.77, where the comma is as likely a slip as a mark of thousands.
     fn stray_mark(&self, column: usize, mark: DecimalMark, answers: &Answers) -> Option<Note> {
         let (other, sign) = if mark == DecimalMark::Dot { (DecimalMark::Comma, ',') } else { (DecimalMark::Dot, '.') };
@@ -123,6 +149,9 @@ impl Table {
         let is_stray = |text: &str| text.contains(sign) && readings(text).is_some_and(|(own, other)| own != other);
         let text = self.cells(column).find(|text| is_stray(text))?;
         let rest = self.cells(column).filter(|text| !is_stray(text)).filter_map(|text| cell::parse(text, mark));
+        let codes = answers.codes_of(&self.names[column]);
+        let rest =
+            rest.filter(|number| !missing::is_usual_code(number.value) && !codes.include("", Some(number.value)));
         if rest.map(|number| number.value.abs()).reduce(f64::max)? >= 100.0 {
             return None;
         }

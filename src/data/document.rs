@@ -28,7 +28,7 @@ pub struct Hidden {
 
 impl Hidden {
     /// They must come from left to right.
-    pub(super) fn hide_columns(&mut self, columns: RangeInclusive<usize>) {
+    pub fn hide_columns(&mut self, columns: RangeInclusive<usize>) {
         let first = self.columns.last().map_or(1, |last| last + 1).max(*columns.start());
         self.columns.extend(first..=MOST_COLUMNS.min(*columns.end()));
     }

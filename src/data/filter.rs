@@ -45,7 +45,11 @@ impl Condition {
 
 /// One end of a range, which is `open` if nothing was typed.
 pub(super) fn limit(typed: &str, open: f64) -> Outcome<f64> {
-    let number = if typed.is_empty() { Some(open) } else { read_number(typed).filter(|number| number.is_finite()) };
+    let number = if typed.is_empty() {
+        Some(open)
+    } else {
+        read_number(typed).filter(|number| number.is_finite()).or(super::moment::typed(typed))
+    };
     number.ok_or_else(|| note!("bad-setting.limit", typed).beside(&WHERE))
 }
 

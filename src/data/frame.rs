@@ -1,6 +1,7 @@
 //! The columns that a lab works on, each in its role, and the rows of the table that they came from.
 
 use crate::stats::weights::{WeightKind, Weights};
+use crate::text::Notation;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
@@ -9,6 +10,7 @@ pub struct Column {
     pub values: Vec<f64>,
     /// Empty unless it is a category.
     pub levels: Vec<String>,
+    pub notation: Notation,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +32,7 @@ pub struct Frame {
 
 impl Column {
     pub fn new(name: &str, values: Vec<f64>) -> Self {
-        Self { name: name.to_owned(), values, levels: Vec::new() }
+        Self { name: name.to_owned(), values, ..Self::default() }
     }
 
     pub fn is_category(&self) -> bool {
@@ -73,6 +75,7 @@ impl Frame {
             name: column.name.clone(),
             values: rows.iter().map(|&row| column.values[row]).collect(),
             levels: column.levels.clone(),
+            notation: column.notation,
         };
         Self {
             variable: of(&self.variable),

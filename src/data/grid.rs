@@ -43,6 +43,9 @@ pub struct Grid {
 impl Grid {
     /// `text` has plain `\n` line ends.
     pub fn split(text: &str, separator: Separator) -> Outcome<Self> {
+        if let Some(grid) = (separator == Separator::Spaces).then(|| super::aligned::split(text)).flatten() {
+            return Ok(super::units::stripped(grid));
+        }
         let text = with_plain_separators(text, separator);
         let mut builder = csv::ReaderBuilder::new();
         let mut reader =
@@ -111,7 +114,8 @@ impl Grid {
     }
 
     pub fn follows_blank(&self, row: usize) -> bool {
-        row > 0 && self.line(row) > self.line(row - 1) + 1
+        let lines_in = |row: usize| 1 + self.cells(row).map(|cell| cell.matches('\n').count()).sum::<usize>();
+        row > 0 && self.line(row) > self.line(row - 1) + lines_in(row - 1)
     }
 
     fn first_cell(&self, row: usize) -> usize {
@@ -157,7 +161,7 @@ fn tidy(cell: &str) -> &str {
 }
 
 /// Markdown's fences and rules, and the prompts and footers that R and pandas print around a table.
-fn is_decoration(line: &str, separator: Separator) -> bool {
+pub(super) fn is_decoration(line: &str, separator: Separator) -> bool {
     match separator {
         _ if line.starts_with("```") => true,
         Separator::Pipe => line.contains("--") && line.chars().all(|c| "|-:+ \n".contains(c)),

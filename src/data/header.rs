@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::Dialect;
 use super::cell::{count_from_zero, is_missing, is_number, is_word};
 use super::grid::{Grid, Separator};
 use super::keys::{HEADER, HEADER_ROW};
-use super::{Dialect, summaries};
+use super::summaries::Block;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
 use crate::text::Outcome;
@@ -13,6 +14,8 @@ use crate::{msg, note};
 
 /// How far down a header is looked for.
 const TOP: usize = 30;
+/// A survey's export has rows of names, of questions and of keys.
+const MOST_HEADINGS: usize = 4;
 
 /// What most rows look like.
 pub struct Bulk {
@@ -57,22 +60,23 @@ struct Finder<'a> {
 
 pub fn find(grid: &Grid, bulk: &Bulk, separator: Separator, dialect: &Dialect) -> Outcome<Parts> {
     let finder = Finder { grid, bulk, spaced: separator == Separator::Spaces };
+    let block = |first: usize| Block::above_notes(grid, bulk, first, finder.spaced);
     let stated_header = dialect.lines.header.map(|line| grid.row_from(line)).filter(|_| dialect.header != Some(false));
     let (header, start) = match (stated_header, dialect.lines.first.map(|line| grid.row_from(line))) {
         (Some(header), _) if header + 1 >= grid.len() => {
             return Err(note!("bad-setting.no-rows", grid.line(grid.len() - 1)).resetting(&HEADER_ROW));
         }
         (Some(header), Some(start)) => (Some(header), start.max(header + 1)),
-        (Some(header), None) => (Some(header), summaries::after_leading(grid, finder.body_below(header))),
+        (Some(header), None) => (Some(header), block(finder.body_below(header)).start()),
         (None, Some(start)) => (finder.header_over_stated(start, dialect.header), start),
         (None, None) => {
             let (header, start) = finder.header_and_start(dialect.header)?;
-            (header, summaries::after_leading(grid, start))
+            (header, block(start).start())
         }
     };
     let end = match dialect.lines.last {
         Some(line) => grid.row_from(line.saturating_add(1)),
-        None => summaries::footer(grid, bulk, start, finder.spaced),
+        None => block(start).end(),
     };
     Ok(Parts { header, body: start..end.max(start) })
 }
@@ -154,7 +158,10 @@ impl Finder<'_> {
             let is_value = |&name: &usize| {
                 name + 1 == last && !self.grid.follows_blank(last) && has_number(last) && !has_number(name)
             };
-            return before.filter(is_value).or(Some(last));
+            let is_over_units = |&name: &usize| {
+                name + 1 == last && self.grid.width(name) == self.bulk.width && self.grid.cell(last, 0).is_empty()
+            };
+            return before.filter(|name| is_value(name) || is_over_units(name)).or(Some(last));
         }
         // A lone cell is a title, unless it stands over the only numbers.
         let names_columns = |&row: &usize| filled(row) > 1 || self.is_heading(row);
@@ -175,16 +182,18 @@ impl Finder<'_> {
         row > 0 && self.grid.filled(row).all(|cell| is_unit(cell) && !is_missing(cell) && !is_number(cell))
     }
 
-    /// As in a bare cm, kg. Over a single numeric column, a word with a label beside it may be a mistyped number.
+    /// Units, questions or keys. Over a single numeric column, a word with a label beside it may be a mistyped number.
     fn is_second_heading(&self, row: usize) -> bool {
-        let has_no_label = self.grid.width(row) > 1 && self.grid.filled(row).count() == self.bulk.numeric.len();
+        let words = self.numeric_cells(row).filter(|cell| is_word(cell)).count();
+        let has_no_label = self.grid.width(row) > 1 && self.grid.filled(row).count() == words;
         let has_number = self.grid.filled(row).flat_map(str::split_whitespace).any(is_number);
-        self.is_heading(row) && !has_number && (self.bulk.numeric.len() > 1 || has_no_label)
+        self.numeric_cells(row).all(|cell| cell.is_empty() || is_word(cell))
+            && (words > 1 || (has_no_label && !has_number))
     }
 
     fn body_below(&self, header: usize) -> usize {
-        let next = header + 1;
-        next + usize::from(next < self.grid.len() && (self.is_units(next) || self.is_second_heading(next)))
+        let below = (header + 1..self.grid.len()).take(MOST_HEADINGS - 1);
+        header + 1 + below.take_while(|&row| self.is_units(row) || self.is_second_heading(row)).count()
     }
 
     /// Years as column names, or the 0, 1, 2 of pandas.
@@ -217,7 +226,10 @@ impl Finder<'_> {
             return Err(question());
         }
         let is_large = |cell: &str| value(cell).is_some_and(|value| (900.0..4000.0).contains(&value));
-        let Some(years) = self.numeric_cells(row).map(year).collect::<Option<Vec<_>>>() else { return Ok(false) };
+        let Some(years) = self.numeric_cells(row).filter(|cell| !is_word(cell)).map(year).collect::<Option<Vec<_>>>()
+        else {
+            return Ok(false);
+        };
         let in_steps =
             years.len() > 1 && years.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]).wrapping_sub(1) < 10);
         if in_steps && filled().any(is_word) {

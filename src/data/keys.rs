@@ -2,6 +2,7 @@
 
 use super::examples::{EXAMPLES, Example};
 use super::lines::Lines;
+use super::moment::{DateOrder, TimeUnit};
 use super::{Corrections, DecimalMark, Dialect, Formula, Layout, MOST_ROWS, Order, Separator, Transform};
 use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
 use crate::stats::random::Streams;
@@ -188,6 +189,10 @@ pub static HIDDEN_ROWS: Key<Option<bool>> = reading(Key::automatic_choice("hidde
 pub static ORDER: Key<Option<Order>> = reading(Key::automatic_choice("order"))
     .when(|settings| is_own(settings) && settings.get(&TRANSFORM).follows_time())
     .replacing(Scope::Points);
+pub static DATES: Key<Option<DateOrder>> = reading(Key::automatic_choice("dates"));
+pub static TIMES: Key<Option<TimeUnit>> = reading(Key::automatic_choice("times"));
+/// Names of columns, separated by commas.
+pub static STACK: Key<String> = answers("stack").replacing(Scope::Values);
 pub static SKIP_BAD: Key<bool> = reading(Key::flag("skip-bad", false));
 pub static WITH_DOT: Key<String> = answers("decimal.dot");
 pub static WITH_COMMA: Key<String> = answers("decimal.comma");
@@ -225,6 +230,9 @@ pub const COMMON: &[&Setting] = &[
     &MISSING_IN.setting,
     &HIDDEN_ROWS.setting,
     &ORDER.setting,
+    &DATES.setting,
+    &TIMES.setting,
+    &STACK.setting,
     &SKIP_BAD.setting,
     &CORRECTIONS.setting,
     &WITH_DOT.setting,

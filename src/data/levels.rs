@@ -19,7 +19,7 @@ const LONGEST_LEVEL: usize = 200;
 /// As R's `factor` orders them: numbers by value, and words by the alphabet whatever their case.
 fn in_order(levels: BTreeSet<&str>) -> Vec<String> {
     let mut levels: Vec<String> = levels.into_iter().map(str::to_owned).collect();
-    if levels.iter().all(|level| cell::is_number(level)) {
+    if levels.iter().all(|level| cell::value(level).is_some()) {
         let value = |level: &str| cell::value(level).unwrap_or_default();
         levels.sort_by(|a, b| value(a).total_cmp(&value(b)));
     } else {
@@ -69,7 +69,8 @@ impl Table {
         let places: BTreeMap<&str, f64> = levels.iter().map(String::as_str).zip((0..).map(f64::from)).collect();
         let values =
             cells().map(|(text, &is_wanted)| places.get(text).copied().filter(|_| is_wanted).unwrap_or(f64::NAN));
-        Some(Column { name: self.names[column].clone(), values: values.collect(), levels })
+        let numbered = Column::new(&self.names[column], values.collect());
+        Some(Column { levels, ..numbered })
     }
 
     /// For each row, whether it meets every condition. Ranges come last, so that a bad cell in their columns matters
@@ -120,7 +121,7 @@ impl Table {
             }
         }
         if rows_of.is_empty() {
-            return Err(note!("too-few-values", 0usize).resetting(&BY));
+            return Err(note!("too-few-values.split", by).resetting(&BY));
         }
         let part = |level: String| {
             let rows = frame.select(&rows_of[level.as_str()]);

@@ -55,10 +55,11 @@ impl Codes {
         self
     }
 
-    /// Whether a category's cell names a level. The word None may well be one.
+    /// Whether a category's cell names a level. The word None may well be one, and so is NA if there are said to be no codes.
     pub fn allow_level(&self, text: &str) -> bool {
         let value = if self.values.is_empty() { None } else { cell::value(text) };
-        (!cell::is_missing(text) || text.eq_ignore_ascii_case("none")) && !self.include(text, value)
+        (!cell::is_missing(text) || text.eq_ignore_ascii_case("none") || (self.are_denied && text == "NA"))
+            && !self.include(text, value)
     }
 
     pub fn include(&self, text: &str, value: Option<f64>) -> bool {
@@ -70,7 +71,7 @@ impl Codes {
 }
 
 /// All nines, as in 99, −9, −999 and 999.9, or the least 16-bit integer. A plain 9 is too common a value.
-fn is_usual_code(value: f64) -> bool {
+pub fn is_usual_code(value: f64) -> bool {
     let is_all_nines = || value.abs().to_string().bytes().all(|byte| b"9.".contains(&byte));
     let may_be = (value <= -9.0 || value >= 99.0) && value.abs().trunc() % 10.0 == 9.0;
     (may_be && is_all_nines()) || value == -32768.0

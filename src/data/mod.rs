@@ -1,10 +1,11 @@
 //! Getting numbers out of what users bring, and the built-in examples.
 //!
-//! A file becomes a [`Document`] of text. A sheet's text is split into a grid of cells, the grid's header and
+//! The `reader` crate makes a [`Document`] of text from a file. A sheet's text is split into a grid of cells, the grid's header and
 //! body are found, and only then are the chosen columns read as numbers, into a [`Frame`].
 //! `docs/data.md` states the rules.
 
 mod accents;
+mod aligned;
 mod answers;
 mod body;
 mod cell;
@@ -17,7 +18,6 @@ pub mod edit;
 pub mod escape;
 pub mod examples;
 mod excerpt;
-pub mod file;
 mod filter;
 mod formula;
 mod formula_syntax;
@@ -29,6 +29,7 @@ mod layout;
 mod levels;
 mod lines;
 mod missing;
+pub mod moment;
 mod order;
 pub mod packing;
 mod preference;
@@ -38,17 +39,17 @@ mod revision;
 mod scenario;
 mod selection;
 mod separator;
+mod stack;
 mod subsample;
 mod summaries;
 mod table;
 mod transform;
 mod units;
 mod weight;
-mod workbook;
 mod yes_no;
 
 pub use answers::Answers;
-pub use cell::DecimalMark;
+pub use cell::{DecimalMark, UNCALCULATED};
 pub use corrections::{Corrections, Typing};
 pub use document::{Document, Hidden, Sheet, Supplied};
 pub use excerpt::{Excerpt, Position, SheetCell, Standing, Survey, Window};
@@ -73,11 +74,11 @@ pub const MOST_ROWS: usize = 2_000_000;
 pub const MOST_COLUMNS: usize = 500;
 pub const MOST_BYTES: usize = 100_000_000;
 
-fn too_many_rows() -> crate::text::Note {
+pub fn too_many_rows() -> crate::text::Note {
     crate::note!("too-large.rows", MOST_ROWS)
 }
 
-fn too_many_columns() -> crate::text::Note {
+pub fn too_many_columns() -> crate::text::Note {
     crate::note!("too-large.columns", MOST_COLUMNS)
 }
 

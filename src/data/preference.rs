@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::cell::{self, is_number};
-use super::{DecimalMark, Table};
+use super::{DecimalMark, Table, moment};
 use crate::setting::Words;
-use crate::stats::numeric::thin;
+use crate::stats::numeric::{distinct, gaps, thin};
+use crate::text::Notation;
 
 impl Table {
     /// The first of `columns`, unless a later one measures more than a few steps and it does not.
@@ -39,11 +40,15 @@ impl Table {
         columns
     }
 
-    /// Whether it is the first of several columns of numbers, and only rises or only falls.
+    pub(super) fn measured_columns(&self) -> Vec<usize> {
+        self.numeric.iter().copied().filter(|&column| !self.is_bookkeeping(column)).collect()
+    }
+
+    /// Whether it stands before another column of numbers, and only rises or only falls.
     pub(super) fn is_axis(&self, column: usize) -> bool {
         let runs_one_way = |&mark: &DecimalMark| {
-            let values: Vec<f64> =
-                self.cells(column).take(2000).filter_map(|text| Some(cell::parse(text, mark)?.value)).collect();
+            let read = |text: &str| cell::parse(text, mark).map(|number| number.value).or(moment::typed(text));
+            let values: Vec<f64> = self.cells(column).take(2000).filter_map(read).collect();
             values.len() > 2 && (values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b))
         };
         self.numeric.last() != Some(&column) && DecimalMark::ALL.iter().any(runs_one_way)
@@ -91,8 +96,22 @@ impl Table {
             || ["nummer", "号"].iter().any(|ending| last.ends_with(ending))
     }
 
+    fn is_constant(&self, column: usize) -> bool {
+        let mut cells = self.cells(column).filter(|cell| is_number(cell));
+        cells.next().is_some_and(|first| cells.all(|cell| cell == first))
+    }
+
     fn is_bookkeeping(&self, column: usize) -> bool {
         let cells = self.cells(column).take(200).filter(|cell| is_number(cell));
+        match self.notation(column) {
+            Notation::Plain => {}
+            Notation::Date => return true,
+            // The times of a race come at uneven steps, and those of a log at even ones.
+            Notation::Time => {
+                let steps = gaps(&cells.filter_map(moment::typed).collect::<Vec<_>>());
+                return 2 * distinct(&steps).len() <= steps.len() || self.hidden_columns.contains(&column);
+            }
+        }
         let is_date = |cell: &str| {
             cell.parse::<u32>()
                 .is_ok_and(|n| (1800..2200).contains(&(n / 10_000)) && n / 100 % 100 <= 12 && n % 100 <= 31)
@@ -105,8 +124,21 @@ impl Table {
             || cells.clone().all(is_date)
             || are_decimal_years(cells.clone())
             || self.hidden_columns.contains(&column)
+            || (is_whole && only_counts(&cells.clone().filter_map(cell::value).collect::<Vec<_>>()))
+            || self.is_constant(column)
             || cell::count_up(cells)
     }
+}
+
+/// Whether whole numbers only follow the rows: as ranks do, years over their months, months in their cycle, or time stamps.
+fn only_counts(values: &[f64]) -> bool {
+    let steps = || values.windows(2).map(|pair| (pair[0], pair[1]));
+    let are_ranks = (2..).zip(steps()).all(|(place, (from, to))| to == from || to == f64::from(place))
+        && values.first() == Some(&1.0);
+    let are_years = steps().all(|(from, to)| (0.0..=1.0).contains(&(to - from)) && (1600.0..2200.0).contains(&from));
+    let are_stamps = steps().all(|(from, to)| 1e9 <= from && from <= to && to < 1.01 * from);
+    let runs_in_cycles = steps().all(|(from, to)| to == from + 1.0 || (to <= 1.0 && from >= 4.0));
+    values.len() >= 6 && (are_ranks || are_years || are_stamps || runs_in_cycles)
 }
 
 /// As in 2010.042, 2010.125, 2010.208: years, most of them the same short step apart.

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::answers::LISTS;
 use super::filter::Condition;
 use super::keys::{AGAINST, BY, CATEGORIES, FOCUS, HIDDEN_LEVELS, IN_DETAIL, MISSING_IN, PREDICT, SLOPE_OF, VERSUS};
-use super::keys::{WEIGHT, WHERE};
+use super::keys::{STACK, WEIGHT, WHERE};
+use super::stack::{names_in, stacking};
 use super::{ColumnCodes, Filter, Formula, Predictor, Scenario, Table, Test, cell};
 use crate::setting::{Key, Settings};
 use crate::text::Change;
@@ -129,6 +130,8 @@ impl Renaming {
         for key in [&PREDICT, &VERSUS] {
             changes.extend(Scenario::parse(&settings.get(key)).ok().map(|scenario| key.to(self.scenario(scenario))));
         }
+        changes
+            .push(stacking(&names_in(&settings.get(&STACK)).iter().map(|name| self.column(name)).collect::<Vec<_>>()));
         let ColumnCodes(codes) = ColumnCodes::parse(&settings.get(&MISSING_IN));
         changes.push(
             ColumnCodes(codes.into_iter().map(|(column, code)| (self.column(&column), code)).collect()).written(),

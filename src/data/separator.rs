@@ -26,12 +26,14 @@ impl Trial {
         Self { separator, rows: (0..grid.len()).filter(|&row| grid.has_number(row)).collect(), grid }
     }
 
-    /// Whether most lines with digits fall into several cells, one of them a number.
+    /// Whether most lines with digits fall into several cells, one of them a number. The prose around a table of
+    /// some size has no say.
     fn splits(&self) -> bool {
         let has_digit = |&row: &usize| self.grid.cells(row).any(|cell| cell.contains(char::is_numeric));
-        let cut = (0..self.grid.len()).filter(has_digit).filter(|&row| self.grid.width(row) > 1).count();
-        2 * cut >= (0..self.grid.len()).filter(has_digit).count()
-            && self.rows.iter().any(|&row| self.grid.width(row) > 1)
+        let of_table: Vec<usize> = self.rows.iter().copied().filter(|&row| self.grid.width(row) > 1).collect();
+        let is_prose = |&row: &usize| of_table.len() >= 5 && is_mostly_letters(self.grid.cell(row, 0));
+        let counted = (0..self.grid.len()).filter(has_digit).filter(|row| self.grid.width(*row) > 1 || !is_prose(row));
+        2 * counted.clone().filter(|&row| self.grid.width(row) > 1).count() >= counted.count() && !of_table.is_empty()
     }
 
     fn digits_in_numbers(&self) -> usize {
@@ -77,6 +79,10 @@ impl Trial {
     }
 }
 
+fn is_mostly_letters(line: &str) -> bool {
+    line.matches(char::is_alphabetic).count() >= line.matches(char::is_numeric).count()
+}
+
 pub fn detect(text: &str, decimal: Option<DecimalMark>) -> Outcome<Separator> {
     let lines_end = text.match_indices('\n').nth(SAMPLE_LINES).map_or(text.len(), |found| found.0);
     let sample = &text[..text.floor_char_boundary(lines_end.min(SAMPLE_BYTES))];
@@ -89,7 +95,14 @@ pub fn detect(text: &str, decimal: Option<DecimalMark>) -> Outcome<Separator> {
         let candidate = trial(separator);
         // A comma-separated file may have another separator inside a text cell of every row.
         let inside_text = commas.full_heading().is_some_and(|row| candidate.width_at(commas.grid.line(row)) == 1);
-        if candidate.splits() && !inside_text {
+        // Tabs may also be mere padding between cells that spaces part.
+        let is_padding = || {
+            spaces.full_heading().is_some()
+                && candidate.full_heading().is_none()
+                && spaces.is_rectangular()
+                && spaces.digits_in_numbers() > 2 * candidate.digits_in_numbers()
+        };
+        if candidate.splits() && !inside_text && !(separator == Separator::Tab && is_padding()) {
             return Ok(separator);
         }
     }

@@ -1,11 +1,30 @@
-//! Totals, summary statistics and footnotes, which would pass for data.
+//! Totals, means, top marks and footnotes at either end of a table, which would pass for data.
+//!
+//! The evidence that a row is no data is added up in bits, each of which doubles the odds. With enough the row is left
+//! out, and with less the user is asked.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::cell::{self, DecimalMark, is_number, is_word};
 use super::grid::Grid;
 use super::header::Bulk;
-use crate::setting::Words;
+use crate::stats::sample::mean;
+
+const BITS_TO_ASK: f64 = 10.0;
+const BITS_TO_LEAVE_OUT: f64 = 14.0;
+/// Of one column's match, so that no single column decides.
+const MOST_BITS_A_COLUMN: f64 = 9.0;
+/// About one column in five of a summary holds something else, such as a rate.
+const BITS_OF_MISMATCH: f64 = -2.3;
+/// For a label that is blank where no other is, or a word where the others are numbers.
+const BITS_OF_UNLIKENESS: f64 = 7.0;
+/// For a gap where no other row has one, and for a blank line above.
+const BITS_OF_GAP: f64 = 4.0;
+/// So many rows at the end can be summaries, and so many columns are looked at.
+const REACH: usize = 12;
+/// A longer table is added up only for a row that stands out, since that takes reading it all.
+const SHORT_TABLE: usize = 2000;
 
 const SUMMARIES: &[&str] = &[
     "total",
@@ -50,79 +69,218 @@ fn is_labelled(grid: &Grid, row: usize, words: &[&str]) -> bool {
         && !["grand", "standard"].contains(&label.as_str())
 }
 
-/// The first row from `first` on that is not a total leading the table, as agencies write them.
-pub fn after_leading(grid: &Grid, first: usize) -> usize {
-    let is_summary = |row: usize| row < grid.len() && is_labelled(grid, row, SUMMARIES);
-    first + usize::from(is_summary(first) && !is_summary(first + 1))
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Verdict {
+    Data,
+    Doubtful,
+    Summary,
 }
 
-/// The first row of the footer under a body that begins at `first`, or the end of the grid.
-pub fn footer(grid: &Grid, bulk: &Bulk, first: usize, is_spaced: bool) -> usize {
-    let is_labelled = |row: usize, words: &[&str]| is_labelled(grid, row, words);
-    let is_note = |row: usize| {
-        let label = grid.filled(row).next().unwrap_or_default();
-        // A lone word where a number belongs may be a slip; a sentence there is a footnote.
-        let is_sentence = label.contains([' ', '：']) || (is_spaced && grid.width(row) > bulk.width);
-        let is_alone = grid.filled(row).count() == 1 || is_spaced;
-        let has_value = bulk.numeric.iter().any(|&column| is_number(grid.cell(row, column)));
-        is_word(label) && is_alone && !has_value && (is_sentence || grid.follows_blank(row))
-    };
-    let above = |is_footer: &dyn Fn(usize) -> bool| {
-        (first..grid.len()).rfind(|&row| !is_footer(row)).map_or(first, |row| row + 1)
-    };
-    let end = above(&|row| is_note(row) || is_labelled(row, SUMMARIES) || is_labelled(row, DOUBTFUL));
-    if (end..grid.len()).any(|row| is_labelled(row, SUMMARIES)) { end } else { above(&is_note) }
+/// How one cell compares with the others of its column.
+struct Match {
+    bits: f64,
+    is_sum: bool,
 }
 
-/// The rows of the body that may be summaries of the others, or may be data.
-pub fn doubtful(grid: &Grid, bulk: &Bulk, body: Range<usize>) -> Vec<usize> {
-    let Range { start, end } = body;
-    let has_mean = |&row: &usize| bulk.numeric.iter().take(3).any(|&column| is_mean(grid, start..row, column));
-    let set_apart = (start + 4..end).rev().take(4).find(|&row| grid.follows_blank(row)).filter(has_mean);
-    let adds_up = |total: usize, terms: Range<usize>| {
-        bulk.numeric
-            .iter()
-            .rev()
-            .take(3)
-            .any(|&column| DecimalMark::ALL.iter().any(|&mark| is_sum(grid, total, terms.clone(), column, mark)))
-    };
-    let is_subtotal = |row: usize| {
-        grid.filled(row).take(2).any(|label| SUBTOTALS.iter().any(|word| label.eq_ignore_ascii_case(word)))
-    };
-    let is_doubtful = |&row: &usize| {
-        set_apart.is_some_and(|first| row >= first)
-            || is_subtotal(row)
-            || (row == start && adds_up(row, start + 1..end))
-            || (row + 1 == end && adds_up(row, start..row))
-    };
-    body.filter(is_doubtful).collect()
+/// The rows from the first that may be data to the last.
+pub struct Block<'a> {
+    grid: &'a Grid,
+    bulk: &'a Bulk,
+    rows: Range<usize>,
+    /// For each column that is looked at, its numbers by the rows of the block, or NaN.
+    values: OnceCell<Vec<Vec<f64>>>,
 }
 
-/// Whether `total` holds the sum of the `rows`, of which none is negative and five or more are positive.
-fn is_sum(grid: &Grid, total: usize, rows: Range<usize>, column: usize, mark: DecimalMark) -> bool {
-    let value = |row: usize| cell::parse(grid.cell(row, column), mark).map(|number| number.value);
-    let Some(total) = value(total) else { return false };
-    let mut sum = 0.0;
-    let mut terms = 0;
-    for term in rows.filter_map(value) {
-        sum += term;
-        terms += usize::from(term > 0.0);
-        if term < 0.0 || sum > total * (1.0 + 1e-9) {
-            return false;
+/// Half a unit of its last digit.
+fn rounding_of(cell: &str) -> f64 {
+    let decimals =
+        cell.rsplit_once(['.', ',']).map_or(0, |(_, last)| last.bytes().take_while(u8::is_ascii_digit).count());
+    0.51 * 0.1f64.powi(decimals as i32)
+}
+
+/// `None` where the `others` are too few or too alike to tell. Only a row that `may_be_top` is taken for their upper limit.
+fn compare(value: f64, rounding: f64, others: &[f64], may_be_top: bool) -> Option<Match> {
+    let count = others.len() as f64;
+    let centre = mean(others);
+    let sd = (others.iter().map(|other| (other - centre).powi(2)).sum::<f64>() / count).sqrt();
+    if others.len() < 4 || sd == 0.0 || value.is_nan() {
+        return None;
+    }
+    let is_near = |other: f64| (other - value).abs() <= rounding + 1e-9 * value.abs();
+    let is_above_all = others.iter().all(|&other| other <= value);
+    let ties = others.iter().filter(|&&other| is_near(other)).count() as f64;
+    let chance_of_hit = (rounding / sd).max(ties / count);
+    let is_sum = is_near(centre * count) && others.iter().filter(|&&other| other > 0.0).count() >= 5 && is_above_all;
+    let bits = if is_sum {
+        MOST_BITS_A_COLUMN
+    } else if is_near(centre) || is_near(centre * count) {
+        (-chance_of_hit.log2()).clamp(0.0, MOST_BITS_A_COLUMN)
+    } else if may_be_top && is_above_all {
+        (count / (1.0 + ties)).log2().clamp(0.0, 6.0)
+    } else {
+        BITS_OF_MISMATCH
+    };
+    Some(Match { bits, is_sum })
+}
+
+impl<'a> Block<'a> {
+    pub fn new(grid: &'a Grid, bulk: &'a Bulk, rows: Range<usize>) -> Self {
+        Self { grid, bulk, rows, values: OnceCell::new() }
+    }
+
+    /// From `first` down to any footnotes.
+    pub fn above_notes(grid: &'a Grid, bulk: &'a Bulk, first: usize, is_spaced: bool) -> Self {
+        let end = (first..grid.len()).rfind(|&row| !is_note(grid, bulk, row, is_spaced)).map_or(first, |row| row + 1);
+        Self::new(grid, bulk, first..end)
+    }
+
+    fn columns(&self) -> impl Iterator<Item = usize> {
+        self.bulk.numeric.iter().copied().rev().take(REACH)
+    }
+
+    /// Some rows that are clear of both ends, as far as there are any.
+    fn usual_rows(&self) -> Range<usize> {
+        let Range { start, end } = self.rows;
+        (start + 1).min(end)..(end - (self.rows.len() / 3).min(REACH)).min(start + SHORT_TABLE)
+    }
+
+    fn read_column(&self, column: usize) -> Vec<f64> {
+        let read = |row: usize, mark| cell::parse(self.grid.cell(row, column), mark).map(|number| number.value);
+        let count = |mark| self.usual_rows().filter_map(|row| read(row, mark)).count();
+        let mark =
+            if count(DecimalMark::Comma) > count(DecimalMark::Dot) { DecimalMark::Comma } else { DecimalMark::Dot };
+        self.rows.clone().map(|row| read(row, mark).unwrap_or(f64::NAN)).collect()
+    }
+
+    fn is_unlike(&self, row: usize) -> bool {
+        self.unlikeness(row) > 0.0
+    }
+
+    /// In bits.
+    fn unlikeness(&self, row: usize) -> f64 {
+        let of = |column: usize| {
+            let none_is = |test: fn(&str) -> bool| !self.usual_rows().any(|other| test(self.grid.cell(other, column)));
+            let (own, is_numeric) = (self.grid.cell(row, column), self.bulk.numeric.contains(&column));
+            match own {
+                "" if none_is(str::is_empty) => {
+                    if column == 0 || !is_numeric {
+                        BITS_OF_UNLIKENESS
+                    } else {
+                        BITS_OF_GAP
+                    }
+                }
+                _ if is_numeric && is_word(own) && none_is(is_word) => BITS_OF_UNLIKENESS,
+                _ => 0.0,
+            }
+        };
+        if self.usual_rows().len() > 2 { (0..self.bulk.width).map(of).fold(0.0, f64::max) } else { 0.0 }
+    }
+
+    /// A label that other rows have too is a level.
+    fn has_label(&self, row: usize, words: &[&str]) -> bool {
+        let label = |row: usize| self.grid.filled(row).next();
+        let others = self.rows.clone().take(SHORT_TABLE).filter(|&other| other != row);
+        is_labelled(self.grid, row, words) && others.filter(|&other| label(other) == label(row)).count() < 2
+    }
+
+    fn towers(&self, row: usize) -> bool {
+        let size = |row: usize, column: usize| cell::value(self.grid.cell(row, column)).unwrap_or(0.0).abs();
+        self.columns()
+            .any(|column| size(row, column) > self.usual_rows().take(100).map(|other| size(other, column)).sum())
+    }
+
+    /// Whether a row sums up the `others`, or gives their limit.
+    fn judge(&self, row: usize, others: Range<usize>) -> Verdict {
+        if self.has_label(row, SUMMARIES) {
+            return Verdict::Summary;
+        }
+        let is_unlike = self.is_unlike(row);
+        let is_set_apart = others.end == row && self.grid.follows_blank(row);
+        if self.rows.len() > SHORT_TABLE && !is_unlike && !is_set_apart && !self.towers(row) {
+            return Verdict::Data;
+        }
+        let values = self.values.get_or_init(|| self.columns().map(|column| self.read_column(column)).collect());
+        let compared = |(column, values): (usize, &Vec<f64>)| {
+            let of = |rows: Range<usize>| -> Vec<f64> {
+                rows.map(|row| values[row - self.rows.start]).filter(|value| !value.is_nan()).collect()
+            };
+            let (value, rounding) = (values[row - self.rows.start], rounding_of(self.grid.cell(row, column)));
+            let as_summary = compare(value, rounding, &of(others.clone()), false)?;
+            // A total at the end would exceed the top marks at the start.
+            let may_be_top = is_unlike && row == self.rows.start && as_summary.bits < 0.0;
+            Some(
+                may_be_top
+                    .then(|| compare(value, rounding, &of(self.usual_rows()), true))
+                    .flatten()
+                    .unwrap_or(as_summary),
+            )
+        };
+        let matches: Vec<Match> = self.columns().zip(values).filter_map(compared).collect();
+        let of_numbers: f64 = matches.iter().map(|own| own.bits).sum();
+        let bits = of_numbers + self.unlikeness(row) + BITS_OF_GAP * f64::from(is_set_apart);
+        let has_hit = matches.iter().any(|own| own.is_sum || (is_set_apart && own.bits > 3.0));
+        match bits {
+            _ if of_numbers <= 0.0 && !has_hit => Verdict::Data,
+            BITS_TO_LEAVE_OUT.. => Verdict::Summary,
+            _ if bits >= BITS_TO_ASK || has_hit => Verdict::Doubtful,
+            _ => Verdict::Data,
         }
     }
-    terms >= 5 && sum >= total * (1.0 - 1e-9)
+
+    fn judge_first(&self) -> Verdict {
+        let Range { start, end } = self.rows;
+        // Two summaries in a row are more likely a table of them.
+        let is_alone = start + 1 < end && !is_labelled(self.grid, start + 1, SUMMARIES);
+        if is_alone { self.judge(start, start + 1..end) } else { Verdict::Data }
+    }
+
+    /// The first of the rows at the end that together earn this verdict. Under a summary, less evidence will do.
+    fn run_at_end(&self, verdict: Verdict) -> Option<usize> {
+        let Range { start, end } = self.rows;
+        (end.saturating_sub(REACH).max(start + 1)..end).find(|&top| {
+            let is_apart = |row: usize| {
+                self.has_label(row, DOUBTFUL)
+                    || is_note(self.grid, self.bulk, row, false)
+                    || self.is_unlike(row)
+                    || self.judge(row, start..top) > Verdict::Data
+            };
+            let is_after_blank = verdict == Verdict::Doubtful && end - top <= 4 && self.grid.follows_blank(top);
+            let is_named = self.has_label(top, DOUBTFUL) && (top..end).any(|row| self.has_label(row, SUMMARIES));
+            (is_named || self.judge(top, start..top) >= verdict) && (is_after_blank || (top + 1..end).all(is_apart))
+        })
+    }
+
+    /// Below a leading total, as agencies write it, or a gradebook's top marks.
+    pub fn start(&self) -> usize {
+        self.rows.start + usize::from(self.judge_first() == Verdict::Summary)
+    }
+
+    /// Above any summaries.
+    pub fn end(&self) -> usize {
+        self.run_at_end(Verdict::Summary).unwrap_or(self.rows.end)
+    }
+
+    /// The rows that may be summaries of the others, or may be data.
+    pub fn doubtful(&self) -> Vec<usize> {
+        let last_sure = self.run_at_end(Verdict::Doubtful).unwrap_or(self.rows.end);
+        let is_first_doubtful = self.judge_first() > Verdict::Data;
+        let is_subtotal = |row: usize| {
+            self.grid.filled(row).take(2).any(|label| SUBTOTALS.iter().any(|word| label.eq_ignore_ascii_case(word)))
+        };
+        let is_doubtful =
+            |&row: &usize| row >= last_sure || (row == self.rows.start && is_first_doubtful) || is_subtotal(row);
+        self.rows.clone().filter(is_doubtful).collect()
+    }
 }
 
-/// Whether the row after these holds their mean, to more decimals than any of them has.
-fn is_mean(grid: &Grid, rows: Range<usize>, column: usize) -> bool {
-    [(DecimalMark::Dot, '.'), (DecimalMark::Comma, ',')].into_iter().any(|(mark, sign)| {
-        let value = |row: usize| Some(cell::parse(grid.cell(row, column), mark)?.value);
-        let decimals = |row: usize| grid.cell(row, column).rsplit_once(sign).map_or(0, |parts| parts.1.len());
-        let matches = |last: f64| {
-            let mean = crate::stats::sample::mean(&rows.clone().filter_map(value).collect::<Vec<_>>());
-            (mean - last).abs() <= 0.51 * 0.1f64.powi(decimals(rows.end) as i32) + 1e-12 * last.abs()
-        };
-        rows.clone().all(|row| decimals(row) < decimals(rows.end)) && value(rows.end).is_some_and(matches)
-    })
+/// In a narrow table, a lone word where a number belongs may be a slip. A sentence there is a footnote, even if commas cut it in pieces.
+fn is_note(grid: &Grid, bulk: &Bulk, row: usize, is_spaced: bool) -> bool {
+    let label = grid.filled(row).next().unwrap_or_default();
+    let words = grid.filled(row).filter(|cell| is_word(cell)).count();
+    let is_sentence = label.contains([' ', '：'])
+        || (bulk.width > 2 && grid.filled(row).count() == 1)
+        || (is_spaced && words > 1 && grid.width(row) != bulk.width);
+    let is_alone = grid.filled(row).count() == 1 || is_spaced || (words == grid.width(row) && words < bulk.width);
+    let has_value = bulk.numeric.iter().any(|&column| is_number(grid.cell(row, column)));
+    is_word(label) && is_alone && !has_value && (is_sentence || grid.follows_blank(row))
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::body::Doubt;
-use super::cell::{DecimalMark, UNCALCULATED, is_number};
+use super::cell::{DecimalMark, UNCALCULATED, is_number, is_word};
 use super::grid::{Grid, Separator};
 use super::header::{self, Bulk};
 use super::keys::{CATEGORIES, ROWS};
@@ -193,6 +193,16 @@ fn names_over<'a>(
     separator: Separator,
 ) -> Vec<&'a str> {
     let mut names: Vec<&str> = grid.cells(header).take(MOST_COLUMNS).collect();
+    // Under a name that spans several columns, the next row names each.
+    if header + 1 < body.start && names.iter().skip(1).any(|name| name.is_empty()) {
+        let below = |column: usize| Some(grid.cell(header + 1, column)).filter(|name| is_word(name));
+        let is_spanned = |column: usize| grid.cell(header, column).is_empty() && below(column).is_some();
+        for (column, name) in
+            names.iter_mut().enumerate().filter(|&(column, _)| is_spanned(column) || is_spanned(column + 1))
+        {
+            *name = below(column).unwrap_or(name);
+        }
+    }
     let is_labelled = || !bulk.numeric.contains(&0) || are_row_numbers(grid, body);
     let could_be_cut = |column: usize| {
         body.clone().take(200).all(|row| is_number(&[grid.cell(row, column - 1), grid.cell(row, column)].join(",")))
@@ -214,7 +224,7 @@ fn are_row_numbers(grid: &Grid, rows: &Range<usize>) -> bool {
     numbers.is_some_and(|numbers| (1..numbers.len()).all(|i| !numbers[..i].contains(&numbers[i])))
 }
 
-fn distinct(names: &[&str]) -> Vec<String> {
+pub(super) fn distinct(names: &[&str]) -> Vec<String> {
     let mut distinct: Vec<String> = Vec::new();
     for (index, name) in names.iter().enumerate() {
         let name = if name.is_empty() {

@@ -3,7 +3,7 @@
 use super::Frame;
 use super::keys::TRANSFORM;
 use crate::stats::sample::MeanAndSd;
-use crate::text::Outcome;
+use crate::text::{Notation, Outcome};
 use crate::{msg, note, words};
 
 words! {
@@ -27,6 +27,9 @@ impl Transform {
             return Err(note!("bad-setting.weighted-differences")
                 .beside(&TRANSFORM)
                 .offer(msg!("fix.no-transform"), [TRANSFORM.reset()]));
+        }
+        if self != Self::None {
+            frame.variable.notation = Notation::Plain;
         }
         match self {
             Self::None => {}

@@ -22,7 +22,9 @@ fn parted(cell: &str) -> Option<(Unit<'_>, &str)> {
     let is_short = unit.after.chars().count() <= LONGEST_UNIT;
     // A power may end a unit, as in mg/m3. Other digits make the cell a date, a time or a label.
     let stem = unit.after.strip_suffix(['2', '3']).filter(|stem| stem.ends_with('m')).unwrap_or(unit.after);
-    let is_plain = !stem.contains(|c: char| c.is_ascii_digit() || ",;|\t\"".contains(c));
+    // The full score in 14 / 20 is a unit too. It has spaces where a date has none.
+    let is_score = rest[..end].ends_with(' ') && unit.after.strip_prefix("/ ").is_some_and(is_number);
+    let is_plain = is_score || !stem.contains(|c: char| c.is_ascii_digit() || ",;|\t\"".contains(c));
     let is_ordinal = ["st", "nd", "rd", "th"].contains(&unit.after) && !rest[..end].ends_with(' ');
     (is_short && is_plain && !is_ordinal && number.ends_with(|c: char| c.is_ascii_digit()) && is_number(number))
         .then_some((unit, number))

@@ -1,15 +1,17 @@
 //! A column as the weights of the rows.
 
-use super::cell::count_up;
-use super::keys::{WEIGHT, WEIGHT_KIND};
+use super::cell::{count_from_zero, count_up};
+use super::keys::{SOURCE, WEIGHT, WEIGHT_KIND};
 use super::{Answers, Frame, Table, Weight, lines};
-use crate::setting::Roles;
+use crate::setting::{Roles, Settings};
 use crate::stats::weights::WeightKind;
 use crate::text::{Note, Outcome, write_number};
 use crate::{msg, note};
 
 /// Beyond this, a log-likelihood would lose the digits that decide a posterior.
 const MOST_OBSERVATIONS: f64 = 1e12;
+/// A longer table is not taken for one of frequencies.
+const MOST_DISTINCT_VALUES: usize = 10_000;
 const NAMES_OF_COUNTS: &[&str] = &[
     "count",
     "counts",
@@ -50,38 +52,99 @@ impl Table {
         Ok(())
     }
 
-    /// Distinct values beside whole numbers, which are named as counts or else stand to the right of sorted values.
-    fn is_frequency_table(&self, values: usize, counts: usize) -> Option<bool> {
-        let read = |column: usize| self.read_cells(column, &vec![true; self.rows()], &Answers::default()).ok();
+    fn column_of_numbers(&self, column: usize) -> Option<Vec<f64>> {
+        Some(self.read_cells(column, &vec![true; self.rows()], &Answers::default()).ok()?.column.values)
+    }
+
+    /// Whether the column is the counts again, as shares of 1 or of 100.
+    fn gives_shares(&self, column: usize, counts: &[f64]) -> bool {
+        let total: f64 = counts.iter().sum();
+        let is_in = |whole: f64, shares: &[f64]| {
+            shares.iter().zip(counts).all(|(share, count)| (share / whole - count / total).abs() < 0.0051)
+        };
+        self.column_of_numbers(column).is_some_and(|shares| is_in(1.0, &shares) || is_in(100.0, &shares))
+    }
+
+    /// Distinct values beside whole numbers, and nothing else but their shares. Says how likely they are to be counts.
+    fn as_frequencies(&self, values: usize, counts: usize) -> Option<Likelihood> {
         let is_named = NAMES_OF_COUNTS.contains(&self.names[counts].to_lowercase().as_str());
         let has_labels = self.has_row_labels || self.is_named_as_bookkeeping(values);
         // Without names, 1, 2, 3 is more often an index than a list of values.
         let is_index = self.header.is_none() && self.cell(0, values) == "1" && count_up(self.cells(values).take(200));
-        if !is_named && (has_labels || is_index || counts < values) {
+        if !self.numeric.contains(&counts) || (!is_named && (has_labels || is_index || counts < values)) {
             return None;
         }
-        let are_whole = read(counts)?.column.values.iter().all(|&count| count >= 0.0 && count.fract() == 0.0);
-        Some(are_whole && (is_named || read(values)?.column.values.is_sorted_by(|a, b| a < b)))
+        let are_whole = |counts: &Vec<f64>| counts.iter().all(|&count| count >= 0.0 && count.fract() == 0.0);
+        let tallies = self.column_of_numbers(counts).filter(are_whole)?;
+        let has_shares = self.names.len() > 2;
+        if has_shares && !self.gives_shares(2, &tallies) {
+            return None;
+        } else if self.answer_columns().contains(&values) {
+            return (self.rows() == 2).then_some(Likelihood::Likely);
+        }
+        let is_sorted = self.numeric.contains(&values) && self.column_of_numbers(values)?.is_sorted_by(|a, b| a < b);
+        let is_from_zero = self.header.is_some() && self.rows() <= 20 && count_from_zero(self.cells(values));
+        match is_sorted && !has_labels && (is_named || has_shares || is_from_zero) {
+            true => Some(Likelihood::Likely),
+            false => (is_sorted || (is_named && self.numeric.contains(&values))).then_some(Likelihood::Possible),
+        }
     }
 
-    /// The offer to read a table of two columns as values and their counts.
-    pub fn offer_counts(&self, roles: Roles) -> Option<Note> {
-        if self.names.len() != 2 || self.numeric.len() != 2 || roles.terms.is_some() {
-            return None;
+    /// The names of the values and of their counts.
+    fn frequency_table(&self, roles: Roles) -> Option<([&str; 2], Likelihood)> {
+        let could_be =
+            (2..=3).contains(&self.names.len()) && self.rows() <= MOST_DISTINCT_VALUES && roles.terms.is_none();
+        let read = |counts: usize| {
+            Some((
+                [1 - counts, counts].map(|column| self.names[column].as_str()),
+                self.as_frequencies(1 - counts, counts)?,
+            ))
+        };
+        could_be.then(|| [1, 0].into_iter().find_map(read))?
+    }
+
+    /// A table that is likely to be one of frequencies is not fitted until the link names a column.
+    pub fn ask_about_counts(&self, settings: &Settings) -> Outcome<()> {
+        let roles = settings.lab.roles;
+        let is_open = [roles.variable, &WEIGHT].iter().all(|key| settings.get(key).is_empty());
+        match (is_open && settings.data_kind().is_sampled() && self.doubt.is_none())
+            .then(|| self.frequency_table(roles))
+        {
+            Some(Some(([values, counts], Likelihood::Likely))) => {
+                let question = note!("ambiguous-format.counts", counts, values).beside(&SOURCE);
+                let once = [roles.variable.to(counts.to_owned())];
+                Err(offering_counts(question, roles, [values, counts]).offer(msg!("fix.as-rows", counts), once))
+            }
+            _ => Ok(()),
         }
-        let counts = [1, 0].into_iter().find(|&counts| self.is_frequency_table(1 - counts, counts) == Some(true))?;
-        let [values, counts] = [1 - counts, counts].map(|column| self.names[column].as_str());
-        let changes = [roles.variable.to(values.to_owned()), WEIGHT.to(counts.to_owned()), WEIGHT_KIND.reset()];
-        Some(note!("frequency-table", counts, values).offer(msg!("fix.as-counts"), changes))
+    }
+
+    /// The offer to read a table as values and their counts.
+    pub fn offer_counts(&self, roles: Roles) -> Option<Note> {
+        let ([values, counts], _) = self.frequency_table(roles)?;
+        Some(offering_counts(note!("frequency-table", counts, values), roles, [values, counts]))
     }
 }
 
-/// Says what the weights come to, if there are any.
-pub fn mention(frame: &Frame) -> Option<Note> {
-    let Weight { column, kind } = frame.weight.as_ref()?;
-    let size = frame.weights().total().round() as u64;
-    Some(match kind {
-        WeightKind::Counts => note!("weighted.counts", column.name.as_str(), frame.rows(), size),
-        WeightKind::Survey => note!("weighted.survey", column.name.as_str(), frame.rows(), size),
-    })
+#[derive(Clone, Copy)]
+enum Likelihood {
+    Possible,
+    Likely,
+}
+
+fn offering_counts(note: Note, roles: Roles, [values, counts]: [&str; 2]) -> Note {
+    let changes = [roles.variable.to(values.to_owned()), WEIGHT.to(counts.to_owned()), WEIGHT_KIND.reset()];
+    note.offer(msg!("fix.as-counts"), changes)
+}
+
+impl Frame {
+    /// Says what the weights come to, if there are any.
+    pub fn mention_weights(&self) -> Option<Note> {
+        let Weight { column, kind } = self.weight.as_ref()?;
+        let size = self.weights().total().round() as u64;
+        Some(match kind {
+            WeightKind::Counts => note!("weighted.counts", column.name.as_str(), self.rows(), size),
+            WeightKind::Survey => note!("weighted.survey", column.name.as_str(), self.rows(), size),
+        })
+    }
 }

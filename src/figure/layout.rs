@@ -6,7 +6,7 @@ use super::{Datum, Knob, Mark, Pen, Scale, Sketch};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
-use crate::text::{Change, Message};
+use crate::text::{Change, Message, Notation};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Axis {
@@ -17,6 +17,7 @@ pub struct Axis {
     pub whole: bool,
     /// What stands at 1, 2, 3 and so on, where it shows categories.
     pub levels: Vec<String>,
+    pub notation: Notation,
     /// The user's limits are the link key `view.<name>`. Axes that share a name move together.
     pub name: String,
 }
@@ -83,6 +84,7 @@ impl Figure {
             log: false,
             whole: false,
             levels: Vec::new(),
+            notation: Notation::Plain,
             name: format!("{id}.{side}"),
         };
         Self {

@@ -1,6 +1,7 @@
 //! Figures as data, and the one renderer that draws them on a canvas or as SVG. Nothing here fits anything.
 
 mod axis_label;
+mod calendar;
 mod clip;
 pub mod export;
 mod knob;

@@ -129,13 +129,15 @@ impl<B: DrawingBackend> Drawing<B> {
         let room = (size.y - 4.1 * font).max(1.0);
         let strip = Strip::new(figure, font, room);
         let height = room - strip.height();
-        let y_ticks = y.ticks(((height / (3.0 * font)) as usize).max(3));
+        let y_ticks = figure.y.ticks(y, ((height / (3.0 * font)) as usize).max(3));
         let widest = |ticks: &[AxisTick]| ticks.iter().map(|tick| text_width(&tick.label, font)).fold(0.0, f64::max);
         // Large figures stand one above the other, and a common least margin keeps their x axes in line.
         let left = 2.3 * font + widest(&y_ticks).max(if is_large { 3.5 * font } else { 0.0 });
         let plot = Plot { left, top: top + 0.7 * font, width: (size.x - left - font).max(1.0), height, x, y };
         let mut x_ticks = match &figure.x.levels[..] {
-            [] => x.ticks((plot.width / (widest(&x.ticks(6)) + 2.2 * font).max(4.0 * font)) as usize),
+            [] => {
+                figure.x.ticks(x, (plot.width / (widest(&figure.x.ticks(x, 6)) + 2.2 * font).max(4.0 * font)) as usize)
+            }
             levels => level_ticks(levels, &plot, font),
         };
         x_ticks.retain(|tick| !figure.x.whole || tick.value.fract() == 0.0);

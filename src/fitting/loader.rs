@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::preparation::{Adjustments, Request, generate, select};
 use super::{Computation, Dataset, Memo, Truth};
-use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, Source, WHERE};
+use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, STACK, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Survey, Table, Typing,
     Window,
@@ -30,10 +30,11 @@ impl TableSource {
 }
 
 question!(struct Parsed { source: TableSource } -> Outcome<Table>);
+question!(struct Stacked { source: TableSource, stack: String, answers: Answers, roles: Roles } -> Outcome<Table>);
 question!(struct Surveyed { source: TableSource, filter: Filter, answers: Answers } -> Survey);
 question!(struct Described {} -> Statistics);
 question!(struct Generated { truth: Truth, streams: Streams, n: usize, adjustments: Adjustments } -> Outcome<Rc<Dataset>>);
-question!(struct Selected { source: TableSource, request: Request, roles: Roles } -> Outcome<Rc<Dataset>>);
+question!(struct Selected { source: TableSource, stack: String, request: Request, roles: Roles } -> Outcome<Rc<Dataset>>);
 
 /// Remembers the last tables and data sets, so that moving a slider neither reads nor sorts again.
 pub struct Loader {
@@ -127,13 +128,20 @@ impl Loader {
         hidden: &Hidden,
         preview: &mut Preview,
     ) -> Outcome<Rc<Dataset>> {
-        let table = self.table(&source, text, hidden);
+        let mut table = self.table(&source, text, hidden);
+        let stack = settings.get(&STACK);
+        if let Some(wide) = table.as_ref().as_ref().ok().filter(|_| !stack.is_empty()) {
+            let (answers, roles) = (Answers::of(settings), settings.lab.roles);
+            let question = Stacked { source: source.clone(), stack: stack.clone(), answers: answers.clone(), roles };
+            table = self.tables.get(question, || wide.stacked(&stack, &answers, roles));
+        }
         let table = match &*table {
             Ok(table) => table,
             Err(error) if error.setting.is_none() => return Err(error.clone().beside(&SOURCE)),
             Err(error) => return Err(error.clone()),
         };
         preview.show(table);
+        table.ask_about_counts(settings)?;
         let (selection, formula) = Selection::new(settings, table)?;
         preview.selection = Some(selection.clone());
         preview.formula = formula;
@@ -143,7 +151,7 @@ impl Loader {
             answers: Answers::of(settings),
             adjustments: Adjustments::of(settings),
         };
-        let question = Selected { source, request: request.clone(), roles: settings.lab.roles };
+        let question = Selected { source, stack, request: request.clone(), roles: settings.lab.roles };
         let data = (*self.datasets.get(question, || select(settings, table, &request).map(Rc::new))).clone()?;
         preview.used = data.rows_read;
         preview.groups = data.groups.iter().map(|group| group.level.name.clone()).collect();
@@ -172,6 +180,10 @@ fn mention_other_columns(settings: &Settings, preview: &Preview, data: &Dataset)
     let roles = settings.lab.roles;
     let changes = [LAYOUT.to(Some(Layout::List)), roles.variable.reset()];
     let notice = note!("several-columns", preview.numeric.len(), data.frame.variable.name.as_str());
-    (!preview.has_header && preview.numeric.len() > 1 && roles.terms.is_none() && data.frame.predictors.is_empty())
-        .then(|| notice.offer(msg!("fix.list"), changes))
+    (!preview.has_header
+        && settings.get(&STACK).is_empty()
+        && preview.numeric.len() > 1
+        && roles.terms.is_none()
+        && data.frame.predictors.is_empty())
+    .then(|| notice.offer(msg!("fix.list"), changes))
 }

@@ -92,8 +92,10 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     let in_groups = mention_alike(&adjustments.by, data.groups.iter().map(|group| &group.level.name));
     data.notices.extend(in_predictors.chain(in_groups));
     if selection.weight.is_none() && adjustments.kind.is_sampled() {
-        data.notices.extend(table.offer_counts(settings.lab.roles));
+        let offer_stack = || table.offer_stack(settings.lab.roles).filter(|_| adjustments.by.is_empty());
+        data.notices.extend(table.offer_counts(settings.lab.roles).or_else(offer_stack));
     }
+    data.notices.extend(data.frame.mention_weights());
     Ok(data)
 }
 

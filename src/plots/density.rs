@@ -52,6 +52,7 @@ pub fn over_variable(blank: Figure, data: &Dataset, view: Scale) -> Figure {
     let mut figure =
         blank.labelled(data.label(), msg!("axis.derivative.0")).over(view.range()).logarithmic(view.is_log(), false);
     "x".clone_into(&mut figure.x.name);
+    figure.x.notation = data.frame.variable.notation;
     figure
 }
 

@@ -2,8 +2,10 @@
 
 mod catalogue;
 mod message;
+mod notation;
 mod number;
 
 pub use catalogue::Catalogue;
 pub use message::{Arg, Change, Fix, Message, Note, Outcome, opening};
+pub use notation::{Notation, SECONDS_A_DAY};
 pub use number::{digits_to_resolve, rounded, show_count, show_number, write_number};

@@ -1,6 +1,5 @@
 //! The conformance cases in `tests/cases`, whose expected values come from R, Python and closed forms.
 
-use estimator_lab::data::file;
 use estimator_lab::engine::native;
 use estimator_lab::stats::diagnostics::{Diagnostics, autocorrelation};
 use estimator_lab::text::Catalogue;
@@ -42,7 +41,7 @@ fn check(suite: &str) {
     let cases: Vec<Value> = serde_json::from_str(&read(&format!("tests/cases/{suite}.json"))).unwrap();
     let failures = cases.iter().flat_map(|case| {
         let bytes = std::fs::read(path("tests/cases/data").join(case["file"].as_str().unwrap())).unwrap();
-        let report = native::run(case["link"].as_str().unwrap(), Some(file::read(&bytes, "us").unwrap()));
+        let report = native::run(case["link"].as_str().unwrap(), Some(::reader::read(&bytes, "us").unwrap()));
         faults(&case["expect"], &report.results(&Catalogue::english()))
             .into_iter()
             .map(|fault| format!("{}: {fault}\n", case["name"]))
@@ -146,4 +145,14 @@ fn chain_diagnostics_match_r() {
             agrees(value, &case["expect"]["acf_first_chain"][lag]);
         }
     }
+}
+
+#[test]
+fn exports() {
+    check("exports");
+}
+
+#[test]
+fn formats() {
+    check("formats");
 }

@@ -1,6 +1,6 @@
 //! A doubtful number is neither dropped nor used on a guess: the reader asks, and each answer gives its own reading.
 
-use estimator_lab::data::{Document, file};
+use estimator_lab::data::Document;
 use estimator_lab::engine::native;
 use estimator_lab::scene::Scene;
 
@@ -103,7 +103,7 @@ fn one_unit_on_every_cell_is_no_part_of_the_values() {
 
 #[test]
 fn the_region_decides_between_encodings() {
-    let header = |bytes: &[u8], region| file::read(bytes, region).unwrap().sheets[0].text.clone();
+    let header = |bytes: &[u8], region| ::reader::read(bytes, region).unwrap().sheets[0].text.clone();
     for name in ["身高", "体重", "成绩", "价格", "温度", "收入", "年龄", "时间"] {
         let text = format!("{name}\n170\n165\n");
         assert_eq!(header(&encoding_rs::GBK.encode(&text).0, "cn"), text);

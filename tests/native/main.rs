@@ -11,6 +11,7 @@ mod course;
 mod density;
 mod doubts;
 mod engine;
+mod evidence;
 mod experiments;
 mod figures;
 mod filters;

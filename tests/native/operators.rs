@@ -183,7 +183,7 @@ fn what_cannot_be_solved_is_said() {
         ("problem=blur", "t,b\n1,0.5\n2,NA\n3,0.7\n4,0.1", "missing or unreadable: 1"),
         ("problem=blur", &long, "701 rows"),
         ("problem=blur&x=b&weight=w", "b,w\n1.5,1\n2,2\n4,1", "cannot be weighted"),
-        ("problem=own", "b\n1\n2\n4", "only one column"),
+        ("problem=own", "b\n1\n2\n4", "one row or one column"),
         ("problem=own", "a,note,c,b\n1,x,2,3\n2,y,5,1\n4,z,1,7", "column note"),
         ("problem=own", "a,c,b\n0,0,1\n0,0,2\n0,0,5", "0 everywhere"),
         ("problem=own&show=tikhonov&tikhonov.order=1", "a,c,b\n1,-1,1\n2,-2,2\n7,-7,5", "order 1"),

@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 
 use estimator_lab::data::Supplied;
-use estimator_lab::data::{Document, MOST_BYTES, file};
+use estimator_lab::data::{Document, MOST_BYTES};
 use estimator_lab::engine::native;
 use estimator_lab::scene::Scene;
 use estimator_lab::setting::Export;
@@ -20,7 +20,7 @@ pub fn values_in(link: &str, document: Document) -> Outcome<Vec<f64>> {
 }
 
 pub fn open(bytes: &[u8]) -> Outcome<Document> {
-    file::read(bytes, "us")
+    ::reader::read(bytes, "us")
 }
 
 pub fn values(link: &str, text: &str) -> Result<Vec<f64>, String> {

@@ -95,12 +95,12 @@ fn a_column_marked_as_a_category_is_no_measurement() {
 fn a_workbook_reads_the_same_in_every_format() {
     let open = |ending: &str| {
         let bytes = std::fs::read(path(&format!("tests/fixtures/formats.{ending}"))).unwrap();
-        assert!(estimator_lab::data::file::read(&bytes[..bytes.len() / 2], "us").is_err());
-        estimator_lab::data::file::read(&bytes, "us").unwrap()
+        assert!(::reader::read(&bytes[..bytes.len() / 2], "us").is_err());
+        ::reader::read(&bytes, "us").unwrap()
     };
     let document = open("xlsx");
     assert_eq!((&document.sheets[1].hidden.rows[..], &document.sheets[1].hidden.columns[..]), (&[4, 5][..], &[2][..]));
-    assert!(document.sheets[1].text.contains("北区\t9\t2.5\t5400\t2024-03-02\t5"), "{}", document.sheets[1].text);
+    assert!(document.sheets[1].text.contains("北区\t9\t2.5\t1:30:00\t2024-03-02\t5"), "{}", document.sheets[1].text);
     assert_eq!(open("xls"), document);
     assert_eq!(open("ods"), document);
 }

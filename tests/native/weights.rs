@@ -105,7 +105,8 @@ fn a_study_of_counts_resamples_the_observations() {
 #[test]
 fn a_frequency_table_is_offered_as_one_and_other_pairs_are_not() {
     for text in ["goals,matches\n0,12\n1,30\n2,21\n3,9", "Freq,height\n12,1.6\n30,1.8\n21,1.7\n9,1.9"] {
-        let offer = paste("", text).notices.into_iter().find(|notice| notice.code() == "frequency-table").unwrap();
+        let Report { error, notices, .. } = paste("", text);
+        let offer = error.or(notices.into_iter().find(|notice| notice.code() == "frequency-table")).unwrap();
         let link = Scene::default().with(offer.fixes[0].changes.clone()).link();
         assert_eq!(paste(&link, text).number("data.n"), 72.0);
     }

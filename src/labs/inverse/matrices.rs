@@ -113,8 +113,9 @@ impl Matrix {
             Self::Pasted => {
                 let frame = &cx.data.frame;
                 let (rows, unknowns) = (frame.rows(), frame.predictors.len());
-                if rows * unknowns > MOST_ENTRIES || rows * unknowns * rows.min(unknowns) > MOST_CELLS.pow(3) {
-                    return Err(note!("too-large.matrix", rows, unknowns, MOST_CELLS, MOST_ENTRIES).beside(&SOURCE));
+                let most_rows = (MOST_ENTRIES / unknowns).min(MOST_CELLS.pow(3) / unknowns.pow(2));
+                if rows > most_rows {
+                    return Err(note!("too-large.matrix", rows, unknowns, most_rows).beside(&SOURCE));
                 }
                 pause_if_large(cx, rows * unknowns).await;
                 Decomposition::new(DMatrix::from_fn(rows, unknowns, |i, j| frame.predictors[j].values[i]), order)

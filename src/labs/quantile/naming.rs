@@ -2,10 +2,10 @@
 
 use crate::data::{Column, Frame};
 use crate::msg;
-use crate::text::{Message, show_number};
+use crate::text::Message;
 
 fn shown(column: &Column, value: f64) -> String {
-    column.level(value).map_or_else(|| show_number(value, 4), str::to_owned)
+    column.level(value).map_or_else(|| column.notation.show(value), str::to_owned)
 }
 
 /// The first `most`, and how many more there are. `None` if there are none.

@@ -42,7 +42,10 @@ fn read_value(column: &Column, text: &str) -> Outcome<f64> {
         let place = column.levels.iter().position(|level| level == text);
         return place.map(|place| place as f64).ok_or_else(|| note!("bad-setting.level", name, text));
     }
-    read_number(text).filter(|value| value.abs() <= 1e30).ok_or_else(|| note!("bad-setting.scenario-value", name, text))
+    read_number(text)
+        .filter(|value| value.abs() <= 1e30)
+        .or(crate::data::moment::typed(text))
+        .ok_or_else(|| note!("bad-setting.scenario-value", name, text))
 }
 
 impl Point {

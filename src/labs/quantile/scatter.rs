@@ -103,6 +103,8 @@ impl<'a> Scatterplot<'a> {
         let column = self.profile.column();
         let x_label = column.map_or(msg!("axis.row"), |column| Message::verbatim(&column.name));
         let y_label = if held.is_empty() { data.label() } else { msg!("axis.partial", data.label()) };
+        blank.x.notation = column.map(|column| column.notation).unwrap_or_default();
+        blank.y.notation = data.frame.variable.notation;
         blank.labelled(x_label, y_label).sized(Size::Main).by_level(column.map_or(&[], |column| &column.levels))
     }
 

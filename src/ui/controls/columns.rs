@@ -1,13 +1,17 @@
 //! Choosing columns of the table that was read.
 
+use estimator_lab::data::keys::WEIGHT_KIND;
 use estimator_lab::data::{Form, MOST_GROUPS, Predictor};
 use estimator_lab::msg;
 use estimator_lab::report::Preview;
+use estimator_lab::setting::Words;
+use estimator_lab::stats::weights::WeightKind;
+use estimator_lab::text::Message;
 use leptos::prelude::*;
 
 use super::binding::Binding;
-use crate::ui::widgets::{Choice, group, paragraph, select};
-use crate::ui::words::say;
+use crate::ui::widgets::{Button, Choice, focus, group, paragraph, select, when};
+use crate::ui::words::{said, say, t};
 
 /// The table's columns, as the last report has them.
 #[derive(Clone, Copy)]
@@ -61,9 +65,29 @@ pub fn split(bound: Binding) -> AnyView {
     bound.menu(Signal::derive(move || with_blank(bound, "ui.no-split", columns.names(suited))))
 }
 
-pub fn weight(bound: Binding) -> AnyView {
+/// Whole numbers may be counts or survey weights, so the first weight is not used until the user has said which.
+pub fn weight(bound: Binding, in_row: impl FnOnce(AnyView) -> AnyView) -> AnyView {
     let columns = Columns::new(bound);
-    bound.menu(Signal::derive(move || with_blank(bound, "ui.no-weight", columns.numeric())))
+    let options = Signal::derive(move || with_blank(bound, "ui.no-weight", columns.numeric()));
+    let pending = RwSignal::new(String::new());
+    let shown = Signal::derive(move || {
+        Some(bound.written.get()).filter(|own| !own.is_empty()).unwrap_or_else(|| pending.get())
+    });
+    let choose = move |name: String| if bound.written.get().is_empty() { pending.set(name) } else { bound.set(&name) };
+    let answer = move |&kind: &WeightKind| {
+        Button::labelled(said(Message::word(WEIGHT_KIND.key, kind.word()))).on(move || {
+            bound.scene.change([bound.setting.written_as(pending.get()), WEIGHT_KIND.to(kind)]);
+            pending.set(String::new());
+            focus(&format!("#{}", bound.id()));
+        })
+    };
+    let question = move || {
+        group("note", std::iter::once(paragraph("", t("ui.which-weight"))).chain(WeightKind::ALL.iter().map(answer)))
+    };
+    group(
+        "controls",
+        [in_row(select(&bound.id(), options, shown, choose)), when(move || !pending.get().is_empty(), question)],
+    )
 }
 
 pub fn level(bound: Binding) -> AnyView {

@@ -56,7 +56,7 @@ fn of_table_or_study(bound: Binding, help: AnyView) -> AnyView {
     match bound.setting.control {
         Control::Variable => in_row(bound, help, columns::variable(bound)),
         Control::Split => in_row(bound, help, columns::split(bound)),
-        Control::Weight => in_row(bound, help, columns::weight(bound)),
+        Control::Weight => columns::weight(bound, |menu| in_row(bound, help, menu)),
         Control::Level => in_row(bound, help, columns::level(bound)),
         Control::Focus => in_row(bound, help, terms::focus_menu(bound)),
         Control::Scenarios => scenarios::control(bound, help),

@@ -83,7 +83,7 @@ fn restore_original(sheet: SheetState) -> AnyView {
 /// For the current column, if it holds numbers. Where the lab is using it, the lab takes another.
 fn as_category(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
     let column = move || sheet.cursor.get().column;
-    let name = move || preview.with(|preview| preview.names.get(column()).cloned().unwrap_or_default());
+    let name = move || sheet.excerpt.with(|excerpt| excerpt.names.get(column()).cloned().unwrap_or_default());
     let is_marked = move || sheet.scene.value(&CATEGORIES).lines().any(|marked| marked == name());
     let toggle = move || {
         let marked = sheet.scene.value(&CATEGORIES);
@@ -94,7 +94,7 @@ fn as_category(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
         }
         sheet.change(changes);
     };
-    let is_numeric = move || preview.with(|preview| preview.numeric.contains(&column()));
+    let is_numeric = move || preview.with(|preview| preview.is_numeric(&name()));
     button("as-category").pressed(is_marked).disabled(move || !is_marked() && !is_numeric()).on(toggle)
 }
 

@@ -5,11 +5,11 @@ use std::io::{Cursor, Read};
 use calamine::{Reader, Xls, XlsError};
 use cfb::CompoundFile;
 
-use super::text::Cells;
 use super::{Contents, document, unreadable};
-use crate::data::{Document, Hidden};
-use crate::note;
-use crate::text::Outcome;
+use crate::cells::Cells;
+use estimator_lab::data::{Document, Hidden};
+use estimator_lab::note;
+use estimator_lab::text::Outcome;
 
 const END: usize = 0x000A;
 const COLUMNS: usize = 0x007D;

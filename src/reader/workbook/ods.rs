@@ -2,16 +2,16 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Dimensions, Ods, Reader};
+use calamine::{Dimensions, Ods, Reader};
 use quick_xml::events::BytesStart;
 
 use super::archive::{Archive, attribute, each_element, number};
-use super::text::Cells;
 use super::{Contents, document, unreadable};
-use crate::data::cell::UNCALCULATED;
-use crate::data::{Document, Hidden, MOST_ROWS};
-use crate::note;
-use crate::text::Outcome;
+use crate::cells::Cells;
+use estimator_lab::data::UNCALCULATED;
+use estimator_lab::data::{Document, Hidden, MOST_ROWS};
+use estimator_lab::note;
+use estimator_lab::text::Outcome;
 
 pub const CONTENT: &str = "content.xml";
 /// calamine holds every cell up to the last that is filled, and a few bytes of XML can repeat a cell a billion times.
@@ -23,6 +23,9 @@ struct Outline {
     name: String,
     hidden: Hidden,
     merged: Vec<Dimensions>,
+    /// The formulas that have neither a value nor a paragraph, which is how a result of empty text is saved.
+    uncalculated: Vec<(u32, u32)>,
+    is_in_bare_formula: bool,
     columns_described: usize,
     /// The current row, from 0, and the one after its repeats.
     row: usize,
@@ -58,11 +61,15 @@ impl Outline {
                 );
                 self.merged.extend((start != end).then_some(Dimensions { start, end }));
                 self.column = after(self.column, "number-columns-repeated");
+                self.is_in_bare_formula =
+                    attribute(element, "formula").is_some() && attribute(element, "value-type").is_none();
+                self.uncalculated.extend(self.is_in_bare_formula.then_some(start));
                 if attribute(element, "value-type").or_else(|| attribute(element, "formula")).is_some() {
                     self.filled_rows = self.next_row;
                     self.filled_columns = self.filled_columns.max(self.column);
                 }
             }
+            "p" if std::mem::take(&mut self.is_in_bare_formula) => _ = self.uncalculated.pop(),
             _ => {}
         }
         // The empty rest of a sheet is often hidden as one long run.
@@ -92,15 +99,11 @@ pub fn read(bytes: &[u8], archive: &mut Archive) -> Outcome<Document> {
     }
     document(Ods::new(Cursor::new(bytes)).map_err(unreadable)?, |workbook, name| {
         let values = workbook.worksheet_range(name).map_err(unreadable)?;
-        let formulas = workbook.worksheet_formula(name).map_err(unreadable)?;
-        let (top, left) = formulas.start().unwrap_or_default();
         let mut cells = Cells::of(&values)?;
-        for at in formulas.used_cells().map(|(row, column, _)| (top + row as u32, left + column as u32)) {
-            if matches!(values.get_value(at), None | Some(Data::Empty)) {
-                cells.add(at, UNCALCULATED.to_owned())?;
-            }
-        }
         let own = outlines.iter_mut().find(|outline| outline.name == name).map(std::mem::take).unwrap_or_default();
+        for at in own.uncalculated {
+            cells.add(at, UNCALCULATED.to_owned())?;
+        }
         Ok(Contents { cells, merged: own.merged, hidden: own.hidden })
     })
 }

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use calamine::{Data, Dimensions, Range};
 
-use crate::data::{MOST_COLUMNS, MOST_ROWS, check_size, too_many_columns, too_many_rows};
-use crate::text::{Outcome, write_number};
+use estimator_lab::data::{MOST_COLUMNS, MOST_ROWS, Sheet, check_size, too_many_columns, too_many_rows};
+use estimator_lab::text::{Notation, Outcome, SECONDS_A_DAY, write_number};
+
+pub const MISSING: &str = "NA";
 
 /// Those that are not empty.
 #[derive(Default)]
@@ -74,7 +76,7 @@ impl Cells {
 }
 
 /// 1.234 could be taken for grouped thousands, and the workbook has said that it is not.
-fn number_text(number: f64) -> String {
+pub fn number_text(number: f64) -> String {
     let text = write_number(number);
     let has_three_decimals = text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3);
     if has_three_decimals && !text.contains('e') { text + "0" } else { text }
@@ -87,11 +89,29 @@ fn seconds_in(duration: &str) -> Option<f64> {
     [hours, minutes, seconds].iter().try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?))
 }
 
-pub fn cell_text(value: &Data) -> String {
-    let plain = |text: &str| match text.replace(['\t', '\r', '\n'], " ") {
+pub fn plain(text: &str) -> String {
+    match text.replace(['\t', '\r', '\n'], " ") {
         text if text.contains('"') => format!("\"{}\"", text.replace('"', "\"\"")),
         text => text,
-    };
+    }
+}
+
+/// A sheet of named columns, as the files of R and Stata hold them.
+pub fn sheet_of_columns(name: &str, columns: &[(String, Vec<String>)]) -> Outcome<Sheet> {
+    let rows = columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+    if rows > MOST_ROWS || columns.len() > MOST_COLUMNS {
+        return Err(if rows > MOST_ROWS { too_many_rows() } else { too_many_columns() });
+    }
+    let mut text = format!("sep=\t\n{}", columns.iter().map(|(name, _)| plain(name)).collect::<Vec<_>>().join("\t"));
+    for row in 0..rows {
+        let cells = columns.iter().map(|(_, cells)| cells.get(row).map_or(MISSING, String::as_str));
+        text += &format!("\n{}", cells.collect::<Vec<_>>().join("\t"));
+        check_size(text.len())?;
+    }
+    Ok(Sheet { name: name.to_owned(), text, ..Sheet::default() })
+}
+
+pub fn cell_text(value: &Data) -> String {
     match value {
         Data::Empty => String::new(),
         Data::Int(number) => number.to_string(),
@@ -99,9 +119,11 @@ pub fn cell_text(value: &Data) -> String {
         Data::Bool(flag) => flag.to_string().to_uppercase(),
         Data::Error(error) => error.to_string(),
         Data::String(text) | Data::DateTimeIso(text) => plain(text),
-        Data::DurationIso(text) => seconds_in(text).map_or_else(|| plain(text), number_text),
-        // In seconds, to the millisecond. The workbook stores days.
-        Data::DateTime(days) if days.is_duration() => number_text((days.as_f64() * 86_400_000.0).round() / 1000.0),
+        Data::DurationIso(text) => seconds_in(text).map_or_else(|| plain(text), |seconds| Notation::Time.show(seconds)),
+        Data::DateTime(days) if days.is_duration() || days.as_f64() < 1.0 => match days.as_f64() * SECONDS_A_DAY {
+            seconds @ 0.0.. => Notation::Time.show(seconds),
+            seconds => number_text(seconds),
+        },
         Data::DateTime(date) => {
             let (year, month, day, hour, minute, second, _) = date.to_ymd_hms_milli();
             format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}").replace(" 00:00:00", "")

@@ -7,8 +7,8 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::unreadable;
-use crate::data::{MOST_BYTES, check_size};
-use crate::text::Outcome;
+use estimator_lab::data::{MOST_BYTES, check_size};
+use estimator_lab::text::Outcome;
 
 pub type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -26,7 +26,13 @@ pub fn open(bytes: &[u8]) -> Outcome<Archive<'_>> {
 }
 
 pub fn each_element(archive: &mut Archive, part: &str, mut visit: impl FnMut(&str, &BytesStart)) -> Outcome<()> {
-    let mut reader = quick_xml::Reader::from_reader(BufReader::new(archive.by_name(part).map_err(unreadable)?));
+    // Some programs spell the names of parts in another case, or with backslashes.
+    let is_part = |name: &str| name.replace('\\', "/").eq_ignore_ascii_case(part);
+    let place = (0..archive.len())
+        .find(|&place| archive.name_for_index(place).is_some_and(|name| name.is_ok_and(|name| is_part(&name))));
+    let mut reader = quick_xml::Reader::from_reader(BufReader::new(
+        archive.by_index(place.ok_or_else(|| unreadable(part))?).map_err(unreadable)?,
+    ));
     let mut buffer = Vec::new();
     loop {
         match reader.read_event_into(&mut buffer).map_err(unreadable)? {

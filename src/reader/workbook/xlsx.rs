@@ -6,11 +6,11 @@ use std::io::Cursor;
 use calamine::{Data, DataRef, Reader, Xlsx};
 
 use super::archive::{Archive, attribute, each_element, number};
-use super::text::{Cells, cell_text};
 use super::{Contents, document, unreadable};
-use crate::data::cell::UNCALCULATED;
-use crate::data::{Document, Hidden};
-use crate::text::Outcome;
+use crate::cells::{Cells, cell_text};
+use estimator_lab::data::UNCALCULATED;
+use estimator_lab::data::{Document, Hidden};
+use estimator_lab::text::Outcome;
 
 pub fn read(bytes: &[u8], archive: &mut Archive) -> Outcome<Document> {
     let workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;

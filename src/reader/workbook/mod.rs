@@ -2,7 +2,6 @@
 
 mod archive;
 mod ods;
-mod text;
 mod xls;
 mod xlsx;
 
@@ -10,10 +9,10 @@ use std::io::{Read, Seek};
 
 use calamine::{Dimensions, Reader, SheetType, SheetVisible};
 
-use super::{Document, Hidden, Sheet, check_size};
-use crate::note;
-use crate::text::{Note, Outcome};
-use text::Cells;
+use crate::cells::Cells;
+use estimator_lab::data::{Document, Hidden, Sheet, check_size};
+use estimator_lab::note;
+use estimator_lab::text::{Note, Outcome};
 pub use xls::read as read_compound_file;
 
 /// One sheet, in any of the formats.
