@@ -77,7 +77,8 @@ pub fn time_poly(values: &[f64], h: Option<f64>, points: usize) -> f64 {
 pub fn time_spline(values: &[f64]) -> Vec<f64> {
     let (sorting, sample) = timed(|| Sample::new(values));
     let scored = || candidates(&sample, Interval::UNBOUNDED).into_iter().filter_map(Candidate::scored).collect();
-    let (choosing, chosen) = timed(|| Chosen::new(scored(), 1.0));
+    let (choosing, scored): (_, Vec<_>) = timed(scored);
+    let chosen = Chosen::new(&scored, 0, 1.0);
     let refit = |factor: f64| timed(|| chosen.spline(factor)).0;
     vec![sorting + choosing + refit(1.0), (-4..=4).map(|power| refit(10f64.powi(power))).sum::<f64>() / 9.0]
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cell::{self, DecimalMark, Number};
 use super::keys::{DECIMAL, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
-use super::{Answers, Table, lines, missing};
+use super::{Answers, Separator, Table, lines, missing};
 use crate::setting::Key;
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
@@ -133,11 +133,11 @@ impl Table {
         let lists: BTreeSet<&str> =
             cells().all(is_list).then(|| cells().filter(|text| text.contains(',')).collect())?;
         let has_single = cells().any(|text| !text.contains(','));
-        let others_agree = self.numeric.iter().any(|&other| {
-            other != column && Evidence::of(self.cells(other).take(500)).verdict() == Some(DecimalMark::Comma)
-        });
+        // Marks such as 1,3 and half steps such as 2,5 rise too, but only where commas are decimal marks.
+        let has_points = |&other: &usize| Evidence::of(self.cells(other).take(500)).verdict() == Some(DecimalMark::Dot);
+        let is_odd = self.separator == Separator::Comma || self.numeric.iter().any(has_points);
         let name = self.names[column].as_str();
-        let example = *lists.first().filter(|_| lists.len() >= 3 && has_single && !others_agree)?;
+        let example = *lists.first().filter(|_| lists.len() >= 3 && has_single && is_odd)?;
         let question = note!("ambiguous-format.options", name, example).beside(&DECIMAL);
         Some(question.offer(msg!("fix.read-as", example.replace(',', ".")), [answers.adding(&WITH_COMMA, &[name])]))
     }

@@ -1,6 +1,6 @@
 //! Cells that hold a date, a time of day or a duration. What one cell leaves open, the rest of its column may settle.
 
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 
 use super::keys::{DATES, TIMES};
 use super::{Answers, Table};
@@ -52,6 +52,10 @@ fn seconds(text: &str, unit: TimeUnit) -> Option<f64> {
 
 /// The year has four digits. With points between the parts, the day always leads.
 fn days(text: &str, order: DateOrder) -> Option<f64> {
+    if text.bytes().nth(3).is_some_and(|letter| letter.is_ascii_alphabetic()) {
+        let named = ["%d %B %Y", "%d-%B-%Y"].iter().find_map(|form| NaiveDate::parse_from_str(text, form).ok());
+        return named.filter(|date| date.year() >= 1000).map(|date| date.to_epoch_days().into());
+    }
     let (date, time) = text.split_once([' ', 'T']).unwrap_or((text, ""));
     let sign = date.chars().find(|sign| ['-', '/', '.'].contains(sign))?;
     let (first, rest) = date.split_once(sign)?;

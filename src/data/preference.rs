@@ -6,7 +6,7 @@ use super::cell::{self, is_number};
 use super::{DecimalMark, Table, moment};
 use crate::setting::Words;
 use crate::stats::numeric::{distinct, gaps, thin};
-use crate::text::Notation;
+use crate::text::{Notation, SECONDS_A_DAY};
 
 impl Table {
     /// The first of `columns`, unless a later one measures more than a few steps and it does not.
@@ -106,10 +106,9 @@ impl Table {
         match self.notation(column) {
             Notation::Plain => {}
             Notation::Date => return true,
-            // The times of a race come at uneven steps, and those of a log at even ones.
             Notation::Time => {
-                let steps = gaps(&cells.filter_map(moment::typed).collect::<Vec<_>>());
-                return 2 * distinct(&steps).len() <= steps.len() || self.hidden_columns.contains(&column);
+                return are_times_of_day(&cells.filter_map(moment::typed).collect::<Vec<_>>())
+                    || self.hidden_columns.contains(&column);
             }
         }
         let is_date = |cell: &str| {
@@ -128,6 +127,13 @@ impl Table {
             || self.is_constant(column)
             || cell::count_up(cells)
     }
+}
+
+/// Unlike the times of a race, they come at even steps, or reach into the working day and not past midnight.
+fn are_times_of_day(seconds: &[f64]) -> bool {
+    let steps = gaps(seconds);
+    let latest = seconds.iter().copied().fold(0.0, f64::max);
+    2 * distinct(&steps).len() <= steps.len() || (7.0 * 3600.0..=SECONDS_A_DAY).contains(&latest)
 }
 
 /// Whether whole numbers only follow the rows: as ranks do, years over their months, months in their cycle, or time stamps.

@@ -103,14 +103,16 @@ fn compare(value: f64, rounding: f64, others: &[f64], may_be_top: bool) -> Optio
     let count = others.len() as f64;
     let centre = mean(others);
     let sd = (others.iter().map(|other| (other - centre).powi(2)).sum::<f64>() / count).sqrt();
-    if others.len() < 4 || sd == 0.0 || value.is_nan() {
+    if others.len() < 3 || sd == 0.0 || value.is_nan() {
         return None;
     }
     let is_near = |other: f64| (other - value).abs() <= rounding + 1e-9 * value.abs();
     let is_above_all = others.iter().all(|&other| other <= value);
     let ties = others.iter().filter(|&&other| is_near(other)).count() as f64;
     let chance_of_hit = (rounding / sd).max(ties / count);
-    let is_sum = is_near(centre * count) && others.iter().filter(|&&other| other > 0.0).count() >= 5 && is_above_all;
+    let terms = others.iter().filter(|&&other| other > 0.0).count();
+    // A few small numbers can add up by chance.
+    let is_sum = is_near(centre * count) && is_above_all && (terms >= 5 || (terms >= 3 && value >= 200.0 * rounding));
     let bits = if is_sum {
         MOST_BITS_A_COLUMN
     } else if is_near(centre) || is_near(centre * count) {
@@ -183,20 +185,24 @@ impl<'a> Block<'a> {
         is_labelled(self.grid, row, words) && others.filter(|&other| label(other) == label(row)).count() < 2
     }
 
+    /// Whether it exceeds the sum of a hundred rows from both ends, as the last value of an index does not.
     fn towers(&self, row: usize) -> bool {
         let size = |row: usize, column: usize| cell::value(self.grid.cell(row, column)).unwrap_or(0.0).abs();
-        self.columns()
-            .any(|column| size(row, column) > self.usual_rows().take(100).map(|other| size(other, column)).sum())
+        let inner = self.rows.start + REACH..self.rows.end - REACH;
+        let others = || inner.clone().take(50).chain(inner.clone().rev().take(50));
+        self.columns().any(|column| size(row, column) > others().map(|other| size(other, column)).sum())
     }
 
     /// Whether a row sums up the `others`, or gives their limit.
     fn judge(&self, row: usize, others: Range<usize>) -> Verdict {
-        if self.has_label(row, SUMMARIES) {
+        // Average is also a level, between Good and Poor, so its numbers must bear it out.
+        let says_average = self.has_label(row, &["average"]);
+        if self.has_label(row, SUMMARIES) && !says_average {
             return Verdict::Summary;
         }
         let is_unlike = self.is_unlike(row);
         let is_set_apart = others.end == row && self.grid.follows_blank(row);
-        if self.rows.len() > SHORT_TABLE && !is_unlike && !is_set_apart && !self.towers(row) {
+        if self.rows.len() > SHORT_TABLE && !is_unlike && !is_set_apart && !says_average && !self.towers(row) {
             return Verdict::Data;
         }
         let values = self.values.get_or_init(|| self.columns().map(|column| self.read_column(column)).collect());
@@ -220,6 +226,8 @@ impl<'a> Block<'a> {
         let bits = of_numbers + self.unlikeness(row) + BITS_OF_GAP * f64::from(is_set_apart);
         let has_hit = matches.iter().any(|own| own.is_sum || (is_set_apart && own.bits > 3.0));
         match bits {
+            _ if says_average && !matches.is_empty() && matches.iter().all(|own| own.bits < 0.0) => Verdict::Doubtful,
+            _ if says_average => Verdict::Summary,
             _ if of_numbers <= 0.0 && !has_hit => Verdict::Data,
             BITS_TO_LEAVE_OUT.. => Verdict::Summary,
             _ if bits >= BITS_TO_ASK || has_hit => Verdict::Doubtful,
@@ -264,13 +272,16 @@ impl<'a> Block<'a> {
     pub fn doubtful(&self) -> Vec<usize> {
         let last_sure = self.run_at_end(Verdict::Doubtful).unwrap_or(self.rows.end);
         let is_first_doubtful = self.judge_first() > Verdict::Data;
-        let is_subtotal = |row: usize| {
-            self.grid.filled(row).take(2).any(|label| SUBTOTALS.iter().any(|word| label.eq_ignore_ascii_case(word)))
-        };
+        let is_subtotal = |row: usize| self.grid.filled(row).take(2).any(is_word_for_subtotal);
         let is_doubtful =
             |&row: &usize| row >= last_sure || (row == self.rows.start && is_first_doubtful) || is_subtotal(row);
         self.rows.clone().filter(is_doubtful).collect()
     }
+}
+
+fn is_word_for_subtotal(label: &str) -> bool {
+    // This is asked of every row, and most labels are numbers or too short.
+    label.len() > 4 && label.as_bytes()[0] > b'9' && SUBTOTALS.iter().any(|word| label.eq_ignore_ascii_case(word))
 }
 
 /// In a narrow table, a lone word where a number belongs may be a slip. A sentence there is a footnote, even if commas cut it in pieces.

@@ -131,7 +131,8 @@ impl Table {
             return Err(note!("no-numbers.categories").resetting(&CATEGORIES));
         }
         let (body, doubt) = body::data_rows(&grid, &bulk, parts.body, &hidden.rows, dialect);
-        let is_skipped = |row: &usize| Some(*row) != parts.header && body.binary_search(row).is_err();
+        let mut kept = body.iter().copied().peekable();
+        let is_skipped = |row: &usize| kept.next_if_eq(row).is_none() && Some(*row) != parts.header;
         let skipped: Vec<usize> = (0..grid.len()).filter(is_skipped).collect();
         let notices =
             skipped.last().map(|&row| note!("skipped-lines", skipped.len(), grid.line(row), quote(&grid, row)));

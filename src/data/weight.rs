@@ -83,7 +83,10 @@ impl Table {
             return (self.rows() == 2).then_some(Likelihood::Likely);
         }
         let is_sorted = self.numeric.contains(&values) && self.column_of_numbers(values)?.is_sorted_by(|a, b| a < b);
-        let is_from_zero = self.header.is_some() && self.rows() <= 20 && count_from_zero(self.cells(values));
+        // Counts die away towards the last value, as a series in time seldom does.
+        let dies_away = tallies.iter().any(|&count| count > 3.0 * tallies[tallies.len() - 1]);
+        let is_from_zero =
+            self.header.is_some() && self.rows() <= 20 && dies_away && count_from_zero(self.cells(values));
         match is_sorted && !has_labels && (is_named || has_shares || is_from_zero) {
             true => Some(Likelihood::Likely),
             false => (is_sorted || (is_named && self.numeric.contains(&values))).then_some(Likelihood::Possible),

@@ -118,8 +118,7 @@ pub fn read(bytes: &[u8]) -> Outcome<Document> {
     if !own.starts_with(STREAM) {
         return Err(note!("unreadable-file.compressed"));
     }
-    let mut limits = ParseConfig::default();
-    limits.max_vector_length = MOST_ROWS;
+    let limits = ParseConfig { max_vector_length: MOST_ROWS, ..ParseConfig::default() };
     let objects = match rds2rust::read_rds_with_config(own, limits).map_err(unreadable)?.object {
         RObject::Pairlist(entries) => {
             entries.into_iter().map(|entry| (entry.tag.unwrap_or_default(), entry.value)).collect()

@@ -160,3 +160,29 @@ test("rows are filtered by levels and a range, by keyboard too, and the statisti
   await expect(page.locator(".notices")).toContainText("123 of 342 rows remain");
   await expect(lab.byId("set-where")).toBeFocused();
 });
+
+test("an R workspace opens with a choice of its objects, and a damaged file of R or Stata is refused", async ({ lab }) => {
+  await lab.open();
+  await lab.openFile(fixture("fixtures/frames.rda"));
+  await expect(lab.byId("sheet").locator("option")).toHaveText(["heights", "d"]);
+  expect((await lab.results()).values["data.n"]).toBe(3);
+  for (const name of ["frame.rds", "frame.dta"]) {
+    const bytes = [...readFileSync(fixture(`fixtures/${name}`))];
+    expect((await lab.run("show=kernel&x=mass", bytes)).values["data.n"]).toBe(4);
+    expect((await lab.run("show=kernel", bytes.slice(0, 200))).error.code).toBe("unreadable-file");
+  }
+});
+
+test("samples side by side are stacked with one press, and a weight is used once its kind is said", async ({ lab, page }) => {
+  await lab.open();
+  await lab.paste("control,treated\n21.5,24\n19,27.5\n23,22\n25,");
+  await lab.press("Compare them as groups");
+  expect((await lab.results()).values["data[treated].mean"]).toBe(24.5);
+  await lab.paste("income,w\n12.5,400\n31,1200\n18,800\n24,400");
+  await page.locator(".source summary", { hasText: "More" }).first().click();
+  await lab.byId("set-weight").selectOption("w");
+  expect(lab.key("weight") ?? "").toBe("");
+  await page.locator(".note").getByRole("button", { name: /survey/i }).click();
+  await lab.settled();
+  expect((await lab.results()).values["data.n"]).toBe(4);
+});

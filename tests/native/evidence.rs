@@ -97,6 +97,7 @@ fn dates_are_days_and_times_are_seconds_and_what_could_be_either_is_asked() {
         ("", "1970-01-02|1970-02-01 12:00|1969-12-31T18:00:00Z", Ok(vec![1.0, 31.5, -0.25])),
         ("", "13/1/1970|2/1/1970|1/2/1970", Ok(vec![12.0, 1.0, 31.0])),
         ("", "1/13/1970|1/2/1970 12:00 PM|2/1/1970", Ok(vec![12.0, 1.5, 31.0])),
+        ("", "2 Jan 1970|13 January 1970|01-Feb-1970", Ok(vec![1.0, 12.0, 31.0])),
         ("", "3.1.1970|2.1.1970|1.2.1970", Ok(vec![2.0, 1.0, 31.0])),
         ("", "3/1/1970|2/1/1970|1/2/1970", Err("ambiguous-format")),
         ("dates=month-first", "3/1/1970|2/1/1970|1/2/1970", Ok(vec![59.0, 31.0, 1.0])),
@@ -106,6 +107,20 @@ fn dates_are_days_and_times_are_seconds_and_what_could_be_either_is_asked() {
         ("times=hours", "9:30|12:15|8:00", Ok(vec![34_200.0, 44_100.0, 28_800.0])),
     ] {
         assert_eq!(values(link, &column(cells)), expected.map_err(str::to_owned), "{cells}");
+    }
+}
+
+#[test]
+fn ordinary_tables_that_resemble_others_are_read_as_they_are_and_doubtful_ones_are_asked_about() {
+    for (text, expected) in [
+        ("arrival,wait\n09:15:00,12\n08:40:00,7\n13:05:00,22", Some(vec![12.0, 7.0, 22.0])),
+        ("time,age\n0:19:15,31\n0:20:40,57\n0:23:05,22", Some(vec![1155.0, 1240.0, 1385.0])),
+        ("Name;Note\nA;1,3\nB;2,3\nC;1,7\nD;2", Some(vec![1.3, 2.3, 1.7, 2.0])),
+        ("day,height\n0,12\n1,15\n2,19\n3,24", Some(vec![12.0, 15.0, 19.0, 24.0])),
+        ("region,sales,staff\nUK,765,31\nN,120,5\nS,340,12\nE,210,8\nW,95,6", None),
+        ("rating,score\nExcellent,90\nGood,75\nPoor,30\nAverage,55", None),
+    ] {
+        assert_eq!(values("", text), expected.ok_or("ambiguous-format".to_owned()), "{text}");
     }
 }
 

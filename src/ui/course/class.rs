@@ -112,10 +112,13 @@ pub fn screen(parts: Parts) -> AnyView {
         });
         Some(())
     });
-    let save = move || Some(files::save_csv("class", &book.get()?.csv(&*lesson.get()?, &catalogue(), language())));
+    let csv = move || Some(book.get()?.csv(&*lesson.get()?, &catalogue(), language()));
     let is_empty = move || book.with(|book| book.as_ref().is_none_or(|book| book.students.is_empty()));
     let buttons = [
-        button("save-gradebook").class("primary").disabled(is_empty).on(move || _ = save()),
+        button("save-gradebook")
+            .class("primary")
+            .disabled(is_empty)
+            .on(move || _ = csv().map(|text| files::save_csv("class", &text))),
         file_button(intake),
         button("clear-class").disabled(move || pile().is_none()).on(move || class.pile.set(Pile::default())),
     ];

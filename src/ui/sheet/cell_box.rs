@@ -72,7 +72,10 @@ impl CellBox {
 
     pub fn view(self, label: Signal<String>) -> AnyView {
         effect(move || {
-            self.edit.with(Option::is_none).then(|| Some(self.input.get()?.set_value(&self.sheet.text())))?
+            self.input
+                .get()
+                .filter(|_| self.edit.with(Option::is_none))
+                .map(|input| input.set_value(&self.sheet.text()))
         });
         let focused = move |_| {
             if self.edit.with_untracked(Option::is_none) {
