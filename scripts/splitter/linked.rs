@@ -155,8 +155,12 @@ impl Linked {
         let reached = self.reached();
         let needed: BTreeSet<&String> = reached.iter().filter_map(|item| self.names.get(item)).collect();
         let mut is_deferred = vec![false; self.memory_size];
-        for (item, addresses) in &self.data {
-            is_deferred[addresses.clone()].fill(!reached.contains(item));
+        for addresses in self.data.values() {
+            is_deferred[addresses.clone()].fill(true);
+        }
+        // The linker lets one string be the end of another, so those that are needed have the last word.
+        for (_, addresses) in self.data.iter().filter(|(item, _)| reached.contains(item)) {
+            is_deferred[addresses.clone()].fill(false);
         }
         Deferred {
             functions: self.names.values().filter(|name| !needed.contains(name)).cloned().collect(),

@@ -8,7 +8,7 @@ use super::body::Doubt;
 use super::cell::{DecimalMark, UNCALCULATED, is_number, is_word};
 use super::grid::{Grid, Separator};
 use super::header::{self, Bulk};
-use super::keys::{CATEGORIES, ROWS};
+use super::keys::{CATEGORIES, LAYOUT, ROWS};
 use super::layout::{Layout, guess_layout, listed, transposed};
 use super::lines::Lines;
 use super::{
@@ -96,7 +96,9 @@ impl Table {
     }
 
     fn from_grid(grid: Grid, separator: Separator, hidden: &Hidden, dialect: &Dialect) -> Outcome<Self> {
-        if (0..grid.len()).any(|row| grid.width(row) > MOST_COLUMNS && grid.filled_width(row) > MOST_COLUMNS) {
+        if grid.len() == 0 {
+            return Err(note!("no-numbers").resetting(&LAYOUT));
+        } else if (0..grid.len()).any(|row| grid.width(row) > MOST_COLUMNS && grid.filled_width(row) > MOST_COLUMNS) {
             return Err(too_many_columns());
         }
         let grid = super::accents::with_one_spelling(dialect.corrections.apply(grid)?);

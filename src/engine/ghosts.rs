@@ -29,10 +29,13 @@ fn suits(pinned: &Placed, current: &Placed) -> bool {
         && pinned.scene.has_same_data(&current.scene)
 }
 
+fn is_prior(mark: &Mark) -> bool {
+    mark.label == Some(msg!("series.prior"))
+}
+
 fn is_estimate(mark: &Mark) -> bool {
-    let is_prior = mark.label == Some(msg!("series.prior"));
     let is_coloured = matches!(mark.pen.ink, Ink::Series(_) | Ink::Ramp(_));
-    matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_)) && (is_coloured || is_prior)
+    matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_)) && (is_coloured || is_prior(mark))
 }
 
 /// Of the curves that have moved since the pin, or of all until one has. Among several, each is named beside the pin.
@@ -40,14 +43,16 @@ fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
     let estimates: Vec<&Mark> = pinned.marks.iter().filter(|mark| is_estimate(mark)).collect();
     let has_moved = |mark: &Mark| current.marks.iter().all(|other| other.shape != mark.shape);
     let is_fresh = !estimates.iter().any(|mark| has_moved(mark));
+    let has_several = estimates.iter().filter(|mark| !is_prior(mark)).count() > 1;
     let ghost = |mark: &Mark| Mark {
         pen: mark.pen.dash(DASHES[pin.number - 1]).opacity(0.4 * mark.pen.opacity),
         label: Some(
             mark.label
                 .clone()
-                .filter(|_| estimates.len() > 1)
+                .filter(|_| has_several || is_prior(mark))
                 .map_or(pin.label(), |own| msg!("list", own, pin.label())),
         ),
+        is_minor: mark.is_minor || is_prior(mark),
         ..mark.clone()
     };
     let mut ghosts: Vec<Mark> =

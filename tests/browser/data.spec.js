@@ -88,7 +88,7 @@ test("points can be added, dragged, typed, deleted and undone", async ({ lab, pa
 });
 
 test("data kept by version 1 open, and can be deleted", async ({ lab, page }) => {
-  await lab.open();
+  await lab.open("lab=density");
   await page.evaluate(async (file) => {
     const opening = indexedDB.open("estimator-lab");
     await new Promise((done) => (opening.onsuccess = done));

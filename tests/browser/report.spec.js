@@ -36,9 +36,9 @@ test("three priors are pinned and named, and come back from the link", async ({ 
   await page.keyboard.press("Enter");
   await lab.open(lab.link());
   const legend = lab.figure("marginal:mu").locator(".legend");
-  await expect(legend).toContainText(/Flat.*beta\(5,1\), pinned.*beta\(20,1\), pinned/);
+  await expect(legend).toContainText(/Flat.*Beta\(5,1\), pinned.*Beta\(20,1\), pinned/);
   await lab.press("Remove pin 2");
-  await expect(legend).not.toContainText("beta(5,1)");
+  await expect(legend).not.toContainText("Beta(5,1)");
 });
 
 test("figures and table headings explain themselves", async ({ lab, page }) => {

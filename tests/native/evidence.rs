@@ -125,6 +125,11 @@ fn ordinary_tables_that_resemble_others_are_read_as_they_are_and_doubtful_ones_a
 }
 
 #[test]
+fn a_layout_that_leaves_no_rows_is_refused() {
+    assert_eq!(paste("layout=named", "5 6 7 8").code(), "no-numbers");
+}
+
+#[test]
 fn axes_show_dates_and_times() {
     let rows: String = (1..=12).map(|month| format!("2024-{month:02}-15,1:{:02}:07\n", month * month % 59)).collect();
     let report = paste("lab=quantile&show=classical", &format!("day,time\n{rows}"));
