@@ -111,8 +111,9 @@ fn compare(value: f64, rounding: f64, others: &[f64], may_be_top: bool) -> Optio
     let ties = others.iter().filter(|&&other| is_near(other)).count() as f64;
     let chance_of_hit = (rounding / sd).max(ties / count);
     let terms = others.iter().filter(|&&other| other > 0.0).count();
-    // A few small numbers can add up by chance.
-    let is_sum = is_near(centre * count) && is_above_all && (terms >= 5 || (terms >= 3 && value >= 200.0 * rounding));
+    // A few small numbers can add up by chance, and so can numbers of both signs.
+    let has_one_sign = others.iter().all(|&other| other >= 0.0);
+    let is_sum = is_near(centre * count) && has_one_sign && (terms >= 5 || (terms >= 3 && value >= 200.0 * rounding));
     let bits = if is_sum {
         MOST_BITS_A_COLUMN
     } else if is_near(centre) || is_near(centre * count) {
@@ -224,7 +225,9 @@ impl<'a> Block<'a> {
         let matches: Vec<Match> = self.columns().zip(values).filter_map(compared).collect();
         let of_numbers: f64 = matches.iter().map(|own| own.bits).sum();
         let bits = of_numbers + self.unlikeness(row) + BITS_OF_GAP * f64::from(is_set_apart);
-        let has_hit = matches.iter().any(|own| own.is_sum || (is_set_apart && own.bits > 3.0));
+        // Among many columns, one will hit by chance.
+        let has_hit =
+            of_numbers > BITS_OF_MISMATCH && matches.iter().any(|own| own.is_sum || (is_set_apart && own.bits > 3.0));
         match bits {
             _ if says_average && !matches.is_empty() && matches.iter().all(|own| own.bits < 0.0) => Verdict::Doubtful,
             _ if says_average => Verdict::Summary,

@@ -74,13 +74,14 @@ proptest! {
 
 #[test]
 fn plain_rows_are_seldom_taken_for_summaries() {
-    let laws = [Law::Poisson { mean: 3.0 }, Law::Normal { mean: 170.0, sd: 9.0 }, Law::Gamma { shape: 0.5, rate: 0.1 }];
+    let laws = [Law::Poisson { mean: 3.0 }, Law::Normal { mean: 0.0, sd: 4.0 }, Law::Gamma { shape: 0.5, rate: 0.1 }];
     let mut asked = 0;
     for (seed, law) in (0..900).zip(laws.iter().cycle()) {
-        let (width, height) = (1 + seed / 3 % 6, 8 + seed % 40);
+        let (width, height) = (1 + seed / 3 % 12, 8 + seed % 40);
         let cells: Vec<String> = draws(law, width * height, seed as u64).iter().map(|x| format!("{x:.0}")).collect();
         let rows: Vec<String> = cells.chunks(width).map(|row| row.join("\t")).collect();
-        let text = format!("{}\n{}", ["a", "b", "c", "d", "e", "f"][..width].join("\t"), rows.join("\n"));
+        let text =
+            format!("{}\n{}", ('a'..).take(width).map(String::from).collect::<Vec<_>>().join("\t"), rows.join("\n"));
         match values("x=a&missing=none", &text) {
             Ok(read) => assert_eq!(read.len(), height, "{text}"),
             Err(_) => asked += 1,
