@@ -29,6 +29,9 @@ const bindings = (name) => take(name).toString().replace(/^\s*\/\*\*[^]*?\*\/\n/
 /** Each id with its file's text. The page reads them one by one, so that a fault in one harms no other. */
 const lessons = listed("assets/lessons").map((name) => [name.replace(/^\d+-|\.json$/g, ""), text(join("assets/lessons", name))]);
 
+// The crate that reads R files brings a script for reading streams, which nothing here imports.
+rmSync(join(staging, "snippets"), { recursive: true, force: true });
+
 /** What the page fetches when it needs it. @type {Record<string, Buffer>} */
 const assets = {
   ...modules(take("estimator-lab_bg.wasm")),

@@ -52,7 +52,7 @@ fn seconds(text: &str, unit: TimeUnit) -> Option<f64> {
 
 /// The year has four digits. With points between the parts, the day always leads.
 fn days(text: &str, order: DateOrder) -> Option<f64> {
-    if text.bytes().nth(3).is_some_and(|letter| letter.is_ascii_alphabetic()) {
+    if text.as_bytes().get(3).is_some_and(u8::is_ascii_alphabetic) {
         let named = ["%d %B %Y", "%d-%B-%Y"].iter().find_map(|form| NaiveDate::parse_from_str(text, form).ok());
         return named.filter(|date| date.year() >= 1000).map(|date| date.to_epoch_days().into());
     }
