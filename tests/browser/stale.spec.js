@@ -90,7 +90,10 @@ test("a paste wins over a file that was opened before it and is read after it", 
   await page.route(/reader.*\.wasm$/, (route) => held.then(() => route.continue()));
   await lab.open();
   await lab.button("Your data").click();
+  // A file that is overtaken before its reading begins is never read.
+  const begun = page.waitForRequest(/reader.*\.wasm$/);
   await page.locator("input[type=file]").setInputFiles({ name: "slow.csv", mimeType: "text/csv", buffer: Buffer.from("10\n20\n60") });
+  await begun;
   await lab.paste("1\n2\n3\n4\n10");
   const reader = page.waitForEvent("worker");
   release();
