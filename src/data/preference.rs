@@ -123,7 +123,7 @@ impl Table {
             || cells.clone().all(is_date)
             || are_decimal_years(cells.clone())
             || self.hidden_columns.contains(&column)
-            || (is_whole && only_counts(&cells.clone().filter_map(cell::value).collect::<Vec<_>>()))
+            || (is_whole && follows_rows(&cells.clone().filter_map(cell::value).collect::<Vec<_>>()))
             || self.is_constant(column)
             || cell::count_up(cells)
     }
@@ -137,7 +137,7 @@ fn are_times_of_day(seconds: &[f64]) -> bool {
 }
 
 /// Whether whole numbers only follow the rows: as ranks do, years over their months, months in their cycle, or time stamps.
-fn only_counts(values: &[f64]) -> bool {
+fn follows_rows(values: &[f64]) -> bool {
     let steps = || values.windows(2).map(|pair| (pair[0], pair[1]));
     let are_ranks = (2..).zip(steps()).all(|(place, (from, to))| to == from || to == f64::from(place))
         && values.first() == Some(&1.0);

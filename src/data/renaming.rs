@@ -76,11 +76,14 @@ impl Renaming {
         self.vanished(column, level).map_or(Some(level.to_owned()), |vanished| vanished.successor.clone())
     }
 
+    fn has_merged(&self, column: &str, level: &str) -> bool {
+        self.vanished(column, level).is_some_and(|vanished| vanished.has_merged)
+    }
+
     /// A row that joins another level does not bring that level in, unless nothing else would be left.
     fn chosen_levels(&self, column: &str, levels: &[String]) -> Vec<String> {
-        let has_merged = |level: &&String| self.vanished(column, level).is_some_and(|vanished| vanished.has_merged);
-        let own: Vec<String> =
-            levels.iter().filter(|level| !has_merged(level)).filter_map(|level| self.level(column, level)).collect();
+        let unmerged = levels.iter().filter(|level| !self.has_merged(column, level));
+        let own: Vec<String> = unmerged.filter_map(|level| self.level(column, level)).collect();
         if own.is_empty() { levels.iter().filter_map(|level| self.level(column, level)).collect() } else { own }
     }
 
@@ -123,8 +126,8 @@ impl Renaming {
         let of_columns = [roles.variable, &BY, &WEIGHT, &FOCUS, &SLOPE_OF, &CATEGORIES].into_iter().chain(LISTS);
         let mut changes: Vec<Change> = of_columns.map(|key| each_line(key, &|name| Some(self.column(name)))).collect();
         changes.extend([&IN_DETAIL, &AGAINST].map(|key| each_line(key, &|level| self.level(&by, level))));
-        let has_merged = |level: &str| self.vanished(&by, level).is_some_and(|vanished| vanished.has_merged);
-        changes.push(each_line(&HIDDEN_LEVELS, &|level| self.level(&by, level).filter(|_| !has_merged(level))));
+        changes
+            .push(each_line(&HIDDEN_LEVELS, &|level| self.level(&by, level).filter(|_| !self.has_merged(&by, level))));
         changes.extend(roles.terms.and_then(|key| Some(key.to(self.terms(&settings.get(key))?))));
         changes.extend(Filter::parse(&settings.get(&WHERE)).ok().map(|filter| self.filter(filter)));
         for key in [&PREDICT, &VERSUS] {

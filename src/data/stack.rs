@@ -72,8 +72,11 @@ impl Table {
     /// For a table of nothing but named measurements over much the same range.
     pub fn offer_stack(&self, roles: Roles) -> Option<Note> {
         let is_bare = self.header.is_some() && self.numeric.len() == self.names.len() && roles.terms.is_none();
+        if !is_bare {
+            return None;
+        }
         let columns = self.measured_columns();
-        if !is_bare || !(2..=MOST_GROUPS).contains(&columns.len()) {
+        if !(2..=MOST_GROUPS).contains(&columns.len()) {
             return None;
         }
         let ranges = columns.iter().map(|&column| extent(self.cells(column).take(200).filter_map(cell::value)));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Marker;
 use crate::report::csv::{Csv, number_cell, text_cell};
 use crate::scene::Scene;
-use crate::scene::lesson::{Answer, AskKind, HandedIn, Homework, Lesson, Succession, plain_name};
+use crate::scene::lesson::{Answer, HandedIn, Homework, Lesson, Succession, plain_name};
 use crate::text::{Catalogue, Note, Outcome, rounded};
 use crate::{msg, note};
 
@@ -50,7 +50,7 @@ impl Student {
             let verdict = marker.verdict(ask, &answer.text, &scene).await;
             answer.verdict = verdict.clone().ok().flatten();
             self.faults.extend(verdict.err().map(|fault| (number, fault)));
-            if matches!(ask.kind, AskKind::Number | AskKind::Eye) || answer.link.is_empty() {
+            if ask.kind.is_numeric() || answer.link.is_empty() {
                 answer.link = scene.link();
             }
         }
@@ -99,8 +99,7 @@ impl Gradebook {
                 let Some(answer) = student.homework.answers.get(&number) else { return Default::default() };
                 let Answer { text, verdict, .. } = answer;
                 let step = &lesson.steps[number - 1];
-                let is_numeric =
-                    step.ask.as_ref().is_some_and(|ask| matches!(ask.kind, AskKind::Number | AskKind::Eye));
+                let is_numeric = step.ask.as_ref().is_some_and(|ask| ask.kind.is_numeric());
                 let given = match text.parse() {
                     Ok(number) if is_numeric => number_cell(number),
                     _ => text_cell(&words.say(&step.worded(answer, language))),

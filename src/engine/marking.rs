@@ -107,7 +107,7 @@ impl<'a> Marker<'a> {
     }
 
     async fn rehearse_step(&self, step: &Step, scene: &Scene) -> Outcome<()> {
-        let Some(ask) = step.ask.as_ref().filter(|ask| matches!(ask.kind, AskKind::Number | AskKind::Eye)) else {
+        let Some(ask) = step.ask.as_ref().filter(|ask| ask.kind.is_numeric()) else {
             let Some(own) = self.data_of(scene) else { return Ok(()) };
             // A step may be about a question that its data raise, but not about a column that is gone.
             return self

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Scene;
+use super::{Scene, format};
 use crate::data::{Document, check_size};
 use crate::note;
 use crate::text::Outcome;
@@ -18,12 +18,6 @@ pub struct SceneFile {
     pub data: Option<Document>,
 }
 
-#[derive(Deserialize)]
-struct Versioned {
-    #[serde(rename = "estimator-lab-scene")]
-    version: u32,
-}
-
 impl SceneFile {
     pub const VERSION: u32 = 1;
 
@@ -33,17 +27,13 @@ impl SceneFile {
     }
 
     pub fn is_one(text: &str) -> bool {
-        text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(OPENING))
+        format::opens_with(text, OPENING)
     }
 
     pub fn read(text: &str) -> Outcome<Self> {
         // Escaping makes the file larger than the data in it, so the limit applies to the data.
         check_size(text.len() / 2)?;
-        let damaged = |_| note!("damaged-file");
-        let file: Self = match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
-            0..=Self::VERSION => serde_json::from_str(text).map_err(damaged)?,
-            version => return Err(note!("newer-format", version as usize, Self::VERSION as usize)),
-        };
+        let file: Self = format::read(text, Self::VERSION, |_| note!("damaged-file"))?;
         check_size(file.data.iter().flat_map(|data| &data.sheets).map(|sheet| sheet.text.len()).sum())?;
         Ok(file)
     }

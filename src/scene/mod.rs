@@ -2,6 +2,7 @@
 
 mod changes;
 mod file;
+mod format;
 pub mod lesson;
 mod link;
 mod looks;

@@ -78,9 +78,10 @@ impl Lessons {
 
     /// A received lesson is in no other browser, unless its address holds it.
     async fn put_in_address(self, id: String, store: DataStore) {
-        let Some(lesson) = untrack(|| self.shelf.lesson(&id)).filter(|_| shelf::is_received(&id)) else { return };
+        let is_wanted = || shelf::is_received(&id) && !address::carries_lesson(&id);
+        let Some(lesson) = untrack(|| self.shelf.lesson(&id)).filter(|_| is_wanted()) else { return };
         let text = store.enclosed(&lesson).await.write();
-        if text.len() <= LONGEST_PACKED && !address::carries_lesson(&id) {
+        if text.len() <= LONGEST_PACKED && is_wanted() {
             address::carry_lesson(&id, pack(&text));
             address::replace(&self.scene.now());
         }

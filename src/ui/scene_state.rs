@@ -223,6 +223,11 @@ impl SceneState {
         self.in_use.with(|in_use| if is_current(in_use) { in_use.changes.clone() } else { Vec::new() })
     }
 
+    /// The scene with its sheet and columns named, since on other data the lab might take others.
+    pub fn stated(self) -> Scene {
+        self.now().stating(&untrack(|| self.in_use()))
+    }
+
     pub fn set_in_use(self, scene: &Scene, changes: Vec<Change>) {
         if self.in_use.with_untracked(|known| known.changes != changes || !known.scene.has_same_data(scene)) {
             self.in_use.set(InUse { scene: scene.clone(), changes });

@@ -195,6 +195,11 @@ pub fn is_typing(event: &web_sys::Event) -> bool {
     target.is_some_and(|element| element.matches("textarea, input[type=text]").unwrap_or_default())
 }
 
+/// The text of a paste, unless it is empty or meant for a text box.
+pub fn pasted_on_page(event: &web_sys::ClipboardEvent) -> Option<String> {
+    event.clipboard_data()?.get_data("text/plain").ok().filter(|text| !text.is_empty() && !is_typing(event))
+}
+
 /// Gives the focus to the first element that matches, without scrolling to it.
 pub fn focus(selector: &str) -> Option<()> {
     let options = web_sys::FocusOptions::new();

@@ -21,6 +21,13 @@ words! {
     }
 }
 
+impl AskKind {
+    /// Whether it is answered with a number, typed or set on a slider.
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Number | Self::Eye)
+    }
+}
+
 /// It has every kind's fields, so that trying another kind loses nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,19 +1,11 @@
 //! A lesson as JSON, with the data that it needs.
 
-use serde::Deserialize;
-
 use super::{Lesson, Step};
 use crate::data::keys::{SHEET, is_own};
 use crate::data::{Document, Supplied, check_size};
 use crate::note;
-use crate::scene::{PageKey, Scene};
+use crate::scene::{PageKey, Scene, format};
 use crate::text::{Note, Outcome};
-
-#[derive(Deserialize)]
-struct Versioned {
-    #[serde(rename = "estimator-lab-lesson", default)]
-    version: u32,
-}
 
 pub fn in_step(place: usize, fault: Note) -> Note {
     note!("damaged-file.step", place + 1, fault.message)
@@ -35,11 +27,7 @@ impl Lesson {
     /// It may be unfinished, as a draft is.
     pub fn read_draft(text: &str) -> Outcome<Self> {
         check_size(text.len())?;
-        let damaged = |error: serde_json::Error| note!("damaged-file.lesson", error.to_string());
-        let lesson: Self = match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
-            0..=Self::VERSION => serde_json::from_str(text).map_err(damaged)?,
-            version => return Err(note!("newer-format", version as usize, Self::VERSION as usize)),
-        };
+        let lesson: Self = format::read(text, Self::VERSION, |error| note!("damaged-file.lesson", error.to_string()))?;
         match lesson.steps.len() {
             1..=Self::MOST_STEPS => Ok(lesson),
             count => Err(note!("damaged-file.steps", count, Self::MOST_STEPS)),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Homework, Lesson, Step};
 use crate::note;
+use crate::scene::format;
 use crate::text::Outcome;
 
 /// How every such file begins.
@@ -16,12 +17,6 @@ pub struct HandedIn {
     pub student: Homework,
     /// The questions as they were put, by which they are found in the lecturer's version of the lesson.
     pub lesson: Lesson,
-}
-
-#[derive(Deserialize)]
-struct Versioned {
-    #[serde(rename = "estimator-lab-answers")]
-    version: u32,
 }
 
 impl HandedIn {
@@ -51,18 +46,14 @@ impl HandedIn {
 
     /// It takes only the start of the text.
     pub fn is_one(text: &str) -> bool {
-        text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with(OPENING))
+        format::opens_with(text, OPENING)
     }
 
     pub fn read(text: &str) -> Outcome<Self> {
         if !Self::is_one(text) {
             return Err(note!("damaged-file.not-answers"));
         }
-        let damaged = |_| note!("damaged-file.answers");
-        let file: Self = match serde_json::from_str::<Versioned>(text).map_err(damaged)?.version {
-            0..=Self::VERSION => serde_json::from_str(text).map_err(damaged)?,
-            version => return Err(note!("newer-format", version as usize, Self::VERSION as usize)),
-        };
+        let file: Self = format::read(text, Self::VERSION, |_| note!("damaged-file.answers"))?;
         if file.lesson.steps.len() > Lesson::MOST_STEPS { Err(note!("damaged-file.answers")) } else { Ok(file) }
     }
 }

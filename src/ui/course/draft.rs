@@ -15,7 +15,7 @@ pub struct Draft {
 
 /// The scene on the screen as a step, with its columns named.
 pub fn current_step(Parts { scene, .. }: Parts) -> Step {
-    Step::of(&scene.now().stating(&untrack(|| scene.in_use())))
+    Step::of(&scene.stated())
 }
 
 impl Draft {

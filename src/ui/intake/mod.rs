@@ -20,7 +20,7 @@ use super::lasting::State;
 use super::scene_state::SceneState;
 use super::shelf::Shelf;
 use super::store::DataStore;
-use super::widgets::is_typing;
+use super::widgets::pasted_on_page;
 use super::{address, files, rest, toast};
 
 #[derive(Clone, Copy)]
@@ -65,8 +65,7 @@ impl Intake {
         // It fires for Back, Forward and a typed fragment alike.
         window_event_listener(leptos::ev::popstate, move |_| intake.open_address());
         window_event_listener(leptos::ev::paste, move |event| {
-            let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
-            if !text.is_empty() && !is_typing(&event) && dialogs.current() != Some(Dialog::Sheet) {
+            if let Some(text) = pasted_on_page(&event).filter(|_| dialogs.current() != Some(Dialog::Sheet)) {
                 intake.paste(text);
             }
         });

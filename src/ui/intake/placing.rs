@@ -67,7 +67,7 @@ impl Intake {
     /// Data that stand in for the scene's own take over its columns, priors and bandwidths, if they have those columns.
     /// It must be asked before they are kept.
     pub(super) async fn placing(self, own: &Supplied, revised: Option<&Revised>, is_retyped: bool) -> Placing {
-        let current = self.scene.now().stating(&untrack(|| self.scene.in_use()));
+        let current = self.scene.stated();
         let is_same = current.own_data() == Some(&own.id);
         let otherwise = Some(msg!("ui.other-columns"));
         match revised {

@@ -12,7 +12,7 @@ use leptos::prelude::*;
 use super::notes::note;
 use super::parts::Parts;
 use super::statistics::statistics;
-use super::widgets::{dynamic, group, is_typing, paragraph, when};
+use super::widgets::{dynamic, group, is_typing, paragraph, pasted_on_page, when};
 use super::words::t;
 use cell_box::CellBox;
 use state::SheetState;
@@ -29,8 +29,7 @@ fn listen(sheet: SheetState) {
         event.prevent_default();
     });
     let pastes = window_event_listener(leptos::ev::paste, move |event| {
-        let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
-        if !text.is_empty() && !is_typing(&event) {
+        if let Some(text) = pasted_on_page(&event) {
             sheet.enter(Typing::pasted(sheet.cursor.get_untracked(), &text));
         }
     });

@@ -77,11 +77,6 @@ impl SheetState {
         self.excerpt.with(in_view).or_else(|| self.current()).map(|cell| cell.text).unwrap_or_default()
     }
 
-    /// With its columns named, since a correction could make the lab take others.
-    fn stated(self) -> Scene {
-        self.scene.now().stating(&untrack(|| self.scene.in_use()))
-    }
-
     fn edit(self, scene: Scene) {
         self.undoable.try_update(|scenes| scenes.push(self.scene.now()));
         self.undone.try_set(Vec::new());
@@ -121,7 +116,7 @@ impl SheetState {
     }
 
     async fn mend(self, typing: Typing) -> Outcome<()> {
-        let asked = self.stated();
+        let asked = self.scene.stated();
         let Some(own) = self.store.for_scene(&asked).await? else { return Ok(()) };
         let (corrections, renaming) = client().mend(&asked, &own, typing).await?;
         if asked.written(&CORRECTIONS) == corrections.value {
@@ -135,8 +130,8 @@ impl SheetState {
             Mode::Edit => self.shelf.edit(asked.page(PageKey::Lesson), |lesson| lesson.revise_sheet(&asked, &mended)),
             _ => {}
         }
-        if self.stated().has_same_data(&asked) {
-            self.edit(mended(self.stated().with([EDITS.reset()])));
+        if self.scene.stated().has_same_data(&asked) {
+            self.edit(mended(self.scene.stated().with([EDITS.reset()])));
         }
         Ok(())
     }
