@@ -66,3 +66,14 @@ fn rounding_puts_no_rise_before_a_density_that_only_falls() {
         assert!(report.y("spline").iter().all(|&slope| slope.is_nan() || slope < 0.005));
     }
 }
+
+#[test]
+fn a_few_heavy_survey_weights_make_no_clear_peak() {
+    let has_peak = |&seed: &u64| {
+        let rows = draws(&UNIFORM, 2000, seed).into_iter().zip(draws(&NORMAL, 2000, 1000 + seed));
+        let rows: String = rows.map(|(x, z)| format!("\n{x},{}", (1.5 * z).exp())).collect();
+        paste("show=spline&x=x&weight=w&weight.kind=survey", &format!("x,w{rows}")).number("spline.clear_modes") > 0.0
+    };
+    let false_peaks = (0..100).filter(has_peak).count();
+    assert!(false_peaks <= 5, "{false_peaks}");
+}
