@@ -232,9 +232,12 @@ impl Finder<'_> {
         };
         let in_steps =
             years.len() > 1 && years.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]).wrapping_sub(1) < 10);
-        if in_steps && filled().any(is_word) {
+        // Over numbers of their own size, years may as well be a first row of data.
+        let can_ask = below().count() > 2;
+        let is_like_body = can_ask && 2 * below().filter(|cell| is_large(cell)).count() > below().count();
+        if in_steps && filled().any(is_word) && !is_like_body {
             Ok(true)
-        } else if !years.is_empty() && below().count() > 2 && (in_steps || !below().any(is_large)) {
+        } else if !years.is_empty() && can_ask && (in_steps || !below().any(is_large)) {
             Err(question())
         } else {
             Ok(false)
