@@ -13,6 +13,6 @@ pub mod scene;
 mod script;
 pub mod setting;
 pub mod study;
-pub mod text;
 
 pub use numerics::{estimators, stats};
+pub use text::{self, msg, note};

@@ -1,10 +1,11 @@
 //! What the user has answered about single columns. An answer holds for its own column and no other.
 
+use tables::moment::{DateOrder, TimeUnit};
+
 use super::Order;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, MISSING_IN, ORDER, SKIP_BAD, SKIP_BAD_IN};
 use super::keys::{DATES, TIMES, WEIGHT_KIND, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
 use super::missing::{Codes, ColumnCodes};
-use super::moment::{DateOrder, TimeUnit};
 use crate::setting::{DataKind, Key, Settings};
 use crate::stats::weights::WeightKind;
 use crate::text::Change;

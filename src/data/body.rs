@@ -1,13 +1,10 @@
 //! Which of the rows between a table's header and its footer are data.
 
-use std::ops::Range;
+use tables::{Grid, Outline};
 
 use super::Dialect;
-use super::grid::Grid;
-use super::header::Bulk;
 use super::keys::{HIDDEN_ROWS, SOURCE};
 use super::lines::{Lines, listed, ranging};
-use super::summaries::Block;
 use super::table::quote;
 use crate::text::Note;
 use crate::{msg, note};
@@ -19,26 +16,20 @@ pub struct Doubt {
 }
 
 /// With those that are in doubt still among them. `hidden` holds lines, in ascending order.
-pub fn data_rows(
-    grid: &Grid,
-    bulk: &Bulk,
-    body: Range<usize>,
-    hidden: &[usize],
-    dialect: &Dialect,
-) -> (Vec<usize>, Option<Doubt>) {
+pub fn data_rows(grid: &Grid, outline: &Outline, hidden: &[usize], dialect: &Dialect) -> (Vec<usize>, Option<Doubt>) {
     let is_hidden = |row: usize| hidden.binary_search(&grid.line(row)).is_ok();
     let is_left_out = |row: usize| {
         dialect.lines.skipped.contains(&grid.line(row)) || (dialect.hidden_rows == Some(false) && is_hidden(row))
     };
-    let rows: Vec<usize> = body.clone().filter(|&row| !is_left_out(row)).collect();
+    let rows: Vec<usize> = outline.body.clone().filter(|&row| !is_left_out(row)).collect();
     let hidden: Vec<usize> =
         rows.iter().copied().filter(|&row| dialect.hidden_rows.is_none() && is_hidden(row)).collect();
-    let mut summaries = Block::new(grid, bulk, body.clone()).doubtful();
+    let mut summaries = outline.doubtful_rows.clone();
     summaries.retain(|&row| !dialect.lines.has_range() && !is_left_out(row));
     let doubt = if !hidden.is_empty() {
         Some(about_hidden(grid, hidden, rows.len()))
     } else {
-        (!summaries.is_empty()).then(|| about_summaries(grid, summaries, body.start, &dialect.lines))
+        (!summaries.is_empty()).then(|| about_summaries(grid, summaries, outline.body.start, &dialect.lines))
     };
     (rows, doubt)
 }

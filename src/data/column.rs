@@ -1,10 +1,12 @@
 //! Reading a table's chosen columns as numbers.
 
-use super::cell::{self, Number};
-use super::grid::Separator;
+use tables::Separator;
+use tables::cell::{self, Number};
+use tables::yes_no;
+
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, TERMS, WHERE};
 use super::table::{Table, quote};
-use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing, yes_no};
+use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing};
 use crate::text::{Notation, Note, Outcome, opening, write_number};
 use crate::{msg, note};
 

@@ -5,11 +5,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tables::Grid;
+use tables::accents;
 
 use super::escape::{escaped, split, unescaped};
-use super::grid::Grid;
 use super::keys::CORRECTIONS;
-use super::{Position, Table, accents};
+use super::{Position, Table};
 use crate::note;
 use crate::text::{Change, Outcome};
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::cell::{self, DecimalMark, Number};
+use tables::cell::{self, DecimalMark, Number};
+
 use super::keys::{DECIMAL, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
 use super::{Answers, Separator, Table, lines, missing};
 use crate::setting::Key;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use tables::cell::{self, DecimalMark};
 
-use super::cell::{self, DecimalMark};
 use super::corrections::{Address, shortened};
 use super::{Answers, Filter, MOST_COLUMNS, Table, missing};
 

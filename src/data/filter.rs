@@ -48,7 +48,7 @@ pub(super) fn limit(typed: &str, open: f64) -> Outcome<f64> {
     let number = if typed.is_empty() {
         Some(open)
     } else {
-        read_number(typed).filter(|number| number.is_finite()).or(super::moment::typed(typed))
+        read_number(typed).filter(|number| number.is_finite()).or(tables::moment::typed(typed))
     };
     number.ok_or_else(|| note!("bad-setting.limit", typed).beside(&WHERE))
 }

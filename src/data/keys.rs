@@ -1,8 +1,10 @@
 //! The settings that say where the data come from, and how they are read.
 
+use tables::Format;
+use tables::moment::{DateOrder, TimeUnit};
+
 use super::examples::{EXAMPLES, Example};
 use super::lines::Lines;
-use super::moment::{DateOrder, TimeUnit};
 use super::{Corrections, DecimalMark, Dialect, Formula, Layout, MOST_ROWS, Order, Separator, Transform};
 use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
 use crate::stats::random::Streams;
@@ -10,6 +12,13 @@ use crate::stats::weights::WeightKind;
 use crate::text::Outcome;
 use crate::words;
 
+words!(impl Separator {
+    Comma = "comma", Semicolon = "semicolon", Tab = "tab", Pipe = "pipe", Spaces = "spaces", None = "none",
+});
+words!(impl DecimalMark { Dot = "dot", Comma = "comma" });
+words!(impl Layout { Columns = "columns", Rows = "rows", List = "list", Named = "named" });
+words!(impl DateOrder { DayFirst = "day-first", MonthFirst = "month-first" });
+words!(impl TimeUnit { Hours = "hours", Minutes = "minutes" });
 words!(impl WeightKind { Counts = "counts", Survey = "survey" });
 
 #[derive(Clone, Copy, PartialEq)]
@@ -246,10 +255,12 @@ pub const COMMON: &[&Setting] = &[
 
 pub fn dialect(settings: &Settings) -> Outcome<Dialect> {
     Ok(Dialect {
-        separator: settings.get(&SEPARATOR),
-        decimal: settings.get(&DECIMAL),
+        format: Format {
+            separator: settings.get(&SEPARATOR),
+            decimal: settings.get(&DECIMAL),
+            layout: settings.get(&LAYOUT),
+        },
         header: settings.get(&HEADER),
-        layout: settings.get(&LAYOUT),
         lines: Lines::of(settings)?,
         corrections: Corrections::parse(&settings.get(&CORRECTIONS))?,
         hidden_rows: settings.get(&HIDDEN_ROWS),

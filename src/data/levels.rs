@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cell;
+use tables::cell;
+
 use super::filter::{Condition, Filter, Test, limit};
 use super::keys::{BY, WHERE};
 use super::table::lacking;

@@ -1,6 +1,7 @@
 //! Numbers that stand for missing values, such as −999: those that the user declares, and those that look like it.
 
-use super::cell::{self, DecimalMark};
+use tables::cell::{self, DecimalMark};
+
 use super::escape::{escaped, split, unescaped};
 use super::keys::MISSING_IN;
 use crate::stats::numeric::extent;

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
-use super::{MOST_BYTES, check_size};
+use super::{Document, MOST_BYTES, check_size};
 use crate::note;
 use crate::text::Outcome;
 
@@ -20,4 +20,12 @@ pub fn unpack(packed: &str) -> Outcome<String> {
         Err(error) if error.status == TINFLStatus::HasMoreOutput => check_size(usize::MAX).and(Err(damaged())),
         Err(_) => Err(damaged()),
     }
+}
+
+pub fn pack_document(document: &Document) -> String {
+    pack(&serde_json::to_string(document).expect("strings always serialise"))
+}
+
+pub fn unpack_document(packed: &str) -> Outcome<Document> {
+    serde_json::from_str(&unpack(packed)?).map_err(|_| note!("damaged-link"))
 }

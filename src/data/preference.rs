@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::cell::{self, is_number};
-use super::{DecimalMark, Table, moment};
+use tables::cell::{self, is_number};
+use tables::moment;
+
+use super::{DecimalMark, Table};
 use crate::setting::Words;
 use crate::stats::numeric::{distinct, gaps, thin};
 use crate::text::{Notation, SECONDS_A_DAY};

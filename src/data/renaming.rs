@@ -1,13 +1,14 @@
 //! Settings name columns and levels. When a correction gives one another name, they follow it.
 
 use serde::{Deserialize, Serialize};
+use tables::cell;
 
 use super::answers::LISTS;
 use super::filter::Condition;
 use super::keys::{AGAINST, BY, CATEGORIES, FOCUS, HIDDEN_LEVELS, IN_DETAIL, MISSING_IN, PREDICT, SLOPE_OF, VERSUS};
 use super::keys::{STACK, WEIGHT, WHERE};
 use super::stack::{names_in, stacking};
-use super::{ColumnCodes, Filter, Formula, Predictor, Scenario, Table, Test, cell};
+use super::{ColumnCodes, Filter, Formula, Predictor, Scenario, Table, Test};
 use crate::setting::{Key, Settings};
 use crate::text::Change;
 

@@ -1,9 +1,9 @@
 //! Where the rows of a table went when its text was edited, so that corrections can follow them.
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
+use tables::Grid;
 
 use super::corrections::{Address, Correction, shortened};
-use super::grid::Grid;
 use super::keys::{self, CORRECTIONS};
 use super::{Corrections, Dialect, Lines, Renaming, Sheet, Table};
 use crate::setting::Settings;

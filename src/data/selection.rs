@@ -1,8 +1,8 @@
 //! Which of a table's columns take a lab's roles: those that the link names, or else those that suit.
 
 use serde::{Deserialize, Serialize};
+use tables::cell::UNCALCULATED;
 
-use super::cell::UNCALCULATED;
 use super::formula_syntax::stated_terms;
 use super::keys::{BY, RESPONSE, SOURCE, TERMS, WEIGHT, WHERE};
 use super::{Filter, Formula, Table};

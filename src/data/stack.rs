@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 
+use tables::Grid;
+use tables::cell;
+
 use super::escape::{split, unescaped};
-use super::grid::Grid;
 use super::keys::{BY, STACK};
-use super::table::distinct;
-use super::{Answers, MOST_GROUPS, MOST_ROWS, Table, cell, too_many_rows};
+use super::{Answers, MOST_GROUPS, MOST_ROWS, Table, too_many_rows};
 use crate::setting::Roles;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
@@ -61,7 +62,7 @@ impl Table {
             doubt: None,
             has_row_labels: false,
             hidden_columns: Vec::new(),
-            names: distinct(&names),
+            names: tables::distinct_names(&names),
             numeric: std::iter::once(0).chain(numeric).collect(),
             notices: self.notices.iter().cloned().chain([notice]).collect(),
             levels: OnceCell::new(),

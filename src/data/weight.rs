@@ -1,6 +1,7 @@
 //! A column as the weights of the rows.
 
-use super::cell::{count_from_zero, count_up};
+use tables::cell::{count_from_zero, count_up};
+
 use super::keys::{SOURCE, WEIGHT, WEIGHT_KIND};
 use super::{Answers, Frame, Table, Weight, lines};
 use crate::setting::{Roles, Settings};

@@ -6,7 +6,8 @@ use super::pool::Pool;
 use super::protocol::{Output, Reply, Task, decode};
 use super::{Unwatched, Watcher};
 use crate::data::keys::{SOURCE, Source};
-use crate::data::{Document, Excerpt, Renaming, Supplied, Typing, Window};
+use crate::data::packing::unpack_document;
+use crate::data::{Excerpt, Renaming, Supplied, Typing, Window};
 use crate::fitting::{Detail, Overlay, Probe};
 use crate::later::{self, later};
 use crate::note;
@@ -109,7 +110,7 @@ impl Client {
     pub async fn run(&self, scene: Scene, passed: Option<Supplied>, detail: Detail) -> Report {
         let own = match (passed, scene.page(PageKey::Table)) {
             (None, "") => None,
-            (None, packed) => match later(async { Document::unpack(packed) }).await {
+            (None, packed) => match later(async { unpack_document(packed) }).await {
                 Ok(document) => Some(Supplied::new(document)),
                 Err(error) => return Report::failed(error),
             },

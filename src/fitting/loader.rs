@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::preparation::{Adjustments, Request, generate, select};
 use super::{Computation, Dataset, Memo, Truth};
-use crate::data::keys::{self, LAYOUT, SHEET, SIZE, SOURCE, STACK, Source, WHERE};
+use crate::data::keys::{self, LAYOUT, SIZE, SOURCE, STACK, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Survey, Table, Typing,
     Window,
@@ -79,14 +79,14 @@ impl Loader {
         }
         let own = own.ok_or_else(|| note!("no-data").beside(&SOURCE))?;
         preview.sheets = own.document.sheets.iter().map(|sheet| sheet.name.clone()).collect();
-        let sheet = own.document.sheet(&settings.get(&SHEET))?;
+        let sheet = own.chosen_sheet(settings)?;
         preview.sheet.clone_from(&sheet.name);
         self.read(settings, TableSource::of(own, sheet, settings)?, &sheet.text, &sheet.hidden, preview)
     }
 
     /// Of the user's data, also while they raise a question.
     pub fn excerpt(&self, settings: &Settings, own: &Supplied, window: &Window) -> Outcome<Excerpt> {
-        let sheet = own.document.sheet(&settings.get(&SHEET))?;
+        let sheet = own.chosen_sheet(settings)?;
         let source = TableSource::of(own, sheet, settings)?;
         let table = self.table(&source, &sheet.text, &sheet.hidden);
         let table = table.as_ref().as_ref().map_err(Clone::clone)?;
@@ -98,7 +98,7 @@ impl Loader {
 
     /// The corrections once this has been typed into the sheet, and the names that it changes.
     pub fn mend(&self, settings: &Settings, own: &Supplied, typing: &Typing) -> Outcome<(Change, Renaming)> {
-        let sheet = own.document.sheet(&settings.get(&SHEET))?;
+        let sheet = own.chosen_sheet(settings)?;
         let mut source = TableSource::of(own, sheet, settings)?;
         let earlier = self.table(&source, &sheet.text, &sheet.hidden);
         let earlier = earlier.as_ref().as_ref().map_err(Clone::clone)?;

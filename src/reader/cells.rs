@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use calamine::{Data, Dimensions, Range};
 
-use estimator_lab::data::{MOST_COLUMNS, MOST_ROWS, Sheet, check_size, too_many_columns, too_many_rows};
-use estimator_lab::text::{Notation, Outcome, SECONDS_A_DAY, write_number};
-
-pub const MISSING: &str = "NA";
+use tables::{MOST_COLUMNS, MOST_ROWS, check_size, too_many_columns, too_many_rows};
+use text::{Notation, Outcome, SECONDS_A_DAY, write_number};
 
 /// Those that are not empty.
 #[derive(Default)]
@@ -94,21 +92,6 @@ pub fn plain(text: &str) -> String {
         text if text.contains('"') => format!("\"{}\"", text.replace('"', "\"\"")),
         text => text,
     }
-}
-
-/// A sheet of named columns, as the files of R and Stata hold them.
-pub fn sheet_of_columns(name: &str, columns: &[(String, Vec<String>)]) -> Outcome<Sheet> {
-    let rows = columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
-    if rows > MOST_ROWS || columns.len() > MOST_COLUMNS {
-        return Err(if rows > MOST_ROWS { too_many_rows() } else { too_many_columns() });
-    }
-    let mut text = format!("sep=\t\n{}", columns.iter().map(|(name, _)| plain(name)).collect::<Vec<_>>().join("\t"));
-    for row in 0..rows {
-        let cells = columns.iter().map(|(_, cells)| cells.get(row).map_or(MISSING, String::as_str));
-        text += &format!("\n{}", cells.collect::<Vec<_>>().join("\t"));
-        check_size(text.len())?;
-    }
-    Ok(Sheet { name: name.to_owned(), text, ..Sheet::default() })
 }
 
 pub fn cell_text(value: &Data) -> String {

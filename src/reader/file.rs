@@ -3,22 +3,21 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-use estimator_lab::data::{Document, check_size};
-use estimator_lab::note;
-use estimator_lab::text::Outcome;
+use tables::{Document, check_size};
+use text::Outcome;
+use text::note;
 
-use crate::{r_data, stata, workbook};
+use crate::{r_data, spss, stata, workbook};
 
 const MOST_DETECTED: usize = 200_000;
 /// Formats that are not read, by how their files begin.
-const OTHERS: [(&str, &str); 11] = [
+const OTHERS: [(&str, &str); 10] = [
     ("<!doctype html", "HTML"),
     ("<html", "HTML"),
     ("<table", "HTML"),
     ("<?xml", "XML"),
     ("%pdf-", "PDF"),
-    ("$fl2", "SPSS"),
-    ("$fl3", "SPSS"),
+    ("$fl3", "SPSS .zsav"),
     ("header record*", "SAS"),
     ("par1\u{15}", "Parquet"),
     ("matlab 5", "MATLAB"),
@@ -39,6 +38,7 @@ pub fn read(bytes: &[u8], region: &str) -> Outcome<Document> {
         [b'P', b'K', 3, 4, ..] => workbook::read_archive(bytes),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => workbook::read_compound_file(bytes),
         _ if r_data::is_one(bytes) => r_data::read(bytes),
+        _ if spss::is_one(bytes) => spss::read(bytes),
         _ if stata::is_one(bytes) => stata::read(bytes),
         _ => {
             refuse_other_formats(bytes)?;

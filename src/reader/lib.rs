@@ -1,8 +1,10 @@
 //! The file reader as a wasm module of its own, so that the page loads it only when a file is opened.
 
 mod cells;
+mod columns;
 mod file;
 mod r_data;
+mod spss;
 mod stata;
 mod workbook;
 

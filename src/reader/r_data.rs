@@ -2,16 +2,21 @@
 
 use std::io::Read;
 
-use estimator_lab::data::{Document, MOST_BYTES, MOST_ROWS, Sheet, check_size};
-use estimator_lab::note;
-use estimator_lab::text::{Notation, Note, Outcome, SECONDS_A_DAY};
 use rds2rust::{Attributes, Logical, ParseConfig, RObject};
+use tables::{Document, MOST_BYTES, MOST_ROWS, Sheet, check_size, too_many_rows};
+use text::note;
+use text::{Notation, Note, Outcome, SECONDS_A_DAY};
 
-use crate::cells::{MISSING, number_text, plain, sheet_of_columns};
+use crate::cells::{number_text, plain};
+use crate::columns::{Column, sheet_of_columns};
 
 /// What the stream of an .RData file begins with, before that of an .rds file.
 const WORKSPACE: [&[u8]; 2] = [b"RDX2\n", b"RDX3\n"];
 const STREAM: &[u8] = b"X\n\0\0\0";
+
+const LIST_GOES_ON: u8 = 2;
+/// How a data frame states its number of rows: as two integers, NA and then minus that number.
+const COUNT_OF_ROWS: &[u8] = b"\x0D\0\0\0\x02\x80\0\0\0";
 
 fn unreadable(error: impl ToString) -> Note {
     note!("unreadable-file.statistics", "R", error.to_string())
@@ -29,10 +34,6 @@ fn unpacker(bytes: &[u8]) -> Option<Box<dyn Read + '_>> {
 
 pub fn is_one(bytes: &[u8]) -> bool {
     unpacker(bytes).is_some()
-}
-
-fn or_missing(text: Option<String>) -> String {
-    text.unwrap_or_else(|| MISSING.to_owned())
 }
 
 fn numbers(object: &RObject) -> Option<Vec<f64>> {
@@ -54,58 +55,68 @@ fn numbers(object: &RObject) -> Option<Vec<f64>> {
 /// The labels that haven keeps from Stata and SPSS, each with its code.
 fn labels(attributes: &Attributes) -> Option<Vec<(f64, String)>> {
     let RObject::WithAttributes { object, attributes } = attributes.get("labels")?.as_concrete() else { return None };
-    Some(numbers(&object)?.into_iter().zip(cells(attributes.get("names")?)?).collect())
+    let names = column(attributes.get("names")?)?;
+    Some(numbers(&object)?.into_iter().zip(names.cells().map(str::to_owned)).collect())
+}
+
+fn column_of_numbers(object: &RObject, write: impl Fn(f64) -> String) -> Option<Column> {
+    Some(numbers(object)?.into_iter().map(|value| (!value.is_nan()).then(|| write(value))).collect())
 }
 
 /// `None` for what is no plain vector, such as a list or a matrix.
-fn cells(object: &RObject) -> Option<Vec<String>> {
-    let written = |object: &RObject, write: &dyn Fn(f64) -> String| {
-        Some(numbers(object)?.into_iter().map(|value| or_missing((!value.is_nan()).then(|| write(value)))).collect())
-    };
+fn column(object: &RObject) -> Option<Column> {
     match object {
-        RObject::Character(texts) => Some(texts.iter_strs().map(|text| or_missing(text.map(plain))).collect()),
+        RObject::Character(texts) => Some(texts.iter_strs().map(|text| text.map(plain)).collect()),
         RObject::Logical(flags) => {
             let word =
                 |&flag: &Logical| (flag != Logical::Na).then(|| (flag == Logical::True).to_string().to_uppercase());
-            Some(flags.as_vec().iter().map(word).map(or_missing).collect())
+            Some(flags.as_vec().iter().map(word).collect())
         }
         RObject::Factor(factor) => {
             let level =
                 |&code: &i32| factor.levels.get(usize::try_from(code).ok()?.checked_sub(1)?)?.as_deref().map(plain);
-            Some(factor.values.iter().map(level).map(or_missing).collect())
+            Some(factor.values.iter().map(level).collect())
         }
         RObject::S3Object(own) => {
             let is = |class: &str| own.class.iter().any(|name| &**name == class);
-            let labels = labels(&own.attributes).unwrap_or_default();
-            let label = |value: f64| Some(labels.iter().find(|(code, _)| *code == value)?.1.clone());
-            match numbers(&own.base) {
-                _ if is("integer64") || own.attributes.get("dim").is_some() => None,
-                _ if is("Date") => written(&own.base, &|days| Notation::Date.show(days)),
-                _ if is("POSIXct") => written(&own.base, &|seconds| Notation::Date.show(seconds / SECONDS_A_DAY)),
-                _ if is("hms") => written(&own.base, &|seconds| Notation::Time.show(seconds)),
-                Some(values) if values.iter().all(|&value| value.is_nan() || label(value).is_some()) => {
-                    written(&own.base, &|value| or_missing(label(value)))
-                }
-                _ => cells(&own.base),
+            if is("integer64") || own.attributes.get("dim").is_some() {
+                None
+            } else if is("Date") {
+                column_of_numbers(&own.base, |days| Notation::Date.show(days))
+            } else if is("POSIXct") {
+                column_of_numbers(&own.base, |seconds| Notation::Date.show(seconds / SECONDS_A_DAY))
+            } else if is("hms") {
+                column_of_numbers(&own.base, |seconds| Notation::Time.show(seconds))
+            } else {
+                let labels = labels(&own.attributes).unwrap_or_default();
+                let label = |value: f64| Some(labels.iter().find(|(code, _)| *code == value)?.1.as_str());
+                Some(column(&own.base)?.labelled(label))
             }
         }
-        RObject::WithAttributes { object, attributes } => attributes.get("dim").is_none().then(|| cells(object))?,
-        RObject::Shared(_) => cells(&object.as_concrete()),
-        _ => written(object, &number_text),
+        RObject::WithAttributes { object, attributes } => attributes.get("dim").is_none().then(|| column(object))?,
+        RObject::Shared(_) => column(&object.as_concrete()),
+        _ => column_of_numbers(object, number_text),
     }
 }
 
-fn columns(name: &str, object: &RObject) -> Option<Vec<(String, Vec<String>)>> {
+/// `None` for what is neither a data frame nor a plain vector.
+fn sheet(name: &str, object: &RObject) -> Option<Outcome<Sheet>> {
     match object {
         RObject::DataFrame(frame) => {
-            Some(frame.columns.iter().filter_map(|(name, column)| Some((name.to_string(), cells(column)?))).collect())
+            let columns = frame.columns.iter().filter_map(|(name, object)| Some((name.to_string(), column(object)?)));
+            Some(sheet_of_columns(name, columns))
         }
-        RObject::Shared(_) => columns(name, &object.as_concrete()),
-        RObject::WithAttributes { object: inner, .. } if matches!(**inner, RObject::DataFrame(_)) => {
-            columns(name, inner)
-        }
-        _ => Some(vec![(name.to_owned(), cells(object)?)]),
+        RObject::Shared(_) => sheet(name, &object.as_concrete()),
+        RObject::WithAttributes { object: inner, .. } if matches!(**inner, RObject::DataFrame(_)) => sheet(name, inner),
+        _ => Some(sheet_of_columns(name, [(name.to_owned(), column(object)?)])),
     }
+}
+
+/// The parser makes a name for every row that a data frame states, whatever its limits.
+fn check_stated_rows(stream: &[u8]) -> Outcome<()> {
+    let stated = |at: usize| Some(i32::from_be_bytes(*stream[at + COUNT_OF_ROWS.len()..].first_chunk()?));
+    let mut counts = memchr::memmem::find_iter(stream, COUNT_OF_ROWS).filter_map(stated);
+    if counts.any(|count| count != i32::MIN && count < -(MOST_ROWS as i32)) { Err(too_many_rows()) } else { Ok(()) }
 }
 
 pub fn read(bytes: &[u8]) -> Outcome<Document> {
@@ -114,10 +125,13 @@ pub fn read(bytes: &[u8]) -> Outcome<Document> {
         unpacker.take(MOST_BYTES as u64 + 1).read_to_end(&mut stream).map_err(unreadable)?;
     }
     check_size(stream.len())?;
+    // The parser takes the end of its input for the end of a list, which would let a file that is cut short pass.
+    stream.push(LIST_GOES_ON);
     let own = WORKSPACE.iter().find_map(|start| stream.strip_prefix(*start)).unwrap_or(&stream);
     if !own.starts_with(STREAM) {
         return Err(note!("unreadable-file.compressed"));
     }
+    check_stated_rows(own)?;
     let limits = ParseConfig { max_vector_length: MOST_ROWS, ..ParseConfig::default() };
     let objects = match rds2rust::read_rds_with_config(own, limits).map_err(unreadable)?.object {
         RObject::Pairlist(entries) => {
@@ -125,8 +139,10 @@ pub fn read(bytes: &[u8]) -> Outcome<Document> {
         }
         only => vec![("x".into(), only)],
     };
-    let sheet = |(name, object): &(std::sync::Arc<str>, RObject)| Some(sheet_of_columns(name, &columns(name, object)?));
-    let sheets = objects.iter().filter_map(sheet).collect::<Outcome<Vec<Sheet>>>()?;
-    check_size(sheets.iter().map(|sheet| sheet.text.len()).sum())?;
+    let mut sheets: Vec<Sheet> = Vec::new();
+    for sheet in objects.iter().filter_map(|(name, object)| sheet(name, object)) {
+        sheets.push(sheet?);
+        check_size(sheets.iter().map(|sheet| sheet.text.len()).sum())?;
+    }
     if sheets.is_empty() { Err(note!("no-numbers.r-file")) } else { Ok(Document { sheets }) }
 }

@@ -5,11 +5,12 @@ use std::io::Cursor;
 use dta::stata::dta::dta_reader::DtaReader;
 use dta::stata::dta::value::Value;
 use dta::stata::dta::variable::Variable;
-use estimator_lab::data::{Document, MOST_COLUMNS, MOST_ROWS, too_many_columns, too_many_rows};
-use estimator_lab::note;
-use estimator_lab::text::{Notation, Note, Outcome, SECONDS_A_DAY};
+use tables::{Document, MOST_COLUMNS, MOST_ROWS, too_many_columns, too_many_rows};
+use text::note;
+use text::{Notation, Note, Outcome, SECONDS_A_DAY};
 
-use crate::cells::{MISSING, number_text, plain, sheet_of_columns};
+use crate::cells::{number_text, plain};
+use crate::columns::{Column, check_limits, sheet_of_columns};
 
 /// From Stata's first day, 1 January 1960.
 const DAYS_TO_1970: f64 = 3653.0;
@@ -24,10 +25,10 @@ pub fn is_one(bytes: &[u8]) -> bool {
 }
 
 /// Every one of Stata's 27 missing values is missing. Long strings are remarks, and are not read.
-fn text_of(value: &Value, variable: &Variable) -> String {
+fn text_of(value: &Value, variable: &Variable) -> Option<String> {
     let number = match value {
-        Value::String(text) => return plain(text),
-        Value::LongStringRef(_) => return String::new(),
+        Value::String(text) => return Some(plain(text)),
+        Value::LongStringRef(_) => return Some(String::new()),
         Value::Byte(value) => value.present().map(f64::from),
         Value::Int(value) => value.present().map(f64::from),
         Value::Long(value) => value.present().map(f64::from),
@@ -35,14 +36,11 @@ fn text_of(value: &Value, variable: &Variable) -> String {
         Value::Float(value) => value.present().and_then(|value| value.to_string().parse().ok()),
         Value::Double(value) => value.present(),
     };
-    match (number, variable.format().trim_start_matches(['%', '-']).as_bytes()) {
-        (None, _) => MISSING.to_owned(),
-        (Some(days), [b't', b'd', ..] | [b'd', ..]) => Notation::Date.show(days - DAYS_TO_1970),
-        (Some(milliseconds), [b't', b'c', ..]) => {
-            Notation::Date.show(milliseconds / 1000.0 / SECONDS_A_DAY - DAYS_TO_1970)
-        }
-        (Some(number), _) => number_text(number),
-    }
+    number.map(|number| match variable.format().trim_start_matches(['%', '-']).as_bytes() {
+        [b't', b'd', ..] | [b'd', ..] => Notation::Date.show(number - DAYS_TO_1970),
+        [b't', b'c', ..] => Notation::Date.show(number / 1000.0 / SECONDS_A_DAY - DAYS_TO_1970),
+        _ => number_text(number),
+    })
 }
 
 pub fn read(bytes: &[u8]) -> Outcome<Document> {
@@ -56,28 +54,23 @@ pub fn read(bytes: &[u8]) -> Outcome<Document> {
     characteristics.skip_to_end().map_err(unreadable)?;
     let mut records = characteristics.into_record_reader().map_err(unreadable)?;
     let variables = records.schema().variables().to_vec();
-    let mut columns: Vec<(String, Vec<String>)> =
-        variables.iter().map(|own| (own.name().to_owned(), Vec::new())).collect();
+    let mut columns: Vec<Column> = variables.iter().map(|_| Column::default()).collect();
     while let Some(record) = records.read_record().map_err(unreadable)? {
-        for ((value, variable), (_, cells)) in record.values().iter().zip(&variables).zip(&mut columns) {
-            cells.push(text_of(value, variable));
+        for ((value, variable), column) in record.values().iter().zip(&variables).zip(&mut columns) {
+            column.push(text_of(value, variable));
         }
+        check_limits(&columns)?;
     }
     let mut long_strings = records.into_long_string_reader().map_err(unreadable)?;
     long_strings.skip_to_end().map_err(unreadable)?;
     let mut label_sets = long_strings.into_value_label_reader().map_err(unreadable)?;
     while let Some(set) = label_sets.read_value_label_set().map_err(unreadable)? {
-        let label = |cell: &String| {
-            if cell == MISSING { Some(cell.clone()) } else { set.label_for(cell.parse().ok()?).map(plain) }
-        };
-        for (_, (_, cells)) in
-            variables.iter().zip(&mut columns).filter(|(own, _)| own.value_label_name() == set.name())
-        {
-            // Where only some values have a label, as the ends of a scale do, the column stays one of numbers.
-            if let Some(labelled) = cells.iter().map(label).collect() {
-                *cells = labelled;
-            }
+        let label = |code: f64| if code.fract() == 0.0 { set.label_for(code as i32) } else { None };
+        for (_, column) in variables.iter().zip(&mut columns).filter(|(own, _)| own.value_label_name() == set.name()) {
+            *column = std::mem::take(column).labelled(label);
         }
+        check_limits(&columns)?;
     }
-    Ok(Document { sheets: vec![sheet_of_columns("data", &columns)?] })
+    let names = variables.iter().map(|variable| variable.name().to_owned());
+    Ok(Document { sheets: vec![sheet_of_columns("data", names.zip(columns))?] })
 }

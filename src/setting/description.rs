@@ -3,7 +3,7 @@
 use super::{Family, Quantity, Settings, typed};
 use crate::figure::Knob;
 use crate::stats::interval::Interval;
-use crate::text::{Change, Message, Note, Outcome, opening, rounded, write_number};
+use crate::text::{Change, LinkKey, Message, Note, Outcome, opening, rounded, write_number};
 use crate::{msg, note};
 
 pub const OPEN_END: &str = "none";
@@ -256,18 +256,8 @@ fn read_numbers(quantity: Quantity, most: usize, text: &str) -> Result<Value, Me
     }
 }
 
-impl Note {
-    /// Shown beside this setting's control.
-    pub fn beside(self, setting: &Setting) -> Self {
-        Self { setting: Some(setting.key.to_owned()), ..self }
-    }
-
-    /// Shown beside this setting's control, with an offer to reset it.
-    pub fn resetting(self, setting: &Setting) -> Self {
-        self.beside(setting).offer(msg!("fix.reset"), [setting.reset()])
-    }
-
-    pub fn is_beside(&self, setting: &Setting) -> bool {
-        self.setting.as_deref() == Some(setting.key)
+impl LinkKey for Setting {
+    fn to_default(&self) -> Change {
+        self.reset()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Control, Group, Kind, Parametric, Quantity, Scope, Setting, Settings, Unit, Value, Words};
 use crate::stats::interval::Interval;
-use crate::text::Change;
+use crate::text::{Change, LinkKey};
 
 const AUTO: &str = "auto";
 const CHECKED: &str = "the value has been checked against its setting";
@@ -24,6 +24,12 @@ impl<T> std::ops::Deref for Key<T> {
 
     fn deref(&self) -> &Setting {
         &self.setting
+    }
+}
+
+impl<T> LinkKey for Key<T> {
+    fn to_default(&self) -> Change {
+        self.reset()
     }
 }
 

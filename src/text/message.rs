@@ -59,7 +59,7 @@ pub struct Message {
 #[macro_export]
 macro_rules! msg {
     ($key:expr $(, $arg:expr)* $(,)?) => {
-        $crate::text::Message { key: String::from($key), args: vec![$($crate::text::Arg::from($arg)),*] }
+        $crate::Message { key: String::from($key), args: vec![$($crate::Arg::from($arg)),*] }
     };
 }
 
@@ -67,7 +67,7 @@ macro_rules! msg {
 #[macro_export]
 macro_rules! note {
     ($key:literal $(, $arg:expr)* $(,)?) => {
-        $crate::text::Note::new($crate::msg!(concat!("note.", $key) $(, $arg)*))
+        $crate::Note::new($crate::msg!(concat!("note.", $key) $(, $arg)*))
     };
 }
 
@@ -94,6 +94,12 @@ impl Message {
 pub struct Change {
     pub key: String,
     pub value: String,
+}
+
+/// A setting, as far as a note needs to know it.
+pub trait LinkKey {
+    /// The change that puts it back to its default.
+    fn to_default(&self) -> Change;
 }
 
 /// A way out that the page offers as a button.
@@ -132,6 +138,20 @@ impl Note {
     /// Said of one group only. Its code stays.
     pub fn in_group(self, name: &str) -> Self {
         Self { message: msg!(IN_GROUP, name, self.message), ..self }
+    }
+
+    /// Shown beside this setting's control.
+    pub fn beside(self, setting: &dyn LinkKey) -> Self {
+        Self { setting: Some(setting.to_default().key), ..self }
+    }
+
+    /// Shown beside this setting's control, with an offer to reset it.
+    pub fn resetting(self, setting: &dyn LinkKey) -> Self {
+        self.beside(setting).offer(msg!("fix.reset"), [setting.to_default()])
+    }
+
+    pub fn is_beside(&self, setting: &dyn LinkKey) -> bool {
+        self.setting == Some(setting.to_default().key)
     }
 
     pub fn offer(mut self, label: Message, changes: impl Into<Vec<Change>>) -> Self {

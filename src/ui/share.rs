@@ -2,6 +2,7 @@
 
 use estimator_lab::data::Document;
 use estimator_lab::data::keys::SHEET;
+use estimator_lab::data::packing::pack_document;
 use estimator_lab::msg;
 use estimator_lab::scene::{PageKey, Scene, SceneFile};
 use leptos::prelude::*;
@@ -20,7 +21,7 @@ const FRAME_HEIGHT: usize = 560;
 /// `None` if the data are too large for a link.
 pub fn linked(scene: &Scene, data: Option<&Document>) -> Option<Scene> {
     let fits = data.is_none_or(|data| data.sheets[0].text.len() <= LONGEST_PACKED);
-    fits.then(|| scene.to_share(data.is_some()).with(data.map(|data| PageKey::Table.to(&data.pack()))))
+    fits.then(|| scene.to_share(data.is_some()).with(data.map(|data| PageKey::Table.to(&pack_document(data)))))
 }
 
 pub fn panel(scene: SceneState, store: DataStore) -> AnyView {

@@ -1,7 +1,8 @@
 //! The user's data sets, as this browser keeps them.
 
+use estimator_lab::data::Supplied;
 use estimator_lab::data::keys::SOURCE;
-use estimator_lab::data::{Document, Supplied};
+use estimator_lab::data::packing::unpack_document;
 use estimator_lab::later::later;
 use estimator_lab::note;
 use estimator_lab::scene::lesson::Lesson;
@@ -87,7 +88,7 @@ impl DataStore {
         match (scene.page(PageKey::Table), scene.own_data()) {
             ("", None) => Ok(None),
             ("", Some(id)) => later(self.recall(id)).await.map(Some),
-            (packed, _) => later(async { Ok(Some(Supplied::new(Document::unpack(packed)?))) }).await,
+            (packed, _) => later(async { Ok(Some(Supplied::new(unpack_document(packed)?))) }).await,
         }
     }
 

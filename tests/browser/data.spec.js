@@ -161,16 +161,27 @@ test("rows are filtered by levels and a range, by keyboard too, and the statisti
   await expect(lab.byId("set-where")).toBeFocused();
 });
 
-test("an R workspace opens with a choice of its objects, and a damaged file of R or Stata is refused", async ({ lab }) => {
+test("an R workspace opens with a choice of its objects, and a damaged file of R, Stata or SPSS is refused", async ({ lab }) => {
   await lab.open();
   await lab.openFile(fixture("fixtures/frames.rda"));
   await expect(lab.byId("sheet").locator("option")).toHaveText(["heights", "d"]);
   expect((await lab.results()).values["data.n"]).toBe(3);
-  for (const name of ["frame.rds", "frame.dta"]) {
+  for (const [name, known] of [["frame.rds", 4], ["frame.dta", 4], ["frame.sav", 3]]) {
     const bytes = [...readFileSync(fixture(`fixtures/${name}`))];
-    expect((await lab.run("show=kernel&x=mass", bytes)).values["data.n"]).toBe(4);
+    expect((await lab.run("show=kernel&x=mass", bytes)).values["data.n"]).toBe(known);
     expect((await lab.run("show=kernel", bytes.slice(0, 200))).error.code).toBe("unreadable-file");
   }
+});
+
+test("a file that states a huge length is refused, since the reader's memory is capped", async ({ lab }) => {
+  await lab.open();
+  const bytes = readFileSync(fixture("fixtures/frame.dta"));
+  const lengthOfLabels = bytes.lastIndexOf("site") - 4;
+  bytes.writeUInt32LE(1_500_000_000, lengthOfLabels);
+  const { error } = await lab.run("show=kernel", [...bytes]);
+  // Without the cap, the parser would fill that much memory and then report the end of the file in its own words.
+  expect(error.text).toMatch(/^The file could not be read/);
+  expect((await lab.run("show=kernel", [...Buffer.from("1 2 4")])).values["data.n"]).toBe(3);
 });
 
 test("samples side by side are stacked with one press, and a weight is used once its kind is said", async ({ lab, page }) => {

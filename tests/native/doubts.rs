@@ -1,6 +1,7 @@
 //! A doubtful number is neither dropped nor used on a guess: the reader asks, and each answer gives its own reading.
 
 use estimator_lab::data::Document;
+use estimator_lab::data::packing::{pack_document, unpack_document};
 use estimator_lab::engine::native;
 use estimator_lab::scene::Scene;
 
@@ -125,7 +126,7 @@ fn what_a_workbook_hides() {
     let rows = [("", cells[0]), (r#"hidden="1""#, cells[1]), (r#"hidden="0""#, cells[2])];
     let document = sheet(r#"<cols><col min="1" max="1" hidden="true"/></cols>"#, &rows);
     assert_eq!(readings_of("", &document), [vec![1.5, 4.0], vec![1.5, 7.0, 4.0]]);
-    assert_eq!(Document::unpack(&document.pack()).unwrap(), document);
+    assert_eq!(unpack_document(&pack_document(&document)).unwrap(), document);
 }
 
 #[test]

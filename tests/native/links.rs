@@ -1,6 +1,7 @@
 //! Links and scene files: what is stored opens in every later release, and what is too much is refused.
 
 use estimator_lab::data::Document;
+use estimator_lab::data::packing::{pack_document, unpack_document};
 use estimator_lab::engine::native;
 use estimator_lab::labs::LABS;
 use estimator_lab::scene::Scene;
@@ -77,5 +78,5 @@ fn every_count_has_a_limit() {
     assert_eq!(run(&format!("at={}", ["1"; 5001].join(","))).code(), "bad-setting");
     let bomb =
         Document { sheets: vec![estimator_lab::data::Sheet { text: "0".repeat(100_000_001), ..Default::default() }] };
-    assert_eq!(Document::unpack(&bomb.pack()).unwrap_err().code(), "too-large");
+    assert_eq!(unpack_document(&pack_document(&bomb)).unwrap_err().code(), "too-large");
 }

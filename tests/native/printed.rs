@@ -31,6 +31,7 @@ fn names_over_values_are_not_the_data() {
     let counts = "x\n 0  1  2  3 \n12 30 25 18 ";
     all_refused("ambiguous-format", &[counts, "1 2 3 4\n5.8 6.0 5.5 7.3", "0\n10.49\n10.64\n9.23\n11.57"]);
     assert_eq!(values("layout=named", counts), Ok(vec![12.0, 30.0, 25.0, 18.0]));
+    all_read_as(&[0.0, 85.0, 90.0, 78.0, 88.0], &["0\n85\n90\n78\n88"]);
     all_read_as(&[0.0, 0.4, 3.2, 1.5, 0.7], &["0\n0.4\n3.2\n1.5\n0.7"]);
 }
 

@@ -101,6 +101,12 @@ fn tables_with_all_that_surrounds_them() {
             "# A tibble: 4 × 2\n  site   mass\n  <chr> <dbl>\n1 a       1.5\n2 b      -2\n3 c      30.25\n4 d       4",
             "0     1.50\n1    -2.00\n2    30.25\n3     4.00\nName: mass, dtype: float64",
             "city mass\nNew York 1.5\nRome -2\nSan Luis Obispo 30.25\nOslo 4",
+            "Year;2024\nRun;7\n\nsite;mass\na;1,5\nb;-2\nc;30,25\nd;4",
+            "Run,7,,\nDepth,12,,\nsite,mass,b,c\na,1.5,1,7\nb,-2,5,2\nc,30.25,3,4\nd,4,2,9",
+            "Source: a, b\nland,2021,2020\n,(t),(t)\nA,1.5,7\nB,-2,9\nC,30.25,1\nD,4,3",
+            "land,2020-01-22,2020-01-23\nA,1.5,7\nB,-2,9\nC,30.25,1\nD,4,3",
+            "Anna 1,5\nLe Mans -2,0\nCy 30,25\nDee 4,0",
+            "name, score\nStudent 101, 1.5\nStudent 105, -2\nStudent 111, 30.25\nStudent 120, 4",
             ",0\n0,1.5\n1,-2\n2,30.25\n3,4",
             "country,2019,2020\nA,1.5,7\nB,-2,9\nC,30.25,1\nD,4,3",
             "\"\",\"x\"\n\"1\",1.5\n\"2\",-2\n\"3\",30.25\n\"4\",4",
@@ -149,6 +155,9 @@ fn two_readings_are_both_offered_and_either_can_be_taken() {
             "Ann,2000,2010\nBob,1995,2004\nCy,1987,2001\nDee,2003,2012",
             "Ann,2000,2005\nBob,1450,1600\nCy,3100,3250\nDee,2700,4100",
             "[1] 1 2 3\n[1] 4 5 6",
+            "Student 1,85\nStudent 2,90\nStudent 3,71",
+            "12,5\n13,O\n14,2",
+            "a,l2.5\nb,13.1\nc,11.8",
         ],
     );
     let text = "1,234\n2,345\n7,125";
@@ -265,4 +274,19 @@ fn each_limit_is_refused_by_name() {
     let blank = " ".repeat(MOST_BYTES + 1);
     assert_eq!(open(blank.as_bytes()).unwrap_err().code(), "too-large");
     assert_eq!(open(&workbook(&[("Bomb", &blank)])).unwrap_err().code(), "too-large");
+}
+
+#[test]
+fn a_workbook_s_parts_may_be_spelt_in_other_ways() {
+    let whole = workbook(&[("Data", &cells("A", &["x", "1.5", "4", "7"]))]);
+    for respell in [str::to_uppercase, |name: &str| name.replace('/', "\\")] {
+        let mut original = zip::ZipArchive::new(Cursor::new(&whole)).unwrap();
+        let mut respelt = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for index in 0..original.len() {
+            let name = respell(&original.name_for_index(index).unwrap().unwrap());
+            respelt.raw_copy_file_rename(original.by_index(index).unwrap(), name).unwrap();
+        }
+        let document = open(&respelt.finish().unwrap().into_inner()).unwrap();
+        assert_eq!(values_in("", document).unwrap(), [1.5, 4.0, 7.0]);
+    }
 }

@@ -1,6 +1,7 @@
 //! Random tables in random dialects read back as they were written, and nothing at all makes the readers panic.
 
 use estimator_lab::data::Document;
+use estimator_lab::data::packing::{pack_document, unpack_document};
 use estimator_lab::engine::native;
 use estimator_lab::scene::Scene;
 use estimator_lab::scene::SceneFile;
@@ -153,7 +154,7 @@ proptest! {
     fn damaged_scene_files_and_packed_data_are_refused_by_name(cut in 0..2000usize, junk in "[ -~]{0,3}") {
         let damage = |text: String| format!("{}{junk}", &text[..text.floor_char_boundary(cut % (text.len() - 8))]);
         prop_assert_eq!(SceneFile::read(&damage(read("tests/fixtures/scene-v1.json"))).unwrap_err().code().to_owned(), "damaged-file");
-        let packed = Document::from_text(read("tests/cases/data/mixture.csv")).unwrap().pack();
-        prop_assert_eq!(Document::unpack(&damage(packed)).unwrap_err().code().to_owned(), "damaged-link");
+        let packed = pack_document(&Document::from_text(read("tests/cases/data/mixture.csv")).unwrap());
+        prop_assert_eq!(unpack_document(&damage(packed)).unwrap_err().code().to_owned(), "damaged-link");
     }
 }

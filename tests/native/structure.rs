@@ -59,7 +59,7 @@ fn the_page_has_no_import_circle() {
 #[test]
 fn the_library_is_in_layers_and_no_lab_imports_another() {
     let mut library = imports("src", "crate::");
-    library.retain(|name, _| !["numerics", "reader", "benchmark"].contains(&name.as_str()));
+    library.retain(|name, _| !["numerics", "reader", "benchmark", "tables", "text"].contains(&name.as_str()));
     assert!(library["labs"].contains("fitting"));
     assert_eq!(in_circles(library), [""; 0]);
     assert!(imports("src/labs", "crate::labs::").values().all(BTreeSet::is_empty));

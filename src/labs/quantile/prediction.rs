@@ -44,7 +44,7 @@ fn read_value(column: &Column, text: &str) -> Outcome<f64> {
     }
     read_number(text)
         .filter(|value| value.abs() <= 1e30)
-        .or(crate::data::moment::typed(text))
+        .or(tables::moment::typed(text))
         .ok_or_else(|| note!("bad-setting.scenario-value", name, text))
 }
 

@@ -7,8 +7,8 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::unreadable;
-use estimator_lab::data::{MOST_BYTES, check_size};
-use estimator_lab::text::Outcome;
+use tables::{MOST_BYTES, check_size};
+use text::Outcome;
 
 pub type Archive<'a> = ZipArchive<Cursor<&'a [u8]>>;
 

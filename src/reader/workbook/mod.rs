@@ -10,9 +10,9 @@ use std::io::{Read, Seek};
 use calamine::{Dimensions, Reader, SheetType, SheetVisible};
 
 use crate::cells::Cells;
-use estimator_lab::data::{Document, Hidden, Sheet, check_size};
-use estimator_lab::note;
-use estimator_lab::text::{Note, Outcome};
+use tables::{Document, Hidden, Sheet, check_size};
+use text::note;
+use text::{Note, Outcome};
 pub use xls::read as read_compound_file;
 
 /// One sheet, in any of the formats.

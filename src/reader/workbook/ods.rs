@@ -8,10 +8,10 @@ use quick_xml::events::BytesStart;
 use super::archive::{Archive, attribute, each_element, number};
 use super::{Contents, document, unreadable};
 use crate::cells::Cells;
-use estimator_lab::data::UNCALCULATED;
-use estimator_lab::data::{Document, Hidden, MOST_ROWS};
-use estimator_lab::note;
-use estimator_lab::text::Outcome;
+use tables::UNCALCULATED;
+use tables::{Document, Hidden, MOST_ROWS};
+use text::Outcome;
+use text::note;
 
 pub const CONTENT: &str = "content.xml";
 /// calamine holds every cell up to the last that is filled, and a few bytes of XML can repeat a cell a billion times.

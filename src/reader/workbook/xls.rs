@@ -7,9 +7,9 @@ use cfb::CompoundFile;
 
 use super::{Contents, document, unreadable};
 use crate::cells::Cells;
-use estimator_lab::data::{Document, Hidden};
-use estimator_lab::note;
-use estimator_lab::text::Outcome;
+use tables::{Document, Hidden};
+use text::Outcome;
+use text::note;
 
 const END: usize = 0x000A;
 const COLUMNS: usize = 0x007D;

@@ -8,9 +8,9 @@ use calamine::{Data, DataRef, Reader, Xlsx};
 use super::archive::{Archive, attribute, each_element, number};
 use super::{Contents, document, unreadable};
 use crate::cells::{Cells, cell_text};
-use estimator_lab::data::UNCALCULATED;
-use estimator_lab::data::{Document, Hidden};
-use estimator_lab::text::Outcome;
+use tables::UNCALCULATED;
+use tables::{Document, Hidden};
+use text::Outcome;
 
 pub fn read(bytes: &[u8], archive: &mut Archive) -> Outcome<Document> {
     let workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;

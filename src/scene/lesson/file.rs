@@ -68,7 +68,7 @@ impl Lesson {
     /// Of a workbook, only the sheets that the steps use go along.
     pub fn enclose(&mut self, Supplied { id, document }: &Supplied) {
         let scenes = self.steps.iter().map(Step::scene).filter(|scene| scene.own_data() == Some(id));
-        let used: Vec<_> = scenes.filter_map(|scene| document.sheet(scene.written(&SHEET)).ok()).collect();
+        let used: Vec<_> = scenes.filter_map(|scene| document.sheet(scene.written(&SHEET))).collect();
         let sheets = document.sheets.iter().filter(|sheet| used.contains(sheet)).cloned().collect();
         self.data.insert(id.clone(), Document { sheets });
     }

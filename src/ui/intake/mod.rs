@@ -3,6 +3,7 @@
 mod placing;
 
 use estimator_lab::data::keys::Source;
+use estimator_lab::data::packing::unpack_document;
 use estimator_lab::data::{Document, Supplied, packing};
 use estimator_lab::labs::LABS;
 use estimator_lab::later::later;
@@ -110,7 +111,7 @@ impl Intake {
             return self.open_linked_lesson(scene);
         }
         // Data that cannot be unpacked stay in the scene, for it to report what is wrong with them.
-        let Some(Ok(document)) = scene.lab().is_ok().then(|| Document::unpack(scene.page(PageKey::Table))) else {
+        let Some(Ok(document)) = scene.lab().is_ok().then(|| unpack_document(scene.page(PageKey::Table))) else {
             return self.scene.show(scene);
         };
         let own = Supplied::new(document);

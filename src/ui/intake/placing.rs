@@ -33,7 +33,7 @@ impl Intake {
         let earlier = self.store.for_scene(&scene).await.ok()??;
         let name = scene.written(&SHEET);
         let [before, after] = [&earlier, own].map(|data| data.document.sheet(name).or(data.document.sheet("")));
-        let revision = Revision::between(before.ok()?, after.ok()?, &scene.lenient_settings()).unwrap_or_default();
+        let revision = Revision::between(before?, after?, &scene.lenient_settings()).unwrap_or_default();
         let is_revised =
             revision.keeps_table || (arrival.is_retyped && own.document.is_correction_of(&earlier.document));
         is_revised.then_some(Revised { earlier: earlier.id, revision })

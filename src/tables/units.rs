@@ -1,7 +1,7 @@
 //! A unit that a column's cells all carry, such as the kg of `75.8 kg`, whatever it is.
 
-use super::cell::is_number;
-use super::grid::Grid;
+use crate::cell::is_number;
+use crate::grid::Grid;
 
 const SAMPLE_ROWS: usize = 200;
 const LONGEST_UNIT: usize = 12;
@@ -44,7 +44,7 @@ fn common_unit(grid: &Grid, column: usize) -> Option<Unit<'_>> {
 pub fn stripped(grid: Grid) -> Grid {
     let width = (0..grid.len().min(SAMPLE_ROWS)).map(|row| grid.width(row)).max().unwrap_or(0);
     let units: Vec<Option<Unit>> =
-        (0..width.min(super::MOST_COLUMNS)).map(|column| common_unit(&grid, column)).collect();
+        (0..width.min(crate::MOST_COLUMNS)).map(|column| common_unit(&grid, column)).collect();
     if units.iter().all(Option::is_none) {
         return grid;
     }

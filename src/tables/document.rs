@@ -1,15 +1,11 @@
 //! A user's data as text. Its JSON form is what links, scene files and the browser's store hold.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::keys::SHEET;
-use super::{MOST_COLUMNS, check_size, packing};
-use crate::note;
-use crate::text::Outcome;
+use crate::{MOST_COLUMNS, check_size};
+use text::Outcome;
 
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Sheet {
@@ -33,7 +29,7 @@ impl Hidden {
         self.columns.extend(first..=MOST_COLUMNS.min(*columns.end()));
     }
 
-    pub(super) fn transposed(&self) -> Self {
+    pub fn transposed(&self) -> Self {
         Self { rows: self.columns.clone(), columns: self.rows.clone() }
     }
 }
@@ -44,22 +40,6 @@ pub struct Document {
     pub sheets: Vec<Sheet>,
 }
 
-/// The user's data, under an id that changes when they do.
-#[derive(Clone)]
-pub struct Supplied {
-    pub id: String,
-    pub document: Rc<Document>,
-}
-
-impl Supplied {
-    /// The id is a hash, so the same data brought twice are stored once.
-    pub fn new(document: Document) -> Self {
-        let mut hasher = DefaultHasher::new();
-        document.hash(&mut hasher);
-        Self { id: format!("{:016x}", hasher.finish()), document: Rc::new(document) }
-    }
-}
-
 impl Document {
     pub fn from_text(text: String) -> Outcome<Self> {
         check_size(text.len())?;
@@ -67,20 +47,19 @@ impl Document {
     }
 
     /// The sheet of this name. For no name, the first that has digits on several lines, which passes over a cover.
-    pub fn sheet(&self, name: &str) -> Outcome<&Sheet> {
+    pub fn sheet(&self, name: &str) -> Option<&Sheet> {
         if !name.is_empty() {
             let named = self.sheets.iter().find(|sheet| sheet.name == name);
-            let named = named.or_else(|| self.sheets.iter().find(|sheet| sheet.name.trim() == name.trim()));
-            return named.ok_or_else(|| note!("bad-setting.sheet", name).resetting(&SHEET));
+            return named.or_else(|| self.sheets.iter().find(|sheet| sheet.name.trim() == name.trim()));
         }
-        let has_number = |line: &&str| line.split('\t').any(super::cell::is_number);
+        let has_number = |line: &&str| line.split('\t').any(crate::cell::is_number);
         let has_data = |sheet: &&Sheet| sheet.text.lines().take(200).filter(has_number).count() > 2;
-        self.sheets.iter().find(has_data).or(self.sheets.first()).ok_or_else(|| note!("no-numbers"))
+        self.sheets.iter().find(has_data).or(self.sheets.first())
     }
 
     /// With only that sheet, since the others are not to be passed on.
     pub fn of_sheet(&self, name: &str) -> Option<Self> {
-        Some(Self { sheets: vec![self.sheet(name).ok()?.clone()] })
+        Some(Self { sheets: vec![self.sheet(name)?.clone()] })
     }
 
     fn pieces(&self) -> Vec<&str> {
@@ -109,13 +88,5 @@ impl Document {
         let words = self.sheets.iter().flat_map(|sheet| sheet.text.split_whitespace());
         let words: Vec<&str> = words.skip_while(|word| word.starts_with("sep=")).take(6).collect();
         words.join(" ").chars().take(28).chain(['…']).collect()
-    }
-
-    pub fn pack(&self) -> String {
-        packing::pack(&serde_json::to_string(self).expect("strings always serialise"))
-    }
-
-    pub fn unpack(packed: &str) -> Outcome<Self> {
-        serde_json::from_str(&packing::unpack(packed)?).map_err(|_| note!("damaged-link"))
     }
 }

@@ -1,13 +1,12 @@
 //! What one cell says, given a decimal mark. Choosing the mark is a matter for the whole column.
 
-use super::moment::notation_of;
-use crate::text::Notation;
+use crate::moment::notation_of;
+use text::Notation;
 
-crate::words! {
-    pub enum DecimalMark {
-        Dot = "dot",
-        Comma = "comma",
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DecimalMark {
+    Dot,
+    Comma,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +14,38 @@ pub struct Number {
     pub value: f64,
     /// A percent or currency sign, or "" for none. It does not change the value.
     pub unit: &'static str,
+}
+
+/// What a cell looks like, whatever its column.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Blank,
+    /// A sign for a missing value, such as NA.
+    Missing,
+    Number,
+    DateOrTime,
+    /// A number gone wrong, such as l2.5 or #DIV/0!.
+    Garbled,
+    /// A word in brackets, such as (cm), [kg] or a tibble's `<dbl>`.
+    Unit,
+    Word,
+}
+
+impl Kind {
+    pub fn of(cell: &str) -> Self {
+        // R names the columns of a matrix [,1], [,2] and so on.
+        let is_bracketed =
+            cell.starts_with(['(', '[', '<']) && cell.ends_with([')', ']', '>']) && !cell.starts_with("[,");
+        match cell {
+            "" => Self::Blank,
+            _ if value(cell).is_some() => Self::Number,
+            _ if is_number(cell) => Self::DateOrTime,
+            _ if is_missing(cell) => Self::Missing,
+            _ if is_bracketed => Self::Unit,
+            _ if is_word(cell) => Self::Word,
+            _ => Self::Garbled,
+        }
+    }
 }
 
 const MISSING: &[&str] = &[

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-use super::grid::Grid;
+use crate::grid::Grid;
 
 /// With one spelling for each text that is there in several. A text with only one keeps it, as links name it by that.
 pub fn with_one_spelling(grid: Grid) -> Grid {

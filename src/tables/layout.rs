@@ -1,26 +1,23 @@
 //! Which way a grid's variables run, and turning it so that they run down columns.
 
-use super::cell::{is_number, is_word};
-use super::grid::{Grid, Separator};
-use super::keys::LAYOUT;
-use super::{MOST_COLUMNS, MOST_ROWS, printed, too_many_columns, too_many_rows};
-use crate::text::Outcome;
-use crate::{msg, note, words};
+use crate::cell::{is_number, is_word};
+use crate::grid::{Grid, Separator};
+use crate::{Failure, MOST_COLUMNS, MOST_ROWS, printed, too_many_columns, too_many_rows};
+use text::Outcome;
 
-words! {
-    pub enum Layout {
-        /// One variable a column.
-        Columns = "columns",
-        /// One variable a row.
-        Rows = "rows",
-        /// Every cell is a value of one variable.
-        List = "list",
-        /// Rows of names and rows of the values of one variable take turns.
-        Named = "named",
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// One variable a column.
+    Columns,
+    /// One variable a row.
+    Rows,
+    /// Every cell is a value of one variable.
+    List,
+    /// Rows of names and rows of the values of one variable take turns.
+    Named,
 }
 
-pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
+pub fn guess_layout(grid: &Grid, separator: Separator) -> Result<Layout, Failure> {
     let rows: Vec<usize> = (0..grid.len()).filter(|&row| grid.has_number(row)).take(1000).collect();
     let first = rows[0];
     let last = rows[rows.len() - 1];
@@ -29,14 +26,7 @@ pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
             // One row of numbers over another may simply be more values, and whole ones may be counts.
             let is_plain = first % 2 != grid.len() % 2
                 || (grid.len() > 3 && values.any(|row| grid.cells(row).any(|cell| cell.contains('.'))));
-            let question = || {
-                note!("ambiguous-format.named", grid.line(first))
-                    .beside(&LAYOUT)
-                    .offer(msg!("fix.named"), [LAYOUT.to(Some(Layout::Named))])
-                    .offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))])
-                    .offer(msg!("fix.columns"), [LAYOUT.to(Some(Layout::Columns))])
-            };
-            return is_plain.then_some(Layout::Named).ok_or_else(question);
+            return if is_plain { Ok(Layout::Named) } else { Err(Failure::LabelsOrValues { line: grid.line(first) }) };
         } else if printed::numbers_columns(grid, first) {
             return Ok(Layout::Columns);
         }
@@ -65,12 +55,7 @@ pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
     let has_words = rows.iter().any(|&row| grid.cells(row).any(is_word));
     match uneven {
         Some(&row) if row == last && width > 3 && grid.width(row) < width && !has_words => Ok(Layout::List),
-        Some(&row) if separator != Separator::Tab && !has_words => {
-            Err(note!("ambiguous-format.uneven", grid.line(row))
-                .beside(&LAYOUT)
-                .offer(msg!("fix.list"), [LAYOUT.to(Some(Layout::List))])
-                .offer(msg!("fix.columns"), [LAYOUT.to(Some(Layout::Columns))]))
-        }
+        Some(&row) if separator != Separator::Tab && !has_words => Err(Failure::ListOrTable { line: grid.line(row) }),
         _ => Ok(Layout::Columns),
     }
 }
@@ -79,7 +64,7 @@ pub fn guess_layout(grid: &Grid, separator: Separator) -> Outcome<Layout> {
 pub fn listed(grid: &Grid) -> Outcome<Grid> {
     let mut list = Grid::default();
     for row in (0..grid.len()).skip_while(|&row| !grid.has_number(row)) {
-        let label: Vec<&str> = grid.filled(row).take_while(|cell| list.len() == 0 && is_word(cell)).collect();
+        let label: Vec<&str> = grid.filled(row).take_while(|cell| list.is_empty() && is_word(cell)).collect();
         list.push_row([label.join(" ").trim_end_matches([':', '=', ' '])], grid.line(row));
         for cell in grid.cells(row).take(grid.filled_width(row)).skip_while(|cell| cell.is_empty()).skip(label.len()) {
             list.push_row([if cell.is_empty() { "NA" } else { cell }], grid.line(row));
@@ -99,7 +84,7 @@ pub fn transposed(grid: &Grid) -> Outcome<Grid> {
     } else if width > MOST_ROWS + 1 {
         return Err(too_many_rows());
     }
-    super::check_size(width * rows.len())?;
+    crate::check_size(width * rows.len())?;
     let mut turned = Grid::default();
     for column in 0..width {
         turned.push_row(rows.iter().map(|&row| grid.cell(row, column)), column + 1);

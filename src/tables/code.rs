@@ -1,7 +1,7 @@
 //! Values copied from a program: `c(1, 2)`, `[1, 2]`, `array([[1, 2], [3, 4]])` or R's console output.
 
-use crate::note;
-use crate::text::Outcome;
+use text::Outcome;
+use text::note;
 
 /// Functions that only wrap their values. Anything else, such as `seq(1, 10)`, would have to be run.
 const WRAPPERS: &[&str] = &["", "c", "array", "asarray", "list", "Series", "tensor", "float64", "float32", "int64"];

@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::cell::{is_number, is_word};
-use super::grid::{Grid, Separator, is_decoration};
-use super::{MOST_COLUMNS, MOST_ROWS};
+use crate::cell::{is_number, is_word};
+use crate::grid::{Grid, Separator, is_decoration};
+use crate::{MOST_COLUMNS, MOST_ROWS};
 
 const SAMPLE_LINES: usize = 2000;
 

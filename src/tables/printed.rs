@@ -1,8 +1,8 @@
 //! Tables and vectors as R, pandas and older programs print them, where only spaces part the cells.
 
-use super::cell::{count_from_zero, count_up, is_missing, is_number, is_word};
-use super::grid::Grid;
-use super::header::Bulk;
+use crate::bulk::Bulk;
+use crate::cell::{count_from_zero, count_up, is_missing, is_number, is_word};
+use crate::grid::Grid;
 
 fn is_value(cell: &str) -> bool {
     is_number(cell) || is_missing(cell)
@@ -40,8 +40,13 @@ pub fn numbers_columns(grid: &Grid, row: usize) -> bool {
         && (row + 1..row + 3).all(|below| grid.width(below) == grid.width(row) + 1)
 }
 
+/// Undoes what cutting at every space gets wrong.
+pub fn mended(grid: Grid) -> Grid {
+    with_words_joined(with_touching_parted(grid))
+}
+
 /// "New York" and "Datsun 710" fall into two cells. Joining them mends such a row, if it evens the rows out.
-pub fn with_words_joined(grid: Grid) -> Grid {
+fn with_words_joined(grid: Grid) -> Grid {
     let is_even = |grid: &Grid| {
         let mut widths = (0..grid.len()).filter(|&row| grid.has_number(row)).map(|row| grid.width(row));
         widths.next().is_none_or(|first| widths.all(|width| width == first))
@@ -69,7 +74,7 @@ pub fn with_words_joined(grid: Grid) -> Grid {
 }
 
 /// In columns of fixed width a minus sign can touch the value before it, as in 1804-11.37.
-pub fn with_touching_parted(grid: Grid) -> Grid {
+fn with_touching_parted(grid: Grid) -> Grid {
     let bulk = Bulk::of(&grid, 0..grid.len());
     let mended = |row: usize| {
         let cells: Vec<&str> = grid.cells(row).flat_map(parted_before_minus).collect();

@@ -6,10 +6,9 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::cell::{self, DecimalMark, is_number, is_word};
-use super::grid::Grid;
-use super::header::Bulk;
-use crate::stats::sample::mean;
+use crate::bulk::Bulk;
+use crate::cell::{self, DecimalMark, is_number, is_word};
+use crate::grid::Grid;
 
 const BITS_TO_ASK: f64 = 10.0;
 const BITS_TO_LEAVE_OUT: f64 = 14.0;
@@ -101,7 +100,7 @@ fn rounding_of(cell: &str) -> f64 {
 /// `None` where the `others` are too few or too alike to tell. Only a row that `may_be_top` is taken for their upper limit.
 fn compare(value: f64, rounding: f64, others: &[f64], may_be_top: bool) -> Option<Match> {
     let count = others.len() as f64;
-    let centre = mean(others);
+    let centre = others.iter().sum::<f64>() / count;
     let sd = (others.iter().map(|other| (other - centre).powi(2)).sum::<f64>() / count).sqrt();
     if others.len() < 3 || sd == 0.0 || value.is_nan() {
         return None;

@@ -2,23 +2,24 @@
 
 use std::borrow::Cow;
 
-use super::{MOST_COLUMNS, MOST_ROWS, cell, too_many_columns, too_many_rows};
-use crate::note;
-use crate::text::Outcome;
+use crate::{MOST_COLUMNS, MOST_ROWS, cell, too_many_columns, too_many_rows};
+use text::Outcome;
+use text::note;
 
-crate::words! {
-    pub enum Separator {
-        Comma = "comma",
-        Semicolon = "semicolon",
-        Tab = "tab",
-        Pipe = "pipe",
-        Spaces = "spaces",
-        /// One cell a line.
-        None = "none",
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Separator {
+    Comma,
+    Semicolon,
+    Tab,
+    Pipe,
+    Spaces,
+    /// One cell a line.
+    None,
 }
 
 impl Separator {
+    pub const ALL: [Self; 6] = [Self::Comma, Self::Semicolon, Self::Tab, Self::Pipe, Self::Spaces, Self::None];
+
     pub fn byte(self) -> u8 {
         match self {
             Self::Comma => b',',
@@ -43,8 +44,8 @@ pub struct Grid {
 impl Grid {
     /// `text` has plain `\n` line ends.
     pub fn split(text: &str, separator: Separator) -> Outcome<Self> {
-        if let Some(grid) = (separator == Separator::Spaces).then(|| super::aligned::split(text)).flatten() {
-            return Ok(super::units::stripped(grid));
+        if let Some(grid) = (separator == Separator::Spaces).then(|| crate::aligned::split(text)).flatten() {
+            return Ok(crate::units::stripped(grid));
         }
         let text = with_plain_separators(text, separator);
         let mut builder = csv::ReaderBuilder::new();
@@ -78,7 +79,7 @@ impl Grid {
                 return Err(too_many_columns());
             }
         }
-        Ok(super::units::stripped(grid))
+        Ok(crate::units::stripped(grid))
     }
 
     pub fn push_row<S: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = S>, line: usize) {
@@ -99,6 +100,10 @@ impl Grid {
         self.rows.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
     /// Of all the cells, run together.
     pub fn all_text(&self) -> &str {
         &self.text
@@ -106,6 +111,10 @@ impl Grid {
 
     pub fn line(&self, row: usize) -> usize {
         self.rows[row].1 as usize
+    }
+
+    pub fn last_line(&self) -> usize {
+        self.line(self.len() - 1)
     }
 
     /// The first row on or after this line, or the end.
@@ -161,7 +170,7 @@ fn tidy(cell: &str) -> &str {
 }
 
 /// Markdown's fences and rules, and the prompts and footers that R and pandas print around a table.
-pub(super) fn is_decoration(line: &str, separator: Separator) -> bool {
+pub(crate) fn is_decoration(line: &str, separator: Separator) -> bool {
     match separator {
         _ if line.starts_with("```") => true,
         Separator::Pipe => line.contains("--") && line.chars().all(|c| "|-:+ \n".contains(c)),
