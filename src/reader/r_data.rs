@@ -14,7 +14,8 @@ use crate::columns::{Column, sheet_of_columns};
 const WORKSPACE: [&[u8]; 2] = [b"RDX2\n", b"RDX3\n"];
 const STREAM: &[u8] = b"X\n\0\0\0";
 
-const LIST_GOES_ON: u8 = 2;
+/// Read from any offset, these bytes open a list and never close it.
+const ENDLESS_LIST: [u8; 8] = [2; 8];
 /// How a data frame states its number of rows: as two integers, NA and then minus that number.
 const COUNT_OF_ROWS: &[u8] = b"\x0D\0\0\0\x02\x80\0\0\0";
 
@@ -126,7 +127,7 @@ pub fn read(bytes: &[u8]) -> Outcome<Document> {
     }
     check_size(stream.len())?;
     // The parser takes the end of its input for the end of a list, which would let a file that is cut short pass.
-    stream.push(LIST_GOES_ON);
+    stream.extend(ENDLESS_LIST);
     let own = WORKSPACE.iter().find_map(|start| stream.strip_prefix(*start)).unwrap_or(&stream);
     if !own.starts_with(STREAM) {
         return Err(note!("unreadable-file.compressed"));
