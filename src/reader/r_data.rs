@@ -14,8 +14,7 @@ use crate::columns::{Column, sheet_of_columns};
 const WORKSPACE: [&[u8]; 2] = [b"RDX2\n", b"RDX3\n"];
 const STREAM: &[u8] = b"X\n\0\0\0";
 
-/// Read from any offset, these bytes open a list and never close it.
-const ENDLESS_LIST: [u8; 8] = [2; 8];
+const END_OF_LIST: &[u8] = b"\0\0\0\xFE";
 /// How a data frame states its number of rows: as two integers, NA and then minus that number.
 const COUNT_OF_ROWS: &[u8] = b"\x0D\0\0\0\x02\x80\0\0\0";
 
@@ -126,8 +125,11 @@ pub fn read(bytes: &[u8]) -> Outcome<Document> {
         unpacker.take(MOST_BYTES as u64 + 1).read_to_end(&mut stream).map_err(unreadable)?;
     }
     check_size(stream.len())?;
-    // The parser takes the end of its input for the end of a list, which would let a file that is cut short pass.
-    stream.extend(ENDLESS_LIST);
+    // The parser takes the end of its input for the end of any list, which would let a file that is cut short pass.
+    let closes_list = stream.ends_with(END_OF_LIST);
+    if closes_list {
+        stream.push(0);
+    }
     let own = WORKSPACE.iter().find_map(|start| stream.strip_prefix(*start)).unwrap_or(&stream);
     if !own.starts_with(STREAM) {
         return Err(note!("unreadable-file.compressed"));
@@ -135,6 +137,7 @@ pub fn read(bytes: &[u8]) -> Outcome<Document> {
     check_stated_rows(own)?;
     let limits = ParseConfig { max_vector_length: MOST_ROWS, ..ParseConfig::default() };
     let objects = match rds2rust::read_rds_with_config(own, limits).map_err(unreadable)?.object {
+        RObject::Pairlist(_) | RObject::DataFrame(_) if !closes_list => return Err(note!("no-numbers.r-file")),
         RObject::Pairlist(entries) => {
             entries.into_iter().map(|entry| (entry.tag.unwrap_or_default(), entry.value)).collect()
         }
