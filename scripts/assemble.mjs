@@ -23,8 +23,8 @@ function take(name) {
 /** A folder's files in the order of their names. @param {string} folder */
 const listed = (folder) => readdirSync(folder).sort();
 
-/** The bindings without their doc comments, which are most of their size. @param {string} name */
-const bindings = (name) => take(name).toString().replace(/^\s*\/\*\*[^]*?\*\/\n/gm, "");
+/** The bindings without their doc comments and indentation, which are most of their size. @param {string} name */
+const bindings = (name) => take(name).toString().replace(/^\s*\/\*\*[^]*?\*\/\n|^ +/gm, "");
 
 /** Each id with its file's text. The page reads them one by one, so that a fault in one harms no other. */
 const lessons = listed("assets/lessons").map((name) => [name.replace(/^\d+-|\.json$/g, ""), text(join("assets/lessons", name))]);
@@ -32,9 +32,12 @@ const lessons = listed("assets/lessons").map((name) => [name.replace(/^\d+-|\.js
 // The crate that reads R files brings a script for reading streams, which nothing here imports.
 rmSync(join(staging, "snippets"), { recursive: true, force: true });
 
+const split = modules(take("estimator-lab_bg.wasm"));
+const parts = Object.keys(split).map((name) => name.replace(".wasm", "")).filter((name) => name !== "app");
+
 /** What the page fetches when it needs it. @type {Record<string, Buffer>} */
 const assets = {
-  ...modules(take("estimator-lab_bg.wasm")),
+  ...split,
   "reader.wasm": take("reader_bg.wasm"),
   "reader.js": Buffer.from(bindings("reader.js")),
   "lessons.json": Buffer.from(JSON.stringify(lessons)),
@@ -60,16 +63,16 @@ function page(sources, isSingleFile) {
     "form-action 'none'",
   ];
   /** @type {Record<string, string>} */
-  const parts = {
+  const slots = {
     policy: `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}" />`,
     head: `<style>${style}</style>`,
     scripts: [
-      `<script type="application/json" id="manifest">${JSON.stringify({ version, isSingleFile, sources })}</script>`,
+      `<script type="application/json" id="manifest">${JSON.stringify({ version, isSingleFile, sources, parts })}</script>`,
       `<script type="text/plain" id="worker">${text("src/web/worker.js")}</script>`,
       ...Object.entries(scripts).map(([id, source]) => `<script id="${id}">${source}</script>`),
     ].join("\n"),
   };
-  return template.replace(/<!-- (\w+) -->/g, (_, name) => parts[name]);
+  return template.replace(/<!-- (\w+) -->/g, (_, name) => slots[name]);
 }
 
 /** @param {(name: string, content: Buffer) => string} place */

@@ -60,9 +60,8 @@ need_node() {
 need_builders() {
   need_rust
   need_node
-  has trunk || from_conda "trunk=$TRUNK_VERSION" || cargo install --locked --root "$TOOLS/cargo" trunk --version "$TRUNK_VERSION"
-  # Without Binaryen the app still builds, but as one larger module. Trunk downloads the wasm-opt that it needs itself.
-  has wasm-split || from_conda binaryen || true
+  [ "$(trunk --version 2>/dev/null)" = "trunk $TRUNK_VERSION" ] || from_conda "trunk=$TRUNK_VERSION" ||
+    cargo install --locked --root "$TOOLS/cargo" trunk --version "$TRUNK_VERSION"
   need_wasm_bindgen
 }
 

@@ -6,7 +6,7 @@ pub mod figure;
 pub mod fitting;
 mod groups;
 pub mod labs;
-pub mod later;
+pub mod part;
 mod plots;
 pub mod report;
 pub mod scene;

@@ -13,9 +13,13 @@ concurrency:
 
 jobs:
   build:
-    runs-on: ubuntu-latest
+    # Later releases of Ubuntu have no webkit2gtk-driver.
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
       - uses: actions/cache@v5
         with:
           path: |
@@ -30,7 +34,7 @@ jobs:
 
   deploy:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       pages: write
       id-token: write

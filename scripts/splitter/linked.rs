@@ -1,6 +1,6 @@
 //! The functions and data of a module that was linked with `--emit-relocs`, and which of them refer to which.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use wasmparser::{
@@ -9,37 +9,28 @@ use wasmparser::{
 
 use crate::Result;
 
-/// Part of the mangled name of `later::cut_here`.
-const CUT: &str = "5later8cut_here";
-
 pub struct Segment {
     pub address: usize,
     pub in_file: Range<usize>,
 }
 
-/// What the first module can do without.
-pub struct Deferred {
-    pub functions: Vec<String>,
-    /// For each address.
-    pub is_deferred: Vec<bool>,
-}
-
 /// A function or a piece of data is known by where it begins in the file.
-type Item = usize;
+pub type Item = usize;
 
 #[derive(Default)]
 pub struct Linked {
     /// By function index. An import has none.
     bodies: Vec<Option<Item>>,
-    names: BTreeMap<Item, String>,
+    pub names: BTreeMap<Item, String>,
     /// The addresses of each piece of data.
-    data: BTreeMap<Item, Range<usize>>,
+    pub data: BTreeMap<Item, Range<usize>>,
     exports: Vec<u32>,
     /// From a place in the file to the item that is named there.
     references: BTreeMap<usize, Item>,
     /// Where each item ends in the file.
     ends: BTreeMap<Item, usize>,
-    memory_size: usize,
+    /// The read-only data, which come first. Only those can be written again by a second part.
+    pub constants: Range<usize>,
 }
 
 pub fn segments(module: &[u8]) -> Result<Vec<Segment>> {
@@ -62,8 +53,8 @@ pub fn segments(module: &[u8]) -> Result<Vec<Segment>> {
 impl Linked {
     pub fn read(module: &[u8]) -> Result<Self> {
         let segments = segments(module)?;
-        let memory_size = segments.iter().map(|segment| segment.address + segment.in_file.len()).max().unwrap_or(0);
-        let mut linked = Self { memory_size, ..Self::default() };
+        let first = segments.first().ok_or("the module has no data")?;
+        let mut linked = Self { constants: first.address..first.address + first.in_file.len(), ..Self::default() };
         let mut section_starts = Vec::new();
         let mut symbols = Vec::new();
         for payload in Parser::new(0).parse_all(module) {
@@ -139,32 +130,12 @@ impl Linked {
         }
     }
 
-    /// From the exports, without going through a cut.
-    fn reached(&self) -> BTreeSet<Item> {
-        let mut reached = BTreeSet::new();
-        let mut ahead: Vec<Item> = self.exports.iter().filter_map(|&index| self.bodies[index as usize]).collect();
-        while let Some(item) = ahead.pop() {
-            if !self.names.get(&item).is_some_and(|name| name.contains(CUT)) && reached.insert(item) {
-                ahead.extend(self.references.range(item..self.ends[&item]).map(|(_, target)| target));
-            }
-        }
-        reached
+    pub fn exported(&self) -> impl Iterator<Item = Item> {
+        self.exports.iter().filter_map(|&index| self.bodies[index as usize])
     }
 
-    pub fn deferred(&self) -> Deferred {
-        let reached = self.reached();
-        let needed: BTreeSet<&String> = reached.iter().filter_map(|item| self.names.get(item)).collect();
-        let mut is_deferred = vec![false; self.memory_size];
-        for addresses in self.data.values() {
-            is_deferred[addresses.clone()].fill(true);
-        }
-        // The linker lets one string be the end of another, so those that are needed have the last word.
-        for (_, addresses) in self.data.iter().filter(|(item, _)| reached.contains(item)) {
-            is_deferred[addresses.clone()].fill(false);
-        }
-        Deferred {
-            functions: self.names.values().filter(|name| !needed.contains(name)).cloned().collect(),
-            is_deferred,
-        }
+    /// The functions and data that a function or a piece of data names.
+    pub fn referred_to_by(&self, item: Item) -> impl Iterator<Item = Item> {
+        self.references.range(item..self.ends[&item]).map(|(_, &target)| target)
     }
 }

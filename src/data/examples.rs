@@ -31,7 +31,7 @@ macro_rules! examples {
         }),*];
 
         impl Example {
-            /// No field, so that the texts load [later](crate::later) than the list.
+            /// This is no field, so that the texts load with the reader and not with the list.
             pub fn csv(&self) -> &'static str {
                 match self.id {
                     $($id => include_str!(concat!("../../assets/examples/", $id, ".csv")),)*

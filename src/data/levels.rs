@@ -20,12 +20,11 @@ const LONGEST_LEVEL: usize = 200;
 /// As R's `factor` orders them: numbers by value, and words by the alphabet whatever their case.
 fn in_order(levels: BTreeSet<&str>) -> Vec<String> {
     let mut levels: Vec<String> = levels.into_iter().map(str::to_owned).collect();
-    if levels.iter().all(|level| cell::value(level).is_some()) {
-        let value = |level: &str| cell::value(level).unwrap_or_default();
-        levels.sort_by(|a, b| value(a).total_cmp(&value(b)));
-    } else {
-        levels.sort_by_cached_key(|level| level.to_lowercase());
-    }
+    let are_numbers = levels.iter().all(|level| cell::value(level).is_some());
+    levels.sort_by(|one, other| match (cell::value(one), cell::value(other)) {
+        (Some(one), Some(other)) if are_numbers => one.total_cmp(&other),
+        _ => one.to_lowercase().cmp(&other.to_lowercase()),
+    });
     levels
 }
 
@@ -77,10 +76,10 @@ impl Table {
     /// For each row, whether it meets every condition. Ranges come last, so that a bad cell in their columns matters
     /// only in rows of the chosen levels.
     pub(super) fn passing(&self, filter: &Filter, answers: &Answers) -> Outcome<Vec<bool>> {
-        let mut conditions: Vec<&Condition> = filter.conditions.iter().collect();
-        conditions.sort_by_key(|condition| matches!(condition.test, Test::Between(_)));
+        let (ranges, choices): (Vec<&Condition>, Vec<&Condition>) =
+            filter.conditions.iter().partition(|condition| matches!(condition.test, Test::Between(_)));
         let mut passes = vec![true; self.rows()];
-        for Condition { column: name, test } in conditions {
+        for Condition { column: name, test } in choices.into_iter().chain(ranges) {
             let column = self.column_named(name, &WHERE)?;
             let meets: Vec<bool> = match test {
                 Test::Among(levels) => {

@@ -4,7 +4,7 @@ use tables::cell::{self, DecimalMark};
 
 use super::escape::{escaped, split, unescaped};
 use super::keys::MISSING_IN;
-use crate::stats::numeric::extent;
+use crate::stats::numeric::{distinct, extent};
 use crate::text::{Change, write_number};
 
 /// What is declared to stand for a missing value.
@@ -81,11 +81,10 @@ pub fn is_usual_code(value: f64) -> bool {
 /// The usual codes among `values` that are out of keeping with the rest: farther off than the rest are wide, or
 /// negative where nothing else is.
 pub fn suspects(values: &[f64]) -> Vec<f64> {
-    let (mut codes, rest): (Vec<f64>, Vec<f64>) =
+    let (codes, rest): (Vec<f64>, Vec<f64>) =
         values.iter().filter(|value| !value.is_nan()).partition(|&&value| is_usual_code(value));
     let Some(rest) = extent(rest) else { return Vec::new() };
-    codes.sort_by(f64::total_cmp);
-    codes.dedup();
+    let mut codes = distinct(codes);
     codes.retain(|&code| (code < 0.0 && rest.low >= 0.0) || (rest.low - code).max(code - rest.high) > rest.width());
     codes
 }

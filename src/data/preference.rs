@@ -37,9 +37,9 @@ impl Table {
 
     /// All the numeric columns, the measured ones first.
     pub fn by_preference(&self) -> Vec<usize> {
-        let mut columns = self.numeric.clone();
-        columns.sort_by_cached_key(|&column| self.is_bookkeeping(column));
-        columns
+        let (bookkeeping, measured): (Vec<usize>, Vec<usize>) =
+            self.numeric.iter().partition(|&&column| self.is_bookkeeping(column));
+        [measured, bookkeeping].concat()
     }
 
     pub(super) fn measured_columns(&self) -> Vec<usize> {
@@ -95,6 +95,7 @@ impl Table {
         let last = words.last().map_or("", String::as_str);
         words.first().is_some_and(|first| first == "id")
             || ["no", "nr", "number", "code"].contains(&last)
+            || self.names[column].ends_with("ID")
             || ["nummer", "号"].iter().any(|ending| last.ends_with(ending))
     }
 
@@ -119,8 +120,12 @@ impl Table {
         };
         let is_whole = cells.clone().all(|cell| cell.trim_end_matches(".0").bytes().all(|byte| byte.is_ascii_digit()));
         let first_length = cells.clone().next().map_or(0, str::len);
-        let is_serial =
-            self.is_named_as_serial(column) && first_length > 3 && cells.clone().all(|cell| cell.len() == first_length);
+        // Measurements of seven digits differ in length, or end in zeros.
+        let has_form_of_code =
+            first_length >= 7 && 2 * cells.clone().filter(|cell| cell.ends_with('0')).count() < cells.clone().count();
+        let is_serial = (self.is_named_as_serial(column) || has_form_of_code)
+            && first_length > 3
+            && cells.clone().all(|cell| cell.len() == first_length);
         ((self.is_named_as_bookkeeping(column) || is_serial || (column == 0 && self.has_row_labels)) && is_whole)
             || cells.clone().all(is_date)
             || are_decimal_years(cells.clone())

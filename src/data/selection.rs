@@ -35,7 +35,8 @@ impl Selection {
             return Ok((matrix(settings, table)?, Formula::default()));
         }
         let mut preferred = table.by_preference();
-        preferred.sort_by_key(|&column| Some(column) == weight);
+        preferred.retain(|&column| Some(column) != weight);
+        preferred.extend(weight.filter(|column| table.numeric.contains(column)));
         let (selection, formula) = if terms.is_some() {
             regression(settings, table, &preferred)?
         } else {

@@ -3,14 +3,14 @@
 use super::board::{Board, Computed};
 use super::job::{Connection, Job, Transport};
 use super::pool::Pool;
-use super::protocol::{Output, Reply, Task, decode};
+use super::protocol::{Output, Reply, Task};
 use super::{Unwatched, Watcher};
 use crate::data::keys::{SOURCE, Source};
 use crate::data::packing::unpack_document;
 use crate::data::{Excerpt, Renaming, Supplied, Typing, Window};
 use crate::fitting::{Detail, Overlay, Probe};
-use crate::later::{self, later};
 use crate::note;
+use crate::part::{self, Part, Study};
 use crate::report::Report;
 use crate::scene::{PageKey, Scene};
 use crate::setting::{Export, Settings};
@@ -38,13 +38,13 @@ impl Client {
     pub async fn compute(&self, scene: &Scene, own: Option<&Supplied>, watcher: &dyn Watcher) -> Option<Report> {
         match scene.settings() {
             Ok(settings) if settings.get(&STUDY) => {
-                while !later::is_here() {
-                    later::wait_a_moment().await;
+                while !Study::is_loaded() {
+                    part::wait_briefly_for(Study::NAME).await;
                     if !watcher.is_wanted() {
                         return None;
                     }
                 }
-                later(self.study(scene, &settings, own, watcher)).await
+                Study::run(self.study(scene, &settings, own, watcher)).await
             }
             _ => self.fit(scene, own, watcher).await,
         }
@@ -62,7 +62,7 @@ impl Client {
                     }
                 }
                 Ok(Reply::Done(output)) => return Some(report_of(output)),
-                Ok(Reply::NeedsRest) => {}
+                Ok(Reply::NeedsPart(_)) => {}
                 Ok(Reply::NeedsDocument) => return Some(Report::failed(note!("crashed"))),
                 Err(error) => return Some(Report::failed(error)),
             }
@@ -92,8 +92,8 @@ impl Client {
                     Ok(Reply::Working { interim: Some(report), .. } | Reply::Done(Ok(Output::Report(report)))) => {
                         break report.hints;
                     }
-                    Ok(Reply::Working { .. }) if watcher.is_wanted() => {}
-                    Ok(Reply::Working { .. }) => return None,
+                    Ok(Reply::Working { .. } | Reply::NeedsPart(_)) if watcher.is_wanted() => {}
+                    Ok(Reply::Working { .. } | Reply::NeedsPart(_)) => return None,
                     _ => break Vec::new(),
                 }
             };
@@ -110,7 +110,7 @@ impl Client {
     pub async fn run(&self, scene: Scene, passed: Option<Supplied>, detail: Detail) -> Report {
         let own = match (passed, scene.page(PageKey::Table)) {
             (None, "") => None,
-            (None, packed) => match later(async { unpack_document(packed) }).await {
+            (None, packed) => match unpack_document(packed) {
                 Ok(document) => Some(Supplied::new(document)),
                 Err(error) => return Report::failed(error),
             },
@@ -142,7 +142,7 @@ impl Client {
     /// The scene's corrections once this has been typed into its sheet, and the names that it changes.
     pub async fn mend(&self, scene: &Scene, own: &Supplied, typing: Typing) -> Outcome<(Change, Renaming)> {
         match self.job(Task::Mend(typing), scene, Some(own)).finish(|_| true).await.transpose()? {
-            Some(Output::Mended(mended)) => Ok(decode(&mended)),
+            Some(Output::Mended(corrections, renaming)) => Ok((corrections, renaming)),
             _ => Err(note!("crashed")),
         }
     }

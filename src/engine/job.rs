@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
 use crate::data::Supplied;
 use crate::fitting::Work;
-use crate::later;
+use crate::part;
 use crate::scene::Scene;
 use crate::text::Outcome;
 
@@ -51,8 +51,8 @@ impl Job<'_> {
         if let (Reply::NeedsDocument, Some(start), Some(own)) = (&reply, start, self.own) {
             reply = self.ask(Some(Start { document: Some((*own.document).clone()), ..start })).await?;
         }
-        if let Reply::NeedsRest = reply {
-            later::wait_a_moment().await;
+        if let Reply::NeedsPart(name) = &reply {
+            part::wait_briefly_for(name).await;
         }
         Ok(reply)
     }
@@ -64,7 +64,7 @@ impl Job<'_> {
             match self.step().await {
                 Ok(Reply::Done(output)) => return Some(output),
                 Ok(Reply::Working { progress, .. }) => done = progress,
-                Ok(Reply::NeedsDocument | Reply::NeedsRest) => {}
+                Ok(Reply::NeedsDocument | Reply::NeedsPart(_)) => {}
                 Err(error) => return Some(Err(error)),
             }
         }

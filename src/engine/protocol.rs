@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::data::{Document, Excerpt, Typing, Window};
+use crate::data::{Document, Excerpt, Renaming, Typing, Window};
 use crate::fitting::{Detail, Overlay, Probe};
 use crate::report::{Report, Trial};
 use crate::setting::Export;
-use crate::text::Outcome;
+use crate::text::{Change, Outcome};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Task {
@@ -47,8 +47,8 @@ pub struct Request {
 pub enum Output {
     Report(Box<Report>),
     Excerpt(Excerpt),
-    /// The corrections and the renaming, encoded apart so that a first visit need not load the code for them.
-    Mended(Vec<u8>),
+    /// The corrections, and the names that they change.
+    Mended(Change, Renaming),
     Overlays(Vec<Overlay>),
     Text(String),
     Trials(Vec<Outcome<Trial>>),
@@ -57,8 +57,8 @@ pub enum Output {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     NeedsDocument,
-    /// The job can go on once the worker has [the rest](crate::later) of the app.
-    NeedsRest,
+    /// The job can go on once the worker has this [part](crate::part) of the app.
+    NeedsPart(String),
     Working {
         progress: f64,
         interim: Option<Box<Report>>,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::protocol::{Output, Reply, Request, Start, Task, decode, encode};
 use crate::data::{Document, Subsample, Supplied};
 use crate::fitting::{Computation, Context, Detail, Loader, Memo, Pace, Work};
-use crate::later::{self, later};
+use crate::part::{self, Part, Screens, Study};
 use crate::report::Report;
 use crate::scene::Scene;
 use crate::study::StudyPlan;
@@ -84,8 +84,8 @@ impl Worker {
             self.jobs.remove(&job);
             return Reply::Done(output);
         }
-        if later::is_awaited() {
-            return Reply::NeedsRest;
+        if let Some(name) = part::take_awaited() {
+            return Reply::NeedsPart(name);
         }
         Reply::Working { progress: pace.progress(), interim: pace.take_published().map(Box::new) }
     }
@@ -113,12 +113,12 @@ impl Assignment {
         let loader = &self.caches.loader;
         match (&task, &self.own) {
             (Task::Excerpt(window), Some(own)) => {
-                return later(async { Ok(Some(Output::Excerpt(loader.excerpt(&settings, own, window)?))) }).await;
+                let excerpt = Screens::run(async { loader.excerpt(&settings, own, window) }).await?;
+                return Ok(Some(Output::Excerpt(excerpt)));
             }
             (Task::Mend(typing), Some(own)) => {
-                let mended =
-                    async { loader.mend(&settings, own, typing).map(|mended| Some(Output::Mended(encode(&mended)))) };
-                return later(mended).await;
+                let (corrections, renaming) = Screens::run(async { loader.mend(&settings, own, typing) }).await?;
+                return Ok(Some(Output::Mended(corrections, renaming)));
             }
             _ => {}
         }
@@ -134,8 +134,10 @@ impl Assignment {
             Task::Probe(probe) => {
                 return Ok(Some(Output::Overlays((computation.probe)(&groups::detailed(cx), &probe).await?)));
             }
-            Task::Export(kind) => return Ok(Some(Output::Text(later(groups::export(computation, cx, kind)).await?))),
-            Task::Trials(range) => return later(self.trials(computation, cx, range)).await.map(Some),
+            Task::Export(kind) => {
+                return Ok(Some(Output::Text(Screens::run(groups::export(computation, cx, kind)).await?)));
+            }
+            Task::Trials(range) => return Study::run(self.trials(computation, cx, range)).await.map(Some),
         }
         Ok(None)
     }

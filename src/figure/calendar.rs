@@ -4,7 +4,6 @@ use chrono::{Datelike, NaiveDate};
 
 use super::Axis;
 use super::scale::{AxisTick, Scale};
-use crate::later::if_here;
 use crate::stats::interval::Interval;
 use crate::text::{Notation, SECONDS_A_DAY};
 
@@ -49,7 +48,7 @@ impl Axis {
             };
             (most.max(2)..most + 8).find_map(attempt)
         };
-        let own = (self.notation != Notation::Plain).then(|| if_here(of_notation)?).flatten();
+        let own = (self.notation != Notation::Plain).then(of_notation).flatten();
         own.unwrap_or_else(|| scale.ticks(most))
     }
 }

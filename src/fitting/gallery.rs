@@ -61,7 +61,7 @@ impl<'a> Gallery<'a> {
         let mut entries: Vec<(usize, Entry)> = self.entries.into_iter().enumerate().collect();
         let mut hung: Vec<usize> = Vec::new();
         let mut has_published = false;
-        // Picked one by one, since a sort's code would add to a first visit.
+        // Picked one by one, since a sort's code would add to every link's download.
         while let Some(next) = (0..entries.len()).min_by_key(|&at| (!entries[at].1.is_in_view, entries[at].1.is_slow)) {
             let (place, entry) = entries.remove(next);
             if entry.is_slow || (!entry.is_in_view && !has_published) {

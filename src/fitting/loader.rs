@@ -9,7 +9,7 @@ use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Survey, Table, Typing,
     Window,
 };
-use crate::later::later;
+use crate::part::{Part, Tables};
 use crate::report::{Preview, Report, SeriesId, Statistics};
 use crate::setting::{Roles, Settings};
 use crate::stats::random::Streams;
@@ -61,7 +61,7 @@ impl Loader {
     ) -> Outcome<Rc<Dataset>> {
         let data = match settings.get(&SOURCE) {
             Source::Generated => self.generated(computation, settings)?,
-            _ => later(async { self.given(settings, own, report.preview.insert(Preview::default())) }).await?,
+            _ => Tables::run(async { self.given(settings, own, report.preview.insert(Preview::default())) }).await?,
         };
         record_summary(&data, report);
         report.notices.clone_from(&data.notices);

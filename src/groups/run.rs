@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::merge::{self, Fitted};
 use super::{in_detail, on_data, usable};
 use crate::fitting::{Computation, Context, Pace, Part, Work};
-use crate::later::later;
+use crate::part::{Groups, Part as _};
 use crate::report::{Completeness, Level, Report};
 use crate::text::Outcome;
 
@@ -64,7 +64,7 @@ pub async fn report(computation: &Computation, cx: &Context, report: &mut Report
     if cx.data.groups.is_empty() {
         return (computation.report)(cx, report).await;
     }
-    later(report_on_groups(computation, cx, report)).await
+    Groups::run(report_on_groups(computation, cx, report)).await
 }
 
 async fn report_on_groups(computation: &Computation, cx: &Context, report: &mut Report) -> Outcome<()> {

@@ -6,18 +6,26 @@ pub mod inverse;
 pub mod quantile;
 
 use crate::fitting::Computation;
-use crate::later::later;
+use crate::part::{self, Part};
 use crate::setting::Lab;
 
-pub static LABS: [&Lab; 4] = [&density::LAB, &inverse::LAB, &bayes::LAB, &quantile::LAB];
+/// The one list of labs, each with the part of the app that holds its computation.
+macro_rules! labs {
+    ($($module:ident in $part:ty),* $(,)?) => {
+        pub static LABS: [&Lab; [$(stringify!($module)),*].len()] = [$(&$module::LAB),*];
 
-pub async fn computation(lab: &Lab) -> &'static Computation {
-    if density::COMPUTATION.lab == lab {
-        return &density::COMPUTATION;
-    }
-    later(async {
-        let others = [&inverse::COMPUTATION, &bayes::COMPUTATION, &quantile::COMPUTATION];
-        others.into_iter().find(|computation| computation.lab == lab).expect("every lab has its computation")
-    })
-    .await
+        pub async fn computation(lab: &Lab) -> &'static Computation {
+            $(if *lab == $module::LAB {
+                return <$part>::run(async { &$module::COMPUTATION }).await;
+            })*
+            unreachable!("every lab is in the list")
+        }
+    };
+}
+
+labs! {
+    density in part::Density,
+    inverse in part::Inverse,
+    bayes in part::Laplace,
+    quantile in part::Quantile,
 }

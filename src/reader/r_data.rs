@@ -59,6 +59,11 @@ fn labels(attributes: &Attributes) -> Option<Vec<(f64, String)>> {
     Some(numbers(&object)?.into_iter().zip(names.cells().map(str::to_owned)).collect())
 }
 
+/// `scale` makes a matrix of one column, which serves as a vector.
+fn is_matrix(attributes: &Attributes) -> bool {
+    attributes.get("dim").is_some_and(|dimensions| !matches!(numbers(dimensions).as_deref(), Some([_, 1.0])))
+}
+
 fn column_of_numbers(object: &RObject, write: impl Fn(f64) -> String) -> Option<Column> {
     Some(numbers(object)?.into_iter().map(|value| (!value.is_nan()).then(|| write(value))).collect())
 }
@@ -79,7 +84,7 @@ fn column(object: &RObject) -> Option<Column> {
         }
         RObject::S3Object(own) => {
             let is = |class: &str| own.class.iter().any(|name| &**name == class);
-            if is("integer64") || own.attributes.get("dim").is_some() {
+            if is("integer64") || is_matrix(&own.attributes) {
                 None
             } else if is("Date") {
                 column_of_numbers(&own.base, |days| Notation::Date.show(days))
@@ -90,10 +95,14 @@ fn column(object: &RObject) -> Option<Column> {
             } else {
                 let labels = labels(&own.attributes).unwrap_or_default();
                 let label = |value: f64| Some(labels.iter().find(|(code, _)| *code == value)?.1.as_str());
-                Some(column(&own.base)?.labelled(label))
+                let missing = own.attributes.get("na_values").and_then(numbers).unwrap_or_default();
+                let cells = column(&own.base)?;
+                let is_known = |cell: &&str| !cell.parse().is_ok_and(|value| missing.contains(&value));
+                let known: Column = cells.cells().map(|cell| Some(cell).filter(is_known).map(str::to_owned)).collect();
+                Some(known.labelled(label))
             }
         }
-        RObject::WithAttributes { object, attributes } => attributes.get("dim").is_none().then(|| column(object))?,
+        RObject::WithAttributes { object, attributes } => (!is_matrix(attributes)).then(|| column(object))?,
         RObject::Shared(_) => column(&object.as_concrete()),
         _ => column_of_numbers(object, number_text),
     }
@@ -131,7 +140,9 @@ pub fn read(bytes: &[u8]) -> Outcome<Document> {
         stream.push(0);
     }
     let own = WORKSPACE.iter().find_map(|start| stream.strip_prefix(*start)).unwrap_or(&stream);
-    if !own.starts_with(STREAM) {
+    if own.starts_with(b"A\n") || own.starts_with(b"RDA") {
+        return Err(note!("unreadable-file.format", "R ASCII"));
+    } else if !own.starts_with(STREAM) {
         return Err(note!("unreadable-file.compressed"));
     }
     check_stated_rows(own)?;

@@ -5,7 +5,6 @@
 use super::{Mode, Scene};
 use crate::data::Revision;
 use crate::data::keys::{SHEET, SOURCE, Source};
-use crate::later::if_here;
 use crate::setting::{Lab, Scope};
 use crate::text::Change;
 
@@ -51,7 +50,7 @@ impl Places {
         self.in_labs.retain(|other| other.lab_or_first() != lab);
         self.in_labs.push(scene.clone());
         if let Some(id) = scene.own_data() {
-            if_here(|| self.note_on_data(id, scene, in_use));
+            self.note_on_data(id, scene, in_use);
         }
     }
 
@@ -89,8 +88,7 @@ impl Places {
     pub fn in_lab(&self, lab: &Lab, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
         let left_at = self.in_labs.iter().find(|scene| scene.lab_or_first() == lab);
         let scene = left_at.cloned().unwrap_or_else(|| Scene::opening(lab));
-        // Nobody is on their own data before the rest of the app is here.
-        if_here(|| self.with_own_data(scene.clone(), current, is_available)).unwrap_or(scene).speaking_as(current)
+        self.with_own_data(scene, current, is_available).speaking_as(current)
     }
 
     fn with_own_data(&self, scene: Scene, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {

@@ -1,5 +1,6 @@
 //! What most rows of a grid look like, as the pattern that each row is compared with.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::Grid;
@@ -18,10 +19,9 @@ impl Bulk {
         // Odd, so that a table whose rows alternate is still seen whole.
         let stride = (rows.len() / 1000) | 1;
         let sample: Vec<usize> = rows.step_by(stride).collect();
-        let mut widths: Vec<usize> =
+        let widths: Vec<usize> =
             sample.iter().filter(|&&row| grid.has_number(row)).map(|&row| grid.width(row)).collect();
-        widths.sort_unstable();
-        let width = widths.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0]);
+        let width = commonest(widths.iter().copied()).map_or(0, |(width, _)| width);
         // Prose above the table has numbers too, but seldom the table's width and no words.
         let is_plain = |row: usize| grid.width(row) == width && !grid.cells(row).any(is_word);
         let has_plain = width > 1 && 2 * sample.iter().filter(|&&row| is_plain(row)).count() > widths.len();
@@ -31,7 +31,7 @@ impl Bulk {
             let cells = body.iter().map(|&row| grid.cell(row, column)).filter(|cell| !is_missing(cell));
             2 * cells.clone().filter(|cell| is_number(cell)).count() > cells.count()
         };
-        let numeric: Vec<usize> = (0..widths.last().copied().unwrap_or(0)).filter(is_numeric).collect();
+        let numeric: Vec<usize> = (0..widths.iter().copied().max().unwrap_or(0)).filter(is_numeric).collect();
         let is_temporal = |&column: &usize| {
             let kinds = body.iter().rev().take(50).map(|&row| Kind::of(grid.cell(row, column)));
             let count = |wanted: Kind| kinds.clone().filter(|&kind| kind == wanted).count();
@@ -39,4 +39,13 @@ impl Bulk {
         };
         Self { width, temporal: numeric.iter().copied().filter(is_temporal).collect(), numeric }
     }
+}
+
+/// The item that occurs most often, and how often. Of equals, the greatest is taken.
+pub fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Option<(T, usize)> {
+    let mut counts = BTreeMap::new();
+    for item in items {
+        *counts.entry(item).or_insert(0) += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count)
 }

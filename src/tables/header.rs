@@ -26,6 +26,8 @@ const BITS_OF_FRESH_START: f64 = 40.0;
 /// Against a header, for each cell that it lacks, and for each line of prose between it and the data.
 const BITS_OF_NAMELESS_COLUMN: f64 = 3.0;
 const BITS_OF_DISTANCE: f64 = 4.0;
+/// Units repeat from column to column, and names do not.
+const BITS_OF_REPEATED_NAME: f64 = 5.0;
 
 pub struct Top {
     pub header: Option<usize>,
@@ -105,12 +107,18 @@ fn bits_for_data(odds: &RowOdds, row: usize, has_heading_above: bool) -> f64 {
     let of_place = if is_under_heading(odds, row) { bits_as_subheading(odds, row) } else { 0.0 };
     let bits = surprise.as_heading.min(surprise.as_prose) + of_place - surprise.as_data;
     let is_fresh_start = || odds.bulk.width > 1 && odds.grid.follows_blank(row) && odds.is_full_heading(row);
+    let has_only_gaps = || {
+        has_values(odds, row)
+            && !odds.has_other_width(row)
+            && !odds.kinds(row).any(|kind| kind == Kind::Word)
+            && bits > 0.0
+    };
     match (surprise.as_data == 0.0, has_heading_above) {
         (true, false) if odds.has_word(row) => BITS_OF_FAULTLESS_ROW,
         (true, _) => BITS_OF_SURE_ROW,
         (false, false) if is_fresh_start() => bits - BITS_OF_FRESH_START,
         (false, false) => bits.min(BITS_OF_ROW_WITH_GAPS),
-        (false, true) if bits > 0.0 && has_values(odds, row) && !odds.has_other_width(row) => BITS_OF_SURE_ROW,
+        (false, true) if has_only_gaps() => BITS_OF_SURE_ROW,
         (false, true) => bits,
     }
 }
@@ -140,11 +148,16 @@ fn likeliest_header(odds: &RowOdds, start: usize) -> Option<usize> {
     let RowOdds { grid, bulk, is_spaced } = *odds;
     let is_subheading = |row: usize| is_units(odds, row) || is_under_heading(odds, row);
     let surprise = |row: usize| {
-        let nameless = bulk.width.saturating_sub(grid.filled(row).count());
-        let nameless = if is_spaced { usize::from(odds.has_other_width(row)) } else { nameless };
+        let names: Vec<&str> = grid.filled(row).collect();
+        let nameless = bulk.width.saturating_sub(names.len() + usize::from(odds.lacks_corner(row)));
+        // Where spaces part the cells, a title has no more to tell by its length, and nearness decides.
+        let nameless = if is_spaced { nameless.min(2) } else { nameless };
+        let has_repeats = (1..names.len()).any(|place| names[..place].contains(&names[place]));
         let between = (row + 1..start).filter(|&row| !is_subheading(row) && !grid.cell(row, 0).is_empty()).count();
+        let between = between + usize::from(is_spaced && odds.is_above_blank_line(row));
         let of_place = if is_subheading(row) { BITS_OF_SUBHEADING } else { 0.0 };
-        BITS_OF_NAMELESS_COLUMN * nameless as f64 + BITS_OF_DISTANCE * between as f64 + of_place
+        let of_repeats = if has_repeats && is_spaced { BITS_OF_REPEATED_NAME } else { 0.0 };
+        BITS_OF_NAMELESS_COLUMN * nameless as f64 + BITS_OF_DISTANCE * between as f64 + of_place + of_repeats
     };
     let names_columns = |&row: &usize| {
         if has_values(odds, row) {

@@ -1,6 +1,6 @@
 //! Cells that hold a date, a time of day or a duration.
 
-use chrono::NaiveDate;
+use chrono::{Month, NaiveDate};
 use text::{Notation, SECONDS_A_DAY};
 
 /// Of 3/4/2025.
@@ -53,9 +53,10 @@ fn year(text: &str) -> Option<i32> {
 /// A year that leads has four digits. With points between the parts, the day always leads.
 fn days(text: &str, order: DateOrder) -> Option<f64> {
     if text.as_bytes().get(3).is_some_and(u8::is_ascii_alphabetic) {
-        let (day_and_month, last) = text.rsplit_once([' ', '-'])?;
-        let whole = format!("{} {}", day_and_month.replace('-', " "), year(last)?);
-        return Some(NaiveDate::parse_from_str(&whole, "%d %B %Y").ok()?.to_epoch_days().into());
+        let (day, rest) = text.split_once([' ', '-'])?;
+        let (month, last) = rest.split_once([' ', '-'])?;
+        let month = month.parse::<Month>().ok()?.number_from_month();
+        return Some(NaiveDate::from_ymd_opt(year(last)?, month, digits(day, 1..=2)?)?.to_epoch_days().into());
     }
     let (date, time) = text.split_once([' ', 'T']).unwrap_or((text, ""));
     let sign = date.chars().find(|sign| ['-', '/', '.'].contains(sign))?;

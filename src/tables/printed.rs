@@ -40,6 +40,21 @@ pub fn numbers_columns(grid: &Grid, row: usize) -> bool {
         && (row + 1..row + 3).all(|below| grid.width(below) == grid.width(row) + 1)
 }
 
+/// What lies inside the one box that Stata's `list` or polars draws around a table, line for line.
+pub fn unboxed(text: &str) -> Option<String> {
+    let is_top = |line: &str| {
+        let inner = line.trim().strip_prefix(['+', '┌']).and_then(|rest| rest.strip_suffix(['+', '┐']));
+        inner.is_some_and(|inner| inner.len() > 2 && inner.chars().all(|sign| "-─┬".contains(sign)))
+    };
+    let inside = |line: &str| {
+        let (_, rest) = line.split_once(['|', '│'])?;
+        let (inner, _) = rest.rsplit_once(['|', '│'])?;
+        inner.contains(char::is_alphanumeric).then(|| inner.replace('┆', "|"))
+    };
+    let lines = || text.lines().map(|line| inside(line).unwrap_or_default());
+    text.lines().take(5).any(is_top).then(|| lines().collect::<Vec<_>>().join("\n"))
+}
+
 /// Undoes what cutting at every space gets wrong.
 pub fn mended(grid: Grid) -> Grid {
     with_words_joined(with_touching_parted(grid))

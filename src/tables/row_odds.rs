@@ -41,6 +41,7 @@ const ANY_ROW: Surprise = Surprise::new(0.0, 0.0, 2.0);
 const HAS_GAP: Surprise = Surprise::new(2.0, 0.0, 0.0);
 const IS_MOSTLY_BLANK: Surprise = Surprise::new(3.0, 0.0, 0.0);
 const HAS_NO_WORD: Surprise = Surprise::new(0.0, 5.0, 10.0);
+const HAS_PHRASE: Surprise = Surprise::new(3.0, 0.0, 0.0);
 const HAS_OTHER_WIDTH: Surprise = Surprise::new(3.0, 0.0, 0.0);
 const IS_RULE: Surprise = Surprise::new(50.0, 50.0, 0.0);
 const IS_ABOVE_BLANK_LINE: Surprise = Surprise::new(0.0, 0.0, -2.0);
@@ -92,7 +93,7 @@ impl RowOdds<'_> {
     }
 
     /// R and pandas put no name over the row labels.
-    fn lacks_corner(&self, row: usize) -> bool {
+    pub fn lacks_corner(&self, row: usize) -> bool {
         let is_over_label = row + 1 < self.grid.len() && !self.grid.cell(row + 1, 0).is_empty();
         self.grid.width(row) + 1 == self.bulk.width || (self.grid.cell(row, 0).is_empty() && is_over_label)
     }
@@ -111,6 +112,7 @@ impl RowOdds<'_> {
             (2 * kinds.clone().filter(|&kind| kind == Kind::Blank).count() > kinds.clone().count(), IS_MOSTLY_BLANK),
             (self.grid.filled(row).all(is_rule), IS_RULE),
             (!self.has_word(row), HAS_NO_WORD),
+            (self.numeric_cells(row).any(is_phrase), HAS_PHRASE),
             (self.has_other_width(row), HAS_OTHER_WIDTH),
             (self.is_above_blank_line(row), IS_ABOVE_BLANK_LINE),
         ];
@@ -166,6 +168,11 @@ impl RowOdds<'_> {
         let are_fractions = below.filter(|cell| cell::is_number(cell)).all(|cell| cell.contains(['.', ',']));
         of_size + if are_fractions { BITS_OF_OTHER_FORM } else { 0.0 }
     }
+}
+
+/// Text that is too long to be a mistyped number.
+fn is_phrase(cell: &str) -> bool {
+    cell.matches(char::is_alphabetic).count() > 10
 }
 
 /// A line that is drawn above or below a header.

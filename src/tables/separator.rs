@@ -78,9 +78,11 @@ impl Reading {
         let last_values = |reading: &Self| -> Vec<f64> {
             reading.rows.iter().filter_map(|&row| reading.grid.cells(row).filter_map(cell::value).last()).collect()
         };
+        // A dash before every value may be a minus sign or a bullet, whatever the header says.
+        let has_bullets = other.rows.iter().all(|&row| other.grid.cell(row, 0) == "-");
         let lead =
             if other.has_numbered_labels() { self.shape_bits - other.shape_bits } else { self.bits() - other.bits() };
-        other.prior_bits == self.prior_bits && lead < margin && last_values(other) != last_values(self)
+        other.prior_bits == self.prior_bits && (lead < margin || has_bullets) && last_values(other) != last_values(self)
     }
 
     /// In `plot 1,85` and `plot 2,90`, the digits that a comma would leave in the labels do not speak against it.
@@ -110,11 +112,9 @@ impl Reading {
     /// 1,2 and 3,25 and 0,435: a spreadsheet drops the zeros that end a fraction, and whole numbers have no such habit.
     fn cuts_fractions(&self) -> bool {
         let column = |column: usize| self.rows.iter().map(move |&row| self.grid.cell(row, column));
-        let mut lengths: Vec<usize> = column(1).map(str::len).collect();
-        lengths.sort_unstable();
-        lengths.dedup();
+        let lengths = (1..20).filter(|&length| column(1).any(|cell| cell.len() == length)).count();
         let is_index = column(0).zip(1..).all(|(cell, row)| cell == row.to_string());
-        let is_ragged = lengths.len() >= if self.rows.len() < 100 { 3 } else { 2 };
+        let is_ragged = lengths >= if self.rows.len() < 100 { 3 } else { 2 };
         let is_fraction = |cell: &str| !cell.ends_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit());
         let is_bare_pair = self.separator == Separator::Comma && self.width == 2 && self.rows[0] == 0;
         is_bare_pair && is_ragged && !is_index && column(1).all(is_fraction)
@@ -173,14 +173,14 @@ fn holds_separator(name: &str) -> bool {
 /// The best reading and its rivals, from the one with the fewest numbers to the one with the most.
 fn best_readings(sample: &str) -> Vec<Reading> {
     let mut readings: Vec<Reading> = CANDIDATES.into_iter().filter_map(|own| Reading::new(sample, own)).collect();
-    readings.sort_by(|one, other| other.bits().total_cmp(&one.bits()));
     let mut best: Vec<Reading> = Vec::new();
-    for reading in readings {
+    while let Some(next) = (0..readings.len()).min_by(|&a, &b| readings[b].bits().total_cmp(&readings[a].bits())) {
+        let reading = readings.remove(next);
         if best.iter().all(|better| better.is_rivalled_by(&reading)) {
-            best.push(reading);
+            let place = best.partition_point(|other| other.numbers().count() <= reading.numbers().count());
+            best.insert(place, reading);
         }
     }
-    best.sort_by_cached_key(|reading| reading.numbers().count());
     best
 }
 

@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use crate::bulk::Bulk;
-use crate::cell::{self, DecimalMark, is_number, is_word};
+use crate::cell::{self, DecimalMark, Kind, is_number, is_word};
 use crate::grid::Grid;
 
 const BITS_TO_ASK: f64 = 10.0;
@@ -20,6 +20,12 @@ const BITS_OF_MISMATCH: f64 = -2.3;
 const BITS_OF_UNLIKENESS: f64 = 7.0;
 /// For a gap where no other row has one, and for a blank line above.
 const BITS_OF_GAP: f64 = 4.0;
+/// For a label such as "Class average" or "Points possible", which has a summary's word among others.
+const BITS_OF_TELLING_WORD: f64 = 7.0;
+/// For a mean with more decimals than any other value, and for a top mark that is round where most others are not.
+const BITS_OF_FORM: f64 = 3.0;
+/// One column that matches so closely is reason to ask about a labelled row.
+const BITS_OF_CLOSE_MATCH: f64 = 7.0;
 /// So many rows at the end can be summaries, and so many columns are looked at.
 const REACH: usize = 12;
 /// A longer table is added up only for a row that stands out, since that takes reading it all.
@@ -54,18 +60,25 @@ const SUMMARIES: &[&str] = &[
 /// These can also name a person or a place, so they count only next to one of the above.
 const DOUBTFUL: &[&str] = &["sd", "se", "n", "min", "max", "minimum", "maximum", "var", "range"];
 
+const TOP_MARKS: &[&str] = &["points", "possible", "max", "maximum", "out", "punkte", "满分"];
+
 /// Among other rows, these may mark a subtotal.
 const SUBTOTALS: &[&str] = &["total", "subtotal", "sub-total", "zwischensumme", "小计", "合计"];
 
+fn words_of_label(grid: &Grid, row: usize) -> Vec<String> {
+    let label = grid.filled(row).next().unwrap_or_default();
+    label.split(|c: char| !c.is_alphabetic()).filter(|part| !part.is_empty()).map(str::to_lowercase).collect()
+}
+
 fn is_labelled(grid: &Grid, row: usize, words: &[&str]) -> bool {
-    let label = grid.filled(row).next().unwrap_or_default().to_lowercase();
-    let mut parts = label.split(|c: char| !c.is_alphabetic()).filter(|part| !part.is_empty());
     // "Standard deviation" and "Grand total" are summaries; "Standard Oil" and "Grand Rapids" are not.
     let is_known =
-        |part: &str| words.contains(&part) || ["deviation", "dev", "error", "value", "values"].contains(&part);
-    parts.next().is_some_and(|part| words.contains(&part))
-        && parts.all(is_known)
-        && !["grand", "standard"].contains(&label.as_str())
+        |part: &String| words.iter().chain(&["deviation", "dev", "error", "value", "values"]).any(|word| word == part);
+    match &words_of_label(grid, row)[..] {
+        [] => false,
+        [only] if only == "grand" || only == "standard" => false,
+        [first, rest @ ..] => words.contains(&first.as_str()) && rest.iter().all(is_known),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -90,6 +103,10 @@ pub struct Block<'a> {
     values: OnceCell<Vec<Vec<f64>>>,
 }
 
+fn is_text(cell: &str) -> bool {
+    matches!(Kind::of(cell), Kind::Word | Kind::Unit | Kind::Garbled)
+}
+
 /// Half a unit of its last digit.
 fn rounding_of(cell: &str) -> f64 {
     let decimals =
@@ -97,32 +114,59 @@ fn rounding_of(cell: &str) -> f64 {
     0.51 * 0.1f64.powi(decimals as i32)
 }
 
-/// `None` where the `others` are too few or too alike to tell. Only a row that `may_be_top` is taken for their upper limit.
-fn compare(value: f64, rounding: f64, others: &[f64], may_be_top: bool) -> Option<Match> {
-    let count = others.len() as f64;
-    let centre = others.iter().sum::<f64>() / count;
-    let sd = (others.iter().map(|other| (other - centre).powi(2)).sum::<f64>() / count).sqrt();
-    if others.len() < 3 || sd == 0.0 || value.is_nan() {
-        return None;
+/// One cell of the row that is judged, and the numbers in its column that it may sum up.
+struct Comparison<'a> {
+    value: f64,
+    rounding: f64,
+    has_more_decimals: bool,
+    others: &'a [f64],
+}
+
+impl Comparison<'_> {
+    fn is_near(&self, other: f64) -> bool {
+        (other - self.value).abs() <= self.rounding + 1e-9 * self.value.abs()
     }
-    let is_near = |other: f64| (other - value).abs() <= rounding + 1e-9 * value.abs();
-    let is_above_all = others.iter().all(|&other| other <= value);
-    let ties = others.iter().filter(|&&other| is_near(other)).count() as f64;
-    let chance_of_hit = (rounding / sd).max(ties / count);
-    let terms = others.iter().filter(|&&other| other > 0.0).count();
-    // A few small numbers can add up by chance, and so can numbers of both signs.
-    let has_one_sign = others.iter().all(|&other| other >= 0.0);
-    let is_sum = is_near(centre * count) && has_one_sign && (terms >= 5 || (terms >= 3 && value >= 200.0 * rounding));
-    let bits = if is_sum {
-        MOST_BITS_A_COLUMN
-    } else if is_near(centre) || is_near(centre * count) {
-        (-chance_of_hit.log2()).clamp(0.0, MOST_BITS_A_COLUMN)
-    } else if may_be_top && is_above_all {
-        (count / (1.0 + ties)).log2().clamp(0.0, 6.0)
-    } else {
-        BITS_OF_MISMATCH
-    };
-    Some(Match { bits, is_sum })
+
+    fn ties(&self) -> f64 {
+        self.others.iter().filter(|&&other| self.is_near(other)).count() as f64
+    }
+
+    /// With their sum, mean, SD or standard error. `None` where the others are too few or too alike to tell.
+    fn as_summary(&self) -> Option<Match> {
+        let Self { value, rounding, others, .. } = *self;
+        let count = others.len() as f64;
+        let sum: f64 = others.iter().sum();
+        let sd = (others.iter().map(|other| (other - sum / count).powi(2)).sum::<f64>() / (count - 1.0)).sqrt();
+        if others.len() < 3 || sd == 0.0 || value.is_nan() {
+            return None;
+        }
+        let terms = others.iter().filter(|&&other| other > 0.0).count();
+        // A few small numbers can add up by chance, and so can numbers of both signs.
+        let has_one_sign = others.iter().all(|&other| other >= 0.0);
+        let is_sum = self.is_near(sum) && has_one_sign && (terms >= 5 || (terms >= 3 && value >= 200.0 * rounding));
+        let is_spread = self.has_more_decimals && (self.is_near(sd) || self.is_near(sd / count.sqrt()));
+        let bits = if is_sum {
+            MOST_BITS_A_COLUMN
+        } else if self.is_near(sum / count) || self.is_near(sum) || is_spread {
+            let chance_of_hit = (rounding / sd).max(self.ties() / count);
+            let of_form = if self.has_more_decimals { BITS_OF_FORM } else { 0.0 };
+            (of_form - chance_of_hit.log2()).clamp(0.0, MOST_BITS_A_COLUMN)
+        } else {
+            BITS_OF_MISMATCH
+        };
+        Some(Match { bits, is_sum })
+    }
+
+    /// With their upper limit, as a gradebook gives it. In a ranking the first row is the greatest anyway.
+    fn as_top_mark(&self) -> Option<Match> {
+        let Self { value, others, .. } = *self;
+        let is_round = |value: f64| value % 5.0 == 0.0;
+        let are_round = 2 * others.iter().filter(|&&other| is_round(other)).count() > others.len();
+        let of_form = if is_round(value) && !are_round { BITS_OF_FORM } else { 0.0 };
+        let bits = (others.len() as f64 / (1.0 + self.ties())).log2().clamp(0.0, 6.0) + of_form;
+        let is_limit = others.iter().all(|&other| other <= value) && !others.is_sorted_by(|a, b| a >= b);
+        is_limit.then_some(Match { bits, is_sum: false })
+    }
 }
 
 impl<'a> Block<'a> {
@@ -171,7 +215,7 @@ impl<'a> Block<'a> {
                         BITS_OF_GAP
                     }
                 }
-                _ if is_numeric && is_word(own) && none_is(is_word) => BITS_OF_UNLIKENESS,
+                _ if is_numeric && is_text(own) && none_is(is_text) => BITS_OF_UNLIKENESS,
                 _ => 0.0,
             }
         };
@@ -200,9 +244,9 @@ impl<'a> Block<'a> {
         if self.has_label(row, SUMMARIES) && !says_average {
             return Verdict::Summary;
         }
-        let is_unlike = self.is_unlike(row);
+        let unlikeness = self.unlikeness(row);
         let is_set_apart = others.end == row && self.grid.follows_blank(row);
-        if self.rows.len() > SHORT_TABLE && !is_unlike && !is_set_apart && !says_average && !self.towers(row) {
+        if self.rows.len() > SHORT_TABLE && unlikeness == 0.0 && !is_set_apart && !says_average && !self.towers(row) {
             return Verdict::Data;
         }
         let values = self.values.get_or_init(|| self.columns().map(|column| self.read_column(column)).collect());
@@ -210,27 +254,45 @@ impl<'a> Block<'a> {
             let of = |rows: Range<usize>| -> Vec<f64> {
                 rows.map(|row| values[row - self.rows.start]).filter(|value| !value.is_nan()).collect()
             };
-            let (value, rounding) = (values[row - self.rows.start], rounding_of(self.grid.cell(row, column)));
-            let as_summary = compare(value, rounding, &of(others.clone()), false)?;
+            let rounding = |row: usize| rounding_of(self.grid.cell(row, column));
+            let comparison = Comparison {
+                value: values[row - self.rows.start],
+                rounding: rounding(row),
+                has_more_decimals: others.clone().take(SHORT_TABLE).all(|other| rounding(row) < rounding(other)),
+                others: &of(others.clone()),
+            };
+            let as_summary = comparison.as_summary()?;
+            if row > self.rows.start || as_summary.bits >= 0.0 {
+                return Some(as_summary);
+            }
             // A total at the end would exceed the top marks at the start.
-            let may_be_top = is_unlike && row == self.rows.start && as_summary.bits < 0.0;
-            Some(
-                may_be_top
-                    .then(|| compare(value, rounding, &of(self.usual_rows()), true))
-                    .flatten()
-                    .unwrap_or(as_summary),
-            )
+            Comparison { others: &of(self.usual_rows()), ..comparison }.as_top_mark().or(Some(as_summary))
         };
         let matches: Vec<Match> = self.columns().zip(values).filter_map(compared).collect();
         let of_numbers: f64 = matches.iter().map(|own| own.bits).sum();
-        let bits = of_numbers + self.unlikeness(row) + BITS_OF_GAP * f64::from(is_set_apart);
+        let label = words_of_label(self.grid, row);
+        let has_telling_word = label.iter().any(|word| SUMMARIES.iter().chain(TOP_MARKS).any(|known| known == word));
+        let of_label = if has_telling_word { BITS_OF_TELLING_WORD.max(unlikeness) } else { unlikeness };
+        let bits = of_numbers + of_label + BITS_OF_GAP * f64::from(is_set_apart);
+        let is_hit = |own: &Match| {
+            own.is_sum
+                || (is_set_apart && own.bits > 3.0)
+                || (!label.is_empty() && row > self.rows.start && own.bits >= BITS_OF_CLOSE_MATCH)
+        };
         // Among many columns, one will hit by chance.
-        let has_hit =
-            of_numbers > BITS_OF_MISMATCH && matches.iter().any(|own| own.is_sum || (is_set_apart && own.bits > 3.0));
+        let has_hit = of_numbers > BITS_OF_MISMATCH && matches.iter().any(is_hit);
         match bits {
             _ if says_average && !matches.is_empty() && matches.iter().all(|own| own.bits < 0.0) => Verdict::Doubtful,
             _ if says_average => Verdict::Summary,
             _ if of_numbers <= 0.0 && !has_hit => Verdict::Data,
+            // The best student may well be listed first, so the numbers alone only raise the question.
+            _ if row == self.rows.start && of_label == 0.0 && !has_hit => {
+                if bits >= BITS_TO_LEAVE_OUT {
+                    Verdict::Doubtful
+                } else {
+                    Verdict::Data
+                }
+            }
             BITS_TO_LEAVE_OUT.. => Verdict::Summary,
             _ if bits >= BITS_TO_ASK || has_hit => Verdict::Doubtful,
             _ => Verdict::Data,
@@ -295,5 +357,6 @@ fn is_note(grid: &Grid, bulk: &Bulk, row: usize, is_spaced: bool) -> bool {
         || (is_spaced && words > 1 && grid.width(row) != bulk.width);
     let is_alone = grid.filled(row).count() == 1 || is_spaced || (words == grid.width(row) && words < bulk.width);
     let has_value = bulk.numeric.iter().any(|&column| is_number(grid.cell(row, column)));
-    is_word(label) && is_alone && !has_value && (is_sentence || grid.follows_blank(row))
+    let is_mostly_words = is_spaced && words > bulk.width && 2 * words > grid.width(row);
+    is_word(label) && is_alone && (!has_value || is_mostly_words) && (is_sentence || grid.follows_blank(row))
 }

@@ -1,5 +1,6 @@
 //! A unit that a column's cells all carry, such as the kg of `75.8 kg`, whatever it is.
 
+use crate::bulk::commonest;
 use crate::cell::is_number;
 use crate::grid::Grid;
 
@@ -34,11 +35,9 @@ fn parted(cell: &str) -> Option<(Unit<'_>, &str)> {
 fn common_unit(grid: &Grid, column: usize) -> Option<Unit<'_>> {
     let cells = || (0..grid.len()).map(|row| grid.cell(row, column));
     let sample = || cells().take(SAMPLE_ROWS).filter(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-    let mut units: Vec<Unit> = sample().filter_map(parted).map(|(unit, _)| unit).collect();
-    units.sort_unstable();
-    let commonest = units.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
-    let is_common = commonest.len() > 1 && 4 * commonest.len() >= 3 * sample().count();
-    (is_common && !cells().any(is_number)).then(|| commonest[0])
+    let (unit, count) = commonest(sample().filter_map(parted).map(|(unit, _)| unit))?;
+    let is_common = count > 1 && 4 * count >= 3 * sample().count();
+    (is_common && !cells().any(is_number)).then_some(unit)
 }
 
 pub fn stripped(grid: Grid) -> Grid {

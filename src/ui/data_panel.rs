@@ -1,6 +1,5 @@
 //! Where the data come from: generated, an example, or the user's own.
 
-use super::rest::late;
 use estimator_lab::data::examples::EXAMPLES;
 use estimator_lab::data::keys::{SOURCE, Source, is_drawn};
 use estimator_lab::msg;
@@ -69,15 +68,15 @@ pub fn data_panel(scene: SceneState, results: Results, store: DataStore, intake:
         let parts = [
             open_and_folded(scene, results, "ui.more", |setting| setting.group == Group::Source),
             when(move || scene.settings.with(is_drawn), new_sample),
-            when(move || current.get() != Tab::Generate, move || late(move || statistics(results))),
-            when(move || current.get() == Tab::Own, move || late(move || preview(scene, results, dialogs))),
+            when(move || current.get() != Tab::Generate, move || statistics(results)),
+            when(move || current.get() == Tab::Own, move || preview(scene, results, dialogs)),
         ];
         group("source", parts)
     };
     let parts = vec![
         group("segments wide", tabs),
         when(move || tab.get() == Tab::Examples, move || examples(scene, intake)),
-        when(move || tab.get() == Tab::Own, move || late(move || own(scene, store, intake))),
+        when(move || tab.get() == Tab::Own, move || own(scene, store, intake)),
         error_beside(scene, results, &SOURCE),
         when(move || tab.get() == current.get(), settings),
     ];

@@ -3,12 +3,12 @@
 use estimator_lab::data::Supplied;
 use estimator_lab::engine::{Computed, Ghosts, Page, Status, Wait};
 use estimator_lab::fitting::Work;
+use estimator_lab::msg;
 use estimator_lab::report::Report;
 use estimator_lab::scene::{Pin, Scene};
 use estimator_lab::setting::Export;
 use estimator_lab::study::keys::REPLICATIONS;
 use estimator_lab::text::Outcome;
-use estimator_lab::{later, msg};
 use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -112,8 +112,7 @@ impl Driver {
 
     /// Asks the lab about the point under the pointer, one question at a time.
     async fn probe(self) {
-        // A passing pointer is no reason to fetch the rest of the app.
-        if self.is_probing.get_value() || !later::is_here() {
+        if self.is_probing.get_value() {
             return;
         }
         self.is_probing.set_value(true);

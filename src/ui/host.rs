@@ -21,8 +21,8 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = loadText)]
     async fn load_text(this: &Host, name: &str) -> Result<JsValue, JsValue>;
     /// Says whether a try has failed.
-    #[wasm_bindgen(method, js_name = waitForRest)]
-    pub async fn wait_for_rest(this: &Host) -> JsValue;
+    #[wasm_bindgen(method, js_name = waitForPart)]
+    pub async fn wait_for_part(this: &Host, name: &str) -> JsValue;
     #[wasm_bindgen(method, catch, js_name = loadReader)]
     pub async fn load_reader(this: &Host) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readFile)]

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::rest::when_here;
+use super::loading::with_screens;
 use estimator_lab::data::packing::pack;
 use estimator_lab::labs::LABS;
-use estimator_lab::later::later;
 use estimator_lab::msg;
+use estimator_lab::part::{Part, Screens};
 use estimator_lab::scene::lesson::{Homework, Lesson, Step, Wording};
 use estimator_lab::scene::{Mode, PageKey, Scene};
 use leptos::prelude::*;
@@ -63,12 +63,12 @@ impl Lessons {
         let load_if_wanted = move || {
             let id = scene.page(PageKey::Lesson);
             if !id.is_empty() && !shelf::is_own(&id) {
-                spawn_local(later(shelf.load_built_in()));
+                spawn_local(Screens::run(shelf.load_built_in()));
             }
         };
         Effect::new(load_if_wanted);
         window_event_listener(leptos::ev::online, move |_| load_if_wanted());
-        when_here(move || {
+        with_screens(move || {
             Effect::new(move || lessons.arrive());
             let id = Memo::new(move |_| scene.page(PageKey::Lesson));
             Effect::new(move || spawn_local(lessons.put_in_address(id.get(), store)));
@@ -111,7 +111,7 @@ impl Lessons {
     /// That the lesson could not be loaded, or that it or the answers to it are not stored.
     pub fn failure(self) -> AnyView {
         let is_wanted = move || !shelf::is_own(&self.scene.page(PageKey::Lesson));
-        let retry = move || button("try-again").on(move || spawn_local(later(self.shelf.load_built_in())));
+        let retry = move || button("try-again").on(move || spawn_local(Screens::run(self.shelf.load_built_in())));
         let shown = when(
             move || self.shelf.has_failed.get() && is_wanted(),
             move || group("note error", [paragraph("", t("ui.lessons-failed")), retry()]),

@@ -1,11 +1,11 @@
 //! The page's one modal dialog.
 
-use super::rest::{self, late};
 use estimator_lab::msg;
 use estimator_lab::setting::Export;
 use leptos::prelude::*;
 
 use super::dialog::Dialog;
+use super::loading::{self, lazy_screen};
 use super::parts::Parts;
 use super::widgets::{button, dynamic, effect, focus, group};
 use super::words::say;
@@ -56,12 +56,12 @@ pub fn modal(parts: Parts) -> AnyView {
     };
     let content = dynamic(move || {
         let dialog = current.get();
-        untrack(|| dialog.map(|dialog| late(move || panel(parts, dialog.clone()))).into_any())
+        untrack(|| dialog.map(|dialog| lazy_screen(move || panel(parts, dialog.clone()))).into_any())
     });
     view! {
         <dialog node_ref=element aria-labelledby="dialog-title" on:close=move |_| dialogs.close()>
             <div class="title"><h2 id="dialog-title">{title}</h2>{button("close").class("bare").on(move || dialogs.close())}</div>
-            {rest::notice()}
+            {loading::notice()}
             {content}
             <p class="said" role="status">{move || toast::current().map(|message| say(&message))}</p>
         </dialog>

@@ -1,6 +1,5 @@
 //! The cards that hold a report's tables and worked formulas.
 
-use super::rest::{late, soon};
 use estimator_lab::msg;
 use estimator_lab::report::{Table, csv};
 use estimator_lab::scene::Looks;
@@ -26,7 +25,7 @@ pub fn tables(scene: SceneState, results: Results, most: usize) -> AnyView {
 /// Formulas with the current numbers in them.
 pub fn workings(scene: SceneState, results: Results) -> AnyView {
     let names = move || results.with(|report| report.workings.iter().map(|working| working.name.clone()).collect());
-    each(names, move |name| late(move || working(scene, results, name.clone())))
+    each(names, move |name| working(scene, results, name))
 }
 
 fn save(results: Results, table: &Table) {
@@ -49,7 +48,7 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
     let tool = button("export").label(saying(move || msg!("ui.save-table", title.get()))).class("bare");
     let tool = tool.disabled(move || !results.is_complete.get()).on(move || {
         if let Some(table) = table.get() {
-            soon(move || save(results, &table));
+            save(results, &table);
         }
     });
     let body =

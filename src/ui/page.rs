@@ -1,9 +1,9 @@
 //! The screen for each mode, and where the focus goes when one replaces another.
 
-use super::rest::{self, late, when_here};
 use estimator_lab::scene::Mode;
 use leptos::prelude::*;
 
+use super::loading::{self, lazy_screen, with_screens};
 use super::parts::Parts;
 use super::widgets::{dynamic, focus, when};
 use super::{address, course, header, modal, present, side, stage, toast, words};
@@ -14,11 +14,11 @@ fn beside_figures(parts: Parts, class: &'static str, panel: fn(Parts) -> AnyView
 
 pub fn page(parts: Parts) -> impl IntoView {
     let Parts { scene, store, dialogs, .. } = parts;
-    when_here(move || present::listen(parts));
+    present::listen(parts);
     Effect::new(move |earlier: Option<Mode>| {
         let mode = scene.mode.get();
         if let Some(earlier) = earlier {
-            when_here(move || request_animation_frame(move || rescue_focus(earlier)));
+            with_screens(move || request_animation_frame(move || rescue_focus(earlier)));
         }
         mode
     });
@@ -26,19 +26,19 @@ pub fn page(parts: Parts) -> impl IntoView {
         let mode = scene.mode.get();
         untrack(|| match mode {
             Mode::Lab => beside_figures(parts, "lab", side::side),
-            Mode::Lesson => late(move || beside_figures(parts, "lab lesson", course::panel::panel)),
-            Mode::Edit => late(move || beside_figures(parts, "lab lesson", course::editor::panel)),
-            Mode::Lessons => late(move || course::index::screen(parts)),
-            Mode::Answers => late(move || course::hand_in::screen(parts)),
-            Mode::Class => late(move || course::class::screen(parts)),
-            Mode::Present | Mode::Embed => late(move || present::screen(parts)),
+            Mode::Lesson => lazy_screen(move || beside_figures(parts, "lab lesson", course::panel::panel)),
+            Mode::Edit => lazy_screen(move || beside_figures(parts, "lab lesson", course::editor::panel)),
+            Mode::Lessons => lazy_screen(move || course::index::screen(parts)),
+            Mode::Answers => lazy_screen(move || course::hand_in::screen(parts)),
+            Mode::Class => lazy_screen(move || course::class::screen(parts)),
+            Mode::Present | Mode::Embed => lazy_screen(move || present::screen(parts)),
         })
     });
     let said =
         move || toast::current().filter(|_| !dialogs.is_open()).map(|message| view! { <p>{words::say(&message)}</p> });
     // It is the way out of a presentation that has yet to load.
     let has_header = move || match scene.mode.get() {
-        Mode::Present | Mode::Embed => !rest::is_here(),
+        Mode::Present | Mode::Embed => !loading::has_screens(),
         Mode::Answers => !address::is_in_frame(),
         _ => true,
     };
@@ -46,7 +46,7 @@ pub fn page(parts: Parts) -> impl IntoView {
         {when(has_header, move || header::header(scene, store))}
         {screen}
         {modal::modal(parts)}
-        <div class="toast" role="status">{rest::notice()}{said}</div>
+        <div class="toast" role="status">{loading::notice()}{said}</div>
     }
 }
 

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use estimator_lab::data::keys::SEED;
-use estimator_lab::later::if_here;
 use estimator_lab::scene::{Looks, Mode, PageKey, Pin, Places, Scene};
 use estimator_lab::setting::{Key, Lab, Setting, Settings, Words};
 use estimator_lab::stats::interval::Interval;
@@ -151,13 +150,11 @@ impl SceneState {
 
     /// The same scene, as the user has changed it. A change to the reading of their table is kept with the table.
     pub fn edit(self, scene: Scene) {
-        if_here(|| {
-            let before = self.now();
-            if !before.reads_as(&scene) {
-                self.keep_reading(&before, &scene);
-                self.corrections.update_value(|made| made.push([before, scene.clone()]));
-            }
-        });
+        let before = self.now();
+        if !before.reads_as(&scene) {
+            self.keep_reading(&before, &scene);
+            self.corrections.update_value(|made| made.push([before, scene.clone()]));
+        }
         self.step_to(scene);
     }
 
@@ -170,16 +167,14 @@ impl SceneState {
 
     /// To where the address has gone. Over one of this tab's own corrections, Back and Forward undo and redo it.
     pub fn follow_address(self, scene: Scene) {
-        if_here(|| {
-            let from = self.now();
-            let is_at = |end: &Scene, other: &Scene| end.own_data() == other.own_data() && end.reads_as(other);
-            let joins = |[one, other]: &[Scene; 2]| {
-                (is_at(one, &from) && is_at(other, &scene)) || (is_at(other, &from) && is_at(one, &scene))
-            };
-            if from.is_like(&scene) && self.corrections.with_value(|made| made.iter().any(joins)) {
-                self.keep_reading(&from, &scene);
-            }
-        });
+        let from = self.now();
+        let is_at = |end: &Scene, other: &Scene| end.own_data() == other.own_data() && end.reads_as(other);
+        let joins = |[one, other]: &[Scene; 2]| {
+            (is_at(one, &from) && is_at(other, &scene)) || (is_at(other, &from) && is_at(one, &scene))
+        };
+        if from.is_like(&scene) && self.corrections.with_value(|made| made.iter().any(joins)) {
+            self.keep_reading(&from, &scene);
+        }
         self.show(scene);
     }
 

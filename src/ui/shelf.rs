@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::rest::when_here;
+use super::loading::with_screens;
 use estimator_lab::scene::lesson::{Homework, Lesson, Succession, stable_hash};
 use estimator_lab::text::Outcome;
 use leptos::prelude::*;
@@ -60,7 +60,7 @@ pub fn is_unsaved(id: &str) -> bool {
 impl Shelf {
     pub fn start() -> Self {
         let shelf = Self::default();
-        let read = move || when_here(move || shelf.read_stored());
+        let read = move || with_screens(move || shelf.read_stored());
         read();
         // It fires for what other tabs store.
         window_event_listener_untyped("storage", move |_| read());

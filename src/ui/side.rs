@@ -1,6 +1,5 @@
 //! The panel on the left: the study if there is one, the data, the lab's settings and its estimators.
 
-use super::rest::late;
 use estimator_lab::setting::{Estimator, Group, Lab, Preset, SHOW, Setting};
 use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
@@ -70,5 +69,5 @@ fn estimator(scene: SceneState, results: Results, lab: &'static Lab, estimator: 
     let options =
         move || open_and_folded(scene, results, "ui.options", |setting| estimator.settings.contains(&setting));
     let row = group("row", [checkbox(label, Signal::derive(is_shown), toggle), about]);
-    group("estimator", [row, when(move || explains.get(), move || late(explanation)), when(is_shown, options)])
+    group("estimator", [row, when(move || explains.get(), explanation), when(is_shown, options)])
 }

@@ -3,7 +3,6 @@
 use estimator_lab::data::Supplied;
 use estimator_lab::data::keys::SOURCE;
 use estimator_lab::data::packing::unpack_document;
-use estimator_lab::later::later;
 use estimator_lab::note;
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::scene::{PageKey, Scene, SceneFile};
@@ -15,7 +14,6 @@ use wasm_bindgen::prelude::*;
 
 use super::host::host;
 use super::lasting::State;
-use super::rest::when_here;
 
 #[derive(Clone, PartialEq, Deserialize)]
 pub struct Kept {
@@ -45,7 +43,7 @@ impl DataStore {
     pub fn start() -> Self {
         let store =
             Self { kept: State::default(), held: StoredValue::new_local(Vec::new()), arrivals: State::default() };
-        let refresh = move || when_here(move || spawn_local(store.refresh()));
+        let refresh = move || spawn_local(store.refresh());
         refresh();
         host().on_change(&Closure::<dyn Fn()>::new(refresh).into_js_value());
         store
@@ -87,8 +85,8 @@ impl DataStore {
     pub async fn for_scene(self, scene: &Scene) -> Outcome<Option<Supplied>> {
         match (scene.page(PageKey::Table), scene.own_data()) {
             ("", None) => Ok(None),
-            ("", Some(id)) => later(self.recall(id)).await.map(Some),
-            (packed, _) => later(async { Ok(Some(Supplied::new(unpack_document(packed)?))) }).await,
+            ("", Some(id)) => self.recall(id).await.map(Some),
+            (packed, _) => Ok(Some(Supplied::new(unpack_document(packed)?))),
         }
     }
 

@@ -1,7 +1,7 @@
 // Starts the page, and gives it what is simpler to say in JavaScript. src/ui/host.rs is the other end.
 (() => {
-  /** @type {{ version: string, isSingleFile: boolean, sources: Record<string, string> }} */
-  const { isSingleFile, sources } = JSON.parse(document.getElementById("manifest")?.textContent ?? "");
+  /** @type {{ version: string, isSingleFile: boolean, sources: Record<string, string>, parts: string[] }} */
+  const { isSingleFile, sources, parts } = JSON.parse(document.getElementById("manifest")?.textContent ?? "");
 
   /** The one way to anything that loads later. @param {string} name */
   async function load(name) {
@@ -33,41 +33,61 @@
     return regions.find((region) => region && region !== "US")?.toLowerCase() ?? "us";
   }
 
+  /** A guess, so that they are fetched beside the app. Any other part is fetched when it is first needed. */
+  function partsForLink() {
+    const link = new URLSearchParams(location.hash.slice(1));
+    const lab = link.get("lab") ?? "density";
+    const hasTable = link.has("table") || (link.get("data") ?? (lab === "quantile" ? "example" : "generated")) !== "generated";
+    const hasScreen = ["lesson", "mode"].some((key) => link.has(key));
+    const wanted = [lab, hasTable && "tables", link.has("by") && "groups", hasScreen && "screens"];
+    return parts.filter((name) => isSingleFile || wanted.includes(name.toLowerCase()));
+  }
+
   async function start() {
-    // Only the opening scene is sure to do without the rest of the app.
-    const needsRest = location.hash || isSingleFile;
-    const [module, restAtOnce] = await Promise.all([compile("app.wasm"), needsRest ? compile("rest.wasm") : undefined]);
+    /** The part's file is fetched once, unless that fails. @type {Map<string, Promise<WebAssembly.Module>>} */
+    const fetched = new Map();
+    /** @param {string} name */
+    function fetchPart(name) {
+      const module = fetched.get(name) ?? compile(`${name}.wasm`);
+      fetched.set(name, module);
+      module.catch(() => fetched.delete(name));
+      return module;
+    }
+    const firstParts = partsForLink();
+    const core = compile("app.wasm");
+    firstParts.forEach(fetchPart);
+    const module = await core;
     const bindings = document.getElementById("bindings")?.textContent ?? "";
     const workers = Array.from({ length: Math.min(navigator.hardwareConcurrency || 2, 8) }, () => new DisposableWorker(bindings, module));
     workers[0].worker = workers[0].start();
     /** @type {[string, WebAssembly.Module] | undefined} */
     let reader;
-    const primary = await wasm_bindgen({ module_or_path: module });
+    const app = await wasm_bindgen({ module_or_path: module });
 
-    /** @param {WebAssembly.Module} rest */
-    async function addRest(rest) {
-      await WebAssembly.instantiate(rest, { primary });
-      for (const worker of workers) worker.addRest(rest);
-      wasm_bindgen.rest_has_arrived();
-    }
     let hasFailed = false;
-    /** It tries until it succeeds, so whatever waits for the rest is never lost. @returns {Promise<void>} */
-    const fetchRest = () =>
-      compile("rest.wasm").then(addRest, () => {
-        hasFailed = true;
-        return sleep(2000).then(fetchRest);
-      });
-    let arrival = restAtOnce && addRest(restAtOnce);
-    const loadRest = () => (arrival ??= fetchRest());
+    /** It tries until it succeeds, so whatever waits for a part is never lost. @param {string} name @returns {Promise<void>} */
+    async function addPart(name) {
+      const part = await fetchPart(name).catch(() => undefined);
+      hasFailed = !part;
+      if (!part) return sleep(2000).then(() => addPart(name));
+      await WebAssembly.instantiate(part, { app });
+      for (const worker of workers) worker.addPart({ name, part });
+      wasm_bindgen.part_has_arrived(name);
+    }
+    /** @type {Record<string, Promise<void>>} */
+    const arrivals = {};
+    /** @param {string} name */
+    const loadPart = (name) => (arrivals[name] ??= addPart(name));
 
-    await arrival;
+    const firstArrivals = Promise.all(firstParts.map(loadPart));
     document.getElementById("loading")?.remove();
     wasm_bindgen.start_page({
       ...store,
       isSingleFile,
       workers: workers.length,
       loadText,
-      waitForRest: () => Promise.race([loadRest(), sleep(200)]).then(() => hasFailed),
+      /** @param {string} name */
+      waitForPart: (name) => Promise.race([loadPart(name), sleep(200)]).then(() => hasFailed),
       /** @param {number} index @param {Uint8Array} request */
       send: (index, request) => workers[index].send(request),
       async loadReader() {
@@ -107,7 +127,8 @@
     });
     // Later, so that fetching and storing the rest of the app does not compete with the first figure.
     const keepOffline = () => navigator.serviceWorker?.register("service-worker.js");
-    if (!isSingleFile) sleep(1000).then(loadRest).then(keepOffline).catch(() => {});
+    const loadAll = () => Promise.all(parts.map(loadPart));
+    if (!isSingleFile) firstArrivals.then(() => sleep(1000)).then(loadAll).then(keepOffline).catch(() => {});
   }
 
   const started = start();

@@ -7,9 +7,14 @@ declare const wasm_bindgen: {
   initSync(options: { module: WebAssembly.Module }): WebAssembly.Exports;
   answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
   start_page(host: object): void;
-  rest_has_arrived(): void;
+  part_has_arrived(name: string): void;
   run(link: string, data: unknown): Promise<string>;
 };
+
+interface NamedPart {
+  name: string;
+  part: WebAssembly.Module;
+}
 
 interface Results {
   values: Record<string, number | null>;

@@ -7,6 +7,7 @@ class DisposableWorker {
   constructor(bindings, module) {
     const source = [bindings, "\n", document.getElementById("worker")?.textContent ?? ""];
     this.script = new Blob(source, { type: "text/javascript" });
+    /** The module, and then its parts. @type {(WebAssembly.Module | NamedPart)[]} */
     this.modules = [module];
     /** @type {Worker | undefined} */
     this.worker = undefined;
@@ -31,10 +32,10 @@ class DisposableWorker {
     return worker;
   }
 
-  /** @param {WebAssembly.Module} rest the module that completes the first */
-  addRest(rest) {
-    this.modules.push(rest);
-    this.worker?.postMessage(rest);
+  /** @param {NamedPart} part */
+  addPart(part) {
+    this.modules.push(part);
+    this.worker?.postMessage(part);
   }
 
   /** @param {Uint8Array} request @returns {Promise<Uint8Array>} */

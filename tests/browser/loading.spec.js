@@ -1,28 +1,39 @@
-// A first visit has only the first wasm module, and fetches the rest when it is wanted or idle.
-import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+// A link loads the app and the parts that it needs. The others are fetched when they are wanted, or when the page is idle.
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { dist } from "../../scripts/site.mjs";
 import { COLOURS, expect, test } from "./lab.js";
 
-const REST = /rest-\w+\.wasm$/;
+/** Every part but those that are named. */
+const partsBut = (...names) => new RegExp(`/(?!${names.join("|")})[A-Z]\\w+-\\w+\\.wasm$`);
+const REST = partsBut("Density");
 const LOADING = "Loading this part of the app";
 
-/** Keeps the rest from the page until the function that this gives is called. */
-async function holdRest(page) {
+/** Keeps these parts from the page until the function that this gives is called. */
+async function holdRest(page, parts = REST) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await page.route(REST, (route) => released.then(() => route.continue()));
+  await page.route(parts, (route) => released.then(() => route.continue()));
   return release;
 }
 
-test("the opening scene is under 600 KB gzipped", () => {
-  const files = readdirSync(dist).filter((name) => /^(index\.html|app-\w+\.wasm)$/.test(name));
-  expect(files).toHaveLength(2);
-  expect(files.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name))).length, 0)).toBeLessThan(600_000);
-});
+for (const [id, part] of Object.entries({ density: "Density", inverse: "Inverse", laplace: "Laplace", quantile: "Quantile" })) {
+  for (const [data, parts] of Object.entries({ "&data=generated": [part], "&data=penguins": [part, "Tables"] })) {
+    test(`lab=${id}${data} loads at most 950 KB gzipped for its first figure`, async ({ lab, page }) => {
+      await holdRest(page, partsBut(...parts));
+      const loaded = [];
+      page.on("response", (response) => response.url().startsWith("http") && loaded.push(basename(response.url())));
+      await lab.open(`lab=${id}${data}`);
+      await expect(page.locator(".plot canvas").first()).toBeVisible();
+      const sizes = loaded.map((name) => gzipSync(readFileSync(join(dist, name.includes(".") ? name : "index.html"))).length);
+      expect(sizes).toHaveLength(2 + parts.length);
+      expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(950_000);
+    });
+  }
+}
 
-test("the opening scene works without the rest", async ({ lab, page }) => {
+test("the opening scene works without the other parts", async ({ lab, page }) => {
   await holdRest(page);
   await lab.open();
   const before = await lab.ink("density", COLOURS.blue);
@@ -48,7 +59,7 @@ const WANTS = {
 };
 
 for (const [name, [ask, answer]] of Object.entries(WANTS)) {
-  test(`asking for ${name} waits for the rest`, async ({ lab, page }) => {
+  test(`asking for ${name} waits for its part`, async ({ lab, page }) => {
     const release = await holdRest(page);
     await lab.open();
     await ask(lab);
@@ -60,7 +71,7 @@ for (const [name, [ask, answer]] of Object.entries(WANTS)) {
   });
 }
 
-test("one can go back to the opening lab while the rest is awaited", async ({ lab, page }) => {
+test("one can go back to the opening lab while a part is awaited", async ({ lab, page }) => {
   await holdRest(page);
   await lab.open();
   for (const away of [page.locator("nav button").nth(2), lab.button("Repeat"), lab.button("Present")]) {
@@ -73,7 +84,7 @@ test("one can go back to the opening lab while the rest is awaited", async ({ la
   }
 });
 
-test("if the rest cannot be fetched the page says so and tries again, and pasted data are not lost", async ({ lab, page }) => {
+test("if a part cannot be fetched the page says so and tries again, and pasted data are not lost", async ({ lab, page }) => {
   await page.route(REST, (route) => route.fulfill({ body: "<p>Sign in to use this network</p>" }));
   await lab.open();
   const pasting = lab.paste("height\n1.62\n1.75\n1.81\n1.58\n1.69");

@@ -122,6 +122,13 @@ fn ordinary_tables_that_resemble_others_are_read_as_they_are_and_doubtful_ones_a
         ("Name;Note\nA;1,3\nB;2,3\nC;1,7\nD;2", Some(vec![1.3, 2.3, 1.7, 2.0])),
         ("day,height\n0,12\n1,15\n2,19\n3,24", Some(vec![12.0, 15.0, 19.0, 24.0])),
         ("region,sales,staff\nUK,765,31\nN,120,5\nS,340,12\nE,210,8\nW,95,6", None),
+        ("Name,HW\nPoints Possible,25\nAnn,12\nBen,15\nCy,9\nDi,22\nEd,18", None),
+        ("Name,HW\nAnn,12\nBen,15\nCy,9\nDi,22\nEd,18\nÁtlag,15.2", None),
+        ("Name,HW\nAnn,12\nBen,15\nCy,9\nDi,22\nEd,18\nSt. dev.,5.07", None),
+        ("Name,HW\nAnn,25\nBen,15\nCy,9\nDi,22\nEd,18", Some(vec![25.0, 15.0, 9.0, 22.0, 18.0])),
+        ("Weights:\n- 12.4\n- 15.1\n- 9.8", None),
+        ("Name,Matrícula,HW\nAnn,3035538,12\nBen,3036035,15\nCy,3034402,9", Some(vec![12.0, 15.0, 9.0])),
+        ("ID,Name,n\nCode,Area,Estimate!!Total\nA1,x,12\nA2,y,15\nA4,z,9", Some(vec![12.0, 15.0, 9.0])),
         ("rating,score\nExcellent,90\nGood,75\nPoor,30\nAverage,55", None),
     ] {
         assert_eq!(values("", text), expected.ok_or("ambiguous-format".to_owned()), "{text}");

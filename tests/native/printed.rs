@@ -13,6 +13,8 @@ fn row_labels_in_any_order_are_not_the_data() {
             "73    5.8\n18    6.0\n118   5.5\n78    7.3\nName: len, dtype: float64",
             "     0    1\n0  5.8  2.8\n1  6.0  2.2\n2  5.5  4.2\n3  7.3  2.9",
             "   mpg cyl\nMazda RX4 Wag 5.8 6\nDatsun 710 6.0 4\nHornet 4 Drive 5.5 6\nValiant 7.3 6",
+            "     +-----------+\n     | len   wid |\n     |-----------|\n  1. | 5.8   2.8 |\n  2. | 6.0   2.2 |\n  3. | 5.5   4.2 |\n  4. | 7.3   2.9 |\n     +-----------+",
+            "shape: (4, 2)\n┌─────┬─────┐\n│ len ┆ wid │\n│ --- ┆ --- │\n│ f64 ┆ f64 │\n╞═════╪═════╡\n│ 5.8 ┆ 2.8 │\n│ 6.0 ┆ 2.2 │\n│ 5.5 ┆ 4.2 │\n│ 7.3 ┆ 2.9 │\n└─────┴─────┘",
             "Matrikelnummer;Note\n4211873;5,8\n4100245;6\n4398120;5,5\n4223991;7,3",
         ],
     );
@@ -39,4 +41,16 @@ fn names_over_values_are_not_the_data() {
 fn a_blank_row_does_not_make_a_value_a_mean() {
     all_read_as(&[71.0, 64.0, 88.0, 59.0, 90.0], &["71\n64\n88\n59\n\n90"]);
     all_read_as(&[4.0, 6.0, 3.0, 7.0, 5.0], &["4\n6\n3\n7\n\n5"]);
+}
+
+#[test]
+fn the_header_is_told_from_the_lines_around_it() {
+    for text in [
+        "      len  wid\nname          \nAnn   5.8  2.8\nBen   6.0  2.2\nCy    5.5  4.2",
+        "#YY len wid\n#yr m/s m/s\n2024 5.8 2.8\n2024 6.0 2.2\n2024 5.5 4.2",
+        "Model,TBS1052\nRecord Length,3\nInterval,1e-3\n\ntime,len\n0,5.8\n0.001,6\n0.002,5.5",
+        "len wid\n5.8 2.8\n6.0 2.2\n5.5 4.2\n\nNumber of cases read:  3    Number of cases listed:  3",
+    ] {
+        assert_eq!(values("x=len", text), Ok(vec![5.8, 6.0, 5.5]), "{text}");
+    }
 }

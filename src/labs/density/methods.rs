@@ -4,14 +4,13 @@ use super::smoother::Fitted;
 use super::target::Target;
 use super::{binned, histogram, kernel, poly, spline};
 use crate::fitting::{Context, Work};
-use crate::later::later;
 
 type Fitter = for<'a> fn(&'a Context, Target) -> Work<'a, Fitted<'a>>;
 
 crate::methods! { Fitter;
-    spline::ESTIMATOR => |cx, target| Box::pin(later(spline::fit(cx, target))),
+    spline::ESTIMATOR => |cx, target| Box::pin(spline::fit(cx, target)),
     kernel::ESTIMATOR => |cx, target| Box::pin(kernel::fit(cx, target)),
     poly::ESTIMATOR => |cx, target| Box::pin(poly::fit(cx, target)),
-    binned::ESTIMATOR => |cx, target| Box::pin(later(binned::fit(cx, target))),
-    histogram::ESTIMATOR => |cx, target| Box::pin(later(histogram::fit(cx, target))),
+    binned::ESTIMATOR => |cx, target| Box::pin(binned::fit(cx, target)),
+    histogram::ESTIMATOR => |cx, target| Box::pin(histogram::fit(cx, target)),
 }

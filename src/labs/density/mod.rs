@@ -21,7 +21,6 @@ mod target;
 mod trial;
 
 use crate::fitting::{Computation, answers, laws, ties};
-use crate::later::later;
 use crate::setting::Statistic::{Bandwidth, Coverage, Ise, SquaredBias, Variance};
 use crate::setting::{DataKind, Export, Lab, Measure::Overall};
 use crate::{data, study};
@@ -52,7 +51,7 @@ pub static COMPUTATION: Computation = Computation {
     resolve: |_, _| Vec::new(),
     warn: ties::warn,
     report: |cx, report| Box::pin(report::report(cx, report)),
-    trial: |cx| Box::pin(later(trial::trial(cx))),
-    probe: |cx, probe| Box::pin(later(figures::probe(cx, probe))),
-    export: |cx, _| Box::pin(later(script::r(cx))),
+    trial: |cx| Box::pin(trial::trial(cx)),
+    probe: |cx, probe| Box::pin(figures::probe(cx, probe)),
+    export: |cx, _| Box::pin(script::r(cx)),
 };

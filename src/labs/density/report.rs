@@ -9,7 +9,6 @@ use crate::figure::Scale;
 use crate::fitting::answers::Answers;
 use crate::fitting::peaks::Peaks;
 use crate::fitting::{Context, Gallery, answers, ties};
-use crate::later::{if_here, later};
 use crate::plots::density::{Backdrop, logarithmic_view, natural_view};
 use crate::report::{Completeness, Report, SeriesId, Table};
 use crate::setting::{Statistic, Tuned, Units};
@@ -18,7 +17,7 @@ use crate::text::{Arg, Note, Outcome};
 use crate::{msg, note};
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
-    if let Some(first) = if_here(|| first_look::report(cx, chosen_view(cx), report)).flatten() {
+    if let Some(first) = first_look::report(cx, chosen_view(cx), report) {
         cx.pace.publish(&first).await;
     }
     ties::warn(cx, report);
@@ -31,11 +30,8 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     tabulate(&summary, report);
     let mut answers = Vec::new();
     if answers::are_wanted(cx) {
-        later(async {
-            answers = summary.answers(cx);
-            answers::tabulate(cx, &answers, report);
-        })
-        .await;
+        answers = summary.answers(cx);
+        answers::tabulate(cx, &answers, report);
     }
 
     let mut panels = Panel::all(&summary, view);

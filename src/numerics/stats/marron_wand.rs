@@ -10,7 +10,6 @@ pub fn mixture(number: usize) -> Vec<Component> {
     let series =
         |from: i32, to: i32, of: &dyn Fn(f64) -> Component| (from..=to).map(|l| of(l.into())).collect::<Vec<_>>();
     let pair = |weight: f64, mean: f64, sd: f64| vec![part(weight, -mean, sd), part(weight, mean, sd)];
-    // `exp2` would add its table to a first visit.
     let two_to = |power: f64| 2f64.powi(power as i32);
     let third: f64 = 2.0 / 3.0;
     match number {

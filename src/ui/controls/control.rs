@@ -1,6 +1,5 @@
 //! One setting's control, with its help and its error.
 
-use crate::ui::rest::late;
 use estimator_lab::msg;
 use estimator_lab::setting::{Control, Kind, OPEN_END, Words};
 use estimator_lab::text::Message;
@@ -29,7 +28,7 @@ pub fn control(bound: Binding) -> AnyView {
         (Control::Range, _) => in_row(bound, help(), range(bound)),
         (Control::Menu, _) => in_row(bound, help(), menu(bound)),
         (Control::TextBox, _) => in_row(bound, help(), typed(bound)),
-        _ => late(move || of_table_or_study(bound, help())),
+        _ => of_table_or_study(bound, help()),
     };
     let explanation = move || paragraph("help", in_lab(scene.lab.get(), &format!("help.{}", setting.key)));
     let watch =

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::ui::rest::late;
 use crate::ui::sight::Sight;
 use estimator_lab::engine::Status;
 use estimator_lab::figure::export::legend;
@@ -112,9 +111,9 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
             class:stale=move || standing.get().is_stale class:provisional=move || standing.get().is_provisional
             class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>
             <div class="title"><h2>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view.figure.into())}</ul>{tools}</div>
-            {when(move || view.is_editing.get(), move || late(move || editor::bar(view)))}
+            {when(move || view.is_editing.get(), move || editor::bar(view))}
             {paint::surface(view, role, title)}
-            {when(move || view.has(|figure| walk::length(figure) > 0), move || late(move || walk::bar(view)))}
+            {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}
             <figcaption>
                 <span class="caption">{view.says(Figure::caption)}</span>
                 <span class="unseen" aria-live=(role != Role::Small).then_some("polite")>{summary(view)}</span>

@@ -1,7 +1,6 @@
 //! The two canvases of a figure: one for the plot, and one above it for whatever follows the pointer.
 
 use estimator_lab::figure::{Drawing, Mark, OVERSAMPLING, Pen, Point, Theme, reading};
-use estimator_lab::later::if_here;
 use estimator_lab::msg;
 use estimator_lab::text::{Arg, Message, Notation};
 use leptos::html;
@@ -125,9 +124,7 @@ fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
     let shown = match figure.x.level_at(x) {
         Some(level) => level.into(),
         None if figure.x.whole => (x as usize).into(),
-        None if figure.x.notation != Notation::Plain => {
-            if_here(|| figure.x.notation.show(x)).unwrap_or_default().into()
-        }
+        None if figure.x.notation != Notation::Plain => figure.x.notation.show(x).into(),
         None => Arg::Measured(x, plot.x.value(across + 0.02) - x),
     };
     let line = |pen: Option<Pen>, name: &Message, value: Message| {

@@ -3,7 +3,6 @@
 use estimator_lab::data::keys::EDITS;
 use estimator_lab::figure::{Knob, Plot, Point, Scale, Sketch};
 use estimator_lab::fitting::Probe;
-use estimator_lab::later::if_here;
 use estimator_lab::scene::Scene;
 use estimator_lab::setting::{Kind, Setting, Value};
 use estimator_lab::stats::interval::Interval;
@@ -114,12 +113,9 @@ impl Gestures {
         } else if at.x < 0.0 {
             Grip::Axis { name: figure.y.name.clone(), is_x: false, from: plot.y, at: at.y }
         } else if self.view.is_editing.get() {
-            Grip::Point {
-                row: if_here(|| editor::take_or_add(self.view, &plot, at))?,
-                earlier: self.view.scene.value(&EDITS),
-            }
+            Grip::Point { row: editor::take_or_add(self.view, &plot, at), earlier: self.view.scene.value(&EDITS) }
         } else if let Some(sketch) = figure.sketch.clone() {
-            if_here(|| self.draw(sketch, None, &plot, at))?
+            self.draw(sketch, None, &plot, at)
         } else if let Some(knob) = knobs::near(&figure, &plot, at) {
             Grip::Knob(knob.clone())
         } else if let Some(setting) = self.handle().filter(|setting| setting.kind == Kind::Range) {
@@ -161,10 +157,8 @@ impl Gestures {
                 let setting = self.view.scene.lab.get().setting(&knob.setting.key)?;
                 self.view.scene.slide([setting.dragged(&knob, plot.x.round_value(to.x), plot.y.round_value(to.y))?]);
             }
-            Some(Grip::Sketch(sketch, from)) => {
-                self.grip.set_value(if_here(|| self.draw(sketch, Some(from), &plot, to)))
-            }
-            Some(Grip::Point { row, earlier }) => if_here(|| editor::drag(self.view, row, &earlier, &plot, to))?,
+            Some(Grip::Sketch(sketch, from)) => self.grip.set_value(Some(self.draw(sketch, Some(from), &plot, to))),
+            Some(Grip::Point { row, earlier }) => editor::drag(self.view, row, &earlier, &plot, to),
             None => self.hover(to),
         }
         Some(())
@@ -225,7 +219,7 @@ impl Gestures {
                 self.move_setting(self.handle()?, self.view.plot.get()?.x.value(x));
                 self.view.scene.settle(None);
             }
-            "Delete" | "Backspace" if self.view.is_editing.get() => if_here(|| editor::delete(self.view))?,
+            "Delete" | "Backspace" if self.view.is_editing.get() => editor::delete(self.view),
             _ => return None,
         }
         event.prevent_default();

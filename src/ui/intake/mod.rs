@@ -6,8 +6,8 @@ use estimator_lab::data::keys::Source;
 use estimator_lab::data::packing::unpack_document;
 use estimator_lab::data::{Document, Supplied, packing};
 use estimator_lab::labs::LABS;
-use estimator_lab::later::later;
 use estimator_lab::msg;
+use estimator_lab::part::{Part, Screens};
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::scene::{Mode, PageKey, Scene, SceneFile};
 use estimator_lab::text::{Change, Note, Outcome};
@@ -22,7 +22,7 @@ use super::scene_state::SceneState;
 use super::shelf::Shelf;
 use super::store::DataStore;
 use super::widgets::pasted_on_page;
-use super::{address, files, rest, toast};
+use super::{address, files, loading, toast};
 
 #[derive(Clone, Copy)]
 pub struct Intake {
@@ -95,21 +95,22 @@ impl Intake {
         self.carried.set_value(scene.page(PageKey::Table).to_owned());
         self.scene.playing.set(None);
         self.scene.is_moving.set(false);
-        if scene.page(PageKey::LessonFile).is_empty() && scene.page(PageKey::Table).is_empty() {
-            return self.scene.follow_address(scene);
+        if !scene.page(PageKey::LessonFile).is_empty() {
+            loading::fetch_screens();
+            loading::with_screens(move || {
+                if self.is_last(choice) {
+                    self.open_linked_lesson(scene);
+                }
+            });
+        } else if !scene.page(PageKey::Table).is_empty() {
+            self.unload(scene);
+        } else {
+            self.scene.follow_address(scene);
         }
-        rest::soon(move || {
-            if self.is_last(choice) {
-                self.unload(scene);
-            }
-        });
     }
 
     /// Data in a link move to the browser's store, and out of the address, so that they are not passed on by accident.
     fn unload(self, scene: Scene) {
-        if !scene.page(PageKey::LessonFile).is_empty() {
-            return self.open_linked_lesson(scene);
-        }
         // Data that cannot be unpacked stay in the scene, for it to report what is wrong with them.
         let Some(Ok(document)) = scene.lab().is_ok().then(|| unpack_document(scene.page(PageKey::Table))) else {
             return self.scene.show(scene);
@@ -160,7 +161,7 @@ impl Intake {
     /// Or else the newest, if there are any.
     pub fn choose_last_used(self) {
         let choice = self.choices.get_value();
-        spawn_local(later(async move {
+        spawn_local(Screens::run(async move {
             if untrack(|| self.store.listed()).is_empty() {
                 self.store.refresh().await;
             }
@@ -174,7 +175,7 @@ impl Intake {
 
     pub fn choose_kept(self, id: String) {
         let choice = self.next_choice();
-        spawn_local(later(async move {
+        spawn_local(Screens::run(async move {
             match self.store.recall(&id).await {
                 Ok(own) => self.place(&own, choice, self.placing(&own, None, false).await).await,
                 Err(error) => self.refuse(error),
@@ -204,7 +205,7 @@ impl Intake {
         let Some(first) = all.first().cloned() else { return };
         let choice = self.next_choice();
         toast::show(msg!("ui.reading"));
-        spawn_local(later(async move {
+        spawn_local(Screens::run(async move {
             if self.class.wants(&all).await {
                 self.finish(choice, self.class.take(all).await);
             } else if self.is_last(choice) {
@@ -222,7 +223,7 @@ impl Intake {
         let arrival = Arrival { choice: self.next_choice(), file_name, is_retyped };
         toast::show(msg!("ui.reading"));
         spawn_local(async move {
-            let outcome = later(async { self.adopt(reading.await?, &arrival).await }).await;
+            let outcome = Screens::run(async { self.adopt(reading.await?, &arrival).await }).await;
             self.finish(arrival.choice, outcome);
         });
     }
