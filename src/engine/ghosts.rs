@@ -1,7 +1,7 @@
 //! The curves of pinned scenes, as ghosts. They show only on a figure of the same quantity, for the same data.
 
 use super::{Board, Placed};
-use crate::figure::{Dash, Figure, Ink, Mark, Shape};
+use crate::figure::{Dash, Figure, Mark, Role, Shape};
 use crate::msg;
 use crate::scene::{Pin, Scene};
 use crate::study::keys::STUDY;
@@ -30,17 +30,17 @@ fn suits(pinned: &Placed, current: &Placed) -> bool {
 }
 
 fn is_prior(mark: &Mark) -> bool {
-    mark.label == Some(msg!("series.prior"))
+    mark.role == Role::Prior
 }
 
-fn is_estimate(mark: &Mark) -> bool {
-    let is_coloured = matches!(mark.pen.ink, Ink::Series(_) | Ink::Ramp(_));
-    matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_)) && (is_coloured || is_prior(mark))
+/// Bands and points would crowd the figure, so only lines leave a ghost.
+fn leaves_ghost(mark: &Mark) -> bool {
+    matches!(mark.role, Role::Estimate | Role::Prior) && matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_))
 }
 
 /// Of the curves that have moved since the pin, or of all until one has. Among several, each is named beside the pin.
 fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
-    let estimates: Vec<&Mark> = pinned.marks.iter().filter(|mark| is_estimate(mark)).collect();
+    let estimates: Vec<&Mark> = pinned.marks.iter().filter(|mark| leaves_ghost(mark)).collect();
     let has_moved = |mark: &Mark| current.marks.iter().all(|other| other.shape != mark.shape);
     let is_fresh = !estimates.iter().any(|mark| has_moved(mark));
     let has_several = estimates.iter().filter(|mark| !is_prior(mark)).count() > 1;

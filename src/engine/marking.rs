@@ -12,7 +12,7 @@ use crate::scene::Scene;
 use crate::scene::lesson::{Ask, AskKind, Lesson, Step, Verdict, in_step};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::argmin;
-use crate::text::{Outcome, write_number};
+use crate::text::{Code, Outcome, write_number};
 
 /// Each round of the search for a slider's best place looks between the neighbours of the round before's best.
 const PLACES_BY_ROUND: [usize; 3] = [21, 7, 7];
@@ -110,12 +110,7 @@ impl<'a> Marker<'a> {
         let Some(ask) = step.ask.as_ref().filter(|ask| ask.kind.is_numeric()) else {
             let Some(own) = self.data_of(scene) else { return Ok(()) };
             // A step may be about a question that its data raise, but not about a column that is gone.
-            return self
-                .client
-                .check(scene, &own)
-                .await
-                .filter(|error| error.code() == "bad-setting")
-                .map_or(Ok(()), Err);
+            return self.client.check(scene, &own).await.filter(|error| error.is(Code::BadSetting)).map_or(Ok(()), Err);
         };
         let settings = scene.settings()?;
         let is_movable =

@@ -10,6 +10,7 @@ use crate::data::Supplied;
 use crate::fitting::{Detail, Work};
 use crate::report::Report;
 use crate::scene::Scene;
+use crate::text::Code;
 
 const FRAME_MS: f64 = 17.0;
 /// How long a slider must rest before its result is refined.
@@ -87,7 +88,7 @@ impl Scheduler {
             let attempt = Attempt::new(self, client, page);
             let report = attempt.compute().await;
             let is_crash =
-                report.as_ref().and_then(|report| report.error.as_ref()).is_some_and(|error| error.code() == "crashed");
+                report.as_ref().and_then(|report| report.error.as_ref()).is_some_and(|error| error.is(Code::Crashed));
             if is_crash && !has_crashed {
                 has_crashed = true;
                 page.restarted();

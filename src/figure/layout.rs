@@ -13,6 +13,8 @@ pub struct Axis {
     pub label: Message,
     pub range: Interval,
     pub log: bool,
+    /// Whether it runs downwards, as the rows of a matrix do.
+    pub is_reversed: bool,
     /// Whether it counts something, so that only whole numbers mean anything on it.
     pub whole: bool,
     /// What stands at 1, 2, 3 and so on, where it shows categories.
@@ -50,6 +52,8 @@ pub struct Figure {
     pub size: Size,
     pub x: Axis,
     pub y: Axis,
+    /// Whether a step of 1 is as long on both axes.
+    pub has_square_cells: bool,
     pub marks: Vec<Mark>,
     /// Entries of the legend that stand for several marks, and are not drawn themselves.
     pub keys: Vec<Mark>,
@@ -82,6 +86,7 @@ impl Figure {
             label: Message::default(),
             range: Interval::UNDEFINED,
             log: false,
+            is_reversed: false,
             whole: false,
             levels: Vec::new(),
             notation: Notation::Plain,
@@ -93,6 +98,7 @@ impl Figure {
             size: Size::Small,
             x: axis('x'),
             y: axis('y'),
+            has_square_cells: false,
             marks: Vec::new(),
             keys: Vec::new(),
             toggles: Vec::new(),
@@ -159,6 +165,12 @@ impl Figure {
         if levels.is_empty() { self } else { self.counted().over(Interval::counting(levels.len())) }
     }
 
+    /// For a matrix or a picture, with row 1 at the top.
+    pub fn over_cells(mut self, columns: usize, rows: usize) -> Self {
+        self.y = Axis { range: Interval::counting(rows), whole: true, is_reversed: true, ..self.y };
+        Self { has_square_cells: true, ..self }.counted().over(Interval::counting(columns))
+    }
+
     pub fn over(mut self, range: Interval) -> Self {
         self.x.range = range;
         self
@@ -197,7 +209,9 @@ impl Axis {
 
     /// Between the user's limits, if there are any that suit it, and otherwise over its own range.
     pub fn scale(&self, limits: Option<Interval>) -> Scale {
-        limits.and_then(|limits| Scale::new(limits, self.log)).unwrap_or(Scale::or_unit(self.range, self.log))
+        let scale =
+            limits.and_then(|limits| Scale::new(limits, self.log)).unwrap_or(Scale::or_unit(self.range, self.log));
+        if self.is_reversed { scale.reversed() } else { scale }
     }
 
     /// Categories have no logarithm, and nor has an axis without a positive part.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pen, Point};
+use super::{Dash, Field, Pen, Point, Role, Style};
 use crate::stats::interval::Interval;
 use crate::text::Message;
 
@@ -34,6 +34,13 @@ pub enum Shape {
     },
     /// Histogram bars and the cells of a map. A dash other than solid hatches them.
     Tiles(Vec<Tile>),
+    /// Cells shaded by their values. The figure gets a colour scale.
+    Raster(Field),
+    /// The lines along which a field has this level.
+    Contour {
+        field: Field,
+        level: f64,
+    },
     /// Ticks along the bottom edge.
     Rug(Vec<f64>),
     /// A point mass. It has no density, so it stands to this share of the plot's height, and says so.
@@ -62,6 +69,7 @@ pub enum Shape {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     pub shape: Shape,
+    pub role: Role,
     pub pen: Pen,
     /// A mark with a label appears in the read-out, the table and, unless it is minor, the legend.
     pub label: Option<Message>,
@@ -75,14 +83,16 @@ pub struct Datum {
     pub y: f64,
     pub low: f64,
     pub high: f64,
+    /// Of a raster's cell.
+    pub value: f64,
 }
 
 impl Datum {
-    const EMPTY: Self = Self { x: f64::NAN, y: f64::NAN, low: f64::NAN, high: f64::NAN };
+    const EMPTY: Self = Self { x: f64::NAN, y: f64::NAN, low: f64::NAN, high: f64::NAN, value: f64::NAN };
 
-    /// As a table's columns have them.
+    /// As a table's columns have them. A raster's value stands in the column of the low ends.
     pub fn cells(self) -> [f64; 4] {
-        [self.x, self.y, self.low, self.high]
+        [self.x, self.y, if self.value.is_nan() { self.low } else { self.value }, self.high]
     }
 
     pub fn is_outside(self, range: Interval) -> bool {
@@ -91,46 +101,50 @@ impl Datum {
 }
 
 impl Mark {
-    pub fn new(shape: Shape, pen: Pen) -> Self {
-        Self { shape, pen, label: None, is_minor: false }
+    pub fn new(shape: Shape, style: Style) -> Self {
+        Self { shape, role: style.role, pen: style.pen, label: None, is_minor: false }
     }
 
-    pub fn line(x: &[f64], y: &[f64], pen: Pen) -> Self {
-        Self::new(Shape::Line { x: x.to_vec(), y: y.to_vec() }, pen)
+    pub fn line(x: &[f64], y: &[f64], style: Style) -> Self {
+        Self::new(Shape::Line { x: x.to_vec(), y: y.to_vec() }, style)
     }
 
-    pub fn function(x: &[f64], f: impl Fn(f64) -> f64, pen: Pen) -> Self {
-        Self::new(Shape::Line { x: x.to_vec(), y: x.iter().map(|&x| f(x)).collect() }, pen)
+    pub fn function(x: &[f64], f: impl Fn(f64) -> f64, style: Style) -> Self {
+        Self::new(Shape::Line { x: x.to_vec(), y: x.iter().map(|&x| f(x)).collect() }, style)
     }
 
-    pub fn points(x: &[f64], y: &[f64], pen: Pen) -> Self {
-        Self::new(Shape::Points { x: x.to_vec(), y: y.to_vec() }, pen)
+    pub fn points(x: &[f64], y: &[f64], style: Style) -> Self {
+        Self::new(Shape::Points { x: x.to_vec(), y: y.to_vec() }, style)
     }
 
-    pub fn band(x: &[f64], limits: &[Interval], pen: Pen) -> Self {
+    pub fn band(x: &[f64], limits: &[Interval], style: Style) -> Self {
         let low = limits.iter().map(|at| at.low).collect();
         let high = limits.iter().map(|at| at.high).collect();
-        Self::new(Shape::Band { x: x.to_vec(), low, high }, pen.dash(super::Dash::Solid).opacity(0.15))
+        Self::new(Shape::Band { x: x.to_vec(), low, high }, style.dash(Dash::Solid).opacity(0.15))
     }
 
     /// The region between a curve and 0.
-    pub fn area(x: &[f64], y: &[f64], pen: Pen) -> Self {
+    pub fn area(x: &[f64], y: &[f64], style: Style) -> Self {
         let from_zero = |&y: &f64| if y > 0.0 { Interval::new(0.0, y) } else { Interval::new(y, 0.0) };
-        Self::band(x, &y.iter().map(from_zero).collect::<Vec<_>>(), pen)
+        Self::band(x, &y.iter().map(from_zero).collect::<Vec<_>>(), style)
     }
 
-    pub fn whiskers(x: &[f64], limits: &[Interval], pen: Pen) -> Self {
+    pub fn whiskers(x: &[f64], limits: &[Interval], style: Style) -> Self {
         let low = limits.iter().map(|at| at.low).collect();
         let high = limits.iter().map(|at| at.high).collect();
-        Self::new(Shape::Whiskers { x: x.to_vec(), low, high }, pen)
+        Self::new(Shape::Whiskers { x: x.to_vec(), low, high }, style)
     }
 
-    pub fn vertical(x: f64, pen: Pen) -> Self {
-        Self::new(Shape::Vertical(x), pen)
+    pub fn vertical(x: f64, style: Style) -> Self {
+        Self::new(Shape::Vertical(x), style)
     }
 
-    pub fn horizontal(y: f64, pen: Pen) -> Self {
-        Self::new(Shape::Horizontal(y), pen)
+    pub fn horizontal(y: f64, style: Style) -> Self {
+        Self::new(Shape::Horizontal(y), style)
+    }
+
+    pub fn with_opacity(self, opacity: f32) -> Self {
+        Self { pen: self.pen.opacity(opacity), ..self }
     }
 
     pub fn named(self, label: Message) -> Self {
@@ -155,6 +169,16 @@ impl Mark {
             Shape::Tiles(tiles) => {
                 let of_tile = |&Tile { x, y }| Datum { low: y.low, high: y.high, ..at(x.low.midpoint(x.high)) };
                 tiles.iter().map(of_tile).collect()
+            }
+            Shape::Raster(field) => {
+                let of_cell = |(column, row)| {
+                    let (Point { x, y }, value) = (field.middle(column, row), field.value(column, row));
+                    Datum { x, y, value, ..Datum::EMPTY }
+                };
+                field.places().map(of_cell).collect()
+            }
+            Shape::Contour { field, level } => {
+                field.contour(*level).into_iter().flatten().map(|Point { x, y }| Datum { y, ..at(x) }).collect()
             }
             Shape::Rug(x) => x.iter().copied().map(at).collect(),
             Shape::Vertical(x) | Shape::Stem { x, .. } => vec![at(*x)],

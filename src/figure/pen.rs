@@ -1,4 +1,4 @@
-//! How a mark is drawn, with colours named by role so that the page can supply the theme.
+//! How a mark is drawn, with colours named, so that the page can supply the theme.
 
 use serde::{Deserialize, Serialize};
 
@@ -46,11 +46,7 @@ pub struct Pen {
 }
 
 impl Pen {
-    pub const TRUTH: Self = Self::new(Ink::Strong).width(5.5).opacity(0.27);
-    /// For a component of the true law.
-    pub const PART_OF_TRUTH: Self = Self::new(Ink::Strong).dash(Dash::Dotted).width(1.2).opacity(0.55);
-    pub const DATA: Self = Self::new(Ink::Muted);
-    pub const GUIDE: Self = Self::new(Ink::Muted).dash(Dash::Short).width(1.2);
+    pub const MUTED: Self = Self::new(Ink::Muted);
     pub const STRONG: Self = Self::new(Ink::Strong).width(1.8);
 
     pub const fn new(ink: Ink) -> Self {
@@ -73,10 +69,6 @@ impl Pen {
 
     pub const fn opacity(self, opacity: f32) -> Self {
         Self { opacity, ..self }
-    }
-
-    pub fn is_truth(self) -> bool {
-        self == Self::PART_OF_TRUTH || (self.ink == Self::TRUTH.ink && self.width == Self::TRUTH.width)
     }
 
     /// A fine solid line in the same colour, for a crowd of curves.

@@ -7,7 +7,9 @@ use crate::stats::numeric::{extent, interpolate};
 use crate::text::{Catalogue, Message};
 
 pub fn column_names(figure: &Figure, words: &Catalogue) -> [String; 5] {
-    let names = [&msg!("column.series"), &figure.x.label, &figure.y.label, &msg!("column.low"), &msg!("column.high")];
+    let has_raster = figure.marks.iter().any(|mark| matches!(mark.shape, Shape::Raster(_)));
+    let fourth = msg!(if has_raster { "column.value" } else { "column.low" });
+    let names = [&msg!("column.series"), &figure.x.label, &figure.y.label, &fourth, &msg!("column.high")];
     names.map(|name| words.say(name))
 }
 
@@ -61,6 +63,9 @@ pub fn summary(figure: &Figure, x_scale: Scale, words: &Catalogue) -> String {
             Shape::Line { .. } | Shape::Points { .. } => {
                 let Interval { low, high } = extent(data.iter().map(|datum| datum.y))?;
                 Some(msg!("summary.curve", label, low, high, data.iter().find(|datum| datum.y == high)?.x))
+            }
+            Shape::Raster(field) => {
+                Some(msg!("summary.raster", label, field.value_range().low, field.value_range().high))
             }
             _ => {
                 // A band may run the whole way, and have height only here and there.

@@ -6,6 +6,7 @@ use plotters::style::{Color, RGBColor, ShapeStyle};
 
 use super::axis_label::{AxisLabel, shortened, text_width};
 use super::clip::{dashes, inside_unit_square, is_scribble, simplified};
+use super::raster::ColourScale;
 use super::scale::AxisTick;
 use super::strip::Strip;
 use super::{Dash, Datum, Figure, Ink, Mark, Pen, Point, Scale, Scales, Shape, Theme};
@@ -39,6 +40,22 @@ impl Plot {
 
     pub fn place(&self, x: f64, y: f64) -> Point {
         Point::new(self.x.share(x), self.y.share(y))
+    }
+
+    /// The part of a rectangle, given in shares, that lies inside the plot. On whole pixels, neighbours meet without a seam.
+    pub(super) fn whole_pixels(&self, corners: [Point; 2]) -> Option<[Point; 2]> {
+        let is_defined = !corners[1].x.is_nan() && !corners[1].y.is_nan();
+        let [from, to] =
+            corners.map(|Point { x, y }| self.pixel(Point::new(above_floor(x).min(1.0), above_floor(y).min(1.0))));
+        let has_area = from.x != to.x && from.y != to.y;
+        (is_defined && has_area).then(|| [from, to].map(|Point { x, y }| Point::new(x.round(), y.round())))
+    }
+
+    /// The largest part of it in which a step of 1 is as long across as up, but no thinner than a quarter of its length.
+    fn with_square_cells(self) -> Self {
+        let aspect = (self.x.range().width() / self.y.range().width()).clamp(0.25, 4.0);
+        let width = self.width.min(self.height * aspect);
+        Self { left: self.left + (self.width - width) / 2.0, width, height: width / aspect, ..self }
     }
 }
 
@@ -129,11 +146,16 @@ impl<B: DrawingBackend> Drawing<B> {
         let room = (size.y - 4.1 * font).max(1.0);
         let strip = Strip::new(figure, font, room);
         let height = room - strip.height();
-        let y_ticks = figure.y.ticks(y, ((height / (3.0 * font)) as usize).max(3));
+        let mut y_ticks = figure.y.ticks(y, ((height / (3.0 * font)) as usize).max(3));
+        y_ticks.retain(|tick| !figure.y.whole || tick.value.fract() == 0.0);
         let widest = |ticks: &[AxisTick]| ticks.iter().map(|tick| text_width(&tick.label, font)).fold(0.0, f64::max);
         // Large figures stand one above the other, and a common least margin keeps their x axes in line.
         let left = 2.3 * font + widest(&y_ticks).max(if is_large { 3.5 * font } else { 0.0 });
-        let plot = Plot { left, top: top + 0.7 * font, width: (size.x - left - font).max(1.0), height, x, y };
+        let colours = ColourScale::of(figure);
+        let right = font + colours.map_or(0.0, |colours| colours.width(font));
+        let plot = Plot { left, top: top + 0.7 * font, width: (size.x - left - right).max(1.0), height, x, y };
+        let plot = if figure.has_square_cells { plot.with_square_cells() } else { plot };
+        let (indent, left, height) = (plot.left - left, plot.left, plot.height);
         let mut x_ticks = match &figure.x.levels[..] {
             [] => {
                 figure.x.ticks(x, (plot.width / (widest(&figure.x.ticks(x, 6)) + 2.2 * font).max(4.0 * font)) as usize)
@@ -161,6 +183,9 @@ impl<B: DrawingBackend> Drawing<B> {
         }
         self.stroke(vec![Point::new(left, foot), Point::new(left + plot.width, foot)], Pen::new(Ink::Muted).width(1.0));
         self.strip(&strip, &plot, words);
+        if let Some(colours) = colours {
+            self.colour_scale(&plot, colours, font);
+        }
         let across =
             AxisLabel::new(words.say(&figure.x.label), font, left + plot.width / 2.0, Interval::new(0.0, size.x));
         self.label(&across.text, Point::new(across.middle, bottom + 2.55 * font), across.font, HPos::Center);
@@ -168,7 +193,7 @@ impl<B: DrawingBackend> Drawing<B> {
             AxisLabel::new(words.say(&figure.y.label), font, plot.top + height / 2.0, Interval::new(top, top + size.y));
         self.text(
             &up.text,
-            Point::new(0.8 * font, up.middle),
+            Point::new(indent + 0.8 * font, up.middle),
             up.font,
             HPos::Center,
             self.theme.text(),
@@ -184,14 +209,7 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     fn shade(&mut self, plot: &Plot, from: Point, to: Point, pen: Pen) {
-        if to.x.is_nan() || to.y.is_nan() {
-            return;
-        }
-        let [from, to] =
-            [from, to].map(|Point { x, y }| plot.pixel(Point::new(above_floor(x).min(1.0), above_floor(y).min(1.0))));
-        if (to.x - from.x).abs() > 0.0 && (to.y - from.y).abs() > 0.0 {
-            // Whole pixels, so that neighbouring tiles meet without a seam.
-            let [from, to] = [from, to].map(|Point { x, y }| Point::new(x.round(), y.round()));
+        if let Some([from, to]) = plot.whole_pixels([from, to]) {
             self.tile(from, to, pen);
         }
     }
@@ -253,6 +271,12 @@ impl<B: DrawingBackend> Drawing<B> {
             Shape::Tiles(tiles) => {
                 for tile in tiles {
                     self.shade(plot, plot.place(tile.x.low, tile.y.low), plot.place(tile.x.high, tile.y.high), pen);
+                }
+            }
+            Shape::Raster(field) => self.raster(plot, field),
+            Shape::Contour { field, level } => {
+                for line in field.contour(*level) {
+                    self.polyline(plot, &line.iter().map(|at| plot.place(at.x, at.y)).collect::<Vec<_>>(), pen);
                 }
             }
             Shape::Rug(x) => {

@@ -8,6 +8,7 @@ use crate::text::{digits_to_resolve, show_number};
 pub struct Scale {
     range: Interval,
     log: bool,
+    is_reversed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,12 +27,28 @@ impl Scale {
     pub fn new(range: Interval, log: bool) -> Option<Self> {
         let Interval { low, high } = range;
         let resolved = high - low > 1e-15 * low.abs().max(high.abs()).max(1e-280);
-        (resolved && (high - low).is_finite() && (!log || low > 1e-300)).then_some(Self { range, log })
+        (resolved && (high - low).is_finite() && (!log || low > 1e-300)).then_some(Self {
+            range,
+            log,
+            is_reversed: false,
+        })
     }
 
     pub fn or_unit(range: Interval, log: bool) -> Self {
-        Self::new(range, log)
-            .unwrap_or(Self { range: if log { Interval::new(1.0, 10.0) } else { Interval::UNIT }, log })
+        Self::new(range, log).unwrap_or(Self {
+            range: if log { Interval::new(1.0, 10.0) } else { Interval::UNIT },
+            log,
+            is_reversed: false,
+        })
+    }
+
+    /// With the low end at the top, or on the right.
+    pub fn reversed(self) -> Self {
+        Self { is_reversed: true, ..self }
+    }
+
+    fn turned(self, share: f64) -> f64 {
+        if self.is_reversed { 1.0 - share } else { share }
     }
 
     pub fn range(self) -> Interval {
@@ -48,18 +65,18 @@ impl Scale {
         even.into_iter().map(|value| self.range.clamp(value)).collect()
     }
 
-    /// 0 at the low end and 1 at the high end. NaN for what a logarithmic axis cannot show.
+    /// 0 at the start of the axis and 1 at its end. NaN for what a logarithmic axis cannot show.
     pub fn share(self, value: f64) -> f64 {
         let Interval { low, high } = self.range;
-        match self.log {
+        self.turned(match self.log {
             true if value > 0.0 => (value.ln() - low.ln()) / (high.ln() - low.ln()),
             true => f64::NAN,
             false => (value - low) / (high - low),
-        }
+        })
     }
 
     pub fn value(self, share: f64) -> f64 {
-        let Interval { low, high } = self.range;
+        let (Interval { low, high }, share) = (self.range, self.turned(share));
         if self.log { (low.ln() + share * (high.ln() - low.ln())).exp() } else { low + share * (high - low) }
     }
 

@@ -27,6 +27,11 @@ fn rgb(hex: u32) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
+fn blend(from: RGBColor, to: RGBColor, share: f32) -> RGBColor {
+    let mix = |a: u8, b: u8| (f32::from(a) + share * (f32::from(b) - f32::from(a))) as u8;
+    RGBColor(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
+}
+
 impl Theme {
     /// For paper and slides, whatever the page's theme.
     pub const PRINTED: Self = Self { dark: false, zoom: 1.0 };
@@ -57,12 +62,14 @@ impl Theme {
             Ink::Ramp(place) => {
                 // By way of purple: straight from blue to orange would pass through grey.
                 let (series, place) = if place < 0.5 { ((0, 3), 2.0 * place) } else { ((3, 1), 2.0 * place - 1.0) };
-                let from = self.colour(Ink::Series(series.0));
-                let to = self.colour(Ink::Series(series.1));
-                let mix = |a: u8, b: u8| (f32::from(a) + place * (f32::from(b) - f32::from(a))) as u8;
-                RGBColor(mix(from.0, to.0), mix(from.1, to.1), mix(from.2, to.2))
+                blend(self.colour(Ink::Series(series.0)), self.colour(Ink::Series(series.1)), place)
             }
         }
+    }
+
+    /// Of a raster's cell: orange at −1, the background at 0, and blue at 1.
+    pub fn shade(self, shade: f64) -> RGBColor {
+        blend(self.background(), self.colour(Ink::Series(u8::from(shade < 0.0))), shade.abs() as f32)
     }
 
     pub fn css(self, ink: Ink) -> String {

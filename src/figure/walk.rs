@@ -10,14 +10,14 @@ impl<B: DrawingBackend> Drawing<B> {
         let reach = 3.0 * self.theme.zoom;
         for at in rejected.iter().filter(|at| at.is_in_unit_square()).map(|&at| plot.pixel(at)) {
             for rise in [-reach, reach] {
-                self.stroke(vec![at.moved(-reach, -rise), at.moved(reach, rise)], Pen::DATA.width(1.3));
+                self.stroke(vec![at.moved(-reach, -rise), at.moved(reach, rise)], Pen::MUTED.width(1.3));
             }
         }
         self.polyline(plot, path, pen.faint(0.6));
         self.polyline(plot, &path[path.len().saturating_sub(5)..], pen);
         let Some(&last) = path.last() else { return };
         if let Some(&tried) = rejected.last() {
-            self.polyline(plot, &[last, tried], Pen::DATA.dash(Dash::Dotted).width(1.5));
+            self.polyline(plot, &[last, tried], Pen::MUTED.dash(Dash::Dotted).width(1.5));
         }
         if last.is_in_unit_square() {
             self.dot(plot.pixel(last), pen.width(5.0));

@@ -4,9 +4,9 @@
 //! Smoothing can bias an estimate by more than its standard error, so its interval is the data's, stretched to hold it.
 
 use super::{Context, Distribution};
-use crate::figure::Pen;
+use crate::figure::{Pen, Style};
 use crate::msg;
-use crate::report::{Report, SeriesId, Table, Trial};
+use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Trial};
 use crate::setting::{Key, Measure, Parameter, Quantity, Scope, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::normal;
@@ -96,7 +96,7 @@ impl Answers {
         let sample = cx.data.sample();
         let of_quantile = |p: f64| (sample.quantile(p), quantile_interval(sample, p, LEVEL));
         let given = answer(cx, |range| sample.count_inside(range) / sample.size(), of_quantile);
-        Self { series: SeriesId::named("data"), pen: Pen::DATA, given }
+        Self { series: SeriesId::named("data"), pen: Pen::MUTED, given }
     }
 }
 
@@ -123,29 +123,27 @@ pub fn tabulate(cx: &Context, estimates: &[Answers], report: &mut Report) {
         return;
     }
     let own = Answers::of_data(cx);
-    let mut table = Table::new("answers", &["estimator"]);
-    table.header.extend(
-        own.given.iter().flat_map(|answer| [question(cx, answer.parameter), msg!("column.interval", 100.0 * LEVEL)]),
-    );
-    for Answers { series, pen, given } in estimates.iter().chain([&own]) {
-        let mut cells = Vec::new();
+    let mut table = Table::new("answers");
+    let column_for = |parameter: Parameter| TableColumn::headed(question(cx, parameter));
+    let of_estimators = estimates.iter().map(|answers| (answers, Style::estimate(answers.pen)));
+    for (Answers { series, given, .. }, style) in of_estimators.chain([(&own, Style::data(own.pen))]) {
+        let mut row = table.add_estimator(style, series.name());
         for &Answer { parameter, value, interval } in given {
             report.record(series, parameter, value);
             report.record_interval(series, parameter, interval);
             let step = if interval.is_finite() { interval.width() } else { cx.data.sd };
-            cells.extend([Arg::Measured(value, step), Table::interval(interval, step)]);
+            row.set(column_for(parameter), TableCell::measured(value, step));
+            row.set(TableColumn::interval(LEVEL).about(parameter), TableCell::interval(interval, step));
         }
-        table.add(*pen, series.name(), cells);
     }
     let truth = true_answers(cx);
     if !truth.is_empty() {
-        table.add(
-            Pen::TRUTH,
-            msg!("series.truth"),
-            truth.iter().flat_map(|answer| [answer.value, f64::NAN]).map(Arg::from),
-        );
+        let mut row = table.add_truth();
+        for answer in truth {
+            row.set(column_for(answer.parameter), TableCell::number(answer.value));
+        }
     }
-    report.tables.insert(0, table);
+    report.insert_table(0, table);
 }
 
 pub fn score(cx: &Context, estimates: &[Answers], trial: &mut Trial) {

@@ -2,11 +2,12 @@
 
 use super::Context;
 use super::chains::{DRAWS, MOST_DRAWS, Trace};
-use crate::report::{Completeness, Report, SeriesId, Table};
+use crate::figure::Style;
+use crate::report::{Completeness, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::setting::{Measure, Statistic};
 use crate::stats::diagnostics::{Diagnostics, LEAST_ESS, MOST_RHAT};
 use crate::stats::sample::MeanAndSd;
-use crate::text::{Arg, Message, rounded};
+use crate::text::{Message, rounded};
 use crate::{msg, note};
 
 /// Rounded towards failing, so that a number never seems to meet the limit that it misses. NaN where undefined.
@@ -45,8 +46,7 @@ pub async fn diagnose(cx: &Context, traces: &[Trace], report: &mut Report) {
     if traces.is_empty() {
         return;
     }
-    let mut table =
-        Table::new("chains", &["sampler", "parameter", "mean", "sd", "mcse", "rhat", "ess_bulk", "ess_tail"]);
+    let mut table = Table::new("chains");
     let mut unconverged: Vec<&SeriesId> = Vec::new();
     let mut complaints = Vec::new();
     for trace in traces {
@@ -61,9 +61,15 @@ pub async fn diagnose(cx: &Context, traces: &[Trace], report: &mut Report) {
         }
         let shown = Shown::of(&diagnostics);
         let MeanAndSd { mean, sd } = trace.draws.mean_and_sd();
-        let mut cells = vec![trace.parameter_name.clone().into(), Arg::Measured(mean, sd)];
-        cells.extend([sd, shown.mcse, shown.rhat, shown.bulk, shown.tail].map(Arg::from));
-        table.add(trace.pen, trace.series.name(), cells);
+        table
+            .add_row(Style::estimate(trace.pen), "sampler", trace.series.name())
+            .set(TableColumn::named("parameter"), TableCell::words(trace.parameter_name.clone()))
+            .set(TableColumn::named("mean"), TableCell::measured(mean, sd))
+            .set(TableColumn::of(Statistic::Sd), TableCell::number(sd))
+            .set(TableColumn::of(Statistic::Mcse), TableCell::number(shown.mcse))
+            .set(TableColumn::of(Statistic::Rhat), TableCell::number(shown.rhat))
+            .set(TableColumn::of(Statistic::BulkEss), TableCell::number(shown.bulk))
+            .set(TableColumn::of(Statistic::TailEss), TableCell::number(shown.tail));
         if !diagnostics.converged() && !unconverged.contains(&&trace.series) {
             unconverged.push(&trace.series);
             complaints.push(shown.complaint(trace));
@@ -74,5 +80,5 @@ pub async fn diagnose(cx: &Context, traces: &[Trace], report: &mut Report) {
         let more = DRAWS.to((4 * cx.get(&DRAWS)).min(MOST_DRAWS));
         report.notice(note!("not-converged", runs).offer(msg!("fix.more-draws"), [more]));
     }
-    report.tables.push(table);
+    report.add_table(table);
 }

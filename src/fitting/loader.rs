@@ -162,15 +162,15 @@ impl Loader {
 
 fn record_summary(data: &Dataset, report: &mut Report) {
     let all = SeriesId::named("data");
-    report.record(&all, "n", data.observations() as f64);
-    report.record(&all, "mean", data.mean);
-    report.record(&all, "sd", data.sd);
+    report.record_detail(&all, "n", data.observations() as f64);
+    report.record_detail(&all, "mean", data.mean);
+    report.record_detail(&all, "sd", data.sd);
     for group in &data.groups {
         let series = all.in_level(&group.level);
-        report.record(&series, "n", group.observations as f64);
+        report.record_detail(&series, "n", group.observations as f64);
         if let Ok(own) = &group.data {
-            report.record(&series, "mean", own.mean);
-            report.record(&series, "sd", own.sd);
+            report.record_detail(&series, "mean", own.mean);
+            report.record_detail(&series, "sd", own.sd);
         }
     }
 }

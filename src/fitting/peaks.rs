@@ -2,8 +2,8 @@
 
 use super::Dataset;
 use crate::estimators::density::trends::{Trend, trends};
-use crate::figure::Pen;
-use crate::report::{Curve, Report, SeriesId, Table};
+use crate::figure::{Pen, Style};
+use crate::report::{Curve, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::stats::modes::{PROMINENCE, height, locate, peak_places};
 use crate::stats::numeric::argmin;
 use crate::stats::ties;
@@ -112,19 +112,19 @@ impl Peaks {
     }
 
     pub fn table() -> Table {
-        Table::new("peaks", &["estimator", "clear-peaks", "clear-dips", "other-peaks", "other-dips"])
+        Table::new("peaks")
     }
 
-    fn listed(&self, places: impl Iterator<Item = f64>) -> Option<Arg> {
+    fn listed(&self, places: impl Iterator<Item = f64>) -> Option<TableCell> {
         let places: Vec<f64> = places.collect();
         let listed = places.iter().take(MOST_LISTED).map(|&place| msg!("verbatim", Arg::Measured(place, self.spread)));
         let more = (places.len() > MOST_LISTED).then(|| msg!("more", places.len() - MOST_LISTED));
-        Message::list(listed.chain(more)).map(Arg::from)
+        Message::list(listed.chain(more)).map(TableCell::Words)
     }
 
     /// As values of the `report`, and as a row of a [`table`](Self::table).
     pub fn record(&self, series: &SeriesId, pen: Pen, table: &mut Table, report: &mut Report) {
-        report.record(series, "clear_modes", self.clear_modes.len() as f64);
+        report.record_detail(series, "clear_modes", self.clear_modes.len() as f64);
         let lists = [
             ("mode", &self.modes),
             ("clear_mode", &self.clear_modes),
@@ -133,17 +133,17 @@ impl Peaks {
         ];
         for (name, places) in lists {
             for (number, &place) in (1..=MOST_RECORDED).zip(places) {
-                report.record(series, format!("{name}{number}"), place);
+                report.record_detail(series, &format!("{name}{number}"), place);
             }
         }
         let others =
             |all: &[f64], clear: &[f64]| self.listed(all.iter().copied().filter(|place| !clear.contains(place)));
-        let cells = [
-            others(&self.clear_modes, &[]).or(Some(msg!("series.no-clear-peak").into())),
-            others(&self.clear_dips, &[]),
-            others(&self.modes, &self.clear_modes),
-            others(&self.dips, &self.clear_dips),
-        ];
-        table.add(pen, series.name(), cells.map(|cell| cell.unwrap_or(f64::NAN.into())));
+        let clear_peaks = others(&self.clear_modes, &[]).or(TableCell::words(msg!("series.no-clear-peak")));
+        table
+            .add_estimator(Style::estimate(pen), series.name())
+            .set(TableColumn::named("clear-peaks"), clear_peaks)
+            .set(TableColumn::named("clear-dips"), others(&self.clear_dips, &[]))
+            .set(TableColumn::named("other-peaks"), others(&self.modes, &self.clear_modes))
+            .set(TableColumn::named("other-dips"), others(&self.dips, &self.clear_dips));
     }
 }

@@ -8,7 +8,7 @@ use crate::data::{Answers, Filter, Frame, Layout, Selection, Subsample, Table, T
 use crate::report::Level;
 use crate::setting::{DataKind, Settings};
 use crate::stats::random::Streams;
-use crate::text::{Note, Outcome};
+use crate::text::{Code, Note, Outcome};
 use crate::{msg, note};
 
 /// What is done to a frame once it is read or generated.
@@ -73,7 +73,7 @@ pub struct Request {
 pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<Dataset> {
     let Request { selection, filter, answers, adjustments } = request;
     let (mut frame, notices) = table.frame(selection, filter, answers)?;
-    let gaps = notices.iter().find(|notice| ["missing-values", "skipped-rows"].contains(&notice.code()));
+    let gaps = notices.iter().find(|notice| notice.is(Code::MissingValues) || notice.is(Code::SkippedRows));
     if let Some(gaps) = gaps.filter(|_| adjustments.kind == DataKind::Series) {
         return Err(note!("bad-cell.gaps", gaps.message.args[0].clone()).beside(&SOURCE));
     }

@@ -2,14 +2,13 @@
 
 use super::merge::Fitted;
 use crate::data::keys::AGAINST;
-use crate::figure::{Figure, Mark, Pen};
+use crate::figure::{Figure, Mark, Pen, Style};
 use crate::fitting::Context;
-use crate::report::{Completeness, Curve, Report, SeriesId, Table};
+use crate::report::{Completeness, Curve, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{bisect, midpoints};
 use crate::stats::sample::mean;
 use crate::stats::tabulated::Tabulated;
-use crate::text::Arg;
 use crate::{msg, note};
 
 const FIGURE: &str = "difference";
@@ -68,16 +67,18 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     let above = (1.0 - sum.average(Tabulated::cdf, 0.0)).clamp(0.0, 1.0);
 
     for (part, value) in [("", centre), (".low", interval.low), (".high", interval.high), (".above", above)] {
-        whole.record(&SeriesId::named("difference"), format!("{}{part}", own.parameter), value);
+        whole.record_detail(&SeriesId::named("difference"), &format!("{}{part}", own.parameter), value);
     }
 
     let name = msg!("series.difference", detailed.level.name.as_str(), against.level.name.as_str());
-    let mut table = Table::new("difference", &["groups", "mean"]);
-    table.header.extend([msg!("column.interval", 100.0 * own.level), msg!("column.above")]);
+    let mut table = Table::new("difference");
     table.title.args.push(own.name.clone().into());
-    let numbers = [Arg::Measured(centre, interval.width()), Table::interval(interval, interval.width())];
-    table.add(Pen::STRONG, name.clone(), numbers.into_iter().chain([((1e3 * above).round() / 1e3).into()]));
-    whole.tables.insert(0, table);
+    table
+        .add_row(Style::estimate(Pen::STRONG), "groups", name.clone())
+        .set(TableColumn::named("mean"), TableCell::measured(centre, interval.width()))
+        .set(TableColumn::interval(own.level), TableCell::interval(interval, interval.width()))
+        .set(TableColumn::named("above"), TableCell::number((1e3 * above).round() / 1e3));
+    whole.insert_table(0, table);
 
     let is_drawn = !whole.figures.is_empty() && (whole.is_final() || cx.pace.detail.has_in_view(FIGURE));
     let place = whole.figures.iter().take_while(|figure| figure.size.is_large()).count();
@@ -88,8 +89,11 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
 fn figure(mut figure: Figure, sum: &Sum, interval: Interval, level: f64) -> Figure {
     let density = |x: &[f64]| x.iter().map(|&x| sum.average(Tabulated::pdf, x)).collect::<Vec<_>>();
     let (inside, around) = (interval.points(40), interval.padded(0.6).points(90));
-    figure.add(Mark::area(&inside, &density(&inside), Pen::STRONG).named(msg!("series.central", 100.0 * level)));
-    figure.add(Mark::line(&around, &density(&around), Pen::STRONG).named(msg!("series.posterior")));
-    figure.add(Mark::vertical(0.0, Pen::GUIDE));
+    figure.add(
+        Mark::area(&inside, &density(&inside), Style::estimate(Pen::STRONG))
+            .named(msg!("series.central", 100.0 * level)),
+    );
+    figure.add(Mark::line(&around, &density(&around), Style::estimate(Pen::STRONG)).named(msg!("series.posterior")));
+    figure.add(Mark::vertical(0.0, Style::GUIDE));
     figure.roaming().fitted()
 }

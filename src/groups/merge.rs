@@ -1,10 +1,11 @@
 //! The groups' numbers, tables and notices as one report.
 
 use super::{difference, in_detail, overlay};
+use crate::figure::Style;
 use crate::fitting::Context;
-use crate::report::{Completeness, Level, Report, Table};
-use crate::text::{Arg, Message, Note};
-use crate::{msg, note};
+use crate::note;
+use crate::report::{Completeness, Level, Report, Table, TableCell, TableColumn};
+use crate::text::{Message, Note};
 
 #[derive(Clone, Copy)]
 pub struct Fitted<'a> {
@@ -27,6 +28,7 @@ pub fn reports(cx: &Context, fitted: &[Fitted], whole: &mut Report) {
     whole.figures = overlay::figures(cx, fitted, detailed);
     for &Fitted { level, report } in fitted {
         whole.values.extend(report.values.clone());
+        whole.measures.extend(report.measures.clone());
         whole.curves.extend(report.curves.clone());
         for table in &report.tables {
             add_rows(&mut whole.tables, table, level);
@@ -34,7 +36,7 @@ pub fn reports(cx: &Context, fitted: &[Fitted], whole: &mut Report) {
     }
     whole.notices.extend(notices(fitted));
     difference::add(cx, fitted, detailed, whole);
-    whole.tables.push(sizes(cx));
+    whole.add_table(sizes(cx));
 }
 
 /// What holds of every group is said once.
@@ -54,27 +56,29 @@ fn notices(fitted: &[Fitted]) -> Vec<Note> {
 }
 
 fn add_rows(tables: &mut Vec<Table>, own: &Table, level: &Level) {
-    let header = [vec![msg!("column.group")], own.header.clone()].concat();
-    let table = match tables.iter().position(|table| table.id == own.id && table.header == header) {
+    let table = match tables.iter().position(|table| table.id == own.id) {
         Some(place) => &mut tables[place],
-        None => {
-            // A column that has no value in this group was dropped, so its table stands apart.
-            let is_apart = tables.iter().any(|table| table.id == own.id);
-            let id = if is_apart { format!("{}-{}", own.id, level.place) } else { own.id.clone() };
-            tables.push_mut(Table { id, header, rows: Vec::new(), ..own.clone() })
-        }
+        None => tables.push_mut(Table { columns: Vec::new(), rows: Vec::new(), ..own.clone() }),
     };
     for row in &own.rows {
-        table.add(level.colouring(row.pen), Message::verbatim(&level.name), row.cells.iter().cloned());
+        let style = Style { pen: level.colouring(row.style.pen), ..row.style };
+        let mut joined = table.add_row(style, "group", Message::verbatim(&level.name));
+        for (column, cell) in own.columns.iter().zip(&row.cells) {
+            joined.set(column.clone(), cell.clone());
+        }
     }
 }
 
 fn sizes(cx: &Context) -> Table {
-    let mut table = Table::new("groups", &["group", "n", "mean", "sd"]);
+    let mut table = Table::new("groups");
     for group in &cx.data.groups {
-        let (mean, sd) = group.data.as_ref().map_or((f64::NAN, f64::NAN), |data| (data.mean, data.sd));
-        let cells = [group.observations.into(), Arg::Measured(mean, sd), sd.into()];
-        table.add(overlay::pen(&group.level), Message::verbatim(&group.level.name), cells);
+        let mut row =
+            table.add_row(Style::data(overlay::pen(&group.level)), "group", Message::verbatim(&group.level.name));
+        row.set(TableColumn::named("n"), TableCell::count(group.observations));
+        if let Ok(data) = &group.data {
+            row.set(TableColumn::named("mean"), TableCell::measured(data.mean, data.sd));
+            row.set(TableColumn::named("sd"), TableCell::number(data.sd));
+        }
     }
     table
 }

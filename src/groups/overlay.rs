@@ -2,7 +2,7 @@
 
 use super::merge::Fitted;
 use crate::data::keys::{HIDDEN_LEVELS, PANELS};
-use crate::figure::{Figure, Ink, Mark, Pen, Shape, Size, Toggle};
+use crate::figure::{Figure, Ink, Mark, Pen, Role, Shape, Size, Style, Toggle};
 use crate::fitting::Context;
 use crate::report::Level;
 use crate::stats::interval::Interval;
@@ -48,15 +48,12 @@ pub fn figures(cx: &Context, fitted: &[Fitted], detailed: Fitted) -> Vec<Figure>
     figures
 }
 
-/// What a group brings to an overlay: its estimates and its data. Its histogram and likelihood would bury them.
 fn belongs_to_group(mark: &Mark) -> bool {
-    matches!(mark.pen.ink, Ink::Series(_) | Ink::Ramp(_))
-        || matches!(mark.shape, Shape::Rug(_) | Shape::Points { .. } | Shape::Stem { .. })
+    matches!(mark.role, Role::Estimate | Role::Data)
 }
 
-fn is_guide(mark: &Mark) -> bool {
-    let is_prior = matches!(mark.shape, Shape::Line { .. }) && mark.pen.ink == Ink::Muted;
-    is_prior || matches!(mark.shape, Shape::Horizontal(_) | Shape::Vertical(_) | Shape::Span(_))
+fn may_be_shared(mark: &Mark) -> bool {
+    matches!(mark.role, Role::Prior | Role::Guide)
 }
 
 fn overlaid(model: &Figure, own: &[(&Level, &Figure)], hidden: &[&str]) -> Figure {
@@ -66,13 +63,13 @@ fn overlaid(model: &Figure, own: &[(&Level, &Figure)], hidden: &[&str]) -> Figur
     whole.y.range = spanning(|figure| figure.y.range).unwrap_or(model.y.range);
     whole.toggles = own.iter().map(|(level, _)| toggle(level, hidden)).collect();
     let shown = || own.iter().filter(|(level, _)| !hidden.contains(&level.name.as_str()));
-    let key = |level: &Level| Mark::line(&[], &[], pen(level)).named(Message::verbatim(&level.name));
+    let key = |level: &Level| Mark::line(&[], &[], Style::estimate(pen(level))).named(Message::verbatim(&level.name));
     whole.keys = shown().map(|(level, _)| key(level)).collect();
     for (level, figure) in shown() {
         for mark in &figure.marks {
             if belongs_to_group(mark) {
                 add(&mut whole, mark, level);
-            } else if is_guide(mark) && !whole.marks.contains(mark) {
+            } else if may_be_shared(mark) && !whole.marks.contains(mark) {
                 whole.add(mark.clone());
             }
         }
@@ -94,7 +91,7 @@ fn add(whole: &mut Figure, mark: &Mark, level: &Level) {
         whole.keys.push(Mark { pen: Pen { ink: Ink::Strong, ..mark.pen }, ..mark.clone() });
     }
     let label = mark.label.clone().map(|label| level.naming(label));
-    whole.add(Mark { pen: level.colouring(mark.pen), label, is_minor: true, shape: mark.shape.clone() });
+    whole.add(Mark { pen: level.colouring(mark.pen), label, is_minor: true, ..mark.clone() });
 }
 
 fn toggle(level: &Level, hidden: &[&str]) -> Toggle {

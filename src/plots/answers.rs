@@ -1,6 +1,6 @@
 //! The range and the quantile that are asked about, on a density; and the distribution function.
 
-use crate::figure::{Dash, Figure, Mark, Pen, Scale, Shape};
+use crate::figure::{Dash, Figure, Mark, Pen, Scale, Shape, Style};
 use crate::fitting::answers::{Answer, Answers, BETWEEN, question};
 use crate::fitting::{Context, Distribution};
 use crate::msg;
@@ -16,7 +16,10 @@ pub fn add(figure: &mut Figure, cx: &Context, answers: &Answers, x: &[f64], y: &
     for &Answer { parameter, value, .. } in &answers.given {
         let (mark, shown) = match cx.get(&BETWEEN).filter(|_| parameter == Parameter::Probability) {
             Some(range) => (shading(range, x, y, answers.pen), rounded(value, 3).into()),
-            None => (Mark::vertical(value, answers.pen.dash(Dash::Short).width(1.6)), Arg::Measured(value, cx.data.sd)),
+            None => (
+                Mark::vertical(value, Style::estimate(answers.pen.dash(Dash::Short).width(1.6))),
+                Arg::Measured(value, cx.data.sd),
+            ),
         };
         // The groups' numbers would crowd the legend, and are in the table.
         let label = msg!("series.answer", question(cx, parameter), shown);
@@ -28,8 +31,9 @@ pub fn shading(range: Interval, x: &[f64], y: &[f64], pen: Pen) -> Mark {
     let seen = range.within(Interval::new(x[0], x[x.len() - 1]));
     let mut inside = sorted(&[x, &seen.ends()].concat());
     inside.retain(|&x| seen.contains(x));
-    let area = Mark::area(&inside, &inside.iter().map(|&at| interpolate(x, y, at)).collect::<Vec<_>>(), pen);
-    Mark { pen: area.pen.opacity(0.35), ..area }
+    let area =
+        Mark::area(&inside, &inside.iter().map(|&at| interpolate(x, y, at)).collect::<Vec<_>>(), Style::estimate(pen));
+    area.with_opacity(0.35)
 }
 
 /// The estimates' distribution functions over the data's own. `figure` has the variable along its x axis.
@@ -47,16 +51,18 @@ pub fn distributions<'d>(
     x = sorted(&x);
     figure.y.label = msg!("axis.distribution");
     figure.y.range = Interval::new(0.0, 1.03);
-    let own = Mark::function(&x, |x| sample.count_up_to(x) / sample.size(), Pen::DATA.width(1.4));
+    let own = Mark::function(&x, |x| sample.count_up_to(x) / sample.size(), Style::data(Pen::MUTED.width(1.4)));
     figure.add(own.named(msg!("series.data")));
     if let Some(law) = cx.data.law() {
-        figure.add(Mark::function(&even, |x| law.cdf(x), Pen::TRUTH).named(msg!("series.truth")));
+        figure.add(Mark::function(&even, |x| law.cdf(x), Style::TRUTH).named(msg!("series.truth")));
     }
     for (series, pen, law) in estimates {
-        figure.add(Mark::function(&even, |x| law.cdf(x), pen.width(pen.width.min(2.0))).named(series.name()));
+        figure.add(
+            Mark::function(&even, |x| law.cdf(x), Style::estimate(pen.width(pen.width.min(2.0)))).named(series.name()),
+        );
     }
     if let Some(range) = cx.get(&BETWEEN) {
-        figure.add(Mark::new(Shape::Span(range.within(figure.x.range)), Pen::DATA.opacity(0.12)));
+        figure.add(Mark::new(Shape::Span(range.within(figure.x.range)), Style::guide(Pen::MUTED.opacity(0.12))));
     }
     figure.dragging(BETWEEN.key)
 }

@@ -2,7 +2,7 @@
 
 use crate::estimators::density::condensed::condensed;
 use crate::estimators::density::kernel::Kernel;
-use crate::figure::{Figure, Ink, Mark, Pen, Shape, Size};
+use crate::figure::{Figure, Ink, Mark, Pen, Shape, Size, Style};
 use crate::fitting::Gallery;
 use crate::fitting::chains::{Draws, Trace};
 use crate::msg;
@@ -69,18 +69,18 @@ pub fn density_of(draws: &[f64], pen: Pen) -> Option<Mark> {
     Some(Mark::line(
         &grid,
         &Kernel::gaussian(h).curve(&condensed(draws, h, extent(grid.iter().copied())?)?, 0, &grid),
-        pen,
+        Style::estimate(pen),
     ))
 }
 
 fn correlations(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {
     let mut figure = blank.labelled(msg!("axis.lag"), msg!("axis.autocorrelation")).counted().of(name.clone());
     figure.y.range = Interval::new(-0.25, 1.05);
-    figure.add(Mark::horizontal(0.0, Pen::DATA.faint(0.8)));
+    figure.add(Mark::horizontal(0.0, Style::guide(Pen::MUTED.faint(0.8))));
     for group in groups {
         if let Some(values) = autocorrelation(group.chains[0], 30) {
             let lags = linspace(0.0, (values.len() - 1) as f64, values.len());
-            figure.add(Mark::line(&lags, &values, group.pen).named(group.label.clone()));
+            figure.add(Mark::line(&lags, &values, Style::estimate(group.pen)).named(group.label.clone()));
         }
     }
     figure
@@ -98,13 +98,13 @@ fn iterations(blank: Figure, trace: &Trace) -> Figure {
         .of(trace.series.name())
         .over(Interval::new(0.0, length as f64));
     let warming = Shape::Span(Interval::new(0.0, *warmup as f64));
-    figure.add(Mark::new(warming, Pen::new(Ink::Muted).opacity(0.16)).named(msg!("series.warmup")));
+    figure.add(Mark::new(warming, Style::guide(Pen::new(Ink::Muted).opacity(0.16))).named(msg!("series.warmup")));
     for (index, chain) in chains.iter().enumerate() {
         // Every so-manyth draw would make a slow chain look like a quick one.
         let shown = extremes(chain, buckets);
         let x: Vec<f64> = shown.iter().map(|&i| (i + 1) as f64).collect();
         let y: Vec<f64> = shown.iter().map(|&i| chain[i]).collect();
-        let draws = Mark::line(&x, &y, Pen::series(index).faint(0.55));
+        let draws = Mark::line(&x, &y, Style::estimate(Pen::series(index).faint(0.55)));
         figure.add(draws.named_quietly(chain_name(index)));
     }
     let x = thin(&linspace(1.0, length as f64, length)[*warmup..], MEAN_POINTS);
@@ -112,7 +112,10 @@ fn iterations(blank: Figure, trace: &Trace) -> Figure {
     for (index, chain) in chains.iter().enumerate() {
         let sums = thin(&cumulative(&chain[*warmup..]), MEAN_POINTS);
         let y: Vec<f64> = sums.iter().zip(&x).map(|(sum, at)| sum / (at - *warmup as f64)).collect();
-        figure.add(Mark::line(&x, &y, Pen::series(index).width(2.2)).named(msg!("series.mean-of", chain_name(index))));
+        figure.add(
+            Mark::line(&x, &y, Style::estimate(Pen::series(index).width(2.2)))
+                .named(msg!("series.mean-of", chain_name(index))),
+        );
     }
     figure
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::histogram::Histogram;
 use super::mixture::add_components;
-use crate::figure::{Figure, Mark, Pen, Scale, Shape};
+use crate::figure::{Figure, Mark, Pen, Scale, Shape, Style};
 use crate::fitting::{Context, Dataset};
 use crate::msg;
 use crate::report::Report;
@@ -84,7 +84,7 @@ impl Backdrop {
         let opacity = if has_few_levels(data.sample()) { 0.45 } else { 0.2 };
         if !self.histogram.bars.is_empty() {
             figure.add(
-                Mark::new(Shape::Tiles(self.histogram.bars), Pen::DATA.opacity(opacity))
+                Mark::new(Shape::Tiles(self.histogram.bars), Style::backdrop(Pen::MUTED.opacity(opacity)))
                     .named(msg!("series.histogram")),
             );
         }
@@ -93,10 +93,13 @@ impl Backdrop {
         let is_editable = cx.data.is_editable();
         let ticks = if is_editable { values.to_vec() } else { thin(&cx.data.sample().sorted, 250) };
         figure.editable = is_editable.then_some(figure.marks.len());
-        figure.add(Mark::new(Shape::Rug(ticks), Pen::STRONG.faint(if values.len() > 50 { 0.4 } else { 0.9 })));
+        figure.add(Mark::new(
+            Shape::Rug(ticks),
+            Style::data(Pen::STRONG.faint(if values.len() > 50 { 0.4 } else { 0.9 })),
+        ));
         for mass in &data.masses {
             let stem = Shape::Stem { x: mass.value, share: data.mass_share(mass) };
-            figure.add(Mark::new(stem, Pen::STRONG.width(2.5)).named(data.mass_name(mass)));
+            figure.add(Mark::new(stem, Style::data(Pen::STRONG.width(2.5))).named(data.mass_name(mass)));
         }
         figure
     }
@@ -115,11 +118,11 @@ pub fn fit_with_truth(figure: &mut Figure, law: Option<&Law>, order: usize) {
     let x = sorted(&x);
     let heights = figure.marks.iter().flat_map(Mark::data).flat_map(|datum| [datum.y.abs(), datum.high.abs()]);
     let most = extent(heights).map_or(f64::MAX, |heights| 2.0 * heights.high);
-    figure.add(Mark::function(&x, |x| law.derivative(order, x).clamp(-most, most), Pen::TRUTH));
+    figure.add(Mark::function(&x, |x| law.derivative(order, x).clamp(-most, most), Style::TRUTH));
     figure.fit();
     figure.marks.pop();
     let first_line = figure.marks.iter().position(|mark| matches!(mark.shape, Shape::Line { .. }));
-    let truth = Mark::function(&x, |x| law.derivative(order, x), Pen::TRUTH).named(msg!("series.truth"));
+    let truth = Mark::function(&x, |x| law.derivative(order, x), Style::TRUTH).named(msg!("series.truth"));
     let place = first_line.unwrap_or(figure.marks.len());
     figure.marks.insert(place, truth);
     figure.editable = figure.editable.map(|rug| rug + usize::from(rug >= place));

@@ -1,6 +1,6 @@
 //! The mixture that the user shapes, with two knobs on each component.
 
-use crate::figure::{Figure, Knob, Lever, Mark, Pen};
+use crate::figure::{Figure, Knob, Lever, Mark, Pen, Style};
 use crate::fitting::Context;
 use crate::fitting::laws::{LAW, NamedLaw};
 use crate::stats::interval::Interval;
@@ -26,7 +26,7 @@ pub fn add_components(figure: &mut Figure, cx: &Context) {
             up,
         };
         let others = (1.0 - weight) * (weight1 + weight2 + weight3);
-        figure.add(Mark::function(&Interval::around(mean, 3.5 * sd).points(60), height, Pen::PART_OF_TRUTH));
+        figure.add(Mark::function(&Interval::around(mean, 3.5 * sd).points(60), height, Style::PART_OF_TRUTH));
         figure.knobs.push(knob(
             mean,
             Lever::distance_from(0.0, first + 1),

@@ -1,7 +1,6 @@
 //! Results as CSV, safe to open in a spreadsheet.
 
-use super::Table;
-use super::table::pair_in;
+use super::{Table, TableCell};
 use crate::figure::{Figure, reading};
 use crate::msg;
 use crate::text::{Arg, Catalogue, write_number};
@@ -33,25 +32,43 @@ pub fn number_cell(number: f64) -> String {
     if number.is_finite() { write_number(number) } else { String::new() }
 }
 
+/// The catalogue's key for the headings of a cell that takes two columns.
+fn pair_of(cell: &TableCell) -> Option<&'static str> {
+    match cell {
+        TableCell::Interval { .. } => Some("interval"),
+        TableCell::MeanWithError { .. } => Some("plus-minus"),
+        TableCell::Words(_) | TableCell::Number(_) => None,
+    }
+}
+
 /// An interval, or a mean with its error, takes two columns.
 pub fn of_table(table: &Table, words: &Catalogue) -> String {
-    let plain = |cell: &Arg| match cell {
+    let plain = |part: &Arg| match part {
         Arg::Number(number) | Arg::Measured(number, _) => number_cell(*number),
         Arg::Count(count) => count.to_string(),
-        _ => text_cell(&words.show(cell)),
+        _ => text_cell(&words.show(part)),
     };
     let mut header = Vec::new();
     let mut rows = vec![Vec::new(); table.rows.len()];
-    for (column, name) in table.header.iter().enumerate() {
-        let pair = table.rows.iter().find_map(|row| pair_in(&row.cells[column]));
-        let halves =
-            pair.map(|pair| ["first", "second"].map(|half| msg!(format!("{}.{half}", pair.key), name.clone())));
-        header.extend(halves.map_or(vec![name.clone()], Vec::from));
-        for (written, row) in rows.iter_mut().zip(&table.rows) {
-            match pair_in(&row.cells[column]) {
-                Some(own) => written.extend(own.args.iter().map(plain)),
-                None => written.extend(std::iter::once(plain(&row.cells[column])).chain(pair.map(|_| String::new()))),
+    for (place, column) in table.columns.iter().enumerate() {
+        match table.cells_in(place).find_map(pair_of) {
+            Some(pair) => {
+                header.extend(["first", "second"].map(|half| msg!(format!("{pair}.{half}"), column.heading.clone())))
             }
+            None => header.push(column.heading.clone()),
+        }
+        for (written, row) in rows.iter_mut().zip(&table.rows) {
+            match &row.cells[place] {
+                Some(
+                    TableCell::Interval { low: first, high: second }
+                    | TableCell::MeanWithError { mean: first, error: second },
+                ) => {
+                    written.extend([plain(first), plain(second)]);
+                }
+                Some(single) => written.push(plain(&single.clone().into())),
+                None => {}
+            }
+            written.resize(header.len(), String::new());
         }
     }
     let mut file = Csv::new(header.iter().map(|name| words.say(name)));

@@ -15,7 +15,7 @@ pub use preview::{Preview, Statistics};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 pub use series::{Level, SeriesId, Variant};
-pub use table::{Table, TableRow, is_error_from_truth};
+pub use table::{RowWriter, Table, TableCell, TableColumn, TableRow};
 pub use trial::{CurveSet, Reading, Trial, TrialCurve};
 
 use crate::figure::Figure;
@@ -29,6 +29,8 @@ pub struct Report {
     pub level: Option<Level>,
     /// NaN where a value is undefined.
     pub values: BTreeMap<String, f64>,
+    /// What the value of each name measures, but for the details that [`Self::record_detail`] adds.
+    pub measures: BTreeMap<String, Measure>,
     pub curves: BTreeMap<String, Curve>,
     pub notices: Vec<Note>,
     pub error: Option<Note>,
@@ -99,8 +101,30 @@ impl Report {
         self.level.as_ref().map_or_else(|| series.to_string(), |level| series.in_level(level).to_string())
     }
 
-    pub fn record(&mut self, series: &SeriesId, measure: impl Display, value: f64) {
-        self.values.insert(format!("{}.{measure}", self.name_of(series)), value);
+    pub fn record(&mut self, series: &SeriesId, measure: impl Into<Measure>, value: f64) {
+        let measure = measure.into();
+        self.measures.insert(format!("{}.{measure}", self.name_of(series)), measure);
+        self.record_detail(series, &measure.to_string(), value);
+    }
+
+    /// A number that only a script or a question has use for, such as the place of the second mode.
+    pub fn record_detail(&mut self, series: &SeriesId, name: &str, value: f64) {
+        self.values.insert(format!("{}.{name}", self.name_of(series)), value);
+    }
+
+    pub fn is_error_from_truth(&self, name: &str) -> bool {
+        self.measures.get(name).is_some_and(|measure| measure.is_error_from_truth())
+    }
+
+    /// It goes without the columns that hold no value, and a table without rows is left out.
+    pub fn add_table(&mut self, table: Table) {
+        self.insert_table(self.tables.len(), table);
+    }
+
+    pub fn insert_table(&mut self, place: usize, table: Table) {
+        if !table.rows.is_empty() {
+            self.tables.insert(place, table.without_empty_columns());
+        }
     }
 
     pub fn record_interval(&mut self, series: &SeriesId, parameter: Parameter, interval: Interval) {

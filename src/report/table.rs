@@ -1,112 +1,215 @@
-//! A table of results.
+//! A table of results. Each row names the columns that it has a value for, and leaves the others empty.
 
 use serde::{Deserialize, Serialize};
 
-use crate::figure::Pen;
+use crate::figure::{Role, Style};
 use crate::msg;
+use crate::setting::{Measure, Parameter, Statistic, Words};
 use crate::stats::interval::Interval;
-use crate::text::{Arg, Message};
+use crate::text::{Arg, Message, rounded};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub id: String,
     pub title: Message,
-    pub header: Vec<Message>,
+    pub columns: Vec<TableColumn>,
     pub rows: Vec<TableRow>,
     /// Whether it shows a part of the study's CSV, which is then what it saves.
     pub is_of_study: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableColumn {
+    pub heading: Message,
+    /// The catalogue's key for what the heading means. Those that need no explaining have no entry.
+    pub meaning: String,
+    /// Whether it holds the truth, or an error that would give the truth away.
+    pub reveals_truth: bool,
+    /// This tells apart columns with one heading, such as the intervals of μ and of σ.
+    parameter: Option<Parameter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableRow {
-    pub pen: Pen,
-    pub cells: Vec<Arg>,
+    pub style: Style,
+    /// One for each column.
+    pub cells: Vec<Option<TableCell>>,
 }
 
-/// A cell's two numbers, if it is an interval or a mean with its error.
-pub(super) fn pair_in(cell: &Arg) -> Option<&Message> {
-    let Arg::Message(message) = cell else { return None };
-    ["interval", "plus-minus"].contains(&message.key.as_str()).then_some(message)
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum TableCell {
+    Words(Message),
+    Number(Arg),
+    Interval { low: Arg, high: Arg },
+    MeanWithError { mean: Arg, error: Arg },
 }
 
-/// Whether a result or a column of this name measures the distance from the truth.
-pub fn is_error_from_truth(name: &str) -> bool {
-    [".ise", ".l1", ".l2", ".linf", ".distance"].iter().any(|ending| name.ends_with(ending))
+/// Fills in the last row of a table, from left to right.
+pub struct RowWriter<'a> {
+    table: &'a mut Table,
+    next_place: usize,
 }
 
-impl Table {
-    /// `id` names the title in the catalogue, and `columns` the headings.
-    pub fn new(id: &str, columns: &[&str]) -> Self {
-        Self {
-            id: id.to_owned(),
-            title: msg!(format!("table.{id}")),
-            header: columns.iter().map(|column| msg!(format!("column.{column}"))).collect(),
-            rows: Vec::new(),
-            is_of_study: false,
-        }
+impl TableColumn {
+    pub fn new(heading: Message, meaning: String) -> Self {
+        Self { heading, meaning, reveals_truth: false, parameter: None }
     }
 
-    pub fn add(&mut self, pen: Pen, name: Message, cells: impl IntoIterator<Item = Arg>) {
-        self.rows.push(TableRow { pen, cells: std::iter::once(name.into()).chain(cells).collect() });
+    /// The catalogue's entry for the heading has its meaning under `meaning.` and the same key.
+    pub fn headed(heading: Message) -> Self {
+        let meaning = format!("meaning.{}", heading.key);
+        Self::new(heading, meaning)
     }
 
-    /// Without the truth, and without the errors that would give it away.
-    pub fn without_truth(&self) -> Self {
-        fn is_telling(name: &Message) -> bool {
-            let has_telling_part = name.args.iter().any(|part| matches!(part, Arg::Message(part) if is_telling(part)));
-            name.key == "column.truth" || is_error_from_truth(&name.key) || has_telling_part
-        }
-        let is_kept = |place: usize| self.header.get(place).is_some_and(|name| !is_telling(name));
-        fn kept<T: Clone>(items: &[T], is_kept: impl Fn(usize) -> bool) -> Vec<T> {
-            items.iter().enumerate().filter(|&(place, _)| is_kept(place)).map(|(_, item)| item.clone()).collect()
-        }
-        let rows = self.rows.iter().filter(|row| !row.pen.is_truth());
-        let rows = rows.map(|row| TableRow { pen: row.pen, cells: kept(&row.cells, is_kept) }).collect();
-        Self { header: kept(&self.header, is_kept), rows, ..self.clone() }
+    pub fn named(name: &str) -> Self {
+        Self::headed(msg!(format!("column.{name}")))
     }
 
-    /// The catalogue's key for what a heading means. Those that need no explaining have no entry.
-    pub fn meaning(heading: &Message) -> String {
-        match (heading.key.split_once('.'), heading.args.last()) {
-            (Some(("measure", "of") | ("of-derivative", _)), Some(Arg::Message(statistic))) => Self::meaning(statistic),
-            (Some(("setting", key)), _) => format!("help.{key}"),
-            (Some(("parameter", _)), _) => "meaning.factor".to_owned(),
-            (
-                Some(("measure", "mu" | "sigma" | "coefficient" | "predicted" | "versus" | "probability" | "quantile")),
-                _,
-            ) => "meaning.estimate".to_owned(),
-            _ => format!("meaning.{}", heading.key),
-        }
+    pub fn of(statistic: Statistic) -> Self {
+        Self { reveals_truth: statistic.is_error_from_truth(), ..Self::named(statistic.word()) }
     }
 
-    /// A cell with the digits that `uncertainty` makes worth showing.
-    pub fn interval(interval: Interval, uncertainty: f64) -> Arg {
+    /// In a study, which averages the measure over its replications.
+    pub fn of_measure(measure: Measure) -> Self {
+        let meaning = match (measure.statistic(), measure.parameter()) {
+            (Some(statistic), _) => format!("meaning.measure.{statistic}"),
+            (None, Some(Parameter::Change)) => "meaning.measure.change".to_owned(),
+            (None, _) => "meaning.estimate".to_owned(),
+        };
+        Self { reveals_truth: measure.is_error_from_truth(), ..Self::new(measure.name(), meaning) }
+    }
+
+    /// `level` is a share, such as 0.95.
+    pub fn interval(level: f64) -> Self {
+        Self::headed(msg!("column.interval", 100.0 * level))
+    }
+
+    pub fn truth() -> Self {
+        Self { reveals_truth: true, ..Self::named("truth") }
+    }
+
+    pub fn about(self, parameter: Parameter) -> Self {
+        Self { parameter: Some(parameter), ..self }
+    }
+
+    /// The density itself is the derivative of order 0.
+    pub fn of_derivative(self, order: usize) -> Self {
+        if order == 0 { self } else { Self { heading: msg!(format!("of-derivative.{order}"), self.heading), ..self } }
+    }
+}
+
+/// Each gives `None` for a value that is undefined.
+impl TableCell {
+    pub fn words(words: Message) -> Option<Self> {
+        Some(Self::Words(words))
+    }
+
+    pub fn number(number: f64) -> Option<Self> {
+        (!number.is_nan()).then(|| Self::Number(number.into()))
+    }
+
+    pub fn count(count: impl Into<Arg>) -> Option<Self> {
+        Some(Self::Number(count.into()))
+    }
+
+    /// With the digits that `uncertainty` makes worth showing.
+    pub fn measured(number: f64, uncertainty: f64) -> Option<Self> {
+        (!number.is_nan()).then_some(Self::Number(Arg::Measured(number, uncertainty)))
+    }
+
+    pub fn interval(interval: Interval, uncertainty: f64) -> Option<Self> {
         let shown = |end: f64| match end {
             f64::INFINITY => Arg::from("∞"),
             f64::NEG_INFINITY => Arg::from("−∞"),
             _ => Arg::Measured(end, uncertainty),
         };
-        let [low, high] = interval.ends().map(shown);
-        if interval.is_defined() { msg!("interval", low, high).into() } else { f64::NAN.into() }
+        interval.is_defined().then(|| Self::Interval { low: shown(interval.low), high: shown(interval.high) })
     }
 
-    /// Numbers, intervals or means with their errors, rather than names.
-    pub fn holds_numbers(&self, column: usize) -> bool {
-        let is_name = |cell: &Arg| matches!(cell, Arg::Message(_)) && pair_in(cell).is_none();
-        !self.rows.iter().any(|row| is_name(&row.cells[column]))
+    pub fn mean_with_error(mean: f64, error: f64) -> Option<Self> {
+        if error > 0.0 {
+            Some(Self::MeanWithError { mean: Arg::Measured(mean, error), error: rounded(error, 2).into() })
+        } else {
+            Self::number(mean)
+        }
+    }
+}
+
+impl From<TableCell> for Arg {
+    fn from(cell: TableCell) -> Self {
+        match cell {
+            TableCell::Words(words) => words.into(),
+            TableCell::Number(number) => number,
+            TableCell::Interval { low, high } => msg!("interval", low, high).into(),
+            TableCell::MeanWithError { mean, error } => msg!("plus-minus", mean, error).into(),
+        }
+    }
+}
+
+impl RowWriter<'_> {
+    /// A column that is new to the table goes after the one that this row set last.
+    pub fn set(&mut self, column: TableColumn, cell: Option<TableCell>) -> &mut Self {
+        let Table { columns, rows, .. } = &mut *self.table;
+        let place = columns.iter().position(|known| *known == column).unwrap_or_else(|| {
+            columns.insert(self.next_place, column);
+            rows.iter_mut().for_each(|row| row.cells.insert(self.next_place, None));
+            self.next_place
+        });
+        rows.last_mut().expect("the writer's row is the last").cells[place] = cell;
+        self.next_place = place + 1;
+        self
+    }
+}
+
+impl Table {
+    /// `id` names the title in the catalogue.
+    pub fn new(id: &str) -> Self {
+        let title = msg!(format!("table.{id}"));
+        Self { id: id.to_owned(), title, columns: Vec::new(), rows: Vec::new(), is_of_study: false }
     }
 
-    /// Drops the columns that hold no defined value, such as errors where the truth is unknown.
-    pub fn compact(mut self) -> Self {
-        let is_blank = |cell: &Arg| matches!(cell, Arg::Number(number) | Arg::Measured(number, _) if number.is_nan());
-        for column in (0..self.header.len()).rev() {
-            if !self.rows.is_empty() && self.rows.iter().all(|row| is_blank(&row.cells[column])) {
-                self.header.remove(column);
-                for row in &mut self.rows {
-                    row.cells.remove(column);
-                }
+    /// Begins a row with its `name`, in the column that says what `kind` of thing the rows are.
+    pub fn add_row(&mut self, style: Style, kind: &str, name: Message) -> RowWriter<'_> {
+        self.rows.push(TableRow { style, cells: vec![None; self.columns.len()] });
+        let mut row = RowWriter { table: self, next_place: 0 };
+        row.set(TableColumn::named(kind), TableCell::words(name));
+        row
+    }
+
+    pub fn add_estimator(&mut self, style: Style, name: Message) -> RowWriter<'_> {
+        self.add_row(style, "estimator", name)
+    }
+
+    pub fn add_truth(&mut self) -> RowWriter<'_> {
+        self.add_estimator(Style::TRUTH, msg!("series.truth"))
+    }
+
+    fn remove_columns(&mut self, is_removed: impl Fn(&Self, usize) -> bool) {
+        for place in (0..self.columns.len()).rev() {
+            if is_removed(self, place) {
+                self.columns.remove(place);
+                self.rows.iter_mut().for_each(|row| _ = row.cells.remove(place));
             }
         }
+    }
+
+    pub fn cells_in(&self, column: usize) -> impl Iterator<Item = &TableCell> {
+        self.rows.iter().filter_map(move |row| row.cells[column].as_ref())
+    }
+
+    pub(super) fn without_empty_columns(mut self) -> Self {
+        self.remove_columns(|table, place| table.cells_in(place).next().is_none());
         self
+    }
+
+    pub fn without_truth(&self) -> Self {
+        let mut table = self.clone();
+        table.rows.retain(|row| row.style.role != Role::Truth);
+        table.remove_columns(|table, place| table.columns[place].reveals_truth);
+        table
+    }
+
+    pub fn holds_numbers(&self, column: usize) -> bool {
+        !self.cells_in(column).any(|cell| matches!(cell, TableCell::Words(_)))
     }
 }

@@ -1,7 +1,7 @@
 //! The keys of a link that dress a figure for a report, or hide the truth for a lesson.
 
 use super::{PageKey, Scene};
-use crate::figure::{Figure, Mark, Point, export};
+use crate::figure::{Figure, Mark, Point, Role, export};
 use crate::fitting::laws::LAW;
 use crate::setting::Words;
 use crate::text::{Change, Message};
@@ -99,7 +99,7 @@ impl Looks {
         let mut figure = plain.clone();
         figure.rework(|marks, mut mark| {
             mark.label = worded(Part::Name(marks.to_owned())).or(mark.label);
-            let is_hidden = self.hides(id, marks) || (self.hides_truth() && mark.pen.is_truth());
+            let is_hidden = self.hides(id, marks) || (self.hides_truth() && mark.role == Role::Truth);
             (!is_hidden).then_some(mark)
         });
         if self.hides_truth() {

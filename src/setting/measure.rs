@@ -54,10 +54,10 @@ words! {
         Area = "area",
         Modes = "modes",
         Below = "below",
-Steps = "steps",
-Accepted = "accepted",
-Residual = "residual",
-Rejection = "rejection",
+        Steps = "steps",
+        Accepted = "accepted",
+        Residual = "residual",
+        Rejection = "rejection",
     }
 }
 
@@ -88,6 +88,13 @@ impl Parameter {
             Self::Coefficient(index) => msg!("measure.coefficient", index),
             _ => msg!(format!("measure.{self}")),
         }
+    }
+}
+
+impl Statistic {
+    /// Whether it says how far an estimate lies from the truth.
+    pub fn is_error_from_truth(self) -> bool {
+        matches!(self, Self::Ise | Self::L1 | Self::L2 | Self::LInfinity | Self::Distance)
     }
 }
 
@@ -125,6 +132,10 @@ impl Measure {
             Self::Estimate(parameter) => parameter.name(),
             Self::Of(parameter, statistic) => msg!("measure.of", parameter.name(), named(statistic)),
         }
+    }
+
+    pub fn is_error_from_truth(self) -> bool {
+        self.statistic().is_some_and(Statistic::is_error_from_truth)
     }
 
     pub fn is_coverage(self) -> bool {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::msg;
-use crate::report::Hint;
+use crate::report::{Hint, TableColumn};
 use crate::setting::{Kind, Quantity, Setting, Settings, Value};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::logspace;
@@ -71,6 +71,12 @@ impl Factor {
             Some(parameter) => msg!("measure.of", self.setting.name(), parameter.label()),
             None => self.setting.name(),
         }
+    }
+
+    pub fn column(self, settings: &Settings) -> TableColumn {
+        let meaning =
+            if self.parameter.is_some() { "meaning.factor".to_owned() } else { format!("help.{}", self.setting.key) };
+        TableColumn::new(self.name(settings), meaning)
     }
 
     /// The settings with this factor at a value.

@@ -3,7 +3,7 @@
 use super::Tally;
 use super::cell::{Cell, Readings};
 use super::keys::{MEASURE, draws_truth};
-use crate::figure::{Figure, Mark, Pen};
+use crate::figure::{Figure, Mark, Style};
 use crate::msg;
 use crate::setting::{Measure, Parameter};
 use crate::stats::interval::Interval;
@@ -38,15 +38,17 @@ fn cloud(tally: &Tally, cell: &Cell) -> Option<Figure> {
     let view = Interval::new(*axes.x.first()?, *axes.x.last()?);
     let mut figure = Figure::blank("cloud").labelled(axes.x_label.clone(), axes.y_label.clone()).over(view);
     let x = thin(&axes.x, CURVE_POINTS);
-    let line = |y: &[f64], pen: Pen| Mark::line(&x, &thin(y, CURVE_POINTS), pen);
+    let line = |y: &[f64], style: Style| Mark::line(&x, &thin(y, CURVE_POINTS), style);
     if let Some(truth) = axes.truth.as_ref().filter(|_| !draws_truth(&tally.plan.settings)) {
-        figure.add(line(truth, Pen::TRUTH.opacity(0.4)).named(msg!("series.truth")));
+        figure.add(line(truth, Style::TRUTH.opacity(0.4)).named(msg!("series.truth")));
     }
     let mut singles = Vec::new();
     for curves in &cell.curves {
         let pen = tally.pen(&curves.series);
-        figure.add(line(&curves.mean(), pen.width(3.0)).named(msg!("series.mean-of", curves.series.name())));
-        singles.extend(curves.kept.iter().map(|curve| line(curve, pen.faint(0.25))));
+        figure.add(
+            line(&curves.mean(), Style::estimate(pen.width(3.0))).named(msg!("series.mean-of", curves.series.name())),
+        );
+        singles.extend(curves.kept.iter().map(|curve| line(curve, Style::estimate(pen.faint(0.25)))));
     }
     figure.fit();
     let fitted = figure.y.range;
@@ -72,11 +74,11 @@ fn scatter(tally: &Tally, cell: &Cell) -> Option<Figure> {
     for series in tally.series() {
         if let (Some(x), Some(y)) = (cell.find(series, first.into()), cell.find(series, second.into())) {
             let pen = tally.pen(series).width(2.6).opacity(0.55);
-            figure.add(Mark::points(&errors(x), &errors(y), pen).named(series.name()));
+            figure.add(Mark::points(&errors(x), &errors(y), Style::estimate(pen)).named(series.name()));
         }
     }
     if has_truth {
-        figure.marks.extend([Mark::vertical(0.0, Pen::GUIDE), Mark::horizontal(0.0, Pen::GUIDE)]);
+        figure.marks.extend([Mark::vertical(0.0, Style::GUIDE), Mark::horizontal(0.0, Style::GUIDE)]);
     }
     Some(figure.fitted())
 }
@@ -102,7 +104,9 @@ fn histogram(tally: &Tally, cell: &Cell, charted: Measure) -> Option<Figure> {
             y.extend([share, share]);
         }
         y.push(0.0);
-        figure.add(Mark::line(&x, &y, tally.pen(&readings.series).width(2.2)).named(readings.series.name()));
+        figure.add(
+            Mark::line(&x, &y, Style::estimate(tally.pen(&readings.series).width(2.2))).named(readings.series.name()),
+        );
     }
     Some(figure.fitted())
 }

@@ -4,13 +4,13 @@ use super::cell::Cell;
 use super::keys::{MEASURE, RESAMPLE_SIZE};
 use super::moments::Measured;
 use super::{Tally, csv, replication_figures, sweep_figures};
-use crate::figure::{Figure, Size};
-use crate::report::{Completeness, Report, SeriesId, Table};
+use crate::figure::{Figure, Size, Style};
+use crate::note;
+use crate::report::{Completeness, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::setting::Measure;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::slope;
-use crate::text::{Arg, rounded};
-use crate::{msg, note};
+use crate::text::rounded;
 
 /// Past this many rows, only the CSV lists them all.
 const MOST_ROWS: usize = 120;
@@ -35,11 +35,6 @@ fn suffix(labels: &[&str]) -> String {
     labels.iter().filter(|label| !label.is_empty()).map(|label| format!("@{label}")).collect()
 }
 
-fn shown(measured: Option<Measured>) -> Arg {
-    let Measured { value, error, .. } = measured.unwrap_or(Measured::UNDEFINED);
-    if error > 0.0 { msg!("plus-minus", Arg::Measured(value, error), rounded(error, 2)).into() } else { value.into() }
-}
-
 impl Tally {
     /// Adds the results so far to the report on the scene's data. It is final once the tally is over.
     pub fn report(&self, mut report: Report) -> Report {
@@ -58,10 +53,10 @@ impl Tally {
         }
         let Some(&charted) = tabulated.first() else { return report };
         self.describe_controls(charted, &computed, &mut report);
-        report.record(&SeriesId::named("study"), "reps", self.replications as f64);
+        report.record_detail(&SeriesId::named("study"), "reps", self.replications as f64);
         let places = self.places();
         if places.len() <= MOST_ROWS {
-            report.tables.push(self.table(&places, &tabulated));
+            report.add_table(self.table(&places, &tabulated));
         }
         if let Some(x) = self.plan.sweep.numbers() {
             self.add_rates(charted, &x, &mut report);
@@ -113,21 +108,29 @@ impl Tally {
 
     fn table(&self, places: &[Place], measures: &[Measure]) -> Table {
         let plan = &self.plan;
-        let mut table = Table::new(if plan.is_pooled() { "pooled" } else { "study" }, &["estimator"]);
+        let mut table = Table::new(if plan.is_pooled() { "pooled" } else { "study" });
         table.title.args.push(self.replications.into());
         table.is_of_study = true;
         let factors = [plan.sweep.factor.filter(|_| !plan.is_pooled()), plan.by.factor];
-        table.header.extend(factors.into_iter().flatten().map(|factor| factor.name(&plan.settings)));
-        table.header.extend(measures.iter().map(|&measure| self.name_of(measure)));
+        let factors: Vec<TableColumn> =
+            factors.into_iter().flatten().map(|factor| factor.column(&plan.settings)).collect();
         let all_series = self.series();
         let is_measured = |series: &SeriesId| {
             places.iter().any(|place| measures.iter().any(|&measure| place.measured(series, measure).is_some()))
         };
         for place in places {
             for series in all_series.iter().filter(|series| is_measured(series)) {
-                let labels = place.labels.iter().filter(|label| !label.is_empty()).map(|&label| label.into());
-                let numbers = measures.iter().map(|&measure| shown(place.measured(series, measure)));
-                table.add(self.pen(series), series.name(), labels.chain(numbers));
+                let mut row = table.add_estimator(Style::estimate(self.pen(series)), series.name());
+                for (factor, &label) in factors.iter().zip(place.labels.iter().filter(|label| !label.is_empty())) {
+                    row.set(factor.clone(), Some(TableCell::Number(label.into())));
+                }
+                for &measure in measures {
+                    let measured = place.measured(series, measure);
+                    row.set(
+                        self.column_of(measure),
+                        measured.and_then(|own| TableCell::mean_with_error(own.value, own.error)),
+                    );
+                }
             }
         }
         table
@@ -139,8 +142,8 @@ impl Tally {
                 let at = suffix(&place.labels);
                 for &measure in measures {
                     let Some(Measured { value, error, .. }) = place.measured(series, measure) else { continue };
-                    report.record(series, format!("{measure}{at}"), value);
-                    report.record(series, format!("{measure}.se{at}"), error);
+                    report.record_detail(series, &format!("{measure}{at}"), value);
+                    report.record_detail(series, &format!("{measure}.se{at}"), error);
                 }
             }
         }
@@ -149,7 +152,7 @@ impl Tally {
     /// The charted measure along the sweep, and its slope on log–log axes.
     fn add_rates(&self, measure: Measure, x: &[f64], report: &mut Report) {
         let logarithms = |numbers: &[f64]| numbers.iter().map(|number| number.ln()).collect::<Vec<_>>();
-        let mut table = Table::new("rates", &["estimator", "rate"]);
+        let mut table = Table::new("rates");
         for (level, label) in self.plan.by.values.iter().enumerate() {
             for series in self.series() {
                 let value_in = |cell: &Cell| cell.measured(series, measure).map_or(f64::NAN, |measured| measured.value);
@@ -157,16 +160,18 @@ impl Tally {
                 let rate = slope(&logarithms(x), &logarithms(&y));
                 let at = suffix(&[label]);
                 report.further_curve(series, format!("{measure}{at}"), x, &y);
-                report.record(series, format!("{measure}.rate{at}"), rate);
+                report.record_detail(series, &format!("{measure}.rate{at}"), rate);
                 let style = self.style(level, series);
-                table.add(style.pen, style.name, [rounded(rate, 3).into()]);
+                table
+                    .add_estimator(Style::estimate(style.pen), style.name)
+                    .set(TableColumn::named("rate"), TableCell::number(rounded(rate, 3)));
             }
         }
         // The error is U-shaped in an estimator's own tuning, and one slope through that says nothing.
         let is_tuning =
             self.plan.sweep.factor.is_some_and(|factor| self.plan.settings.lab.owner_of(factor.setting).is_some());
         if measure.has_rate() && sweep_figures::spans(x, 2.0) && !is_tuning && !self.plan.is_pooled() {
-            report.tables.push(table);
+            report.add_table(table);
         }
     }
 

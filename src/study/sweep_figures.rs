@@ -3,8 +3,8 @@
 use super::Tally;
 use super::keys::RATES;
 use super::moments::Measured;
-use super::tally::Style;
-use crate::figure::{Dash, Figure, Mark, Pen};
+use super::tally::LegendEntry;
+use crate::figure::{Dash, Figure, Mark, Pen, Style};
 use crate::msg;
 use crate::report::SeriesId;
 use crate::setting::{Measure, Parameter, Statistic};
@@ -46,16 +46,16 @@ impl Chart {
     }
 
     /// A line with dots and ± two Monte Carlo errors, or a band where the points are many.
-    fn add(&mut self, cells: &[Measured], Style { name, pen }: Style) {
+    fn add(&mut self, cells: &[Measured], LegendEntry { name, pen }: LegendEntry) {
         let y: Vec<f64> = cells.iter().map(|cell| cell.value).collect();
         let limits: Vec<Interval> = cells.iter().map(|cell| cell.two_errors()).collect();
         if self.x.len() > 30 {
-            self.figure.add(Mark::line(&self.x, &y, pen.width(1.5)).named(name));
-            self.error_bars.push(Mark::band(&self.x, &limits, pen));
+            self.figure.add(Mark::line(&self.x, &y, Style::estimate(pen.width(1.5))).named(name));
+            self.error_bars.push(Mark::band(&self.x, &limits, Style::estimate(pen)));
         } else {
-            self.figure.add(Mark::line(&self.x, &y, pen).named(name));
-            self.figure.add(Mark::points(&self.x, &y, pen.width(3.6)));
-            self.error_bars.push(Mark::whiskers(&self.x, &limits, pen.width(1.5)));
+            self.figure.add(Mark::line(&self.x, &y, Style::estimate(pen)).named(name));
+            self.figure.add(Mark::points(&self.x, &y, Style::estimate(pen.width(3.6))));
+            self.error_bars.push(Mark::whiskers(&self.x, &limits, Style::estimate(pen.width(1.5))));
         }
     }
 }
@@ -74,7 +74,7 @@ pub fn sweep(tally: &Tally, measure: Measure) -> Figure {
     if measure.is_coverage() {
         for cells in tally.cells.chunks(x.len()) {
             let levels: Vec<f64> = cells.iter().map(|cell| cell.nominal(measure)).collect();
-            figure.add(Mark::line(&x, &levels, Pen::GUIDE).named(msg!("series.nominal")));
+            figure.add(Mark::line(&x, &levels, Style::GUIDE).named(msg!("series.nominal")));
         }
     }
     let floor = figure.clone().fitted().y.range.low / 3.0;
@@ -87,7 +87,7 @@ pub fn sweep(tally: &Tally, measure: Measure) -> Figure {
     let start = first_value.unwrap_or(f64::NAN);
     let dashes = [Dash::Short, Dash::Dotted, Dash::Long, Dash::DashDot];
     for (rate, dash) in tally.plan.settings.get(&RATES).into_iter().zip(dashes) {
-        let reference = Mark::function(&x, |at| start * (at / x[0]).powf(rate), Pen::GUIDE.dash(dash).width(1.6));
+        let reference = Mark::function(&x, |at| start * (at / x[0]).powf(rate), Style::GUIDE.dash(dash).width(1.6));
         figure.add(reference.named(msg!("series.rate", rate)));
     }
     figure.of(tally.name_of(measure)).of(tally.replications)
@@ -106,7 +106,7 @@ pub fn decomposition(tally: &Tally, series: &SeriesId, charted: Measure) -> Opti
         (Statistic::Variance, msg!("series.variance"), Pen::series(4)),
         (Statistic::SquaredBias, msg!("series.squared-bias"), Pen::series(3)),
     ] {
-        chart.add(&tally.along(level, series, Measure::new(subject, part))?, Style { name, pen: pen.width(2.0) });
+        chart.add(&tally.along(level, series, Measure::new(subject, part))?, LegendEntry { name, pen: pen.width(2.0) });
     }
     let mut figure = chart.figure.fitted();
     if figure.y.log {

@@ -6,7 +6,7 @@ use super::cell::Cell;
 use super::moments::Measured;
 use crate::figure::Pen;
 use crate::msg;
-use crate::report::{SeriesId, Trial};
+use crate::report::{SeriesId, TableColumn, Trial};
 use crate::setting::{Measure, Statistic};
 use crate::stats::numeric::distinct;
 use crate::text::{Message, Note, Outcome};
@@ -27,7 +27,7 @@ pub struct Tally {
 }
 
 /// How a series is named and drawn.
-pub(super) struct Style {
+pub(super) struct LegendEntry {
     pub name: Message,
     pub pen: Pen,
 }
@@ -100,12 +100,16 @@ impl Tally {
     }
 
     /// A measure of a whole curve says so where that is a derivative in every cell.
-    pub(super) fn name_of(&self, measure: Measure) -> Message {
+    pub(super) fn column_of(&self, measure: Measure) -> TableColumn {
         let is_of_curve = matches!(measure, Measure::Overall(statistic) if statistic != Statistic::Bandwidth);
         match distinct(self.cells.iter().filter_map(|cell| Some(cell.axes.as_ref()?.order)))[..] {
-            [order] if order > 0 && is_of_curve => msg!(format!("of-derivative.{order}"), measure.name()),
-            _ => measure.name(),
+            [order] if is_of_curve => TableColumn::of_measure(measure).of_derivative(order),
+            _ => TableColumn::of_measure(measure),
         }
+    }
+
+    pub(super) fn name_of(&self, measure: Measure) -> Message {
+        self.column_of(measure).heading
     }
 
     pub(super) fn pen(&self, series: &SeriesId) -> Pen {
@@ -113,14 +117,15 @@ impl Tally {
     }
 
     /// With a second factor, the colour stays the estimator's and the dash tells the levels apart.
-    pub(super) fn style(&self, level: usize, series: &SeriesId) -> Style {
+    pub(super) fn style(&self, level: usize, series: &SeriesId) -> LegendEntry {
         let value = self.plan.by.values[level].as_str();
         match self.plan.by.factor {
-            None => Style { name: series.name(), pen: self.pen(series) },
-            Some(factor) if self.series().len() == 1 => {
-                Style { name: msg!("series.level", factor.name(&self.plan.settings), value), pen: Pen::series(level) }
-            }
-            Some(_) => Style {
+            None => LegendEntry { name: series.name(), pen: self.pen(series) },
+            Some(factor) if self.series().len() == 1 => LegendEntry {
+                name: msg!("series.level", factor.name(&self.plan.settings), value),
+                pen: Pen::series(level),
+            },
+            Some(_) => LegendEntry {
                 name: msg!("series.variant", series.name(), value),
                 pen: self.pen(series).dash(Pen::series(level).dash),
             },

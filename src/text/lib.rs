@@ -6,6 +6,6 @@ mod notation;
 mod number;
 
 pub use catalogue::Catalogue;
-pub use message::{Arg, Change, Fix, LinkKey, Message, Note, Outcome, opening};
+pub use message::{Arg, Change, Code, Fix, LinkKey, Message, Note, Outcome, opening};
 pub use notation::{Notation, SECONDS_A_DAY};
 pub use number::{digits_to_resolve, rounded, show_count, show_number, write_number};

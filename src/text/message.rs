@@ -120,6 +120,33 @@ pub struct Note {
 
 pub type Outcome<T> = Result<T, Note>;
 
+/// The codes of the notes that the app itself acts on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Code {
+    BadSetting,
+    Crashed,
+    MissingValues,
+    NoNumbers,
+    SkippedRows,
+    Ties,
+    TooLarge,
+}
+
+impl Code {
+    /// As results write it.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::BadSetting => "bad-setting",
+            Self::Crashed => "crashed",
+            Self::MissingValues => "missing-values",
+            Self::NoNumbers => "no-numbers",
+            Self::SkippedRows => "skipped-rows",
+            Self::Ties => "ties",
+            Self::TooLarge => "too-large",
+        }
+    }
+}
+
 const IN_GROUP: &str = "in-group";
 
 impl Note {
@@ -133,6 +160,10 @@ impl Note {
             _ => &self.message,
         };
         own.key.split('.').nth(1).unwrap_or_default()
+    }
+
+    pub fn is(&self, code: Code) -> bool {
+        self.code() == code.word()
     }
 
     /// Said of one group only. Its code stays.

@@ -1,7 +1,7 @@
 //! Formulas and tables.
 
 use estimator_lab::figure::Pen;
-use estimator_lab::report::Table;
+use estimator_lab::report::{Table, TableCell, TableColumn};
 use estimator_lab::text::Arg;
 use leptos::prelude::*;
 
@@ -55,14 +55,13 @@ pub fn grid(label: Signal<String>, columns: &[GridColumn], rows: Vec<GridRow>) -
 
 pub fn table(table: &Table, title: Signal<String>) -> AnyView {
     let words = catalogue();
-    let column = |(place, name)| GridColumn {
-        name: words.say(name),
+    let column = |(place, column): (usize, &TableColumn)| GridColumn {
+        name: words.say(&column.heading),
         class: if table.holds_numbers(place) { "number" } else { "" },
     };
-    let columns: Vec<GridColumn> = table.header.iter().enumerate().map(column).collect();
-    let rows = table
-        .rows
-        .iter()
-        .map(|row| GridRow { pen: Some(row.pen), cells: row.cells.iter().map(|cell| words.show(cell)).collect() });
+    let columns: Vec<GridColumn> = table.columns.iter().enumerate().map(column).collect();
+    let text = |cell: &Option<TableCell>| cell.clone().map_or("–".to_owned(), |cell| words.show(&cell.into()));
+    let rows =
+        table.rows.iter().map(|row| GridRow { pen: Some(row.style.pen), cells: row.cells.iter().map(text).collect() });
     grid(title, &columns, rows.collect())
 }

@@ -68,12 +68,12 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
 /// What each heading means.
 fn glossary(scene: SceneState, table: &Table) -> AnyView {
     let words = catalogue();
-    let entry = |heading: &Message| {
-        let key = Some(Table::meaning(heading)).filter(|key| words.get(key).is_some())?;
-        Some(view! { <dt>{words.say(heading)}</dt><dd>{in_lab(scene.lab.get(), &key)}</dd> })
+    let entry = |(heading, meaning): (&Message, &String)| {
+        words.get(meaning)?;
+        Some(view! { <dt>{words.say(heading)}</dt><dd>{in_lab(scene.lab.get(), meaning)}</dd> })
     };
-    view! { <dl class="glossary">{distinct(&table.header).into_iter().filter_map(entry).collect_view()}</dl> }
-        .into_any()
+    let explained = distinct(table.columns.iter().map(|column| (&column.heading, &column.meaning)));
+    view! { <dl class="glossary">{explained.into_iter().filter_map(entry).collect_view()}</dl> }.into_any()
 }
 
 fn working(scene: SceneState, results: Results, name: String) -> AnyView {

@@ -4,7 +4,7 @@ use estimator_lab::engine::Status;
 use estimator_lab::msg;
 use estimator_lab::report::Completeness;
 use estimator_lab::scene::Scene;
-use estimator_lab::text::Message;
+use estimator_lab::text::{Code, Message};
 use leptos::prelude::*;
 
 use super::driver::Driver;
@@ -56,7 +56,7 @@ pub fn alert(scene: SceneState, results: Results, driver: Driver) -> AnyView {
     let error = Memo::new(move |_| results.error());
     let banner = dynamic(move || {
         let Some(error) = error.get() else { return ().into_any() };
-        let way_out = if error.code() == "crashed" {
+        let way_out = if error.is(Code::Crashed) {
             Some(button("resume").on(move || driver.run_again()))
         } else {
             let start_over = move || scene.open(Scene::opening(scene.lab.get_untracked()));

@@ -1,6 +1,6 @@
 //! Axes, clipping and exported files.
 
-use estimator_lab::figure::{Figure, Mark, Pen, Scale, Shape, Theme, export};
+use estimator_lab::figure::{Drawing, Field, Figure, Mark, Pen, Point, Scale, Shape, Style, Theme, Tile, export};
 use estimator_lab::report::csv;
 use estimator_lab::setting::Export;
 use estimator_lab::stats::interval::Interval;
@@ -8,7 +8,7 @@ use estimator_lab::text::{Catalogue, Message};
 
 use crate::support::run;
 
-use crate::support::{self, paste};
+use crate::support::{self, assert_near, own_scales, paste};
 
 const HOSTILE: &str = "=cmd|<script>\"&{0}`system(1)`\\";
 
@@ -56,7 +56,7 @@ fn a_missing_value_breaks_a_line_and_so_does_leaving_the_plot() {
             .labelled(Message::verbatim("x"), Message::verbatim("y"))
             .over(Interval::new(0.0, 4.0));
         figure.y.range = Interval::UNIT;
-        figure.add(Mark::line(&[0.0, 1.0, 2.0, 3.0, 4.0], y, Pen::series(0)));
+        figure.add(Mark::line(&[0.0, 1.0, 2.0, 3.0, 4.0], y, Style::estimate(Pen::series(0))));
         svg(&figure).matches("#0072B2").count()
     };
     assert_eq!([0.5, f64::NAN, 1e300].map(|middle| strokes(&[0.2, 0.4, middle, 0.4, 0.2])), [1, 2, 2]);
@@ -91,4 +91,33 @@ fn the_points_to_edit_are_the_rug_under_any_law() {
             "{law}"
         );
     }
+}
+
+#[test]
+fn a_contour_is_a_closed_line_at_its_level_around_each_hump() {
+    let extent = Tile { x: Interval::new(-5.0, 5.0), y: Interval::new(-2.0, 2.0) };
+    let distance = |at: Point| Point::new(at.x.abs(), at.y).distance_to(Point::new(3.0, 0.0));
+    let lines = Field::sampled(extent, 100, 40, |at| -distance(at)).contour(-1.0);
+    assert_eq!(lines.len(), 2);
+    for line in lines {
+        assert_eq!(line.first(), line.last());
+        assert!(line.len() > 60 && line.iter().all(|&at| (distance(at) - 1.0).abs() < 0.005));
+    }
+}
+
+#[test]
+fn the_matrix_is_a_raster_with_its_first_row_at_the_top_square_cells_and_a_colour_scale() {
+    let report = paste("lab=inverse&problem=own", "a,b,c,y\n7.5,1,0,1\n0,2,1,2\n1,0,3,4\n0,1,-2.5,3");
+    let figure = report.figures.iter().find(|figure| figure.id == "matrix").unwrap();
+    let Shape::Raster(field) = &figure.marks[0].shape else { panic!("no raster") };
+    assert_eq!([field.value(0, 0), field.value(2, 3)], [7.5, -2.5]);
+    let mut text = String::new();
+    let backend = plotters::prelude::SVGBackend::with_string(&mut text, (7200, 4000));
+    let mut drawing = Drawing { backend, theme: Theme::PRINTED, font_factor: 1.0, set_dash: None };
+    let plot = drawing.axes(figure, own_scales(figure), 0.0, Point::new(900.0, 500.0), true, &Catalogue::english());
+    let [first, next] = [1.0, 2.0].map(|place| plot.pixel(plot.place(place, place)));
+    assert!(next.y > first.y);
+    assert_near(next.y - first.y, next.x - first.x, 1e-9);
+    drop(drawing);
+    assert!(text.contains("7.5") && text.contains("−2.5"));
 }

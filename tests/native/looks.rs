@@ -1,7 +1,9 @@
 //! What a link does to a figure for a report or a lesson: its looks, its pins, and the hidden truth.
 
-use estimator_lab::figure::{Figure, Mark, Shape, Theme, export};
+use estimator_lab::figure::{Figure, Mark, Role, Shape, Theme, export};
+use estimator_lab::report::Table;
 use estimator_lab::scene::{Looks, Pin, Scene};
+use estimator_lab::setting::Export;
 use estimator_lab::text::{Catalogue, Change, Message};
 
 use crate::support::*;
@@ -52,25 +54,34 @@ fn every_figure_can_be_drawn_on_logarithmic_axes_and_has_distinct_series() {
     }
 }
 
+/// The same values, once as a generated sample and once as pasted data, which have no truth to give away.
 #[test]
-fn a_hidden_truth_is_in_no_figure_and_no_table() {
-    let words = Catalogue::english();
-    for lab in ["between=0,1", "lab=inverse&problem=blur", "lab=laplace", "lab=quantile&data=generated&tau=0.3,0.7"] {
-        let tells = |figures: Vec<Figure>| {
-            figures
-                .iter()
-                .any(|figure| svg("", figure).contains("Truth</text>") || svg("", figure).contains("\nTruth\n"))
-        };
-        let with_title_aside = |link: &str| dressed(link).into_iter().filter(|figure| figure.id != "truth").collect();
-        assert!(tells(with_title_aside(lab)) && !tells(with_title_aside(&format!("{lab}&truth=hidden"))), "{lab}");
-        let pictured = dressed(&format!("{lab}&truth=hidden")).into_iter().find(|figure| figure.id == "truth");
-        assert!(pictured.is_none_or(|figure| figure.marks.is_empty()));
-        for table in run(lab).tables.iter().map(|table| table.without_truth()) {
-            let text = estimator_lab::report::csv::of_table(&table, &words).to_lowercase();
-            assert!(
-                !text.contains("truth") && table.rows.iter().all(|row| row.cells.len() == table.header.len()),
-                "{text}"
-            );
+fn a_hidden_truth_leaves_no_mark_and_no_number_that_pasted_data_would_not_have() {
+    let labels = |figure: &Figure| {
+        figure.marks.iter().map(|mark| (mark.role, mark.label.clone().map(|label| label.key))).collect::<Vec<_>>()
+    };
+    let outline = |table: &Table| {
+        (table.rows.len(), table.columns.iter().map(|column| column.heading.key.clone()).collect::<Vec<_>>())
+    };
+    for lab in
+        ["between=0,1", "law=bimodal(3,0.6,0.4)", "lab=inverse&problem=blur", "lab=laplace", "lab=quantile&tau=0.3,0.7"]
+    {
+        let generated = format!("{lab}&data=generated");
+        let has_truth =
+            |figures: &[Figure]| figures.iter().flat_map(|figure| &figure.marks).any(|mark| mark.role == Role::Truth);
+        let hidden = dressed(&format!("{generated}&truth=hidden"));
+        assert!(has_truth(&dressed(&generated)) && !has_truth(&hidden), "{lab}");
+
+        let pasted = paste(lab, &export(&generated, None, Export::Data));
+        for (own, of_pasted) in
+            hidden.iter().filter_map(|own| Some((own, pasted.figures.iter().find(|other| other.id == own.id)?)))
+        {
+            let allowed = labels(of_pasted);
+            let extra: Vec<_> = labels(own).into_iter().filter(|mark| !allowed.contains(mark)).collect();
+            assert!(extra.is_empty(), "{lab}, {}: {extra:?}", own.id);
+        }
+        for (table, of_pasted) in run(&generated).tables.iter().zip(&pasted.tables) {
+            assert_eq!(outline(&table.without_truth()), outline(of_pasted), "{lab}");
         }
     }
 }

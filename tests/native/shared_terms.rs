@@ -1,7 +1,7 @@
 //! Regression on awkward designs: groups over other ranges, rare levels, empty cells, and what the page shows of them.
 
 use estimator_lab::data::Formula;
-use estimator_lab::report::Report;
+use estimator_lab::report::{Report, TableCell};
 use estimator_lab::scene::Scene;
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::stats::law::Law;
@@ -101,14 +101,16 @@ fn the_table_and_the_drawn_posterior_have_the_intervals_own_sd() {
         let report = run(&format!("lab=quantile&show=gibbs&slope.prior={prior}"));
         let sd = (report.number("gibbs.b1.high") - report.number("gibbs.b1.low")) / 3.919_928;
         let table = report.tables.iter().find(|table| table.id == "coefficients").unwrap();
-        assert!(matches!(table.rows[1].cells[..], [.., Arg::Number(shown), _] if (shown / sd - 1.0).abs() < 1e-6));
+        assert!(
+            matches!(table.rows[1].cells[..], [.., Some(TableCell::Number(Arg::Number(shown))), _] if (shown / sd - 1.0).abs() < 1e-6)
+        );
         let curve = report.figures.iter().find(|figure| figure.id == "prior").unwrap().marks[1].data();
         let peak = curve.iter().map(|point| point.cells()[1]).fold(0.0, f64::max);
         assert_near(peak * sd, 0.4, 0.06);
         assert!(prior == "auto" || sd < 0.007);
     }
     let raw = run("lab=quantile&show=gibbs&intervals=raw");
-    assert!(raw.tables.iter().flat_map(|table| &table.header).any(|name| name.key == "column.raw"));
+    assert!(raw.tables.iter().flat_map(|table| &table.columns).any(|column| column.heading.key == "column.raw"));
 }
 
 #[test]

@@ -72,9 +72,16 @@ fn the_csv_counts_only_the_replications_that_worked() {
 #[test]
 fn a_table_says_when_an_error_is_a_derivatives() {
     let words = estimator_lab::text::Catalogue::english();
-    let headings = |link: &str| run(link).tables[0].header.iter().map(|name| words.say(name)).collect::<Vec<_>>();
+    let headings =
+        |link: &str| run(link).tables[0].columns.iter().map(|column| words.say(&column.heading)).collect::<Vec<_>>();
     assert!(headings("deriv=1").contains(&"Integrated squared error of f′".to_owned()));
     assert!(headings("deriv=2&study=true&study.reps=3").contains(&"MISE of f″".to_owned()));
     assert!(headings("study=true&study.reps=3").contains(&"MISE".to_owned()));
-    assert!(run("deriv=1").tables[0].without_truth().header.iter().all(|name| !words.say(name).contains("error")));
+    assert!(
+        run("deriv=1").tables[0]
+            .without_truth()
+            .columns
+            .iter()
+            .all(|column| !words.say(&column.heading).contains("error"))
+    );
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use estimator_lab::data::examples::EXAMPLES;
 use estimator_lab::labs::LABS;
-use estimator_lab::report::Table;
 use estimator_lab::scene::Scene;
 use estimator_lab::setting::Kind;
 use estimator_lab::text::{Arg, Catalogue, Message};
@@ -133,10 +132,10 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
                 .chain([&figure.title, &figure.x.label, &figure.y.label, &figure.caption()])
                 .for_each(|message| keys_in(message, &mut keys));
         }
-        report.tables.iter().flat_map(|table| &table.header).for_each(|message| keys_in(message, &mut keys));
+        report.tables.iter().flat_map(|table| &table.columns).for_each(|column| keys_in(&column.heading, &mut keys));
         for table in &report.tables {
-            let of_numbers = table.header.iter().enumerate().filter(|&(place, _)| table.holds_numbers(place));
-            keys.extend(of_numbers.map(|(_, heading)| Table::meaning(heading)));
+            let of_numbers = table.columns.iter().enumerate().filter(|&(place, _)| table.holds_numbers(place));
+            keys.extend(of_numbers.map(|(_, column)| column.meaning.clone()));
         }
         keys.extend(report.tables.iter().map(|table| format!("table.{}", table.id)));
     }

@@ -9,7 +9,7 @@ use super::summary::Belief;
 use crate::estimators::bayes::check::{Feature, Summary, two_sided_p};
 use crate::estimators::bayes::fit_test;
 use crate::estimators::bayes::model::Model;
-use crate::figure::{Figure, Mark, Pen, Scale, Shape};
+use crate::figure::{Figure, Mark, Pen, Scale, Shape, Style};
 use crate::fitting::Gallery;
 use crate::plots::histogram::Histogram;
 use crate::report::{Report, SeriesId};
@@ -61,8 +61,8 @@ pub async fn replicate(belief: &Belief<'_>, report: &mut Report) {
     }
     let observed = feature.of(evidence.summary(), belief.estimate.mu);
     let p = two_sided_p(observed, &replicated);
-    report.record(&SeriesId::named("check"), "p", p);
-    report.record(&SeriesId::named("check"), "observed", observed);
+    report.record_detail(&SeriesId::named("check"), "p", p);
+    report.record_detail(&SeriesId::named("check"), "observed", observed);
     let replicated = Sample::new(&replicated);
     if p <= ALARM {
         let [low, high] = [0.025, 0.975].map(|share| replicated.quantile(share));
@@ -117,7 +117,7 @@ fn replicas<'l>(blank: Figure, inference: &Inference, laws: impl Iterator<Item =
         let spread = if is_ordered { 0.0 } else { 0.55 };
         let y: Vec<f64> =
             (0..x.len()).map(|dot| place as f64 + spread * ((dot as f64 * GOLDEN).fract() - 0.5)).collect();
-        Mark::points(&x, &y, pen.width(2.0).opacity(0.7))
+        Mark::points(&x, &y, Style::estimate(pen.width(2.0).opacity(0.7)))
     };
     let x_label = if is_ordered { msg!("axis.rows-of-ones") } else { inference.cx.data.label() };
     let mut figure = blank.labelled(x_label, msg!("axis.replica"));
@@ -136,9 +136,11 @@ fn histogram(blank: Figure, feature: Feature, replicated: &Sample, observed: f64
     if replicated.sd > 0.0 {
         let bars =
             Histogram::new(replicated, replicated.size(), Scale::or_unit(view, false), Interval::UNBOUNDED, None).bars;
-        figure.add(Mark::new(Shape::Tiles(bars), POSTERIOR.opacity(0.35)).named(msg!("series.replicas")));
+        figure.add(
+            Mark::new(Shape::Tiles(bars), Style::estimate(POSTERIOR.opacity(0.35))).named(msg!("series.replicas")),
+        );
     }
-    figure.add(Mark::vertical(observed, Pen::STRONG.width(2.5)).named(msg!("series.data")));
+    figure.add(Mark::vertical(observed, Style::data(Pen::STRONG.width(2.5))).named(msg!("series.data")));
     figure.roaming().fitted()
 }
 
@@ -163,7 +165,7 @@ pub async fn test_shape(inference: &Inference<'_>, report: &mut Report) {
     let simulated = cx.remember(SimulatedMisfits { model: *model, n }, report, simulation).await;
     let observed = *evidence.misfit.get_or_init(|| fit_test::statistic(*model, sample));
     let p = (1 + simulated.iter().filter(|&&misfit| misfit >= observed).count()) as f64 / (1 + SIMULATIONS) as f64;
-    report.record(&SeriesId::named("ks"), "p", p);
+    report.record_detail(&SeriesId::named("ks"), "p", p);
     if p <= ALARM {
         report.notice(note!("poor-fit", p, model_name(*model)));
     }

@@ -8,7 +8,7 @@ use crate::data::keys::SIZE;
 use crate::estimators::bayes::linear::PriorMoments;
 use crate::estimators::bayes::model::Model;
 use crate::estimators::bayes::predictive::Predictive;
-use crate::figure::{Dash, Figure, Mark, Pen, Shape, Tile};
+use crate::figure::{Dash, Figure, Mark, Pen, Shape, Style, Tile};
 use crate::msg;
 use crate::plots::answers::shading;
 use crate::plots::density::fit_with_truth;
@@ -24,12 +24,12 @@ pub fn fitted_densities(mut figure: Figure, inference: &Inference, fits: &[Fit])
     let even = figure.x.range.points(120);
     if inference.model != Model::Normal {
         let normal = Law::Normal { mean: data.mean, sd: data.sd };
-        figure.add(Mark::function(&even, |x| normal.pdf(x), Pen::GUIDE).named(msg!("series.normal")));
+        figure.add(Mark::function(&even, |x| normal.pdf(x), Style::GUIDE).named(msg!("series.normal")));
     }
     for fit in fits.iter().filter(|fit| fit.estimate.sigma.is_normal()) {
         let law = inference.model.law(fit.estimate.mu, fit.estimate.sigma);
         let grid = sorted(&[&even[..], &[fit.estimate.mu]].concat());
-        figure.add(Mark::function(&grid, |x| law.pdf(x), fit.pen.width(1.8)).named(fit.series.name()));
+        figure.add(Mark::function(&grid, |x| law.pdf(x), Style::estimate(fit.pen.width(1.8))).named(fit.series.name()));
     }
     fit_with_truth(&mut figure, data.law(), 0);
     figure
@@ -42,8 +42,8 @@ pub fn next_value(mut figure: Figure, belief: &Belief, predictive: &Predictive, 
     let grid = sorted(&[figure.x.range.points(50), interval.points(61)].concat());
     let density: Vec<f64> = grid.iter().map(|&x| predictive.pdf(x)).collect();
     let shaded = shading(interval, &grid, &density, POSTERIOR);
-    figure.add(Mark { pen: shaded.pen.opacity(0.2), ..shaded }.named(msg!("column.interval", 100.0 * belief.level())));
-    figure.add(Mark::line(&grid, &density, POSTERIOR).named(msg!("series.next")));
+    figure.add(shaded.with_opacity(0.2).named(msg!("column.interval", 100.0 * belief.level())));
+    figure.add(Mark::line(&grid, &density, Style::estimate(POSTERIOR)).named(msg!("series.next")));
     figure.fitted()
 }
 
@@ -65,14 +65,14 @@ pub fn next_count(blank: Figure, belief: &Belief, predictive: &Predictive) -> Fi
             Tile { x: Interval::around(middle, 0.4 * width), y: Interval::new(0.0, share) }
         };
         figure.add(
-            Mark::new(Shape::Tiles(middles.iter().map(bar).collect()), Pen::DATA.opacity(0.3))
+            Mark::new(Shape::Tiles(middles.iter().map(bar).collect()), Style::backdrop(Pen::MUTED.opacity(0.3)))
                 .named(msg!("series.data")),
         );
     }
     let chances: Vec<f64> = middles.iter().map(|&middle| predictive.pdf(middle)).collect();
     let stems: Vec<Interval> = chances.iter().map(|&chance| Interval::new(0.0, chance)).collect();
-    figure.add(Mark::whiskers(&middles, &stems, POSTERIOR.width(1.5)));
-    figure.add(Mark::points(&middles, &chances, POSTERIOR.width(3.5)).named(msg!("series.next")));
+    figure.add(Mark::whiskers(&middles, &stems, Style::estimate(POSTERIOR.width(1.5))));
+    figure.add(Mark::points(&middles, &chances, Style::estimate(POSTERIOR.width(3.5))).named(msg!("series.next")));
     if *model == Model::Bernoulli {
         figure.x.range = Interval::new(-0.95, 1.95);
     }
@@ -87,13 +87,17 @@ pub fn shrinkage(blank: Figure, inference: &Inference, prior: &PriorMoments) -> 
     let weights = |n: f64| prior.shrinkage(inference.model, n);
     let mut figure = blank.labelled(SIZE.name(), msg!("axis.prior-weight")).logarithmic(true, false).over(view);
     figure.y.range = Interval::new(0.0, 1.03);
-    figure.add(Mark::function(&sizes, |n| weights(n).m11, LINEAR.pen.dash(Dash::Solid)).named(msg!("parameter.mu")));
+    figure.add(
+        Mark::function(&sizes, |n| weights(n).m11, Style::estimate(LINEAR.pen.dash(Dash::Solid)))
+            .named(msg!("parameter.mu")),
+    );
     if inference.model.has_scale() {
         figure.add(
-            Mark::function(&sizes, |n| weights(n).m22, LINEAR.pen.dash(Dash::Short)).named(msg!("parameter.sigma2")),
+            Mark::function(&sizes, |n| weights(n).m22, Style::estimate(LINEAR.pen.dash(Dash::Short)))
+                .named(msg!("parameter.sigma2")),
         );
     }
-    figure.add(Mark::vertical(n, Pen::STRONG.width(1.2)).named(msg!("series.this-sample")));
+    figure.add(Mark::vertical(n, Style::guide(Pen::STRONG.width(1.2))).named(msg!("series.this-sample")));
     figure.dragging(SIZE.key)
 }
 
@@ -106,7 +110,9 @@ pub fn quantiles(blank: Figure, inference: &Inference, sample: &Sample, p: f64) 
     let observed: Vec<f64> = ranks.iter().map(|&rank| sample.at(rank)).collect();
     let ends = [expected[0], expected[expected.len() - 1]];
     let mut figure = blank.labelled(msg!("axis.fitted-quantile"), inference.cx.data.label()).of(p);
-    figure.add(Mark::line(&ends, &ends, Pen::GUIDE));
-    figure.add(Mark::points(&expected, &observed, Pen::STRONG.width(2.6).opacity(0.7)).named(msg!("series.data")));
+    figure.add(Mark::line(&ends, &ends, Style::GUIDE));
+    figure.add(
+        Mark::points(&expected, &observed, Style::data(Pen::STRONG.width(2.6).opacity(0.7))).named(msg!("series.data")),
+    );
     figure.fitted()
 }

@@ -6,7 +6,7 @@ use super::sampling::name;
 use super::summary::{Belief, Fit, part};
 use crate::estimators::bayes::marginal::Marginal;
 use crate::estimators::bayes::model::Model;
-use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape};
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Shape, Style};
 use crate::fitting::answers::{BETWEEN, range_name};
 use crate::msg;
 use crate::plots::answers::shading;
@@ -134,25 +134,28 @@ impl<'a> Update<'a> {
 
         let label = name(self.parameter);
         let mut figure = blank.labelled(label.clone(), msg!("axis.derivative.0")).of(label).over(view);
-        figure.add(Mark::area(&grid, &prior, PRIOR));
-        figure.add(Mark::line(&grid, &prior, PRIOR).named(msg!("series.prior")));
+        figure.add(Mark::area(&grid, &prior, Style::backdrop(PRIOR)));
+        figure.add(Mark::line(&grid, &prior, Style::prior(PRIOR)).named(msg!("series.prior")));
         if total > 0.0 {
             let scaled: Vec<f64> = likelihood.iter().map(|height| height / total).collect();
-            figure.add(Mark::line(&grid, &scaled, Pen::STRONG.dash(Dash::Dotted)).named(msg!("series.likelihood")));
+            figure.add(
+                Mark::line(&grid, &scaled, Style::backdrop(Pen::STRONG.dash(Dash::Dotted)))
+                    .named(msg!("series.likelihood")),
+            );
         }
-        figure.add(Mark::line(&grid, &posterior, POSTERIOR).named(msg!("series.posterior")));
+        figure.add(Mark::line(&grid, &posterior, Style::estimate(POSTERIOR)).named(msg!("series.posterior")));
         let level = self.belief.level();
         let credible = shading(self.posterior.credible(level), &grid, &posterior, POSTERIOR);
-        figure.add(Mark { pen: credible.pen.opacity(0.2), ..credible }.named(msg!("series.credible", 100.0 * level)));
+        figure.add(credible.with_opacity(0.2).named(msg!("series.credible", 100.0 * level)));
         figure.fit();
         figure.marks.extend(self.asked_range(&grid, &posterior));
-        figure.marks.extend(self.truth().map(|truth| Mark::vertical(truth, Pen::TRUTH).named(msg!("series.truth"))));
+        figure.marks.extend(self.truth().map(|truth| Mark::vertical(truth, Style::TRUTH).named(msg!("series.truth"))));
         for fit in fits {
             let shape = Shape::Estimate {
                 x: part(fit.estimate, self.parameter).mean,
                 interval: fit.interval(self.belief, self.parameter),
             };
-            figure.add(Mark::new(shape, fit.pen).named_quietly(fit.series.name()));
+            figure.add(Mark::new(shape, Style::estimate(fit.pen)).named_quietly(fit.series.name()));
         }
         figure.knobs = knobs::of_prior(self.belief.inference, self.parameter, &figure);
         if self.parameter == Parameter::Mu && cx.split_from.is_none() {
@@ -184,7 +187,7 @@ impl<'a> Update<'a> {
         let data = &inference.cx.data;
         if data.is_editable() && inference.model.has_scale() {
             figure.editable = (inference.evidence.values.len() == data.frame.rows()).then_some(figure.marks.len());
-            figure.add(Mark::new(Shape::Rug(inference.evidence.values.clone()), Pen::STRONG.opacity(0.7)));
+            figure.add(Mark::new(Shape::Rug(inference.evidence.values.clone()), Style::data(Pen::STRONG.opacity(0.7))));
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::text::Outcome;
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let inference = &Inference::new(cx)?;
     let plan = full_plan(cx)?;
-    report.record(&SeriesId::named("data"), "used", inference.evidence.size());
+    report.record_detail(&SeriesId::named("data"), "used", inference.evidence.size());
     hints::describe_controls(inference, report);
     model_choice::describe(cx, report);
     hints::describe_priors(inference, report);

@@ -6,10 +6,10 @@ use super::inference::Inference;
 use super::methods::EXACT;
 use super::summary::{Belief, Fit, part};
 use crate::estimators::bayes::linear::{LinearBayes, PriorMoments};
-use crate::figure::Pen;
+use crate::figure::Style;
 use crate::fitting::answers::{BETWEEN, range_name};
 use crate::msg;
-use crate::report::{Report, SeriesId, Table, Working};
+use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Working};
 use crate::setting::{Measure, Parameter, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::sample::MeanAndSd;
@@ -19,45 +19,53 @@ pub fn estimates(belief: &Belief, fits: &[Fit], report: &mut Report) {
     let Inference { cx, evidence, available, truth, .. } = belief.inference;
     let parameters = belief.inference.parameters();
     let asked = cx.get(&BETWEEN);
-    let mut table = Table::new("estimates", &["estimator"]);
+    let mut table = Table::new("estimates");
     if !Rc::ptr_eq(evidence, available) && cx.split_from.is_none() {
         table.title = msg!("table.estimates.first", evidence.weights.observations().total() as u64);
     }
-    for parameter in parameters {
-        let [estimate, sd] = ["", ".sd"].map(|part| msg!(format!("column.{parameter}{part}")));
-        table.header.extend([estimate, sd, msg!("column.interval", 100.0 * belief.level())]);
-    }
-    table.header.extend(asked.map(|range| range_name(range, "μ", 1e-3 * cx.all_rows().sd)));
-    table.header.extend([msg!("column.accepted"), msg!("column.distance")]);
+    let estimate_of = |parameter: Parameter| TableColumn::named(&parameter.to_string());
     for fit in fits {
-        let mut cells = Vec::new();
+        let mut row = table.add_estimator(Style::estimate(fit.pen), fit.series.name());
         for &parameter in parameters {
             let MeanAndSd { mean, sd } = part(fit.estimate, parameter);
             let interval = fit.interval(belief, parameter);
             report.record(&fit.series, parameter, mean);
             report.record(&fit.series, Measure::Of(parameter, Statistic::Sd), sd);
             report.record_interval(&fit.series, parameter, interval);
-            cells.extend([Arg::Measured(mean, sd), sd.into(), Table::interval(interval, interval.width())]);
+            row.set(estimate_of(parameter), TableCell::measured(mean, sd));
+            row.set(TableColumn::named(&format!("{parameter}.sd")), TableCell::number(sd));
+            row.set(
+                TableColumn::interval(belief.level()).about(parameter),
+                TableCell::interval(interval, interval.width()),
+            );
         }
-        if let Some(probability) = asked.map(|range| fit.probability(belief, range)) {
+        if let Some(range) = asked {
+            let probability = fit.probability(belief, range);
             report.record(&fit.series, Parameter::Probability, probability);
-            cells.push(probability.into());
+            row.set(
+                TableColumn::headed(range_name(range, "μ", 1e-3 * cx.all_rows().sd)),
+                TableCell::number(probability),
+            );
         }
         let proposals = fit.run.as_ref().and_then(|run| run.proposals.as_ref());
         if let Some(proposals) = proposals {
             report.record(&fit.series, Statistic::Accepted, proposals.accepted);
-            report.record(&fit.series, "step", proposals.step);
+            report.record_detail(&fit.series, "step", proposals.step);
         }
+        row.set(
+            TableColumn::of(Statistic::Accepted),
+            proposals.and_then(|proposals| TableCell::number(proposals.accepted)),
+        );
         report.record(&fit.series, Statistic::Distance, fit.distance);
-        cells.extend([proposals.map_or(f64::NAN, |proposals| proposals.accepted), fit.distance].map(Arg::from));
-        table.add(fit.pen, fit.series.name(), cells);
+        row.set(TableColumn::of(Statistic::Distance), TableCell::number(fit.distance));
     }
     if let Some(truth) = *truth {
-        let cells = parameters.iter().flat_map(|&parameter| [part(truth, parameter).mean, f64::NAN, f64::NAN]);
-        let cells = cells.chain(std::iter::repeat(f64::NAN)).take(table.header.len() - 1);
-        table.add(Pen::TRUTH, msg!("series.truth"), cells.map(Arg::from));
+        let mut row = table.add_truth();
+        for &parameter in parameters {
+            row.set(estimate_of(parameter), TableCell::number(part(truth, parameter).mean));
+        }
     }
-    report.tables.push(table.compact());
+    report.add_table(table);
 }
 
 /// The mean of one more value is that of μ.
@@ -65,14 +73,12 @@ pub fn next_value(belief: &Belief, interval: Interval, report: &mut Report) {
     let series = SeriesId::of(&EXACT);
     report.record(&series, Parameter::Next, belief.estimate.mu);
     report.record_interval(&series, Parameter::Next, interval);
-    let mut table = Table::new("next", &["estimator", "mean"]);
-    table.header.push(msg!("column.interval", 100.0 * belief.level()));
-    table.add(
-        EXACT.pen,
-        series.name(),
-        [Arg::Measured(belief.estimate.mu, interval.width()), Table::interval(interval, interval.width())],
-    );
-    report.tables.push(table);
+    let mut table = Table::new("next");
+    table
+        .add_estimator(Style::estimate(EXACT.pen), series.name())
+        .set(TableColumn::named("mean"), TableCell::measured(belief.estimate.mu, interval.width()))
+        .set(TableColumn::interval(belief.level()), TableCell::interval(interval, interval.width()));
+    report.add_table(table);
 }
 
 /// The numbers of θ̂ = T − W(W + C)⁻¹(T − Eθ), with digits enough for their differences to show.

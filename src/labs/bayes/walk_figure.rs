@@ -8,7 +8,7 @@ use super::sampling::Run;
 use super::summary::Belief;
 use crate::estimators::bayes::exact::Exact;
 use crate::estimators::bayes::target::Integrated;
-use crate::figure::{Dash, Figure, Ink, Knob, Lever, Mark, Pen, Point, Shape};
+use crate::figure::{Dash, Figure, Ink, Knob, Lever, Mark, Pen, Point, Shape, Style};
 use crate::msg;
 use crate::setting::Parameter;
 use crate::stats::interval::Interval;
@@ -30,12 +30,13 @@ pub fn draw(blank: Figure, belief: &Belief, run: Option<&Run>) -> Figure {
     let place = |[mu, sigma]: [f64; 2]| Point::new(mu, if has_scale { sigma.ln() } else { height(mu) });
     let starts: Vec<Point> = run.starts.iter().copied().map(place).collect();
     let (x, y): (Vec<f64>, Vec<f64>) = starts.iter().map(|start| (start.x, start.y)).unzip();
-    figure.add(Mark::points(&x, &y, Pen::DATA.opacity(0.0)));
+    figure.add(Mark::points(&x, &y, Style::guide(Pen::MUTED.opacity(0.0))));
     figure.fit();
     figure.knobs = start_knobs(&starts, has_scale, figure.x.range);
     if let [mu, sigma] = &run.traces[..] {
         let log_sigma: Vec<f64> = thin(&sigma.draws.pooled(), 400).iter().map(|sigma| sigma.ln()).collect();
-        let draws = Mark::points(&thin(&mu.draws.pooled(), 400), &log_sigma, mu.pen.width(1.5).opacity(0.3));
+        let draws =
+            Mark::points(&thin(&mu.draws.pooled(), 400), &log_sigma, Style::estimate(mu.pen.width(1.5).opacity(0.3)));
         figure.marks.insert(0, draws.named(msg!("series.draws")));
     }
     if let Some(proposals) = &run.proposals {
@@ -60,7 +61,9 @@ fn density(blank: Figure, belief: &Belief) -> Figure {
     figure.title = msg!("series.posterior");
     if let Some((update, posterior)) = Update::new(belief, Parameter::Mu).zip(belief.marginal(Parameter::Mu)) {
         let grid = update.bulk().padded(0.2).points(150);
-        figure.add(Mark::function(&grid, |mu| posterior.pdf(mu), POSTERIOR).named(msg!("series.posterior")));
+        figure.add(
+            Mark::function(&grid, |mu| posterior.pdf(mu), Style::estimate(POSTERIOR)).named(msg!("series.posterior")),
+        );
     }
     figure
 }
@@ -90,7 +93,7 @@ fn contour(exact: &Exact, share: f64, pen: Pen) -> Option<Mark> {
     let t = rows.iter().chain(rows.iter().rev()).chain([&rows[0]]);
     let x: Vec<f64> = z.map(|z| units.mu + units.sigma * z).collect();
     let y: Vec<f64> = t.map(|t| t + units.sigma.ln()).collect();
-    Some(Mark::line(&x, &y, pen))
+    Some(Mark::line(&x, &y, Style::estimate(pen)))
 }
 
 fn start_knobs(starts: &[Point], has_scale: bool, view: Interval) -> Vec<Knob> {
@@ -134,6 +137,6 @@ fn walk(run: &Run, place: impl Fn([f64; 2]) -> Point) -> Mark {
     let (x, y) = path.iter().map(|point| (point.x, point.y)).unzip();
     Mark::new(
         Shape::Walk { x, y, rejected: if has_corners { Vec::new() } else { rejected } },
-        Pen::new(Ink::Alert).width(2.0),
+        Style::estimate(Pen::new(Ink::Alert).width(2.0)),
     )
 }

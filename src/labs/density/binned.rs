@@ -9,7 +9,7 @@ use crate::estimators::density::bandwidth::Rule;
 use crate::estimators::density::binned::{Binned, REACH};
 use crate::estimators::density::kernel::Shape;
 use crate::estimators::density::poly::Estimate;
-use crate::figure::{Dash, Mark, Pen};
+use crate::figure::{Dash, Mark, Pen, Style};
 use crate::fitting::Context;
 use crate::fitting::plugin::{BANDWIDTH, OnlyPlugin};
 use crate::note;
@@ -86,7 +86,7 @@ impl Smoother<'_> for BinnedFit {
         let Some(local) = self.binned.local_fit(self.target.data.sample(), order, x, &points) else {
             return Vec::new();
         };
-        vec![Mark::line(&points, &local, pen.dash(Dash::Solid).width(1.5))]
+        vec![Mark::line(&points, &local, Style::estimate(pen.dash(Dash::Solid).width(1.5)))]
     }
 
     fn r_code(&self, _: &[f64]) -> Option<String> {

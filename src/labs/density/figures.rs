@@ -4,7 +4,7 @@ use super::keys::DERIVATIVE_FIGURE;
 use super::panel::{FittedCurve, Panel, PlottedBand};
 use super::summary::Summary;
 use super::target::Target;
-use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Size};
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Size, Style};
 use crate::fitting::answers::{Answers, BETWEEN};
 use crate::fitting::{Context, Gallery, Overlay, Probe};
 use crate::plots::density::{Backdrop, fit_with_truth, over_variable};
@@ -43,19 +43,19 @@ pub fn derivative(blank: Figure, cx: &Context, order: usize, view: Scale) -> Fig
     let mut figure = over_variable(blank, &cx.data, view).of(msg!(format!("order.{order}"))).sized(Size::Beneath);
     figure.y.label = msg!(format!("axis.derivative.{order}"));
     figure.y.name = format!("derivative{order}.y");
-    figure.add(Mark::horizontal(0.0, Pen::DATA.faint(0.8)));
+    figure.add(Mark::horizontal(0.0, Style::guide(Pen::MUTED.faint(0.8))));
     figure
 }
 
 fn with_curves(mut figure: Figure, cx: &Context, target: &Target, panel: &Panel) -> Figure {
     for curve in &panel.curves {
-        figure.add(Mark::line(&curve.x, &curve.y(), curve.fit.pen).named(curve.fit.series.name()));
+        figure.add(Mark::line(&curve.x, &curve.y(), Style::estimate(curve.fit.pen)).named(curve.fit.series.name()));
     }
     fit_with_truth(&mut figure, cx.data.law(), panel.order);
     for curve in &panel.curves {
         if panel.order == 0 {
             if curve.fit.smoother.is_histogram() {
-                figure.add(Mark::area(&curve.x, &curve.y(), curve.fit.pen));
+                figure.add(Mark::area(&curve.x, &curve.y(), Style::estimate(curve.fit.pen)));
             }
             figure.marks.extend(negative_part(curve, target.support));
         } else {
@@ -64,7 +64,7 @@ fn with_curves(mut figure: Figure, cx: &Context, target: &Target, panel: &Panel)
     }
     for bound in target.bounds.ends() {
         if figure.x.range.contains(bound) {
-            figure.add(Mark::vertical(bound, Pen::GUIDE).named(msg!("series.bound")));
+            figure.add(Mark::vertical(bound, Style::GUIDE).named(msg!("series.bound")));
         }
     }
     for curve in &panel.curves {
@@ -72,20 +72,21 @@ fn with_curves(mut figure: Figure, cx: &Context, target: &Target, panel: &Panel)
             let label =
                 msg!(if band.is_uniform { "series.simultaneous" } else { "series.pointwise" }, 100.0 * band.level);
             make_room(&mut figure, limits);
-            figure.add(Mark::band(x, limits, curve.fit.pen).named(label));
+            figure.add(Mark::band(x, limits, Style::estimate(curve.fit.pen)).named(label));
         }
     }
     figure.with_probe()
 }
 
 fn forced(stretch: Interval) -> Mark {
-    Mark::new(Shape::Span(stretch), Pen::DATA.dash(Dash::Short).opacity(0.16)).named(msg!("series.forced"))
+    Mark::new(Shape::Span(stretch), Style::guide(Pen::MUTED.dash(Dash::Short).opacity(0.16)))
+        .named(msg!("series.forced"))
 }
 
 fn negative_part(curve: &FittedCurve, support: Interval) -> Option<Mark> {
     let depth: Vec<f64> = curve.y().into_iter().map(|y| if y > 0.0 { 0.0 } else { y }).collect();
-    let shade = Mark::area(&curve.x, &depth, Pen::new(Ink::Alert)).named(msg!("series.negative"));
-    depth.iter().any(|&y| y < -1e-6 / support.width()).then(|| Mark { pen: shade.pen.opacity(0.4), ..shade })
+    let shade = Mark::area(&curve.x, &depth, Style::backdrop(Pen::new(Ink::Alert))).named(msg!("series.negative"));
+    depth.iter().any(|&y| y < -1e-6 / support.width()).then(|| shade.with_opacity(0.4))
 }
 
 /// Widens the y axis for a band, but not for its ends, where it flares and would flatten the curves.

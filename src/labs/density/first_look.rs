@@ -7,7 +7,7 @@ use super::panel::GRID;
 use super::target::declared_bounds;
 use crate::estimators::density::condensed::condensed;
 use crate::estimators::density::kernel::{Kernel, Shape};
-use crate::figure::{Figure, Mark, Pen, Scale, Size};
+use crate::figure::{Figure, Mark, Pen, Scale, Size, Style};
 use crate::fitting::Context;
 use crate::plots::density::{fit_with_truth, natural_view, over_variable};
 use crate::report::{Completeness, Report};
@@ -43,12 +43,14 @@ pub fn report(cx: &Context, chosen_view: Option<Scale>, so_far: &Report) -> Opti
 
     let mut report = so_far.draft(Completeness::Provisional);
     let mut draw = |mut figure: Figure, order: usize| {
-        figure.add(Mark::line(&grid, &curve(order), kernel::ESTIMATOR.pen).named(kernel::ESTIMATOR.name()));
+        figure.add(
+            Mark::line(&grid, &curve(order), Style::estimate(kernel::ESTIMATOR.pen)).named(kernel::ESTIMATOR.name()),
+        );
         fit_with_truth(&mut figure, cx.data.law(), order);
         report.figures.push(figure);
     };
     let mut density = over_variable(Figure::blank(DENSITY_FIGURE), &cx.data, view).sized(Size::Main);
-    density.add(Mark::horizontal(0.0, Pen::DATA.faint(0.8)));
+    density.add(Mark::horizontal(0.0, Style::guide(Pen::MUTED.faint(0.8))));
     draw(density, 0);
     if order > 0 {
         draw(figures::derivative(Figure::blank(DERIVATIVE_FIGURE), cx, order, view), order);

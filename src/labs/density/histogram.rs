@@ -6,7 +6,7 @@ use super::smoother::{Fitted, Smoother};
 use super::target::Target;
 use crate::estimators::density::histogram::{self, Histogram, WidthRule};
 use crate::estimators::density::poly::Estimate;
-use crate::figure::{Dash, Mark, Pen, Shape};
+use crate::figure::{Dash, Mark, Pen, Shape, Style};
 use crate::fitting::Context;
 use crate::report::Report;
 use crate::script::r_number;
@@ -132,7 +132,7 @@ impl Smoother<'_> for HistogramFit {
     }
 
     fn anatomy(&self, _: usize, x: f64, pen: Pen) -> Vec<Mark> {
-        vec![Mark::new(Shape::Span(self.histogram.bin_around(x)), pen.faint(0.12))]
+        vec![Mark::new(Shape::Span(self.histogram.bin_around(x)), Style::guide(pen.faint(0.12)))]
     }
 
     fn r_code(&self, _: &[f64]) -> Option<String> {

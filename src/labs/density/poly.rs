@@ -13,7 +13,7 @@ use crate::estimators::density::bandwidth::Criterion;
 use crate::estimators::density::poly::{Estimate, HIGHEST_DEGREE, Weighting, Window};
 use crate::estimators::density::poly_bandwidth::{Design, Search};
 use crate::estimators::density::poly_reach::{Reach, Stretch};
-use crate::figure::{Dash, Mark, Pen, Shape};
+use crate::figure::{Dash, Mark, Pen, Shape, Style};
 use crate::fitting::laws::CONFIDENCE;
 use crate::fitting::{Context, Dataset, Work};
 use crate::report::Report;
@@ -267,8 +267,12 @@ impl Smoother<'_> for PolyFit<'_> {
         let Some(local) = window.as_ref().and_then(|window| window.fit(degree)) else { return Vec::new() };
         let points = Interval::around(x, h).within(self.target.support).points(60);
         vec![
-            Mark::new(Shape::Span(Interval::around(x, h)), pen.faint(0.07)),
-            Mark::line(&points, &local.implied_density(order, &points), pen.dash(Dash::Solid).width(1.5)),
+            Mark::new(Shape::Span(Interval::around(x, h)), Style::guide(pen.faint(0.07))),
+            Mark::line(
+                &points,
+                &local.implied_density(order, &points),
+                Style::estimate(pen.dash(Dash::Solid).width(1.5)),
+            ),
         ]
     }
 

@@ -5,15 +5,15 @@ use super::panel::{FittedCurve, GRID, Panel};
 use super::summary::{Fit, Summary};
 use super::target::{self, Target};
 use super::{figures, first_look, side_figures};
-use crate::figure::Scale;
+use crate::figure::{Scale, Style};
 use crate::fitting::answers::Answers;
 use crate::fitting::peaks::Peaks;
 use crate::fitting::{Context, Gallery, answers, ties};
 use crate::plots::density::{Backdrop, logarithmic_view, natural_view};
-use crate::report::{Completeness, Report, SeriesId, Table};
+use crate::report::{Completeness, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::setting::{Statistic, Tuned, Units};
 use crate::stats::interval::Interval;
-use crate::text::{Arg, Note, Outcome};
+use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
@@ -122,12 +122,7 @@ fn tabulate(summary: &Summary, report: &mut Report) {
     if *order > 0 && summary.fits.iter().any(|fit| !fit.smoother.forced_stretches().is_empty()) {
         report.notice(note!("flat-at-bound"));
     }
-    let mut table = Table::new("estimates", &["estimator", "bw", "area", "modes"]);
-    table.header.push(if *order == 0 {
-        msg!("column.ise")
-    } else {
-        msg!(format!("of-derivative.{order}"), msg!("column.ise"))
-    });
+    let mut table = Table::new("estimates");
     let mut of_peaks = Peaks::table();
     for fit in &summary.fits {
         let area = fit.area();
@@ -139,24 +134,24 @@ fn tabulate(summary: &Summary, report: &mut Report) {
         if let Some(bandwidth) = fit.smoother.bandwidth() {
             report.record(&fit.series, Statistic::Bandwidth, bandwidth);
         }
-        let numbers = [
-            (Statistic::Area, area.unwrap_or(f64::NAN)),
-            (Statistic::Modes, area.map_or(f64::NAN, |_| peaks.modes.len() as f64)),
-            (Statistic::Ise, ise.unwrap_or(f64::NAN)),
-        ];
-        for (statistic, value) in numbers {
-            report.record(&fit.series, statistic, value);
+        let mut row = table.add_estimator(Style::estimate(fit.pen), fit.series.name());
+        row.set(TableColumn::of(Statistic::Bandwidth), fit.smoother.bandwidth().and_then(TableCell::number));
+        for (statistic, column, value) in [
+            (Statistic::Area, TableColumn::of(Statistic::Area), area),
+            (Statistic::Modes, TableColumn::of(Statistic::Modes), area.map(|_| peaks.modes.len() as f64)),
+            (Statistic::Ise, TableColumn::of(Statistic::Ise).of_derivative(*order), ise),
+        ] {
+            report.record(&fit.series, statistic, value.unwrap_or(f64::NAN));
+            row.set(column, value.and_then(TableCell::number));
         }
         if area.is_some() {
             peaks.record(&fit.series, fit.pen, &mut of_peaks, report);
         }
-        let cells = [fit.bandwidth()].into_iter().chain(numbers.map(|(_, value)| value)).map(Arg::from);
-        table.add(fit.pen, fit.series.name(), cells);
         mention_below_zero(summary, fit, report);
         fit.smoother.annotate(report);
     }
-    report.tables.push(table.compact());
-    report.tables.extend((!of_peaks.rows.is_empty()).then(|| of_peaks.compact()));
+    report.add_table(table);
+    report.add_table(of_peaks);
 }
 
 /// At the points that the link asks for, or else as they are drawn.

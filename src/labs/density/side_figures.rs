@@ -6,7 +6,7 @@ use super::error::{ErrorGrid, Tradeoff};
 use super::summary::{Fit, Summary};
 use crate::estimators::density::bandwidth::Criterion;
 use crate::estimators::density::sizer::{Slope, slopes};
-use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Tile};
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Style, Tile};
 use crate::fitting::ties::{MASSES, Masses};
 use crate::fitting::{Context, Dataset, Gallery, Question};
 use crate::plots::answers::distributions;
@@ -47,7 +47,9 @@ pub fn add<'s>(gallery: &mut Gallery<'s>, cx: &'s Context, summary: &'s Summary,
         let mut figure = map.draw(over_variable(blank, &cx.data, view));
         for fit in &summary.fits {
             if let Some(sd) = fit.smoother.kernel_sd() {
-                figure.add(Mark::horizontal(sd, Pen::STRONG.dash(fit.pen.dash)).named(fit.series.name()));
+                figure.add(
+                    Mark::horizontal(sd, Style::backdrop(Pen::STRONG.dash(fit.pen.dash))).named(fit.series.name()),
+                );
             }
         }
         figure
@@ -140,7 +142,7 @@ impl<'s> SideFigures<'s, '_> {
         let question = AgainstBandwidth { subject, answer: PhantomData };
         self.gallery.add_from(&format!("{kind}:{series}"), question, async { compute() }, move |blank, answer| {
             let mut figure = draw(blank.of(series.name()).dragging(handle), &answer);
-            let marker = Mark::vertical(bandwidth, pen.dash(Dash::Solid).width(1.5));
+            let marker = Mark::vertical(bandwidth, Style::estimate(pen.dash(Dash::Solid).width(1.5)));
             figure.add(marker.named(msg!("series.current-h")));
             figure
         });
@@ -154,9 +156,14 @@ fn against_bandwidth(blank: Figure, y_label: Message, is_logarithmic: bool) -> F
 fn draw_tradeoff(blank: Figure, Tradeoff { bandwidths, squared_bias, variance }: &Tradeoff) -> Figure {
     let total: Vec<f64> = squared_bias.iter().zip(variance).map(|(bias, variance)| bias + variance).collect();
     let mut figure = against_bandwidth(blank, msg!("axis.integrated-error"), true);
-    figure.add(Mark::line(bandwidths, squared_bias, Pen::series(3).width(2.0)).named(msg!("series.squared-bias")));
-    figure.add(Mark::line(bandwidths, variance, Pen::series(4).width(2.0)).named(msg!("series.variance")));
-    figure.add(Mark::line(bandwidths, &total, Pen::STRONG).named(msg!("series.sum")));
+    figure.add(
+        Mark::line(bandwidths, squared_bias, Style::estimate(Pen::series(3).width(2.0)))
+            .named(msg!("series.squared-bias")),
+    );
+    figure.add(
+        Mark::line(bandwidths, variance, Style::estimate(Pen::series(4).width(2.0))).named(msg!("series.variance")),
+    );
+    figure.add(Mark::line(bandwidths, &total, Style::backdrop(Pen::STRONG)).named(msg!("series.sum")));
     if let Some(Interval { low, high }) = extent(total).filter(|range| range.low > 0.0) {
         figure.y.range = Interval::new(low / 20.0, (2.0 * high).min(100.0 * low));
     }
@@ -166,7 +173,7 @@ fn draw_tradeoff(blank: Figure, Tradeoff { bandwidths, squared_bias, variance }:
 fn draw_criterion(blank: Figure, Criterion { bandwidths, scores }: &Criterion) -> Figure {
     let is_positive = !scores.iter().any(|&score| score <= 0.0);
     let mut figure = against_bandwidth(blank, msg!("axis.criterion"), is_positive);
-    figure.add(Mark::line(bandwidths, scores, Pen::STRONG).named(msg!("axis.criterion")));
+    figure.add(Mark::line(bandwidths, scores, Style::backdrop(Pen::STRONG)).named(msg!("axis.criterion")));
     if let Some(Interval { low, .. }) = extent(scores.iter().copied()).filter(|_| !is_positive) {
         // Cross-validation soars at small bandwidths, which would hide its minimum.
         let depth = (scores[scores.len() - 1] - low).max(0.1 * low.abs());
@@ -216,7 +223,7 @@ impl SlopeMap {
             (Slope::Unclear, Pen::new(Ink::Muted).opacity(0.22), msg!("series.unclear")),
         ] {
             let own = self.tiles.iter().filter(|(own, _)| *own == slope).map(|(_, tile)| *tile);
-            figure.add(Mark::new(Shape::Tiles(own.collect()), pen).named(label));
+            figure.add(Mark::new(Shape::Tiles(own.collect()), Style::backdrop(pen)).named(label));
         }
         figure.y.log = true;
         figure

@@ -6,7 +6,7 @@ use super::smoother::{Band, Fitted, Smoother};
 use super::target::Target;
 use crate::estimators::density::poly::Estimate;
 use crate::estimators::density::spline::{Chosen, Domain, Map, Part, SMOOTHING_AN_ORDER, Scored, Spline, candidates};
-use crate::figure::{Dash, Figure, Mark, Pen, Scale, Shape};
+use crate::figure::{Dash, Figure, Mark, Pen, Scale, Shape, Style};
 use crate::fitting::laws::CONFIDENCE;
 use crate::fitting::{Context, Work};
 use crate::script::{r_number, r_vector};
@@ -82,7 +82,9 @@ impl SplineFit {
         x.retain(|&x| self.target.data.sample().range().contains(x));
         figure.y.label = msg!("axis.local-bandwidth");
         figure.y.log = true;
-        figure.add(Mark::function(&x, |x| self.spline.bandwidth(x), ESTIMATOR.pen).named(ESTIMATOR.name()));
+        figure.add(
+            Mark::function(&x, |x| self.spline.bandwidth(x), Style::estimate(ESTIMATOR.pen)).named(ESTIMATOR.name()),
+        );
         figure.fitted()
     }
 }
@@ -127,7 +129,7 @@ impl Smoother<'_> for SplineFit {
 
     fn anatomy(&self, _: usize, x: f64, pen: Pen) -> Vec<Mark> {
         let window = Some(Interval::around(x, self.spline.bandwidth(x))).filter(|window| window.is_finite());
-        window.map(|window| Mark::new(Shape::Span(window), pen.faint(0.07))).into_iter().collect()
+        window.map(|window| Mark::new(Shape::Span(window), Style::guide(pen.faint(0.07)))).into_iter().collect()
     }
 
     fn r_code(&self, _: &[f64]) -> Option<String> {

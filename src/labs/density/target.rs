@@ -11,7 +11,7 @@ use crate::script::r_number;
 use crate::setting::{Key, Tuned};
 use crate::stats::interval::Interval;
 use crate::stats::sample::{Rounding, Sample};
-use crate::text::Outcome;
+use crate::text::{Code, Outcome};
 use crate::{msg, note, question};
 
 question!(struct Logarithms {} -> Option<Rc<Dataset>>);
@@ -111,7 +111,7 @@ impl Target {
 
     /// Says so if ties had a hand in a rule's choice, unless they have been mentioned.
     pub fn mention_ties(&self, choice: &Choice, shape: Shape, report: &mut Report) {
-        if report.notices.iter().any(|notice| notice.code() == "ties") {
+        if report.notices.iter().any(|notice| notice.is(Code::Ties)) {
             return;
         }
         if choice.is_floored(shape) {

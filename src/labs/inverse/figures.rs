@@ -7,7 +7,7 @@ use super::matrices::Matrix;
 use super::methods::KERNEL;
 use super::summary::Fit;
 use super::truth;
-use crate::figure::{Dash, Figure, Mark, Pen, Scale, Size, Sketch};
+use crate::figure::{Dash, Figure, Mark, Pen, Scale, Size, Sketch, Style};
 use crate::fitting::Context;
 use crate::fitting::answers::{self, Answers};
 use crate::plots::density::{Backdrop, fit_with_truth};
@@ -49,12 +49,13 @@ fn band(equations: &Equations, fits: &[Fit]) -> Option<Mark> {
             .within(Interval::new(least, f64::INFINITY))
     };
     let limits: Vec<Interval> = grid.centres.iter().zip(&fit.shown).map(limits).collect();
-    Some(Mark::band(&grid.centres, &limits, fit.pen).named(msg!("series.noise-band")))
+    Some(Mark::band(&grid.centres, &limits, Style::estimate(fit.pen)).named(msg!("series.noise-band")))
 }
 
 /// The unregularised solutions may run off the figure: fitting the axis to them would flatten all the others.
 fn add_estimates(figure: &mut Figure, equations: &Equations, fits: &[Fit], fit_axes: impl FnOnce(&mut Figure)) {
-    let line = |fit: &Fit| Mark::line(&equations.grid.centres, &fit.shown, fit.pen).named(fit.series.name());
+    let line =
+        |fit: &Fit| Mark::line(&equations.grid.centres, &fit.shown, Style::estimate(fit.pen)).named(fit.series.name());
     let has_regularised = fits.iter().any(|fit| fit.solution.regulariser.is_some());
     let (contained, overflowing): (Vec<&Fit>, Vec<&Fit>) =
         fits.iter().partition(|fit| fit.solution.regulariser.is_some() || !has_regularised);
@@ -63,7 +64,7 @@ fn add_estimates(figure: &mut Figure, equations: &Equations, fits: &[Fit], fit_a
     figure.marks.extend(contained.iter().copied().map(line));
     // A few unknowns are better seen as points.
     for fit in contained.iter().filter(|_| equations.grid.count() <= 20) {
-        figure.add(Mark::points(&equations.grid.centres, &fit.shown, fit.pen.width(4.0)));
+        figure.add(Mark::points(&equations.grid.centres, &fit.shown, Style::estimate(fit.pen.width(4.0))));
     }
     fit_axes(figure);
     if overflowing.is_empty() {
@@ -88,7 +89,7 @@ pub fn density(mut figure: Figure, equations: &Equations, cells: &Cells, fits: &
     if is_deconvolution(&cx.settings) && !cx.settings.shows(&KERNEL) {
         let ordinary = grid.drawn(&cells.smoothed(cells.data.plugin_bandwidth(0)));
         figure.add(
-            Mark::line(&grid.centres, &ordinary, KERNEL.pen.dash(Dash::Short).width(1.8))
+            Mark::line(&grid.centres, &ordinary, Style::estimate(KERNEL.pen.dash(Dash::Short).width(1.8)))
                 .named(msg!("series.ordinary")),
         );
     }
@@ -103,7 +104,7 @@ pub fn solution(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
     let grid = &equations.grid;
     let mut figure = over_grid(blank, equations).sized(Size::Main).with_probe();
     figure.marks.extend(
-        grid.truth.iter().map(|truth| Mark::line(&grid.centres, truth, Pen::TRUTH).named(msg!("series.truth"))),
+        grid.truth.iter().map(|truth| Mark::line(&grid.centres, truth, Style::TRUTH).named(msg!("series.truth"))),
     );
     add_estimates(&mut figure, equations, fits, Figure::fit);
     figure
@@ -114,7 +115,7 @@ pub fn truth(blank: Figure, equations: &Equations, truth: &[f64]) -> Figure {
     let Equations { cx, grid, cells, .. } = equations;
     let mut figure = over_grid(blank, equations).sized(Size::Before);
     figure.add(
-        Mark::line(&thin(&grid.centres, 2 * DETAIL), &thin(truth, 2 * DETAIL), Pen::TRUTH.opacity(0.6))
+        Mark::line(&thin(&grid.centres, 2 * DETAIL), &thin(truth, 2 * DETAIL), Style::TRUTH.opacity(0.6))
             .named_quietly(msg!("series.truth")),
     );
     if cells.is_some() {
@@ -147,11 +148,16 @@ pub fn data(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
         figure.x.range = Interval::counting(data.len());
     }
     let x = thin(&x, DETAIL);
-    figure.add(Mark::points(&x, &thin(data, DETAIL), Pen::DATA.width(2.0)).named_quietly(msg!("series.data")));
+    figure.add(
+        Mark::points(&x, &thin(data, DETAIL), Style::data(Pen::MUTED.width(2.0))).named_quietly(msg!("series.data")),
+    );
     figure.fit();
     for fit in fits {
         let fitted = thin(&equations.expansion().image(&fit.solution.values), DETAIL);
-        figure.add(Mark::line(&x, &fitted, fit.pen.width(fit.pen.width.min(1.8))).named_quietly(fit.series.name()));
+        figure.add(
+            Mark::line(&x, &fitted, Style::estimate(fit.pen.width(fit.pen.width.min(1.8))))
+                .named_quietly(fit.series.name()),
+        );
     }
     figure
 }
@@ -164,6 +170,8 @@ pub fn course(blank: Figure, equations: &Equations, fit: &Fit) -> Figure {
     let mut figure =
         blank.labelled(msg!("axis.step"), y_label).counted().logarithmic(is_paper(&equations.cx.settings), false);
     let pen = fit.pen.dash(Dash::Solid).width(2.2);
-    figure.add(Mark::line(&thin(&steps, 2 * DETAIL), &thin(course, 2 * DETAIL), pen).named(fit.series.name()));
+    figure.add(
+        Mark::line(&thin(&steps, 2 * DETAIL), &thin(course, 2 * DETAIL), Style::estimate(pen)).named(fit.series.name()),
+    );
     figure.fitted()
 }

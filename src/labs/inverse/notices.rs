@@ -60,7 +60,7 @@ pub fn warn_of_fits(equations: &Equations, fits: &[Fit], report: &mut Report) {
 fn warn_of_interval(cx: &Context, Cells { data, grid, .. }: &Cells, fits: &[Fit], report: &mut Report) {
     let sample = data.sample();
     let outside = sample.observations_outside(grid.interval);
-    report.record(&SeriesId::named("data"), "outside", outside as f64);
+    report.record_detail(&SeriesId::named("data"), "outside", outside as f64);
     if outside > 0 && (cx.data.unedited_law().is_none() || outside as f64 > 0.02 * cx.data.observations() as f64) {
         let all = cx.all_rows().sample().range().padded(0.1);
         let notice = note!("outside-interval", outside, grid.interval.low, grid.interval.high);

@@ -3,7 +3,7 @@
 use super::equations::Equations;
 use super::methods::{TIKHONOV, TSVD};
 use super::spectrum_figures::drawn_value;
-use crate::figure::{Ink, Mark, Pen};
+use crate::figure::{Ink, Mark, Pen, Style};
 use crate::fitting::{Context, Overlay, Probe};
 use crate::msg;
 use crate::stats::numeric::extent;
@@ -27,9 +27,12 @@ pub async fn probe(cx: &Context, probe: &Probe) -> Outcome<Vec<Overlay>> {
     Ok(vec![
         Overlay::new(
             "spectrum",
-            vec![Mark::points(&[index as f64], &[drawn_value(equations, index - 1)], PEN.width(6.5))],
+            vec![Mark::points(&[index as f64], &[drawn_value(equations, index - 1)], Style::guide(PEN.width(6.5)))],
         ),
-        Overlay::new("vectors", vec![Mark::line(&equations.grid.centres, &vector, PEN).named(name.clone())]),
+        Overlay::new(
+            "vectors",
+            vec![Mark::line(&equations.grid.centres, &vector, Style::guide(PEN)).named(name.clone())],
+        ),
         Overlay::new(main, vec![outline(equations, &vector, name)]),
     ])
 }
@@ -51,5 +54,5 @@ fn outline(equations: &Equations, curve: &[f64], name: Message) -> Mark {
     let own = extent(curve.iter().copied().chain([0.0])).unwrap_or_default();
     let placed: Vec<f64> =
         curve.iter().map(|value| room.low + room.width() * (value - own.low) / own.width()).collect();
-    Mark::line(&equations.grid.centres, &placed, PEN.width(2.0)).named(name)
+    Mark::line(&equations.grid.centres, &placed, Style::guide(PEN.width(2.0))).named(name)
 }

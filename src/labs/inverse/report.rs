@@ -13,15 +13,16 @@ use super::tuner::Tuner;
 use super::{figures, matrix_figure, notices, rule_figures, spectrum_figures};
 use crate::estimators::inverse::expansion::Filter;
 use crate::estimators::inverse::noise::Noise;
+use crate::figure::Style;
 use crate::fitting::peaks::Peaks;
 use crate::fitting::plugin::OnlyPlugin;
 use crate::fitting::{Context, Gallery, answers, ties};
 use crate::msg;
-use crate::report::{Curve, Report, SeriesId, Table};
+use crate::report::{Curve, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::setting::{Estimator, Parametric, Statistic, Units, Words};
 use crate::stats::numeric::linspace;
 use crate::stats::vector::dot;
-use crate::text::{Arg, Outcome};
+use crate::text::Outcome;
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     describe_data_controls(cx, report);
@@ -100,7 +101,7 @@ fn describe_tuner(estimator: &Estimator, tuner: &Tuner, chosen: Filter, report: 
     let by_rule: Vec<(Rule, f64)> =
         Rule::ALL.iter().filter_map(|&rule| Some((rule, tuner.by(rule)?.tuning()))).collect();
     for &(rule, value) in &by_rule {
-        report.record(&SeriesId::of(estimator), format!("{}.{}", tuner.statistic(), rule.word()), value);
+        report.record_detail(&SeriesId::of(estimator), &format!("{}.{}", tuner.statistic(), rule.word()), value);
     }
     let units = match tuner.path.filters[..] {
         [Filter::Damping(greatest), .., Filter::Damping(least)] => Units::spanning(least, greatest),
@@ -121,7 +122,7 @@ fn describe_other_controls(equations: &Equations, report: &mut Report) {
         // Of one row, before any are averaged.
         let sd = sd * (thinning(&cx.settings) as f64).sqrt();
         let data = equations.expansion().data();
-        report.record(&SeriesId::named("data"), "noise", sd);
+        report.record_detail(&SeriesId::named("data"), "noise", sd);
         report
             .hint(&NOISE_SD)
             .measured_in(Units::of_scale((dot(data, data) / data.len() as f64).sqrt()))
@@ -137,51 +138,39 @@ fn describe_other_controls(equations: &Equations, report: &mut Report) {
     }
 }
 
+/// The length of b − Kx.
+fn residual(equations: &Equations, fit: &Fit) -> f64 {
+    let expansion = equations.expansion();
+    let fitted = expansion.image(&fit.solution.values);
+    fitted.iter().zip(expansion.data()).map(|(fitted, b)| (b - fitted).powi(2)).sum::<f64>().sqrt()
+}
+
 fn tabulate(equations: &Equations, fits: &[Fit], report: &mut Report) {
     let Equations { grid, cells, .. } = equations;
-    let mut table = Table::new("estimates", &["estimator", "tuning", "residual", "area", "modes", "l1", "l2", "linf"]);
+    let mut table = Table::new("estimates");
     let mut of_peaks = Peaks::table();
     for fit in fits {
-        let mut row = vec![Arg::from(f64::NAN)];
+        let mut row = table.add_estimator(Style::estimate(fit.pen), fit.series.name());
         if let Some(Regulariser { statistic, value }) = fit.solution.regulariser {
             report.record(&fit.series, statistic, value);
-            row[0] = msg!(format!("tuning.{}", statistic.word()), value).into();
+            row.set(TableColumn::named("tuning"), TableCell::words(msg!(format!("tuning.{statistic}"), value)));
         }
-        let curve = || Curve { x: grid.centres.clone(), y: fit.shown.clone() };
-        let peaks = cells.as_ref().map(|cells| Peaks::new(&[curve()], &cells.data));
-        if let Some(peaks) = &peaks {
-            peaks.record(&fit.series, fit.pen, &mut of_peaks, report);
-        }
-        let mut record = |measured: &[(Statistic, f64)], row: &mut Vec<Arg>| {
-            for &(statistic, value) in measured {
-                report.record(&fit.series, statistic, value);
-                row.push(value.into());
+        let mut numbers = match cells {
+            Some(cells) => {
+                let peaks = Peaks::new(&[Curve { x: grid.centres.clone(), y: fit.shown.clone() }], &cells.data);
+                peaks.record(&fit.series, fit.pen, &mut of_peaks, report);
+                let area = grid.width * fit.shown.iter().sum::<f64>();
+                vec![(Statistic::Area, area), (Statistic::Modes, peaks.modes.len() as f64)]
             }
+            None => vec![(Statistic::Residual, residual(equations, fit))],
         };
-        if let Some(peaks) = &peaks {
-            row.push(f64::NAN.into());
-            record(
-                &[
-                    (Statistic::Area, grid.width * fit.shown.iter().sum::<f64>()),
-                    (Statistic::Modes, peaks.modes.len() as f64),
-                ],
-                &mut row,
-            );
-        } else {
-            let expansion = equations.expansion();
-            let misses: Vec<f64> = expansion
-                .image(&fit.solution.values)
-                .iter()
-                .zip(expansion.data())
-                .map(|(fitted, b)| b - fitted)
-                .collect();
-            record(&[(Statistic::Residual, dot(&misses, &misses).sqrt())], &mut row);
-            row.extend([f64::NAN; 2].map(Arg::from));
+        numbers.extend(fit.errors());
+        for (statistic, value) in numbers {
+            report.record(&fit.series, statistic, value);
+            row.set(TableColumn::of(statistic), TableCell::number(value));
         }
-        record(&fit.errors(), &mut row);
         report.curve(&fit.series, &grid.centres, &fit.shown);
-        table.add(fit.pen, fit.series.name(), row);
     }
-    report.tables.push(table.compact());
-    report.tables.extend((!of_peaks.rows.is_empty()).then(|| of_peaks.compact()));
+    report.add_table(table);
+    report.add_table(of_peaks);
 }

@@ -4,7 +4,7 @@ use super::keys::Rule;
 use super::spectrum_figures::shown_indices;
 use super::tuner::Tuner;
 use crate::estimators::inverse::expansion::{Filter, Misfit};
-use crate::figure::{Dash, Figure, Mark, Pen};
+use crate::figure::{Dash, Figure, Mark, Pen, Style};
 use crate::fitting::Gallery;
 use crate::msg;
 use crate::stats::interval::Interval;
@@ -57,7 +57,7 @@ impl Chart<'_> {
         figure.x.whole = self.tuner.is_cut();
         let ascending =
             |values: Vec<f64>| if self.tuner.is_cut() { values } else { values.into_iter().rev().collect() };
-        figure.add(Mark::line(&ascending(x), &ascending(y), Pen::STRONG).named_quietly(name));
+        figure.add(Mark::line(&ascending(x), &ascending(y), Style::backdrop(Pen::STRONG)).named_quietly(name));
         figure.fit();
         if rule == Rule::Best {
             // The error soon grows a millionfold, which would flatten its minimum.
@@ -65,9 +65,9 @@ impl Chart<'_> {
             figure.y.range = figure.y.range.within(Interval::new(0.7 * least, 100.0 * least));
         }
         figure.marks.extend(
-            self.tuner.by(rule).map(|own| Mark::vertical(own.tuning(), Pen::GUIDE.width(2.0)).named(rule.name())),
+            self.tuner.by(rule).map(|own| Mark::vertical(own.tuning(), Style::GUIDE.width(2.0)).named(rule.name())),
         );
-        figure.add(Mark::vertical(self.chosen.tuning(), self.pen).named(self.chosen_name()));
+        figure.add(Mark::vertical(self.chosen.tuning(), Style::estimate(self.pen)).named(self.chosen_name()));
         figure.dragging(self.tuner.key().key)
     }
 
@@ -89,7 +89,8 @@ impl Chart<'_> {
         let noise = self.tuner.noise.sqrt();
         if noise > 0.0 {
             figure.y.range = figure.y.range.including(0.8 * noise);
-            figure.add(Mark::horizontal(noise, Pen::series(0).width(1.6)).named(msg!("series.noise-size")));
+            figure
+                .add(Mark::horizontal(noise, Style::guide(Pen::series(0).width(1.6))).named(msg!("series.noise-size")));
         }
         figure
     }
@@ -100,14 +101,14 @@ impl Chart<'_> {
         };
         let dot = |filter: Filter, pen: Pen| {
             let (x, y) = coordinates(&self.tuner.expansion.misfits(&[filter]));
-            Mark::points(&x, &y, pen)
+            Mark::points(&x, &y, Style::estimate(pen))
         };
         let curve = self.tuner.path.l_curve();
         let (x, y) = coordinates(&shown_places(curve.len()).into_iter().map(|place| curve[place]).collect::<Vec<_>>());
         let y_label =
             msg!(if self.tuner.expansion.unpenalised() > 0 { "axis.penalised-size" } else { "axis.solution-size" });
         let mut figure = blank.labelled(msg!("column.residual"), y_label).of(self.letter()).logarithmic(true, true);
-        figure.add(Mark::line(&x, &y, Pen::STRONG).named_quietly(figure.title.clone()));
+        figure.add(Mark::line(&x, &y, Style::backdrop(Pen::STRONG)).named_quietly(figure.title.clone()));
         figure.fit();
         if let Some(corner) = self.tuner.by(Rule::Corner) {
             figure.add(dot(corner, Pen::series(4).width(7.0).opacity(0.6)).named(Rule::Corner.name()));

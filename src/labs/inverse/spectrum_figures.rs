@@ -5,7 +5,7 @@ use super::keys::{CUT, Rule, is_paper};
 use super::methods::TSVD;
 use super::summary::Fit;
 use crate::estimators::inverse::expansion::Filter;
-use crate::figure::{Figure, Mark, Pen, Shape, Size};
+use crate::figure::{Figure, Mark, Pen, Shape, Size, Style};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{linspace, logspace, thin};
@@ -36,7 +36,7 @@ fn by_index(blank: Figure, equations: &Equations, y_label: Message) -> Figure {
 }
 
 fn with_cut(mut figure: Figure, cut: Filter) -> Figure {
-    figure.add(Mark::vertical(cut.tuning(), KEPT).named(msg!("series.cut", cut.tuning())));
+    figure.add(Mark::vertical(cut.tuning(), Style::estimate(KEPT)).named(msg!("series.cut", cut.tuning())));
     figure
 }
 
@@ -51,21 +51,27 @@ pub fn spectrum(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
     let mut figure = by_index(blank, equations, msg!("axis.singular-value")).sized(Size::Beside).with_probe();
     let indices = shown_indices(count);
     let (kept, dropped) = indices.split_at(indices.partition_point(|&index| index <= cut.tuning()));
-    let dots = |indices: &[f64], pen| Mark::points(indices, &at_indices(indices, |i| drawn_value(equations, i)), pen);
+    let dots = |indices: &[f64], pen| {
+        Mark::points(indices, &at_indices(indices, |i| drawn_value(equations, i)), Style::estimate(pen))
+    };
     figure.add(dots(kept, KEPT.width(3.5)).named(msg!("series.kept")));
-    figure.add(dots(dropped, Pen::DATA.width(2.0)).named_quietly(msg!("series.dropped")));
+    figure.add(dots(dropped, Pen::MUTED.width(2.0)).named_quietly(msg!("series.dropped")));
     figure.fit();
-    figure.add(Mark::new(Shape::Span(Interval::new(cut.tuning(), figure.x.range.high)), Pen::DATA.opacity(0.08)));
+    figure.add(Mark::new(
+        Shape::Span(Interval::new(cut.tuning(), figure.x.range.high)),
+        Style::guide(Pen::MUTED.opacity(0.08)),
+    ));
     if let Solver::Dense { system, .. } = &equations.solver
         && system.parts.triplets.rank() < count
     {
         let lost = [Interval::new(figure.y.range.low, system.parts.triplets.rounding_error()); 2];
         let [from, to] = figure.x.range.padded(-1e-9).ends();
-        figure.add(Mark::band(&[from, to], &lost, Pen::STRONG).named(msg!("series.rounding")));
+        figure.add(Mark::band(&[from, to], &lost, Style::backdrop(Pen::STRONG)).named(msg!("series.rounding")));
     }
     for (rule, series) in [Rule::CrossValidation, Rule::Discrepancy, Rule::Corner].into_iter().zip(2..) {
         if let Some(cut) = equations.cut.by(rule) {
-            figure.add(Mark::vertical(cut.tuning(), Pen::series(series).width(1.5)).named(rule.name()));
+            figure
+                .add(Mark::vertical(cut.tuning(), Style::estimate(Pen::series(series).width(1.5))).named(rule.name()));
         }
     }
     with_cut(figure, cut)
@@ -83,10 +89,16 @@ pub fn picard(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
     let indices = shown_indices(expansion.rank());
     let along = |value: &dyn Fn(usize) -> f64| at_indices(&indices, value);
     let mut figure = by_index(blank, equations, msg!("axis.size")).with_probe();
-    figure.add(Mark::line(&indices, &along(&|i| values[i]), Pen::STRONG).named(msg!("series.singular-values")));
-    figure.add(Mark::line(&indices, &along(&data_part), Pen::series(0).width(1.3)).named(msg!("series.data-part")));
     figure.add(
-        Mark::points(&indices, &along(&|i| data_part(i) / values[i]), Pen::series(2).width(2.2))
+        Mark::line(&indices, &along(&|i| values[i]), Style::backdrop(Pen::STRONG))
+            .named(msg!("series.singular-values")),
+    );
+    figure.add(
+        Mark::line(&indices, &along(&data_part), Style::estimate(Pen::series(0).width(1.3)))
+            .named(msg!("series.data-part")),
+    );
+    figure.add(
+        Mark::points(&indices, &along(&|i| data_part(i) / values[i]), Style::estimate(Pen::series(2).width(2.2)))
             .named(msg!("series.coefficients")),
     );
     with_cut(figure, cut).fitted()
@@ -96,10 +108,10 @@ pub fn vectors(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
     let grid = &equations.grid;
     let count = equations.expansion().singular_values().len();
     let mut figure = blank.labelled(grid.x_label.clone(), msg!("axis.vector")).over(grid.interval);
-    for (index, pen) in [(1, Pen::DATA.width(1.3)), (count.min(2), Pen::GUIDE), (cut.tuning() as usize, KEPT)] {
+    for (index, pen) in [(1, Pen::MUTED.width(1.3)), (count.min(2), Style::GUIDE.pen), (cut.tuning() as usize, KEPT)] {
         let x = thin(&grid.centres, 12 * index.max(8));
         let y = thin(&equations.expansion().vector(index - 1), 12 * index.max(8));
-        figure.add(Mark::line(&x, &y, pen).named(msg!("series.vector", index)));
+        figure.add(Mark::line(&x, &y, Style::estimate(pen)).named(msg!("series.vector", index)));
     }
     figure.fitted()
 }
@@ -114,7 +126,7 @@ pub fn filters(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
         let free = tuner.expansion.unpenalised();
         let indices = shown_indices((free + values.len()).min(equations.expansion().singular_values().len()));
         let factors = at_indices(&indices, |i| i.checked_sub(free).map_or(1.0, |i| filter.factor(i, values[i])));
-        figure.add(Mark::line(&indices, &factors, fit.pen.width(2.2)).named(fit.series.name()));
+        figure.add(Mark::line(&indices, &factors, Style::estimate(fit.pen.width(2.2))).named(fit.series.name()));
     }
     figure.fitted()
 }

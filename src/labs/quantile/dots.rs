@@ -1,6 +1,6 @@
 //! The rows as dots in a figure.
 
-use crate::figure::{Mark, Pen};
+use crate::figure::{Mark, Pen, Style};
 use crate::fitting::Dataset;
 use crate::stats::numeric::linspace;
 
@@ -11,7 +11,7 @@ pub fn shown_rows(data: &Dataset, most: usize) -> Vec<usize> {
 }
 
 pub fn pen(rows: usize) -> Pen {
-    Pen::DATA.width(if rows > 400 { 2.0 } else { 3.2 }).opacity(0.6)
+    Pen::MUTED.width(if rows > 400 { 2.0 } else { 3.2 }).opacity(0.6)
 }
 
 /// A dot's area follows its row's weight, in a few steps, each of which is one mark.
@@ -21,7 +21,7 @@ pub fn dots(data: &Dataset, rows: &[usize], pen: Pen, x: impl Fn(usize) -> f64, 
     let of_step = |step: i32| {
         let (x, y): (Vec<f64>, Vec<f64>) =
             rows.iter().filter(|&&row| step_of(row) == step).map(|&row| (x(row), y(row))).unzip();
-        (!x.is_empty()).then(|| Mark::points(&x, &y, pen.width(pen.width * 2f32.powi(step).sqrt())))
+        (!x.is_empty()).then(|| Mark::points(&x, &y, Style::data(pen.width(pen.width * 2f32.powi(step).sqrt()))))
     };
     (-2..=3).filter_map(of_step).collect()
 }

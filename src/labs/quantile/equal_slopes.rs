@@ -9,9 +9,10 @@ use super::keys::LEVEL;
 use super::methods::{CLASSICAL, RESAMPLES};
 use super::regressor::Regressor;
 use crate::estimators::quantile::wald::Wald;
-use crate::report::{Report, SeriesId, Table, Trial};
+use crate::figure::Style;
+use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Trial};
 use crate::setting::Statistic;
-use crate::text::{Arg, Message, rounded};
+use crate::text::{Message, rounded};
 use crate::{msg, note};
 
 pub struct EqualSlopes<'a> {
@@ -65,20 +66,26 @@ impl<'a> EqualSlopes<'a> {
     }
 
     pub fn tabulate(&self, report: &mut Report) {
-        let mut table = Table::new("equal-slopes", &["term", "wald", "freedom", "p"]);
+        let mut table = Table::new("equal-slopes");
         let mut add = |name: Message, indices: &[usize]| {
-            let Wald { chi_squared, p } = self.test(indices).unwrap_or(Wald { chi_squared: f64::NAN, p: f64::NAN });
-            let cells: [Arg; 3] = [rounded(chi_squared, 3).into(), self.freedom(indices).into(), rounded(p, 2).into()];
-            table.add(CLASSICAL.pen, name, cells);
-            p
+            let test = self.test(indices);
+            table
+                .add_row(Style::estimate(CLASSICAL.pen), "term", name)
+                .set(
+                    TableColumn::named("wald"),
+                    test.as_ref().and_then(|test| TableCell::number(rounded(test.chi_squared, 3))),
+                )
+                .set(TableColumn::named("freedom"), TableCell::count(self.freedom(indices)))
+                .set(TableColumn::named("p"), test.as_ref().and_then(|test| TableCell::number(rounded(test.p, 2))));
+            test.map_or(f64::NAN, |test| test.p)
         };
         let all = self.indices(None);
-        report.record(&SeriesId::of(&CLASSICAL), "equal_slopes.p", add(msg!("series.all-slopes"), &all));
+        report.record_detail(&SeriesId::of(&CLASSICAL), "equal_slopes.p", add(msg!("series.all-slopes"), &all));
         let terms = &self.regressor.terms.formula.terms;
         for (place, term) in terms.iter().enumerate().filter(|_| terms.len() > 1) {
             add(Message::verbatim(&term.to_string()), &self.indices(Some(place)));
         }
-        report.tables.push(table);
+        report.add_table(table);
 
         let needed = self.resamples_needed(&all);
         if needed > self.regressor.cx.get(&RESAMPLES) {

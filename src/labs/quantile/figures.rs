@@ -6,7 +6,7 @@ use super::keys::{INTERVALS, Intervals, LEVEL, SIGMA_PRIOR, ScaleChoice};
 use super::methods::CLASSICAL;
 use super::regressor::Regressor;
 use super::summary::Run;
-use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape};
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Style};
 use crate::msg;
 use crate::plots::chains::density_of;
 use crate::plots::histogram::Histogram;
@@ -36,7 +36,9 @@ pub fn prior(blank: Figure, regressor: &Regressor, prior: Option<MeanAndSd>, run
     if let Some(MeanAndSd { mean, sd }) = prior {
         let grid = sorted(&[view.points(80), Interval::around(mean, 4.0 * sd).points(60)].concat());
         let pen = Pen::new(Ink::Muted).dash(Dash::Short);
-        figure.add(Mark::function(&grid, |x| Law::Normal { mean, sd }.pdf(x), pen).named(msg!("series.prior")));
+        figure.add(
+            Mark::function(&grid, |x| Law::Normal { mean, sd }.pdf(x), Style::prior(pen)).named(msg!("series.prior")),
+        );
     }
     for run in runs {
         let Some(trace) = run.trace(Parameter::Coefficient(slope)) else { continue };
@@ -47,8 +49,8 @@ pub fn prior(blank: Figure, regressor: &Regressor, prior: Option<MeanAndSd>, run
         let name = if runs.len() == 1 { posterior } else { trace.series.name() };
         figure.marks.extend(density_of(&draws, trace.pen).map(|mark| mark.named(name)));
     }
-    figure.add(Mark::vertical(classical, CLASSICAL.pen.width(1.6)).named(CLASSICAL.name()));
-    figure.add(Mark::horizontal(0.0, Pen::DATA.faint(0.0)));
+    figure.add(Mark::vertical(classical, Style::estimate(CLASSICAL.pen.width(1.6))).named(CLASSICAL.name()));
+    figure.add(Mark::horizontal(0.0, Style::guide(Pen::MUTED.faint(0.0))));
     figure.over(view).fitted()
 }
 
@@ -90,8 +92,11 @@ pub fn errors(blank: Figure, regressor: &Regressor, runs: &[Run], tau: f64, clas
         let histogram =
             Histogram::new(&residuals, residuals.size(), Scale::or_unit(view, false), Interval::UNBOUNDED, None);
         let grid = sorted(&[view.points(150), vec![0.0]].concat());
-        figure.add(Mark::new(Shape::Tiles(histogram.bars), Pen::DATA.opacity(0.2)).named(msg!("series.residuals")));
-        figure.add(Mark::function(&grid, |u| law.pdf(u), Pen::STRONG).named(msg!("family.ald")));
+        figure.add(
+            Mark::new(Shape::Tiles(histogram.bars), Style::backdrop(Pen::MUTED.opacity(0.2)))
+                .named(msg!("series.residuals")),
+        );
+        figure.add(Mark::function(&grid, |u| law.pdf(u), Style::backdrop(Pen::STRONG)).named(msg!("family.ald")));
     }
     figure.roaming().fitted()
 }
@@ -101,7 +106,10 @@ pub fn check_loss(blank: Figure, taus: &[f64]) -> Figure {
     figure.y.range = Interval::UNIT;
     for tau in thin(taus, 5) {
         let pen = Pen::new(Ink::Ramp(tau as f32));
-        figure.add(Mark::function(&[-1.0, 0.0, 1.0], |u| law::check_loss(u, tau), pen).named(msg!("series.tau", tau)));
+        figure.add(
+            Mark::function(&[-1.0, 0.0, 1.0], |u| law::check_loss(u, tau), Style::estimate(pen))
+                .named(msg!("series.tau", tau)),
+        );
     }
     figure
 }

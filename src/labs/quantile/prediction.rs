@@ -9,14 +9,14 @@ use super::{feature, naming, process};
 use crate::data::keys::{PREDICT, VERSUS};
 use crate::data::{Column, Scenario};
 use crate::estimators::quantile::conditional::ImpliedDensity;
-use crate::figure::{Figure, Mark, Pen};
-use crate::report::{Report, Table, Trial};
+use crate::figure::{Figure, Mark, Pen, Style};
+use crate::report::{Report, Table, TableCell, TableColumn, Trial};
 use crate::setting::Parameter::{self, Change, Predicted, Versus};
 use crate::setting::{Measure, Statistic, read_number};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::interpolate;
 use crate::stats::vector::dot;
-use crate::text::{Arg, Message, Outcome, digits_to_resolve, rounded, write_number};
+use crate::text::{Message, Outcome, digits_to_resolve, rounded, write_number};
 use crate::{msg, note};
 
 const LETTERS: [&str; 2] = ["A", "B"];
@@ -119,21 +119,22 @@ impl<'a> Prediction<'a> {
     }
 
     pub fn tabulate(&self, fans: &[Fan], report: &mut Report) {
-        let mut table = Table::new("predictions", &["estimator", "tau"]);
+        let mut table = Table::new("predictions");
         table.title.args.push(self.regressor.cx.data.label().into());
-        for name in [msg!("column.at", LETTERS[0]), msg!("column.at", LETTERS[1]), msg!("column.change")] {
-            table.header.extend([name, msg!("column.interval", 100.0 * self.regressor.cx.get(&LEVEL))]);
-        }
+        let headings = [msg!("column.at", LETTERS[0]), msg!("column.at", LETTERS[1]), msg!("column.change")];
+        let level = self.regressor.cx.get(&LEVEL);
         for (run, fitted) in fans.iter().flat_map(|fan| self.of_fan(fan)) {
-            let mut cells = vec![run.tau.into()];
-            for (parameter, Fitted { value, interval }) in PARAMETERS.into_iter().zip(fitted) {
+            let mut row = table.add_estimator(Style::estimate(run.estimator.pen), run.estimator.name());
+            row.set(TableColumn::named("tau"), TableCell::number(run.tau));
+            for ((parameter, heading), Fitted { value, interval }) in PARAMETERS.into_iter().zip(&headings).zip(fitted)
+            {
                 report.record(&run.series, parameter, value);
                 report.record_interval(&run.series, parameter, interval);
-                cells.extend([Arg::Measured(value, interval.width()), Table::interval(interval, interval.width())]);
+                row.set(TableColumn::headed(heading.clone()), TableCell::measured(value, interval.width()));
+                row.set(TableColumn::interval(level).about(parameter), TableCell::interval(interval, interval.width()));
             }
-            table.add(run.estimator.pen, run.estimator.name(), cells);
         }
-        report.tables.push(table);
+        report.add_table(table);
     }
 
     pub fn warn_of_extrapolation(&self, report: &mut Report) {
@@ -182,11 +183,11 @@ impl<'a> Prediction<'a> {
                 continue;
             };
             let pen = Pen::series(side);
-            figure.add(Mark::area(&x, &density, pen));
-            figure.add(Mark::line(&x, &density, pen).named(self.name(side)));
+            figure.add(Mark::area(&x, &density, Style::estimate(pen)));
+            figure.add(Mark::line(&x, &density, Style::estimate(pen)).named(self.name(side)));
             let marked = fans.first().map(|fan| fan.values(&point.row)).unwrap_or_default();
             let heights: Vec<f64> = marked.iter().map(|&at| interpolate(&x, &density, at)).collect();
-            figure.add(Mark::points(&marked, &heights, pen.width(4.0)));
+            figure.add(Mark::points(&marked, &heights, Style::estimate(pen.width(4.0))));
         }
         figure.fitted()
     }

@@ -5,7 +5,7 @@ use super::methods::{CLASSICAL, LEAST_SQUARES};
 use super::regressor::Regressor;
 use super::summary::Run;
 use crate::data::Formula;
-use crate::figure::{Figure, Mark, Pen, Size};
+use crate::figure::{Figure, Mark, Size, Style};
 use crate::fitting::Gallery;
 use crate::setting::Parameter;
 use crate::stats::interval::Interval;
@@ -64,22 +64,30 @@ fn draw(blank: Figure, regressor: &Regressor, runs: &[Run], fits: &[Vec<f64>], i
     let mut figure = blank.labelled(msg!("column.tau"), name.clone()).of(name).over(Interval::UNIT);
     if regressor.true_coefficients(0.5).is_some() {
         let at = |tau| regressor.true_coefficients(tau).map_or(f64::NAN, |line| line[index]);
-        figure.add(Mark::function(taus, at, Pen::TRUTH).named(msg!("series.truth")));
+        figure.add(Mark::function(taus, at, Style::TRUTH).named(msg!("series.truth")));
     }
     let least_squares = regressor.least_squares();
     let row = least_squares.unit_row(index);
-    let band = Mark::band(&[0.0, 1.0], &[least_squares.interval(&least_squares.raw, &row); 2], LEAST_SQUARES.pen);
+    let band = Mark::band(
+        &[0.0, 1.0],
+        &[least_squares.interval(&least_squares.raw, &row); 2],
+        Style::estimate(LEAST_SQUARES.pen),
+    );
     figure.add(band.named_quietly(msg!("column.interval", 100.0 * regressor.cx.get(&LEVEL))));
     figure.add(
-        Mark::horizontal(least_squares.coefficients[index], LEAST_SQUARES.pen.width(1.6)).named(LEAST_SQUARES.name()),
+        Mark::horizontal(least_squares.coefficients[index], Style::estimate(LEAST_SQUARES.pen.width(1.6)))
+            .named(LEAST_SQUARES.name()),
     );
     let classical: Vec<f64> = fits[inner].iter().map(|fit| fit[index]).collect();
-    figure.add(Mark::line(taus, &classical, CLASSICAL.pen.width(2.0)).named(CLASSICAL.name()));
+    figure.add(Mark::line(taus, &classical, Style::estimate(CLASSICAL.pen.width(2.0))).named(CLASSICAL.name()));
     for run in runs.iter().filter(|run| !run.traces.is_empty() || regressor.sampler_runs() == 0) {
         let pen = run.estimator.pen;
         let interval = run.interval(run.spread(regressor.cx.get(&INTERVALS)), &row);
-        figure.add(Mark::whiskers(&[run.tau], &[interval], pen.width(1.8)));
-        figure.add(Mark::points(&[run.tau], &[run.coefficients[index]], pen.width(4.0)).named(run.estimator.name()));
+        figure.add(Mark::whiskers(&[run.tau], &[interval], Style::estimate(pen.width(1.8))));
+        figure.add(
+            Mark::points(&[run.tau], &[run.coefficients[index]], Style::estimate(pen.width(4.0)))
+                .named(run.estimator.name()),
+        );
     }
     figure.fitted()
 }

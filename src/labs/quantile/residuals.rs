@@ -7,7 +7,7 @@ use super::regressor::{Regressor, restating};
 use super::summary::Run;
 use crate::data::{Column, Form, Predictor};
 use crate::estimators::quantile::residuals::SignPattern;
-use crate::figure::{Figure, Mark, Pen, Size};
+use crate::figure::{Figure, Mark, Size, Style};
 use crate::fitting::Gallery;
 use crate::report::Report;
 use crate::stats::sample::Sample;
@@ -69,7 +69,7 @@ fn figure(blank: Figure, regressor: &Regressor, run: &Run, column: &Column) -> F
     let rows = dots::shown_rows(data, MOST_DOTS);
     let marks = dots(data, &rows, dots::pen(MOST_DOTS), |row| position(column, row), |row| run.residuals[row]);
     figure.marks.extend(marks.into_iter().map(|mark| mark.named(run.series.name())));
-    figure.add(Mark::horizontal(0.0, Pen::GUIDE));
+    figure.add(Mark::horizontal(0.0, Style::GUIDE));
 
     let mut rows = dots::shown_rows(data, 10 * MOST_DOTS);
     rows.sort_by(|&a, &b| column.values[a].total_cmp(&column.values[b]));
@@ -81,7 +81,11 @@ fn figure(blank: Figure, regressor: &Regressor, run: &Run, column: &Column) -> F
         })
         .unzip();
     let pen = run.estimator.pen;
-    let local = if column.is_category() { Mark::points(&x, &y, pen.width(4.5)) } else { Mark::line(&x, &y, pen) };
+    let local = if column.is_category() {
+        Mark::points(&x, &y, Style::estimate(pen.width(4.5)))
+    } else {
+        Mark::line(&x, &y, Style::estimate(pen))
+    };
     figure.add(local.named(msg!("series.local-quantile", run.tau)));
     figure.roaming().fitted()
 }

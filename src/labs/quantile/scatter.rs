@@ -8,7 +8,7 @@ use super::profile::{Profile, position};
 use super::regressor::Regressor;
 use super::summary::Run;
 use crate::data::Column;
-use crate::figure::{Figure, Ink, Mark, Pen, Size};
+use crate::figure::{Figure, Ink, Mark, Pen, Size, Style};
 use crate::msg;
 use crate::report::Level;
 use crate::stats::interval::Interval;
@@ -136,7 +136,7 @@ impl<'a> Scatterplot<'a> {
 
     fn truth(&self, tau: f64, grid: &[f64]) -> Option<Mark> {
         let curve = self.regressor.true_curve(tau).filter(|_| self.profile.focus.is_some())?;
-        let line = Mark::function(&extent(grid.iter().copied())?.points(150), curve, Pen::TRUTH);
+        let line = Mark::function(&extent(grid.iter().copied())?.points(150), curve, Style::TRUTH);
         Some(match self.regressor.taus.len() {
             1 => line.named(msg!("series.truth")),
             _ => line.named_quietly(msg!("series.at-tau", msg!("series.truth"), tau)),
@@ -157,14 +157,14 @@ impl<'a> Scatterplot<'a> {
                 let fitted: Vec<_> = rows.iter().map(|row| fan.fitted(row, cx.get(&INTERVALS))).collect();
                 for (index, run) in fan.runs.iter().enumerate() {
                     let limits: Vec<Interval> = fitted.iter().map(|at| at[index].interval).collect();
-                    let band = Mark::band(grid, &limits, layer.colouring(self.pen(run)));
+                    let band = Mark::band(grid, &limits, Style::estimate(layer.colouring(self.pen(run))));
                     figure.add(band.named(msg!("series.pointwise", 100.0 * cx.get(&LEVEL))));
                 }
             }
             let values: Vec<Vec<f64>> = rows.iter().map(|row| fan.values(row)).collect();
             for (index, run) in fan.runs.iter().enumerate() {
                 let y: Vec<f64> = values.iter().map(|at| at[index]).collect();
-                let line = Mark::line(grid, &y, layer.colouring(self.pen(run)));
+                let line = Mark::line(grid, &y, Style::estimate(layer.colouring(self.pen(run))));
                 figure.add(match &layer.level {
                     Some(level) => line.named_quietly(level.naming(run.estimator.name())),
                     None if fan.runs.len() == 1 => line.named(run.estimator.name()),
@@ -180,12 +180,12 @@ impl<'a> Scatterplot<'a> {
 
     /// Where colour tells τ or a level, the legend names each estimator by its dash.
     fn add_keys(&self, figure: &mut Figure) {
-        let key = |pen: Pen, name| Mark::line(&[], &[], Pen { ink: Ink::Strong, ..pen }).named(name);
+        let key = |pen: Pen, name| Mark::line(&[], &[], Style::estimate(Pen { ink: Ink::Strong, ..pen })).named(name);
         for fan in self.fans.iter().filter(|fan| fan.runs.len() > 1 || self.coloured_by.is_some()) {
             figure.keys.push(key(fan.runs[0].estimator.pen.width(1.8), fan.runs[0].estimator.name()));
         }
         if self.regressor.taus.len() > 1 && self.regressor.cx.data.truth.is_some() {
-            figure.keys.push(key(Pen::TRUTH, msg!("series.truth")));
+            figure.keys.push(Mark::line(&[], &[], Style::TRUTH).named(msg!("series.truth")));
         }
     }
 }
@@ -211,5 +211,5 @@ fn meetings(grid: &[f64], values: &[Vec<f64>]) -> Option<Mark> {
         }
     }
     let pen = Pen::new(Ink::Alert).width(6.0).opacity(0.8);
-    (!x.is_empty()).then(|| Mark::points(&x, &y, pen).named(msg!("series.crossing")))
+    (!x.is_empty()).then(|| Mark::points(&x, &y, Style::estimate(pen)).named(msg!("series.crossing")))
 }

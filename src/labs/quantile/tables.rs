@@ -4,22 +4,16 @@ use super::fan::{Fan, Fitted};
 use super::keys::{AT, INTERVALS, Intervals, LEVEL};
 use super::profile::Profile;
 use super::regressor::Regressor;
-use super::summary::{Run, Spread};
+use super::summary::Run;
 use crate::estimators::quantile::residuals::ON_LINE;
+use crate::figure::Style;
 use crate::msg;
-use crate::report::{Report, Table};
+use crate::report::{Report, Table, TableCell, TableColumn};
 use crate::setting::{Measure, Parameter, Statistic};
-use crate::text::Arg;
 
 pub fn coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
-    let mut table = Table::new("coefficients", &["estimator", "tau", "parameter", "estimate", "sd"]);
-    let percent = 100.0 * regressor.cx.get(&LEVEL);
-    table.header.extend([
-        msg!("column.interval", percent),
-        msg!("column.raw-sd"),
-        msg!("column.raw", percent),
-        msg!("column.truth"),
-    ]);
+    let mut table = Table::new("coefficients");
+    let level = regressor.cx.get(&LEVEL);
     for run in runs {
         let shows_raw = run.sandwich.is_some() && regressor.cx.get(&INTERVALS) == Intervals::Raw;
         for (index, &estimate) in run.coefficients.iter().enumerate() {
@@ -32,24 +26,31 @@ pub fn coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
                 report.record(&run.series, Measure::Of(parameter, Statistic::AdjustedSd), sandwich.sd(&row));
             }
             let sd = run.adjusted.sd(&row);
-            let uncertainty =
-                |spread: &Spread| [spread.sd(&row).into(), Table::interval(run.interval(spread, &row), sd)];
-            let mut cells = vec![run.tau.into(), regressor.name(parameter).into(), Arg::Measured(estimate, sd)];
-            cells.extend(uncertainty(&run.adjusted));
-            cells.extend(if shows_raw { uncertainty(&run.raw) } else { [f64::NAN; 2].map(Arg::from) });
-            cells.push(run.true_coefficient(index).unwrap_or(f64::NAN).into());
-            table.add(run.estimator.pen, run.estimator.name(), cells);
+            let mut cells = table.add_estimator(Style::estimate(run.estimator.pen), run.estimator.name());
+            cells.set(TableColumn::named("tau"), TableCell::number(run.tau));
+            cells.set(TableColumn::named("parameter"), TableCell::words(regressor.name(parameter)));
+            cells.set(TableColumn::named("estimate"), TableCell::measured(estimate, sd));
+            cells.set(TableColumn::of(Statistic::Sd), TableCell::number(sd));
+            cells.set(TableColumn::interval(level), TableCell::interval(run.interval(&run.adjusted, &row), sd));
+            if shows_raw {
+                cells.set(TableColumn::named("raw-sd"), TableCell::number(run.raw.sd(&row)));
+                cells.set(
+                    TableColumn::headed(msg!("column.raw", 100.0 * level)),
+                    TableCell::interval(run.interval(&run.raw, &row), sd),
+                );
+            }
+            cells.set(TableColumn::truth(), run.true_coefficient(index).and_then(TableCell::number));
         }
         if let Some(sigma) = run.sigma {
             report.record(&run.series, Parameter::Sigma, sigma.mean);
             report.record(&run.series, Measure::Of(Parameter::Sigma, Statistic::Sd), sigma.sd);
         }
     }
-    report.tables.push(table.compact());
+    report.add_table(table);
 }
 
 pub fn lines(regressor: &Regressor, runs: &[Run], report: &mut Report) {
-    let mut table = Table::new("lines", &["estimator", "tau", "below", "loss"]);
+    let mut table = Table::new("lines");
     let weights = &regressor.cx.data.weights;
     let to_mean_one = weights.observations().total() / weights.total();
     for run in runs {
@@ -60,9 +61,13 @@ pub fn lines(regressor: &Regressor, runs: &[Run], report: &mut Report) {
         let loss = regressor.design.regression.weighted_loss(&run.residuals, run.tau) * to_mean_one;
         report.record(&run.series, Statistic::Below, below);
         report.record(&run.series, Statistic::Loss, loss);
-        table.add(run.estimator.pen, run.estimator.name(), [run.tau, below, loss].map(Arg::from));
+        table
+            .add_estimator(Style::estimate(run.estimator.pen), run.estimator.name())
+            .set(TableColumn::named("tau"), TableCell::number(run.tau))
+            .set(TableColumn::of(Statistic::Below), TableCell::number(below))
+            .set(TableColumn::of(Statistic::Loss), TableCell::number(loss));
     }
-    report.tables.push(table);
+    report.add_table(table);
 }
 
 /// Along the predictor in focus, at the points that the link names.

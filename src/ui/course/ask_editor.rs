@@ -1,7 +1,7 @@
 //! What a step asks, as the lecturer sets it.
 
 use estimator_lab::msg;
-use estimator_lab::report::is_error_from_truth;
+use estimator_lab::report::Report;
 use estimator_lab::scene::Scene;
 use estimator_lab::scene::lesson::{Ask, AskKind, Wording};
 use estimator_lab::setting::{Control, Group, Words, read_number};
@@ -62,10 +62,10 @@ fn options(draft: Draft) -> Vec<AnyView> {
 }
 
 /// Each result shows with its current number, by which the lecturer can find it in the tables.
-fn result(draft: Draft, label: &'static str, is_offered: fn(&str) -> bool) -> AnyView {
+fn result(draft: Draft, label: &'static str, is_offered: fn(&Report, &str) -> bool) -> AnyView {
     let choices = move || {
         draft.parts.results.with(|report| {
-            let offered = report.values.iter().filter(|(name, value)| is_offered(name) && value.is_finite());
+            let offered = report.values.iter().filter(|(name, value)| is_offered(report, name) && value.is_finite());
             offered.map(|(name, &value)| Choice::new(name, format!("{name} = {}", show_number(value, 4)))).collect()
         })
     };
@@ -97,7 +97,7 @@ fn number(draft: Draft) -> Vec<AnyView> {
     let within = labelled(WITHIN, t(WITHIN), text_box(WITHIN.to_owned(), t(WITHIN), percent, enter));
     let controls = move || chosen::keys(draft.parts.scene);
     let named = each(controls, move |key| named_setting(draft, key).into_any());
-    vec![result(draft, "ui.ask.value", |_| true), within, paragraph("help", t("ui.ask.number.about")), named]
+    vec![result(draft, "ui.ask.value", |_, _| true), within, paragraph("help", t("ui.ask.number.about")), named]
 }
 
 fn eye(draft: Draft) -> Vec<AnyView> {
@@ -111,7 +111,7 @@ fn eye(draft: Draft) -> Vec<AnyView> {
     let chosen = Signal::derive(move || read(draft, |ask| ask.setting.clone()));
     vec![
         menu("ui.ask.slider", Signal::derive(sliders), chosen, move |key| edit(draft, |ask| ask.setting = key)),
-        result(draft, "ui.ask.error", is_error_from_truth),
+        result(draft, "ui.ask.error", Report::is_error_from_truth),
         paragraph("help", t("ui.ask.eye.about")),
     ]
 }

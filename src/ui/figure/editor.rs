@@ -2,7 +2,7 @@
 
 use estimator_lab::data::edit::{Edit, without_last};
 use estimator_lab::data::keys::EDITS;
-use estimator_lab::figure::{Datum, Ink, Mark, Pen, Plot, Point};
+use estimator_lab::figure::{Datum, Ink, Mark, Pen, Plot, Point, Style};
 use estimator_lab::msg;
 use estimator_lab::setting::read_number;
 use estimator_lab::stats::numeric::argmin;
@@ -80,9 +80,9 @@ pub fn highlights(view: View) -> Vec<Mark> {
     let x: Vec<f64> = handles.iter().map(|handle| handle.x).collect();
     let y: Vec<f64> = handles.iter().map(|handle| handle.y).collect();
     let pen = Pen::new(Ink::Alert);
-    let mut marks = vec![Mark::points(&x, &y, pen.width(3.5).opacity(0.45))];
+    let mut marks = vec![Mark::points(&x, &y, Style::data(pen.width(3.5).opacity(0.45)))];
     if let Some(selected) = view.selected.get().and_then(|row| handles.get(row)) {
-        marks.push(Mark::points(&[selected.x], &[selected.y], pen.width(7.0).opacity(0.85)));
+        marks.push(Mark::points(&[selected.x], &[selected.y], Style::data(pen.width(7.0).opacity(0.85))));
     }
     marks
 }

@@ -1,6 +1,6 @@
 //! The two canvases of a figure: one for the plot, and one above it for whatever follows the pointer.
 
-use estimator_lab::figure::{Drawing, Mark, OVERSAMPLING, Pen, Point, Theme, reading};
+use estimator_lab::figure::{Drawing, Mark, OVERSAMPLING, Pen, Point, Style, Theme, reading};
 use estimator_lab::msg;
 use estimator_lab::text::{Arg, Message, Notation};
 use leptos::html;
@@ -82,7 +82,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
         let rule = view
             .cursor
             .get()
-            .and_then(|at| Some(Mark::vertical(view.plot.get()?.x.value(at.x), Pen::STRONG.faint(0.45))));
+            .and_then(|at| Some(Mark::vertical(view.plot.get()?.x.value(at.x), Style::guide(Pen::STRONG.faint(0.45)))));
         let marks: Vec<Mark> =
             overlay.get().into_iter().flatten().chain(rule).chain(editor::highlights(view)).collect();
         // An idle second canvas is kept at no size, to spare memory and compositing.

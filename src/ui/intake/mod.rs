@@ -10,7 +10,7 @@ use estimator_lab::msg;
 use estimator_lab::part::{Part, Screens};
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::scene::{Mode, PageKey, Scene, SceneFile};
-use estimator_lab::text::{Change, Note, Outcome};
+use estimator_lab::text::{Change, Code, Note, Outcome};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -269,10 +269,12 @@ impl Intake {
         }
         let own = Supplied::new(document);
         let plain = Scene::default().with([PageKey::Lab.to(self.scene.lab.get_untracked().id)]).naming_data(&own.id);
-        let is_hopeless = |code: &str| {
-            ["too-large", "crashed"].contains(&code) || (code == "no-numbers" && own.document.sheets.len() < 2)
+        let is_hopeless = |error: &Note| {
+            error.is(Code::TooLarge)
+                || error.is(Code::Crashed)
+                || (error.is(Code::NoNumbers) && own.document.sheets.len() < 2)
         };
-        if let Some(error) = client().check(&plain, &own).await.filter(|error| is_hopeless(error.code())) {
+        if let Some(error) = client().check(&plain, &own).await.filter(is_hopeless) {
             return Err(error);
         }
         let revised = self.revised(&own, arrival).await;

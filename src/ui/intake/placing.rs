@@ -4,7 +4,7 @@ use estimator_lab::data::keys::{BY, EDITS, SHEET, SOURCE, Source, WEIGHT, WHERE}
 use estimator_lab::data::{Revision, Supplied, listed};
 use estimator_lab::msg;
 use estimator_lab::scene::{Mode, Scene};
-use estimator_lab::text::Message;
+use estimator_lab::text::{Code, Message};
 use leptos::prelude::*;
 
 use super::{Arrival, Intake};
@@ -93,7 +93,7 @@ impl Intake {
         let mut fitting = None;
         for candidate in candidates {
             let error = client().check(&candidate.0, own).await;
-            if error.is_none_or(|error| !["bad-setting", "no-numbers"].contains(&error.code())) {
+            if error.is_none_or(|error| !error.is(Code::BadSetting) && !error.is(Code::NoNumbers)) {
                 fitting = Some(candidate);
                 break;
             }

@@ -20,7 +20,7 @@ use crate::estimators::density::bandwidth::{Choice, Rule};
 use crate::estimators::density::kernel::{Kernel, Shape};
 use crate::estimators::density::poly::Estimate;
 use crate::estimators::density::tree::Tree;
-use crate::figure::{self, Mark, Pen};
+use crate::figure::{self, Mark, Pen, Style};
 use crate::fitting::plugin::BANDWIDTH;
 use crate::fitting::{Context, Dataset, Work};
 use crate::report::{Report, Variant};
@@ -218,10 +218,13 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
             let share = sample.weights.within(&group) / data.total();
             let height = |t: f64| share * self.term(order, centre, t);
             let points = in_x(&Interval::around(centre, 1.01 * reach).points(61));
-            marks.push(Mark::function(&points, height, pen.faint(0.7)));
-            marks.push(Mark::points(&[x], &[height(x)], pen.width(2.2)));
+            marks.push(Mark::function(&points, height, Style::estimate(pen.faint(0.7))));
+            marks.push(Mark::points(&[x], &[height(x)], Style::estimate(pen.width(2.2))));
         }
-        marks.push(Mark::new(figure::Shape::Rug(in_x(&thin(&sample.sorted[near], 200))), pen.faint(1.0)));
+        marks.push(Mark::new(
+            figure::Shape::Rug(in_x(&thin(&sample.sorted[near], 200))),
+            Style::estimate(pen.faint(1.0)),
+        ));
         marks
     }
 
