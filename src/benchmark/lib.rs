@@ -95,11 +95,11 @@ fn run(chain: &mut dyn Chain, iterations: usize, size: usize) -> Vec<f64> {
 /// Four chains of 3,000 iterations, once the data are sorted.
 #[wasm_bindgen]
 pub fn time_laplace(values: &[f64]) -> Option<f64> {
-    let data = Deviations::new(bayes::model::Model::Laplace, &Sample::new(values));
+    let data = Deviations::new(bayes::model::StandardModel::Laplace, &Sample::new(values));
     let posterior =
         Posterior::new(&data, &Law::Uniform { lower: -1.0, upper: 1.0 }, &Law::Uniform { lower: 0.5, upper: 1.0 })?;
-    let chain =
-        |index| bayes::gibbs::Gibbs::new(posterior, data.units, 1.0, Streams::default().fast(Purpose::Chain, index));
+    let start = bayes::target::Start { around: vec![data.units.mu, data.units.sigma], scatter: 1.0 };
+    let chain = |index| bayes::gibbs::Gibbs::new(posterior, &start, Streams::default().fast(Purpose::Chain, index));
     Some(timed(|| [0, 1, 2, 3].map(|index| run(&mut chain(index), 3000, 2))).0)
 }
 

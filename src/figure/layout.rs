@@ -198,7 +198,7 @@ impl Figure {
     }
 }
 
-fn kind_of(id: &str) -> &str {
+pub fn kind_of(id: &str) -> &str {
     id.split(':').next().unwrap_or(id)
 }
 

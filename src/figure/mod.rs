@@ -23,7 +23,7 @@ mod walk;
 
 pub use field::Field;
 pub use knob::{Knob, Lever};
-pub use layout::{Axis, Figure, Size, Toggle};
+pub use layout::{Axis, Figure, Size, Toggle, kind_of};
 pub use marks::{Datum, Mark, Shape, Tile};
 pub use pen::{Dash, Ink, Pen};
 pub use point::Point;

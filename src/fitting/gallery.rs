@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 
 use super::{Context, Detail, Pace, Question};
-use crate::figure::Figure;
+use crate::figure::{Figure, kind_of};
 use crate::report::Report;
 
 struct Entry<'a> {
@@ -25,7 +25,7 @@ impl<'a> Gallery<'a> {
 
     fn push(&mut self, id: &str, is_slow: bool, drawing: impl Future<Output = Option<Figure>> + 'a) {
         let Pace { detail, only, .. } = &*self.cx.pace;
-        if *detail != Detail::Numbers && only.is_none_or(|ids| ids.contains(&id)) {
+        if *detail != Detail::Numbers && only.is_none_or(|ids| ids.contains(&kind_of(id))) {
             self.entries.push(Entry { drawing: Box::pin(drawing), is_slow, is_in_view: detail.has_in_view(id) });
         }
     }

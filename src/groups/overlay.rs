@@ -20,7 +20,7 @@ pub fn figures(cx: &Context, fitted: &[Fitted], detailed: Fitted) -> Vec<Figure>
     let mut figures = Vec::new();
     let mut panels = Vec::new();
     for figure in &detailed.report.figures {
-        if !cx.settings.lab.compared.contains(&figure.id.as_str()) {
+        if !cx.settings.lab.compared.contains(&figure.kind()) {
             figures.push(Figure {
                 title: detailed.level.naming(figure.title.clone()),
                 editable: None,

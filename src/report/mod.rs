@@ -38,7 +38,7 @@ pub struct Report {
     pub tables: Vec<Table>,
     pub workings: Vec<Working>,
     /// Of the parameter that groups are compared by. Only a group's own report has one.
-    pub posterior: Option<Posterior>,
+    pub posterior: Option<GroupPosterior>,
     pub hints: Vec<Hint>,
     /// The lab's choices for settings that decide which others apply.
     pub resolved: Vec<Change>,
@@ -65,7 +65,7 @@ pub struct Curve {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Posterior {
+pub struct GroupPosterior {
     pub parameter: Parameter,
     pub name: Message,
     /// The predictors' values that it is measured at. Two posteriors compare only if these and their names agree.

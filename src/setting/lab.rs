@@ -30,7 +30,7 @@ pub struct Lab {
     /// What a study tabulates unless told otherwise. It charts the first.
     pub measures: &'static [Measure],
     pub other_measures: &'static [&'static [Measure]],
-    /// The ids of the figures that show all the groups together. The others show one group.
+    /// The kinds of the figures that show all the groups together. The others show one group.
     pub compared: &'static [&'static str],
     /// Whether its reports give a posterior, of which two groups have a difference.
     pub has_posteriors: bool,

@@ -12,6 +12,8 @@ use crate::{msg, words};
 pub enum Parameter {
     Mu,
     Sigma,
+    /// Any further parameter of a Bayesian model, by its [name](Self::named).
+    Named([u8; 8]),
     /// The intercept is the 0th.
     Coefficient(usize),
     /// Of the range that the scene asks about.
@@ -70,6 +72,13 @@ pub enum Measure {
 }
 
 impl Parameter {
+    /// The name has at most 8 bytes.
+    pub const fn named(name: &str) -> Self {
+        let mut padded = [0; 8];
+        padded.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
+        Self::Named(padded)
+    }
+
     fn read(text: &str) -> Option<Self> {
         match text {
             "mu" => Some(Self::Mu),
@@ -79,7 +88,10 @@ impl Parameter {
             "predicted" => Some(Self::Predicted),
             "versus" => Some(Self::Versus),
             "change" => Some(Self::Change),
-            _ => text.strip_prefix('b')?.parse().ok().map(Self::Coefficient),
+            _ => match text.strip_prefix('b').and_then(|index| index.parse().ok()) {
+                Some(index) => Some(Self::Coefficient(index)),
+                None => (text.len() <= 8).then(|| Self::named(text)),
+            },
         }
     }
 
@@ -174,6 +186,7 @@ impl fmt::Display for Parameter {
             Self::Versus => out.write_str("versus"),
             Self::Change => out.write_str("change"),
             Self::Next => out.write_str("next"),
+            Self::Named(name) => out.write_str(String::from_utf8_lossy(name).trim_end_matches('\0')),
             Self::Coefficient(index) => write!(out, "b{index}"),
         }
     }

@@ -1,8 +1,11 @@
 use estimator_lab::estimators::bayes::exact::Exact;
+use estimator_lab::estimators::bayes::general::{Coordinate, GeneralPosterior};
 use estimator_lab::estimators::bayes::linear::{LinearBayes, PriorMoments};
-use estimator_lab::estimators::bayes::model::Model;
+use estimator_lab::estimators::bayes::marginal::Link;
+use estimator_lab::estimators::bayes::model::StandardModel;
 use estimator_lab::estimators::bayes::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::bayes::simple::empirical_bayes;
+use estimator_lab::estimators::bayes::target::{Start, Target};
 use estimator_lab::setting::Export;
 use estimator_lab::stats::diagnostics::Diagnostics;
 use estimator_lab::stats::law::Law;
@@ -33,13 +36,13 @@ fn the_papers_theorem_holds() {
             let mu = mu.draw(rng);
             let sigma = sigma.draw(rng);
             let sample = Sample::new(&(0..n).map(|_| Law::laplace(mu, sigma).draw(rng)).collect::<Vec<_>>());
-            let fit = LinearBayes::new(Model::Laplace, Some(&sample), &prior);
+            let fit = LinearBayes::new(StandardModel::Laplace, Some(&sample), &prior);
             let truth = Vector2::new(mu, sigma * sigma);
             let by_moments = Vector2::new(fit.statistic.x, fit.statistic.y * f64::from(n - 1) / f64::from(n));
             linear += (fit.theta - truth) * (fit.theta - truth).transpose() / REPLICATIONS as f64;
             moments += (by_moments - truth) * (by_moments - truth).transpose() / REPLICATIONS as f64;
         }
-        let claimed = prior.mean_squared_error(Model::Laplace, n.into());
+        let claimed = prior.mean_squared_error(StandardModel::Laplace, n.into());
         assert_near(linear.m11 / claimed.m11, 1.0, 0.04);
         assert_near(linear.m22 / claimed.m22, 1.0, 0.06);
         assert!((moments - linear).cholesky().is_some());
@@ -64,7 +67,7 @@ fn the_exact_posterior_equals_a_fine_grid() {
             }
         }
         let [_, m, mm, s, ss] = sums.map(|sum| sum / sums[0]);
-        let data = Deviations::new(Model::Laplace, &Sample::new(&values));
+        let data = Deviations::new(StandardModel::Laplace, &Sample::new(&values));
         let got = Exact::new(Posterior::new(&data, &mu, &sigma).unwrap()).estimate();
         for (got, expected) in
             [(got.mu, m), (got.sigma, s), (got.mu_sd, (mm - m * m).sqrt()), (got.sigma_sd, (ss - s * s).sqrt())]
@@ -142,4 +145,27 @@ fn empirical_bayes_always_has_an_uncertainty_and_says_what_it_estimates() {
 fn an_estimator_without_r_code_says_so() {
     let script = export("lab=laplace&show=mle,empirical", None, Export::R);
     assert!(script.contains("no R code for the estimator 'empirical'") && !script.contains("results$empirical"));
+}
+
+/// A model without closed forms has only this route.
+#[test]
+fn the_general_posterior_agrees_with_the_exact_one() {
+    let sample = Sample::new(&draws(&Law::laplace(40.0, 3.0), 25, 7));
+    let priors = [Law::Normal { mean: 38.0, sd: 1.0 }, Law::InverseGamma { shape: 3.0, scale: 4.0 }];
+    let data = Deviations::new(StandardModel::Laplace, &sample);
+    let start = Start { around: vec![39.0, 2.0], scatter: 0.0 };
+    let exact = Posterior::new(&data, &priors[0], &priors[1]).unwrap().summary(&start);
+    let [mu, sigma] = priors;
+    let coordinates = vec![
+        Coordinate { prior: mu, link: Link::Identity, unit: 3.0 },
+        Coordinate { prior: sigma, link: Link::Log, unit: 1.0 },
+    ];
+    let law = |values: &[f64]| Law::laplace(values[0], values[1]);
+    let general = GeneralPosterior { coordinates, law: &law, sample: Some(&sample) }.summary(&start);
+    for (place, (own, other)) in general.means_and_sds().into_iter().zip(exact.means_and_sds()).enumerate() {
+        assert_near(own.mean, other.mean, 0.08 * other.sd);
+        assert_near(own.sd, other.sd, 0.08 * other.sd);
+        let [own, other_ends] = [&general, &exact].map(|summary| summary.marginal(place).unwrap().credible(0.9).ends());
+        assert_curves_agree(&own, &other_ends, 0.2 * other.sd / other.mean);
+    }
 }

@@ -1,12 +1,11 @@
 //! Simulation-based calibration (Talts et al. 2018): with the truth drawn from the prior, its rank among a
 //! correct sampler's draws is uniform.
 
-use estimator_lab::estimators::bayes::Estimate;
-use estimator_lab::estimators::bayes::model::Model as Family;
+use estimator_lab::estimators::bayes::model::StandardModel as Family;
 use estimator_lab::estimators::bayes::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::bayes::rate::Rate;
 use estimator_lab::estimators::bayes::target::{Start, Target};
-use estimator_lab::estimators::bayes::walk::{Stride, Walk};
+use estimator_lab::estimators::bayes::walk::{StepSize, Walk};
 use estimator_lab::estimators::quantile::bugs::{Bugs, MadeUp, Trick};
 use estimator_lab::estimators::quantile::design::Design;
 use estimator_lab::estimators::quantile::gibbs::Gibbs;
@@ -88,18 +87,19 @@ fn bayes_misfit(model: Family, mu: Law, sigma: Option<Law>, sampler: Sampler) ->
         let truth: Vec<f64> = [mu.draw(rng)].into_iter().chain(sigma.as_ref().map(|sigma| sigma.draw(rng))).collect();
         let values: Vec<f64> = (0..8).map(|_| model.law(truth[0], truth[truth.len() - 1]).draw(rng)).collect();
         let data = model.has_scale().then(|| Deviations::new(model, &Sample::new(&values)));
-        let target = match data.as_ref().zip(sigma.as_ref()) {
-            Some((data, sigma)) => Target::Scaled(Posterior::new(data, &mu, sigma).unwrap()),
-            None => Target::Rate(Rate::new(model, &mu, 8.0, values.iter().sum()).unwrap()),
+        let target: Box<dyn Target> = match data.as_ref().zip(sigma.as_ref()) {
+            Some((data, sigma)) => Box::new(Posterior::new(data, &mu, sigma).unwrap()),
+            None => Box::new(Rate::new(model, &mu, 8.0, values.iter().sum()).unwrap()),
         };
-        let around = data.as_ref().map_or(Estimate { mu: 0.5, ..Estimate::UNDEFINED }, |data| data.units);
-        let start = Start { around, scatter: 3.0 };
+        let around = data.as_ref().map_or(vec![0.5], |data| vec![data.units.mu, data.units.sigma]);
+        let start = &Start { around, scatter: 3.0 };
         let rng = streams.fast(Purpose::Chain, 0);
         let draws = match sampler {
-            Sampler::Gibbs => thinned(target.gibbs(start, rng).as_mut(), 2),
-            Sampler::Walk => {
-                thinned(&mut Walk::new(target, start, Stride { sd: 0.5, tuning: WARMUP }, rng), Walk::READINGS)
-            }
+            Sampler::Gibbs => thinned(target.gibbs(start, rng).as_mut(), truth.len()),
+            Sampler::Walk => thinned(
+                &mut Walk::new(&*target, start, StepSize { sd: 0.5, tuning: WARMUP }, rng),
+                Walk::readings(truth.len()),
+            ),
             Sampler::Broken => {
                 let inner = target.gibbs(start, rng);
                 let rng = streams.fast(Purpose::Chain, 1);

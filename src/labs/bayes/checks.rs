@@ -4,16 +4,16 @@ use super::figures;
 use super::inference::Inference;
 use super::keys::CHECKED;
 use super::marginal::POSTERIOR;
-use super::model_choice::model_name;
-use super::summary::Belief;
+use super::posterior::Posterior;
+use crate::estimators::bayes::model::StandardModel;
+
 use crate::estimators::bayes::check::{Feature, Summary, two_sided_p};
 use crate::estimators::bayes::fit_test;
-use crate::estimators::bayes::model::Model;
 use crate::figure::{Figure, Mark, Pen, Scale, Shape, Style};
 use crate::fitting::Gallery;
 use crate::plots::histogram::Histogram;
 use crate::report::{Report, SeriesId};
-use crate::setting::Words;
+use crate::setting::{DataKind, Words};
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{GOLDEN, extent};
@@ -29,26 +29,20 @@ const MOST_DOTS: usize = 120;
 /// A p this small is worth a notice.
 const ALARM: f64 = 0.01;
 
-question!(struct SimulatedMisfits { model: Model, n: usize } -> Vec<f64>);
+question!(struct SimulatedMisfits { model: StandardModel, n: usize } -> Vec<f64>);
 
-/// What each model most often gets wrong. Weighted rows are in no telling order.
-fn usual_feature(inference: &Inference) -> Feature {
-    match inference.model {
-        Model::Laplace | Model::Normal => Feature::Farthest,
-        Model::Poisson => Feature::Sd,
-        Model::Bernoulli if inference.evidence.weights.kind().is_none() => Feature::Switches,
-        Model::Bernoulli => Feature::Mean,
-    }
+fn has_answers(inference: &Inference) -> bool {
+    inference.model.description().data_kind == DataKind::Answers
 }
 
 fn feature_name(feature: Feature) -> Message {
     msg!(format!("word.{}", feature.word()))
 }
 
-pub async fn replicate(belief: &Belief<'_>, report: &mut Report) {
-    let inference @ Inference { cx, evidence, model, .. } = belief.inference;
-    let Some(predictive) = belief.predictive().filter(|_| evidence.size() >= 2.0) else { return };
-    let feature = cx.get(&CHECKED).unwrap_or(usual_feature(inference));
+pub async fn replicate(posterior: &Posterior<'_>, report: &mut Report) {
+    let inference @ Inference { cx, evidence, model, .. } = posterior.inference;
+    let Some(predictive) = posterior.predictive().filter(|_| evidence.size() >= 2.0) else { return };
+    let feature = cx.get(&CHECKED).unwrap_or(model.telling_feature(evidence));
     let rng = &mut cx.streams.fast(Purpose::Replicate, 0);
     // In strides, so that the first few come from all over the posterior.
     let law = |place: usize| {
@@ -56,17 +50,17 @@ pub async fn replicate(belief: &Belief<'_>, report: &mut Report) {
     };
     let mut replicated = Vec::new();
     for place in 0..REPLICAS {
-        replicated.push(feature.of(&Summary::drawn(law(place), &evidence.weights, rng), belief.estimate.mu));
+        replicated.push(feature.of(&Summary::drawn(law(place), &evidence.weights, rng), posterior.estimate[0].mean));
         cx.pace.breathe().await;
     }
-    let observed = feature.of(evidence.summary(), belief.estimate.mu);
+    let observed = feature.of(evidence.summary(), posterior.estimate[0].mean);
     let p = two_sided_p(observed, &replicated);
     report.record_detail(&SeriesId::named("check"), "p", p);
     report.record_detail(&SeriesId::named("check"), "observed", observed);
     let replicated = Sample::new(&replicated);
     if p <= ALARM {
         let [low, high] = [0.025, 0.975].map(|share| replicated.quantile(share));
-        report.notice(note!("poor-fit.check", model_name(*model), feature_name(feature), observed, low, high));
+        report.notice(note!("poor-fit.check", model.description().name(), feature_name(feature), observed, low, high));
     }
     let mut gallery = Gallery::new(cx);
     gallery.add("replicas", |blank| replicas(blank, inference, (0..SHOWN_REPLICAS).map(law)));
@@ -77,10 +71,10 @@ pub async fn replicate(belief: &Belief<'_>, report: &mut Report) {
 }
 
 /// The dots of the real data: their first answers, or else values evenly through their ranks, from end to end.
-fn real_dots(Inference { evidence, model, .. }: &Inference) -> Vec<f64> {
+fn real_dots(inference @ Inference { evidence, .. }: &Inference) -> Vec<f64> {
     let count = (evidence.size().round() as usize).min(MOST_DOTS);
     match &evidence.sample {
-        Some(sample) if *model != Model::Bernoulli => {
+        Some(sample) if !has_answers(inference) => {
             let inner =
                 Interval::new(0.0, sample.size() - 1.0).points(count).into_iter().map(|rank| sample.at(rank.round()));
             inner.skip(1).take(count.saturating_sub(2)).chain(sample.range().ends()).collect()
@@ -91,13 +85,13 @@ fn real_dots(Inference { evidence, model, .. }: &Inference) -> Vec<f64> {
 
 /// As many dots of a data set from this law. Where they are only some of its values, two are its extremes.
 fn replica_dots(
-    Inference { evidence, model, .. }: &Inference,
+    inference @ Inference { evidence, .. }: &Inference,
     law: &Law,
     count: usize,
     rng: &mut impl Rng,
 ) -> Vec<f64> {
     let mut dots: Vec<f64> = (0..count).map(|_| law.draw(rng)).collect();
-    if *model != Model::Bernoulli && evidence.size().round() > count as f64 {
+    if !has_answers(inference) && evidence.size().round() > count as f64 {
         let range = Summary::drawn(law, &evidence.weights, rng).range;
         dots = dots[2..].iter().map(|&dot| range.clamp(dot)).chain(range.ends()).collect();
     }
@@ -106,7 +100,7 @@ fn replica_dots(
 
 /// One row a data set, with the real one at 0. Answers show by their places, since their order is all that can differ.
 fn replicas<'l>(blank: Figure, inference: &Inference, laws: impl Iterator<Item = &'l Law>) -> Figure {
-    let is_ordered = inference.model == Model::Bernoulli;
+    let is_ordered = has_answers(inference);
     let real = &real_dots(inference);
     let rng = &mut inference.cx.streams.fast(Purpose::Replicate, 1);
     let replicas: Vec<Vec<f64>> = laws.map(|law| replica_dots(inference, law, real.len(), rng)).collect();
@@ -147,27 +141,27 @@ fn histogram(blank: Figure, feature: Feature, replicated: &Sample, observed: f64
 /// Kolmogorov and Smirnov's, for a model with a scale.
 pub async fn test_shape(inference: &Inference<'_>, report: &mut Report) {
     let Inference { cx, evidence, model, .. } = inference;
-    let Some(sample) = evidence.sample.as_ref().filter(|sample| evidence.mle.sigma > 0.0 && sample.size() >= 2.0)
-    else {
+    let (Some(standard), Some(sample)) = (model.standard(), &evidence.sample) else { return };
+    if !standard.has_scale() || evidence.lacks_spread || sample.size() < 2.0 {
         return;
-    };
+    }
     let n = evidence.size().round() as usize;
     let simulation = async {
         let mut misfits = Vec::new();
         let rng = &mut Streams::default().fast(Purpose::Bootstrap, 0);
         while misfits.len() < SIMULATIONS {
-            misfits.push(fit_test::simulate(*model, n, rng));
+            misfits.push(fit_test::simulate(standard, n, rng));
             cx.pace.advance_to(misfits.len() as f64 / SIMULATIONS as f64);
             cx.pace.breathe().await;
         }
         misfits
     };
-    let simulated = cx.remember(SimulatedMisfits { model: *model, n }, report, simulation).await;
-    let observed = *evidence.misfit.get_or_init(|| fit_test::statistic(*model, sample));
+    let simulated = cx.remember(SimulatedMisfits { model: standard, n }, report, simulation).await;
+    let observed = *evidence.misfit.get_or_init(|| fit_test::statistic(standard, sample));
     let p = (1 + simulated.iter().filter(|&&misfit| misfit >= observed).count()) as f64 / (1 + SIMULATIONS) as f64;
     report.record_detail(&SeriesId::named("ks"), "p", p);
     if p <= ALARM {
-        report.notice(note!("poor-fit", p, model_name(*model)));
+        report.notice(note!("poor-fit", p, model.description().name()));
     }
     let mut gallery = Gallery::new(cx);
     gallery.add("quantiles", |blank| figures::quantiles(blank, inference, sample, p));

@@ -3,17 +3,15 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::estimators::bayes::Estimate;
+use super::models::{Likelihood, Model};
 use crate::estimators::bayes::check::Summary;
-use crate::estimators::bayes::model::Model;
-use crate::estimators::bayes::posterior::Deviations;
 use crate::fitting::Dataset;
 use crate::question;
-use crate::stats::sample::Sample;
+use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::weights::{WeightKind, Weights};
 
-question!(struct AllEvidence { model: Model } -> Evidence);
-question!(struct FirstEvidence { model: Model, first: usize } -> Evidence);
+question!(struct AllEvidence { model: &'static str } -> Evidence);
+question!(struct FirstEvidence { model: &'static str, first: usize } -> Evidence);
 
 pub struct Evidence {
     /// In the order of the rows.
@@ -21,36 +19,53 @@ pub struct Evidence {
     pub weights: Weights,
     /// `None` before the first observation.
     pub sample: Option<Sample>,
-    pub mle: Estimate,
-    /// For a model with a scale.
-    pub deviations: Option<Deviations>,
+    pub mle: Vec<MeanAndSd>,
+    /// Whether the model has a scale, and these values are all the same.
+    pub lacks_spread: bool,
+    pub likelihood: Box<dyn Likelihood>,
     /// The Kolmogorov–Smirnov statistic, once it has been wanted.
     pub misfit: OnceCell<f64>,
     summary: OnceCell<Summary>,
 }
 
 impl Evidence {
-    /// `usual` gives the units where these values are too few to.
-    fn new(model: Model, values: Vec<f64>, weights: Weights, sample: Option<Sample>, usual: Estimate) -> Self {
-        let mle = sample.as_ref().map_or(Estimate::UNDEFINED, |sample| model.maximum_likelihood(sample));
-        let deviations = model.has_scale().then(|| Deviations::of_any(model, sample.as_ref(), usual));
-        Self { values, weights, sample, mle, deviations, misfit: OnceCell::new(), summary: OnceCell::new() }
+    /// The estimate from `all` the data gives the units where these values are too few to.
+    fn new(
+        model: &'static dyn Model,
+        values: Vec<f64>,
+        weights: Weights,
+        sample: Option<Sample>,
+        all: Option<&Self>,
+    ) -> Self {
+        let description = model.description();
+        let mle = sample.as_ref().map_or(description.undefined_estimate(), |sample| model.maximum_likelihood(sample));
+        let likelihood = model.likelihood(sample.as_ref(), all.map_or(&mle, |all| &all.mle));
+        let lacks_spread = description.scale_in(&mle) == Some(0.0);
+        Self {
+            values,
+            weights,
+            sample,
+            mle,
+            lacks_spread,
+            likelihood,
+            misfit: OnceCell::new(),
+            summary: OnceCell::new(),
+        }
     }
 
-    pub fn all(model: Model, data: &Dataset) -> Rc<Self> {
-        let sample = || Some(data.sample().clone());
-        data.memo.get(AllEvidence { model }, || {
-            Self::new(model, data.values().to_vec(), data.weights.clone(), sample(), Estimate::UNDEFINED)
+    pub fn all(model: &'static dyn Model, data: &Dataset) -> Rc<Self> {
+        data.memo.get(AllEvidence { model: model.description().id }, || {
+            Self::new(model, data.values().to_vec(), data.weights.clone(), Some(data.sample().clone()), None)
         })
     }
 
     /// A row with a count is so many observations.
-    pub fn first(model: Model, data: &Dataset, first: usize) -> Rc<Self> {
+    pub fn first(model: &'static dyn Model, data: &Dataset, first: usize) -> Rc<Self> {
         let all = Self::all(model, data);
         if first as u64 >= data.observations() {
             return all;
         }
-        data.bulky.get(FirstEvidence { model, first }, || {
+        data.bulky.get(FirstEvidence { model: model.description().id, first }, || {
             let counts = data.weights.observations();
             let rows = if first == 0 { 0 } else { counts.row_at(first as f64 - 1.0) + 1 };
             let taken = |row: usize| counts.of(row).min(first as f64 - counts.before(row));
@@ -61,7 +76,7 @@ impl Evidence {
             };
             let values = data.values()[..rows].to_vec();
             let sample = (rows > 0).then(|| Sample::weighted(&values, &weights));
-            Self::new(model, values, weights, sample, all.mle)
+            Self::new(model, values, weights, sample, Some(&all))
         })
     }
 
@@ -71,9 +86,5 @@ impl Evidence {
 
     pub fn size(&self) -> f64 {
         self.weights.total()
-    }
-
-    pub fn sum(&self) -> f64 {
-        self.sample.as_ref().map_or(0.0, |sample| sample.mean * sample.size())
     }
 }

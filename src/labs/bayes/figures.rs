@@ -3,32 +3,34 @@
 use super::inference::Inference;
 use super::marginal::POSTERIOR;
 use super::methods::LINEAR;
-use super::summary::{Belief, Fit};
+use super::posterior::Posterior;
+use super::summary::Fit;
 use crate::data::keys::SIZE;
 use crate::estimators::bayes::linear::PriorMoments;
-use crate::estimators::bayes::model::Model;
+use crate::estimators::bayes::model::StandardModel;
 use crate::estimators::bayes::predictive::Predictive;
 use crate::figure::{Dash, Figure, Mark, Pen, Shape, Style, Tile};
 use crate::msg;
 use crate::plots::answers::shading;
 use crate::plots::density::fit_with_truth;
+use crate::setting::DataKind;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{linspace, logspace};
 use crate::stats::order::sorted;
-use crate::stats::sample::Sample;
+use crate::stats::sample::{Sample, means_of};
 
 /// `figure` has the histogram.
 pub fn fitted_densities(mut figure: Figure, inference: &Inference, fits: &[Fit]) -> Figure {
     let data = &inference.cx.data;
     let even = figure.x.range.points(120);
-    if inference.model != Model::Normal {
+    if inference.model.standard() != Some(StandardModel::Normal) {
         let normal = Law::Normal { mean: data.mean, sd: data.sd };
         figure.add(Mark::function(&even, |x| normal.pdf(x), Style::GUIDE).named(msg!("series.normal")));
     }
-    for fit in fits.iter().filter(|fit| fit.estimate.sigma.is_normal()) {
-        let law = inference.model.law(fit.estimate.mu, fit.estimate.sigma);
-        let grid = sorted(&[&even[..], &[fit.estimate.mu]].concat());
+    for fit in fits.iter().filter(|fit| fit.estimate[1..].iter().all(|part| part.mean.is_normal())) {
+        let law = inference.model.law(&means_of(&fit.estimate));
+        let grid = sorted(&[&even[..], &[fit.estimate[0].mean]].concat());
         figure.add(Mark::function(&grid, |x| law.pdf(x), Style::estimate(fit.pen.width(1.8))).named(fit.series.name()));
     }
     fit_with_truth(&mut figure, data.law(), 0);
@@ -36,22 +38,23 @@ pub fn fitted_densities(mut figure: Figure, inference: &Inference, fits: &[Fit])
 }
 
 /// Of a measurement. `figure` has the histogram.
-pub fn next_value(mut figure: Figure, belief: &Belief, predictive: &Predictive, interval: Interval) -> Figure {
+pub fn next_value(mut figure: Figure, posterior: &Posterior, predictive: &Predictive, interval: Interval) -> Figure {
     figure.x.range = figure.x.range.including(interval.padded(0.15).low).including(interval.padded(0.15).high);
     "next.x".clone_into(&mut figure.x.name);
     let grid = sorted(&[figure.x.range.points(50), interval.points(61)].concat());
     let density: Vec<f64> = grid.iter().map(|&x| predictive.pdf(x)).collect();
     let shaded = shading(interval, &grid, &density, POSTERIOR);
-    figure.add(shaded.with_opacity(0.2).named(msg!("column.interval", 100.0 * belief.level())));
+    figure.add(shaded.with_opacity(0.2).named(msg!("column.interval", 100.0 * posterior.level())));
     figure.add(Mark::line(&grid, &density, Style::estimate(POSTERIOR)).named(msg!("series.next")));
     figure.fitted()
 }
 
 /// The chance of each count, over its share of the data. Large counts are taken several at a time.
-pub fn next_count(blank: Figure, belief: &Belief, predictive: &Predictive) -> Figure {
+pub fn next_count(blank: Figure, posterior: &Posterior, predictive: &Predictive) -> Figure {
     const MOST_BARS: f64 = 50.0;
-    let Inference { cx, evidence, model, .. } = belief.inference;
-    let mut range = if *model == Model::Bernoulli { Interval::UNIT } else { predictive.interval(0.99) };
+    let Inference { cx, evidence, model, .. } = posterior.inference;
+    let has_answers = model.description().data_kind == DataKind::Answers;
+    let mut range = if has_answers { Interval::UNIT } else { predictive.interval(0.99) };
     if let Some(sample) = &evidence.sample {
         range = range.including(sample.quantile(0.01).floor()).including(sample.quantile(0.99).ceil());
     }
@@ -73,25 +76,24 @@ pub fn next_count(blank: Figure, belief: &Belief, predictive: &Predictive) -> Fi
     let stems: Vec<Interval> = chances.iter().map(|&chance| Interval::new(0.0, chance)).collect();
     figure.add(Mark::whiskers(&middles, &stems, Style::estimate(POSTERIOR.width(1.5))));
     figure.add(Mark::points(&middles, &chances, Style::estimate(POSTERIOR.width(3.5))).named(msg!("series.next")));
-    if *model == Model::Bernoulli {
+    if has_answers {
         figure.x.range = Interval::new(-0.95, 1.95);
     }
     figure.fitted()
 }
 
 /// The weight of the prior mean in linear Bayes, against the sample size.
-pub fn shrinkage(blank: Figure, inference: &Inference, prior: &PriorMoments) -> Figure {
-    let n = inference.evidence.size();
+pub fn shrinkage(blank: Figure, model: StandardModel, n: f64, prior: &PriorMoments) -> Figure {
     let view = Interval::new(2.0, 2000f64.max(2.0 * n));
     let sizes = logspace(view.low, view.high, 60);
-    let weights = |n: f64| prior.shrinkage(inference.model, n);
+    let weights = |n: f64| prior.shrinkage(model, n);
     let mut figure = blank.labelled(SIZE.name(), msg!("axis.prior-weight")).logarithmic(true, false).over(view);
     figure.y.range = Interval::new(0.0, 1.03);
     figure.add(
         Mark::function(&sizes, |n| weights(n).m11, Style::estimate(LINEAR.pen.dash(Dash::Solid)))
             .named(msg!("parameter.mu")),
     );
-    if inference.model.has_scale() {
+    if model.has_scale() {
         figure.add(
             Mark::function(&sizes, |n| weights(n).m22, Style::estimate(LINEAR.pen.dash(Dash::Short)))
                 .named(msg!("parameter.sigma2")),
@@ -102,8 +104,7 @@ pub fn shrinkage(blank: Figure, inference: &Inference, prior: &PriorMoments) -> 
 }
 
 pub fn quantiles(blank: Figure, inference: &Inference, sample: &Sample, p: f64) -> Figure {
-    let mle = inference.evidence.mle;
-    let law = inference.model.law(mle.mu, mle.sigma);
+    let law = inference.model.law(&means_of(&inference.evidence.mle));
     let ranks: Vec<f64> =
         linspace(0.0, sample.size() - 1.0, sample.size().min(300.0) as usize).into_iter().map(f64::round).collect();
     let expected: Vec<f64> = ranks.iter().map(|rank| law.quantile((rank + 0.5) / sample.size().round())).collect();

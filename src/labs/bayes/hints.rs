@@ -2,34 +2,29 @@
 
 use super::evidence::Evidence;
 use super::inference::Inference;
-use super::keys::{self, FIRST, MU_MEAN, MU_PRIOR, MU_SD, PRIOR_PART, PRIOR_SIZE, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD};
+use super::keys::{self, FIRST, MU_MEAN, MU_SD, PRIOR_PART, PRIOR_SIZE, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD};
 use super::methods::{EMPIRICAL, LINEAR};
+use super::models::ModelParameter;
 use super::priors::{self, Bootstrap, LINEAR_SCALE};
 use crate::estimators::bayes::linear::PriorMoments;
-use crate::estimators::bayes::model::Model;
 use crate::report::Report;
-use crate::setting::{Parametric, Units};
+use crate::setting::{Kind, Parameter, Units, Value};
 use crate::{msg, note};
-
-/// For a prior with this SD.
-fn units_of_mu(inference: &Inference, sd: f64) -> Units {
-    let mle = inference.available.mle;
-    let half_way = |middle: f64| Units { reach: middle / 6.0, ..Units::new(middle, middle) };
-    match inference.model {
-        Model::Bernoulli => half_way(0.5),
-        Model::Poisson => half_way(mle.mu + 2.0 * inference.unit()),
-        // A step of the slider must be small beside the prior's own spread, but the slider must still reach past the data's.
-        _ => Units { reach: (2.0 * sd).max(mle.mu_sd / 2.0).min(mle.sigma), ..Units::new(mle.mu, mle.sigma) },
-    }
-}
 
 pub fn describe_controls(inference: &Inference, report: &mut Report) {
     let Inference { cx, priors, model, available, .. } = inference;
-    let prior_sd = priors.mu.law().mean_and_sd().map_or(f64::NAN, |prior| prior.sd);
-    let hint = report.hint(&MU_PRIOR).measured_in(units_of_mu(inference, prior_sd)).resolved_to(priors.mu.into_value());
-    hint.barred = priors::unsuited_families(*model).map(str::to_owned).to_vec();
-    if let Some(sigma) = priors.sigma {
-        report.hint(&SIGMA_PRIOR).measured_in(Units::of_scale(inference.unit())).resolved_to(sigma.into_value());
+    let prior_sd = priors.laws[0].mean_and_sd().map_or(f64::NAN, |prior| prior.sd);
+    for (place, (parameter, prior)) in inference.parameters().iter().zip(&priors.laws).enumerate() {
+        let units = match parameter.id {
+            _ if place == 0 => model.slider_units(&available.mle, prior_sd),
+            Parameter::Sigma => Units::of_scale(inference.unit()),
+            _ => Units::default(),
+        };
+        let hint = report.hint(parameter.prior).measured_in(units).resolved_to(priors::stating(parameter, prior).value);
+        if let Kind::Family(families) = parameter.prior.kind {
+            let unsuited = families.iter().filter(|family| !parameter.prior_families.contains(&family.name));
+            hint.barred = unsuited.map(|family| family.name.to_owned()).collect();
+        }
     }
     let largest_group = cx.all_rows().groups.iter().map(|group| group.observations).max();
     let observations = largest_group.map_or(available.weights.observations().total(), |largest| largest as f64);
@@ -39,7 +34,7 @@ pub fn describe_controls(inference: &Inference, report: &mut Report) {
     }
 
     let implied = |part: fn(PriorMoments) -> f64| priors.moments.map_or(f64::NAN, part);
-    let of_mu = units_of_mu(inference, cx.get(&MU_SD).unwrap_or(prior_sd));
+    let of_mu = model.slider_units(&available.mle, cx.get(&MU_SD).unwrap_or(prior_sd));
     let of_square = Units::of_scale(inference.unit().powi(2));
     report.hint(&MU_MEAN).measured_in(of_mu).resolved_to(implied(|prior| prior.mean.x));
     report.hint(&MU_SD).measured_in(of_mu).resolved_to(implied(|prior| prior.covariance.m11.sqrt()));
@@ -53,19 +48,22 @@ pub fn describe_controls(inference: &Inference, report: &mut Report) {
 
 pub fn describe_priors(inference: &Inference, report: &mut Report) {
     let Inference { cx, model, evidence, available, .. } = inference;
-    let is_sigma_default = model.has_scale() && cx.get(&SIGMA_PRIOR).is_none();
+    let is_sigma_default = model.description().place_of(Parameter::Sigma).is_some() && cx.get(&SIGMA_PRIOR).is_none();
+    let is_default =
+        |parameter: &ModelParameter| !matches!(cx.settings.value(parameter.prior), Some(Value::Family(..)));
     if keys::is_bootstrapped(&cx.settings) {
         report.notice(note!("bootstrapped-prior", Bootstrap::new(cx).part, available.size() as u64));
-    } else if cx.get(&MU_PRIOR).is_none() || is_sigma_default {
+    } else if inference.parameters().iter().any(is_default) {
         let has_own_default = cx.settings.shows(&LINEAR) && is_sigma_default && cx.split_from.is_none();
         let notice = if has_own_default {
             note!("default-priors.linear", LINEAR_SCALE * inference.unit())
         } else {
             note!("default-priors")
         };
-        report.notice(
-            notice.offer(msg!("fix.tight-priors"), priors::tight(*model, &Evidence::all(*model, cx.all_rows()))),
-        );
+        let tight = model.tight_priors(&Evidence::all(*model, cx.all_rows()));
+        let changes =
+            inference.parameters().iter().zip(&tight).map(|(parameter, prior)| priors::stating(parameter, prior));
+        report.notice(notice.offer(msg!("fix.tight-priors"), changes.collect::<Vec<_>>()));
     }
     if let Some(&last) = evidence.values.last().filter(|_| cx.settings.shows(&EMPIRICAL)) {
         report.notice(note!("other-target", last));

@@ -6,83 +6,67 @@ use nalgebra::Vector2;
 
 use super::evidence::Evidence;
 use super::keys::{
-    FIRST, MU_MEAN, MU_PRIOR, MU_SD, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD, SigmaPrior, is_bootstrapped, model,
+    FIRST, MU_MEAN, MU_PRIOR, MU_SD, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD, SigmaPrior, is_bootstrapped, model_name,
 };
 use super::model_choice;
+use super::models::{Model, ModelParameter};
 use super::priors::{Bootstrap, LINEAR_SCALE, LINEAR_SHAPE, Priors};
-use crate::estimators::bayes::Estimate;
 use crate::estimators::bayes::linear::PriorMoments;
-use crate::estimators::bayes::model::Model;
-use crate::estimators::bayes::posterior::Posterior;
-use crate::estimators::bayes::rate::Rate;
 use crate::estimators::bayes::target::Target;
 use crate::fitting::Context;
-use crate::setting::{Key, Parameter};
-use crate::stats::interval::Interval;
-use crate::stats::law::Law;
+use crate::setting::Key;
 use crate::text::{Note, Outcome, rounded};
 use crate::{msg, note};
 
 pub struct Inference<'a> {
     pub cx: &'a Context,
-    pub model: Model,
+    pub model: &'static dyn Model,
     /// All the data, or what is left after some went into the prior.
     pub available: Rc<Evidence>,
     /// The first so many of those.
     pub evidence: Rc<Evidence>,
     pub priors: Priors,
-    /// Where the data were generated from one of the model's laws. It has no SDs.
-    pub truth: Option<Estimate>,
+    /// Where the data were generated from one of the model's laws, its parameters.
+    pub truth: Option<Vec<f64>>,
 }
 
 impl<'a> Inference<'a> {
     pub fn new(cx: &'a Context) -> Outcome<Self> {
         model_choice::check(cx)?;
-        let model = model(&cx.settings);
+        let model = model_name(&cx.settings).model();
         let split = is_bootstrapped(&cx.settings).then(|| Bootstrap::new(cx).split(cx)).transpose()?;
         let (data, bootstrapped) = split.unzip();
         let data = data.unwrap_or_else(|| Rc::clone(&cx.data));
         let available = Evidence::all(model, &data);
         let evidence = Evidence::first(model, &data, cx.get(&FIRST).unwrap_or(usize::MAX));
-        let priors = bootstrapped.map_or_else(|| Priors::stated(&cx.settings, available.mle), Ok)?;
-        let truth = cx.data.law().and_then(|law| model.parameters_of(law));
+        let priors = bootstrapped.map_or_else(|| Priors::stated(&cx.settings, model, &available.mle), Ok)?;
+        let truth = cx.data.law().and_then(|law| model.values_of(law));
         Ok(Self { cx, model, available, evidence, priors, truth })
     }
 
-    pub fn parameters(&self) -> &'static [Parameter] {
-        if self.model.has_scale() { &[Parameter::Mu, Parameter::Sigma] } else { &[Parameter::Mu] }
+    pub fn parameters(&self) -> &'static [ModelParameter] {
+        self.model.description().parameters
     }
 
-    pub fn range(&self, parameter: Parameter) -> Interval {
-        if parameter == Parameter::Mu { self.model.range() } else { Interval::new(0.0, f64::INFINITY) }
-    }
-
-    pub fn prior(&self, parameter: Parameter) -> Law {
-        self.priors.sigma.filter(|_| parameter == Parameter::Sigma).map_or(self.priors.mu.law(), SigmaPrior::law)
+    pub fn is_continuous(&self) -> bool {
+        self.model.description().is_continuous()
     }
 
     /// About the SD of one value, which gives sliders their scale.
     pub fn unit(&self) -> f64 {
-        let mle = self.available.mle;
-        match self.model {
-            Model::Laplace | Model::Normal => mle.sigma,
-            Model::Bernoulli => 0.5,
-            Model::Poisson => mle.mu.max(1.0).sqrt(),
-        }
+        self.model.unit(&self.available.mle)
     }
 
-    pub fn target(&self) -> Outcome<Target<'_>> {
-        let mu = self.priors.mu.law();
-        let target = match &self.evidence.deviations {
-            Some(deviations) => Posterior::new(deviations, &mu, &self.prior(Parameter::Sigma)).map(Target::Scaled),
-            None => Rate::new(self.model, &mu, self.evidence.size(), self.evidence.sum()).map(Target::Rate),
-        };
-        target.ok_or_else(|| self.unresolved())
+    pub fn target(&self) -> Outcome<Box<dyn Target<'_> + '_>> {
+        self.evidence.likelihood.posterior(&self.priors.laws).ok_or_else(|| self.unresolved())
     }
 
     pub fn unresolved(&self) -> Note {
         let error = note!("bad-setting.prior-scale").beside(&MU_PRIOR);
-        error.offer(msg!("preset.scaled-priors"), [MU_PRIOR.reset(), SIGMA_PRIOR.reset()])
+        error.offer(
+            msg!("preset.scaled-priors"),
+            self.parameters().iter().map(|own| own.prior.reset()).collect::<Vec<_>>(),
+        )
     }
 
     /// The priors' moments, with any that the user typed in their place.

@@ -1,15 +1,14 @@
 //! The Bayes lab's settings.
 
-use crate::data::keys::{SIZE, SOURCE, VARIABLE, generating, is_generated};
+use super::models::{Description, ModelName};
+use crate::data::keys::{SIZE, SOURCE, VARIABLE, is_generated};
 use crate::estimators::bayes::check::Feature;
-use crate::estimators::bayes::model::Model;
 use crate::fitting::answers::BETWEEN;
 use crate::fitting::laws::{CENTRE, CONFIDENCE, GAMMA_SCALE, GAMMA_SHAPE, LAW, NamedLaw, SPREAD};
 use crate::plots::density::BINS;
 use crate::setting::{
-    DataKind, Group, Key, LARGEST, Preset, Quantity, SHOW, Scope, Setting, Settings, Tuned, Unit, Words,
+    DataKind, Group, Key, LARGEST, Parameter, Preset, Quantity, SHOW, Scope, Setting, Settings, Tuned, Unit, Words,
 };
-use crate::stats::law::Law;
 use crate::study::keys::TRUTH;
 use crate::{families, words};
 
@@ -27,7 +26,6 @@ families! {
     }
 }
 
-words!(impl Model { Laplace = "laplace", Normal = "normal", Bernoulli = "bernoulli", Poisson = "poisson" });
 words!(impl Feature { Farthest = "farthest", Least = "min", Greatest = "max", Mean = "mean", Sd = "sd", Zeros = "zero-share", Switches = "switches" });
 
 families! {
@@ -50,74 +48,53 @@ words! {
     }
 }
 
-impl MuPrior {
-    pub fn law(self) -> Law {
-        match self {
-            Self::Normal { mean, sd } => Law::Normal { mean, sd },
-            Self::Uniform { lower, upper } => Law::Uniform { lower, upper },
-            Self::Beta { a, b } => Law::Beta { a, b },
-            Self::Gamma { shape, rate } => Law::Gamma { shape, rate },
-        }
-    }
+pub fn model_name(settings: &Settings) -> ModelName {
+    settings.get(&MODEL).unwrap_or(ModelName::FALLBACK)
 }
 
-impl SigmaPrior {
-    pub fn law(self) -> Law {
-        match self {
-            Self::InverseGamma { shape, scale } => Law::InverseGamma { shape, scale },
-            Self::Uniform { lower, upper } => Law::Uniform { lower, upper },
-        }
-    }
-}
-
-/// Until the data have chosen one, the normal model stands in.
-pub fn model(settings: &Settings) -> Model {
-    settings.get(&MODEL).unwrap_or(Model::Normal)
+pub fn is_model(settings: &Settings, description: &Description) -> bool {
+    model_name(settings).0.id == description.id
 }
 
 pub fn data_kind(settings: &Settings) -> DataKind {
-    match model(settings) {
-        // Answers that are all no must get as far as the choice of a model.
-        _ if settings.is_unset(&MODEL) => DataKind::Counts,
-        Model::Laplace | Model::Normal => DataKind::Sample,
-        Model::Bernoulli => DataKind::Answers,
-        Model::Poisson => DataKind::Counts,
-    }
+    // Answers that are all no must get as far as the choice of a model.
+    if settings.is_unset(&MODEL) { DataKind::Counts } else { model_name(settings).0.data_kind }
 }
 
-pub fn has_scale(settings: &Settings) -> bool {
-    model(settings).has_scale()
+fn is_continuous(settings: &Settings) -> bool {
+    model_name(settings).0.is_continuous()
 }
 
-/// The Laplace and the normal model can share their data and priors, so that the two can be compared.
+fn has_scale(settings: &Settings) -> bool {
+    model_name(settings).0.place_of(Parameter::Sigma).is_some()
+}
+
+/// Models of measurements can share their data and priors, so that they can be compared.
 fn needs_other_priors(settings: &Settings, text: &str) -> bool {
     let is_scaled_prior = !matches!(settings.get(&MU_PRIOR), Some(MuPrior::Beta { .. } | MuPrior::Gamma { .. }));
-    !(has_scale(settings) && is_scaled_prior && Model::from_word(text).is_none_or(Model::has_scale))
+    let stays_continuous = ModelName::from_word(text).is_none_or(|next| next.0.is_continuous());
+    !(is_continuous(settings) && is_scaled_prior && stays_continuous)
 }
 
 pub fn is_bootstrapped(settings: &Settings) -> bool {
-    has_scale(settings) && settings.get(&PRIOR_FROM) == PriorFrom::Bootstrap
+    is_continuous(settings) && settings.get(&PRIOR_FROM) == PriorFrom::Bootstrap
 }
 
 const fn bootstrap_size(key: &'static str, quantity: Quantity) -> Key<Option<usize>> {
     Key::automatic_count(key, quantity).folded().when(is_bootstrapped).following(Scope::Values)
 }
 
-pub static MODEL: Key<Option<Model>> = Key::automatic_choice("model")
+pub static MODEL: Key<Option<ModelName>> = Key::automatic_choice("model")
     .defaulting("laplace")
     .offered_as_factor(true)
     .replacing_when(Scope::Values, needs_other_priors);
 static OWN_LAW: Key<NamedLaw> =
-    LAW.defaulting("laplace(0,1)").when(|settings| is_generated(settings) && has_scale(settings));
-pub static CHANCE: Key<f64> = generating(Key::number("chance", "0.3", Quantity::real(0.0, 1.0).within(0.0, 1.0)))
-    .when(|settings| is_generated(settings) && model(settings) == Model::Bernoulli);
-pub static RATE: Key<f64> = generating(Key::number("rate", "3", Quantity::positive(0.1, 100.0).within(0.0, 1e9)))
-    .when(|settings| is_generated(settings) && model(settings) == Model::Poisson);
+    LAW.defaulting("laplace(0,1)").when(|settings| is_generated(settings) && is_continuous(settings));
 pub static FIRST: Key<Option<usize>> =
     Key::automatic_count("first", Quantity::count(0.0, 100.0).within(0.0, 2e9)).following(Scope::Values);
 pub static LEVEL: Key<f64> = Key::number("level", "0.95", CONFIDENCE).folded();
 pub static CHECKED: Key<Option<Feature>> = Key::automatic_choice("check").folded();
-/// A μ for each chain or, with a scale, a μ and a log σ.
+/// For each chain, the first parameter as it is and the others on their linked scales, such as a μ and a log σ.
 pub static STARTS: Key<Vec<f64>> =
     Key::optional_list("start", "", Quantity::real(0.0, 1.0), 32).following(Scope::Values);
 pub static STEP: Key<Option<f64>> =
@@ -129,7 +106,7 @@ pub static MU_PRIOR: Key<Option<MuPrior>> = Key::scaled_family("mu.prior").when(
 pub static SIGMA_PRIOR: Key<Option<SigmaPrior>> = Key::scaled_family("sigma.prior")
     .when(|settings| has_scale(settings) && !is_bootstrapped(settings))
     .watched_on(SIGMA_FIGURE);
-pub static PRIOR_FROM: Key<PriorFrom> = Key::choice("prior").folded().when(has_scale);
+pub static PRIOR_FROM: Key<PriorFrom> = Key::choice("prior").folded().when(is_continuous);
 pub static PRIOR_PART: Key<Option<usize>> =
     bootstrap_size("prior.part", Quantity::count(3.0, 200.0).within(3.0, 5000.0));
 pub static PRIOR_SIZE: Key<Option<usize>> =
@@ -145,20 +122,20 @@ pub static SQUARE_SD: Key<Option<f64>> =
     Key::automatic("linear.sigma2.sd", SQUARE).folded().when(has_scale).watched_on(SIGMA_FIGURE);
 pub static PAST: Key<Tuned<Past>> = Key::tuned("empirical.past", Quantity::count(5.0, 5000.0));
 
-/// Besides those of the estimators and the chains.
-pub const ALL: &[&Setting] = &[
+/// The models' own settings go between these two lists.
+pub const BEFORE_MODELS: &[&Setting] = &[
     &SOURCE.setting,
     &OWN_LAW.setting,
-    &CHANCE.setting,
-    &RATE.setting,
-    &OWN_SIZE.setting,
-    &VARIABLE.setting,
     &SHOWN.setting,
     &OWN_BINS.setting,
     &TRUTH.setting,
     &MODEL.setting,
     &MU_PRIOR.setting,
     &SIGMA_PRIOR.setting,
+];
+pub const AFTER_MODELS: &[&Setting] = &[
+    &OWN_SIZE.setting,
+    &VARIABLE.setting,
     &FIRST.setting,
     &BETWEEN.setting,
     &LEVEL.setting,

@@ -1,10 +1,10 @@
 //! The points by which a prior is dragged: one for where it lies, and one for how wide it is.
 
 use super::inference::Inference;
-use super::keys::{MU_PRIOR, SIGMA_PRIOR, is_bootstrapped};
+use super::keys::is_bootstrapped;
 use super::marginal::PRIOR;
+use super::priors;
 use crate::figure::{Figure, Knob, Lever};
-use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 
@@ -69,16 +69,12 @@ fn handles(prior: &Law, range: Interval, gap: f64) -> Vec<Handle> {
 }
 
 /// A vague prior's would lie off the figure, so they wait at its edge.
-pub fn of_prior(inference: &Inference, parameter: Parameter, figure: &Figure) -> Vec<Knob> {
+pub fn of_prior(inference: &Inference, place: usize, figure: &Figure) -> Vec<Knob> {
     if is_bootstrapped(&inference.cx.settings) {
         return Vec::new();
     }
-    let prior = inference.prior(parameter);
-    let setting = if parameter == Parameter::Mu {
-        MU_PRIOR.to(Some(inference.priors.mu))
-    } else {
-        SIGMA_PRIOR.to(inference.priors.sigma)
-    };
+    let (parameter, prior) = (&inference.parameters()[place], &inference.priors.laws[place]);
+    let setting = priors::stating(parameter, prior);
     let knob = |(place, Handle { x, reach, levers }): (usize, Handle)| {
         // Two that are both far off must not cover each other.
         let view = figure.x.range;
@@ -97,9 +93,5 @@ pub fn of_prior(inference: &Inference, parameter: Parameter, figure: &Figure) ->
             up: Vec::new(),
         }
     };
-    handles(&prior, inference.range(parameter), 0.01 * figure.x.range.width())
-        .into_iter()
-        .enumerate()
-        .map(knob)
-        .collect()
+    handles(prior, parameter.range, 0.01 * figure.x.range.width()).into_iter().enumerate().map(knob).collect()
 }

@@ -1,12 +1,11 @@
 //! The Bayes lab's estimators.
 
 use super::inference::Inference;
-use super::keys::{MU_MEAN, MU_SD, PAST, SQUARE_MEAN, SQUARE_SD, STARTS, STEP, model};
+use super::keys::{MU_MEAN, MU_SD, PAST, SQUARE_MEAN, SQUARE_SD, STARTS, STEP, model_name};
 use super::r_code;
 use super::sampling::Sampler;
 use crate::estimators::bayes::Estimate;
 use crate::estimators::bayes::linear::LinearBayes;
-use crate::estimators::bayes::model::Model;
 use crate::estimators::bayes::simple::{empirical_bayes, moments};
 use crate::estimators::density::bandwidth::{Choice, Rule};
 use crate::estimators::density::kernel::Shape;
@@ -16,7 +15,7 @@ use crate::fitting::chains::{CHAINS, DRAWS, WARMUP};
 use crate::setting::{Estimator, Key, SHOW, Setting, Settings};
 use crate::stats::law::Law;
 use crate::stats::random::Purpose;
-use crate::stats::sample::Sample;
+use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::weights::WeightKind;
 use crate::text::Outcome;
 use crate::{msg, note};
@@ -24,7 +23,7 @@ use crate::{msg, note};
 #[derive(Clone, Copy)]
 pub enum Route {
     /// Its interval is so many of its SDs wide.
-    Formula(fn(&Inference) -> Outcome<Estimate>),
+    Formula(fn(&Inference) -> Outcome<Vec<MeanAndSd>>),
     MaximumLikelihood,
     Exact,
     Sampler(Sampler),
@@ -32,8 +31,8 @@ pub enum Route {
 
 pub struct Recipe {
     pub route: Route,
-    /// R code that leaves μ and any σ in `estimate`, if there is any. It is given the exact posterior's estimate.
-    pub r_code: fn(&Inference, Estimate) -> Option<String>,
+    /// R code that leaves the parameters in `estimate`, if there is any. It is given the posterior's means and SDs.
+    pub r_code: fn(&Inference, &[MeanAndSd]) -> Option<String>,
 }
 
 crate::methods! { Recipe;
@@ -41,12 +40,12 @@ crate::methods! { Recipe;
     GIBBS => Recipe { route: Route::Sampler(Sampler::Gibbs), r_code: r_code::jags },
     WALK => Recipe { route: Route::Sampler(Sampler::Walk), r_code: r_code::jags },
     EXACT => Recipe { route: Route::Exact, r_code: r_code::exact },
-    MLE => Recipe { route: Route::MaximumLikelihood, r_code: |inference, _| Some(r_code::mle(inference.model).to_owned()) },
+    MLE => Recipe { route: Route::MaximumLikelihood, r_code: |inference, _| r_code::mle(inference) },
     MOMENTS => Recipe {
-        route: Route::Formula(|inference| Ok(inference.evidence.sample.as_ref().map_or(Estimate::UNDEFINED, moments))),
+        route: Route::Formula(|inference| Ok(inference.evidence.sample.as_ref().map_or(Estimate::UNDEFINED, moments).parts(2))),
         r_code: |_, _| Some(r_code::MOMENTS.to_owned()),
     },
-    EMPIRICAL => Recipe { route: Route::Formula(empirical), r_code: |_, _| None },
+    EMPIRICAL => Recipe { route: Route::Formula(|inference| Ok(empirical(inference)?.parts(2))), r_code: |_, _| None },
 }
 
 pub static LINEAR: Estimator = Estimator {
@@ -59,12 +58,11 @@ pub static WALK: Estimator =
     Estimator { id: "walk", pen: Pen::new(Ink::Series(7)).dash(Dash::Long), settings: &[&STEP.setting] };
 pub static EXACT: Estimator = Estimator { id: "exact", pen: Pen::series(0).dash(Dash::DashDot), settings: &[] };
 static MLE: Estimator = Estimator { id: "mle", pen: Pen::series(3), settings: &[] };
-static MOMENTS: Estimator = Estimator { id: "moments", pen: Pen::series(4), settings: &[] };
+pub static MOMENTS: Estimator = Estimator { id: "moments", pen: Pen::series(4), settings: &[] };
 pub static EMPIRICAL: Estimator = Estimator { id: "empirical", pen: Pen::series(5), settings: &[&PAST.setting] };
 
-/// Under the other models, the moments give the maximum likelihood estimate.
 pub fn offers(settings: &Settings, estimator: &Estimator) -> bool {
-    model(settings) == Model::Laplace || ![&MOMENTS, &EMPIRICAL].contains(&estimator)
+    [&GIBBS, &WALK, &MLE].contains(&estimator) || model_name(settings).0.estimators.contains(&estimator)
 }
 
 /// Those that are shown.
@@ -73,7 +71,7 @@ pub fn samplers(settings: &Settings) -> impl Iterator<Item = Sampler> {
     shown.filter_map(|method| if let Route::Sampler(sampler) = method.fit.route { Some(sampler) } else { None })
 }
 
-/// The page asks this, so it keeps clear of [`METHODS`], whose code loads later.
+/// The page asks this, so it keeps clear of [`METHODS`], whose code is in the lab's own part.
 pub fn shows_sampler(settings: &Settings) -> bool {
     settings.shows(&GIBBS) || settings.shows(&WALK)
 }
@@ -85,12 +83,17 @@ static OWN_STARTS: Key<Vec<f64>> = STARTS.copied().folded().when(shows_sampler);
 pub const CHAIN_SETTINGS: &[&Setting] =
     &[&OWN_CHAINS.setting, &OWN_DRAWS.setting, &OWN_WARMUP.setting, &OWN_STARTS.setting];
 
-fn linear(inference: &Inference) -> Outcome<Estimate> {
+fn linear(inference: &Inference) -> Outcome<Vec<MeanAndSd>> {
     let settings = &inference.cx.settings;
-    match inference.prior_moments() {
-        Some(prior) => Ok(LinearBayes::new(inference.model, inference.evidence.sample.as_ref(), &prior).estimate),
+    match inference.model.standard().zip(inference.prior_moments()) {
+        Some((model, prior)) => {
+            let fit = LinearBayes::new(model, inference.evidence.sample.as_ref(), &prior);
+            Ok(fit.estimate.parts(inference.parameters().len()))
+        }
         // Beside the posterior, a slider that passes through such priors costs only this one row.
-        None if settings.shows(&EXACT) || shows_sampler(settings) => Ok(Estimate::UNDEFINED),
+        None if settings.shows(&EXACT) || shows_sampler(settings) => {
+            Ok(inference.model.description().undefined_estimate())
+        }
         None => Err(inference.offer_fourth_moment(note!("bad-setting.fourth-moment"))),
     }
 }
@@ -103,8 +106,8 @@ fn empirical(Inference { cx, evidence, priors, truth, available, .. }: &Inferenc
             .beside(&SHOW)
             .offer(msg!("fix.leave-out", EMPIRICAL.name()), [hide]));
     }
-    let sigma = truth.unwrap_or(available.mle).sigma;
-    let prior = priors.mu.law();
+    let sigma = truth.as_ref().map_or(available.mle[1].mean, |truth| truth[1]);
+    let prior = &priors.laws[0];
     let rng = &mut cx.streams.stream(Purpose::Past);
     let past: Vec<f64> = match cx.get(&PAST).given() {
         Some(count) => (0..count as usize).map(|_| Law::laplace(prior.draw(rng), sigma).draw(rng)).collect(),

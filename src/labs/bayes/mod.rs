@@ -10,6 +10,8 @@ mod knobs;
 mod marginal;
 mod methods;
 mod model_choice;
+mod models;
+mod posterior;
 mod priors;
 mod r_code;
 mod report;
@@ -19,12 +21,12 @@ mod summary;
 mod tables;
 mod walk_figure;
 
+use crate::data;
 use crate::fitting::Computation;
 use crate::setting::Measure::{Estimate, Of, Overall};
 use crate::setting::Parameter::{Mu, Sigma};
 use crate::setting::Statistic::{Accepted, Coverage, Distance, Loss, Mcse, Mse, SquaredBias, Variance};
-use crate::setting::{Export, Lab};
-use crate::{data, study};
+use crate::setting::{Export, Lab, Measure};
 
 pub static LAB: Lab = Lab {
     // Links have it by the name of its first model.
@@ -35,7 +37,7 @@ pub static LAB: Lab = Lab {
     on_each_table: "model=auto",
     roles: data::keys::ONE_VARIABLE,
     data_kind: keys::data_kind,
-    settings: &[keys::ALL, methods::CHAIN_SETTINGS, data::keys::COMMON, study::keys::COMMON],
+    settings: models::SETTINGS,
     presets: keys::PRESETS,
     estimators: methods::ESTIMATORS,
     offers: methods::offers,
@@ -47,22 +49,24 @@ pub static LAB: Lab = Lab {
         Of(Sigma, Variance),
         Of(Mu, Coverage),
     ],
-    other_measures: &[&[
-        Overall(Distance),
-        Of(Mu, Distance),
-        Estimate(Mu),
-        Of(Mu, Mse),
-        Estimate(Sigma),
-        Of(Sigma, Mse),
-        Of(Sigma, Coverage),
-        Overall(Accepted),
-        Of(Mu, Mcse),
-    ]],
-    compared: &["marginal:mu", "marginal:sigma"],
+    other_measures: models::MEASURES,
+    compared: &["marginal"],
     has_posteriors: true,
     exports: &[Export::R, Export::Jags, Export::Draws],
     presented_sliders: 2,
 };
+
+const OTHER_MEASURES: &[Measure] = &[
+    Overall(Distance),
+    Of(Mu, Distance),
+    Estimate(Mu),
+    Of(Mu, Mse),
+    Estimate(Sigma),
+    Of(Sigma, Mse),
+    Of(Sigma, Coverage),
+    Overall(Accepted),
+    Of(Mu, Mcse),
+];
 
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,

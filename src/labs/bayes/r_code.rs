@@ -2,62 +2,44 @@
 
 use super::inference::Inference;
 use super::keys::LEVEL;
-use super::summary::{full_plan, part};
-use crate::estimators::bayes::Estimate;
-use crate::estimators::bayes::model::Model;
+use super::models::ModelCode;
+use super::summary::full_plan;
+use crate::estimators::bayes::model::StandardModel;
 use crate::fitting::answers::BETWEEN;
 use crate::script::{JagsRun, jags_prior, jags_sigma_start, r_number, r_vector};
-use crate::setting::Parameter::{self, Mu, Sigma};
+use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::sample::MeanAndSd;
 
 pub const MOMENTS: &str = "estimate <- c(average(x), sqrt(average((x - average(x))^2) / 2))";
 
-pub fn mle(model: Model) -> &'static str {
-    match model {
-        Model::Laplace => include_str!("../../../assets/scripts/mle.R"),
-        Model::Normal => "estimate <- c(average(x), sqrt(average((x - average(x))^2)))",
-        Model::Bernoulli | Model::Poisson => "estimate <- average(x)",
-    }
+fn model_code(inference: &Inference) -> Option<ModelCode> {
+    inference.model.code(&inference.evidence.mle)
 }
 
-/// Minus the weighted log-likelihood, shifted so that it is positive. R and JAGS read it alike.
-fn misfit(inference: &Inference) -> String {
-    let mle = inference.evidence.mle;
-    let unit = r_number(mle.sigma);
-    match inference.model {
-        Model::Laplace => format!("sum(weight) * log(sigma / {unit}) + inprod(weight, abs(x - mu)) / sigma"),
-        Model::Normal => format!("sum(weight) * log(sigma / {unit}) + inprod(weight, (x - mu)^2) / (2 * sigma^2)"),
-        Model::Bernoulli => "1 - inprod(weight, x) * log(mu) - inprod(weight, 1 - x) * log(1 - mu)".to_owned(),
-        Model::Poisson => {
-            format!("1 + sum(weight) * mu - inprod(weight, x) * log(mu / {})", r_number(mle.mu.max(1e-9)))
-        }
-    }
+/// As in `"mu", "sigma"`.
+pub fn quoted_names(inference: &Inference) -> String {
+    inference.parameters().iter().map(|parameter| format!("\"{}\"", parameter.id)).collect::<Vec<_>>().join(", ")
 }
 
-pub fn jags_model(inference: &Inference) -> String {
-    let priors: String = inference
-        .parameters()
-        .iter()
-        .map(|&own| format!("  {}\n", jags_prior(&own.to_string(), &inference.prior(own))))
-        .collect();
+pub fn mle(inference: &Inference) -> Option<String> {
+    Some(model_code(inference)?.maximum_likelihood.to_owned())
+}
+
+pub fn jags_model(inference: &Inference) -> Option<String> {
+    let ModelCode { law, misfit, .. } = model_code(inference)?;
+    let priors = inference.parameters().iter().zip(&inference.priors.laws);
+    let priors: String = priors.map(|(own, prior)| format!("  {}\n", jags_prior(&own.id.to_string(), prior))).collect();
     let likelihood = if inference.evidence.weights.kind().is_some() {
         format!(
             "# The zeros trick, with minus the weighted log-likelihood as the mean. Data: x, weight, and zero = 0.\n  \
-             zero ~ dpois({})",
-            misfit(inference)
+             zero ~ dpois({misfit})"
         )
     } else {
-        let law = match inference.model {
-            Model::Laplace => "ddexp(mu, 1 / sigma)",
-            Model::Normal => "dnorm(mu, pow(sigma, -2))",
-            Model::Bernoulli => "dbern(mu)",
-            Model::Poisson => "dpois(mu)",
-        };
         format!("for (i in 1:length(x)) {{ x[i] ~ {law} }}")
     };
-    format!("model {{\n  {likelihood}\n{priors}}}\n")
+    Some(format!("model {{\n  {likelihood}\n{priors}}}\n"))
 }
 
 pub fn linear(inference: &Inference) -> Option<String> {
@@ -74,11 +56,11 @@ pub fn linear(inference: &Inference) -> Option<String> {
             include_str!("../../../assets/scripts/linear.R")
         )
     };
-    Some(match inference.model {
-        Model::Laplace => with_scale(2, 6),
-        Model::Normal => with_scale(1, 3),
-        Model::Bernoulli => credibility("m * (1 - m) - v"),
-        Model::Poisson => credibility("m"),
+    Some(match inference.model.standard()? {
+        StandardModel::Laplace => with_scale(2, 6),
+        StandardModel::Normal => with_scale(1, 3),
+        StandardModel::Bernoulli => credibility("m * (1 - m) - v"),
+        StandardModel::Poisson => credibility("m"),
     })
 }
 
@@ -94,7 +76,7 @@ fn log_prior(name: &str, law: &Law) -> String {
 }
 
 /// Each leaves the posterior's distribution function for μ in `below`, and its inverse in `inverse`.
-pub fn exact(inference: &Inference, exact: Estimate) -> Option<String> {
+pub fn exact(inference: &Inference, exact: &[MeanAndSd]) -> Option<String> {
     let conjugate = |family: &str, a: f64, b: f64, added: &str, mean: &str| {
         format!(
             "a <- {} + sum(weight * x)\nb <- {} + {added}\nestimate <- {mean}\n\
@@ -103,10 +85,10 @@ pub fn exact(inference: &Inference, exact: Estimate) -> Option<String> {
             r_number(b)
         )
     };
-    let posterior = match inference.prior(Mu) {
+    let posterior = match inference.priors.laws[0] {
         Law::Beta { a, b } => conjugate("beta", a, b, "sum(weight * (1 - x))", "a / (a + b)"),
         Law::Gamma { shape, rate } => conjugate("gamma", shape, rate, "n", "a / b"),
-        _ => on_grid(inference, exact),
+        _ => on_grid(inference, exact, &model_code(inference)?.misfit),
     };
     let level = inference.cx.get(&LEVEL);
     let probability = inference
@@ -119,42 +101,45 @@ pub fn exact(inference: &Inference, exact: Estimate) -> Option<String> {
     ))
 }
 
-fn on_grid(inference: &Inference, exact: Estimate) -> String {
+/// For μ and any σ.
+fn on_grid(inference: &Inference, exact: &[MeanAndSd], misfit: &str) -> String {
+    let priors = &inference.priors.laws;
     let [from, to] =
-        Interval::around(exact.mu, 12.0 * exact.mu_sd).within(inference.prior(Mu).support()).ends().map(r_number);
-    let (sigma, sigma_prior) = match inference.priors.sigma {
+        Interval::around(exact[0].mean, 12.0 * exact[0].sd).within(priors[0].support()).ends().map(r_number);
+    let (sigma, sigma_prior) = match priors.get(1) {
         // On few data σ has a long tail, so its grid is even in log σ.
         Some(prior) => {
-            let reach = (12.0 * exact.sigma_sd / exact.sigma).min(12.0).exp();
-            let range = Interval::new(exact.sigma / reach, exact.sigma * reach).within(prior.law().support());
+            let reach = (12.0 * exact[1].sd / exact[1].mean).min(12.0).exp();
+            let range = Interval::new(exact[1].mean / reach, exact[1].mean * reach).within(prior.support());
             let [from, to] = range.ends().map(|end| r_number(end.ln()));
-            (format!("exp(midpoints({from}, {to}))"), format!("log(sigma) + {}", log_prior("sigma", &prior.law())))
+            (format!("exp(midpoints({from}, {to}))"), format!("log(sigma) + {}", log_prior("sigma", prior)))
         }
         None => ("NULL".to_owned(), "0".to_owned()),
     };
     format!(
         "midpoints <- function(from, to) from + (1:1000 - 0.5) * (to - from) / 1000\nmu <- midpoints({from}, {to})\nsigma <- {sigma}\n\
          log_prior <- outer({}, {sigma_prior}, \"+\")\ninprod <- function(a, b) sum(a * b)\nmisfit <- function(mu) {}\n{}",
-        log_prior("mu", &inference.prior(Mu)),
-        misfit(inference),
+        log_prior("mu", &priors[0]),
+        misfit,
         include_str!("../../../assets/scripts/exact.R").trim_end()
     )
 }
 
 /// JAGS stands in for either sampler.
-pub fn jags(inference: &Inference, exact: Estimate) -> Option<String> {
-    let near = |parameter: Parameter| {
-        let MeanAndSd { mean, sd } = part(exact, parameter);
-        let [low, high] = inference.prior(parameter).support().ends().map(|end| end.midpoint(mean));
+pub fn jags(inference: &Inference, exact: &[MeanAndSd]) -> Option<String> {
+    let start_of = |place: usize| {
+        let (parameter, prior) = (inference.parameters()[place].id, &inference.priors.laws[place]);
+        let MeanAndSd { mean, sd } = exact[place];
+        let [low, high] = prior.support().ends().map(|end| end.midpoint(mean));
         let [from, to] = Interval::around(mean, 2.0 * sd).within(Interval::new(low, high)).ends().map(r_number);
-        format!("runif(1, {from}, {to})")
+        let near = format!("runif(1, {from}, {to})");
+        if parameter == Parameter::Sigma { jags_sigma_start(prior, &near) } else { format!("{parameter} = {near}") }
     };
-    let sigma_start = inference.priors.sigma.map(|prior| format!(", {}", jags_sigma_start(&prior.law(), &near(Sigma))));
     let run = JagsRun {
-        model: &jags_model(inference),
+        model: &jags_model(inference)?,
         data: if inference.evidence.weights.kind().is_some() { "x = x, weight = weight, zero = 0" } else { "x = x" },
-        start: &format!("mu = {}{}", near(Mu), sigma_start.unwrap_or_default()),
-        monitored: if inference.model.has_scale() { "\"mu\", \"sigma\"" } else { "\"mu\"" },
+        start: &(0..exact.len()).map(start_of).collect::<Vec<_>>().join(", "),
+        monitored: &quoted_names(inference),
         plan: full_plan(inference.cx).ok()?,
         seed: inference.cx.streams.seed,
     };

@@ -4,7 +4,8 @@ use super::inference::Inference;
 use super::keys::STEP;
 use super::marginal::Update;
 use super::methods::{self, LINEAR, WALK};
-use super::summary::{Belief, Fit, all_traces, full_plan};
+use super::posterior::Posterior;
+use super::summary::{Fit, all_traces, full_plan};
 use super::{checks, figures, hints, model_choice, tables, walk_figure};
 use crate::figure::{Scale, Size};
 use crate::fitting::chains::Trace;
@@ -12,7 +13,7 @@ use crate::fitting::{Context, Gallery, chains, convergence};
 use crate::plots::chains::{add_comparisons, add_trace};
 use crate::plots::density::{Backdrop, natural_view};
 use crate::report::{Completeness, Report, SeriesId};
-use crate::setting::{Parameter, Units};
+use crate::setting::Units;
 use crate::stats::interval::Interval;
 use crate::text::Outcome;
 
@@ -23,20 +24,20 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     hints::describe_controls(inference, report);
     model_choice::describe(cx, report);
     hints::describe_priors(inference, report);
-    let belief = &Belief::new(inference)?;
+    let posterior = &Posterior::new(inference)?;
     if let Some(short) = plan.shortened(600).filter(|_| cx.pace.is_live() && methods::shows_sampler(&cx.settings)) {
         let mut draft = report.draft(Completeness::Provisional);
-        describe_fits(belief, &belief.fits(short).await?, &mut draft).await;
+        describe_fits(posterior, &Fit::all(posterior, short).await?, &mut draft).await;
         cx.pace.publish(&draft).await;
     }
     cx.pace.begin_stage(0.8);
-    let fits = belief.fits(plan).await?;
+    let fits = Fit::all(posterior, plan).await?;
     chains::keep(cx, &all_traces(&fits));
-    describe_fits(belief, &fits, report).await;
+    describe_fits(posterior, &fits, report).await;
     cx.pace.publish(report).await;
     cx.pace.begin_stage(1.0);
-    predict(belief, &fits, report).await;
-    checks::replicate(belief, report).await;
+    predict(posterior, &fits, report).await;
+    checks::replicate(posterior, report).await;
     checks::test_shape(inference, report).await;
     describe_chains(inference, &fits, report).await;
     Ok(())
@@ -49,63 +50,74 @@ fn walker(fits: &[Fit]) -> Option<&Fit> {
 
 /// A student who ticks the random walk, or nothing but a sampler, has come to see it.
 fn watched_trace<'f>(cx: &Context, fits: &'f [Fit]) -> Option<&'f Trace> {
-    walker(fits)?.trace(Parameter::Mu).filter(|_| cx.settings.shows(&WALK) || fits.len() == 1)
+    if !cx.settings.shows(&WALK) && fits.len() > 1 {
+        return None;
+    }
+    walker(fits)?.trace(0)
 }
 
-async fn describe_fits(belief: &Belief<'_>, fits: &[Fit], report: &mut Report) {
-    let inference = belief.inference;
+async fn describe_fits(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Report) {
+    let inference = posterior.inference;
     let cx = inference.cx;
-    let linear_prior = inference.prior_moments().filter(|_| cx.settings.shows(&LINEAR));
+    let linear =
+        if cx.settings.shows(&LINEAR) { inference.model.standard().zip(inference.prior_moments()) } else { None };
     let run = walker(fits).and_then(|fit| fit.run.as_ref());
     if let Some(proposals) = run.and_then(|run| run.proposals.as_ref()) {
         report.hint(&STEP).measured_in(Units::of_scale(inference.unit())).resolved_to(proposals.step);
     }
-    tables::estimates(belief, fits, report);
-    report.workings.extend(linear_prior.map(|prior| tables::working(inference, &prior)));
-    report.posterior =
-        cx.split_from.as_ref().and_then(|_| Update::new(belief, Parameter::Mu)).map(|update| update.density());
+    tables::estimates(posterior, fits, report);
+    report.workings.extend(linear.map(|(model, prior)| tables::working(model, &inference.evidence, &prior)));
+    if cx.split_from.is_some() {
+        report.posterior = Update::new(posterior, 0).map(|update| update.density());
+    }
     convergence::diagnose(cx, &all_traces(fits), report).await;
 
     let watched = watched_trace(cx, fits);
     let mut gallery = Gallery::new(cx);
     if let Some(trace) = watched {
-        gallery.add("contours", |blank| walk_figure::draw(blank.sized(Size::Beside), belief, run));
+        gallery.add("contours", |blank| walk_figure::draw(blank.sized(Size::Beside), posterior, run));
         add_trace(&mut gallery, trace, Size::Beside);
     }
-    for (&parameter, size) in
-        inference.parameters().iter().zip([Size::Main, if watched.is_some() { Size::Small } else { Size::Beneath }])
-    {
-        gallery.add_if_any(&format!("marginal:{parameter}"), move |blank| {
-            Some(Update::new(belief, parameter)?.draw(blank.sized(size), fits))
+    let size_of = |place: usize| match place {
+        0 => Size::Main,
+        1 if watched.is_none() => Size::Beneath,
+        _ => Size::Small,
+    };
+    for (place, parameter) in inference.parameters().iter().enumerate() {
+        let size = size_of(place);
+        gallery.add_if_any(&format!("marginal:{}", parameter.id), move |blank| {
+            Some(Update::new(posterior, place)?.draw(blank.sized(size), fits))
         });
     }
-    if !inference.model.has_scale() {
-        let size = if watched.is_some() { Size::Small } else { Size::Beneath };
+    if !inference.is_continuous() {
+        let size = size_of(inference.parameters().len());
         gallery.add_if_any("next", move |blank| {
-            Some(figures::next_count(blank.sized(size), belief, belief.predictive()?))
+            Some(figures::next_count(blank.sized(size), posterior, posterior.predictive()?))
         });
     }
-    if watched.is_none() && (inference.model.has_scale() || run.is_some()) {
-        gallery.add("contours", |blank| walk_figure::draw(blank, belief, run));
+    if watched.is_none() && (inference.parameters().len() > 1 || run.is_some()) {
+        gallery.add("contours", |blank| walk_figure::draw(blank, posterior, run));
     }
-    if let Some(prior) = linear_prior {
-        gallery.add("shrinkage", move |blank| figures::shrinkage(blank, inference, &prior));
+    if let Some((model, prior)) = linear {
+        gallery.add("shrinkage", move |blank| figures::shrinkage(blank, model, inference.evidence.size(), &prior));
     }
     gallery.hang(report).await;
 }
 
-async fn predict(belief: &Belief<'_>, fits: &[Fit], report: &mut Report) {
-    let inference = belief.inference;
+async fn predict(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Report) {
+    let inference = posterior.inference;
     let cx = inference.cx;
-    let Some(predictive) = belief.predictive() else { return };
-    let interval = predictive.interval(belief.level());
-    tables::next_value(belief, interval, report);
-    if inference.model.has_scale() {
+    let Some(predictive) = posterior.predictive() else { return };
+    let interval = predictive.interval(posterior.level());
+    // The first parameter of a standard model is the mean of its law, which makes this exact.
+    let mean = if inference.model.standard().is_some() { posterior.estimate[0].mean } else { predictive.mean() };
+    tables::next_value(posterior, mean, interval, report);
+    if inference.is_continuous() {
         let view = Scale::or_unit(natural_view(&cx.data), false);
         let [first, second] = [(); 2].map(|()| Backdrop::new(cx, &cx.data, view, Interval::UNBOUNDED, report));
         let mut gallery = Gallery::new(cx);
         gallery.add("fitted", |blank| figures::fitted_densities(first.draw(cx, blank), inference, fits));
-        gallery.add("next", |blank| figures::next_value(second.draw(cx, blank), belief, predictive, interval));
+        gallery.add("next", |blank| figures::next_value(second.draw(cx, blank), posterior, predictive, interval));
         gallery.hang(report).await;
     }
 }
@@ -113,8 +125,8 @@ async fn predict(belief: &Belief<'_>, fits: &[Fit], report: &mut Report) {
 async fn describe_chains(inference: &Inference<'_>, fits: &[Fit], report: &mut Report) {
     let watched = watched_trace(inference.cx, fits);
     let mut gallery = Gallery::new(inference.cx);
-    for &parameter in inference.parameters() {
-        let traces: Vec<&Trace> = fits.iter().filter_map(|fit| fit.trace(parameter)).collect();
+    for place in 0..inference.parameters().len() {
+        let traces: Vec<&Trace> = fits.iter().filter_map(|fit| fit.trace(place)).collect();
         for trace in traces.iter().filter(|&&trace| watched.is_none_or(|watched| !std::ptr::eq(watched, trace))) {
             add_trace(&mut gallery, trace, Size::Small);
         }

@@ -4,22 +4,20 @@ use std::rc::Rc;
 
 use super::inference::Inference;
 use super::keys::{STARTS, STEP};
-use crate::estimators::bayes::Estimate;
-use crate::estimators::bayes::model::Model;
-use crate::estimators::bayes::simple::moments;
+use super::models::ModelParameter;
 use crate::estimators::bayes::target::{Start, Target};
-use crate::estimators::bayes::walk::{Stride, Walk};
+use crate::estimators::bayes::walk::{StepSize, Walk, WalkReadings};
 use crate::fitting::chains::{ChainPlan, Draws, Trace};
-use crate::msg;
 use crate::report::SeriesId;
-use crate::setting::{Estimator, Parameter};
+use crate::setting::Estimator;
 use crate::stats::chain::Chain;
 use crate::stats::random::Purpose;
-use crate::stats::sample::mean;
-use crate::text::Message;
+use crate::stats::sample::{MeanAndSd, mean, means_of};
 
 /// In posterior SDs.
 const FARTHEST_START: f64 = 30.0;
+/// A start on a linked scale is kept so far from overflow.
+const GREATEST_LINKED: f64 = 100.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sampler {
@@ -27,89 +25,92 @@ pub enum Sampler {
     Walk,
 }
 
-pub struct Run {
-    /// Of μ and any σ.
+pub struct SamplerRun {
+    /// One for each parameter.
     pub traces: Vec<Trace>,
-    /// Each chain's μ and σ before its first iteration.
-    pub starts: Vec<[f64; 2]>,
+    /// Each chain's parameters before its first iteration.
+    pub starts: Vec<Vec<f64>>,
     pub proposals: Option<Proposals>,
 }
 
 /// What a random walk tried.
 pub struct Proposals {
-    pub mu: Draws,
-    pub sigma: Draws,
-    /// The share of them, after the warm-up.
+    /// For each parameter.
+    pub values: Vec<Draws>,
+    /// 1 for each that was accepted, and otherwise 0.
+    pub outcomes: Draws,
+    /// The share that was accepted, after the warm-up.
     pub accepted: f64,
-    /// Its SD by then.
+    /// The SD of a step by then.
     pub step: f64,
 }
 
-pub fn name(parameter: Parameter) -> Message {
-    msg!(format!("parameter.{parameter}"))
-}
-
-/// Where the link says. Otherwise the first chain starts at T, as in the paper, and the others around it.
-fn start(sampler: Sampler, inference: &Inference, exact: Estimate, chain: usize) -> Start {
-    let stated = inference.cx.get(&STARTS);
-    if let Some(point) = stated.chunks_exact(inference.parameters().len()).nth(chain) {
-        let sigma = point.get(1).map_or(f64::NAN, |log_sigma| log_sigma.clamp(-100.0, 100.0).exp());
-        return Start { around: Estimate { mu: point[0], sigma, ..Estimate::UNDEFINED }, scatter: 0.0 };
+/// Where the link says. Otherwise the first chain starts at the model's first guess, and the others around it.
+fn start(sampler: Sampler, inference: &Inference, posterior: &[MeanAndSd], chain: usize) -> Start {
+    let parameters = inference.parameters();
+    if let Some(stated) = inference.cx.get(&STARTS).chunks_exact(parameters.len()).nth(chain) {
+        let unlinked =
+            |place: usize| parameters[place].link.backward(stated[place].clamp(-GREATEST_LINKED, GREATEST_LINKED));
+        return Start {
+            around: [stated[0]].into_iter().chain((1..stated.len()).map(unlinked)).collect(),
+            scatter: 0.0,
+        };
     }
-    let evidence = &inference.evidence;
-    let around = match (&evidence.sample, &evidence.deviations) {
-        (Some(sample), _) if inference.model == Model::Laplace && evidence.mle.sigma > 0.0 => moments(sample),
-        (_, Some(deviations)) => deviations.units,
-        (_, None) => exact,
-    };
     // Where a prior has pulled the posterior far from the data, a walk could spend more than its warm-up getting there.
-    let is_out_of_reach = sampler == Sampler::Walk && (around.mu - exact.mu).abs() > FARTHEST_START * exact.mu_sd;
-    Start { around: if is_out_of_reach { exact } else { around }, scatter: if chain == 0 { 0.0 } else { 3.0 } }
+    let is_out_of_reach = |guess: &[f64]| {
+        sampler == Sampler::Walk && (guess[0] - posterior[0].mean).abs() > FARTHEST_START * posterior[0].sd
+    };
+    let guess = inference.evidence.likelihood.first_guess().filter(|guess| !is_out_of_reach(guess));
+    Start { around: guess.unwrap_or_else(|| means_of(posterior)), scatter: if chain == 0 { 0.0 } else { 3.0 } }
 }
 
 impl Sampler {
-    pub fn readings(self) -> usize {
-        if self == Self::Walk { Walk::READINGS } else { 2 }
+    /// How many numbers a chain keeps of each iteration.
+    pub fn readings(self, parameters: usize) -> usize {
+        if self == Self::Walk { Walk::readings(parameters) } else { parameters }
     }
 
-    /// `exact` gives a random walk its first step, before tuning.
+    /// The `posterior`'s SD gives a random walk its first step, before tuning.
     pub async fn run(
         self,
         estimator: &Estimator,
         inference: &Inference<'_>,
-        target: Target<'_>,
-        exact: Estimate,
+        target: &dyn Target<'_>,
+        posterior: &[MeanAndSd],
         plan: ChainPlan,
-    ) -> Run {
-        let cx = inference.cx;
-        let stride = match cx.get(&STEP) {
-            Some(sd) => Stride { sd, tuning: 0 },
-            None => Stride { sd: (2.0 * exact.mu_sd).min(2.0 * inference.unit()), tuning: plan.warmup },
+    ) -> SamplerRun {
+        let (cx, parameters) = (inference.cx, inference.parameters());
+        let step = match cx.get(&STEP) {
+            Some(sd) => StepSize { sd, tuning: 0 },
+            None => StepSize { sd: (2.0 * posterior[0].sd).min(2.0 * inference.unit()), tuning: plan.warmup },
         };
         let begin = |chain: usize| -> Box<dyn Chain> {
-            let start = start(self, inference, exact, chain);
+            let start = start(self, inference, posterior, chain);
             let rng = cx.streams.fast(Purpose::Chain, chain);
-            if self == Self::Walk { Box::new(Walk::new(target, start, stride, rng)) } else { target.gibbs(start, rng) }
+            if self == Self::Walk { Box::new(Walk::new(target, &start, step, rng)) } else { target.gibbs(&start, rng) }
         };
         let start_of = |chain: usize| {
-            let mut readings = vec![0.0; self.readings()];
+            let mut readings = vec![0.0; self.readings(parameters.len())];
             begin(chain).read(&mut readings);
-            [readings[0], readings[1]]
+            readings[..parameters.len()].to_vec()
         };
-        let mut readings = plan.run(cx, self.readings(), 40, begin).await;
-        let proposals = <[Draws; 3]>::try_from(readings.split_off(2)).ok().map(|[mu, sigma, step]| {
-            let taken: Vec<f64> =
-                mu.pooled().iter().zip(readings[0].pooled()).map(|(&tried, drawn)| f64::from(tried == drawn)).collect();
-            Proposals { accepted: mean(&taken), step: mean(&step.pooled()), mu, sigma }
-        });
-        let trace = |(draws, &parameter): (Draws, &Parameter)| Trace {
+        let readings = plan.run(cx, self.readings(parameters.len()), 40, begin).await;
+        let (draws, proposals) = match self {
+            Self::Gibbs => (readings, None),
+            Self::Walk => {
+                let WalkReadings { parameters, proposals, accepted, step } = WalkReadings::of(readings);
+                let (share, step) = (mean(&accepted.pooled()), mean(&step.pooled()));
+                (parameters, Some(Proposals { values: proposals, outcomes: accepted, accepted: share, step }))
+            }
+        };
+        let trace = |(draws, parameter): (Draws, &ModelParameter)| Trace {
             series: SeriesId::of(estimator),
             pen: estimator.pen,
-            parameter,
-            parameter_name: name(parameter),
+            parameter: parameter.id,
+            parameter_name: parameter.name(),
             draws: Rc::new(draws),
         };
-        let traces = readings.into_iter().zip(inference.parameters()).map(trace).collect();
-        Run { traces, starts: (0..plan.chains).map(start_of).collect(), proposals }
+        let traces = draws.into_iter().zip(parameters).map(trace).collect();
+        SamplerRun { traces, starts: (0..plan.chains).map(start_of).collect(), proposals }
     }
 }

@@ -2,10 +2,14 @@
 
 use std::rc::Rc;
 
+use super::evidence::Evidence;
 use super::inference::Inference;
 use super::methods::EXACT;
-use super::summary::{Belief, Fit, part};
+use super::models::ModelParameter;
+use super::posterior::Posterior;
+use super::summary::Fit;
 use crate::estimators::bayes::linear::{LinearBayes, PriorMoments};
+use crate::estimators::bayes::model::StandardModel;
 use crate::figure::Style;
 use crate::fitting::answers::{BETWEEN, range_name};
 use crate::msg;
@@ -15,9 +19,9 @@ use crate::stats::interval::Interval;
 use crate::stats::sample::MeanAndSd;
 use crate::text::{Arg, rounded};
 
-pub fn estimates(belief: &Belief, fits: &[Fit], report: &mut Report) {
-    let Inference { cx, evidence, available, truth, .. } = belief.inference;
-    let parameters = belief.inference.parameters();
+pub fn estimates(posterior: &Posterior, fits: &[Fit], report: &mut Report) {
+    let Inference { cx, evidence, available, truth, .. } = posterior.inference;
+    let parameters = posterior.inference.parameters();
     let asked = cx.get(&BETWEEN);
     let mut table = Table::new("estimates");
     if !Rc::ptr_eq(evidence, available) && cx.split_from.is_none() {
@@ -26,21 +30,21 @@ pub fn estimates(belief: &Belief, fits: &[Fit], report: &mut Report) {
     let estimate_of = |parameter: Parameter| TableColumn::named(&parameter.to_string());
     for fit in fits {
         let mut row = table.add_estimator(Style::estimate(fit.pen), fit.series.name());
-        for &parameter in parameters {
-            let MeanAndSd { mean, sd } = part(fit.estimate, parameter);
-            let interval = fit.interval(belief, parameter);
+        for (place, &ModelParameter { id: parameter, .. }) in parameters.iter().enumerate() {
+            let MeanAndSd { mean, sd } = fit.estimate[place];
+            let interval = fit.interval(posterior, place);
             report.record(&fit.series, parameter, mean);
             report.record(&fit.series, Measure::Of(parameter, Statistic::Sd), sd);
             report.record_interval(&fit.series, parameter, interval);
             row.set(estimate_of(parameter), TableCell::measured(mean, sd));
             row.set(TableColumn::named(&format!("{parameter}.sd")), TableCell::number(sd));
             row.set(
-                TableColumn::interval(belief.level()).about(parameter),
+                TableColumn::interval(posterior.level()).about(parameter),
                 TableCell::interval(interval, interval.width()),
             );
         }
         if let Some(range) = asked {
-            let probability = fit.probability(belief, range);
+            let probability = fit.probability(posterior, range);
             report.record(&fit.series, Parameter::Probability, probability);
             row.set(
                 TableColumn::headed(range_name(range, "μ", 1e-3 * cx.all_rows().sd)),
@@ -59,32 +63,31 @@ pub fn estimates(belief: &Belief, fits: &[Fit], report: &mut Report) {
         report.record(&fit.series, Statistic::Distance, fit.distance);
         row.set(TableColumn::of(Statistic::Distance), TableCell::number(fit.distance));
     }
-    if let Some(truth) = *truth {
+    if let Some(truth) = truth {
         let mut row = table.add_truth();
-        for &parameter in parameters {
-            row.set(estimate_of(parameter), TableCell::number(part(truth, parameter).mean));
+        for (parameter, &value) in parameters.iter().zip(truth) {
+            row.set(estimate_of(parameter.id), TableCell::number(value));
         }
     }
     report.add_table(table);
 }
 
-/// The mean of one more value is that of μ.
-pub fn next_value(belief: &Belief, interval: Interval, report: &mut Report) {
+pub fn next_value(posterior: &Posterior, mean: f64, interval: Interval, report: &mut Report) {
     let series = SeriesId::of(&EXACT);
-    report.record(&series, Parameter::Next, belief.estimate.mu);
+    report.record(&series, Parameter::Next, mean);
     report.record_interval(&series, Parameter::Next, interval);
     let mut table = Table::new("next");
     table
         .add_estimator(Style::estimate(EXACT.pen), series.name())
-        .set(TableColumn::named("mean"), TableCell::measured(belief.estimate.mu, interval.width()))
-        .set(TableColumn::interval(belief.level()), TableCell::interval(interval, interval.width()));
+        .set(TableColumn::named("mean"), TableCell::measured(mean, interval.width()))
+        .set(TableColumn::interval(posterior.level()), TableCell::interval(interval, interval.width()));
     report.add_table(table);
 }
 
 /// The numbers of θ̂ = T − W(W + C)⁻¹(T − Eθ), with digits enough for their differences to show.
-pub fn working(Inference { model, evidence, .. }: &Inference, prior: &PriorMoments) -> Working {
-    let linear = LinearBayes::new(*model, evidence.sample.as_ref(), prior);
-    let weights = prior.shrinkage(*model, evidence.size()).transpose();
+pub fn working(model: StandardModel, evidence: &Evidence, prior: &PriorMoments) -> Working {
+    let linear = LinearBayes::new(model, evidence.sample.as_ref(), prior);
+    let weights = prior.shrinkage(model, evidence.size()).transpose();
     let of_mu = |number: f64| Arg::Measured(number, linear.estimate.mu_sd);
     if !model.has_scale() {
         let numbers = vec![

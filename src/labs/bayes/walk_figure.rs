@@ -1,42 +1,46 @@
 //! The posterior as a sampler sees it, with the first chain's walk and every chain's start.
 
-use std::f64::consts::PI;
-
 use super::keys::STARTS;
 use super::marginal::{POSTERIOR, Update};
-use super::sampling::Run;
-use super::summary::Belief;
-use crate::estimators::bayes::exact::Exact;
-use crate::estimators::bayes::target::Integrated;
-use crate::figure::{Dash, Figure, Ink, Knob, Lever, Mark, Pen, Point, Shape, Style};
+use super::models::ModelParameter;
+use super::posterior::Posterior;
+use super::sampling::SamplerRun;
+use crate::figure::{Dash, Field, Figure, Ink, Knob, Lever, Mark, Pen, Point, Shape, Style, Tile};
 use crate::msg;
-use crate::setting::Parameter;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{bisect, extent, linspace, thin};
+use crate::stats::numeric::thin;
+use crate::stats::sample::means_of;
 use crate::text::{digits_to_resolve, rounded};
 
 const WALKED_ITERATIONS: usize = 100;
+const SHOWN_DRAWS: usize = 400;
+/// Each way, of the grid that the contours are traced on.
+const CELLS: usize = 60;
+/// The log density outside the priors. It is finite, so that a contour is drawn along their edge.
+const OUTSIDE: f64 = -1e9;
 const NOWHERE: Point = Point::new(f64::NAN, f64::NAN);
 
-/// With a scale, over the contours of μ and log σ. Without one, along the density of μ.
-pub fn draw(blank: Figure, belief: &Belief, run: Option<&Run>) -> Figure {
-    let mut figure = match &belief.integrated {
-        Integrated::Scaled(exact) => contours(blank, exact),
-        Integrated::Rate(_) => density(blank, belief),
+/// Over the contours of the first two parameters, such as μ and log σ, or else along the density of the only one.
+pub fn draw(blank: Figure, posterior: &Posterior, run: Option<&SamplerRun>) -> Figure {
+    let parameters = posterior.inference.parameters();
+    let mut figure = match parameters {
+        [first, second, ..] => contours(blank, posterior, [first, second]),
+        _ => density(blank, posterior),
     };
     let Some(run) = run else { return figure.fitted() };
-    let height = |mu: f64| belief.marginal(Parameter::Mu).map_or(0.0, |posterior| posterior.pdf(mu));
-    let has_scale = belief.inference.model.has_scale();
-    let place = |[mu, sigma]: [f64; 2]| Point::new(mu, if has_scale { sigma.ln() } else { height(mu) });
-    let starts: Vec<Point> = run.starts.iter().copied().map(place).collect();
+    let place = |values: &[f64]| match parameters.get(1) {
+        Some(second) => Point::new(values[0], second.link.forward(values[1])),
+        None => Point::new(values[0], posterior.marginal(0).map_or(0.0, |marginal| marginal.pdf(values[0]))),
+    };
+    let starts: Vec<Point> = run.starts.iter().map(|start| place(start)).collect();
     let (x, y): (Vec<f64>, Vec<f64>) = starts.iter().map(|start| (start.x, start.y)).unzip();
     figure.add(Mark::points(&x, &y, Style::guide(Pen::MUTED.opacity(0.0))));
     figure.fit();
-    figure.knobs = start_knobs(&starts, has_scale, figure.x.range);
-    if let [mu, sigma] = &run.traces[..] {
-        let log_sigma: Vec<f64> = thin(&sigma.draws.pooled(), 400).iter().map(|sigma| sigma.ln()).collect();
-        let draws =
-            Mark::points(&thin(&mu.draws.pooled(), 400), &log_sigma, Style::estimate(mu.pen.width(1.5).opacity(0.3)));
+    figure.knobs = start_knobs(run, &starts, parameters, figure.x.range);
+    if let [first, second, ..] = &run.traces[..] {
+        let [x, mut y] = [first, second].map(|trace| thin(&trace.draws.pooled(), SHOWN_DRAWS));
+        y.iter_mut().for_each(|value| *value = parameters[1].link.forward(*value));
+        let draws = Mark::points(&x, &y, Style::estimate(first.pen.width(1.5).opacity(0.3)));
         figure.marks.insert(0, draws.named(msg!("series.draws")));
     }
     if let Some(proposals) = &run.proposals {
@@ -46,65 +50,55 @@ pub fn draw(blank: Figure, belief: &Belief, run: Option<&Run>) -> Figure {
     figure
 }
 
-fn contours(blank: Figure, exact: &Exact) -> Figure {
-    let mut figure = blank.labelled(msg!("parameter.mu"), msg!("axis.log-sigma"));
+/// The log density, with any further parameters at their posterior means.
+fn joint_field(posterior: &Posterior, second: &ModelParameter) -> Option<Field> {
+    let [across, up] = [posterior.marginal(0)?, posterior.marginal(1)?];
+    let x = across.credible(0.99998).within(across.credible(0.8).padded(2.5));
+    let [low, high] = up.credible(0.99998).ends().map(|end| second.link.forward(end));
+    // The outermost cells lie just beyond, so that the contours close at the edge of a uniform prior.
+    let with_border = |range: Interval| range.padded(1.5 / (CELLS - 3) as f64);
+    let extent = Tile { x: with_border(x), y: with_border(Interval::new(low, high)) };
+    let means = means_of(&posterior.estimate);
+    let log_density = |values: &[f64]| posterior.target.log_density(&posterior.target.point_of(values));
+    // The field has single precision, so what is common to all its values is taken off first.
+    let at_means = log_density(&means);
+    Some(Field::sampled(extent, CELLS, CELLS, |at| {
+        (log_density(&[&[at.x, second.link.backward(at.y)], &means[2..]].concat()) - at_means).max(OUTSIDE)
+    }))
+}
+
+fn contours(blank: Figure, posterior: &Posterior, [first, second]: [&ModelParameter; 2]) -> Figure {
+    let mut figure = blank.labelled(first.name(), msg!(format!("axis.linked-{}", second.id)));
+    let Some(field) = joint_field(posterior, second) else { return figure };
     for (share, dash) in [(0.1, Dash::Solid), (0.01, Dash::Short), (0.001, Dash::Dotted)] {
-        if let Some(line) = contour(exact, share, POSTERIOR.dash(dash).width(1.8)) {
-            figure.add(line.named(msg!("series.contour", 100.0 * share)));
-        }
+        let shape = Shape::Contour { field: field.clone(), level: field.value_range().high + f64::ln(share) };
+        let line = Mark::new(shape, Style::estimate(POSTERIOR.dash(dash).width(1.8)));
+        figure.add(line.named(msg!("series.contour", 100.0 * share)));
     }
     figure
 }
 
-fn density(blank: Figure, belief: &Belief) -> Figure {
-    let mut figure = blank.labelled(msg!("parameter.mu"), msg!("axis.derivative.0"));
+fn density(blank: Figure, posterior: &Posterior) -> Figure {
+    let mut figure = blank.labelled(posterior.inference.parameters()[0].name(), msg!("axis.derivative.0"));
     figure.title = msg!("series.posterior");
-    if let Some((update, posterior)) = Update::new(belief, Parameter::Mu).zip(belief.marginal(Parameter::Mu)) {
+    if let Some((update, marginal)) = Update::new(posterior, 0).zip(posterior.marginal(0)) {
         let grid = update.bulk().padded(0.2).points(150);
         figure.add(
-            Mark::function(&grid, |mu| posterior.pdf(mu), Style::estimate(POSTERIOR)).named(msg!("series.posterior")),
+            Mark::function(&grid, |x| marginal.pdf(x), Style::estimate(POSTERIOR)).named(msg!("series.posterior")),
         );
     }
     figure
 }
 
-/// The values of t = log(σ / σ̂) at which the log posterior passes `level` for some μ.
-fn heights_above(exact: &Exact, level: f64) -> Option<Interval> {
-    let is_above = |t: f64| exact.posterior.profile(t) >= level;
-    let scan = exact.window.points(150);
-    let step = scan[1] - scan[0];
-    let rough = extent(scan.into_iter().filter(|&t| is_above(t)))?;
-    let refined = |t: f64, step: f64| bisect(t, t + step, 12, is_above) - step / 4096.0;
-    Some(Interval::new(refined(rough.low, -step), refined(rough.high, step)))
-}
-
-/// Where the posterior is this share of its peak.
-fn contour(exact: &Exact, share: f64, pen: Pen) -> Option<Mark> {
-    let units = exact.posterior.data.units;
-    let level = exact.log_peak + share.ln();
-    let heights = heights_above(exact, level)?;
-    // Rows crowd towards the top and bottom, where the contour turns.
-    let rows: Vec<f64> =
-        linspace(0.0, PI, 41).iter().map(|angle| heights.low + heights.width() * (1.0 - angle.cos()) / 2.0).collect();
-    let spans: Vec<Interval> =
-        rows.iter().map(|&t| exact.posterior.locations_above(level, t).unwrap_or(Interval::UNDEFINED)).collect();
-    // Up the left side, down the right, and back to the start.
-    let z = spans.iter().map(|span| span.low).chain(spans.iter().rev().map(|span| span.high)).chain([spans[0].low]);
-    let t = rows.iter().chain(rows.iter().rev()).chain([&rows[0]]);
-    let x: Vec<f64> = z.map(|z| units.mu + units.sigma * z).collect();
-    let y: Vec<f64> = t.map(|t| t + units.sigma.ln()).collect();
-    Some(Mark::line(&x, &y, Style::estimate(pen)))
-}
-
-fn start_knobs(starts: &[Point], has_scale: bool, view: Interval) -> Vec<Knob> {
-    let written = |start: &Point| {
-        let mu = rounded(start.x, digits_to_resolve(start.x, view.width() / 100.0));
-        std::iter::once(mu).chain(has_scale.then(|| rounded(start.y, digits_to_resolve(start.y, 0.01))))
+fn start_knobs(run: &SamplerRun, points: &[Point], parameters: &[ModelParameter], view: Interval) -> Vec<Knob> {
+    let written = |(place, &value): (usize, &f64)| {
+        let (value, step) =
+            if place == 0 { (value, view.width() / 100.0) } else { (parameters[place].link.forward(value), 0.01) };
+        rounded(value, digits_to_resolve(value, step))
     };
-    let setting = STARTS.to(starts.iter().flat_map(written).collect());
+    let setting = STARTS.to(run.starts.iter().flat_map(|start| start.iter().enumerate().map(written)).collect());
     let knob = |(chain, start): (usize, &Point)| {
-        let first = if has_scale { 2 * chain } else { chain };
-        let up = has_scale.then(|| Lever::distance_from(0.0, first + 1)).into_iter().collect();
+        let first = parameters.len() * chain;
         Knob {
             reach: Interval::UNBOUNDED,
             x: start.x,
@@ -112,31 +106,31 @@ fn start_knobs(starts: &[Point], has_scale: bool, view: Interval) -> Vec<Knob> {
             pen: Pen::series(chain),
             setting: setting.clone(),
             across: vec![Lever::distance_from(0.0, first)],
-            up,
+            up: if parameters.len() > 1 { vec![Lever::distance_from(0.0, first + 1)] } else { Vec::new() },
         }
     };
-    starts.iter().enumerate().map(knob).collect()
+    points.iter().enumerate().map(knob).collect()
 }
 
-/// The first chain. Gibbs on two parameters has a corner for each half of an iteration.
-fn walk(run: &Run, place: impl Fn([f64; 2]) -> Point) -> Mark {
-    let drawn =
-        |parameter: usize, step: usize| run.traces.get(parameter).map_or(f64::NAN, |trace| trace.draws.chains[0][step]);
-    let has_corners = run.proposals.is_none() && run.traces.len() == 2;
-    let mut path = vec![place(run.starts[0])];
+/// The first chain. Gibbs on several parameters has a corner between its steps in the first two.
+fn walk(run: &SamplerRun, place: impl Fn(&[f64]) -> Point) -> Mark {
+    let has_corners = run.proposals.is_none() && run.traces.len() > 1;
+    let mut path = vec![place(&run.starts[0])];
     let mut rejected = vec![NOWHERE];
     for step in 0..run.traces[0].draws.chains[0].len().min(WALKED_ITERATIONS) {
-        let next = place([drawn(0, step), drawn(1, step)]);
+        let next = place(&run.traces.iter().map(|trace| trace.draws.chains[0][step]).collect::<Vec<_>>());
         if has_corners {
             path.push(Point::new(next.x, path[path.len() - 1].y));
         }
         path.push(next);
-        let tried = run.proposals.as_ref().map(|tried| place([tried.mu.chains[0][step], tried.sigma.chains[0][step]]));
-        rejected.push(tried.filter(|tried| tried.x != next.x).unwrap_or(NOWHERE));
+        rejected.push(match &run.proposals {
+            Some(tried) if tried.outcomes.chains[0][step] == 0.0 => {
+                place(&tried.values.iter().map(|values| values.chains[0][step]).collect::<Vec<_>>())
+            }
+            _ => NOWHERE,
+        });
     }
     let (x, y) = path.iter().map(|point| (point.x, point.y)).unzip();
-    Mark::new(
-        Shape::Walk { x, y, rejected: if has_corners { Vec::new() } else { rejected } },
-        Style::estimate(Pen::new(Ink::Alert).width(2.0)),
-    )
+    let shape = Shape::Walk { x, y, rejected: if has_corners { Vec::new() } else { rejected } };
+    Mark::new(shape, Style::estimate(Pen::new(Ink::Alert).width(2.0)))
 }

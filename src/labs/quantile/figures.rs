@@ -10,7 +10,7 @@ use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Style};
 use crate::msg;
 use crate::plots::chains::density_of;
 use crate::plots::histogram::Histogram;
-use crate::report::{Curve, Posterior};
+use crate::report::{Curve, GroupPosterior};
 use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::law::{self, Law};
@@ -56,7 +56,7 @@ pub fn prior(blank: Figure, regressor: &Regressor, prior: Option<MeanAndSd>, run
 
 /// Of a group's coefficient in focus: the normal law that has the run's own interval. The sampler's raw draws would be
 /// too sure of themselves wherever the working likelihood is wrong.
-pub fn posterior(regressor: &Regressor, run: &Run) -> Option<Posterior> {
+pub fn posterior(regressor: &Regressor, run: &Run) -> Option<GroupPosterior> {
     let Regressor { cx, .. } = regressor;
     let focus = regressor.slope_in_focus();
     let interval = run.interval(run.spread(cx.get(&INTERVALS)), &run.unit_row(focus));
@@ -66,7 +66,7 @@ pub fn posterior(regressor: &Regressor, run: &Run) -> Option<Posterior> {
         .then(|| Interval::around(run.coefficients[focus], 6.0 * sd).points(301))?;
     let y = x.iter().map(|&x| law.pdf(x)).collect();
     let parameter = Parameter::Coefficient(focus);
-    Some(Posterior {
+    Some(GroupPosterior {
         parameter,
         name: msg!("series.at-tau", regressor.name(parameter), run.tau),
         baseline: regressor.terms.typical.clone(),

@@ -27,6 +27,10 @@ pub struct MeanAndSd {
     pub sd: f64,
 }
 
+pub fn means_of(parts: &[MeanAndSd]) -> Vec<f64> {
+    parts.iter().map(|part| part.mean).collect()
+}
+
 impl MeanAndSd {
     pub fn of(values: &[f64]) -> Self {
         Self { mean: mean(values), sd: sd(values) }

@@ -1,16 +1,14 @@
-//! Which model suits a sample, where the user has named none (ours).
+//! Which model suits a sample, where the user has named none.
 //!
 //! Whatever the law, the normal model's interval for the mean holds in a large sample. So any other must earn its place.
 
 use std::f64::consts::TAU;
 
-use super::model::Model;
+use super::model::StandardModel;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::sample::Sample;
 
-/// In the order in which they are tried. The last suits any data.
-pub const PREFERENCE: [Model; 4] = [Model::Bernoulli, Model::Poisson, Model::Laplace, Model::Normal];
 /// Each tail of the test of dispersion.
 const DISPERSION_TAIL: f64 = 0.025;
 /// In standard errors, how far the mean may lie from the median.
@@ -25,7 +23,8 @@ fn has_poisson_spread(sample: &Sample) -> bool {
 
 /// The Laplace model's μ is in effect the median. That is the mean only of a symmetric law, and it sticks to a tie.
 fn suits_laplace(sample: &Sample) -> bool {
-    let [laplace, normal] = [Model::Laplace, Model::Normal].map(|model| model.maximum_likelihood(sample));
+    let [laplace, normal] =
+        [StandardModel::Laplace, StandardModel::Normal].map(|model| model.maximum_likelihood(sample));
     let is_likelier = (2.0 * laplace.sigma).ln() + 1.0 < (TAU.sqrt() * normal.sigma).ln() + 0.5;
     // Under that model, the mean less the median has the median's own standard error.
     let is_symmetric = (normal.mu - laplace.mu).abs() < MOST_SKEW * laplace.mu_sd;
@@ -33,12 +32,12 @@ fn suits_laplace(sample: &Sample) -> bool {
     is_likelier && is_symmetric && !is_on_tie
 }
 
-pub fn suits(model: Model, sample: &Sample) -> bool {
+pub fn suits(model: StandardModel, sample: &Sample) -> bool {
     let is_possible = || sample.sorted.iter().all(|&value| model.allows(value));
     match model {
-        Model::Bernoulli => is_possible(),
-        Model::Poisson => is_possible() && has_poisson_spread(sample),
-        Model::Laplace => suits_laplace(sample),
-        Model::Normal => true,
+        StandardModel::Bernoulli => is_possible(),
+        StandardModel::Poisson => is_possible() && has_poisson_spread(sample),
+        StandardModel::Laplace => suits_laplace(sample),
+        StandardModel::Normal => true,
     }
 }

@@ -5,10 +5,12 @@ use std::f64::consts::TAU;
 
 use super::Estimate;
 use super::marginal::{Link, Marginal, crowded_points};
-use super::model::Model;
+use super::model::StandardModel;
 use super::posterior::{LocationPrior, Posterior, edge};
+use super::target::PosteriorSummary;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{argmin, cumulative, linspace, quadrature};
+use crate::stats::numeric::{GOLDEN, argmin, cumulative, linspace, midpoints, quadrature};
+use crate::stats::sample::MeanAndSd;
 use crate::stats::vector::sum_over;
 
 const DEPTH: f64 = 20.0;
@@ -32,8 +34,6 @@ struct Node {
 pub struct Exact<'a> {
     pub posterior: Posterior<'a>,
     nodes: Vec<Node>,
-    /// The log density at its highest, and the logarithm of its integral.
-    pub log_peak: f64,
     log_total: f64,
     /// The values of t that hold nearly all the posterior.
     pub window: Interval,
@@ -48,7 +48,7 @@ impl<'a> Exact<'a> {
         nodes.sort_by(|a, b| a.t.total_cmp(&b.t));
         let mass =
             |node: &Node| node.weight * (node.conditional.log_peak - log_peak).exp() * node.conditional.moments[0];
-        Self { log_total: log_peak + nodes.iter().map(mass).sum::<f64>().ln(), posterior, nodes, log_peak, window }
+        Self { log_total: log_peak + nodes.iter().map(mass).sum::<f64>().ln(), posterior, nodes, window }
     }
 
     pub fn estimate(&self) -> Estimate {
@@ -168,10 +168,10 @@ fn conditional(posterior: &Posterior, t: f64) -> Conditional {
     let mode = posterior.best_location(t);
     let Interval { low: lower, high: upper } = posterior.location.support();
     let prior_bend = if let LocationPrior::Normal { sd, .. } = posterior.location { sd.powi(-2) } else { 0.0 };
-    let data_bend = if posterior.data.model == Model::Normal { posterior.data.size() * rate } else { 0.0 };
+    let data_bend = if posterior.data.model == StandardModel::Normal { posterior.data.size() * rate } else { 0.0 };
     let log_peak = posterior.log_density(mode, t);
     let sd = (prior_bend + data_bend).sqrt().recip();
-    if posterior.data.model == Model::Normal && (mode - lower).min(upper - mode) > UNCUT * sd {
+    if posterior.data.model == StandardModel::Normal && (mode - lower).min(upper - mode) > UNCUT * sd {
         let mass = TAU.sqrt() * sd;
         return Conditional { mode, log_peak, moments: [mass, 0.0, mass * sd * sd] };
     }
@@ -225,4 +225,23 @@ fn decaying_moments(rate: f64, length: f64) -> ([f64; 3], f64) {
         [mass, first, (2.0 * first - kept) * per_fall]
     };
     ([unit[0] * length, unit[1] * length * length, unit[2] * length.powi(3)], kept)
+}
+
+impl PosteriorSummary for Exact<'_> {
+    fn means_and_sds(&self) -> Vec<MeanAndSd> {
+        self.estimate().parts(2)
+    }
+
+    fn marginal(&self, parameter: usize) -> Option<Marginal> {
+        if parameter == 0 { self.location_marginal() } else { self.scale_marginal() }
+    }
+
+    /// The quantiles of σ given μ step by the golden ratio, and so fill their range evenly.
+    fn typical_values(&self, first: &Marginal, count: usize) -> Vec<Vec<f64>> {
+        let values = |(place, share): (usize, f64)| {
+            let mu = first.quantile(share);
+            vec![mu, self.scale_quantile(mu, ((place as f64 + 0.5) * GOLDEN).fract())]
+        };
+        midpoints(0.0, 1.0, count).into_iter().enumerate().map(values).collect()
+    }
 }

@@ -1,8 +1,8 @@
 //! Gibbs sampling of μ | σ and σ | μ. Slice steps never reject, so a prior that disagrees with the data is no slower.
 
-use super::Estimate;
-use super::model::Model;
+use super::model::StandardModel;
 use super::posterior::{LocationPrior, Posterior, ScalePrior};
+use super::target::{Start, Target};
 use crate::stats::chain::Chain;
 use crate::stats::random::{self, FastRng};
 use crate::stats::slice::slice_step;
@@ -15,10 +15,9 @@ pub struct Gibbs<'a> {
 }
 
 impl<'a> Gibbs<'a> {
-    /// Starts `scatter` standard errors around `start`, moved inside the priors.
-    pub fn new(posterior: Posterior<'a>, start: Estimate, scatter: f64, mut rng: FastRng) -> Self {
-        let [mu, t] = posterior.place(start, scatter, &mut rng);
-        Self { posterior, rng, mu, t }
+    pub fn new(posterior: Posterior<'a>, start: &Start, mut rng: FastRng) -> Self {
+        let point = posterior.first_point(start, &mut rng);
+        Self { posterior, rng, mu: point[0], t: point[1] }
     }
 
     fn update_location(&mut self) {
@@ -36,7 +35,7 @@ impl<'a> Gibbs<'a> {
         let posterior = self.posterior;
         let deviation = self.posterior.data.total(self.mu);
         self.t = match posterior.scale {
-            ScalePrior::InverseGamma { shape, scale } if posterior.data.model == Model::Laplace => {
+            ScalePrior::InverseGamma { shape, scale } if posterior.data.model == StandardModel::Laplace => {
                 ((deviation + scale) / random::gamma(posterior.data.size() + shape, &mut self.rng)).ln()
             }
             prior => {

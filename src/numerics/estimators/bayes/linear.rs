@@ -7,7 +7,7 @@
 use nalgebra::{Matrix2, Vector2};
 
 use super::Estimate;
-use super::model::Model;
+use super::model::StandardModel;
 use crate::stats::law::Law;
 use crate::stats::sample::{Sample, mean};
 
@@ -53,27 +53,27 @@ impl PriorMoments {
     }
 
     /// W⁻¹, which is 0 for a statistic that so few values do not give.
-    fn sampling_precision(&self, model: Model, n: f64) -> Matrix2<f64> {
+    fn sampling_precision(&self, model: StandardModel, n: f64) -> Matrix2<f64> {
         let fourth = self.covariance.m22 + self.mean.y.powi(2);
         let pairs = (n - 1.0).max(0.0);
         let (variance, of_square) = match model {
-            Model::Laplace => (2.0 * self.mean.y, n * pairs / ((5.0 * n - 3.0) * fourth)),
-            Model::Normal => (self.mean.y, pairs / (2.0 * fourth)),
-            Model::Bernoulli => (self.mean.x * (1.0 - self.mean.x) - self.covariance.m11, 0.0),
-            Model::Poisson => (self.mean.x, 0.0),
+            StandardModel::Laplace => (2.0 * self.mean.y, n * pairs / ((5.0 * n - 3.0) * fourth)),
+            StandardModel::Normal => (self.mean.y, pairs / (2.0 * fourth)),
+            StandardModel::Bernoulli => (self.mean.x * (1.0 - self.mean.x) - self.covariance.m11, 0.0),
+            StandardModel::Poisson => (self.mean.x, 0.0),
         };
         // Typed moments may be ones that no prior has.
         Matrix2::new(n / variance.max(1e-100), 0.0, 0.0, of_square)
     }
 
     /// W(W + C)⁻¹, the weight that the prior mean gets.
-    pub fn shrinkage(&self, model: Model, n: f64) -> Matrix2<f64> {
+    pub fn shrinkage(&self, model: StandardModel, n: f64) -> Matrix2<f64> {
         let inverse = Matrix2::identity() + self.covariance * self.sampling_precision(model, n);
         inverse.try_inverse().unwrap_or(Matrix2::repeat(f64::NAN))
     }
 
     /// W − W(W + C)⁻¹W, written so that nothing cancels.
-    pub fn mean_squared_error(&self, model: Model, n: f64) -> Matrix2<f64> {
+    pub fn mean_squared_error(&self, model: StandardModel, n: f64) -> Matrix2<f64> {
         self.shrinkage(model, n) * self.covariance
     }
 }
@@ -87,10 +87,10 @@ pub struct LinearBayes {
 
 impl LinearBayes {
     /// Where the data give no statistic, the prior mean stands in.
-    pub fn new(model: Model, sample: Option<&Sample>, prior: &PriorMoments) -> Self {
+    pub fn new(model: StandardModel, sample: Option<&Sample>, prior: &PriorMoments) -> Self {
         let n = sample.map_or(0.0, Sample::size);
         let variance = sample.filter(|_| n > 1.0 && model.has_scale()).map(|sample| sample.sd.powi(2));
-        let square = variance.map(|variance| if model == Model::Laplace { variance / 2.0 } else { variance });
+        let square = variance.map(|variance| if model == StandardModel::Laplace { variance / 2.0 } else { variance });
         let statistic = Vector2::new(sample.map_or(prior.mean.x, |sample| sample.mean), square.unwrap_or(prior.mean.y));
         let theta = statistic - prior.shrinkage(model, n) * (statistic - prior.mean);
         let sigma = if model.has_scale() { theta.y.sqrt() } else { f64::NAN };

@@ -5,6 +5,7 @@ pub mod check;
 pub mod choice;
 pub mod exact;
 pub mod fit_test;
+pub mod general;
 pub mod gibbs;
 pub mod linear;
 pub mod marginal;
@@ -16,7 +17,9 @@ pub mod simple;
 pub mod target;
 pub mod walk;
 
-/// An estimate of each parameter, with its uncertainty. NaN where there is none.
+use crate::stats::sample::MeanAndSd;
+
+/// An estimate of μ and any σ, with its uncertainty. NaN where there is none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub mu: f64,
@@ -27,4 +30,10 @@ pub struct Estimate {
 
 impl Estimate {
     pub const UNDEFINED: Self = Self { mu: f64::NAN, sigma: f64::NAN, mu_sd: f64::NAN, sigma_sd: f64::NAN };
+
+    /// Those of μ and of σ, for a model with so many parameters.
+    pub fn parts(self, count: usize) -> Vec<MeanAndSd> {
+        [MeanAndSd { mean: self.mu, sd: self.mu_sd }, MeanAndSd { mean: self.sigma, sd: self.sigma_sd }][..count]
+            .to_vec()
+    }
 }

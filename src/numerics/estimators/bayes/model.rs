@@ -1,4 +1,4 @@
-//! The four models, and what each makes of the data without a prior.
+//! The four models that have closed forms, and what each makes of the data without a prior.
 
 use super::Estimate;
 use crate::stats::interval::Interval;
@@ -7,14 +7,14 @@ use crate::stats::normal::wilson;
 use crate::stats::sample::Sample;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Model {
+pub enum StandardModel {
     Laplace,
     Normal,
     Bernoulli,
     Poisson,
 }
 
-impl Model {
+impl StandardModel {
     pub fn has_scale(self) -> bool {
         matches!(self, Self::Laplace | Self::Normal)
     }

@@ -3,17 +3,21 @@
 //! It works in standard units, in which the maximum likelihood estimate is (0, 1), and with t = log σ.
 
 use super::Estimate;
-use super::model::Model;
+use super::exact::Exact;
+use super::gibbs::Gibbs;
+use super::model::StandardModel;
+use super::target::{PosteriorSummary, Start, Target};
+use crate::stats::chain::Chain;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::{bisect, cumulative};
-use crate::stats::random::{self, Rng};
+use crate::stats::random::{self, FastRng};
 use crate::stats::sample::Sample;
 use crate::stats::weights::Weights;
 
 /// The data in standard units, with the sums that give A quickly.
 pub struct Deviations {
-    pub model: Model,
+    pub model: StandardModel,
     /// What 0 and 1 stand for. It is the maximum likelihood estimate, as far as the data give one.
     pub units: Estimate,
     n: f64,
@@ -27,16 +31,16 @@ pub struct Deviations {
 }
 
 impl Deviations {
-    pub fn new(model: Model, sample: &Sample) -> Self {
+    pub fn new(model: StandardModel, sample: &Sample) -> Self {
         Self::of_any(model, Some(sample), Estimate::UNDEFINED)
     }
 
     /// Also of no values, or of equal ones. The `usual` units then stand in.
-    pub fn of_any(model: Model, sample: Option<&Sample>, usual: Estimate) -> Self {
+    pub fn of_any(model: StandardModel, sample: Option<&Sample>, usual: Estimate) -> Self {
         let mle = sample.map_or(usual, |sample| model.maximum_likelihood(sample));
         let units = if mle.sigma > 0.0 { mle } else { Estimate { mu: mle.mu, ..usual } };
         let n = sample.map_or(0.0, Sample::size);
-        let kinked = sample.filter(|_| model == Model::Laplace);
+        let kinked = sample.filter(|_| model == StandardModel::Laplace);
         let sorted: Vec<f64> =
             kinked.iter().flat_map(|sample| &sample.sorted).map(|x| (x - units.mu) / units.sigma).collect();
         let weights = kinked.map_or(Weights::equal(0), |sample| sample.weights.clone());
@@ -50,12 +54,12 @@ impl Deviations {
 
     /// k.
     pub fn power(&self) -> f64 {
-        if self.model == Model::Normal { 2.0 } else { 1.0 }
+        if self.model == StandardModel::Normal { 2.0 } else { 1.0 }
     }
 
     /// A(μ).
     pub fn total(&self, mu: f64) -> f64 {
-        if self.model == Model::Normal {
+        if self.model == StandardModel::Normal {
             return self.least + self.n * mu * mu / 2.0;
         }
         let below = self.sorted.partition_point(|&x| x < mu);
@@ -64,7 +68,7 @@ impl Deviations {
 
     /// A′(μ), where so many of the sorted values lie below μ.
     pub(super) fn slope(&self, mu: f64, below: usize) -> f64 {
-        if self.model == Model::Normal { self.n * mu } else { 2.0 * self.weights.before(below) - self.n }
+        if self.model == StandardModel::Normal { self.n * mu } else { 2.0 * self.weights.before(below) - self.n }
     }
 
     /// The likelihood of μ at its best σ, over its maximum. In the data's units.
@@ -166,17 +170,6 @@ impl<'a> Posterior<'a> {
         is_resolved.then_some(Self { data, location, scale })
     }
 
-    /// The point (μ, t) `scatter` standard errors around `start`, moved inside the priors.
-    pub(super) fn place(&self, start: Estimate, scatter: f64, rng: &mut impl Rng) -> [f64; 2] {
-        let units = self.data.units;
-        let error = scatter / self.data.size().max(1.0).sqrt();
-        let mut place = |value: f64, support: Interval| support.clamp(value + error * random::normal(rng));
-        [
-            place((start.mu - units.mu) / units.sigma, self.location.support()),
-            place((start.sigma / units.sigma).ln(), self.scale.support()),
-        ]
-    }
-
     /// μ and σ.
     pub(super) fn in_data_units(&self, [mu, t]: [f64; 2]) -> [f64; 2] {
         let units = self.data.units;
@@ -192,7 +185,7 @@ impl<'a> Posterior<'a> {
             f64::NEG_INFINITY
         } else {
             let rate = (-t).exp();
-            let misfit = if self.data.model == Model::Normal { deviation * rate } else { deviation };
+            let misfit = if self.data.model == StandardModel::Normal { deviation * rate } else { deviation };
             -(self.data.size() + shape) * t - (misfit + scale) * rate
         }
     }
@@ -208,7 +201,7 @@ impl<'a> Posterior<'a> {
             LocationPrior::Uniform { lower, upper } => return 0f64.clamp(lower, upper),
             LocationPrior::Normal { mean, sd } => (mean, sd),
         };
-        if self.data.model == Model::Normal {
+        if self.data.model == StandardModel::Normal {
             return mean / (1.0 + self.data.size() * (sd * (-t).exp()).powi(2));
         }
         // With k values below μ, the log density's slope vanishes at `level(k)`, which falls as k grows.
@@ -234,7 +227,7 @@ impl<'a> Posterior<'a> {
         let sigma = match self.data.model {
             // Under a uniform prior, one value or none leave the greatest σ the most probable.
             _ if count <= 0.0 => f64::INFINITY,
-            Model::Normal => (scale + (scale * scale + 8.0 * count * deviation).sqrt()) / (2.0 * count),
+            StandardModel::Normal => (scale + (scale * scale + 8.0 * count * deviation).sqrt()) / (2.0 * count),
             _ => (deviation + scale) / count,
         };
         sigma.ln().clamp(lower, upper)
@@ -249,14 +242,6 @@ impl<'a> Posterior<'a> {
     pub(super) fn log_scale_width(&self) -> f64 {
         (self.data.power() * self.data.size() + self.scale.shape() + 1.0).max(1.0).sqrt().recip()
     }
-
-    /// The interval of μ in which the log density at this t is above `level`, if there is one.
-    pub fn locations_above(&self, level: f64, t: f64) -> Option<Interval> {
-        let best = self.best_location(t);
-        let holds = |mu: f64| self.log_density(mu, t) >= level;
-        let step = t.exp() / self.data.size().max(1.0);
-        holds(best).then(|| Interval::new(edge(best, -step, holds), edge(best, step, holds)))
-    }
 }
 
 /// Where `holds` ends, going from `start` in the direction of `step`, to a ten-thousandth of the distance.
@@ -268,4 +253,43 @@ pub(super) fn edge(start: f64, mut step: f64, holds: impl Fn(f64) -> bool) -> f6
         if holds(start + step / 2.0) { break } else { step /= 2.0 }
     }
     bisect(start + step / 2.0, start + step, 12, holds)
+}
+
+/// Its coordinates are μ in the data's standard units, and t.
+impl<'a> Target<'a> for Posterior<'a> {
+    fn dimension(&self) -> usize {
+        2
+    }
+
+    fn log_density(&self, point: &[f64]) -> f64 {
+        self.log_density(point[0], point[1])
+    }
+
+    fn point_of(&self, parameters: &[f64]) -> Vec<f64> {
+        let units = self.data.units;
+        vec![(parameters[0] - units.mu) / units.sigma, (parameters[1] / units.sigma).ln()]
+    }
+
+    fn write_parameters(&self, point: &[f64], into: &mut [f64]) {
+        into.copy_from_slice(&self.in_data_units([point[0], point[1]]));
+    }
+
+    fn unit(&self) -> f64 {
+        self.data.units.sigma
+    }
+
+    fn first_point(&self, start: &Start, rng: &mut FastRng) -> Vec<f64> {
+        let error = start.scatter / self.data.size().max(1.0).sqrt();
+        let centre = self.point_of(&start.around).into_iter();
+        let supports = [self.location.support(), self.scale.support()];
+        centre.zip(supports).map(|(value, support)| support.clamp(value + error * random::normal(rng))).collect()
+    }
+
+    fn gibbs(&self, start: &Start, rng: FastRng) -> Box<dyn Chain + '_> {
+        Box::new(Gibbs::new(*self, start, rng))
+    }
+
+    fn summary(&self, _: &Start) -> Box<dyn PosteriorSummary + 'a> {
+        Box::new(Exact::new(*self))
+    }
 }

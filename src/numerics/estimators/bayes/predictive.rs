@@ -1,11 +1,10 @@
 //! The law of one more value: the model's, averaged over points spread evenly through the posterior.
 
 use super::marginal::Marginal;
-use super::model::Model;
-use super::target::Integrated;
+use super::target::PosteriorSummary;
 use crate::stats::interval::Interval;
 use crate::stats::law::{Law, whole_quantile};
-use crate::stats::numeric::{GOLDEN, bisect, extent, midpoints};
+use crate::stats::numeric::{bisect, extent};
 
 const POINTS: usize = 300;
 
@@ -15,16 +14,18 @@ pub struct Predictive {
 }
 
 impl Predictive {
-    pub fn new(model: Model, posterior: &Integrated, mu: &Marginal) -> Self {
-        let law = |(place, share): (usize, f64)| {
-            let mu = mu.quantile(share);
-            model.law(mu, posterior.sigma_given(mu, ((place as f64 + 0.5) * GOLDEN).fract()))
-        };
-        Self { laws: midpoints(0.0, 1.0, POINTS).into_iter().enumerate().map(law).collect() }
+    /// `first` is the marginal of the first parameter, and `law` gives that of one value.
+    pub fn new(posterior: &dyn PosteriorSummary, first: &Marginal, law: impl Fn(&[f64]) -> Law) -> Self {
+        Self { laws: posterior.typical_values(first, POINTS).iter().map(|values| law(values)).collect() }
     }
 
     fn average(&self, of: impl Fn(&Law) -> f64) -> f64 {
         self.laws.iter().map(of).sum::<f64>() / self.laws.len() as f64
+    }
+
+    /// NaN if the laws have none.
+    pub fn mean(&self) -> f64 {
+        self.average(|law| law.mean_and_sd().map_or(f64::NAN, |own| own.mean))
     }
 
     pub fn pdf(&self, x: f64) -> f64 {

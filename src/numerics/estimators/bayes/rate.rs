@@ -1,14 +1,14 @@
 //! The posterior of a Bernoulli chance or a Poisson mean. Under a beta, gamma or uniform prior it is a beta or a gamma
 //! law, cut off where a uniform prior ends.
 
-use super::Estimate;
 use super::marginal::{Link, Marginal, crowded_points};
-use super::model::Model;
+use super::model::StandardModel;
 use super::posterior::edge;
+use super::target::{PosteriorSummary, Start, Target};
 use crate::stats::chain::Chain;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
-use crate::stats::numeric::area;
+use crate::stats::numeric::{area, midpoints};
 use crate::stats::random::{self, FastRng, Rng};
 use crate::stats::sample::MeanAndSd;
 use crate::stats::slice::slice_step;
@@ -19,7 +19,7 @@ const DEPTH: f64 = 25.0;
 /// ∝ μ^(a−1)·(1 − μ)^(b−1) or μ^(a−1)·e^(−bμ), on its support.
 #[derive(Clone, Copy)]
 pub struct Rate {
-    pub model: Model,
+    pub model: StandardModel,
     a: f64,
     b: f64,
     support: Interval,
@@ -28,21 +28,22 @@ pub struct Rate {
 
 impl Rate {
     /// After n values with this sum. `None` for a prior that does not suit the model.
-    pub fn new(model: Model, prior: &Law, n: f64, sum: f64) -> Option<Self> {
+    pub fn new(model: StandardModel, prior: &Law, n: f64, sum: f64) -> Option<Self> {
         let (a, b) = match (model, prior) {
-            (Model::Bernoulli, &Law::Beta { a, b }) | (Model::Poisson, &Law::Gamma { shape: a, rate: b }) => (a, b),
-            (Model::Bernoulli, Law::Uniform { .. }) => (1.0, 1.0),
-            (Model::Poisson, Law::Uniform { .. }) => (1.0, 0.0),
+            (StandardModel::Bernoulli, &Law::Beta { a, b })
+            | (StandardModel::Poisson, &Law::Gamma { shape: a, rate: b }) => (a, b),
+            (StandardModel::Bernoulli, Law::Uniform { .. }) => (1.0, 1.0),
+            (StandardModel::Poisson, Law::Uniform { .. }) => (1.0, 0.0),
             _ => return None,
         };
         let support = prior.support();
-        let b = b + if model == Model::Bernoulli { (n - sum).max(0.0) } else { n };
+        let b = b + if model == StandardModel::Bernoulli { (n - sum).max(0.0) } else { n };
         let is_conjugate = !matches!(prior, Law::Uniform { .. });
         (support.within(model.range()) == support).then_some(Self { model, a: a + sum, b, support, is_conjugate })
     }
 
     fn link(&self) -> Link {
-        if self.model == Model::Bernoulli { Link::Logit } else { Link::Log }
+        if self.model == StandardModel::Bernoulli { Link::Logit } else { Link::Log }
     }
 
     fn linked_support(&self) -> Interval {
@@ -55,7 +56,7 @@ impl Rate {
 
     /// About the SD of the linked μ.
     fn linked_width(&self) -> f64 {
-        let variance = 1.0 / self.a + if self.model == Model::Bernoulli { 1.0 / self.b } else { 0.0 };
+        let variance = 1.0 / self.a + if self.model == StandardModel::Bernoulli { 1.0 / self.b } else { 0.0 };
         variance.sqrt().min(self.linked_support().width())
     }
 
@@ -65,7 +66,7 @@ impl Rate {
         let log_one_plus_exp = |u: f64| u.max(0.0) + (-u.abs()).exp().ln_1p();
         match self.model {
             _ if !self.linked_support().contains(u) => f64::NEG_INFINITY,
-            Model::Bernoulli => {
+            StandardModel::Bernoulli => {
                 self.a * (u - mode) - (self.a + self.b) * (log_one_plus_exp(u) - log_one_plus_exp(mode))
             }
             _ => self.a * (u - mode) - self.b * mode.exp() * (u - mode).exp_m1(),
@@ -92,16 +93,11 @@ impl Rate {
         crowded_points(mode, self.linked_width().min(range.width()).min(1.0), range, 1501)
     }
 
-    pub fn marginal(&self) -> Option<Marginal> {
-        Marginal::new(self.link(), self.points(), |u| self.linked_log_density(u).exp())
-    }
-
-    pub fn estimate(&self) -> Estimate {
+    fn mean_and_sd(&self) -> MeanAndSd {
         let Self { a, b, .. } = *self;
-        let law = if self.model == Model::Bernoulli { Law::Beta { a, b } } else { Law::Gamma { shape: a, rate: b } };
-        let MeanAndSd { mean, sd } =
-            law.mean_and_sd().filter(|_| self.is_conjugate).unwrap_or_else(|| self.integrated_moments());
-        Estimate { mu: mean, mu_sd: sd, ..Estimate::UNDEFINED }
+        let law =
+            if self.model == StandardModel::Bernoulli { Law::Beta { a, b } } else { Law::Gamma { shape: a, rate: b } };
+        law.mean_and_sd().filter(|_| self.is_conjugate).unwrap_or_else(|| self.integrated_moments())
     }
 
     fn integrated_moments(&self) -> MeanAndSd {
@@ -117,23 +113,73 @@ impl Rate {
     }
 
     /// A μ that lies `scatter` SDs around `start`, well inside the prior.
-    pub(super) fn place(&self, start: f64, scatter: f64, rng: &mut impl Rng) -> f64 {
-        let linked = self.link().forward(start).clamp(-30.0, if self.model == Model::Bernoulli { 30.0 } else { 100.0 });
+    fn place(&self, start: f64, scatter: f64, rng: &mut impl Rng) -> f64 {
+        let linked =
+            self.link().forward(start).clamp(-30.0, if self.model == StandardModel::Bernoulli { 30.0 } else { 100.0 });
         let scattered = linked + scatter * self.linked_width().min(1.0) * random::normal(rng);
         let support = self.linked_support();
         self.link().backward(support.widened(-1e-6 * support.width().min(1.0)).clamp(scattered))
     }
 }
 
+/// Its one coordinate is μ itself.
+impl<'a> Target<'a> for Rate {
+    fn dimension(&self) -> usize {
+        1
+    }
+
+    fn log_density(&self, point: &[f64]) -> f64 {
+        self.log_density(point[0])
+    }
+
+    fn point_of(&self, parameters: &[f64]) -> Vec<f64> {
+        parameters.to_vec()
+    }
+
+    fn write_parameters(&self, point: &[f64], into: &mut [f64]) {
+        into.copy_from_slice(point);
+    }
+
+    fn unit(&self) -> f64 {
+        1.0
+    }
+
+    fn first_point(&self, start: &Start, rng: &mut FastRng) -> Vec<f64> {
+        vec![self.place(start.around[0], start.scatter, rng)]
+    }
+
+    fn gibbs(&self, start: &Start, rng: FastRng) -> Box<dyn Chain + '_> {
+        Box::new(Slices::new(*self, start.around[0], start.scatter, rng))
+    }
+
+    fn summary(&self, _: &Start) -> Box<dyn PosteriorSummary + 'a> {
+        Box::new(*self)
+    }
+}
+
+impl PosteriorSummary for Rate {
+    fn means_and_sds(&self) -> Vec<MeanAndSd> {
+        vec![self.mean_and_sd()]
+    }
+
+    fn marginal(&self, _: usize) -> Option<Marginal> {
+        Marginal::new(self.link(), self.points(), |u| self.linked_log_density(u).exp())
+    }
+
+    fn typical_values(&self, first: &Marginal, count: usize) -> Vec<Vec<f64>> {
+        midpoints(0.0, 1.0, count).into_iter().map(|share| vec![first.quantile(share)]).collect()
+    }
+}
+
 /// With one parameter, Gibbs sampling is one slice step.
-pub struct Slices {
+struct Slices {
     posterior: Rate,
     rng: FastRng,
     linked: f64,
 }
 
 impl Slices {
-    pub fn new(posterior: Rate, start: f64, scatter: f64, mut rng: FastRng) -> Self {
+    fn new(posterior: Rate, start: f64, scatter: f64, mut rng: FastRng) -> Self {
         Self { linked: posterior.link().forward(posterior.place(start, scatter, &mut rng)), posterior, rng }
     }
 }
@@ -145,8 +191,7 @@ impl Chain for Slices {
             slice_step(self.linked, 3.0 * posterior.linked_width(), &mut self.rng, |u| posterior.linked_log_density(u));
     }
 
-    /// μ, and NaN for the σ that there is not.
     fn read(&self, into: &mut [f64]) {
-        into.copy_from_slice(&[self.posterior.link().backward(self.linked), f64::NAN]);
+        into[0] = self.posterior.link().backward(self.linked);
     }
 }

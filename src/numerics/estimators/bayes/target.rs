@@ -1,70 +1,52 @@
-//! Any model's posterior: as the samplers see it, and integrated.
+//! A posterior of any number of parameters: as the samplers see it, and summed up.
 
-use super::Estimate;
-use super::exact::Exact;
-use super::gibbs::Gibbs;
+use super::general::{CoordinateSlices, Sampled};
 use super::marginal::Marginal;
-use super::posterior::Posterior;
-use super::rate::{Rate, Slices};
 use crate::stats::chain::Chain;
 use crate::stats::random::FastRng;
+use crate::stats::sample::MeanAndSd;
 
-#[derive(Clone, Copy)]
-pub enum Target<'a> {
-    Scaled(Posterior<'a>),
-    Rate(Rate),
-}
-
-pub enum Integrated<'a> {
-    Scaled(Exact<'a>),
-    Rate(Rate),
-}
-
-/// Where a chain begins: so many standard errors around a point, and inside the priors.
-#[derive(Clone, Copy)]
+/// Where a chain begins: so many standard errors around these values of the parameters, and inside the priors.
+#[derive(Clone)]
 pub struct Start {
-    pub around: Estimate,
+    pub around: Vec<f64>,
     pub scatter: f64,
 }
 
-impl<'a> Target<'a> {
-    /// It gives μ and σ.
-    pub fn gibbs(self, Start { around, scatter }: Start, rng: FastRng) -> Box<dyn Chain + 'a> {
-        match self {
-            Self::Scaled(posterior) => Box::new(Gibbs::new(posterior, around, scatter, rng)),
-            Self::Rate(rate) => Box::new(Slices::new(rate, around.mu, scatter, rng)),
-        }
+/// A log density over points, whose coordinates stand for the parameters on scales that suit a sampler.
+pub trait Target<'a> {
+    fn dimension(&self) -> usize;
+
+    /// Up to a constant.
+    fn log_density(&self, point: &[f64]) -> f64;
+
+    fn point_of(&self, parameters: &[f64]) -> Vec<f64>;
+
+    fn write_parameters(&self, point: &[f64], into: &mut [f64]);
+
+    /// How far the first parameter moves when its coordinate moves by 1.
+    fn unit(&self) -> f64;
+
+    fn first_point(&self, start: &Start, rng: &mut FastRng) -> Vec<f64>;
+
+    /// A model overrides this where it knows its conditional laws.
+    fn gibbs(&self, start: &Start, rng: FastRng) -> Box<dyn Chain + '_> {
+        Box::new(CoordinateSlices::new(self, start, rng))
     }
 
-    pub fn integrated(self) -> Integrated<'a> {
-        match self {
-            Self::Scaled(posterior) => Integrated::Scaled(Exact::new(posterior)),
-            Self::Rate(rate) => Integrated::Rate(rate),
-        }
+    /// A model overrides this where it has an exact posterior.
+    fn summary(&self, start: &Start) -> Box<dyn PosteriorSummary + 'a> {
+        Box::new(Sampled::new(self, start))
     }
 }
 
-impl Integrated<'_> {
-    pub fn estimate(&self) -> Estimate {
-        match self {
-            Self::Scaled(exact) => exact.estimate(),
-            Self::Rate(rate) => rate.estimate(),
-        }
-    }
+pub trait PosteriorSummary {
+    /// Of each parameter.
+    fn means_and_sds(&self) -> Vec<MeanAndSd>;
 
-    pub fn mu(&self) -> Option<Marginal> {
-        match self {
-            Self::Scaled(exact) => exact.location_marginal(),
-            Self::Rate(rate) => rate.marginal(),
-        }
-    }
+    /// `None` for a posterior too narrow for floating point.
+    fn marginal(&self, parameter: usize) -> Option<Marginal>;
 
-    pub fn sigma(&self) -> Option<Marginal> {
-        if let Self::Scaled(exact) = self { exact.scale_marginal() } else { None }
-    }
-
-    /// The quantile of σ given μ. NaN without a scale.
-    pub fn sigma_given(&self, mu: f64, share: f64) -> f64 {
-        if let Self::Scaled(exact) = self { exact.scale_quantile(mu, share) } else { f64::NAN }
-    }
+    /// Values of the parameters that lie evenly through the posterior, in the order of the `first` parameter.
+    fn typical_values(&self, first: &Marginal, count: usize) -> Vec<Vec<f64>>;
 }

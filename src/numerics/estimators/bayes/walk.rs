@@ -1,4 +1,4 @@
-//! Random-walk Metropolis on μ and any log σ, with one normal step for both.
+//! Random-walk Metropolis, with one normal step for all the coordinates.
 
 use super::target::{Start, Target};
 use crate::stats::chain::Chain;
@@ -7,94 +7,102 @@ use crate::stats::random::{self, FastRng};
 /// A chain with far to go would tune its step up without end, and be stuck with it on arrival. The step may grow only so
 /// many times.
 const MOST_GROWTH: f64 = 3.0;
+/// The share of proposals that mixes best, in one, two, three and more dimensions (Gelman, Roberts and Gilks 1996).
+const BEST_ACCEPTANCE: [f64; 4] = [0.44, 0.35, 0.32, 0.25];
 
-/// The SD of a step in μ, in the data's units. That in log σ is it over the estimated σ.
 #[derive(Clone, Copy)]
-pub struct Stride {
+pub struct StepSize {
+    /// Of a step in the first parameter, in the data's units.
     pub sd: f64,
     /// For how many iterations it is tuned.
     pub tuning: usize,
 }
 
-pub struct Walk<'a> {
-    target: Target<'a>,
+pub struct Walk<'t, 'a> {
+    target: &'t dyn Target<'a>,
     rng: FastRng,
-    /// In the posterior's standard units, as the step is.
-    point: [f64; 2],
+    point: Vec<f64>,
     log_density: f64,
-    proposal: [f64; 2],
+    proposal: Vec<f64>,
+    is_accepted: bool,
+    /// In the target's coordinates.
     step: f64,
     longest_step: f64,
     tuning: usize,
     iteration: usize,
 }
 
-impl Target<'_> {
-    fn unit(&self) -> f64 {
-        if let Self::Scaled(posterior) = self { posterior.data.units.sigma } else { 1.0 }
-    }
+/// What a walk's readings are, by the draws that they make.
+pub struct WalkReadings<T> {
+    pub parameters: Vec<T>,
+    pub proposals: Vec<T>,
+    /// 1 where the proposal was accepted, and otherwise 0.
+    pub accepted: T,
+    pub step: T,
+}
 
-    fn log_density(&self, [mu, t]: [f64; 2]) -> f64 {
-        match self {
-            Self::Scaled(posterior) => posterior.log_density(mu, t),
-            Self::Rate(rate) => rate.log_density(mu),
-        }
-    }
-
-    fn in_data_units(&self, point: [f64; 2]) -> [f64; 2] {
-        if let Self::Scaled(posterior) = self { posterior.in_data_units(point) } else { [point[0], f64::NAN] }
-    }
-
-    /// The share of proposals that mixes best (Gelman, Roberts and Gilks 1996).
-    fn best_acceptance(&self) -> f64 {
-        if let Self::Scaled(_) = self { 0.35 } else { 0.44 }
+impl<T> WalkReadings<T> {
+    pub fn of(mut readings: Vec<T>) -> Self {
+        let [step, accepted] = [(); 2].map(|()| readings.pop().expect("a walk's readings end in these two"));
+        let proposals = readings.split_off(readings.len() / 2);
+        Self { parameters: readings, proposals, accepted, step }
     }
 }
 
-impl<'a> Walk<'a> {
-    /// It gives μ and σ, the last proposal for each, and the step.
-    pub const READINGS: usize = 5;
+impl<'t, 'a> Walk<'t, 'a> {
+    /// How many numbers it [reads](WalkReadings) out for a target of this dimension.
+    pub fn readings(dimension: usize) -> usize {
+        2 * dimension + 2
+    }
 
-    pub fn new(target: Target<'a>, Start { around, scatter }: Start, stride: Stride, mut rng: FastRng) -> Self {
-        let point = match target {
-            Target::Scaled(posterior) => posterior.place(around, scatter, &mut rng),
-            Target::Rate(rate) => [rate.place(around.mu, scatter, &mut rng), 0.0],
-        };
-        let step = stride.sd / target.unit();
+    pub fn new(target: &'t dyn Target<'a>, start: &Start, size: StepSize, mut rng: FastRng) -> Self {
+        let point = target.first_point(start, &mut rng);
+        let step = size.sd / target.unit();
         Self {
             target,
             rng,
+            log_density: target.log_density(&point),
+            proposal: point.clone(),
             point,
-            log_density: target.log_density(point),
-            proposal: point,
+            is_accepted: false,
             step,
             longest_step: MOST_GROWTH * step,
-            tuning: stride.tuning,
+            tuning: size.tuning,
             iteration: 0,
         }
     }
 }
 
-impl Chain for Walk<'_> {
+impl Chain for Walk<'_, '_> {
     fn advance(&mut self) {
-        self.proposal = self.point.map(|coordinate| coordinate + self.step * random::normal(&mut self.rng));
-        let log_density = self.target.log_density(self.proposal);
+        for (proposed, coordinate) in self.proposal.iter_mut().zip(&self.point) {
+            *proposed = coordinate + self.step * random::normal(&mut self.rng);
+        }
+        if self.point.len() == 1 {
+            // A seed's draws are fixed for good, and they take two normal numbers a step.
+            random::normal(&mut self.rng);
+        }
+        let log_density = self.target.log_density(&self.proposal);
         let log_ratio = log_density - self.log_density;
-        if log_ratio > -random::exponential(&mut self.rng) {
-            self.point = self.proposal;
+        self.is_accepted = log_ratio > -random::exponential(&mut self.rng);
+        if self.is_accepted {
+            self.point.clone_from(&self.proposal);
             self.log_density = log_density;
         }
         self.iteration += 1;
         if self.iteration <= self.tuning {
             let chance = if log_ratio < 0.0 { log_ratio.exp() } else { 1.0 };
-            let growth = ((chance - self.target.best_acceptance()) / (self.iteration as f64).powf(0.6)).exp();
+            let best = BEST_ACCEPTANCE[self.point.len().min(BEST_ACCEPTANCE.len()) - 1];
+            let growth = ((chance - best) / (self.iteration as f64).powf(0.6)).exp();
             self.step = (self.step * growth).min(self.longest_step);
         }
     }
 
     fn read(&self, into: &mut [f64]) {
-        let [mu, sigma] = self.target.in_data_units(self.point);
-        let [proposed_mu, proposed_sigma] = self.target.in_data_units(self.proposal);
-        into.copy_from_slice(&[mu, sigma, proposed_mu, proposed_sigma, self.step * self.target.unit()]);
+        let (parameters, rest) = into.split_at_mut(self.point.len());
+        let (proposals, statistics) = rest.split_at_mut(self.point.len());
+        self.target.write_parameters(&self.point, parameters);
+        self.target.write_parameters(&self.proposal, proposals);
+        statistics.copy_from_slice(&[f64::from(self.is_accepted), self.step * self.target.unit()]);
     }
 }
