@@ -55,10 +55,10 @@ fn tikhonov_of_any_order_and_shape_solves_its_stacked_least_squares_problem() {
 #[test]
 fn the_decomposition_gives_the_matrix_back_even_where_its_spectrum_falls_to_rounding_error() {
     for operator in [
-        Operator::Shaw,
+        Operator::shaw(),
         blur(20.0, Edges::Zero),
         blur(1.0, Edges::Zero),
-        Operator::Gravity { depth: 1.0 },
+        Operator::gravity(1.0),
         Operator::Convolution { smear: Smear::NormalError { sd: 9.0 }, edges: Edges::Zero },
     ] {
         for cells in [10, 41, 100, 160] {
@@ -75,7 +75,7 @@ fn the_closed_form_agrees_with_the_decomposed_triangle() {
     let shares: Vec<f64> = draws(&NORMAL, 30, 1).iter().map(|z| z * z / 40.0).collect();
     let observed = Observed { shares, n: 200.0, noise: 1e-4, standard_noise: draws(&NORMAL, 30, 2) };
     let quick = System::new(Rc::new(Svd::new(30)), observed, false);
-    let slow = dense(&Operator::Sums.matrix(30), 0, quick.data(), quick.data.noise());
+    let slow = dense(&Operator::sums().matrix(30), 0, quick.data(), quick.data.noise());
     for filter in [Filter::Cut(6), Filter::Damping(2.0)] {
         assert_curves_agree(&quick.solve(filter), &slow.solve(filter), 1e-9);
         assert_curves_agree(&quick.resolution(filter, 11), &slow.resolution(filter, 11), 1e-9);

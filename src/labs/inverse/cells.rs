@@ -4,12 +4,14 @@ use std::f64::consts::FRAC_PI_2;
 use std::rc::Rc;
 
 use super::grid::Grid;
-use super::keys::{CELLS, LOWER, Measurement, UPPER, is_deconvolution};
+use super::keys::{CELLS, LOWER, UPPER};
 use crate::estimators::ON_EDGE;
 use crate::estimators::density::kernel::Kernel;
 use crate::estimators::inverse::cells;
 use crate::fitting::{Context, Dataset, ties};
 use crate::plots::density::law_range;
+use crate::report::Report;
+use crate::setting::Units;
 use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::sample::Sample;
@@ -20,25 +22,33 @@ pub struct Cells {
     /// Without their point masses.
     pub data: Rc<Dataset>,
     pub grid: Grid,
+    /// The SD of the measurement error, where the data have one.
+    pub error_sd: Option<f64>,
     /// The share of the data inside the interval.
     inside: f64,
 }
 
-pub fn default_interval(cx: &Context) -> Interval {
+fn default_interval(cx: &Context, error_sd: Option<f64>) -> Interval {
     let data = ties::continuous(cx, cx.population());
     if let Some(law) = data.unedited_law() {
-        let error = if is_deconvolution(&cx.settings) { Measurement::of(cx).sd() } else { 0.0 };
         // The cells then hold still from sample to sample, as a study needs.
-        return law_range(law).widened(2.0 * error);
+        return law_range(law).widened(2.0 * error_sd.unwrap_or(0.0));
     }
     let interval = cells::default_interval(data.sample()).within(data.mass_bounds());
     Interval::new(interval.low.max(data.natural_lower.unwrap_or(interval.low)), interval.high)
 }
 
+pub fn describe_controls(cx: &Context, error_sd: Option<f64>, report: &mut Report) {
+    let usual = default_interval(cx, error_sd);
+    report.hint(&LOWER).measured_in(Units::new(usual.low, usual.width())).resolved_to(usual.low);
+    report.hint(&UPPER).measured_in(Units::new(usual.high, usual.width())).resolved_to(usual.high);
+    report.notices.extend(ties::long_tail(cx));
+}
+
 impl Cells {
-    pub fn new(cx: &Context) -> Outcome<Self> {
+    pub fn new(cx: &Context, error_sd: Option<f64>) -> Outcome<Self> {
         let data = ties::continuous(cx, &cx.data);
-        let usual = default_interval(cx);
+        let usual = default_interval(cx, error_sd);
         let interval = Interval::new(cx.get(&LOWER).unwrap_or(usual.low), cx.get(&UPPER).unwrap_or(usual.high));
         let Interval { low, high } = interval;
         let refusal = |error: Note| error.beside(&LOWER).offer(msg!("fix.reset"), [LOWER.reset(), UPPER.reset()]);
@@ -51,7 +61,7 @@ impl Cells {
         let mut grid = Grid::new(interval, cx.get(&CELLS), cx.data.label(), msg!("axis.derivative.0"));
         grid.truth = cx.data.law().map(|law| grid.centres.iter().map(|&x| law.pdf(x)).collect());
         grid.unit = grid.width / data.share();
-        Ok(Self { grid, inside: inside / data.sample().size(), data })
+        Ok(Self { grid, error_sd, inside: inside / data.sample().size(), data })
     }
 
     pub fn shares(&self) -> Vec<f64> {

@@ -2,11 +2,10 @@
 
 use super::cells::Cells;
 use super::equations::Equations;
-use super::keys::{BANDS, HEIGHTS, PROJECT, SIGNAL, Signal, is_deconvolution, is_paper};
-use super::matrices::Matrix;
+use super::keys::{BANDS, HEIGHTS, PROJECT, SIGNAL, Signal};
 use super::methods::KERNEL;
 use super::summary::Fit;
-use super::truth;
+use super::{problems, truth};
 use crate::figure::{Dash, Figure, Mark, Pen, Scale, Size, Sketch, Style};
 use crate::fitting::Context;
 use crate::fitting::answers::{self, Answers};
@@ -28,16 +27,16 @@ pub fn backdrop(cx: &Context, Cells { data, grid, .. }: &Cells, report: &mut Rep
     Backdrop::new(cx, data, Scale::or_unit(view, false), grid.interval, report)
 }
 
-fn over_grid(blank: Figure, Equations { grid, matrix, .. }: &Equations) -> Figure {
+fn over_grid(blank: Figure, Equations { grid, .. }: &Equations) -> Figure {
     let mut figure = blank.labelled(grid.x_label.clone(), grid.y_label.clone()).over(grid.interval);
-    figure.x.whole = matches!(matrix, Matrix::Pasted);
+    figure.x.whole = grid.is_numbered;
     figure
 }
 
 /// How far the noise alone moves the first filtered solution. Its bias is not in it.
 fn band(equations: &Equations, fits: &[Fit]) -> Option<Mark> {
     let Equations { cx, grid, .. } = equations;
-    let is_wanted = cx.get(&BANDS).unwrap_or(!is_paper(&cx.settings));
+    let is_wanted = cx.get(&BANDS).unwrap_or(problems::description(&cx.settings).shows_band_by_default);
     let (fit, (filter, tuner)) =
         fits.iter().filter(|_| is_wanted).find_map(|fit| Some((fit, fit.filtering(equations)?)))?;
     let cells = thin(&(0..grid.count()).collect::<Vec<_>>(), BAND_POINTS);
@@ -86,7 +85,7 @@ fn add_estimates(figure: &mut Figure, equations: &Equations, fits: &[Fit], fit_a
 /// `figure` has the histogram.
 pub fn density(mut figure: Figure, equations: &Equations, cells: &Cells, fits: &[Fit], answers: &[Answers]) -> Figure {
     let Equations { cx, grid, .. } = equations;
-    if is_deconvolution(&cx.settings) && !cx.settings.shows(&KERNEL) {
+    if cells.error_sd.is_some() && !cx.settings.shows(&KERNEL) {
         let ordinary = grid.drawn(&cells.smoothed(cells.data.plugin_bandwidth(0)));
         figure.add(
             Mark::line(&grid.centres, &ordinary, Style::estimate(KERNEL.pen.dash(Dash::Short).width(1.8)))
@@ -130,24 +129,11 @@ pub fn truth(blank: Figure, equations: &Equations, truth: &[f64]) -> Figure {
 
 /// b, and what each solution makes of it.
 pub fn data(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
-    let Equations { cx, grid, .. } = equations;
+    let Equations { grid, rows, .. } = equations;
     let data = equations.expansion().data();
-    let mut figure = over_grid(blank, equations).sized(Size::Before);
-    let mut x = grid.centres.clone();
-    if is_paper(&cx.settings) {
-        x = x.iter().map(|centre| centre + grid.width / 2.0).collect();
-        figure.y.label = msg!("axis.distribution");
-    } else if equations.cells.is_some() {
-        figure.y.label = msg!("axis.cell-share");
-    } else {
-        figure.y.label = cx.data.label();
-    }
-    if let Matrix::Pasted = equations.matrix {
-        x = linspace(1.0, data.len() as f64, data.len());
-        figure.x.label = msg!("axis.row");
-        figure.x.range = Interval::counting(data.len());
-    }
-    let x = thin(&x, DETAIL);
+    let mut figure = blank.labelled(rows.x_label.clone(), rows.y_label.clone()).over(rows.range).sized(Size::Before);
+    figure.x.whole = grid.is_numbered;
+    let x = thin(&rows.places, DETAIL);
     figure.add(
         Mark::points(&x, &thin(data, DETAIL), Style::data(Pen::MUTED.width(2.0))).named_quietly(msg!("series.data")),
     );
@@ -167,8 +153,10 @@ pub fn course(blank: Figure, equations: &Equations, fit: &Fit) -> Figure {
     let course = &fit.solution.course;
     let steps = linspace(1.0, course.len() as f64, course.len());
     let y_label = msg!(if equations.grid.truth.is_some() { "column.l2" } else { "column.residual" });
-    let mut figure =
-        blank.labelled(msg!("axis.step"), y_label).counted().logarithmic(is_paper(&equations.cx.settings), false);
+    let mut figure = blank
+        .labelled(msg!("axis.step"), y_label)
+        .counted()
+        .logarithmic(problems::description(&equations.cx.settings).has_power_spectrum, false);
     let pen = fit.pen.dash(Dash::Solid).width(2.2);
     figure.add(
         Mark::line(&thin(&steps, 2 * DETAIL), &thin(course, 2 * DETAIL), Style::estimate(pen)).named(fit.series.name()),

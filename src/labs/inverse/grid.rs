@@ -13,6 +13,8 @@ pub struct Grid {
     pub truth: Option<Vec<f64>>,
     /// A solution divided by this is as it is drawn.
     pub unit: f64,
+    /// Whether the unknowns are told apart by their numbers, and lie at no places.
+    pub is_numbered: bool,
     pub x_label: Message,
     pub y_label: Message,
 }
@@ -28,7 +30,16 @@ pub struct Distances {
 impl Grid {
     pub fn new(interval: Interval, cells: usize, x_label: Message, y_label: Message) -> Self {
         let centres = midpoints(interval.low, interval.high, cells);
-        Self { interval, width: interval.width() / cells as f64, centres, truth: None, unit: 1.0, x_label, y_label }
+        Self {
+            interval,
+            width: interval.width() / cells as f64,
+            centres,
+            truth: None,
+            unit: 1.0,
+            is_numbered: false,
+            x_label,
+            y_label,
+        }
     }
 
     pub fn count(&self) -> usize {

@@ -4,14 +4,13 @@ use std::rc::Rc;
 
 use nalgebra::DMatrix;
 
-use super::keys::{CELLS, ORDER, PROBLEM, Problem, THINNING, edges, thinning};
+use super::keys::{CELLS, ORDER, THINNING, thinning};
 use crate::data::keys::SOURCE;
-use crate::estimators::inverse::convolution::{Edges, Smear};
+use crate::estimators::inverse::convolution::Edges;
 use crate::estimators::inverse::decomposition::{Decomposition, Failure};
 use crate::estimators::inverse::operator::Operator;
 use crate::estimators::inverse::pilot::{DECAYS, Prior, Waves};
 use crate::fitting::{Context, Memo, Question};
-use crate::setting::Settings;
 use crate::text::{Note, Outcome};
 use crate::{msg, note, question};
 
@@ -25,7 +24,7 @@ question!(struct Unpenalised { matrix: Matrix } -> Outcome<Rc<Decomposed>>);
 question!(struct Penalised { matrix: Matrix, order: usize } -> Outcome<Rc<Decomposition>>);
 question!(struct LargeOnes {} -> Memo);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Matrix {
     BuiltIn {
         operator: Operator,
@@ -37,21 +36,8 @@ pub enum Matrix {
 
 /// K's own decomposition, and what a pilot solution needs of K.
 pub struct Decomposed {
-    pub parts: Rc<Decomposition>,
+    pub decomposition: Rc<Decomposition>,
     pub priors: Vec<Prior>,
-}
-
-/// Of the problems whose unknown is a signal on [0, 1].
-pub fn operator(settings: &Settings, cells: usize) -> Option<Operator> {
-    match settings.get(&PROBLEM) {
-        Problem::Blur { width } => {
-            Some(Operator::Convolution { smear: Smear::Blur { sd: width * cells as f64 }, edges: edges(settings) })
-        }
-        Problem::Gravity { depth } => Some(Operator::Gravity { depth }),
-        Problem::Shaw {} => Some(Operator::Shaw),
-        Problem::Integral {} => Some(Operator::Integral),
-        Problem::Distribution {} | Problem::Deconvolution {} | Problem::Own {} => None,
-    }
 }
 
 pub fn check_cells(cells: usize) -> Outcome<()> {
@@ -91,7 +77,7 @@ async fn pause_if_large(cx: &Context, entries: usize) {
 
 impl Matrix {
     async fn remembered<Q: Question>(
-        self,
+        &self,
         cx: &Context,
         question: Q,
         work: impl Future<Output = Q::Answer>,
@@ -103,9 +89,9 @@ impl Matrix {
         }
     }
 
-    async fn decompose(self, cx: &Context, order: usize) -> Outcome<Rc<Decomposition>> {
-        let parts = match self {
-            Self::BuiltIn { operator, cells } => {
+    async fn decompose(&self, cx: &Context, order: usize) -> Outcome<Rc<Decomposition>> {
+        let decomposition = match *self {
+            Self::BuiltIn { ref operator, cells } => {
                 check_cells(cells)?;
                 pause_if_large(cx, cells * cells).await;
                 Decomposition::of_operator(operator, cells, order)
@@ -121,33 +107,33 @@ impl Matrix {
                 Decomposition::new(DMatrix::from_fn(rows, unknowns, |i, j| frame.predictors[j].values[i]), order)
             }
         };
-        parts.map(Rc::new).map_err(|failure| refusal(failure, order))
+        decomposition.map(Rc::new).map_err(|failure| refusal(failure, order))
     }
 
-    pub async fn decomposed(self, cx: &Context) -> Outcome<Rc<Decomposed>> {
+    pub async fn decomposed(&self, cx: &Context) -> Outcome<Rc<Decomposed>> {
         let work = async {
-            let parts = self.decompose(cx, 0).await?;
-            if parts.triplets.rank() == 0 {
+            let decomposition = self.decompose(cx, 0).await?;
+            if decomposition.triplets.rank() == 0 {
                 return Err(note!("constant-data.matrix").beside(&SOURCE));
             }
-            let waves = match self {
+            let waves = match *self {
                 Self::BuiltIn { operator: Operator::Convolution { smear, edges: Edges::Mirror }, cells } => {
                     Waves::past_window(smear, cells)
                 }
-                _ => Waves::through(&parts.matrix),
+                _ => Waves::through(&decomposition.matrix),
             };
             let mut priors = Vec::new();
             for decay in DECAYS {
-                pause_if_large(cx, parts.matrix.len()).await;
+                pause_if_large(cx, decomposition.matrix.len()).await;
                 priors.push(waves.prior(decay).ok_or_else(|| refusal(Failure::NoConvergence, 0))?);
             }
-            Ok(Rc::new(Decomposed { parts, priors }))
+            Ok(Rc::new(Decomposed { decomposition, priors }))
         };
-        (*self.remembered(cx, Unpenalised { matrix: self }, work).await).clone()
+        (*self.remembered(cx, Unpenalised { matrix: self.clone() }, work).await).clone()
     }
 
     /// For a penalty on differences of this order.
-    pub async fn penalised(self, cx: &Context, order: usize) -> Outcome<Rc<Decomposition>> {
-        (*self.remembered(cx, Penalised { matrix: self, order }, self.decompose(cx, order)).await).clone()
+    pub async fn penalised(&self, cx: &Context, order: usize) -> Outcome<Rc<Decomposition>> {
+        (*self.remembered(cx, Penalised { matrix: self.clone(), order }, self.decompose(cx, order)).await).clone()
     }
 }

@@ -1,6 +1,6 @@
 //! The matrix as an image.
 
-use super::equations::{Equations, Solver};
+use super::equations::Equations;
 use crate::figure::{Field, Figure, Mark, Pen, Point, Shape, Size, Style, Tile};
 use crate::msg;
 use crate::text::rounded;
@@ -13,10 +13,7 @@ pub fn draw(blank: Figure, equations: &Equations) -> Figure {
     let (rows, columns) = (expansion.data().len(), equations.grid.count());
     let entry = |at: Point| {
         let [row, column] = [at.y, at.x].map(|place| (place - 0.5) as usize);
-        match &equations.solver {
-            Solver::Paper { .. } => f64::from(column <= row),
-            Solver::Dense { system, .. } => system.parts.matrix[(row, column)],
-        }
+        equations.solver.entry(row, column)
     };
     let mut figure =
         blank.labelled(msg!("axis.column"), msg!("axis.row")).sized(Size::Beside).over_cells(columns, rows);

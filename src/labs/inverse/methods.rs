@@ -1,7 +1,8 @@
 //! The inverse lab's estimators.
 
-use super::equations::{Equations, Solver};
-use super::keys::{ALPHA, CUT, KERNEL_BANDWIDTH, LAMBDA, ORDER, SPARSITY, STEPS, THRESHOLD, is_density, order};
+use super::equations::Equations;
+use super::keys::{CUT, KERNEL_BANDWIDTH, LAMBDA, ORDER, SPARSITY, is_density, order};
+use super::problems::distribution::{ALPHA, STEPS, THRESHOLD};
 use super::tuner::Tuner;
 use crate::estimators::inverse::bregman::Step;
 use crate::estimators::inverse::expansion::Filter;
@@ -16,9 +17,9 @@ pub const MOST_STEPS: usize = 3000;
 
 crate::methods! { for<'a> fn(&'a Equations) -> Work<'a, Solution>;
     TSVD => |equations| Box::pin(async { Ok(truncated(equations, equations.cut.chosen(&equations.cx.settings)?)) }),
-    PLAIN => |equations| Box::pin(async { Ok(plain(equations)) }),
+    PLAIN => |equations| Box::pin(async { Ok(equations.solver.plain()) }),
     TIKHONOV => |equations| Box::pin(tikhonov(equations)),
-    BREGMAN => |equations| Box::pin(async { Ok(bregman(equations).await) }),
+    BREGMAN => |equations| equations.solver.bregman(equations),
     KERNEL => |equations| Box::pin(async { Ok(kernel(equations)) }),
 }
 
@@ -77,17 +78,6 @@ pub fn truncated(equations: &Equations, cut: Filter) -> Solution {
     filtered(&equations.cut, cut, format!("w <- filtered(seq_along(parts$d) <= {})", cut.tuning()))
 }
 
-fn plain(equations: &Equations) -> Solution {
-    let (values, r_code) = match &equations.solver {
-        Solver::Paper { system, .. } => (system.plain(), "w <- diff(c(0, b))"),
-        Solver::Dense { .. } => (
-            equations.expansion().solve(Filter::Damping(0.0)),
-            "w <- filtered(parts$d > 0)  # where K is ill-conditioned, rounding error decides this",
-        ),
-    };
-    Solution { values, r_code: r_code.to_owned(), ..Solution::default() }
-}
-
 async fn tikhonov(equations: &Equations<'_>) -> Outcome<Solution> {
     let tuner = equations.damping().await?;
     let filter = tuner.chosen(&equations.cx.settings)?;
@@ -103,9 +93,10 @@ async fn tikhonov(equations: &Equations<'_>) -> Outcome<Solution> {
     Ok(Solution { tuner: Some(tuner), ..solution })
 }
 
-async fn iterated(equations: &Equations<'_>, steps: impl Iterator<Item = Step>, r_code: String) -> Solution {
+/// The last of the steps, and the course that led there.
+pub async fn iterated(equations: &Equations<'_>, steps: impl Iterator<Item = Step>) -> Solution {
     let grid = &equations.grid;
-    let mut whole = Solution { r_code, ..Solution::default() };
+    let mut whole = Solution::default();
     for Step { solution, residual } in steps {
         whole.course.push(if grid.truth.is_some() { grid.distances(&grid.drawn(&solution)).l2 } else { residual });
         whole.values = solution;
@@ -114,34 +105,6 @@ async fn iterated(equations: &Equations<'_>, steps: impl Iterator<Item = Step>, 
         }
     }
     whole
-}
-
-async fn bregman(equations: &Equations<'_>) -> Solution {
-    let cx = equations.cx;
-    match &equations.solver {
-        Solver::Paper { system, .. } => {
-            let (steps, alpha, threshold) = (cx.get(&STEPS), cx.get(&ALPHA), cx.get(&THRESHOLD));
-            let r_code = format!(
-                "steps <- {steps}\nalpha <- {}\nthreshold <- {}\n{}",
-                r_number(alpha),
-                r_number(threshold),
-                include_str!("../../../assets/scripts/bregman_paper.R")
-            );
-            iterated(equations, system.bregman(alpha, threshold).take(steps), r_code).await
-        }
-        Solver::Dense { system: dense, .. } => {
-            let threshold = dense.bregman_threshold(cx.get(&SPARSITY));
-            let mut solution = iterated(equations, dense.bregman(threshold).take(MOST_STEPS), String::new()).await;
-            let steps = solution.course.len();
-            solution.regulariser = Some(Regulariser { statistic: Statistic::Steps, value: steps as f64 });
-            solution.r_code = format!(
-                "steps <- {steps}\nthreshold <- {}\n{}",
-                r_number(threshold),
-                include_str!("../../../assets/scripts/bregman.R")
-            );
-            solution
-        }
-    }
 }
 
 fn kernel(Equations { cx, cells, .. }: &Equations) -> Solution {

@@ -1,7 +1,7 @@
 //! The inverse-problem lab: Kx = b with and without regularisation, for the paper's K and for others.
 
 mod cells;
-mod defaults;
+mod dense_solver;
 mod equations;
 mod figures;
 mod grid;
@@ -11,18 +11,20 @@ mod matrix_figure;
 mod methods;
 mod notices;
 mod probe;
+mod problems;
 mod report;
 mod rule_figures;
 mod script;
+mod solver;
 mod spectrum_figures;
 mod summary;
 mod truth;
 mod tuner;
 
+use crate::data;
 use crate::fitting::{Computation, answers};
 use crate::setting::Statistic::{K, L1, L2, LInfinity, Lambda, SquaredBias, Steps, Variance};
 use crate::setting::{Export, Lab, Measure::Overall};
-use crate::{data, study};
 
 pub static LAB: Lab = Lab {
     id: "inverse",
@@ -32,7 +34,7 @@ pub static LAB: Lab = Lab {
     on_each_table: "",
     roles: data::keys::ONE_VARIABLE,
     data_kind: keys::data_kind,
-    settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
+    settings: problems::SETTINGS,
     presets: &[],
     estimators: methods::ESTIMATORS,
     offers: methods::offers,
@@ -46,9 +48,9 @@ pub static LAB: Lab = Lab {
 
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
-    truth: truth::truth,
+    truth: |settings, streams| problems::chosen(settings).truth(settings, streams),
     resolve: |_, _| Vec::new(),
-    warn: notices::warn_of_data,
+    warn: |cx, report| problems::chosen(&cx.settings).warn_of_data(cx, report),
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(summary::trial(cx)),
     probe: |cx, probe| Box::pin(probe::probe(cx, probe)),

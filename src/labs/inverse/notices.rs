@@ -1,57 +1,21 @@
-//! What the inverse lab has to say of its data and its fits.
+//! What the inverse lab has to say of its fits.
 
 use super::cells::Cells;
-use super::equations::{Equations, Solver};
-use super::keys::{BASELINE, EDGES, LOWER, MEASUREMENT, Measurement, NOISE_SD, UPPER, is_deconvolution, is_density};
+use super::equations::Equations;
+use super::keys::{LOWER, UPPER};
 use super::methods::MOST_STEPS;
 use super::summary::Fit;
-use crate::data::keys::is_generated;
-use crate::estimators::inverse::cells::is_high_at_upper_end;
-use crate::estimators::inverse::convolution::Edges;
-use crate::estimators::inverse::noise::Noise;
-use crate::fitting::{Context, ties};
+use crate::fitting::Context;
 use crate::report::{Report, SeriesId};
 use crate::stats::ties::has_few_levels;
 use crate::{msg, note};
-
-pub fn warn_of_data(cx: &Context, report: &mut Report) {
-    if is_density(&cx.settings) {
-        ties::warn(cx, report);
-    }
-    if !is_deconvolution(&cx.settings) || is_generated(&cx.settings) {
-        return;
-    }
-    let error = Measurement::of(cx).sd();
-    if cx.get(&MEASUREMENT).is_none() {
-        report.notice(note!("unknown-error", error));
-    } else if error >= cx.data.sd {
-        report.notice(note!("large-error", error, cx.data.sd));
-    }
-}
 
 pub fn warn_of_fits(equations: &Equations, fits: &[Fit], report: &mut Report) {
     let cx = equations.cx;
     if let Some(cells) = &equations.cells {
         warn_of_interval(cx, cells, fits, report);
     }
-    match &equations.solver {
-        Solver::Paper { system, has_baseline: false, .. }
-            if is_high_at_upper_end(&system.data.shares, system.data.n) =>
-        {
-            report.notice(note!("upper-end").offer(msg!("fix.baseline"), [BASELINE.reset()]));
-        }
-        Solver::Dense { system, .. } if matches!(system.noise, Noise::White { sd: 0.0 }) => {
-            let is_unstated = cx.settings.has_effect(&NOISE_SD) && cx.get(&NOISE_SD).is_none();
-            report.notices.extend(is_unstated.then(|| note!("unknown-noise")));
-        }
-        _ => {}
-    }
-    if let Solver::Dense { earlier_total, .. } = equations.solver
-        && earlier_total != 0.0
-    {
-        report
-            .notice(note!("earlier-total", earlier_total).offer(msg!("fix.from-zero"), [EDGES.to(Some(Edges::Zero))]));
-    }
+    equations.solver.warn(cx, report);
     if fits.iter().any(|fit| fit.solution.course.len() == MOST_STEPS) {
         report.notice(note!("not-converged.bregman", MOST_STEPS));
     }

@@ -12,7 +12,7 @@ use crate::text::{Message, Outcome};
 const PEN: Pen = Pen::new(Ink::Series(0));
 
 pub async fn probe(cx: &Context, probe: &Probe) -> Outcome<Vec<Overlay>> {
-    let equations = &Equations::new(cx).await?;
+    let equations = &Equations::of_scene(cx).await?;
     let main = if equations.cells.is_some() { "density" } else { "solution" };
     if probe.figure == main {
         return Ok(resolution(equations, probe.x)

@@ -1,33 +1,29 @@
 //! The inverse lab's numbers, and the order of its figures.
 
-use super::cells::default_interval;
 use super::equations::Equations;
-use super::keys::{
-    CELLS, EDGES, KERNEL_BANDWIDTH, LOWER, MEASUREMENT, Measurement, NOISE_SD, ORDER, Rule, UPPER, edges, is_density,
-    is_paper, order, thinning,
-};
+use super::keys::{CELLS, EDGES, KERNEL_BANDWIDTH, NOISE_SD, ORDER, Rule, edges, order, thinning};
 use super::matrices::MOST_CELLS;
 use super::methods::{KERNEL, Regulariser, TIKHONOV, TSVD};
 use super::summary::{Fit, answers_of};
 use super::tuner::Tuner;
-use super::{figures, matrix_figure, notices, rule_figures, spectrum_figures};
+use super::{figures, matrix_figure, notices, problems, rule_figures, spectrum_figures};
 use crate::estimators::inverse::expansion::Filter;
 use crate::estimators::inverse::noise::Noise;
 use crate::figure::Style;
 use crate::fitting::peaks::Peaks;
 use crate::fitting::plugin::OnlyPlugin;
-use crate::fitting::{Context, Gallery, answers, ties};
+use crate::fitting::{Context, Gallery, answers};
 use crate::msg;
 use crate::report::{Curve, Report, SeriesId, Table, TableCell, TableColumn};
-use crate::setting::{Estimator, Parametric, Statistic, Units, Words};
+use crate::setting::{Estimator, Statistic, Units, Words};
 use crate::stats::numeric::linspace;
 use crate::stats::vector::dot;
 use crate::text::Outcome;
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     describe_data_controls(cx, report);
-    notices::warn_of_data(cx, report);
-    let equations = &Equations::new(cx).await?;
+    problems::chosen(&cx.settings).warn_of_data(cx, report);
+    let equations = &Equations::of_scene(cx).await?;
     let cut = equations.cut.chosen(&cx.settings)?;
     let fits = &Fit::all(equations).await?;
     let damped = fits.iter().find_map(|fit| fit.solution.filter.zip(fit.solution.tuner.as_ref()));
@@ -57,9 +53,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     if let Some(truth) = &equations.grid.truth {
         gallery.add("truth", |blank| figures::truth(blank, equations, truth));
     }
-    gallery.add(if is_paper(&cx.settings) { "distribution" } else { "observed" }, |blank| {
-        figures::data(blank, equations, fits)
-    });
+    gallery.add(equations.rows.figure, |blank| figures::data(blank, equations, fits));
     gallery.add("picard", |blank| spectrum_figures::picard(blank, equations, cut));
     gallery.add("vectors", |blank| spectrum_figures::vectors(blank, equations, cut));
     if fits.iter().any(|fit| fit.solution.filter.is_some()) {
@@ -78,23 +72,10 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
 
 /// These are needed to mend an error too.
 fn describe_data_controls(cx: &Context, report: &mut Report) {
-    report.hint(&CELLS).measured_in(if is_paper(&cx.settings) {
-        Units::default()
-    } else {
-        Units::spanning(10.0, MOST_CELLS as f64)
-    });
+    report.hint(&CELLS).measured_in(Units::spanning(10.0, MOST_CELLS as f64));
     report.hint(&EDGES).resolved_to(edges(&cx.settings).word());
     report.hint(&ORDER).resolved_to(order(&cx.settings).word());
-    if is_density(&cx.settings) {
-        let usual = default_interval(cx);
-        report.hint(&LOWER).measured_in(Units::new(usual.low, usual.width())).resolved_to(usual.low);
-        report.hint(&UPPER).measured_in(Units::new(usual.high, usual.width())).resolved_to(usual.high);
-        report
-            .hint(&MEASUREMENT)
-            .measured_in(Units::of_scale(cx.data.sd))
-            .resolved_to(Measurement::of(cx).into_value());
-        report.notices.extend(ties::long_tail(cx));
-    }
+    problems::chosen(&cx.settings).describe_controls(cx, report);
 }
 
 fn describe_tuner(estimator: &Estimator, tuner: &Tuner, chosen: Filter, report: &mut Report) {

@@ -1,15 +1,13 @@
 //! The inverse lab's scene as an R script.
 
 use super::cells::Cells;
-use super::equations::{Equations, Solver};
-use super::keys::{NOISE, PROJECT, thinning};
-use super::matrices::Matrix;
+use super::equations::Equations;
+use super::keys::{PROJECT, thinning};
 use super::summary::Fit;
 use crate::estimators::inverse::cells::spreading;
 use crate::estimators::inverse::convolution::{Edges, Smear};
-use crate::estimators::inverse::operator::Operator;
 use crate::fitting::Context;
-use crate::script::{Script, r_logical, r_number, r_vector};
+use crate::script::{Script, r_logical, r_number};
 use crate::text::Outcome;
 
 /// Of `offset`, which counts cells.
@@ -25,23 +23,18 @@ fn weights(smear: Smear) -> String {
     }
 }
 
-/// Leaves the matrix in `K`, and its SVD in `parts`.
-fn matrix_code(matrix: Matrix) -> String {
-    let Matrix::BuiltIn { operator, .. } = matrix else {
-        return "K <- as.matrix(predictors)\nparts <- svd(K)".to_owned();
-    };
-    let entries = match operator {
-        Operator::Convolution { smear, edges: Edges::Mirror } => {
-            let mirrored = include_str!("../../../assets/scripts/mirrored.R");
-            return format!("offset <- (-100 * M):(100 * M)\nsmear <- {}\n{mirrored}", weights(smear));
-        }
-        Operator::Convolution { smear, edges: Edges::Zero } => weights(smear),
-        Operator::Gravity { depth } => format!("{0} / ({0}^2 + (offset / M)^2)^1.5 / M", r_number(depth)),
-        Operator::Shaw => include_str!("../../../assets/scripts/shaw.R").to_owned(),
-        Operator::Integral => "(offset >= 0) / M".to_owned(),
-        Operator::Sums => "(offset >= 0) * 1".to_owned(),
-    };
+/// Leaves in `K` the `entries`, which may use `offset`, and in `parts` their SVD.
+pub fn by_offset(entries: &str) -> String {
     format!("offset <- outer(seq_len(M), seq_len(M), \"-\")\nK <- {entries}\nparts <- svd(K)")
+}
+
+/// Leaves the convolution's matrix in `K`, and its SVD in `parts`.
+pub fn convolution(smear: Smear, edges: Edges) -> String {
+    let mirrored = include_str!("../../../assets/scripts/mirrored.R");
+    match edges {
+        Edges::Mirror => format!("offset <- (-100 * M):(100 * M)\nsmear <- {}\n{mirrored}", weights(smear)),
+        Edges::Zero => by_offset(&weights(smear)),
+    }
 }
 
 /// Leaves the data's running shares in `b`.
@@ -69,23 +62,10 @@ fn of_series(Equations { cx, grid, .. }: &Equations) -> Script {
 }
 
 pub async fn r(cx: &Context) -> Outcome<String> {
-    let equations = &Equations::new(cx).await?;
+    let equations = &Equations::of_scene(cx).await?;
     let mut script = equations.cells.as_ref().map_or_else(|| of_series(equations), |cells| of_sample(cx, cells));
-    match &equations.solver {
-        Solver::Paper { system, .. } if cx.get(&NOISE) > 0.0 => {
-            script.line(format!("b <- b + {}", r_vector(&system.data.added_noise())))
-        }
-        Solver::Dense { .. } if equations.cells.is_some() => script.line("b <- diff(c(0, b))"),
-        Solver::Dense { earlier_total, .. } if *earlier_total != 0.0 => {
-            script.line(format!("b <- b - {}", r_number(*earlier_total)))
-        }
-        _ => {}
-    }
-    script.line(matrix_code(equations.matrix));
-    script.line(format!(
-        "baseline <- {}",
-        r_logical(matches!(equations.solver, Solver::Paper { has_baseline: true, .. }))
-    ));
+    equations.solver.write_r(&mut script);
+    script.line(&equations.r_matrix);
     script.line(include_str!("../../../assets/scripts/filtered.R"));
     for fit in Fit::all(equations).await? {
         script.section(&fit.series.to_string(), &fit.solution.r_code);

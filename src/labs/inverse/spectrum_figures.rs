@@ -1,8 +1,9 @@
 //! The inverse lab's figures of the singular values, their vectors, and the filters on them.
 
-use super::equations::{Equations, Solver};
-use super::keys::{CUT, Rule, is_paper};
+use super::equations::Equations;
+use super::keys::{CUT, Rule};
 use super::methods::TSVD;
+use super::problems;
 use super::summary::Fit;
 use crate::estimators::inverse::expansion::Filter;
 use crate::figure::{Figure, Mark, Pen, Shape, Size, Style};
@@ -26,12 +27,12 @@ fn at_indices(indices: &[f64], value: impl Fn(usize) -> f64) -> Vec<f64> {
     indices.iter().map(|&index| value(index as usize - 1)).collect()
 }
 
-/// A figure on which the cut can be dragged. The paper's spectrum falls as a power, and so gets log–log axes.
+/// A figure on which the cut can be dragged.
 fn by_index(blank: Figure, equations: &Equations, y_label: Message) -> Figure {
     blank
         .labelled(msg!("axis.index"), y_label)
         .counted()
-        .logarithmic(is_paper(&equations.cx.settings), true)
+        .logarithmic(problems::description(&equations.cx.settings).has_power_spectrum, true)
         .dragging(CUT.key)
 }
 
@@ -61,10 +62,8 @@ pub fn spectrum(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
         Shape::Span(Interval::new(cut.tuning(), figure.x.range.high)),
         Style::guide(Pen::MUTED.opacity(0.08)),
     ));
-    if let Solver::Dense { system, .. } = &equations.solver
-        && system.parts.triplets.rank() < count
-    {
-        let lost = [Interval::new(figure.y.range.low, system.parts.triplets.rounding_error()); 2];
+    if let Some(rounding_error) = equations.solver.rounding_error() {
+        let lost = [Interval::new(figure.y.range.low, rounding_error); 2];
         let [from, to] = figure.x.range.padded(-1e-9).ends();
         figure.add(Mark::band(&[from, to], &lost, Style::backdrop(Pen::STRONG)).named(msg!("series.rounding")));
     }

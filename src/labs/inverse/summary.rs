@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use super::equations::Equations;
 use super::grid::Distances;
-use super::keys::{CUT, Rule, is_deconvolution};
+use super::keys::{CUT, Rule};
 use super::methods::{self, METHODS, Solution, TSVD};
 use super::tuner::Tuner;
 use crate::estimators::inverse::expansion::Filter;
@@ -57,15 +57,14 @@ impl Fit {
 }
 
 pub fn answers_of(cx: &Context, cells: &Cells, fits: &[Fit]) -> Vec<Answers> {
-    let of = |fit: &Fit| {
-        Some(Answers::new(cx, &fit.series, fit.pen, &fit.distribution(cells)?, is_deconvolution(&cx.settings)))
-    };
+    let of =
+        |fit: &Fit| Some(Answers::new(cx, &fit.series, fit.pen, &fit.distribution(cells)?, cells.error_sd.is_some()));
     fits.iter().filter(|_| answers::are_wanted(cx)).filter_map(of).collect()
 }
 
 /// Beside the default cut, a study also shows the best one.
 pub async fn trial(cx: &Context) -> Outcome<Trial> {
-    let equations = Equations::new(cx).await?;
+    let equations = Equations::of_scene(cx).await?;
     let mut fits = Fit::all(&equations).await?;
     let has_default_cut = cx.settings.shows(&TSVD) && cx.get(&CUT) == Tuned::By(Rule::Automatic);
     if let Some(cut) = equations.cut.by(Rule::Best).filter(|_| has_default_cut) {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::grid::Grid;
-use super::keys::{CUT, LAMBDA, Rule, is_paper};
+use super::keys::{CUT, LAMBDA, Rule};
 use crate::estimators::inverse::expansion::{Expansion, Filter};
 use crate::estimators::inverse::path::Path;
 use crate::note;
@@ -26,36 +26,30 @@ pub struct Tuner {
 
 /// What tuners of one scene have in common.
 #[derive(Clone, Copy)]
-pub struct Backing<'a> {
-    pub settings: &'a Settings,
+pub struct TunerInputs<'a> {
     pub grid: &'a Grid,
     pub noise: f64,
+    pub least_free_share: f64,
 }
 
 impl Tuner {
     /// The default is the filter of least risk.
-    pub fn new(backing: Backing, expansion: Rc<dyn Expansion>, filters: Vec<Filter>, risks: Vec<f64>) -> Self {
-        let Backing { settings, grid, noise } = backing;
+    pub fn new(inputs: TunerInputs, expansion: Rc<dyn Expansion>, filters: Vec<Filter>, risks: Vec<f64>) -> Self {
+        let TunerInputs { grid, noise, least_free_share } = inputs;
         let errors = grid.truth.as_ref().map(|truth| {
             let truth: Vec<f64> = truth.iter().map(|value| value * grid.unit).collect();
             expansion.squared_errors(&truth, &filters).into_iter().map(|squares| grid.l2(squares)).collect()
         });
         let default = filters[argmin(&risks).unwrap_or(0)];
         let path = Path::new(expansion.as_ref(), filters);
-        // The errors of a distribution function are far from white, and mislead GCV sooner. An exact b has none to do so.
-        let free_share = match noise {
-            _ if is_paper(settings) => 0.5,
-            0.0 => 0.0,
-            _ => 0.1,
-        };
-        let cross_validation_scores = path.cross_validation_scores(free_share);
+        let cross_validation_scores = path.cross_validation_scores(least_free_share);
         Self { expansion, path, risks, default, errors, cross_validation_scores, noise }
     }
 
     /// The default is the filter whose solution lies nearest to the `pilot`.
-    pub fn nearest(backing: Backing, expansion: Rc<dyn Expansion>, filters: Vec<Filter>, pilot: &[f64]) -> Self {
+    pub fn nearest(inputs: TunerInputs, expansion: Rc<dyn Expansion>, filters: Vec<Filter>, pilot: &[f64]) -> Self {
         let distances = expansion.squared_errors(pilot, &filters);
-        Self::new(backing, expansion, filters, distances)
+        Self::new(inputs, expansion, filters, distances)
     }
 
     pub fn defaulting_to(self, default: Filter) -> Self {

@@ -32,7 +32,7 @@ impl Decomposition {
     }
 
     /// In closed form where there is one.
-    pub fn of_operator(operator: Operator, cells: usize, order: usize) -> Result<Self, Failure> {
+    pub fn of_operator(operator: &Operator, cells: usize, order: usize) -> Result<Self, Failure> {
         match operator {
             Operator::Convolution { smear, edges: Edges::Mirror } if order == 0 => {
                 Ok(Self::unpenalised(operator.matrix(cells), smear.mirrored_triplets(cells)))

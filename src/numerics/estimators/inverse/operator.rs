@@ -1,27 +1,34 @@
 //! The built-in matrices, on the midpoints of equal cells of [0, 1].
 
 use std::f64::consts::PI;
+use std::rc::Rc;
 
 use nalgebra::DMatrix;
 
 use super::convolution::{Edges, Smear};
 use crate::stats::numeric::midpoints;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Operator {
+    /// A convolution is told apart because its SVD may be known in closed form.
     Convolution {
         smear: Smear,
         edges: Edges,
     },
-    /// The vertical pull of a line of mass at this depth.
-    Gravity {
-        depth: f64,
-    },
-    /// Light through a slit (Shaw 1972).
-    Shaw,
-    Integral,
-    /// The lower triangle of ones.
-    Sums,
+    Formula(Formula),
+}
+
+/// Makes a matrix for any number of cells. Two formulas with the same name must make the same matrices.
+#[derive(Clone)]
+pub struct Formula {
+    name: String,
+    matrix: Rc<dyn Fn(usize) -> DMatrix<f64>>,
+}
+
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 /// `entry` is given how many cells the row lies past the column.
@@ -45,15 +52,37 @@ fn shaw(cells: usize) -> DMatrix<f64> {
 }
 
 impl Operator {
-    pub fn matrix(self, cells: usize) -> DMatrix<f64> {
-        let step = 1.0 / cells as f64;
+    pub fn formula(name: impl Into<String>, matrix: impl Fn(usize) -> DMatrix<f64> + 'static) -> Self {
+        Self::Formula(Formula { name: name.into(), matrix: Rc::new(matrix) })
+    }
+
+    /// The vertical pull of a line of mass at this depth.
+    pub fn gravity(depth: f64) -> Self {
+        Self::formula(format!("gravity({depth})"), move |cells| {
+            let step = 1.0 / cells as f64;
+            by_offset(cells, |offset| depth * step / depth.hypot(offset * step).powi(3))
+        })
+    }
+
+    /// Light through a slit (Shaw 1972).
+    pub fn shaw() -> Self {
+        Self::formula("shaw", shaw)
+    }
+
+    pub fn integral() -> Self {
+        Self::formula("integral", |cells| by_offset(cells, |offset| f64::from(offset >= 0.0) / cells as f64))
+    }
+
+    /// The lower triangle of ones.
+    pub fn sums() -> Self {
+        Self::formula("sums", |cells| by_offset(cells, |offset| f64::from(offset >= 0.0)))
+    }
+
+    pub fn matrix(&self, cells: usize) -> DMatrix<f64> {
         match self {
             Self::Convolution { smear, edges: Edges::Zero } => by_offset(cells, |offset| smear.weight(offset)),
             Self::Convolution { smear, edges: Edges::Mirror } => smear.mirrored_matrix(cells),
-            Self::Gravity { depth } => by_offset(cells, |offset| depth * step / depth.hypot(offset * step).powi(3)),
-            Self::Shaw => shaw(cells),
-            Self::Integral => by_offset(cells, |offset| step * f64::from(offset >= 0.0)),
-            Self::Sums => by_offset(cells, |offset| f64::from(offset >= 0.0)),
+            Self::Formula(formula) => (formula.matrix)(cells),
         }
     }
 }

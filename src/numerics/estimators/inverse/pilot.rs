@@ -126,12 +126,13 @@ impl Pilot {
 
 /// What a running integral had reached before its window. It is 0 unless the first value is far more than a step.
 pub fn earlier_total(priors: &[Prior], data: &[f64], stated_sd: Option<f64>) -> f64 {
+    let [first, second, ..] = *data else { return 0.0 };
     let steps = gaps(data);
     let usual_step = (steps.iter().map(|step| step * step).sum::<f64>() / steps.len() as f64).sqrt();
-    if data[0].abs() <= 4.0 * usual_step.max((data[1] - data[0]).abs()) {
+    if first.abs() <= 4.0 * usual_step.max((second - first).abs()) {
         return 0.0;
     }
-    let totals = Interval::around(data[0], 2.0 * usual_step).points(21);
+    let totals = Interval::around(first, 2.0 * usual_step).points(21);
     let rest = |total: f64| data.iter().map(|value| value - total).collect::<Vec<_>>();
     let misfits: Vec<f64> =
         totals.iter().map(|&total| -Pilot::new(priors, &rest(total), stated_sd).log_likelihood).collect();

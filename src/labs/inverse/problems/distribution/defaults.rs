@@ -3,12 +3,12 @@
 //! A cut that is best for the squared error can still ring, and a ripple reads as a hump. So the default is the best
 //! one that shows no more peaks than the kernel estimate does.
 
-use super::cells::Cells;
-use super::keys::{LOWER, UPPER};
 use crate::estimators::inverse::cells::spreading;
 use crate::estimators::inverse::expansion::{Expansion, Filter};
 use crate::estimators::inverse::system::System;
 use crate::fitting::Context;
+use crate::labs::inverse::cells::Cells;
+use crate::labs::inverse::keys::{LOWER, UPPER};
 use crate::stats::modes::peaks;
 use crate::stats::numeric::argmin;
 
