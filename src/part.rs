@@ -14,7 +14,7 @@ pub type Loader = fn(String) -> Pin<Box<dyn Future<Output = ()>>>;
 
 thread_local! {
     static LOADED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
-    /// Only the page has one. A worker's job pauses, and its reply names the part.
+    /// Only the page has a loader. A worker's job pauses, and its reply names the part.
     static LOADER: Cell<Option<Loader>> = const { Cell::new(None) };
     static AWAITED: Cell<Option<String>> = const { Cell::new(None) };
 }

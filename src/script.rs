@@ -55,12 +55,12 @@ impl Script {
         script
     }
 
-    /// With the values in `x`.
+    /// Starts a script with the values in `x`.
     pub fn of_variable(cx: &Context) -> Self {
         Self::new(cx, "x <- data[, 1]")
     }
 
-    /// With the response in `y`, and the data frame `predictors`.
+    /// Starts a script with the response in `y`, and the data frame `predictors`.
     pub fn of_regression(cx: &Context) -> Self {
         let mut script = Self::new(cx, "y <- data[, ncol(data)]\npredictors <- as.data.frame(data)[-ncol(data)]");
         for (column, place) in cx.data.frame.predictors.iter().zip(1..).filter(|(column, _)| column.is_category()) {

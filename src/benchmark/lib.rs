@@ -12,7 +12,7 @@ use estimator_lab::estimators::density::poly_bandwidth::{Design, Search};
 use estimator_lab::estimators::density::poly_reach::Reach;
 use estimator_lab::estimators::density::spline::{Candidate, Chosen, candidates};
 use estimator_lab::estimators::density::tree::Tree;
-use estimator_lab::estimators::quantile::model::{Model, ScalePrior, State};
+use estimator_lab::estimators::quantile::model::{QuantileModel, ScalePrior, State};
 use estimator_lab::estimators::quantile::narrowing::Narrowing;
 use estimator_lab::estimators::quantile::prior::CoefficientPrior;
 use estimator_lab::estimators::{bayes, quantile};
@@ -40,7 +40,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (now() - began, result)
 }
 
-/// In milliseconds: the curve without sorting, the same with it, and then a new bandwidth.
+/// Times, in milliseconds, the curve without sorting, the same with it, and then a new bandwidth.
 #[wasm_bindgen]
 pub fn time_kernel(values: &[f64], h: f64) -> Vec<f64> {
     let points = linspace(-4.0, 4.0, 512);
@@ -116,7 +116,7 @@ fn classical_fit(x: &[f64], y: &[f64]) -> Option<(quantile::design::Design, DVec
     }
 }
 
-/// At τ = 0.75, from the raw columns.
+/// Times the classical fit at τ = 0.75, starting from the raw columns.
 #[wasm_bindgen]
 pub fn time_classical(x: &[f64], y: &[f64]) -> f64 {
     timed(|| classical_fit(x, y)).0
@@ -134,7 +134,7 @@ pub fn time_quantile(
 ) -> Option<Vec<f64>> {
     let (design, classical) = classical_fit(&x, y)?;
     let prior = &CoefficientPrior::alike(&design, Some(MeanAndSd { mean: 0.0, sd: 10.0 }));
-    let model = Model::new(&design, 0.75, &classical, prior, ScalePrior::Fixed(1.0));
+    let model = QuantileModel::new(&design, 0.75, &classical, prior, ScalePrior::Fixed(1.0));
     let state = State::dispersed(&model, Streams { seed: seed.into(), replication: 0 }.fast(Purpose::Chain, 0));
     let (time, draws) = timed(|| match is_metropolis {
         true => run(&mut quantile::metropolis::Metropolis::new(state, warmup), warmup + kept, 3),
@@ -147,7 +147,7 @@ pub fn time_quantile(
     Some(vec![time, effective(0)?.min(effective(1)?)])
 }
 
-/// From text to the numbers of its last column.
+/// Times the way from text to the numbers of its last column.
 #[wasm_bindgen]
 pub fn time_reading(text: &str) -> Option<f64> {
     let (time, numbers) = timed(|| {

@@ -49,7 +49,7 @@ impl Answers {
         }
     }
 
-    /// Those of every column, and this one's own.
+    /// The missing-value codes that are declared for every column, and for this one alone.
     pub(super) fn codes_of(&self, column: &str) -> Codes {
         let own = self.column_codes.0.iter().filter(|(name, _)| name == column);
         own.fold(self.codes.clone(), |codes, (_, code)| codes.and(code))

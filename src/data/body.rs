@@ -15,7 +15,7 @@ pub struct Doubt {
     pub question: Note,
 }
 
-/// With those that are in doubt still among them. `hidden` holds lines, in ascending order.
+/// The rows that are data or are still in doubt. `hidden` holds lines, in ascending order.
 pub fn data_rows(grid: &Grid, outline: &Outline, hidden: &[usize], dialect: &Dialect) -> (Vec<usize>, Option<Doubt>) {
     let is_hidden = |row: usize| hidden.binary_search(&grid.line(row)).is_ok();
     let is_left_out = |row: usize| {

@@ -124,7 +124,7 @@ impl Table {
         faults
     }
 
-    /// For each row, whether it has a fault. That is an error, unless the user has chosen to leave such rows out.
+    /// Tells for each row, whether it has a fault. That is an error, unless the user has chosen to leave such rows out.
     fn bad_rows(&self, mut faults: Vec<(&str, &Faults)>, answers: &Answers) -> Outcome<Vec<bool>> {
         let mut is_bad = vec![false; self.rows()];
         for &row in faults.iter().flat_map(|(_, faults)| &faults.rows) {
@@ -208,7 +208,8 @@ fn mention_notation(column: &Column) -> Option<Note> {
     }
 }
 
-/// As in Provisional or *. A word in small letters or a lone capital could be a unit, and change the value before it.
+/// Whether the cell is a remark, such as Provisional or *. A word in small letters or a lone capital is none: it could
+/// be a unit, which changes the value before it.
 fn is_remark(cell: &str) -> bool {
     cell::is_word(cell) && !cell.starts_with(char::is_lowercase) && !matches!(cell.as_bytes(), [b'A'..=b'Z'])
 }

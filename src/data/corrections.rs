@@ -14,7 +14,7 @@ use super::{Position, Table};
 use crate::note;
 use crate::text::{Change, Outcome};
 
-/// Of a cell, as much as is shown and compared.
+/// Only so many characters of a cell are shown and compared.
 const LONGEST: usize = 200;
 /// Corrections live in the link, which has room for only so many.
 const MOST_TYPED: usize = 500;
@@ -63,7 +63,7 @@ impl Address {
 }
 
 impl Typing {
-    /// Of a block of cells as a spreadsheet copies it. An empty line is an empty cell.
+    /// Reads a block of cells as a spreadsheet copies it. An empty line is an empty cell.
     pub fn pasted(at: Position, text: &str) -> Self {
         let cells = |line: &str| line.split('\t').map(|cell| cell.trim().to_owned()).collect();
         Self { at, rows: text.lines().map(cells).collect() }
@@ -94,7 +94,7 @@ impl Corrections {
         Some(&self.0.iter().find(|correction| correction.at == at)?.before)
     }
 
-    /// With a cell, which now reads `shown`, reading `after`.
+    /// Adds a correction, so that the cell which now reads `shown` reads `after`.
     pub fn with(mut self, at: Address, shown: &str, after: &str) -> Self {
         let before = self.original(at).unwrap_or(shown).to_owned();
         self.0.retain(|correction| correction.at != at);

@@ -138,7 +138,10 @@ impl Table {
         let has_points = |&other: &usize| Evidence::of(self.cells(other).take(500)).verdict() == Some(DecimalMark::Dot);
         let is_odd = self.separator == Separator::Comma || self.numeric.iter().any(has_points);
         let name = self.names[column].as_str();
-        let example = *lists.first().filter(|_| lists.len() >= 3 && has_single && is_odd)?;
+        if lists.len() < 3 || !has_single || !is_odd {
+            return None;
+        }
+        let example = *lists.first()?;
         let question = note!("ambiguous-format.options", name, example).beside(&DECIMAL);
         Some(question.offer(msg!("fix.read-as", example.replace(',', ".")), [answers.adding(&WITH_COMMA, &[name])]))
     }

@@ -38,7 +38,7 @@ pub struct Window {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SheetCell {
     pub text: String,
-    /// As its column's decimal mark has it.
+    /// The cell's number, read with its column's decimal mark.
     pub value: Option<f64>,
     pub address: Address,
     pub standing: Standing,
@@ -47,7 +47,7 @@ pub struct SheetCell {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub names: Vec<String>,
-    /// In the whole sheet.
+    /// The number of rows in the whole sheet.
     pub height: usize,
     /// The row that `rows` begin with.
     pub top: usize,
@@ -61,19 +61,19 @@ pub struct Excerpt {
 }
 
 /// The standing of every row and cell of a table.
-pub struct Survey {
+pub struct TableStanding {
     rows: Vec<Standing>,
-    /// For each column, by the grid's rows.
+    /// One list for each column, indexed by the grid's rows.
     cells: Vec<Vec<Standing>>,
-    /// Of each column of numbers, where it is settled.
+    /// The decimal mark of each column of numbers, where it is settled.
     marks: Vec<Option<DecimalMark>>,
     /// Marked cells, and the first cell of each marked row, in order.
     stops: Vec<Position>,
-    /// With any cells that lie beyond the table's columns.
+    /// The number of columns, counting any cells that lie beyond the table's own.
     width: usize,
 }
 
-impl Survey {
+impl TableStanding {
     fn standing(&self, Position { row, column }: Position) -> Standing {
         match self.rows[row] {
             Standing::Plain => {
@@ -102,7 +102,7 @@ impl Survey {
 }
 
 impl Table {
-    /// By the rows of the body.
+    /// The standing of this column's cell in each row of the body.
     fn survey_column(&self, column: usize, answers: &Answers) -> Vec<Standing> {
         let Ok(mut read) = self.read_cells(column, &vec![true; self.rows()], answers) else {
             // The decimal mark is in question.
@@ -156,7 +156,7 @@ impl Table {
         rows
     }
 
-    pub fn survey(&self, filter: &Filter, answers: &Answers) -> Survey {
+    pub fn survey(&self, filter: &Filter, answers: &Answers) -> TableStanding {
         let mut cells = vec![vec![Standing::Plain; self.grid.len()]; self.names.len()];
         for (column, cells) in cells.iter_mut().enumerate() {
             let standings = if self.numeric.contains(&column) {
@@ -172,11 +172,11 @@ impl Table {
         let width = widest.clamp(self.names.len(), MOST_COLUMNS);
         let mark = |column: usize| self.numeric.contains(&column).then(|| self.decimal_mark(column, answers).ok())?;
         let marks = (0..self.names.len()).map(mark).collect();
-        let survey = Survey { rows: self.survey_rows(filter, answers), cells, marks, stops: Vec::new(), width };
-        Survey { stops: survey.find_stops(), ..survey }
+        let survey = TableStanding { rows: self.survey_rows(filter, answers), cells, marks, stops: Vec::new(), width };
+        TableStanding { stops: survey.find_stops(), ..survey }
     }
 
-    pub fn excerpt(&self, survey: &Survey, window: &Window) -> Excerpt {
+    pub fn excerpt(&self, survey: &TableStanding, window: &Window) -> Excerpt {
         let height = self.grid.len();
         let cell = |at: Position| SheetCell {
             text: shortened(self.grid.cell(at.row, at.column)),

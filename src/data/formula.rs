@@ -8,7 +8,7 @@ use crate::setting::{Quantity, Scope, Setting, Settings};
 use crate::text::Change;
 use crate::words;
 
-/// Besides the intercept.
+/// The intercept is not counted.
 pub const MOST_SLOPES: usize = 60;
 
 words! {
@@ -94,12 +94,12 @@ impl Formula {
         self.terms.iter().flat_map(|term| &term.0)
     }
 
-    /// As it first comes.
+    /// The first predictor that is made from this column.
     pub fn predictor(&self, column: &str) -> Option<&Predictor> {
         self.parts().find(|predictor| predictor.column == column)
     }
 
-    /// One for each column.
+    /// One predictor for each column that the formula uses.
     pub fn predictors(&self) -> Vec<&Predictor> {
         let is_first = |&own: &&Predictor| self.predictor(&own.column).is_some_and(|first| std::ptr::eq(first, own));
         self.parts().filter(is_first).collect()
@@ -114,15 +114,15 @@ impl Formula {
         Self { terms: self.terms.iter().map(|term| Term(term.0.iter().map(&change).collect())).collect() }
     }
 
-    /// In interactions too.
+    /// Replaces a predictor wherever it occurs, also in interactions.
     pub fn replacing(&self, old: &Predictor, new: &Predictor) -> Self {
         self.map(|own| if own == old { new.clone() } else { own.clone() })
     }
 
     /// Interactions stay last, as in R.
     pub fn with(mut self, term: Term) -> Self {
-        let first_interaction = self.terms.iter().position(Term::is_interaction).filter(|_| !term.is_interaction());
-        self.terms.insert(first_interaction.unwrap_or(self.terms.len()), term);
+        let before = if term.is_interaction() { None } else { self.terms.iter().position(Term::is_interaction) };
+        self.terms.insert(before.unwrap_or(self.terms.len()), term);
         self
     }
 

@@ -17,8 +17,10 @@ const NO_TERMS: &str = "none";
 /// What the link says or, for an example that is left as it opens, what the example says.
 pub(super) fn stated_terms(settings: &Settings) -> String {
     let named = settings.get(&TERMS);
-    let example = settings.get(&SOURCE).example().filter(|_| named.is_empty() && settings.get(&RESPONSE).is_empty());
-    example.map_or(named, |example| example.terms.to_owned())
+    match settings.get(&SOURCE).example() {
+        Some(example) if named.is_empty() && settings.get(&RESPONSE).is_empty() => example.terms.to_owned(),
+        _ => named,
+    }
 }
 
 struct Reader<'a> {
@@ -118,7 +120,7 @@ impl Formula {
         Ok(self.map(|part| category_of(&part.column).unwrap_or(part.clone())))
     }
 
-    /// Of a frame that was read or generated with these settings.
+    /// The formula of a frame that was read or generated with these settings.
     pub fn of(settings: &Settings, frame: &Frame) -> Outcome<Self> {
         let names: Vec<String> = frame.predictors.iter().map(|column| column.name.clone()).collect();
         match stated_terms(settings).as_str() {
@@ -140,7 +142,7 @@ impl Formula {
         Form::ALL.iter().any(|form| form.sizes().is_some() && text.contains(&format!("{}(", form.word())))
     }
 
-    /// As R would have it: `wage ~ age + category(region)`.
+    /// The whole formula as R writes it: `wage ~ age + category(region)`.
     pub fn explaining(&self, response: &str) -> String {
         let terms: Vec<String> = self.terms.iter().map(Term::to_string).collect();
         format!("{response} ~ {}", if terms.is_empty() { "1".to_owned() } else { terms.join(" + ") })

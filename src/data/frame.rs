@@ -6,23 +6,23 @@ use crate::text::Notation;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
     pub name: String,
-    /// For a category, places among its levels.
+    /// The values of a category are indices into its levels.
     pub values: Vec<f64>,
-    /// Empty unless it is a category.
+    /// This is empty unless the column is a category.
     pub levels: Vec<String>,
     pub notation: Notation,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Weight {
-    /// All positive.
+    /// Every weight is positive.
     pub column: Column,
     pub kind: WeightKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
-    /// In a regression, the response.
+    /// In a regression this is the response.
     pub variable: Column,
     pub predictors: Vec<Column>,
     pub weight: Option<Weight>,
@@ -46,7 +46,7 @@ impl Column {
 }
 
 impl Frame {
-    /// Of rows that come from no table.
+    /// Makes a frame of rows that come from no table.
     pub fn new(variable: Column, predictors: Vec<Column>) -> Self {
         Self { source_rows: vec![None; variable.values.len()], variable, predictors, weight: None }
     }
@@ -69,7 +69,7 @@ impl Frame {
         self.weight.iter_mut().map(|weight| &mut weight.column).chain(&mut self.predictors).chain([&mut self.variable])
     }
 
-    /// These rows, in this order.
+    /// A frame of these rows, in this order.
     pub fn select(&self, rows: &[usize]) -> Self {
         let of = |column: &Column| Column {
             name: column.name.clone(),

@@ -213,7 +213,7 @@ pub static MISSING_IN: Key<String> = answers("missing.in").replacing(Scope::Poin
 pub static CATEGORIES: Key<String> = answers("categories");
 pub static SKIP_BAD_IN: Key<String> = answers("skip-bad.columns");
 
-/// Those that every lab has as they are.
+/// The data settings that every lab shares unchanged.
 pub const COMMON: &[&Setting] = &[
     &BY.setting,
     &WHERE.setting,

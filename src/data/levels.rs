@@ -17,7 +17,7 @@ const MOST_LEVELS: usize = 60;
 pub const MOST_GROUPS: usize = 12;
 const LONGEST_LEVEL: usize = 200;
 
-/// As R's `factor` orders them: numbers by value, and words by the alphabet whatever their case.
+/// Sorts levels as R's `factor` does: numbers by value, and words by the alphabet whatever their case.
 fn in_order(levels: BTreeSet<&str>) -> Vec<String> {
     let mut levels: Vec<String> = levels.into_iter().map(str::to_owned).collect();
     let are_numbers = levels.iter().all(|level| cell::value(level).is_some());
@@ -50,7 +50,7 @@ impl Table {
         in_order(levels)
     }
 
-    /// For each column, empty where they are too many.
+    /// The levels of each column. A column that has too many gets an empty list.
     pub fn levels(&self) -> &[Vec<String>] {
         self.levels.get_or_init(|| (0..self.names.len()).map(|column| self.levels_of(column)).collect())
     }
@@ -67,14 +67,16 @@ impl Table {
         }
         let levels = in_order(found);
         let places: BTreeMap<&str, f64> = levels.iter().map(String::as_str).zip((0..).map(f64::from)).collect();
-        let values =
-            cells().map(|(text, &is_wanted)| places.get(text).copied().filter(|_| is_wanted).unwrap_or(f64::NAN));
+        let values = cells().map(|(text, &is_wanted)| match places.get(text) {
+            Some(&place) if is_wanted => place,
+            _ => f64::NAN,
+        });
         let numbered = Column::new(&self.names[column], values.collect());
         Some(Column { levels, ..numbered })
     }
 
-    /// For each row, whether it meets every condition. Ranges come last, so that a bad cell in their columns matters
-    /// only in rows of the chosen levels.
+    /// Tells for each row, whether it meets every condition. Ranges come last, so that a bad cell in their columns
+    /// matters only in rows of the chosen levels.
     pub(super) fn passing(&self, filter: &Filter, answers: &Answers) -> Outcome<Vec<bool>> {
         let (ranges, choices): (Vec<&Condition>, Vec<&Condition>) =
             filter.conditions.iter().partition(|condition| matches!(condition.test, Test::Between(_)));

@@ -83,7 +83,7 @@ pub fn ranging(first: Option<usize>, last: Option<usize>) -> Change {
     if first.or(last).is_some() { ROWS.to(format!("{}..{}", written(first), written(last))) } else { ROWS.reset() }
 }
 
-/// For a message, which has room for only so many.
+/// Lists the lines for a message, which has room for only a few.
 pub fn listed(lines: &[usize]) -> String {
     const MOST: usize = 20;
     let shown: Vec<String> = lines.iter().take(MOST).map(usize::to_string).collect();

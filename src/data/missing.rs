@@ -42,7 +42,7 @@ impl ColumnCodes {
 }
 
 impl Codes {
-    /// Those that the setting `missing` declares for every column.
+    /// Reads the codes that the setting `missing` declares for every column.
     pub fn parse(list: &str) -> Self {
         if list.trim() == "none" {
             return Self { are_denied: true, ..Self::default() };

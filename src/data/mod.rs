@@ -39,7 +39,7 @@ mod yes_no;
 
 pub use answers::Answers;
 pub use corrections::{Corrections, Typing};
-pub use excerpt::{Excerpt, Position, SheetCell, Standing, Survey, Window};
+pub use excerpt::{Excerpt, Position, SheetCell, Standing, TableStanding, Window};
 pub use filter::{Filter, Test};
 pub use formula::{Form, Formula, MOST_SLOPES, Predictor, Term};
 pub use frame::{Column, Frame, Weight};

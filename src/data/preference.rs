@@ -56,7 +56,7 @@ impl Table {
         self.numeric.last() != Some(&column) && DecimalMark::ALL.iter().any(runs_one_way)
     }
 
-    /// Of its name, in small letters.
+    /// The words of the column's name, in small letters.
     fn words(&self, column: usize) -> Vec<String> {
         let words = self.names[column].split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
         words.map(str::to_lowercase).collect()
@@ -154,7 +154,7 @@ fn follows_rows(values: &[f64]) -> bool {
     values.len() >= 6 && (are_ranks || are_years || are_stamps || runs_in_cycles)
 }
 
-/// As in 2010.042, 2010.125, 2010.208: years, most of them the same short step apart.
+/// Whether the cells are years, most of them the same short step apart, as in 2010.042, 2010.125, 2010.208.
 fn are_decimal_years<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
     DecimalMark::ALL.iter().any(|&mark| {
         let years: Vec<f64> = cells.clone().filter_map(|text| Some(cell::parse(text, mark)?.value)).collect();

@@ -22,7 +22,7 @@ pub struct Renaming {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct VanishedLevel {
-    /// By its earlier name.
+    /// The column's name in the earlier table.
     column: String,
     level: String,
     /// What its cells hold now, unless that is missing.
@@ -59,7 +59,7 @@ impl Renaming {
         Self { earlier_names: earlier.names.clone(), columns, levels }
     }
 
-    /// In the later table. A cell beyond the columns stays where it is.
+    /// Where this column is in the later table. A cell beyond the columns stays where it is.
     pub(super) fn place(&self, column: usize) -> Option<usize> {
         self.columns.get(column).map_or(Some(column), |later| Some(later.as_ref()?.0))
     }
@@ -117,7 +117,7 @@ impl Renaming {
         Scenario(entries.iter().filter_map(renamed).collect()).to_string()
     }
 
-    /// Those that keep the settings on the same columns and levels.
+    /// The changes that keep the settings on the same columns and levels.
     pub fn changes(&self, settings: &Settings) -> Vec<Change> {
         let roles = settings.lab.roles;
         let by = settings.get(&BY);
@@ -127,8 +127,8 @@ impl Renaming {
         let of_columns = [roles.variable, &BY, &WEIGHT, &FOCUS, &SLOPE_OF, &CATEGORIES].into_iter().chain(LISTS);
         let mut changes: Vec<Change> = of_columns.map(|key| each_line(key, &|name| Some(self.column(name)))).collect();
         changes.extend([&IN_DETAIL, &AGAINST].map(|key| each_line(key, &|level| self.level(&by, level))));
-        changes
-            .push(each_line(&HIDDEN_LEVELS, &|level| self.level(&by, level).filter(|_| !self.has_merged(&by, level))));
+        let unless_merged = |level: &str| if self.has_merged(&by, level) { None } else { self.level(&by, level) };
+        changes.push(each_line(&HIDDEN_LEVELS, &unless_merged));
         changes.extend(roles.terms.and_then(|key| Some(key.to(self.terms(&settings.get(key))?))));
         changes.extend(Filter::parse(&settings.get(&WHERE)).ok().map(|filter| self.filter(filter)));
         for key in [&PREDICT, &VERSUS] {

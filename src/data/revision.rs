@@ -10,12 +10,12 @@ use crate::setting::Settings;
 use crate::stats::numeric::thin;
 use crate::text::Change;
 
-/// Of each text. Comparing longer ones could hold up the page.
+/// Texts longer than this are not compared, since that could hold up the page.
 const LONGEST: usize = 300_000;
-/// So many rows tell whether the two are one table.
+/// This many rows are compared to tell whether two texts are one table.
 const ROWS_TRIED: usize = 20;
 
-/// By default nothing is known, and no row can be followed.
+/// The default knows nothing of the earlier text, so no row can be followed.
 #[derive(Default)]
 pub struct Revision {
     rows: Rows,

@@ -15,7 +15,7 @@ use crate::text::{Change, Outcome};
 pub struct Selection {
     pub variable: usize,
     pub predictors: Vec<usize>,
-    /// Those of the predictors that are read as levels.
+    /// The predictors that are read as levels.
     pub categories: Vec<usize>,
     pub weight: Option<usize>,
 }
@@ -25,7 +25,7 @@ impl Selection {
         Self { variable, ..Self::default() }
     }
 
-    /// With the terms that the predictors make.
+    /// Chooses the columns, and gives the formula that the predictors make.
     pub fn new(settings: &Settings, table: &Table) -> Outcome<(Self, Formula)> {
         let Roles { variable, terms } = settings.lab.roles;
         let weight = find_numbers(table, &WEIGHT, &settings.get(&WEIGHT))?;
@@ -71,8 +71,11 @@ fn one_variable(settings: &Settings, table: &Table, preferred: &[usize], key: &K
     if let Some(column) = answers {
         return Ok(Selection::of_variable(column));
     }
-    let example = settings.get(&SOURCE).example().filter(|_| named.is_empty());
-    let found = find_numbers(table, key, example.map_or(named.as_str(), |example| example.variable))?;
+    let name = match settings.get(&SOURCE).example() {
+        Some(example) if named.is_empty() => example.variable,
+        _ => &named,
+    };
+    let found = find_numbers(table, key, name)?;
     // A signal is often saved beside the times or wavelengths that it was measured at.
     let is_axis = |column: usize| settings.data_kind() == DataKind::Series && table.is_axis(column);
     let usual = || preferred.iter().copied().find(|&column| !is_axis(column)).unwrap_or(preferred[0]);
@@ -94,17 +97,20 @@ fn matrix(settings: &Settings, table: &Table) -> Outcome<Selection> {
     if let Some(&column) = predictors.iter().find(|column| !table.numeric.contains(column)) {
         return Err(note!("bad-cell.matrix", table.names[column].as_str()).beside(&SOURCE));
     }
-    let variable = predictors
-        .pop()
-        .filter(|_| !predictors.is_empty())
-        .ok_or_else(|| note!("too-few-values.matrix").beside(&SOURCE))?;
+    if predictors.len() < 2 {
+        return Err(note!("too-few-values.matrix").beside(&SOURCE));
+    }
+    let variable = predictors.remove(predictors.len() - 1);
     Ok(Selection { predictors, ..Selection::of_variable(variable) })
 }
 
 fn regression(settings: &Settings, table: &Table, preferred: &[usize]) -> Outcome<(Selection, Formula)> {
     let named = settings.get(&RESPONSE);
-    let example = settings.get(&SOURCE).example().filter(|_| named.is_empty() && settings.get(&TERMS).is_empty());
-    let response = find_numbers(table, &RESPONSE, example.map_or(named.as_str(), |example| example.response))?;
+    let name = match settings.get(&SOURCE).example() {
+        Some(example) if named.is_empty() && settings.get(&TERMS).is_empty() => example.response,
+        _ => &named,
+    };
+    let response = find_numbers(table, &RESPONSE, name)?;
     let formula = match stated_terms(settings).as_str() {
         "" => {
             let taken = response.or_else(|| table.only_possible_response(preferred));
@@ -139,7 +145,7 @@ fn refuse_formulas(table: &Table, setting: &Setting, column: usize) -> Outcome<(
     Ok(())
 }
 
-/// `None` for no name.
+/// Returns `None` if the name is empty.
 fn find_numbers(table: &Table, setting: &Setting, name: &str) -> Outcome<Option<usize>> {
     if name.is_empty() {
         return Ok(None);

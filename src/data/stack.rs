@@ -70,7 +70,7 @@ impl Table {
         })
     }
 
-    /// For a table of nothing but named measurements over much the same range.
+    /// Offers to stack a table that has nothing but named measurements over much the same range.
     pub fn offer_stack(&self, roles: Roles) -> Option<Note> {
         let is_bare = self.header.is_some() && self.numeric.len() == self.names.len() && roles.terms.is_none();
         if !is_bare {

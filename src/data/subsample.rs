@@ -10,7 +10,7 @@ use crate::{msg, note};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Subsample {
-    /// Of each observation to be kept.
+    /// The chance that each observation is kept.
     chance: f64,
     streams: Streams,
 }

@@ -30,7 +30,7 @@ pub struct Table {
     pub(super) body: Vec<usize>,
     pub(super) decimal: Option<DecimalMark>,
     pub(super) separator: Separator,
-    /// Its row in the grid.
+    /// The header's row in the grid.
     pub header: Option<usize>,
     pub(super) doubt: Option<Doubt>,
     /// Whether the first column has no name because it only labels the rows, as R and pandas write it.

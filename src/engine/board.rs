@@ -88,7 +88,7 @@ impl Board {
         self.figures.iter().find(|placed| placed.figure.id == id)
     }
 
-    /// Those that a link's `figure` names, by id or by kind, in its order.
+    /// The figures that a link's `figure` names, by id or by kind, in the link's order.
     pub fn named(&self, wanted: &str) -> Vec<String> {
         let matches = |name| self.figures.iter().filter(move |placed| placed.figure.is_named(name));
         distinct(wanted.split(',').flat_map(matches).map(|placed| placed.figure.id.clone()))
@@ -97,9 +97,8 @@ impl Board {
     /// The ids of the figures to show: the named ones, and then the others if those are wanted too or none is named.
     pub fn chosen(&self, wanted: &str, with_others: bool) -> Vec<String> {
         let named = self.named(wanted);
-        let adds_others = with_others || named.is_empty();
-        let others = self.figures.iter().filter(|_| adds_others).map(|placed| placed.figure.id.clone());
-        distinct(named.into_iter().chain(others))
+        let others = if with_others || named.is_empty() { &self.figures[..] } else { &[] };
+        distinct(named.into_iter().chain(others.iter().map(|placed| placed.figure.id.clone())))
     }
 
     pub fn arranged(&self, wanted: &str, with_others: bool) -> Arrangement {

@@ -21,7 +21,7 @@ use crate::text::{Change, Note, Outcome};
 pub struct Client {
     /// The first does everything but studies, which use them all.
     connections: Vec<Connection>,
-    /// In milliseconds.
+    /// The clock reads milliseconds.
     pub(super) clock: fn() -> f64,
 }
 
@@ -58,7 +58,7 @@ impl Client {
                     watcher.progress(progress);
                     if let Some(report) = interim {
                         watcher.show(*report);
-                        watcher.rest().await;
+                        watcher.debounce().await;
                     }
                 }
                 Ok(Reply::Done(output)) => return Some(report_of(output)),

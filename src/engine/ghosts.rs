@@ -10,7 +10,7 @@ const DASHES: [Dash; Pin::MOST] = [Dash::Solid, Dash::Long, Dash::Dotted, Dash::
 
 /// What each pinned scene gave, or an empty board while it is being computed.
 #[derive(Clone, Default)]
-pub struct Ghosts(Vec<(Scene, Board)>);
+pub struct PinnedResults(Vec<(Scene, Board)>);
 
 /// A study's axes name its measure, but not what that is measured on.
 fn has_same_target(pinned: &Placed, current: &Placed) -> bool {
@@ -38,7 +38,8 @@ fn leaves_ghost(mark: &Mark) -> bool {
     matches!(mark.role, Role::Estimate | Role::Prior) && matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_))
 }
 
-/// Of the curves that have moved since the pin, or of all until one has. Among several, each is named beside the pin.
+/// Faint copies of the pinned curves that have moved since, or of all until one has. Where there are several, each
+/// label names its curve beside the pin.
 fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
     let estimates: Vec<&Mark> = pinned.marks.iter().filter(|mark| leaves_ghost(mark)).collect();
     let has_moved = |mark: &Mark| current.marks.iter().all(|other| other.shape != mark.shape);
@@ -46,12 +47,10 @@ fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
     let has_several = estimates.iter().filter(|mark| !is_prior(mark)).count() > 1;
     let ghost = |mark: &Mark| Mark {
         pen: mark.pen.dash(DASHES[pin.number - 1]).opacity(0.4 * mark.pen.opacity),
-        label: Some(
-            mark.label
-                .clone()
-                .filter(|_| has_several || is_prior(mark))
-                .map_or(pin.label(), |own| msg!("list", own, pin.label())),
-        ),
+        label: Some(match &mark.label {
+            Some(own) if has_several || is_prior(mark) => msg!("list", own.clone(), pin.label()),
+            _ => pin.label(),
+        }),
         is_minor: mark.is_minor || is_prior(mark),
         ..mark.clone()
     };
@@ -63,7 +62,7 @@ fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
     ghosts
 }
 
-impl Ghosts {
+impl PinnedResults {
     /// Forgets the scenes that are no longer pinned, and returns those that are new.
     pub fn follow(&mut self, pins: &[Pin]) -> Vec<Scene> {
         self.0.retain(|(scene, _)| pins.iter().any(|pin| pin.scene == *scene));

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Marker;
+use super::Grader;
 use crate::report::csv::{Csv, number_cell, text_cell};
 use crate::scene::Scene;
-use crate::scene::lesson::{Answer, HandedIn, Homework, Lesson, Succession, plain_name};
+use crate::scene::lesson::{Answer, HandedIn, Homework, Lesson, QuestionMatching, plain_name};
 use crate::text::{Catalogue, Note, Outcome, rounded};
 use crate::{msg, note};
 
@@ -24,7 +24,7 @@ pub struct Student {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Gradebook {
-    /// By name.
+    /// The students are sorted by name.
     pub students: Vec<Student>,
     /// The files that are not in the table, each with the reason.
     pub left_out: Vec<(String, Note)>,
@@ -41,7 +41,7 @@ impl Student {
         rounded(verdicts.fold(0.0, |total, verdict| total + verdict.score()), 6)
     }
 
-    pub async fn mark(&mut self, lesson: &Lesson, marker: &Marker<'_>) {
+    pub async fn mark(&mut self, lesson: &Lesson, marker: &Grader<'_>) {
         let sample = self.homework.sample_name().to_owned();
         self.homework.answers.retain(|_, answer| !answer.text.trim().is_empty());
         for (&number, answer) in &mut self.homework.answers {
@@ -58,14 +58,15 @@ impl Student {
 }
 
 impl Gradebook {
-    /// With the students yet to be marked. Of two files of one student, the one with the later answers counts.
+    /// Makes a book in which nobody is marked yet. Of two files of one student, the one with the later answers counts.
     pub fn new(lesson: &Lesson, files: &[AnswersFile], language: &str) -> Self {
         let mut book = Self::default();
         let mut students = Vec::new();
         for (name, file) in files {
             let carried = file.as_ref().map_err(Clone::clone).and_then(|file| {
                 let foreign = || note!("damaged-file.other-lesson", file.lesson.title.in_language(language));
-                let homework = Succession::between(&file.lesson, lesson).ok_or_else(foreign)?.carry(&file.student);
+                let homework =
+                    QuestionMatching::between(&file.lesson, lesson).ok_or_else(foreign)?.carry(&file.student);
                 let unplaced = file.student.answers.len() - homework.answers.len();
                 Ok(Student { file: name.clone(), homework, unplaced, faults: BTreeMap::new() })
             });

@@ -21,11 +21,11 @@ const PLACES_BY_ROUND: [usize; 3] = [21, 7, 7];
 type Finding = Outcome<(f64, Hint)>;
 
 /// It computes no scene twice, however many students were on it.
-pub struct Marker<'a> {
+pub struct Grader<'a> {
     client: &'a Client,
     /// All that the scenes may name.
     data: Vec<Supplied>,
-    /// By the question's value and slider, and the scene's link.
+    /// The key is the question's value, its slider, and the scene's link.
     findings: RefCell<HashMap<[String; 3], Finding>>,
 }
 
@@ -33,7 +33,7 @@ fn key(ask: &Ask, scene: &Scene) -> [String; 3] {
     [ask.value.clone(), ask.setting.clone(), scene.link()]
 }
 
-impl<'a> Marker<'a> {
+impl<'a> Grader<'a> {
     pub fn new(client: &'a Client, data: Vec<Supplied>) -> Self {
         Self { client, data, findings: RefCell::default() }
     }
@@ -61,7 +61,7 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// Of an answer on the scene that it is checked on. `None` where there is no right one.
+    /// Judges an answer on the scene that it is checked on. Returns `None` where no answer is the right one.
     pub async fn verdict(&self, ask: &Ask, answer: &str, scene: &Scene) -> Outcome<Option<Verdict>> {
         match ask.kind {
             AskKind::Text => Ok(None),

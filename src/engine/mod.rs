@@ -17,10 +17,10 @@ mod worker;
 
 pub use board::{Arrangement, Board, Computed, Placed};
 pub use client::Client;
-pub use ghosts::Ghosts;
+pub use ghosts::PinnedResults;
 pub use gradebook::{AnswersFile, Gradebook, Student};
 pub use job::Transport;
-pub use marking::Marker;
+pub use marking::Grader;
 pub use scheduler::{Page, Scheduler, Status};
 pub use watcher::{Unwatched, Wait, Watcher};
 pub use worker::Worker;

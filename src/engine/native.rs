@@ -51,7 +51,7 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
-/// As `estimatorLab.run`, but with the figures too.
+/// Does what `estimatorLab.run` does, and builds the figures too.
 pub fn run(link: &str, data: Option<Document>) -> Report {
     block_on(client().run(Scene::parse(link), data.map(Supplied::new), Detail::Figures))
 }

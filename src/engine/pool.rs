@@ -62,7 +62,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// `None` if the watcher lost interest.
+    /// Returns `None` if the watcher lost interest.
     pub async fn run(self, connections: &[Connection]) -> Option<Report> {
         join_all(connections.iter().map(|connection| self.work(connection))).await;
         let mut tally = self.tally.into_inner();

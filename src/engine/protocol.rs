@@ -12,9 +12,9 @@ use crate::text::{Change, Outcome};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Task {
-    /// Only reads the data.
+    /// Reads the data, and fits nothing.
     Check,
-    /// Some rows of the user's sheet.
+    /// Asks for some rows of the user's sheet.
     Excerpt(Window),
     /// Corrects cells of it.
     Mend(Typing),

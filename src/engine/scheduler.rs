@@ -21,7 +21,7 @@ const PATIENCE_MS: f64 = 400.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
     Done,
-    /// With the share that is done.
+    /// The number is the share of the work that is done.
     Working(f64),
     Stopped,
 }
@@ -185,7 +185,7 @@ impl Watcher for Attempt<'_> {
         !self.scheduler.is_stopped.get() && (self.is_latest() || is_owed_a_picture)
     }
 
-    fn rest(&self) -> Wait<'_> {
+    fn debounce(&self) -> Wait<'_> {
         Box::pin(async {
             if self.is_wanted() && self.page.is_moving() && self.age() < REST_MS {
                 self.has_rested.set(true);

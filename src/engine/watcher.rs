@@ -21,8 +21,8 @@ pub trait Watcher {
         true
     }
 
-    /// Called after an interim report. While a slider moves, refining it would only delay the next one.
-    fn rest(&self) -> Wait<'_> {
+    /// Waits after an interim report. While a slider moves, refining that report would only delay the next one.
+    fn debounce(&self) -> Wait<'_> {
         Box::pin(async {})
     }
 

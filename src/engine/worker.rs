@@ -12,13 +12,13 @@ use crate::report::Report;
 use crate::scene::Scene;
 use crate::study::StudyPlan;
 use crate::text::Outcome;
-use crate::{groups, labs, note, question};
+use crate::{cache_key, groups, labs, note};
 
-/// Enough for a matrix in each cell of a usual study.
+/// The cache holds a matrix for each cell of a usual study.
 const MOST_SHARED: usize = 24;
 
-question!(struct SentDocument { id: String } -> Document);
-question!(struct PlanOf { link: String } -> Outcome<StudyPlan>);
+cache_key!(struct SentDocument { id: String } -> Document);
+cache_key!(struct PlanOf { link: String } -> Outcome<StudyPlan>);
 
 pub struct Worker {
     clock: fn() -> f64,
@@ -61,7 +61,7 @@ impl Worker {
         encode(&if is_ready { self.step(job) } else { Reply::NeedsDocument })
     }
 
-    /// `None` if the job needs data that this worker lacks.
+    /// Returns `None` if the job needs data that this worker lacks.
     fn start(&mut self, job: u32, Start { task, link, data, document }: Start) -> Option<()> {
         let own = match (data, document) {
             (Some(id), Some(document)) => {
@@ -107,7 +107,7 @@ impl Assignment {
         Ok(Output::Report(Box::new(report)))
     }
 
-    /// `None` where the output is the report.
+    /// Returns `None` where the output is the report.
     async fn attempt(&self, task: Task, report: &mut Report) -> Outcome<Option<Output>> {
         let settings = Scene::parse(&self.link).settings()?;
         let loader = &self.caches.loader;
@@ -148,7 +148,7 @@ impl Assignment {
         let mut results = Vec::new();
         for trial in range {
             results.push(plan.run(computation, trial, cx).await);
-            cx.pace.breathe().await;
+            cx.pace.yield_if_due().await;
         }
         Ok(Output::Trials(results))
     }

@@ -2,13 +2,13 @@
 
 use crate::stats::interval::Interval;
 
-/// In pixels. Smaller text cannot be read.
+/// Text of fewer pixels than this cannot be read.
 const LEAST_FONT: f64 = 9.0;
 
 pub struct AxisLabel {
     pub text: String,
     pub font: f64,
-    /// Its centre, along the axis.
+    /// The label's centre, along the axis.
     pub middle: f64,
 }
 
@@ -32,7 +32,7 @@ pub fn shortened(text: String, font: f64, room: f64) -> String {
     letters[..each_end].iter().chain(&['…']).chain(&letters[letters.len() - each_end..]).collect()
 }
 
-/// In lines that end at a space where there is one. What is left for the last of them is shortened.
+/// Breaks the text into lines, at a space where there is one. What is left for the last line is shortened.
 pub fn wrapped(text: &str, font: f64, room: f64, most_lines: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let mut rest = text.trim();

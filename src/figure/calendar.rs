@@ -39,11 +39,12 @@ fn by_month(range: Interval, most: f64) -> Option<Vec<AxisTick>> {
 }
 
 impl Axis {
-    /// About `most` of them. Where neither a calendar nor a clock has two, they are plain numbers.
+    /// Gives about `most` ticks. Where neither a calendar nor a clock has two, they are plain numbers.
     pub(super) fn ticks(&self, scale: Scale, most: usize) -> Vec<AxisTick> {
         let of_notation = || {
             let attempt = |most: usize| {
-                let by_month = || by_month(scale.range(), most as f64).filter(|_| self.notation == Notation::Date);
+                let by_month =
+                    || if self.notation == Notation::Date { by_month(scale.range(), most as f64) } else { None };
                 by_clock(self.notation, scale.range(), most as f64).or_else(by_month).filter(|ticks| ticks.len() > 1)
             };
             (most.max(2)..most + 8).find_map(attempt)

@@ -39,7 +39,7 @@ fn visible_part(from: Point, to: Point) -> Option<Interval> {
     (enter <= leave).then_some(Interval::new(enter, leave))
 }
 
-/// Without the points that the line would pass within a twentieth of a pixel anyway. Joins are dear to draw.
+/// Drops the points that the line would pass within a twentieth of a pixel anyway, since joins are slow to draw.
 pub fn simplified(line: &[Point]) -> Vec<Point> {
     const TOLERANCE: f64 = 0.05;
     const MOST_SKIPPED: usize = 24;
@@ -100,7 +100,9 @@ pub fn dashes(line: Vec<Point>, pattern: &[f64]) -> Vec<Vec<Point>> {
             left = pattern[phase];
         }
         left -= total - done;
-        if let Some(stroke) = strokes.last_mut().filter(|_| phase % 2 == 0) {
+        if phase % 2 == 0
+            && let Some(stroke) = strokes.last_mut()
+        {
             stroke.push(pair[1]);
         }
     }

@@ -8,7 +8,7 @@ use super::{Drawing, Figure, Ink, Mark, OVERSAMPLING, Point, Scales, Shape, Them
 use crate::stats::interval::Interval;
 use crate::text::Catalogue;
 
-/// In pixels, unless the user chooses.
+/// The size of a saved figure in pixels, unless the user chooses another.
 pub const SIZE: Point = Point::new(900.0, 560.0);
 /// What either side may be. Three times the greatest is still a canvas that a phone will make.
 pub const SIDES: Interval = Interval::new(300.0, 1600.0);

@@ -50,7 +50,7 @@ impl Field {
         Point::new(x.low.midpoint(x.high), y.low.midpoint(y.high))
     }
 
-    /// From the least value to the greatest, and always with 0.
+    /// The range from the least value to the greatest, widened to include 0.
     pub fn value_range(&self) -> Interval {
         self.values.iter().fold(Interval::new(0.0, 0.0), |range, &value| range.including(value.into()))
     }

@@ -15,14 +15,14 @@ pub struct Knob {
     pub pen: Pen,
     /// The setting as it stands, with any `auto` written out.
     pub setting: Change,
-    /// Those that its x moves, and those that its y does.
-    pub across: Vec<Lever>,
-    pub up: Vec<Lever>,
+    /// `across` sets numbers from the knob's x, and `up` from its y.
+    pub across: Vec<DragMap>,
+    pub up: Vec<DragMap>,
 }
 
 /// It sets one of a setting's numbers to ((a·c + b)/(d·c + e))^`power` + `offset`, for the knob's coordinate c.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Lever {
+pub struct DragMap {
     pub place: usize,
     numerator: [f64; 2],
     denominator: [f64; 2],
@@ -30,7 +30,7 @@ pub struct Lever {
     offset: f64,
 }
 
-impl Lever {
+impl DragMap {
     fn ratio(numerator: [f64; 2], denominator: [f64; 2], place: usize) -> Self {
         Self { place, numerator, denominator, power: 1, offset: 0.0 }
     }
@@ -48,7 +48,7 @@ impl Lever {
         Self::ratio([factor, 0.0], [-1.0, whole], place)
     }
 
-    /// `factor`/c.
+    /// Maps c to `factor`/c.
     pub fn reciprocal(factor: f64, place: usize) -> Self {
         Self::ratio([0.0, factor], [1.0, 0.0], place)
     }

@@ -27,14 +27,14 @@ pub struct Axis {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Size {
     Main,
-    /// On the left of the main figure, which it leads up to.
+    /// The figure stands on the left of the main figure, which it leads up to.
     Before,
-    /// As wide as the main figure, directly beneath it.
+    /// The figure is as wide as the main figure, directly beneath it.
     Beneath,
-    /// In one row with its neighbours of this size.
+    /// The figure stands in one row with its neighbours of this size.
     Beside,
     Small,
-    /// In one grid with the others of its kind.
+    /// The figure stands in one grid with the others of its kind.
     Panel,
 }
 
@@ -46,7 +46,8 @@ impl Size {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
-    /// Its kind, which names its title and caption in the catalogue, then `:` and a part where there are several.
+    /// The id starts with the figure's kind, which names its title and caption in the catalogue. Where there are
+    /// several of a kind, `:` and a name follow.
     pub id: String,
     pub title: Message,
     pub size: Size,
@@ -80,7 +81,7 @@ pub struct Toggle {
 }
 
 impl Figure {
-    /// Without labels or marks yet.
+    /// A figure that has no labels or marks yet.
     pub fn blank(id: &str) -> Self {
         let axis = |side| Axis {
             label: Message::default(),
@@ -165,7 +166,7 @@ impl Figure {
         if levels.is_empty() { self } else { self.counted().over(Interval::counting(levels.len())) }
     }
 
-    /// For a matrix or a picture, with row 1 at the top.
+    /// Sets the axes for a matrix or a picture, with row 1 at the top.
     pub fn over_cells(mut self, columns: usize, rows: usize) -> Self {
         self.y = Axis { range: Interval::counting(rows), whole: true, is_reversed: true, ..self.y };
         Self { has_square_cells: true, ..self }.counted().over(Interval::counting(columns))
@@ -207,7 +208,7 @@ impl Axis {
         self.levels.get((place.round() as usize).checked_sub(1)?).map(String::as_str)
     }
 
-    /// Between the user's limits, if there are any that suit it, and otherwise over its own range.
+    /// The scale between the user's limits if they suit the axis, and otherwise over its own range.
     pub fn scale(&self, limits: Option<Interval>) -> Scale {
         let scale =
             limits.and_then(|limits| Scale::new(limits, self.log)).unwrap_or(Scale::or_unit(self.range, self.log));

@@ -83,14 +83,14 @@ pub struct Datum {
     pub y: f64,
     pub low: f64,
     pub high: f64,
-    /// Of a raster's cell.
+    /// The value of a raster's cell.
     pub value: f64,
 }
 
 impl Datum {
     const EMPTY: Self = Self { x: f64::NAN, y: f64::NAN, low: f64::NAN, high: f64::NAN, value: f64::NAN };
 
-    /// As a table's columns have them. A raster's value stands in the column of the low ends.
+    /// The numbers in the order of a table's columns. A raster's value stands in the column of the low ends.
     pub fn cells(self) -> [f64; 4] {
         [self.x, self.y, if self.value.is_nan() { self.low } else { self.value }, self.high]
     }
@@ -151,7 +151,7 @@ impl Mark {
         Self { label: Some(label), ..self }
     }
 
-    /// With a label that the legend leaves out.
+    /// Gives the mark a label that the legend leaves out.
     pub fn named_quietly(self, label: Message) -> Self {
         Self { is_minor: true, ..self.named(label) }
     }

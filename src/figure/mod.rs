@@ -22,7 +22,7 @@ mod theme;
 mod walk;
 
 pub use field::Field;
-pub use knob::{Knob, Lever};
+pub use knob::{DragMap, Knob};
 pub use layout::{Axis, Figure, Size, Toggle, kind_of};
 pub use marks::{Datum, Mark, Shape, Tile};
 pub use pen::{Dash, Ink, Pen};

@@ -8,7 +8,7 @@ use super::{Drawing, Field, Figure, Plot, Point, Shape};
 use crate::stats::interval::Interval;
 use crate::text::show_number;
 
-/// Of each sign. Neighbours of one shade are drawn as one rectangle.
+/// Each sign has this many shades. Neighbours of one shade are drawn as one rectangle.
 const SHADES: f64 = 32.0;
 
 /// The range of a figure's raster, which has 0 in the colour of the background.
@@ -23,7 +23,7 @@ impl ColourScale {
         })
     }
 
-    /// From −1 to 1.
+    /// Maps a value to a shade from −1 to 1.
     fn shade(self, value: f64) -> f64 {
         let greatest = self.0.high.max(-self.0.low).max(f64::MIN_POSITIVE);
         (SHADES * value / greatest).round() / SHADES
@@ -33,7 +33,7 @@ impl ColourScale {
         self.0.ends().map(|end| show_number(end, 2))
     }
 
-    /// In pixels, on the right of the plot.
+    /// The pixels that the scale takes on the right of the plot.
     pub fn width(self, font: f64) -> f64 {
         1.8 * font + self.labels().iter().map(|label| text_width(label, font)).fold(0.0, f64::max)
     }
@@ -47,7 +47,9 @@ impl<B: DrawingBackend> Drawing<B> {
         for run in places.chunk_by(|one, next| one.1 == next.1 && shade(one) == shade(next)) {
             let [first, last] = [run[0], run[run.len() - 1]].map(|(column, row)| field.cell(column, row));
             let corners = [plot.place(first.x.low, first.y.low), plot.place(last.x.high, last.y.high)];
-            if let Some([from, to]) = plot.whole_pixels(corners).filter(|_| shade(&run[0]) != 0.0) {
+            if shade(&run[0]) != 0.0
+                && let Some([from, to]) = plot.whole_pixels(corners)
+            {
                 self.rectangle(from, to, self.theme.shade(shade(&run[0])));
             }
         }

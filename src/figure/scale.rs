@@ -23,7 +23,7 @@ pub struct AxisTick {
 }
 
 impl Scale {
-    /// `None` unless the range is finite, ascending, wide enough to label, and positive if logarithmic.
+    /// Returns `None` unless the range is finite, ascending, wide enough to label, and positive if logarithmic.
     pub fn new(range: Interval, log: bool) -> Option<Self> {
         let Interval { low, high } = range;
         let resolved = high - low > 1e-15 * low.abs().max(high.abs()).max(1e-280);
@@ -42,7 +42,7 @@ impl Scale {
         })
     }
 
-    /// With the low end at the top, or on the right.
+    /// Puts the low end at the top, or on the right.
     pub fn reversed(self) -> Self {
         Self { is_reversed: true, ..self }
     }
@@ -86,7 +86,7 @@ impl Scale {
         crate::text::rounded(value, digits_to_resolve(value, self.value(share + 0.02) - value))
     }
 
-    /// About `most` round values with their labels, and never fewer than the two that it takes to read a scale.
+    /// Gives about `most` round values with their labels, and never fewer than the two that it takes to read a scale.
     pub fn ticks(self, most: usize) -> Vec<AxisTick> {
         (most.max(2)..most + 8)
             .map(|most| self.ticks_up_to(most as f64))

@@ -10,7 +10,7 @@ use crate::text::{Change, write_number};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sketch {
     pub key: String,
-    /// At the middles of equal parts of [0, 1].
+    /// The heights stand at the middles of equal parts of [0, 1].
     pub heights: Vec<f64>,
     /// What else must hold for the drawing to count.
     pub choosing: Change,

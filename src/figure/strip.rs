@@ -9,7 +9,7 @@ use crate::text::Catalogue;
 
 pub struct Strip<'a> {
     marks: Vec<&'a Mark>,
-    /// In pixels.
+    /// The height is in pixels.
     row_height: f64,
 }
 

@@ -29,7 +29,7 @@ pub struct Style {
 
 impl Style {
     pub const TRUTH: Self = Self { role: Role::Truth, pen: Pen::new(Ink::Strong).width(5.5).opacity(0.27) };
-    /// For one component of a true mixture.
+    /// The style for one component of a true mixture.
     pub const PART_OF_TRUTH: Self = Self::TRUTH.dash(Dash::Dotted).width(1.2).opacity(0.55);
     pub const GUIDE: Self = Self::guide(Pen::MUTED.dash(Dash::Short).width(1.2));
 

@@ -33,7 +33,7 @@ fn blend(from: RGBColor, to: RGBColor, share: f32) -> RGBColor {
 }
 
 impl Theme {
-    /// For paper and slides, whatever the page's theme.
+    /// The theme for paper and slides, whatever the page's theme.
     pub const PRINTED: Self = Self { dark: false, zoom: 1.0 };
 
     fn pick(self, light: u32, dark: u32) -> RGBColor {
@@ -67,7 +67,7 @@ impl Theme {
         }
     }
 
-    /// Of a raster's cell: orange at −1, the background at 0, and blue at 1.
+    /// A raster's cell is orange at −1, the background's colour at 0, and blue at 1.
     pub fn shade(self, shade: f64) -> RGBColor {
         blend(self.background(), self.colour(Ink::Series(u8::from(shade < 0.0))), shade.abs() as f32)
     }

@@ -5,7 +5,7 @@ use plotters::prelude::DrawingBackend;
 use super::{Dash, Drawing, Pen, Plot, Point};
 
 impl<B: DrawingBackend> Drawing<B> {
-    /// In shares of the axes. The last few steps stand out.
+    /// Draws a path whose points are shares of the axes. The last few steps stand out.
     pub(super) fn walk(&mut self, plot: &Plot, path: &[Point], rejected: &[Point], pen: Pen) {
         let reach = 3.0 * self.theme.zoom;
         for at in rejected.iter().filter(|at| at.is_in_unit_square()).map(|&at| plot.pixel(at)) {

@@ -69,7 +69,7 @@ fn answer(
     cx.get(&BETWEEN).map(of_range).into_iter().chain(cx.get(&SHARE).map(of_share)).collect()
 }
 
-/// Empty where the law is unknown.
+/// The list is empty where the law is unknown.
 fn true_answers(cx: &Context) -> Vec<Answer> {
     let Some(law) = cx.data.law() else { return Vec::new() };
     answer(cx, |range| law.cdf(range.high) - law.cdf(range.low), |p| (law.quantile(p), Interval::UNDEFINED))
@@ -100,7 +100,7 @@ impl Answers {
     }
 }
 
-/// As in P(1 ≤ x ≤ 4.5), with this `letter` for x. The ends have the digits that it takes to tell `step`.
+/// Names a range as in P(1 ≤ x ≤ 4.5), with this `letter` for x. The ends have the digits that it takes to tell `step`.
 pub fn range_name(range: Interval, letter: &str, step: f64) -> Message {
     let exact = |end: f64| Arg::Measured(end, step);
     match range {
@@ -111,9 +111,9 @@ pub fn range_name(range: Interval, letter: &str, step: f64) -> Message {
 }
 
 pub fn question(cx: &Context, parameter: Parameter) -> Message {
-    match cx.get(&BETWEEN).filter(|_| parameter == Parameter::Probability) {
-        None => msg!("series.quantile", cx.get(&SHARE).unwrap_or(f64::NAN)),
-        Some(range) => range_name(range, "x", 1e-2 * cx.all_rows().sd),
+    match cx.get(&BETWEEN) {
+        Some(range) if parameter == Parameter::Probability => range_name(range, "x", 1e-2 * cx.all_rows().sd),
+        _ => msg!("series.quantile", cx.get(&SHARE).unwrap_or(f64::NAN)),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::setting::{Key, Parameter, Quantity, Settings};
 use crate::stats::chain::Chain;
 use crate::stats::sample::MeanAndSd;
 use crate::text::{Message, Outcome};
-use crate::{note, question};
+use crate::{cache_key, note};
 
 /// Eight bytes each, so 160 MB.
 const MOST_NUMBERS: usize = 20_000_000;
@@ -90,7 +90,7 @@ impl ChainPlan {
                     chain.read(row);
                 }
                 cx.pace.advance_to((index * self.length() + done * batch) as f64 / self.iterations() as f64);
-                cx.pace.breathe().await;
+                cx.pace.yield_if_due().await;
             }
             for (parameter, draws) in all.iter_mut().enumerate() {
                 draws.chains.push(rows.iter().skip(parameter).step_by(parameters).copied().collect());
@@ -114,7 +114,7 @@ impl Draws {
     }
 }
 
-question!(struct FullRun { settings: Rc<Settings> } -> Vec<Trace>);
+cache_key!(struct FullRun { settings: Rc<Settings> } -> Vec<Trace>);
 
 /// Keeps a full run, so that saving its draws need not repeat it.
 pub fn keep(cx: &Context, traces: &[Trace]) {
@@ -138,7 +138,7 @@ pub async fn csv(cx: &Context, rerun: impl Future<Output = Outcome<Vec<Trace>>>)
             file.row(place.into_iter().chain(values));
             if iteration % 100 == 0 {
                 cx.pace.advance_to((chain as f64 + iteration as f64 / iterations.len() as f64) / chains.len() as f64);
-                cx.pace.breathe().await;
+                cx.pace.yield_if_due().await;
             }
         }
     }

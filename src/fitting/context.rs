@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Dataset, Memo, Pace, Question};
+use super::{CacheKey, Dataset, Memo, Pace};
 use crate::data::keys;
 use crate::report::Report;
 use crate::setting::{Key, Settings};
@@ -13,16 +13,16 @@ pub struct Context {
     pub data: Rc<Dataset>,
     /// In a study of given data, the data or the group that `data` was drawn from.
     pub resampled_from: Option<Rc<Dataset>>,
-    /// For a group, the data of all the groups.
+    /// While one group is fitted, this holds the data of all the groups.
     pub split_from: Option<Rc<Dataset>>,
     pub streams: Streams,
     pub pace: Rc<Pace>,
-    /// For what the settings alone decide. It outlasts any data set.
+    /// Caches what the settings alone decide, and so outlasts any data set.
     pub shared: Rc<Memo>,
 }
 
 impl Context {
-    /// For the scene's own sample.
+    /// A context for the scene's own sample.
     pub fn new(settings: Settings, data: Rc<Dataset>, pace: Rc<Pace>, shared: Rc<Memo>) -> Self {
         Self {
             streams: keys::streams(&settings, 0),
@@ -56,15 +56,15 @@ impl Context {
 
     /// A slow result that the data decide. If it has yet to be computed, the page gets the `report` so far first,
     /// so that a drag never waits for it.
-    pub async fn remember<Q: Question>(
+    pub async fn remember<K: CacheKey>(
         &self,
-        question: Q,
+        key: K,
         report: &Report,
-        compute: impl Future<Output = Q::Answer>,
-    ) -> Rc<Q::Answer> {
-        if self.data.memo.peek(&question).is_none() {
+        compute: impl Future<Output = K::Value>,
+    ) -> Rc<K::Value> {
+        if self.data.memo.peek(&key).is_none() {
             self.pace.publish(report).await;
         }
-        self.data.memo.get_slowly(question, compute).await
+        self.data.memo.get_async(key, compute).await
     }
 }

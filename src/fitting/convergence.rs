@@ -74,9 +74,11 @@ pub async fn diagnose(cx: &Context, traces: &[Trace], report: &mut Report) {
             unconverged.push(&trace.series);
             complaints.push(shown.complaint(trace));
         }
-        cx.pace.breathe().await;
+        cx.pace.yield_if_due().await;
     }
-    if let Some(runs) = Message::list(complaints).filter(|_| report.completeness != Completeness::Provisional) {
+    if report.completeness != Completeness::Provisional
+        && let Some(runs) = Message::list(complaints)
+    {
         let more = DRAWS.to((4 * cx.get(&DRAWS)).min(MOST_DRAWS));
         report.notice(note!("not-converged", runs).offer(msg!("fix.more-draws"), [more]));
     }

@@ -24,26 +24,26 @@ use crate::{msg, note};
 pub struct Dataset {
     pub frame: Frame,
     pub(super) kind: DataKind,
-    /// Of the frame's rows.
+    /// The weights of the frame's rows.
     pub weights: Weights,
     pub truth: Option<Truth>,
     pub natural_lower: Option<f64>,
     pub is_edited: bool,
-    /// Before any transform or edit.
+    /// The number of rows before any transform or edit.
     pub rows_read: usize,
     /// What the variable has been through.
     pub transform: Transform,
     pub notices: Vec<Note>,
-    /// Where the rows are split. The frame then has theirs, one group after another.
-    pub groups: Vec<Part>,
-    /// For a group's data, its rows in the frame of all.
+    /// The groups, if the rows are split. The frame then has their rows, one group after another.
+    pub groups: Vec<GroupData>,
+    /// Where a group's rows lie in the frame of all the groups.
     pub rows_in_whole: Option<Range<usize>>,
     pub mean: f64,
     pub sd: f64,
     /// The point masses that have been set apart from these values.
     pub masses: Vec<PointMass>,
     pub memo: Memo,
-    /// For results that are as large as the data, or larger.
+    /// A smaller cache for results that are as large as the data, or larger.
     pub bulky: Memo,
     /// The last full run of the samplers, which is too large to keep more of.
     pub(super) last_draws: Memo,
@@ -52,7 +52,7 @@ pub struct Dataset {
     pub(super) tree: OnceCell<Tree>,
 }
 
-pub struct Part {
+pub struct GroupData {
     pub level: Level,
     pub rows: usize,
     pub observations: u64,
@@ -110,14 +110,14 @@ impl Dataset {
         Ok(Self { natural_lower: self.natural_lower, transform: self.transform, ..Self::new(frame, self.kind)? })
     }
 
-    /// Of the same variable.
+    /// A data set of the same variable, with other values.
     pub fn with_sample(&self, sample: Sample) -> Outcome<Self> {
         let frame = Frame::new(Column::new(&self.frame.variable.name, sample.sorted.clone()), Vec::new());
         let data = Self::weighted(sample.weights.clone(), frame, self.kind)?;
         Ok(Self { natural_lower: self.natural_lower, transform: self.transform, sample: sample.into(), ..data })
     }
 
-    /// So many of the observations, without replacement.
+    /// Draws `size` of the observations, without replacement.
     pub fn subsample(&self, size: usize, rng: &mut impl Rng) -> Frame {
         let drawn = self.frame.select(&self.weights.draw_distinct(size, rng));
         if self.weights.kind() == Some(WeightKind::Counts) { Frame { weight: None, ..drawn } } else { drawn }
@@ -146,7 +146,7 @@ impl Dataset {
 
     /// Once points have been moved, the law no longer says where the data lie.
     pub fn unedited_law(&self) -> Option<&Law> {
-        self.law().filter(|_| !self.is_edited)
+        if self.is_edited { None } else { self.law() }
     }
 
     pub fn is_sorted_yet(&self) -> bool {

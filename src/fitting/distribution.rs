@@ -15,7 +15,7 @@ struct Atom {
 
 pub struct Distribution {
     continuous: Tabulated,
-    /// In ascending order.
+    /// The atoms are in ascending order.
     atoms: Vec<Atom>,
 }
 

@@ -3,7 +3,7 @@
 use std::pin::Pin;
 use std::rc::Rc;
 
-use super::{Context, Detail, Pace, Question};
+use super::{CacheKey, Context, Detail, Pace};
 use crate::figure::{Figure, kind_of};
 use crate::report::Report;
 
@@ -41,22 +41,22 @@ impl<'a> Gallery<'a> {
     }
 
     /// A figure of a slow result that the data decide.
-    pub fn add_from<Q: Question>(
+    pub fn add_from<K: CacheKey>(
         &mut self,
         id: &str,
-        question: Q,
-        compute: impl Future<Output = Q::Answer> + 'a,
-        draw: impl FnOnce(Figure, Rc<Q::Answer>) -> Figure + 'a,
+        key: K,
+        compute: impl Future<Output = K::Value> + 'a,
+        draw: impl FnOnce(Figure, Rc<K::Value>) -> Figure + 'a,
     ) {
         let memo = &self.cx.data.memo;
         let blank = Figure::blank(id);
-        let is_slow = memo.peek(&question).is_none();
-        self.push(id, is_slow, async { Some(draw(blank, memo.get_slowly(question, compute).await)) });
+        let is_slow = memo.peek(&key).is_none();
+        self.push(id, is_slow, async { Some(draw(blank, memo.get_async(key, compute).await)) });
     }
 
     /// Adds the figures in their order. The page gets the report before any that are slow or out of view, and a draft
     /// goes without those.
-    pub async fn hang(self, report: &mut Report) {
+    pub async fn build_figures(self, report: &mut Report) {
         let start = report.figures.len();
         let mut entries: Vec<(usize, Entry)> = self.entries.into_iter().enumerate().collect();
         let mut hung: Vec<usize> = Vec::new();

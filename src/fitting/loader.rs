@@ -6,15 +6,15 @@ use super::preparation::{Adjustments, Request, generate, select};
 use super::{Computation, Dataset, Memo, Truth};
 use crate::data::keys::{self, LAYOUT, SIZE, SOURCE, STACK, Source, WHERE};
 use crate::data::{
-    Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Survey, Table, Typing,
-    Window,
+    Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Table, TableStanding,
+    Typing, Window,
 };
 use crate::part::{Part, Tables};
 use crate::report::{Preview, Report, SeriesId, Statistics};
 use crate::setting::{Roles, Settings};
 use crate::stats::random::Streams;
 use crate::text::{Change, Note, Outcome};
-use crate::{msg, note, question};
+use crate::{cache_key, msg, note};
 
 #[derive(Clone, PartialEq)]
 struct TableSource {
@@ -29,12 +29,12 @@ impl TableSource {
     }
 }
 
-question!(struct Parsed { source: TableSource } -> Outcome<Table>);
-question!(struct Stacked { source: TableSource, stack: String, answers: Answers, roles: Roles } -> Outcome<Table>);
-question!(struct Surveyed { source: TableSource, filter: Filter, answers: Answers } -> Survey);
-question!(struct Described {} -> Statistics);
-question!(struct Generated { truth: Truth, streams: Streams, n: usize, adjustments: Adjustments } -> Outcome<Rc<Dataset>>);
-question!(struct Selected { source: TableSource, stack: String, request: Request, roles: Roles } -> Outcome<Rc<Dataset>>);
+cache_key!(struct Parsed { source: TableSource } -> Outcome<Table>);
+cache_key!(struct Stacked { source: TableSource, stack: String, answers: Answers, roles: Roles } -> Outcome<Table>);
+cache_key!(struct Surveyed { source: TableSource, filter: Filter, answers: Answers } -> TableStanding);
+cache_key!(struct Described {} -> Statistics);
+cache_key!(struct Generated { truth: Truth, streams: Streams, n: usize, adjustments: Adjustments } -> Outcome<Rc<Dataset>>);
+cache_key!(struct Selected { source: TableSource, stack: String, request: Request, roles: Roles } -> Outcome<Rc<Dataset>>);
 
 /// Remembers the last tables and data sets, so that moving a slider neither reads nor sorts again.
 pub struct Loader {
@@ -84,7 +84,7 @@ impl Loader {
         self.read(settings, TableSource::of(own, sheet, settings)?, &sheet.text, &sheet.hidden, preview)
     }
 
-    /// Of the user's data, also while they raise a question.
+    /// Some rows of the user's data, even while the reader has a question about them.
     pub fn excerpt(&self, settings: &Settings, own: &Supplied, window: &Window) -> Outcome<Excerpt> {
         let sheet = own.chosen_sheet(settings)?;
         let source = TableSource::of(own, sheet, settings)?;
@@ -92,8 +92,8 @@ impl Loader {
         let table = table.as_ref().as_ref().map_err(Clone::clone)?;
         let filter = Filter::parse(&settings.get(&WHERE))?;
         let answers = Answers::of(settings);
-        let question = Surveyed { source, filter: filter.clone(), answers: answers.clone() };
-        Ok(table.excerpt(&self.surveys.get(question, || table.survey(&filter, &answers)), window))
+        let key = Surveyed { source, filter: filter.clone(), answers: answers.clone() };
+        Ok(table.excerpt(&self.surveys.get(key, || table.survey(&filter, &answers)), window))
     }
 
     /// The corrections once this has been typed into the sheet, and the names that it changes.
@@ -115,9 +115,9 @@ impl Loader {
     fn generated(&self, computation: &Computation, settings: &Settings) -> Outcome<Rc<Dataset>> {
         let streams = keys::streams(settings, 0);
         let truth = (computation.truth)(settings, streams)?;
-        let question =
+        let key =
             Generated { truth: truth.clone(), streams, n: settings.get(&SIZE), adjustments: Adjustments::of(settings) };
-        (*self.datasets.get(question, || generate(settings, truth, streams).map(Rc::new))).clone()
+        (*self.datasets.get(key, || generate(settings, truth, streams).map(Rc::new))).clone()
     }
 
     fn read(
@@ -130,10 +130,12 @@ impl Loader {
     ) -> Outcome<Rc<Dataset>> {
         let mut table = self.table(&source, text, hidden);
         let stack = settings.get(&STACK);
-        if let Some(wide) = table.as_ref().as_ref().ok().filter(|_| !stack.is_empty()) {
+        if !stack.is_empty()
+            && let Ok(wide) = &*table
+        {
             let (answers, roles) = (Answers::of(settings), settings.lab.roles);
-            let question = Stacked { source: source.clone(), stack: stack.clone(), answers: answers.clone(), roles };
-            table = self.tables.get(question, || wide.stacked(&stack, &answers, roles));
+            let key = Stacked { source: source.clone(), stack: stack.clone(), answers: answers.clone(), roles };
+            table = self.tables.get(key, || wide.stacked(&stack, &answers, roles));
         }
         let table = match &*table {
             Ok(table) => table,
@@ -151,8 +153,8 @@ impl Loader {
             answers: Answers::of(settings),
             adjustments: Adjustments::of(settings),
         };
-        let question = Selected { source, stack, request: request.clone(), roles: settings.lab.roles };
-        let data = (*self.datasets.get(question, || select(settings, table, &request).map(Rc::new))).clone()?;
+        let key = Selected { source, stack, request: request.clone(), roles: settings.lab.roles };
+        let data = (*self.datasets.get(key, || select(settings, table, &request).map(Rc::new))).clone()?;
         preview.used = data.rows_read;
         preview.groups = data.groups.iter().map(|group| group.level.name.clone()).collect();
         preview.statistics = Some(*data.memo.get(Described {}, || Statistics::of(data.values(), &data.weights)));

@@ -1,31 +1,31 @@
-//! A small store of results that are dear to compute again.
+//! A small store of results that are slow to compute again.
 
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// A key that holds all that its answer depends on, and knows the answer's type.
-pub trait Question: PartialEq + 'static {
-    type Answer: 'static;
+/// A key that holds all that its value depends on, and knows the value's type.
+pub trait CacheKey: PartialEq + 'static {
+    type Value: 'static;
 }
 
-/// Declares a [`Question`]: a struct, then `->` and the type of its answer.
+/// Declares a [`CacheKey`]: a struct, then `->` and the type of its value.
 #[macro_export]
-macro_rules! question {
-    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident: $type:ty),* $(,)? } -> $answer:ty) => {
+macro_rules! cache_key {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident: $type:ty),* $(,)? } -> $value:ty) => {
         $(#[$doc])*
         #[derive(PartialEq)]
         $visibility struct $name { $($field: $type),* }
 
-        impl $crate::fitting::Question for $name {
-            type Answer = $answer;
+        impl $crate::fitting::CacheKey for $name {
+            type Value = $value;
         }
     };
 }
 
 struct Entry {
-    question: Box<dyn Any>,
-    answer: Rc<dyn Any>,
+    key: Box<dyn Any>,
+    value: Rc<dyn Any>,
 }
 
 /// Keeps the entries used most recently, so memory levels off however long a slider is dragged.
@@ -39,36 +39,32 @@ impl Memo {
         Self { capacity, entries: RefCell::default() }
     }
 
-    pub fn peek<Q: Question>(&self, question: &Q) -> Option<Rc<Q::Answer>> {
+    pub fn peek<K: CacheKey>(&self, key: &K) -> Option<Rc<K::Value>> {
         let mut entries = self.entries.borrow_mut();
-        let index = entries.iter().position(|entry| entry.question.downcast_ref() == Some(question))?;
+        let index = entries.iter().position(|entry| entry.key.downcast_ref() == Some(key))?;
         entries[index..].rotate_left(1);
-        Rc::clone(&entries.last()?.answer).downcast().ok()
+        Rc::clone(&entries.last()?.value).downcast().ok()
     }
 
-    pub fn keep<Q: Question>(&self, question: Q, answer: Q::Answer) -> Rc<Q::Answer> {
-        let answer = Rc::new(answer);
+    pub fn keep<K: CacheKey>(&self, key: K, value: K::Value) -> Rc<K::Value> {
+        let value = Rc::new(value);
         let mut entries = self.entries.borrow_mut();
-        entries.retain(|entry| entry.question.downcast_ref() != Some(&question));
+        entries.retain(|entry| entry.key.downcast_ref() != Some(&key));
         if entries.len() == self.capacity {
             entries.remove(0);
         }
-        entries.push(Entry { question: Box::new(question), answer: Rc::clone(&answer) as Rc<dyn Any> });
-        answer
+        entries.push(Entry { key: Box::new(key), value: Rc::clone(&value) as Rc<dyn Any> });
+        value
     }
 
-    pub fn get<Q: Question>(&self, question: Q, compute: impl FnOnce() -> Q::Answer) -> Rc<Q::Answer> {
-        self.peek(&question).unwrap_or_else(|| self.keep(question, compute()))
+    pub fn get<K: CacheKey>(&self, key: K, compute: impl FnOnce() -> K::Value) -> Rc<K::Value> {
+        self.peek(&key).unwrap_or_else(|| self.keep(key, compute()))
     }
 
-    pub async fn get_slowly<Q: Question>(
-        &self,
-        question: Q,
-        compute: impl Future<Output = Q::Answer>,
-    ) -> Rc<Q::Answer> {
-        match self.peek(&question) {
+    pub async fn get_async<K: CacheKey>(&self, key: K, compute: impl Future<Output = K::Value>) -> Rc<K::Value> {
+        match self.peek(&key) {
             Some(known) => known,
-            None => self.keep(question, compute.await),
+            None => self.keep(key, compute.await),
         }
     }
 }

@@ -20,11 +20,11 @@ mod truth;
 
 pub use computation::{Computation, Method, Overlay, Probe, Work};
 pub use context::Context;
-pub use dataset::{Dataset, Part};
+pub use dataset::{Dataset, GroupData};
 pub use distribution::Distribution;
 pub use gallery::Gallery;
 pub use loader::Loader;
-pub use memo::{Memo, Question};
+pub use memo::{CacheKey, Memo};
 pub use pace::{Detail, Pace};
 pub use preparation::generate;
 pub use truth::{Bend, Line, Pattern, Truth};

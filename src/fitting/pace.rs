@@ -34,7 +34,7 @@ impl Detail {
 }
 
 pub struct Pace {
-    /// In milliseconds.
+    /// The clock reads milliseconds.
     clock: fn() -> f64,
     pub detail: Detail,
     /// The ids of the only figures that are wanted, if not all are.
@@ -59,7 +59,7 @@ impl Pace {
         }
     }
 
-    /// For a part of the work that the work itself runs step by step.
+    /// A pace for a part of the work that the work itself runs step by step.
     pub fn for_part(&self, only: Option<&'static [&'static str]>) -> Self {
         Self { only, ..Self::new(self.clock, self.detail.clone()) }
     }
@@ -105,7 +105,7 @@ impl Pace {
     }
 
     /// Pauses if the step's time is up.
-    pub async fn breathe(&self) {
+    pub async fn yield_if_due(&self) {
         if self.now() > self.deadline.get() {
             self.pause().await;
         }

@@ -8,18 +8,18 @@ use crate::stats::modes::{PROMINENCE, height, locate, peak_places};
 use crate::stats::numeric::argmin;
 use crate::stats::ties;
 use crate::text::{Arg, Message};
-use crate::{msg, question};
+use crate::{cache_key, msg};
 
 const MOST_RECORDED: usize = 20;
 const MOST_LISTED: usize = 4;
 
-question!(struct Trends {} -> Vec<Trend>);
+cache_key!(struct Trends {} -> Vec<Trend>);
 
 /// Each list goes from the left.
 pub struct Peaks {
     /// The interior peaks that are prominent on the curve.
     pub modes: Vec<f64>,
-    /// Those that the data support, however low they are.
+    /// The modes that the data support, however low they are.
     clear_modes: Vec<f64>,
     /// The lowest point between each two peaks of either kind.
     dips: Vec<f64>,
@@ -35,7 +35,7 @@ struct Outline {
 }
 
 impl Outline {
-    /// With an undefined point after each piece.
+    /// Joins the pieces, with an undefined point after each.
     fn joining(pieces: &[Curve]) -> Self {
         let x: Vec<f64> = pieces.iter().flat_map(|piece| piece.x.iter().chain(piece.x.last())).copied().collect();
         let with_gap =
@@ -57,7 +57,10 @@ impl Outline {
 
     /// The data's valleys, where a fall is followed by a rise, cut the curve into stretches of one clear peak each.
     fn clear_peaks(&self, trends: &[Trend]) -> Vec<usize> {
-        let Some(last) = self.x.len().checked_sub(1).filter(|_| !trends.is_empty()) else { return Vec::new() };
+        if self.x.is_empty() || trends.is_empty() {
+            return Vec::new();
+        }
+        let last = self.x.len() - 1;
         let middle =
             |trend: &Trend| self.x.partition_point(|&x| x < trend.window.low.midpoint(trend.window.high)).min(last);
         let valleys = trends.array_windows().filter(|[_, next]| next.is_rising);
@@ -66,7 +69,7 @@ impl Outline {
         cuts.array_windows().filter_map(|&[from, to]| self.top(from, to)).collect()
     }
 
-    /// Between each two of these `peaks`. An empty stretch between clusters has its dip in the middle.
+    /// The lowest point between each two of these `peaks`. An empty stretch between clusters has its dip in the middle.
     fn dips(&self, peaks: &[usize]) -> Vec<f64> {
         let dip = |&[from, to]: &[usize; 2]| {
             let lowest = self.lowest(from + 1, to)?;
@@ -83,7 +86,7 @@ impl Outline {
 }
 
 impl Peaks {
-    /// Of a density in `pieces` that describes the `data`.
+    /// Finds the peaks of a density in `pieces` that describes the `data`.
     pub fn new(pieces: &[Curve], data: &Dataset) -> Self {
         let outline = Outline::joining(pieces);
         let threshold = PROMINENCE * height(&outline.heights);

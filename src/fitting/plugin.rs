@@ -6,30 +6,30 @@ use super::Dataset;
 use crate::estimators::density::bandwidth::{Choice, Rule};
 use crate::estimators::density::kernel::Shape;
 use crate::setting::{Quantity, Unit, Units};
-use crate::{question, words};
+use crate::{cache_key, words};
 
 pub const BANDWIDTH: Quantity = Quantity::positive(0.01, 5.0).in_units(Unit::Scale);
 
 words! {
-    /// For a bandwidth that has this one rule.
+    /// The words for a bandwidth that has this one rule.
     pub enum OnlyPlugin {
         Plugin = "plugin",
     }
 }
 
-question!(pub struct RuleChoice { rule: Rule, order: usize } -> Choice);
+cache_key!(pub struct RuleChoice { rule: Rule, order: usize } -> Choice);
 
 impl Dataset {
     pub fn rule_choice(&self, rule: Rule, order: usize) -> Rc<Choice> {
         self.memo.get(RuleChoice { rule, order }, || Choice::new(self.sample(), rule, order))
     }
 
-    /// `None` unless it has been worked out already.
+    /// Returns `None` unless it has been worked out already.
     pub fn known_rule_choice(&self, rule: Rule, order: usize) -> Option<Rc<Choice>> {
         self.memo.peek(&RuleChoice { rule, order })
     }
 
-    /// For the Gaussian kernel and the derivative of this order.
+    /// The plug-in bandwidth for the Gaussian kernel and the derivative of this order.
     pub fn plugin_bandwidth(&self, order: usize) -> f64 {
         self.rule_choice(Rule::Plugin, order).bandwidth(Shape::Gaussian)
     }

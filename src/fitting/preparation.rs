@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Dataset, Part, Truth};
+use super::{Dataset, GroupData, Truth};
 use crate::data::keys::{BY, EDITS, LAYOUT, SIZE, SOURCE, TRANSFORM};
 use crate::data::{Answers, Filter, Frame, Layout, Selection, Subsample, Table, Transform, edit, mention_alike};
 use crate::report::Level;
@@ -74,7 +74,9 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     let Request { selection, filter, answers, adjustments } = request;
     let (mut frame, notices) = table.frame(selection, filter, answers)?;
     let gaps = notices.iter().find(|notice| notice.is(Code::MissingValues) || notice.is(Code::SkippedRows));
-    if let Some(gaps) = gaps.filter(|_| adjustments.kind == DataKind::Series) {
+    if adjustments.kind == DataKind::Series
+        && let Some(gaps) = gaps
+    {
         return Err(note!("bad-cell.gaps", gaps.message.args[0].clone()).beside(&SOURCE));
     }
     if adjustments.transform.follows_time() {
@@ -92,7 +94,7 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     let in_groups = mention_alike(&adjustments.by, data.groups.iter().map(|group| &group.level.name));
     data.notices.extend(in_predictors.chain(in_groups));
     if selection.weight.is_none() && adjustments.kind.is_sampled() {
-        let offer_stack = || table.offer_stack(settings.lab.roles).filter(|_| adjustments.by.is_empty());
+        let offer_stack = || if adjustments.by.is_empty() { table.offer_stack(settings.lab.roles) } else { None };
         data.notices.extend(table.offer_counts(settings.lab.roles).or_else(offer_stack));
     }
     data.notices.extend(data.frame.mention_weights());
@@ -125,7 +127,7 @@ fn in_groups(settings: &Settings, table: &Table, frame: &Frame, request: &Reques
         let data =
             Dataset::new(own, kind).map(|data| Dataset { transform, rows_in_whole: Some(start..start + rows), ..data });
         let data = data.map(|data| Rc::new(Dataset { natural_lower: natural_lower(settings, &data), ..data }));
-        groups.push(Part { level: Level { name, place }, rows, observations, data });
+        groups.push(GroupData { level: Level { name, place }, rows, observations, data });
     }
     let ungrouped = frame.rows() - rows_read;
     let notices = (ungrouped > 0).then(|| note!("missing-values.group", by.as_str(), ungrouped)).into_iter().collect();

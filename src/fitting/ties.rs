@@ -10,7 +10,7 @@ use crate::setting::{Key, Scope};
 use crate::stats::interval::Interval;
 use crate::stats::ties::{self, PointMass};
 use crate::text::{Arg, Message, Note, rounded};
-use crate::{msg, note, question, words};
+use crate::{cache_key, msg, note, words};
 
 words! {
     pub enum Masses {
@@ -22,10 +22,10 @@ words! {
 pub static MASSES: Key<Masses> =
     Key::choice("masses").folded().when(|settings| !is_generated(settings)).following(Scope::Values);
 
-question!(struct Spread { bounds: Interval } -> Option<Rc<Dataset>>);
+cache_key!(struct Spread { bounds: Interval } -> Option<Rc<Dataset>>);
 
 impl Dataset {
-    /// `None` if there are no point masses. A law with a density has none, however its draws crowd.
+    /// Returns `None` if there are no point masses. A law with a density has none, however its draws crowd.
     fn without_masses(&self) -> Option<Rc<Self>> {
         let set_apart = || {
             let masses = Some(ties::point_masses(self.sample())).filter(|masses| !masses.is_empty())?;
@@ -100,7 +100,7 @@ pub fn warn(cx: &Context, report: &mut Report) {
     }
 }
 
-/// Where the picture would be a needle on a long tail.
+/// A notice for data where the picture would be a needle on a long tail.
 pub fn long_tail(cx: &Context) -> Option<Note> {
     let data = continuous(cx, &cx.data);
     let sample = data.sample();

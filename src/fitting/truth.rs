@@ -51,9 +51,9 @@ impl Line {
 pub enum Pattern {
     /// The values are its draws.
     Draws,
-    /// Its draws are recorded with errors from this other law.
+    /// The law's draws are recorded with errors from this other law.
     Measured(Law),
-    /// Its draws are the errors around a line.
+    /// The law's draws are the errors around a line.
     Line(Line),
     /// One draw is added to each of these values.
     Series(Vec<f64>),
@@ -70,7 +70,7 @@ impl Truth {
         Self { law, pattern: Pattern::Draws }
     }
 
-    /// Row by row, so that a larger sample begins with the smaller one.
+    /// Draws row by row, so that a larger sample begins with the smaller one.
     pub fn generate(&self, n: usize, streams: Streams) -> Frame {
         let rng = &mut streams.stream(Purpose::Data);
         let alone = |name: &str, values: Vec<f64>| Frame::new(Column::new(name, values), Vec::new());
@@ -103,7 +103,7 @@ impl Truth {
         Some(move |x| line.at(x, error))
     }
 
-    /// Its coefficients, if it is straight.
+    /// The coefficients of the true τ-quantile, if that is a straight line.
     pub fn quantile_line(&self, tau: f64) -> Option<Vec<f64>> {
         let line = self.line().filter(|line| line.bend == Bend::None {})?;
         let error = self.law.quantile(tau);

@@ -13,7 +13,7 @@ use crate::{msg, note};
 
 const FIGURE: &str = "difference";
 const QUANTILES: usize = 400;
-/// While a slider moves.
+/// Only so many quantiles are compared while a slider moves.
 const PROVISIONAL_QUANTILES: usize = 80;
 
 fn negated(Curve { x, y }: &Curve) -> Option<Tabulated> {
@@ -51,7 +51,7 @@ impl Sum {
     }
 }
 
-/// Of the `detailed` group less the one that the scene names, or else the first other.
+/// Adds the difference between the `detailed` group and the one that the scene names, or else the first other.
 pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report) -> Option<()> {
     let mut others = fitted.iter().filter(|group| group.level != detailed.level);
     let against = others.clone().find(|group| group.level.name == cx.get(&AGAINST)).or(others.next())?;

@@ -20,7 +20,7 @@ pub async fn export(computation: &Computation, cx: &Context, kind: Export) -> Ou
     }
 }
 
-/// By the groups' names. One that cannot be fitted has none, as the page has said.
+/// Each group's export, with its name. A group that cannot be fitted has none, as the page has said.
 async fn of_each(computation: &Computation, cx: &Context, kind: Export) -> Outcome<Vec<(String, String)>> {
     let mut texts = Vec::new();
     let mut failure = None;
@@ -30,7 +30,10 @@ async fn of_each(computation: &Computation, cx: &Context, kind: Export) -> Outco
             Err(error) => failure = Some(error),
         }
     }
-    failure.filter(|_| texts.is_empty()).map_or(Ok(texts), Err)
+    match failure {
+        Some(failure) if texts.is_empty() => Err(failure),
+        _ => Ok(texts),
+    }
 }
 
 /// The lines of CSV `rows`, each after the one cell `first`.

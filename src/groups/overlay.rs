@@ -13,7 +13,7 @@ pub fn pen(level: &Level) -> Pen {
     level.colouring(Pen::STRONG.width(4.0))
 }
 
-/// Those that the lab compares groups by have them all. The rest are of the `detailed` group.
+/// The figures that the lab compares groups by show all the groups. The rest show the `detailed` one.
 pub fn figures(cx: &Context, fitted: &[Fitted], detailed: Fitted) -> Vec<Figure> {
     let hidden = cx.get(&HIDDEN_LEVELS);
     let hidden: Vec<&str> = hidden.lines().collect();

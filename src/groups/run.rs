@@ -4,21 +4,21 @@ use std::rc::Rc;
 
 use super::merge::{self, Fitted};
 use super::{in_detail, on_data, usable};
-use crate::fitting::{Computation, Context, Pace, Part, Work};
+use crate::fitting::{Computation, Context, GroupData, Pace, Work};
 use crate::part::{Groups, Part as _};
 use crate::report::{Completeness, Level, Report};
 use crate::text::Outcome;
 
-struct Run<'a> {
+struct GroupRun<'a> {
     level: &'a Level,
     pace: Rc<Pace>,
-    /// `None` once it is over.
+    /// This is `None` once it is over.
     work: Option<Work<'a, Report>>,
     latest: Outcome<Report>,
 }
 
-impl<'a> Run<'a> {
-    fn start(computation: &'a Computation, cx: &Context, group: &'a Part) -> Self {
+impl<'a> GroupRun<'a> {
+    fn start(computation: &'a Computation, cx: &Context, group: &'a GroupData) -> Self {
         let is_in_detail = in_detail(cx).is_some_and(|(level, _)| *level == group.level);
         let pace = Rc::new(cx.pace.for_part((!is_in_detail).then_some(computation.lab.compared)));
         let own = group.data.clone().map(|data| on_data(cx, &data, Rc::clone(&pace)));
@@ -47,7 +47,7 @@ impl<'a> Run<'a> {
     }
 }
 
-fn joined(cx: &Context, runs: &[Run], outline: &Report) -> Outcome<Report> {
+fn joined(cx: &Context, runs: &[GroupRun], outline: &Report) -> Outcome<Report> {
     let fitted = runs.iter().filter_map(|run| Some(Fitted { level: run.level, report: run.latest.as_ref().ok()? }));
     let fitted: Vec<Fitted> = fitted.collect();
     let mut failures = runs.iter().filter_map(|run| Some((run.level, run.latest.as_ref().err()?.clone()))).peekable();
@@ -68,13 +68,13 @@ pub async fn report(computation: &Computation, cx: &Context, report: &mut Report
 }
 
 async fn report_on_groups(computation: &Computation, cx: &Context, report: &mut Report) -> Outcome<()> {
-    let mut runs: Vec<Run> = cx.data.groups.iter().map(|group| Run::start(computation, cx, group)).collect();
+    let mut runs: Vec<GroupRun> = cx.data.groups.iter().map(|group| GroupRun::start(computation, cx, group)).collect();
     cx.pace.begin_stage(1.0);
     loop {
         for turn in 0..runs.len() {
             while !runs[turn].step() {
-                cx.pace.advance_to(runs.iter().map(Run::progress).sum::<f64>() / runs.len() as f64);
-                cx.pace.breathe().await;
+                cx.pace.advance_to(runs.iter().map(GroupRun::progress).sum::<f64>() / runs.len() as f64);
+                cx.pace.yield_if_due().await;
             }
         }
         let whole = joined(cx, &runs, report)?;

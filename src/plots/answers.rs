@@ -14,9 +14,11 @@ use crate::text::{Arg, rounded};
 /// Marks the `answers` of the estimate whose density is (x, y).
 pub fn add(figure: &mut Figure, cx: &Context, answers: &Answers, x: &[f64], y: &[f64]) {
     for &Answer { parameter, value, .. } in &answers.given {
-        let (mark, shown) = match cx.get(&BETWEEN).filter(|_| parameter == Parameter::Probability) {
-            Some(range) => (shading(range, x, y, answers.pen), rounded(value, 3).into()),
-            None => (
+        let (mark, shown) = match cx.get(&BETWEEN) {
+            Some(range) if parameter == Parameter::Probability => {
+                (shading(range, x, y, answers.pen), rounded(value, 3).into())
+            }
+            _ => (
                 Mark::vertical(value, Style::estimate(answers.pen.dash(Dash::Short).width(1.6))),
                 Arg::Measured(value, cx.data.sd),
             ),

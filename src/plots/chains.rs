@@ -18,7 +18,8 @@ pub fn add_trace<'a>(gallery: &mut Gallery<'a>, trace: &'a Trace, size: Size) {
     gallery.add(&id, move |figure| iterations(figure.sized(size), trace).roaming().fitted());
 }
 
-/// For traces of one parameter. With one sampler these compare its chains; with several, the samplers.
+/// The traces must be of one parameter. With one sampler the figures compare its chains, and with several, the
+/// samplers.
 pub fn add_comparisons<'a>(gallery: &mut Gallery<'a>, traces: &[&'a Trace]) {
     let Some(&first) = traces.first() else { return };
     let name = &first.parameter_name;
@@ -62,7 +63,7 @@ fn densities(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {
     figure
 }
 
-/// `None` if they are all the same.
+/// Returns `None` if the draws are all the same.
 pub fn density_of(draws: &[f64], pen: Pen) -> Option<Mark> {
     let h = Some(1.06 * sd(draws) * (draws.len() as f64).powf(-0.2)).filter(|&h| h > 0.0)?;
     let grid = extent(draws.iter().copied())?.points(100);

@@ -37,7 +37,7 @@ pub fn natural_view(data: &Dataset) -> Interval {
     Interval::new(low, high)
 }
 
-/// As [`natural_view`], of the positive part. `None` if there is none to speak of.
+/// The [`natural_view`] of the positive values, or `None` if there are none to speak of.
 pub fn logarithmic_view(data: &Dataset) -> Option<Scale> {
     let positive = match data.unedited_law().filter(|law| law.support().low >= 0.0) {
         Some(law) => Interval::new(law.quantile(0.003), law.quantile(0.997)),
@@ -58,21 +58,21 @@ pub fn over_variable(blank: Figure, data: &Dataset, view: Scale) -> Figure {
 
 /// The data beneath the curves.
 pub struct Backdrop {
-    /// Without their point masses.
+    /// The data without their point masses.
     continuous: Rc<Dataset>,
     view: Scale,
     histogram: Histogram,
 }
 
 impl Backdrop {
-    /// Also tells the report how many bins there are.
+    /// This also tells the report how many bins there are.
     pub fn new(cx: &Context, continuous: &Rc<Dataset>, view: Scale, bounds: Interval, report: &mut Report) -> Self {
         let histogram = Histogram::new(continuous.sample(), continuous.total(), view, bounds, cx.get(&BINS));
         report.hint(&BINS).resolved_to(histogram.bins);
         Self { continuous: Rc::clone(continuous), view, histogram }
     }
 
-    /// For a figure that has a histogram among its estimates.
+    /// Drops the bars, for a figure that has a histogram among its estimates.
     pub fn without_bars(mut self) -> Self {
         self.histogram.bars.clear();
         self

@@ -13,7 +13,7 @@ pub struct Histogram {
 }
 
 impl Histogram {
-    /// Of the values in `view`, as shares of `total` values. No bar reaches past `bounds`.
+    /// Bins the values in `view`, as shares of `total` values. No bar reaches past `bounds`.
     pub fn new(sample: &Sample, total: f64, view: Scale, bounds: Interval, bins: Option<usize>) -> Self {
         let Some(range) = sample.extent_within(view.range().within(bounds)) else {
             return Self { bins: 1, bars: Vec::new() };

@@ -1,6 +1,6 @@
 //! The mixture that the user shapes, with two knobs on each component.
 
-use crate::figure::{Figure, Knob, Lever, Mark, Pen, Style};
+use crate::figure::{DragMap, Figure, Knob, Mark, Pen, Style};
 use crate::fitting::Context;
 use crate::fitting::laws::{LAW, NamedLaw};
 use crate::stats::interval::Interval;
@@ -29,9 +29,9 @@ pub fn add_components(figure: &mut Figure, cx: &Context) {
         figure.add(Mark::function(&Interval::around(mean, 3.5 * sd).points(60), height, Style::PART_OF_TRUTH));
         figure.knobs.push(knob(
             mean,
-            Lever::distance_from(0.0, first + 1),
-            vec![Lever::odds(normal::PEAK / sd, others, first)],
+            DragMap::distance_from(0.0, first + 1),
+            vec![DragMap::odds(normal::PEAK / sd, others, first)],
         ));
-        figure.knobs.push(knob(mean + sd, Lever::distance_from(mean, first + 2), Vec::new()));
+        figure.knobs.push(knob(mean + sd, DragMap::distance_from(mean, first + 2), Vec::new()));
     }
 }

@@ -1,7 +1,7 @@
 //! Caps the memory of the reader's wasm. A parser that trusts a damaged file's lengths then fails at once, its worker is
 //! discarded, and the page says that the file is unreadable.
 
-/// About ten times the largest file that is read.
+/// This is about ten times the largest file that is read.
 const MOST_MEMORY: usize = 1 << 30;
 
 fn main() {

@@ -7,7 +7,7 @@ use calamine::{Data, Dimensions, Range};
 use tables::{MOST_COLUMNS, MOST_ROWS, check_size, too_many_columns, too_many_rows};
 use text::{Notation, Outcome, SECONDS_A_DAY, write_number};
 
-/// Those that are not empty.
+/// The cells that are not empty.
 #[derive(Default)]
 pub struct Cells {
     by_row_and_column: BTreeMap<(u32, u32), String>,
@@ -45,7 +45,10 @@ impl Cells {
         let last_row = cells.last_key_value().map_or(0, |((row, _), _)| *row);
         let mut size = 0;
         for &Dimensions { start: (top, column), end: (bottom, right) } in merged {
-            let Some(content) = cells.get(&(top, column)).filter(|_| right == column).cloned() else { continue };
+            if right != column {
+                continue;
+            }
+            let Some(content) = cells.get(&(top, column)).cloned() else { continue };
             for row in top + 1..=bottom.min(last_row) {
                 size += content.len() + size_of::<String>();
                 check_size(size)?;
@@ -80,7 +83,7 @@ pub fn number_text(number: f64) -> String {
     if has_three_decimals && !text.contains('e') { text + "0" } else { text }
 }
 
-/// From an .ods file's PT1H02M03.5S.
+/// Reads a duration as an .ods file writes it: PT1H02M03.5S.
 fn seconds_in(duration: &str) -> Option<f64> {
     let (hours, rest) = duration.strip_prefix("PT")?.split_once('H')?;
     let (minutes, seconds) = rest.strip_suffix('S')?.split_once('M')?;

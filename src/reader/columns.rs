@@ -26,7 +26,8 @@ impl Column {
         self.text.lines()
     }
 
-    /// With a label for each code. Where only some have one, as the ends of a scale do, the column stays one of numbers.
+    /// Replaces each code by its label. Where only some have one, as the ends of a scale do, the column stays one of
+    /// numbers.
     pub fn labelled<'a>(self, label_of: impl Fn(f64) -> Option<&'a str>) -> Self {
         let label = |cell: &str| label_of(cell.parse().ok()?);
         if self.cells().all(|cell| cell == MISSING || label(cell).is_some()) {
@@ -51,7 +52,7 @@ impl FromIterator<Option<String>> for Column {
     }
 }
 
-/// For a reader to call as its columns grow.
+/// A reader calls this as its columns grow.
 pub fn check_limits(columns: &[Column]) -> Outcome<()> {
     if columns.len() > MOST_COLUMNS {
         Err(too_many_columns())

@@ -68,7 +68,7 @@ fn column_of_numbers(object: &RObject, write: impl Fn(f64) -> String) -> Option<
     Some(numbers(object)?.into_iter().map(|value| (!value.is_nan()).then(|| write(value))).collect())
 }
 
-/// `None` for what is no plain vector, such as a list or a matrix.
+/// Returns `None` for what is no plain vector, such as a list or a matrix.
 fn column(object: &RObject) -> Option<Column> {
     match object {
         RObject::Character(texts) => Some(texts.iter_strs().map(|text| text.map(plain)).collect()),
@@ -108,7 +108,7 @@ fn column(object: &RObject) -> Option<Column> {
     }
 }
 
-/// `None` for what is neither a data frame nor a plain vector.
+/// Returns `None` for what is neither a data frame nor a plain vector.
 fn sheet(name: &str, object: &RObject) -> Option<Outcome<Sheet>> {
     match object {
         RObject::DataFrame(frame) => {

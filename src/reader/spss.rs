@@ -24,7 +24,7 @@ pub fn is_one(bytes: &[u8]) -> bool {
     bytes.starts_with(b"$FL2")
 }
 
-/// `None` for the system's missing value, and for the codes that the file `declares` to be missing.
+/// Returns `None` for the system's missing value, and for the codes that the file `declares` to be missing.
 fn text_of(values: &dyn Array, row: usize, declared: &[MissingSpec]) -> Option<String> {
     if values.is_null(row) {
         None

@@ -12,7 +12,7 @@ use text::{Notation, Note, Outcome, SECONDS_A_DAY};
 use crate::cells::{number_text, plain};
 use crate::columns::{Column, check_limits, sheet_of_columns};
 
-/// From Stata's first day, 1 January 1960.
+/// Stata counts days from 1 January 1960.
 const DAYS_TO_1970: f64 = 3653.0;
 
 fn unreadable(error: impl ToString) -> Note {

@@ -19,7 +19,7 @@ pub struct Hint {
     pub sweep: Option<Interval>,
 }
 
-/// Where a rule would put the slider.
+/// A tick shows where a rule would put the slider.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tick {
     pub word: String,

@@ -27,7 +27,7 @@ use crate::text::{Arg, Catalogue, Change, Message, Note};
 pub struct Report {
     /// For a group's own report, the level that its values and curves are named by.
     pub level: Option<Level>,
-    /// NaN where a value is undefined.
+    /// This is NaN where a value is undefined.
     pub values: BTreeMap<String, f64>,
     /// What the value of each name measures, but for the details that [`Self::record_detail`] adds.
     pub measures: BTreeMap<String, Measure>,
@@ -37,7 +37,7 @@ pub struct Report {
     pub figures: Vec<Figure>,
     pub tables: Vec<Table>,
     pub workings: Vec<Working>,
-    /// Of the parameter that groups are compared by. Only a group's own report has one.
+    /// The posterior of the parameter that groups are compared by. Only a group's own report has one.
     pub posterior: Option<GroupPosterior>,
     pub hints: Vec<Hint>,
     /// The lab's choices for settings that decide which others apply.
@@ -50,9 +50,9 @@ pub struct Report {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Completeness {
-    /// Its numbers come from a shortcut, and will change.
+    /// The numbers come from a shortcut, and will change.
     Provisional,
-    /// Its numbers will stay, and more is to come.
+    /// The numbers will stay, and more is to come.
     Unfinished,
     #[default]
     Final,
@@ -70,9 +70,9 @@ pub struct GroupPosterior {
     pub name: Message,
     /// The predictors' values that it is measured at. Two posteriors compare only if these and their names agree.
     pub baseline: Vec<f64>,
-    /// Of the scene's intervals.
+    /// The level of the scene's intervals.
     pub level: f64,
-    /// Over nearly all of its mass.
+    /// The curve covers nearly all of the mass.
     pub density: Curve,
 }
 
@@ -141,7 +141,7 @@ impl Report {
         self.curves.insert(format!("{}.{measure}", self.name_of(series)), Curve { x: x.to_vec(), y: y.to_vec() });
     }
 
-    /// Once only, however many estimators come upon the same thing.
+    /// Adds a notice only once, however many estimators come upon the same thing.
     pub fn notice(&mut self, notice: Note) {
         if self.notices.iter().all(|earlier| earlier.message.key != notice.message.key) {
             self.notices.push(notice);

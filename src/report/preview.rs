@@ -22,7 +22,7 @@ pub struct Preview {
     pub formula: Formula,
     pub rows: usize,
     pub used: usize,
-    /// For each column, empty where they are too many to list.
+    /// The levels of each column. A column that has too many to list gets none.
     pub levels: Vec<Vec<String>>,
     /// The levels that the rows are split into.
     pub groups: Vec<String>,
@@ -52,7 +52,7 @@ impl Statistics {
 }
 
 impl Preview {
-    /// Of a regression that comes from no table.
+    /// The preview of a regression that comes from no table.
     pub fn of_pair(predictor: &str, response: &str) -> Self {
         Self {
             names: vec![predictor.to_owned(), response.to_owned()],

@@ -20,7 +20,7 @@ pub struct SeriesId {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Level {
     pub name: String,
-    /// Among the levels, which decides its colour.
+    /// The level's place among the levels, which decides its colour.
     pub place: usize,
 }
 
@@ -56,7 +56,7 @@ impl SeriesId {
         Self::new(estimator, Variant::Only)
     }
 
-    /// For what is no estimator's, such as `data` and `truth`.
+    /// An id for what is no estimator's, such as `data` and `truth`.
     pub fn named(owner: &str) -> Self {
         Self { estimator: owner.to_owned(), variant: Variant::Only, level: None }
     }

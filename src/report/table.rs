@@ -32,7 +32,7 @@ pub struct TableColumn {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableRow {
     pub style: Style,
-    /// One for each column.
+    /// There is one cell for each column.
     pub cells: Vec<Option<TableCell>>,
 }
 
@@ -112,7 +112,7 @@ impl TableCell {
         Some(Self::Number(count.into()))
     }
 
-    /// With the digits that `uncertainty` makes worth showing.
+    /// A number with the digits that `uncertainty` makes worth showing.
     pub fn measured(number: f64, uncertainty: f64) -> Option<Self> {
         (!number.is_nan()).then_some(Self::Number(Arg::Measured(number, uncertainty)))
     }

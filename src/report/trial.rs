@@ -69,7 +69,9 @@ impl Trial {
 
     /// Whether the interval holds the truth, where there are both.
     pub fn coverage(&mut self, series: &SeriesId, measure: Measure, interval: Interval, truth: Option<f64>) {
-        if let Some(truth) = truth.filter(|_| interval.is_defined()) {
+        if interval.is_defined()
+            && let Some(truth) = truth
+        {
             self.score(series, measure, f64::from(interval.contains(truth)));
         }
     }

@@ -80,7 +80,7 @@ impl Scene {
         self.reset_for(Scope::Source).with(changes).with(self.suiting(source))
     }
 
-    /// On a source that the user picks. An example brings its own split, and the model that suits it.
+    /// The scene on a source that the user picks. An example brings its own split, and the model that suits it.
     pub fn choosing(&self, source: Source) -> Self {
         let opening = Self::parse(source.example().map_or("", |example| example.opening));
         let is_known = |change: &&Change| self.lab_or_first().setting(&change.key).is_some();
@@ -109,13 +109,13 @@ impl Scene {
         }
     }
 
-    /// With the sheet and the columns that the lab took written out.
+    /// The scene with the sheet and the columns that the lab took written out.
     pub fn stating(&self, in_use: &[Change]) -> Self {
         self.clone().with(in_use.iter().filter(|change| self.text(&change.key).is_none()).cloned())
     }
 
-    /// For data that stand in for the scene's own: a corrected text, or what a shared link was made without. The scenes
-    /// to try on them, from the one that keeps the most.
+    /// The scenes to try on data that stand in for the scene's own, such as a corrected text. The one that keeps the
+    /// most comes first.
     pub fn on_same_table(&self, id: &str) -> [Self; 2] {
         // Edits count rows, which may have moved unless the text is the very same.
         let edits = (self.own_data() != Some(id)).then(|| EDITS.reset());
@@ -126,14 +126,12 @@ impl Scene {
 
     /// The changes that take out corrected cells and added or moved points, which are the user's data too.
     pub fn private_edits(&self) -> Vec<Change> {
+        if self.own_data().is_none() {
+            return Vec::new();
+        }
         let points = edit::hold_values(self.written(&EDITS)).then(|| EDITS.reset());
         let cells = (!self.written(&CORRECTIONS).is_empty()).then(|| CORRECTIONS.reset());
-        points
-            .into_iter()
-            .chain(cells)
-            .chain(self.unpinning(&[&EDITS, &CORRECTIONS]))
-            .filter(|_| self.own_data().is_some())
-            .collect()
+        points.into_iter().chain(cells).chain(self.unpinning(&[&EDITS, &CORRECTIONS])).collect()
     }
 
     pub fn to_share(&self, includes_data: bool) -> Self {

@@ -50,12 +50,12 @@ impl Scene {
         &self.0
     }
 
-    /// For a key that comes from outside, in a link or a message.
+    /// This is for a key that comes from outside, in a link or a message.
     pub fn text(&self, key: &str) -> Option<&str> {
         self.0.iter().find(|entry| entry.key == key).map(|entry| entry.value.as_str())
     }
 
-    /// As the link has it, valid or not, or else the lab's default.
+    /// The setting as the link has it, valid or not, or else the lab's default.
     pub fn written(&self, setting: &Setting) -> &str {
         self.text(setting.key).unwrap_or_else(|| self.default_of(setting.key))
     }
@@ -71,7 +71,7 @@ impl Scene {
         }
     }
 
-    /// With these changes and no others. A key that goes back to its default is taken out.
+    /// Makes these changes and no others. A key that goes back to its default is taken out.
     pub fn with(mut self, changes: impl IntoIterator<Item = Change>) -> Self {
         for change in changes {
             if change.value == self.default_of(&change.key) {

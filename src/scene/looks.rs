@@ -11,14 +11,14 @@ const HIDDEN: &str = "hidden";
 
 /// Something of a figure that the user can set.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Part {
+pub enum LookSetting {
     Title,
-    /// Of the axis `x` or `y`.
+    /// The label of the axis `x` or `y`.
     Label(char),
     Log(char),
     Width,
     Height,
-    /// Of the marks with this id.
+    /// The name of the marks with this id.
     Name(String),
     Hidden(String),
 }
@@ -30,7 +30,7 @@ pub(super) fn is_look_key(key: &str) -> bool {
     key.starts_with(PREFIX)
 }
 
-impl Part {
+impl LookSetting {
     pub fn key(&self, figure: &str) -> String {
         let part = match self {
             Self::Title => "title".to_owned(),
@@ -69,16 +69,16 @@ impl Looks {
         self.0.entries().is_empty()
     }
 
-    pub fn get(&self, figure: &str, part: &Part) -> Option<&str> {
+    pub fn get(&self, figure: &str, part: &LookSetting) -> Option<&str> {
         self.0.text(&part.key(figure)).filter(|text| !text.is_empty())
     }
 
-    fn flag(&self, figure: &str, part: &Part) -> Option<bool> {
+    fn flag(&self, figure: &str, part: &LookSetting) -> Option<bool> {
         bool::from_word(self.get(figure, part)?)
     }
 
     pub fn hides(&self, figure: &str, marks: &str) -> bool {
-        self.flag(figure, &Part::Hidden(marks.to_owned())).unwrap_or_default()
+        self.flag(figure, &LookSetting::Hidden(marks.to_owned())).unwrap_or_default()
     }
 
     /// The changes that give a figure all its own looks again.
@@ -87,18 +87,22 @@ impl Looks {
         own.map(|entry| Change { key: entry.key.clone(), value: String::new() }).collect()
     }
 
-    /// Of its files, in pixels.
+    /// The size of the figure's files, in pixels.
     pub fn size(&self, figure: &str) -> Point {
-        let side = |part: Part| self.get(figure, &part)?.parse().ok().filter(|&side| export::SIDES.contains(side));
-        Point::new(side(Part::Width).unwrap_or(export::SIZE.x), side(Part::Height).unwrap_or(export::SIZE.y))
+        let side =
+            |part: LookSetting| self.get(figure, &part)?.parse().ok().filter(|&side| export::SIDES.contains(side));
+        Point::new(
+            side(LookSetting::Width).unwrap_or(export::SIZE.x),
+            side(LookSetting::Height).unwrap_or(export::SIZE.y),
+        )
     }
 
-    pub fn dress(&self, plain: &Figure) -> Figure {
+    pub fn apply_to(&self, plain: &Figure) -> Figure {
         let id = plain.id.as_str();
-        let worded = |part: Part| self.get(id, &part).map(Message::verbatim);
+        let worded = |part: LookSetting| self.get(id, &part).map(Message::verbatim);
         let mut figure = plain.clone();
         figure.rework(|marks, mut mark| {
-            mark.label = worded(Part::Name(marks.to_owned())).or(mark.label);
+            mark.label = worded(LookSetting::Name(marks.to_owned())).or(mark.label);
             let is_hidden = self.hides(id, marks) || (self.hides_truth() && mark.role == Role::Truth);
             (!is_hidden).then_some(mark)
         });
@@ -106,10 +110,10 @@ impl Looks {
             figure.knobs.retain(|knob| knob.setting.key != LAW.key);
             figure.sketch = None;
         }
-        figure.title = worded(Part::Title).unwrap_or(figure.title);
+        figure.title = worded(LookSetting::Title).unwrap_or(figure.title);
         for (side, axis) in [('x', &mut figure.x), ('y', &mut figure.y)] {
-            axis.label = worded(Part::Label(side)).unwrap_or(axis.label.clone());
-            if let Some(log) = self.flag(id, &Part::Log(side)) {
+            axis.label = worded(LookSetting::Label(side)).unwrap_or(axis.label.clone());
+            if let Some(log) = self.flag(id, &LookSetting::Log(side)) {
                 let data = plain.marks.iter().flat_map(Mark::data);
                 axis.set_log(log, data.map(|datum| if side == 'x' { datum.x } else { datum.y.max(datum.high) }));
             }

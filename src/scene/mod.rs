@@ -13,7 +13,7 @@ mod reading;
 
 pub use file::SceneFile;
 pub use link::Scene;
-pub use looks::{Looks, Part};
+pub use looks::{LookSetting, Looks};
 pub use page::{Mode, NEW_SAMPLE, PageKey};
 pub use pins::Pin;
 pub use places::Places;

@@ -65,7 +65,7 @@ impl PageKey {
 }
 
 impl Mode {
-    /// From the link's `mode` and `lesson`.
+    /// Reads the link's `mode` and `lesson`.
     pub fn read(mode: &str, lesson: &str) -> Self {
         match (mode, lesson) {
             ("present", _) => Self::Present,
@@ -174,12 +174,12 @@ impl Scene {
         self.to_compute().zip(other.to_compute()).is_some_and(|(own, other)| own.agrees_with(&other))
     }
 
-    /// As the address bar has it.
+    /// The scene as the address bar has it.
     pub fn to_address(&self) -> Self {
         if self.mode() != Mode::Lessons {
             return self.spelled_out();
         }
-        Self::default().with([Mode::Lessons.enter()]).speaking_as(self)
+        Self::default().with([Mode::Lessons.enter()]).in_language_of(self)
     }
 
     /// Spelled out, without what says how it is met: in a lesson, in a mode or in a language.
@@ -188,8 +188,8 @@ impl Scene {
         self.spelled_out().with(around.map(PageKey::reset))
     }
 
-    /// In the language that `other` names, if it names one.
-    pub fn speaking_as(self, other: &Self) -> Self {
+    /// The scene in the language that `other` names, if it names one.
+    pub fn in_language_of(self, other: &Self) -> Self {
         self.with([PageKey::Language.to(other.page(PageKey::Language))])
     }
 }

@@ -11,13 +11,13 @@ const NAME: &str = "name";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pin {
-    /// From 1.
+    /// Pins are numbered from 1.
     pub number: usize,
     /// The user's, or "".
     pub name: String,
     /// What sets it apart from the scene that it is in.
     pub difference: Option<Message>,
-    /// As it is computed.
+    /// The scene as it is computed.
     pub scene: Scene,
 }
 

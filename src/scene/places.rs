@@ -13,9 +13,9 @@ const MOST_ON_DATA: usize = 200;
 
 #[derive(Clone, Default)]
 pub struct Places {
-    /// One for each lab, the latest last.
+    /// There is one scene for each lab, the latest last.
     in_labs: Vec<Scene>,
-    /// One for each lab on each sheet of the user's data, the latest last.
+    /// There is one scene for each lab on each sheet of the user's data, the latest last.
     on_data: Vec<Scene>,
 }
 
@@ -46,7 +46,7 @@ fn columns(scene: Option<&Scene>) -> Vec<Change> {
 impl Places {
     /// Lessons, presentations and links that cannot be read leave no trace. `in_use` has the sheet that the lab took.
     pub fn note(&mut self, scene: &Scene, in_use: &[Change]) {
-        let Some(lab) = scene.lab().ok().filter(|_| scene.mode() == Mode::Lab) else { return };
+        let (Ok(lab), Mode::Lab) = (scene.lab(), scene.mode()) else { return };
         self.in_labs.retain(|other| other.lab_or_first() != lab);
         self.in_labs.push(scene.clone());
         if let Some(id) = scene.own_data() {
@@ -63,7 +63,9 @@ impl Places {
         self.on_data.retain(|other| other.lab_or_first() != lab || !is_replaced(other));
         self.on_data.push(visit);
         let oldest_plain = self.on_data.iter().position(|other| !other.has_own_reading());
-        if let Some(place) = oldest_plain.filter(|_| self.on_data.len() > MOST_ON_DATA) {
+        if self.on_data.len() > MOST_ON_DATA
+            && let Some(place) = oldest_plain
+        {
             self.on_data.remove(place);
         }
     }
@@ -79,7 +81,7 @@ impl Places {
         }
     }
 
-    /// Where the data with this id were in use last, in any lab.
+    /// The scene in which the data with this id were last in use, in any lab.
     pub fn last_on(&self, id: &str) -> Option<&Scene> {
         self.on_data.iter().rfind(|other| other.own_data() == Some(id))
     }
@@ -88,7 +90,7 @@ impl Places {
     pub fn in_lab(&self, lab: &Lab, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
         let left_at = self.in_labs.iter().find(|scene| scene.lab_or_first() == lab);
         let scene = left_at.cloned().unwrap_or_else(|| Scene::opening(lab));
-        self.with_own_data(scene, current, is_available).speaking_as(current)
+        self.with_own_data(scene, current, is_available).in_language_of(current)
     }
 
     fn with_own_data(&self, scene: Scene, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
@@ -130,7 +132,7 @@ impl Places {
             .with(entries(own_visit, |scope, _| scope < Scope::Sheet))
     }
 
-    /// Where the user was last, in any lab.
+    /// The scene that the user was last on, in any lab.
     pub fn latest(&self) -> Option<&Scene> {
         self.in_labs.last()
     }

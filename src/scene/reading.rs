@@ -49,7 +49,7 @@ impl Scene {
         self.with(of_reading().map(|setting| setting.written_as(other.written(setting))))
     }
 
-    /// With its reading changed as that of `before` was changed to that of `after`, and otherwise left alone.
+    /// Makes to this scene's reading the changes that lead from `before` to `after`, and no others.
     pub fn amended(self, before: &Self, after: &Self) -> Self {
         let of = |setting| amended(setting, [&self, before, after].map(|scene| scene.written(setting)));
         let changes: Vec<_> = of_reading().map(|setting| setting.written_as(of(setting))).collect();
@@ -61,7 +61,8 @@ impl Scene {
         self.with(changes)
     }
 
-    /// On the edited text with this id. Also gives the earlier lines whose corrections could not follow.
+    /// Moves the scene to the edited text with this id. It also gives the earlier lines whose corrections could not
+    /// follow.
     pub fn revised(self, revision: &Revision, id: &str) -> (Self, Vec<usize>) {
         let (changes, lost) = revision.changes(&self.lenient_settings());
         // Edits count rows, which may have moved.

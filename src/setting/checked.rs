@@ -44,7 +44,7 @@ impl Settings {
         (Self { lab, entries }, fault)
     }
 
-    /// In a lab that lacks the setting, its default.
+    /// A lab that lacks the setting gives its default.
     pub fn get<T>(&self, key: &Key<T>) -> T {
         match self.entry(key) {
             Some(Entry { value, resolved, .. }) => (key.read)(resolved.as_ref().unwrap_or(value)),
@@ -61,7 +61,8 @@ impl Settings {
         self.entry(setting).is_some_and(Entry::is_unset)
     }
 
-    /// With the lab's `choices` for settings that the scene leaves to it. Other settings apply as if those were stated.
+    /// Fills in the lab's `choices` for settings that the scene leaves to it. Other settings apply as if those were
+    /// stated.
     pub fn resolving(mut self, choices: &[Change]) -> Self {
         for entry in self.entries.iter_mut().filter(|entry| entry.is_unset()) {
             let choice = choices.iter().find(|choice| choice.key == entry.setting.key);

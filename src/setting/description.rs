@@ -13,7 +13,7 @@ pub const OPEN_END: &str = "none";
 pub enum Kind {
     Word,
     Number(Quantity),
-    /// At most so many, separated by commas.
+    /// A list of at most so many numbers, separated by commas.
     Numbers(Quantity, usize),
     Family(&'static [Family]),
     /// Two numbers in order, either of which may be `none`.
@@ -64,7 +64,7 @@ pub enum Control {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Group {
-    /// Where the data come from.
+    /// These settings say where the data come from.
     Source,
     /// How a table is read.
     Reading,
@@ -125,13 +125,13 @@ impl std::fmt::Display for Value {
 
 #[derive(Clone, Copy)]
 pub struct Setting {
-    /// Its name in links.
+    /// The setting's name in links.
     pub key: &'static str,
     pub default: &'static str,
     pub kind: Kind,
     /// The word that leaves the value to the lab.
     pub unset: Option<&'static str>,
-    /// Its choices, or the rules that can stand for its number.
+    /// The setting's choices, or the rules that can stand for its number.
     pub choices: &'static [&'static str],
     pub control: Control,
     pub group: Group,
@@ -144,7 +144,7 @@ pub struct Setting {
     pub is_factor: bool,
     /// What a change of it replaces.
     pub replaces: Option<Scope>,
-    /// When a change to this text does.
+    /// Whether a change of the setting to this text really replaces that.
     pub replaces_when: fn(&Settings, &str) -> bool,
     /// Whether it goes along with the user's table into every lab.
     pub travels: bool,
@@ -226,7 +226,7 @@ impl Setting {
         self.read(&text).is_ok().then(|| self.written_as(text))
     }
 
-    /// In its usual spelling, or as it is if it is not valid.
+    /// Puts the text in its usual spelling, or leaves it as it is if it is not valid.
     pub fn tidied(&self, text: &str) -> String {
         self.read(text).map_or_else(|_| text.to_owned(), |value| value.to_string())
     }

@@ -218,7 +218,7 @@ impl Key<Vec<f64>> {
         }
     }
 
-    /// Empty while it is the word `unset`, as it is by default.
+    /// The list is empty while the setting is the word `unset`, as it is by default.
     pub const fn optional_list(key: &'static str, unset: &'static str, quantity: Quantity, most: usize) -> Self {
         let mut list = Self::list(key, unset, quantity, most);
         list.setting.unset = Some(unset);
@@ -242,7 +242,7 @@ impl<T> Key<T> {
         self.written_as((self.write)(value).to_string())
     }
 
-    /// For a lab's own variant of a setting that labs share. Either key reads the same value.
+    /// A copy from which a lab makes its own variant of a shared setting. Either key reads the same value.
     pub const fn copied(&self) -> Self {
         Self { setting: self.setting, read: self.read, write: self.write }
     }

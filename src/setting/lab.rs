@@ -21,7 +21,7 @@ pub struct Lab {
     pub on_each_table: &'static str,
     pub roles: Roles,
     pub data_kind: fn(&Settings) -> DataKind,
-    /// Besides those of its estimators.
+    /// The lab's settings, besides those of its estimators.
     pub settings: &'static [&'static [&'static Setting]],
     pub presets: &'static [Preset],
     pub estimators: &'static [&'static Estimator],
@@ -65,7 +65,7 @@ impl DataKind {
 /// The settings that name the columns a lab works on.
 #[derive(Clone, Copy)]
 pub struct Roles {
-    /// In a regression, the response.
+    /// In a regression this is the response.
     pub variable: &'static Key<String>,
     pub terms: Option<&'static Key<String>>,
 }
@@ -97,7 +97,7 @@ impl Lab {
         self.settings.iter().copied().chain(of_estimators).flatten().copied()
     }
 
-    /// For a key that comes from outside, in a link or a message.
+    /// This is for a key that comes from outside, in a link or a message.
     pub fn setting(&self, key: &str) -> Option<&'static Setting> {
         self.all_settings().find(|setting| setting.key == key)
     }

@@ -16,14 +16,14 @@ pub enum Parameter {
     Named([u8; 8]),
     /// The intercept is the 0th.
     Coefficient(usize),
-    /// Of the range that the scene asks about.
+    /// The probability of the range that the scene asks about.
     Probability,
     Quantile,
     /// The quantile at the scene's first setting of the predictors, at its second, and the second less the first.
     Predicted,
     Versus,
     Change,
-    /// One more value.
+    /// The next value to be observed.
     Next,
 }
 
@@ -65,7 +65,7 @@ words! {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Measure {
-    /// Of the fit as a whole.
+    /// A measure of the fit as a whole.
     Overall(Statistic),
     Estimate(Parameter),
     Of(Parameter, Statistic),
@@ -111,7 +111,7 @@ impl Statistic {
 }
 
 impl Measure {
-    /// From the words of a link.
+    /// Reads the words of a link.
     pub fn read(text: &str) -> Option<Self> {
         match text.split_once('.') {
             Some((parameter, word)) => Some(Self::Of(Parameter::read(parameter)?, Statistic::from_word(word)?)),

@@ -140,7 +140,7 @@ impl Quantity {
         self.shortened(self.scaled(self.usual, units), units)
     }
 
-    /// Without digits that say nothing.
+    /// Drops the digits that say nothing.
     pub fn shortened(&self, number: f64, units: Units) -> f64 {
         match self.unit {
             _ if self.whole => number.round(),

@@ -1,6 +1,6 @@
 //! Numbers, words and lists as people type them: with a decimal comma, or on a Chinese keyboard.
 
-/// With ASCII in place of full-width forms and of the typeset minus.
+/// Puts ASCII in place of full-width forms and of the typeset minus.
 pub fn plain(text: &str) -> String {
     let narrow = |c: char| match c {
         '！'..='～' => char::from_u32(u32::from(c) - 0xFEE0).unwrap_or(c),
@@ -12,7 +12,7 @@ pub fn plain(text: &str) -> String {
     text.trim().chars().map(narrow).collect()
 }
 
-/// `None` for 1,000, which may be a thousand or one.
+/// Returns `None` for 1,000, which may be a thousand or one.
 pub fn read_number(text: &str) -> Option<f64> {
     // A plus sign in a link arrives as a space.
     let text = plain(text).replace("e ", "e").replace("E ", "e");

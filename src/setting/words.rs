@@ -2,7 +2,7 @@
 
 pub trait Words: Copy + PartialEq + 'static {
     const ALL: &'static [Self];
-    /// In the order of [`Self::ALL`].
+    /// The words are in the order of [`Self::ALL`].
     const WORDS: &'static [&'static str];
 
     fn word(self) -> &'static str;

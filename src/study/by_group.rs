@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::fitting::{Dataset, Part};
+use crate::fitting::{Dataset, GroupData};
 use crate::report::{Level, Trial};
 use crate::text::{Note, Outcome};
 
@@ -13,7 +13,7 @@ pub async fn trial(data: &Rc<Dataset>, fit: impl AsyncFn(&Rc<Dataset>) -> Outcom
     }
     let mut whole: Option<Trial> = None;
     let mut gap: Option<Note> = None;
-    for Part { level, data, .. } in &data.groups {
+    for GroupData { level, data, .. } in &data.groups {
         match async { fit(&data.clone()?).await }.await {
             Ok(own) => whole = Some(joined(whole, own, level)),
             Err(error) => gap = gap.or(Some(error.in_group(&level.name))),
@@ -33,8 +33,10 @@ fn joined(whole: Option<Trial>, mut own: Trial, level: &Level) -> Trial {
     }
     let Some(mut whole) = whole else { return own };
     whole.readings.extend(own.readings);
-    if let (Some(all), Some(own)) = (&mut whole.curves, own.curves) {
-        all.estimates.extend(own.estimates.into_iter().filter(|_| own.x == all.x));
+    if let (Some(all), Some(own)) = (&mut whole.curves, own.curves)
+        && own.x == all.x
+    {
+        all.estimates.extend(own.estimates);
     }
     whole
 }

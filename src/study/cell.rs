@@ -13,7 +13,7 @@ pub struct Readings {
     pub series: SeriesId,
     pub measure: Measure,
     mean: RunningMean,
-    /// For an estimate of a parameter.
+    /// Only an estimate of a parameter has errors.
     errors: Option<Errors>,
     /// The first ones, in the cell that is drawn.
     pub kept: Vec<Reading>,
@@ -94,8 +94,11 @@ impl Curves {
 impl Cell {
     /// What this measure of coverage should come to. NaN before the first replication.
     pub fn nominal(&self, measure: Measure) -> f64 {
-        let of_band = self.band_level.filter(|_| measure == Measure::Overall(Statistic::Coverage));
-        if self.readings.is_empty() { f64::NAN } else { of_band.unwrap_or(self.level) }
+        match self.band_level {
+            _ if self.readings.is_empty() => f64::NAN,
+            Some(level) if measure == Measure::Overall(Statistic::Coverage) => level,
+            _ => self.level,
+        }
     }
 
     pub fn add(&mut self, trial: Trial, is_drawn: bool) {

@@ -21,7 +21,7 @@ fn parameters(settings: &Settings, setting: &Setting) -> &'static [Quantity] {
 }
 
 impl Factor {
-    /// Those for the study's menu.
+    /// The factors that the study's menu offers.
     pub fn offered(settings: &Settings) -> Vec<Self> {
         let mut factors = Vec::new();
         for setting in settings.in_effect().filter(|setting| setting.is_factor && (setting.can_vary)(settings)) {
@@ -36,7 +36,7 @@ impl Factor {
         factors
     }
 
-    /// From the words of a link. `None` unless this scene can vary it.
+    /// Reads the words of a link. Returns `None` unless this scene can vary that factor.
     pub fn read(settings: &Settings, text: &str) -> Option<Self> {
         let factor = match settings.lab.setting(text) {
             Some(setting) => Self { setting, parameter: None },
@@ -91,7 +91,7 @@ impl Factor {
         settings.with(self.setting, &family.written(&arguments))
     }
 
-    /// About so many values to start from, around the current one.
+    /// Suggests about `count` values to start from, around the current one.
     pub fn suggestions(self, settings: &Settings, hint: &Hint, count: usize) -> Vec<String> {
         let Some(quantity) = self.quantity(settings) else { return self.setting.words().map(str::to_owned).collect() };
         let values = match hint.sweep {

@@ -38,11 +38,11 @@ pub static RESAMPLE_SIZE: Key<Option<usize>> =
     Key::automatic_count("study.size", Quantity::count(5.0, 1000.0).within(2.0, MOST_ROWS as f64))
         .under(Group::Study)
         .when(|settings| is_on(settings) && is_given_sample(settings));
-/// For the labs that have priors.
+/// Only the labs that have priors have this.
 pub static TRUTH: Key<TruthFrom> =
     of_study(Key::choice("study.truth")).when(|settings| is_on(settings) && is_generated(settings));
 
-/// Those that every lab has.
+/// The study settings that every lab has.
 pub const COMMON: &[&Setting] = &[
     &STUDY.setting,
     &REPLICATIONS.setting,

@@ -15,7 +15,7 @@ pub const PARTS: [Statistic; 3] = [Statistic::SquaredBias, Statistic::Variance, 
 pub struct Measured {
     pub value: f64,
     pub error: f64,
-    /// Those that gave a value. One that failed gave none.
+    /// Only the replications that gave a value are counted.
     pub replications: usize,
 }
 
@@ -36,7 +36,7 @@ impl Measured {
     }
 }
 
-/// Welford's updates.
+/// A mean and a variance, kept by Welford's updates.
 #[derive(Clone, Copy, Default)]
 pub struct RunningMean {
     count: f64,
@@ -58,7 +58,7 @@ impl RunningMean {
     }
 }
 
-/// Over some replications, the sums of the errors at each point and of their squares.
+/// The sums over some replications of the errors at each point, and of their squares.
 #[derive(Clone)]
 struct Sums {
     count: f64,
@@ -85,7 +85,7 @@ impl Sums {
         (self.squares[point] - self.count * mean * mean) / (self.count - 1.0)
     }
 
-    /// Less what the variance alone would give, which makes it unbiased.
+    /// What the variance alone would give is taken off, which makes the estimate unbiased.
     fn squared_bias_at(&self, point: usize) -> f64 {
         (self.errors[point] / self.count).powi(2) - self.variance_at(point) / self.count
     }

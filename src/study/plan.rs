@@ -22,7 +22,7 @@ const MOST_CELLS_WITH_CURVES: usize = 60;
 /// One direction of the grid. Without a factor it has one empty value.
 pub struct Dimension {
     pub factor: Option<Factor>,
-    /// As they are written in a link.
+    /// The values as they are written in a link.
     pub values: Vec<String>,
 }
 
@@ -66,7 +66,7 @@ impl Dimension {
         self
     }
 
-    /// `None` unless every value is a number.
+    /// Returns `None` unless every value is a number.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         self.values.iter().map(|value| value.parse().ok()).collect()
     }
@@ -87,7 +87,10 @@ fn stepped(text: &str, most: usize) -> Option<Vec<String>> {
 }
 
 fn listed(text: &str) -> Vec<String> {
-    let with_dot = |part: String| read_number(&part).filter(|_| part.contains(',')).map_or(part, write_number);
+    let with_dot = |part: String| match read_number(&part) {
+        Some(number) if part.contains(',') => write_number(number),
+        _ => part,
+    };
     split_list(text).into_iter().filter(|part| !part.is_empty()).map(with_dot).collect()
 }
 

@@ -39,7 +39,9 @@ fn cloud(tally: &Tally, cell: &Cell) -> Option<Figure> {
     let mut figure = Figure::blank("cloud").labelled(axes.x_label.clone(), axes.y_label.clone()).over(view);
     let x = thin(&axes.x, CURVE_POINTS);
     let line = |y: &[f64], style: Style| Mark::line(&x, &thin(y, CURVE_POINTS), style);
-    if let Some(truth) = axes.truth.as_ref().filter(|_| !draws_truth(&tally.plan.settings)) {
+    if !draws_truth(&tally.plan.settings)
+        && let Some(truth) = axes.truth.as_ref()
+    {
         figure.add(line(truth, Style::TRUTH.opacity(0.4)).named(msg!("series.truth")));
     }
     let mut singles = Vec::new();

@@ -30,7 +30,7 @@ impl Place<'_> {
     }
 }
 
-/// As the names of results end: `@500@0.1`.
+/// The ending of a result's name, as in `@500@0.1`.
 fn suffix(labels: &[&str]) -> String {
     labels.iter().filter(|label| !label.is_empty()).map(|label| format!("@{label}")).collect()
 }
@@ -111,7 +111,7 @@ impl Tally {
         let mut table = Table::new(if plan.is_pooled() { "pooled" } else { "study" });
         table.title.args.push(self.replications.into());
         table.is_of_study = true;
-        let factors = [plan.sweep.factor.filter(|_| !plan.is_pooled()), plan.by.factor];
+        let factors = [if plan.is_pooled() { None } else { plan.sweep.factor }, plan.by.factor];
         let factors: Vec<TableColumn> =
             factors.into_iter().flatten().map(|factor| factor.column(&plan.settings)).collect();
         let all_series = self.series();

@@ -89,7 +89,7 @@ impl Tally {
         &self.cells[level * count..][..count]
     }
 
-    /// `None` if no cell has a value.
+    /// Returns `None` if no cell has a value.
     pub(super) fn along(&self, level: usize, series: &SeriesId, measure: Measure) -> Option<Vec<Measured>> {
         let cells: Vec<Option<Measured>> =
             self.at_level(level).iter().map(|cell| cell.measured(series, measure)).collect();

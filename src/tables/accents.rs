@@ -12,7 +12,7 @@ fn composed(text: &str) -> String {
     return icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned();
 }
 
-/// With one spelling for each text that is there in several. A text with only one keeps it, as links name it by that.
+/// Gives one spelling to each text that is there in several. A text with only one keeps it, as links name it by that.
 pub fn with_one_spelling(grid: Grid) -> Grid {
     if grid.all_text().is_ascii() || composed(grid.all_text()) == grid.all_text() {
         return grid;

@@ -46,10 +46,10 @@ fn numbers_in(pieces: &[Piece]) -> usize {
     pieces.iter().filter(|piece| is_number(piece.text)).count()
 }
 
-/// Where the columns lie, as the usual rows show it.
+/// The places of the columns, as the usual rows show them.
 struct Columns {
     spans: Vec<Range<usize>>,
-    /// In a usual row.
+    /// The count of numbers in a usual row.
     numbers: usize,
     /// The index of the first such line.
     first_line: usize,
@@ -98,8 +98,10 @@ impl Columns {
             return as_they_come();
         }
         let phrases = pieces(line, "  ");
-        let placed = self.place(&phrases).filter(|_| phrases.len() > 1 && numbers_in(&phrases) == numbers);
-        if let Some(mut placed) = placed {
+        if phrases.len() > 1
+            && numbers_in(&phrases) == numbers
+            && let Some(mut placed) = self.place(&phrases)
+        {
             while self.first_line == 0 && placed.pop_if(|last| last.is_empty()).is_some() {}
             return placed;
         }
@@ -125,9 +127,12 @@ impl Columns {
     }
 }
 
-/// `None` if the columns are not aligned, or there are more rows than a table may have.
+/// Returns `None` if the columns are not aligned, or there are more rows than a table may have.
 pub fn split(text: &str) -> Option<Grid> {
-    let columns = Columns::of(text).filter(|_| !text.contains(['"', '\t', '\u{3000}']))?;
+    if text.contains(['"', '\t', '\u{3000}']) {
+        return None;
+    }
+    let columns = Columns::of(text)?;
     let header = columns.commented_header(text);
     let mut grid = Grid::default();
     for (index, line) in text.lines().enumerate() {

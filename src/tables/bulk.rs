@@ -10,7 +10,7 @@ pub struct Bulk {
     pub width: usize,
     /// The columns in which most cells are numbers.
     pub numeric: Vec<usize>,
-    /// Those of them in which most are dates or times.
+    /// The columns in which most cells are dates or times.
     pub temporal: Vec<usize>,
 }
 

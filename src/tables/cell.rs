@@ -75,7 +75,7 @@ pub fn unflagged(cell: &str) -> &str {
     cell.rsplit_once(' ').filter(|(_, flags)| is_flags(flags)).map_or(cell, |(value, _)| value)
 }
 
-/// As in l2.5 and O.5. O2 and I131 are names.
+/// Whether a letter stands for a digit, as in l2.5 and O.5. O2 and I131 are names.
 fn has_letter_for_digit(cell: &str) -> bool {
     let is_name = cell.starts_with(['I', 'O', 'o']) && !cell.contains(['.', ',']);
     cell.len() > 2 && !is_name && cell.strip_prefix(['l', 'I', 'O', 'o']).is_some_and(is_number)
@@ -176,7 +176,7 @@ fn parse_unsigned(text: &str, mark: DecimalMark) -> Option<f64> {
     plain.parse().ok()
 }
 
-/// From `^-3` or `⁻³`.
+/// Reads `^-3` or `⁻³`.
 fn typeset_exponent(text: &str) -> Option<i32> {
     let lowered =
         |c: char| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().zip("0123456789-".chars()).find(|pair| pair.0 == c).map(|pair| pair.1);

@@ -37,7 +37,10 @@ fn console_vector(text: &str) -> Option<Outcome<String>> {
 
 fn literal(text: &str) -> Option<String> {
     let text = text.trim().trim_end_matches(';');
-    let opening = text.find(['(', '[', '{']).filter(|_| text.ends_with([')', ']', '}']))?;
+    if !text.ends_with([')', ']', '}']) {
+        return None;
+    }
+    let opening = text.find(['(', '[', '{'])?;
     let start = text[..opening].rfind(['=', '-', '>', '\n']).map_or(0, |index| index + 1);
     let is_prompt = |line: &str| line.starts_with('>') || line.starts_with("In ") || line.trim().is_empty();
     if !text[..start].rsplit('\n').skip(1).all(is_prompt) {

@@ -83,7 +83,7 @@ impl Document {
         4 * most >= 3 * earlier.len()
     }
 
-    /// Its first words, for data that have no file name.
+    /// The text's first words, which name data that have no file name.
     pub fn nickname(&self) -> String {
         let words = self.sheets.iter().flat_map(|sheet| sheet.text.split_whitespace());
         let words: Vec<&str> = words.skip_while(|word| word.starts_with("sep=")).take(6).collect();

@@ -104,7 +104,7 @@ impl Grid {
         self.rows.is_empty()
     }
 
-    /// Of all the cells, run together.
+    /// The text of all the cells, run together.
     pub fn all_text(&self) -> &str {
         &self.text
     }
@@ -140,7 +140,7 @@ impl Grid {
         (0..self.width(row)).rfind(|&column| !self.cell(row, column).is_empty()).map_or(0, |column| column + 1)
     }
 
-    /// Empty past the end of a short row.
+    /// A cell past the end of a short row is empty.
     pub fn cell(&self, row: usize, column: usize) -> &str {
         if column >= self.width(row) {
             return "";

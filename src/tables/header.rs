@@ -23,7 +23,7 @@ const BITS_OF_SURE_ROW: f64 = 100.0;
 const BITS_OF_ROW_WITH_GAPS: f64 = 0.1;
 /// The first heading outweighs a few faultless rows, if a blank line sets it apart from them.
 const BITS_OF_FRESH_START: f64 = 40.0;
-/// Against a header, for each cell that it lacks, and for each line of prose between it and the data.
+/// A header is penalised by these bits for each cell that it lacks, and for each line of prose between it and the data.
 const BITS_OF_NAMELESS_COLUMN: f64 = 3.0;
 const BITS_OF_DISTANCE: f64 = 4.0;
 /// Units repeat from column to column, and names do not.
@@ -62,7 +62,7 @@ pub fn over_stated_start(odds: &RowOdds, start: usize, has_header: Option<bool>)
     }
 }
 
-/// Where the data start under a header that the user has stated.
+/// The row at which the data start, under a header that the user has stated.
 pub fn start_below(odds: &RowOdds, header: usize) -> usize {
     let is_subheading = |&row: &usize| {
         let surprise = odds.surprise(row);
@@ -143,7 +143,7 @@ fn likeliest_start(odds: &RowOdds) -> usize {
     start
 }
 
-/// Of the rows above the data, the one that names the most columns and is nearest to them.
+/// Finds the row above the data that names the most columns and is nearest to them.
 fn likeliest_header(odds: &RowOdds, start: usize) -> Option<usize> {
     let RowOdds { grid, bulk, is_spaced } = *odds;
     let is_subheading = |row: usize| is_units(odds, row) || is_under_heading(odds, row);

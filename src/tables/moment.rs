@@ -3,14 +3,14 @@
 use chrono::{Month, NaiveDate};
 use text::{Notation, SECONDS_A_DAY};
 
-/// Of 3/4/2025.
+/// Which of the day and the month comes first in 3/4/2025.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DateOrder {
     DayFirst,
     MonthFirst,
 }
 
-/// Of the first part of 12:30.
+/// The unit of the first part of 12:30.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TimeUnit {
     Hours,
@@ -31,7 +31,8 @@ fn seconds(text: &str, unit: TimeUnit) -> Option<f64> {
     let sixtieths = |part: &str| digits(part, 2..=2).filter(|&part| part < 60);
     let (first, second) = (digits(parts.next()?, 1..=4)?, sixtieths(parts.next()?)?);
     let (hours, minutes, seconds) = match parts.next() {
-        Some(third) => (first, second, sixtieths(third).filter(|_| parts.next().is_none())?),
+        Some(_) if parts.next().is_some() => return None,
+        Some(third) => (first, second, sixtieths(third)?),
         None if half_day.is_some() || (unit == TimeUnit::Hours && first <= 24 && fraction.is_empty()) => {
             (first, second, 0)
         }

@@ -73,7 +73,8 @@ fn header_and_body(
     let is_spaced = separator == Separator::Spaces;
     let odds = RowOdds { grid, bulk: &bulk, is_spaced };
     let block_from = |start: usize| Block::above_notes(grid, &bulk, start, is_spaced);
-    let (header, start) = match (stated_header.filter(|_| stated.has_header != Some(false)), stated_start) {
+    let stated_header = if stated.has_header == Some(false) { None } else { stated_header };
+    let (header, start) = match (stated_header, stated_start) {
         (Some(header), _) if header + 1 >= grid.len() => {
             return Err(Failure::NoRowsBelowHeader { last_line: grid.last_line() });
         }

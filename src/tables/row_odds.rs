@@ -46,17 +46,17 @@ const HAS_OTHER_WIDTH: Surprise = Surprise::new(3.0, 0.0, 0.0);
 const IS_RULE: Surprise = Surprise::new(50.0, 50.0, 0.0);
 const IS_ABOVE_BLANK_LINE: Surprise = Surprise::new(0.0, 0.0, -2.0);
 
-/// As a heading, for each year that is not part of a series.
+/// A heading is this surprising for each year that is not part of a series.
 const BITS_OF_LONE_YEAR: f64 = 5.0;
 /// As data, for a year or an index of another size than the numbers below it.
 const BITS_OF_OTHER_SIZE: f64 = 7.5;
 /// As data, at most, for one that has the size of only a few of them.
 const BITS_OF_RARE_SIZE: f64 = 2.0;
-/// As data, for a whole number over nothing but fractions.
+/// A whole number over nothing but fractions is this surprising as data.
 const BITS_OF_OTHER_FORM: f64 = 4.0;
 /// As data, for a row that alone has no label, as when R and pandas write their header.
 const BITS_OF_EMPTY_CORNER: f64 = 8.0;
-/// So many rows below a number are compared with it.
+/// A number is compared with this many rows below it.
 const ROWS_COMPARED: usize = 30;
 
 pub struct RowOdds<'a> {
@@ -149,7 +149,7 @@ impl RowOdds<'_> {
         Surprise { as_data: plain.as_data + unlikeness + of_corner, as_heading, ..plain }
     }
 
-    /// In bits, of a whole number as the first value of its column.
+    /// How surprising a whole number is as the first value of its column, in bits.
     fn unlikeness(&self, row: usize, column: usize) -> f64 {
         let own = cell::value(self.grid.cell(row, column)).unwrap_or_default();
         let below = (row + 1..self.grid.len()).take(ROWS_COMPARED).map(|row| self.grid.cell(row, column));

@@ -43,7 +43,7 @@ struct Reading {
 }
 
 impl Reading {
-    /// `None` if the candidate finds no table.
+    /// Returns `None` if the candidate finds no table.
     fn new(sample: &str, (separator, prior_bits): (Separator, f64)) -> Option<Self> {
         // The sample may end inside a quoted cell. A mark that really is unmatched is reported on the full text.
         let grid = Grid::split(sample, separator).or_else(|_| Grid::split(&sample.replace('"', ""), separator)).ok()?;

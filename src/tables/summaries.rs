@@ -12,7 +12,7 @@ use crate::grid::Grid;
 
 const BITS_TO_ASK: f64 = 10.0;
 const BITS_TO_LEAVE_OUT: f64 = 14.0;
-/// Of one column's match, so that no single column decides.
+/// One column's match counts for no more than this, so that no single column decides.
 const MOST_BITS_A_COLUMN: f64 = 9.0;
 /// About one column in five of a summary holds something else, such as a rate.
 const BITS_OF_MISMATCH: f64 = -2.3;
@@ -26,7 +26,7 @@ const BITS_OF_TELLING_WORD: f64 = 7.0;
 const BITS_OF_FORM: f64 = 3.0;
 /// One column that matches so closely is reason to ask about a labelled row.
 const BITS_OF_CLOSE_MATCH: f64 = 7.0;
-/// So many rows at the end can be summaries, and so many columns are looked at.
+/// This many rows at the end can be summaries, and this many columns are looked at.
 const REACH: usize = 12;
 /// A longer table is added up only for a row that stands out, since that takes reading it all.
 const SHORT_TABLE: usize = 2000;
@@ -62,7 +62,7 @@ const DOUBTFUL: &[&str] = &["sd", "se", "n", "min", "max", "minimum", "maximum",
 
 const TOP_MARKS: &[&str] = &["points", "possible", "max", "maximum", "out", "punkte", "满分"];
 
-/// Among other rows, these may mark a subtotal.
+/// In the middle of a table, these words may mark a subtotal.
 const SUBTOTALS: &[&str] = &["total", "subtotal", "sub-total", "zwischensumme", "小计", "合计"];
 
 fn words_of_label(grid: &Grid, row: usize) -> Vec<String> {
@@ -131,7 +131,8 @@ impl Comparison<'_> {
         self.others.iter().filter(|&&other| self.is_near(other)).count() as f64
     }
 
-    /// With their sum, mean, SD or standard error. `None` where the others are too few or too alike to tell.
+    /// Matches the value with the others' sum, mean, SD or standard error. Returns `None` where they are too few or too
+    /// alike to tell.
     fn as_summary(&self) -> Option<Match> {
         let Self { value, rounding, others, .. } = *self;
         let count = others.len() as f64;
@@ -157,7 +158,8 @@ impl Comparison<'_> {
         Some(Match { bits, is_sum })
     }
 
-    /// With their upper limit, as a gradebook gives it. In a ranking the first row is the greatest anyway.
+    /// Matches the value with the others' upper limit, as a gradebook gives it. In a ranking the first row is the
+    /// greatest anyway.
     fn as_top_mark(&self) -> Option<Match> {
         let Self { value, others, .. } = *self;
         let is_round = |value: f64| value % 5.0 == 0.0;
@@ -174,7 +176,7 @@ impl<'a> Block<'a> {
         Self { grid, bulk, rows, values: OnceCell::new() }
     }
 
-    /// From `first` down to any footnotes.
+    /// The rows from `first` down to any footnotes.
     pub fn above_notes(grid: &'a Grid, bulk: &'a Bulk, first: usize, is_spaced: bool) -> Self {
         let end = (first..grid.len()).rfind(|&row| !is_note(grid, bulk, row, is_spaced)).map_or(first, |row| row + 1);
         Self::new(grid, bulk, first..end)
@@ -202,7 +204,7 @@ impl<'a> Block<'a> {
         self.unlikeness(row) > 0.0
     }
 
-    /// In bits.
+    /// The result is in bits.
     fn unlikeness(&self, row: usize) -> f64 {
         let of = |column: usize| {
             let none_is = |test: fn(&str) -> bool| !self.usual_rows().any(|other| test(self.grid.cell(other, column)));
@@ -327,7 +329,7 @@ impl<'a> Block<'a> {
         self.rows.start + usize::from(self.judge_first() == Verdict::Summary)
     }
 
-    /// Above any summaries.
+    /// The end of the data, above any summaries.
     pub fn end(&self) -> usize {
         self.run_at_end(Verdict::Summary).unwrap_or(self.rows.end)
     }

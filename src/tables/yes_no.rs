@@ -17,7 +17,7 @@ pub fn value(text: &str) -> Option<f64> {
     of_word(text).or(of_letter(text))
 }
 
-/// For a text that has no numbers of its own. `None` if it has no answers either.
+/// Turns yes and no into numbers, in a text that has none of its own. Returns `None` if it has no such answers either.
 pub(crate) fn as_numbers(text: &str) -> Option<String> {
     replaced(text, of_word).or_else(|| replaced(text, of_letter))
 }

@@ -133,7 +133,7 @@ pub enum Code {
 }
 
 impl Code {
-    /// As results write it.
+    /// The code as results write it.
     pub fn word(self) -> &'static str {
         match self {
             Self::BadSetting => "bad-setting",
@@ -191,7 +191,7 @@ impl Note {
     }
 }
 
-/// As much of a user's text as a message quotes.
+/// Shortens a user's text to what a message quotes of it.
 pub fn opening(text: &str) -> String {
     text.chars().take(40).collect()
 }

@@ -24,7 +24,7 @@ fn clock(seconds: f64) -> String {
 }
 
 impl Notation {
-    /// As 2024-03-20, with any time of day after it, or as 1:24:28.
+    /// Writes a value as 2024-03-20, with any time of day after it, or as 1:24:28.
     pub fn show(self, value: f64) -> String {
         let days = (value * SECONDS_A_DAY).round() / SECONDS_A_DAY;
         match (self, NaiveDate::from_epoch_days(days.floor() as i32)) {

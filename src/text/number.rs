@@ -16,7 +16,7 @@ pub fn write_number(number: f64) -> String {
     }
 }
 
-/// For reading: `digits` significant digits, but whole units always, so that timestamps stay apart.
+/// Writes `digits` significant digits, but always the whole units, so that timestamps stay apart.
 pub fn show_number(number: f64, digits: usize) -> String {
     if !number.is_finite() {
         return "–".to_owned();

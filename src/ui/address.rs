@@ -10,7 +10,7 @@ use super::host;
 
 const SAME_STEP_MS: f64 = 1000.0;
 
-struct Step {
+struct HistoryEntry {
     key: Option<String>,
     time: f64,
 }
@@ -66,21 +66,23 @@ pub fn is_local_file() -> bool {
 
 /// Makes a step that Back undoes. Quick changes of one `key`, as by an arrow key, make a single one.
 pub fn record(scene: &Scene, key: Option<&str>) {
-    thread_local!(static LAST: RefCell<Step> = const { RefCell::new(Step { key: None, time: 0.0 }) });
-    let last = LAST.replace(Step { key: key.map(str::to_owned), time: host::now() });
+    thread_local!(static LAST: RefCell<HistoryEntry> = const { RefCell::new(HistoryEntry { key: None, time: 0.0 }) });
+    let last = LAST.replace(HistoryEntry { key: key.map(str::to_owned), time: host::now() });
     let continues = key.is_some() && last.key.as_deref() == key && host::now() - last.time < SAME_STEP_MS;
     // A frame shares its history with the page around it.
     write(scene, continues || scene.mode() == Mode::Embed || is_in_frame());
 }
 
-/// In place of the current step.
+/// Writes the scene in place of the current step.
 pub fn replace(scene: &Scene) {
     write(scene, true);
 }
 
 fn write(scene: &Scene, replaces: bool) {
     let link = with_lesson(scene.to_address()).link();
-    if let Some(history) = window().history().ok().filter(|_| link != fragment()) {
+    if link != fragment()
+        && let Some(history) = window().history().ok()
+    {
         let write =
             if replaces { web_sys::History::replace_state_with_url } else { web_sys::History::push_state_with_url };
         // Browsers refuse changes that come too fast; the next one catches up.

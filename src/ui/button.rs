@@ -69,7 +69,7 @@ impl Button {
         self.build(Box::new(click))
     }
 
-    /// Not generic, so that every button shares one copy of this code.
+    /// This is not generic, so that every button shares one copy of this code.
     fn build(self, click: Box<dyn Fn()>) -> AnyView {
         let Self { name, label, class, pressed, disabled } = self;
         let name = Memo::new(move |_| name.get());

@@ -7,13 +7,13 @@ use estimator_lab::setting::{Control, Group, Setting};
 use estimator_lab::text::Change;
 use leptos::prelude::*;
 
+use super::app_state::AppState;
 use super::data_panel::data_panel;
-use super::parts::Parts;
 use super::scene_state::SceneState;
 use super::widgets::{button, checkbox, each, group, when};
 use super::words::{in_lab, say, t};
 
-/// In the link's `controls`, an empty list.
+/// This word stands for an empty list in the link's `controls`.
 const NO_CONTROLS: &str = "none";
 
 fn can_be_chosen(setting: &Setting) -> bool {
@@ -28,13 +28,13 @@ pub fn keys(scene: SceneState) -> Vec<String> {
 }
 
 /// The source among the controls stands for the whole data panel.
-pub fn controls(parts: Parts) -> AnyView {
-    let Parts { scene, store, intake, results, .. } = parts;
+pub fn controls(app: AppState) -> AnyView {
+    let AppState { scene, store, intake, results, .. } = app;
     let listed = Memo::new(move |_| keys(scene));
     let has = move |key: &str| listed.with(|keys| keys.iter().any(|chosen| chosen == key));
     let new_sample = move || button("new-sample").class("wide").on(move || scene.new_sample());
     let children = [
-        when(move || has(SOURCE.key), move || data_panel(scene, results, store, intake, parts.dialogs)),
+        when(move || has(SOURCE.key), move || data_panel(scene, results, store, intake, app.dialogs)),
         super::controls::controls(scene, results, move |setting| can_be_chosen(setting) && has(setting.key)),
         when(move || has(NEW_SAMPLE) && scene.mode.get() == Mode::Lesson, new_sample),
     ];
@@ -44,10 +44,10 @@ pub fn controls(parts: Parts) -> AnyView {
 /// A box to tick for each. Only a lesson has a place for the data panel and for a button of its own.
 pub fn choices(scene: SceneState, for_lesson: bool, apply: impl Fn(Change) + Copy + Send + Sync + 'static) -> AnyView {
     let candidates = move || {
-        let extras = [NEW_SAMPLE, SOURCE.key].into_iter().filter(|_| for_lesson);
+        let extras = if for_lesson { vec![NEW_SAMPLE, SOURCE.key] } else { Vec::new() };
         scene.settings.with(|settings| {
             let own = settings.in_effect().filter(|setting| can_be_chosen(setting)).map(|setting| setting.key);
-            extras.chain(own).map(str::to_owned).collect()
+            extras.into_iter().chain(own).map(str::to_owned).collect()
         })
     };
     let option = move |key: String| {

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use estimator_lab::engine::AnswersFile;
 use estimator_lab::note;
-use estimator_lab::scene::lesson::{HandedIn, Succession};
+use estimator_lab::scene::lesson::{HandedIn, QuestionMatching};
 use estimator_lab::scene::{Mode, PageKey, Scene};
 use estimator_lab::text::Outcome;
 use leptos::prelude::*;
 
+use super::app_signal::State;
 use super::files;
-use super::lasting::State;
 use super::scene_state::SceneState;
 use super::shelf::{Entry, Shelf};
 use super::words::language;
 
 #[derive(Clone, Default)]
-pub struct Pile {
+pub struct AnswersFiles {
     /// The id of the lesson that they are for.
     pub lesson: String,
     pub files: Arc<Vec<AnswersFile>>,
@@ -26,7 +26,7 @@ pub struct Pile {
 pub struct ClassFiles {
     scene: SceneState,
     shelf: Shelf,
-    pub pile: State<Pile>,
+    pub pile: State<AnswersFiles>,
 }
 
 async fn read(file: web_sys::File) -> AnswersFile {
@@ -58,7 +58,7 @@ impl ClassFiles {
         let sound = || files.iter().filter_map(|(_, file)| file.as_ref().ok());
         let fit = |entry: Entry| {
             let lesson = entry.lesson.ok()?;
-            let fits = sound().take(25).filter_map(|file| Succession::between(&file.lesson, &lesson));
+            let fits = sound().take(25).filter_map(|file| QuestionMatching::between(&file.lesson, &lesson));
             Some((fits.map(|fit| fit.likeness).reduce(|sum, more| sum + more)?, entry.id))
         };
         let entries = [self.shelf.own, self.shelf.built_in].map(|entries| entries.get_untracked()).concat();
@@ -89,7 +89,7 @@ impl ClassFiles {
         if !self.is_open() {
             self.scene.open(Scene::default().with([PageKey::Lesson.to(&lesson), Mode::Class.enter()]));
         }
-        self.pile.set(Pile { lesson, files: Arc::new(files) });
+        self.pile.set(AnswersFiles { lesson, files: Arc::new(files) });
         Ok(())
     }
 }

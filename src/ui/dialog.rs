@@ -4,7 +4,7 @@ use estimator_lab::figure::Scales;
 use estimator_lab::setting::Export;
 use leptos::prelude::*;
 
-use super::lasting::State;
+use super::app_signal::State;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
@@ -16,7 +16,7 @@ pub enum Dialog {
     Code(Export),
     Figure {
         id: String,
-        /// Its axes as they were on the page.
+        /// The figure's axes as they were on the page.
         drawn: Scales,
     },
 }

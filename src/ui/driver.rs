@@ -1,7 +1,7 @@
 //! Joins the page's signals to the scheduler and the workers.
 
 use estimator_lab::data::Supplied;
-use estimator_lab::engine::{Computed, Ghosts, Page, Status, Wait};
+use estimator_lab::engine::{Computed, Page, PinnedResults, Status, Wait};
 use estimator_lab::fitting::Work;
 use estimator_lab::msg;
 use estimator_lab::report::Report;
@@ -14,8 +14,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 
+use super::app_signal::State;
 use super::host::{client, scheduler};
-use super::lasting::State;
 use super::results::Results;
 use super::scene_state::SceneState;
 use super::store::DataStore;
@@ -59,7 +59,7 @@ impl Driver {
         });
         Effect::new(move || {
             store.arrivals.get();
-            results.ghosts.update(Ghosts::forget_failed);
+            results.ghosts.update(PinnedResults::forget_failed);
             driver.follow_pins(&scene.pins.get());
         });
         driver
@@ -101,7 +101,7 @@ impl Driver {
         }
     }
 
-    /// Of the current scene. `goes_on` is given the share that is done, and `None` comes back if it says no.
+    /// Exports the current scene. `goes_on` is given the share that is done, and `None` comes back if it says no.
     pub async fn export(self, kind: Export, goes_on: impl Fn(f64) -> bool) -> Option<Outcome<String>> {
         let scene = self.scene.to_compute.get_untracked()?;
         match self.store.for_scene(&scene).await {

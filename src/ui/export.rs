@@ -19,13 +19,13 @@ use super::words::{catalogue, t};
 
 /// A file that a worker is writing. Stop ends that, and so does closing the dialog.
 #[derive(Clone, Copy)]
-struct Writing {
+struct PendingFile {
     driver: Driver,
     /// The share that is done.
     progress: RwSignal<Option<f64>>,
 }
 
-impl Writing {
+impl PendingFile {
     fn is_busy(self) -> bool {
         self.progress.with(Option::is_some)
     }
@@ -67,7 +67,7 @@ fn save_app() {
 }
 
 pub fn panel(scene: SceneState, results: Results, driver: Driver, dialogs: Dialogs) -> AnyView {
-    let writing = Writing { driver, progress: RwSignal::new(None) };
+    let writing = PendingFile { driver, progress: RwSignal::new(None) };
     let offers = |kind: Export| scene.lab.get().exports.contains(&kind);
     let is_incomplete = move || !results.is_complete.get();
     let save_results = move || {

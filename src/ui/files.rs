@@ -33,7 +33,7 @@ pub async fn text_of(blob: &web_sys::Blob) -> Option<String> {
     JsFuture::from(blob.text()).await.ok()?.as_string()
 }
 
-/// Enough of it to tell the app's own files from others.
+/// Reads enough of the file to tell the app's own files from others.
 pub async fn start_of(file: &web_sys::Blob) -> String {
     let Ok(start) = file.slice_with_i32_and_i32(0, 200) else { return String::new() };
     text_of(&start).await.unwrap_or_default()

@@ -62,7 +62,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = fullScreen)]
     pub fn full_screen(this: &Host, on: bool);
 
-    /// In milliseconds, on the page and in a worker alike.
+    /// The time in milliseconds, on the page and in a worker alike.
     #[wasm_bindgen(js_namespace = performance, js_name = now)]
     fn performance_now() -> f64;
 }

@@ -30,7 +30,7 @@ pub struct Lessons {
 pub struct Position {
     pub id: String,
     pub lesson: Arc<Lesson>,
-    /// From 1.
+    /// Steps are numbered from 1.
     pub number: usize,
 }
 
@@ -79,7 +79,10 @@ impl Lessons {
     /// A received lesson is in no other browser, unless its address holds it.
     async fn put_in_address(self, id: String, store: DataStore) {
         let is_wanted = || shelf::is_received(&id) && !address::carries_lesson(&id);
-        let Some(lesson) = untrack(|| self.shelf.lesson(&id)).filter(|_| is_wanted()) else { return };
+        let Some(lesson) = untrack(|| self.shelf.lesson(&id)) else { return };
+        if !is_wanted() {
+            return;
+        }
         let text = store.enclosed(&lesson).await.write();
         if text.len() <= LONGEST_PACKED && is_wanted() {
             address::carry_lesson(&id, pack(&text));
@@ -103,7 +106,7 @@ impl Lessons {
             None => {
                 let fault = shelf.entry(&id).and_then(|entry| entry.lesson.err());
                 toast::announce(fault.map_or(msg!("ui.no-such-lesson", id), |fault| fault.message));
-                scene.replace(Scene::opening(LABS[0]).with([Mode::Lessons.enter()]).speaking_as(&scene.now()));
+                scene.replace(Scene::opening(LABS[0]).with([Mode::Lessons.enter()]).in_language_of(&scene.now()));
             }
         }
     }
@@ -133,8 +136,11 @@ impl Lessons {
         let given = self.shelf.lesson(id)?.scene(id, number, homework.sample_name())?;
         let answer = homework.answers.get(&number).filter(|answer| !answer.link.is_empty());
         let place = [PageKey::Lesson, PageKey::Step].map(|key| key.to(given.page(key)));
-        let resumed = answer.filter(|_| !afresh && mode != Mode::Present).map(|answer| Scene::parse(&answer.link));
-        Some(resumed.unwrap_or(given).with(place).with([mode.enter()]).speaking_as(&self.scene.now()))
+        let opened = match answer {
+            Some(answer) if !afresh && mode != Mode::Present => Scene::parse(&answer.link),
+            _ => given,
+        };
+        Some(opened.with(place).with([mode.enter()]).in_language_of(&self.scene.now()))
     }
 
     /// Goes back to the scene that the step begins with.
@@ -185,7 +191,7 @@ impl Lessons {
         self.position().as_ref().is_some_and(holds)
     }
 
-    /// For `each`: a key that changes with the step, and when a lesson changes behind the boxes that show it.
+    /// A key for `each` that changes with the step, and when a lesson changes behind the boxes that show it.
     pub fn step_key(self) -> Vec<String> {
         let key = |Position { id, number, .. }| format!("{id} {number} {} {}", self.shelf.revision.get(), language());
         self.position().map(key).into_iter().collect()

@@ -6,15 +6,15 @@ use estimator_lab::part::{self, Part, Screens};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::app_signal::GlobalSignal;
 use super::host::host;
-use super::lasting::Ambient;
 use super::widgets::{dynamic, paragraph, when};
 use super::words::t;
 
 thread_local! {
     /// What to say while something waits for a part.
-    static NOTICE: Ambient<Option<&'static str>> = Ambient::default();
-    static SCREENS_ARRIVED: Ambient<()> = Ambient::default();
+    static NOTICE: GlobalSignal<Option<&'static str>> = GlobalSignal::default();
+    static SCREENS_ARRIVED: GlobalSignal<()> = GlobalSignal::default();
     static WAITING_FOR_SCREENS: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -40,13 +40,13 @@ pub fn on_arrival(name: String) {
 /// An effect that asks this runs again when they arrive.
 pub fn has_screens() -> bool {
     if !Screens::is_loaded() {
-        SCREENS_ARRIVED.with(Ambient::get);
+        SCREENS_ARRIVED.with(GlobalSignal::get);
     }
     Screens::is_loaded()
 }
 
 pub fn notice() -> AnyView {
-    dynamic(|| NOTICE.with(Ambient::get).map(|key| paragraph("", t(key))).into_any())
+    dynamic(|| NOTICE.with(GlobalSignal::get).map(|key| paragraph("", t(key))).into_any())
 }
 
 pub fn fetch_screens() {

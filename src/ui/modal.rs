@@ -4,27 +4,27 @@ use estimator_lab::msg;
 use estimator_lab::setting::Export;
 use leptos::prelude::*;
 
+use super::app_state::AppState;
 use super::dialog::Dialog;
 use super::loading::{self, lazy_screen};
-use super::parts::Parts;
 use super::widgets::{button, dynamic, effect, focus, group};
 use super::words::say;
 use super::{course, export, figure, share, sheet, toast};
 
-fn panel(parts: Parts, dialog: Dialog) -> AnyView {
-    let Parts { scene, store, results, driver, dialogs, lessons, .. } = parts;
+fn panel(app: AppState, dialog: Dialog) -> AnyView {
+    let AppState { scene, store, results, driver, dialogs, lessons, .. } = app;
     match dialog {
-        Dialog::Share => group("controls", [course::adding::panel(parts), share::panel(scene, store)]),
+        Dialog::Share => group("controls", [course::adding::panel(app), share::panel(scene, store)]),
         Dialog::Lesson(id) => course::sharing::panel(lessons.shelf, store, &id),
         Dialog::Export => export::panel(scene, results, driver, dialogs),
-        Dialog::Sheet => sheet::panel(parts),
+        Dialog::Sheet => sheet::panel(app),
         Dialog::Code(kind) => export::code(scene, driver, kind),
         Dialog::Figure { id, drawn } => figure::options(scene, results, dialogs, id, drawn),
     }
 }
 
-pub fn modal(parts: Parts) -> AnyView {
-    let Parts { results, dialogs, .. } = parts;
+pub fn modal(app: AppState) -> AnyView {
+    let AppState { results, dialogs, .. } = app;
     let element = NodeRef::<leptos::html::Dialog>::new();
     effect(move || {
         let element = element.get()?;
@@ -56,7 +56,7 @@ pub fn modal(parts: Parts) -> AnyView {
     };
     let content = dynamic(move || {
         let dialog = current.get();
-        untrack(|| dialog.map(|dialog| lazy_screen(move || panel(parts, dialog.clone()))).into_any())
+        untrack(|| dialog.map(|dialog| lazy_screen(move || panel(app, dialog.clone()))).into_any())
     });
     view! {
         <dialog node_ref=element aria-labelledby="dialog-title" on:close=move |_| dialogs.close()>

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use super::results::Results;
 use super::scene_state::SceneState;
-use super::sight::Sight;
+use super::visibility::Visibility;
 use super::widgets::{button, dynamic, each, group, help_button};
 use super::words::{catalogue, in_lab, saying, t};
 use super::{displays, files};
@@ -29,19 +29,19 @@ pub fn workings(scene: SceneState, results: Results) -> AnyView {
 }
 
 fn save(results: Results, table: &Table) {
-    let whole_study = results.with(|report| report.study_csv.clone()).filter(|_| table.is_of_study);
+    let whole_study = if table.is_of_study { results.with(|report| report.study_csv.clone()) } else { None };
     files::save_csv(&table.id, &whole_study.unwrap_or_else(|| csv::of_table(table, &catalogue())));
 }
 
 fn table(scene: SceneState, results: Results, id: String) -> AnyView {
-    let sight = Sight::new(scene);
+    let visibility = Visibility::new(scene);
     let as_shown =
         move |table: &Table| if scene.looks.with(Looks::hides_truth) { table.without_truth() } else { table.clone() };
     let latest = move || results.with(|report| report.tables.iter().find(|table| table.id == id).map(as_shown));
     let is_long = |table: &Option<Table>| table.as_ref().is_some_and(|table| table.rows.len() > MOST_FOLLOWING_ROWS);
     let table = Memo::new(move |earlier| match earlier {
         Some(long) if is_long(long) && scene.is_moving.get() => long.clone(),
-        _ => sight.hold(earlier, &latest),
+        _ => visibility.hold(earlier, &latest),
     });
     let is_stale = Signal::derive(move || results.is_stale() || (scene.is_moving.get() && table.with(is_long)));
     let title = saying(move || table.with(|table| table.as_ref().map(|table| table.title.clone()).unwrap_or_default()));
@@ -57,7 +57,7 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
     let glossary = dynamic(move || explains.get().then(|| table.get().map(|table| glossary(scene, &table))).into_any());
     card(
         results,
-        sight,
+        visibility,
         is_stale,
         title,
         group("buttons", [help_button(title, explains), tool]),
@@ -77,25 +77,25 @@ fn glossary(scene: SceneState, table: &Table) -> AnyView {
 }
 
 fn working(scene: SceneState, results: Results, name: String) -> AnyView {
-    let sight = Sight::new(scene);
+    let visibility = Visibility::new(scene);
     let title = t(format!("table.{name}"));
     let latest = move || results.with(|report| report.workings.iter().find(|working| working.name == name).cloned());
-    let working = Memo::new(move |earlier| sight.hold(earlier, &latest));
+    let working = Memo::new(move |earlier| visibility.hold(earlier, &latest));
     let body =
         dynamic(move || working.get().map(|working| displays::formula(&[&working.name], &working.numbers)).into_any());
-    card(results, sight, Signal::derive(move || results.is_stale()), title, ().into_any(), body)
+    card(results, visibility, Signal::derive(move || results.is_stale()), title, ().into_any(), body)
 }
 
 fn card(
     results: Results,
-    sight: Sight,
+    visibility: Visibility,
     is_stale: Signal<bool>,
     title: Signal<String>,
     tool: AnyView,
     body: AnyView,
 ) -> AnyView {
     view! {
-        <div class="card numbers" class:stale=is_stale class:provisional=move || results.is_provisional() node_ref=sight.element
+        <div class="card numbers" class:stale=is_stale class:provisional=move || results.is_provisional() node_ref=visibility.element
             aria-disabled=move || is_stale.get().then_some("true")>
             <div class="title"><h2>{title}</h2>{tool}</div>
             {body}

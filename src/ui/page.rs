@@ -3,18 +3,18 @@
 use estimator_lab::scene::Mode;
 use leptos::prelude::*;
 
+use super::app_state::AppState;
 use super::loading::{self, lazy_screen, with_screens};
-use super::parts::Parts;
 use super::widgets::{dynamic, focus, when};
 use super::{address, course, header, modal, present, side, stage, toast, words};
 
-fn beside_figures(parts: Parts, class: &'static str, panel: fn(Parts) -> AnyView) -> AnyView {
-    view! { <main class=class tabindex="-1">{stage::lead(parts)} {panel(parts)} {stage::rest(parts)}</main> }.into_any()
+fn beside_figures(app: AppState, class: &'static str, panel: fn(AppState) -> AnyView) -> AnyView {
+    view! { <main class=class tabindex="-1">{stage::lead(app)} {panel(app)} {stage::details(app)}</main> }.into_any()
 }
 
-pub fn page(parts: Parts) -> impl IntoView {
-    let Parts { scene, store, dialogs, .. } = parts;
-    present::listen(parts);
+pub fn page(app: AppState) -> impl IntoView {
+    let AppState { scene, store, dialogs, .. } = app;
+    present::listen(app);
     Effect::new(move |earlier: Option<Mode>| {
         let mode = scene.mode.get();
         if let Some(earlier) = earlier {
@@ -25,17 +25,19 @@ pub fn page(parts: Parts) -> impl IntoView {
     let screen = dynamic(move || {
         let mode = scene.mode.get();
         untrack(|| match mode {
-            Mode::Lab => beside_figures(parts, "lab", side::side),
-            Mode::Lesson => lazy_screen(move || beside_figures(parts, "lab lesson", course::panel::panel)),
-            Mode::Edit => lazy_screen(move || beside_figures(parts, "lab lesson", course::editor::panel)),
-            Mode::Lessons => lazy_screen(move || course::index::screen(parts)),
-            Mode::Answers => lazy_screen(move || course::hand_in::screen(parts)),
-            Mode::Class => lazy_screen(move || course::class::screen(parts)),
-            Mode::Present | Mode::Embed => lazy_screen(move || present::screen(parts)),
+            Mode::Lab => beside_figures(app, "lab", side::side),
+            Mode::Lesson => lazy_screen(move || beside_figures(app, "lab lesson", course::panel::panel)),
+            Mode::Edit => lazy_screen(move || beside_figures(app, "lab lesson", course::editor::panel)),
+            Mode::Lessons => lazy_screen(move || course::index::screen(app)),
+            Mode::Answers => lazy_screen(move || course::hand_in::screen(app)),
+            Mode::Class => lazy_screen(move || course::class::screen(app)),
+            Mode::Present | Mode::Embed => lazy_screen(move || present::screen(app)),
         })
     });
-    let said =
-        move || toast::current().filter(|_| !dialogs.is_open()).map(|message| view! { <p>{words::say(&message)}</p> });
+    let said = move || {
+        let message = toast::current()?;
+        (!dialogs.is_open()).then(|| view! { <p>{words::say(&message)}</p> })
+    };
     // It is the way out of a presentation that has yet to load.
     let has_header = move || match scene.mode.get() {
         Mode::Present | Mode::Embed => !loading::has_screens(),
@@ -45,12 +47,12 @@ pub fn page(parts: Parts) -> impl IntoView {
     view! {
         {when(has_header, move || header::header(scene, store))}
         {screen}
-        {modal::modal(parts)}
+        {modal::modal(app)}
         <div class="toast" role="status">{loading::notice()}{said}</div>
     }
 }
 
-/// If the element that had the focus went with the `earlier` screen.
+/// Moves the focus if the element that had it went with the `earlier` screen.
 fn rescue_focus(earlier: Mode) {
     let is_lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
     let landings = [if earlier == Mode::Present { "button.present" } else { ".lesson .side h2" }, "main"];

@@ -14,7 +14,7 @@ pub fn toggle(scene: SceneState) -> AnyView {
     button("pin").class("quiet").pressed(is_pinned).disabled(is_full).on(move || scene.toggle_pin())
 }
 
-/// For a screen that has no room for the list.
+/// A button that clears the pins, for a screen that has no room for the list.
 pub fn clear(scene: SceneState) -> AnyView {
     let clear = move || button("unpin").class("quiet").on(move || scene.change((1..=Pin::MOST).map(Pin::removal)));
     when(move || !scene.pins.with(Vec::is_empty), clear)

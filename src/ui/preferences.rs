@@ -19,9 +19,9 @@ pub fn follow(scene: SceneState) {
     Effect::new(move |previous: Option<()>| {
         let linked = scene.page(PageKey::Language);
         if !linked.is_empty() {
-            speak(&linked);
+            load_language(&linked);
         } else if previous.is_none() {
-            speak(&stored("language").or_else(|| window().navigator().language()).unwrap_or_default());
+            load_language(&stored("language").or_else(|| window().navigator().language()).unwrap_or_default());
         }
     });
 
@@ -67,23 +67,23 @@ fn follow_pixel_ratio() {
     }
 }
 
-fn speak(language: &str) {
+fn load_language(language: &str) {
     if language.starts_with("zh") {
         spawn_local(async {
             match host::load_text("zh.json").await.and_then(|text| serde_json::from_str(&text).ok()) {
-                Some(catalogue) => words::speak("zh", catalogue),
+                Some(catalogue) => words::set_language("zh", catalogue),
                 None => toast::announce(msg!("note.not-loaded")),
             }
         });
     } else if untrack(words::language) != "en" {
-        words::speak("en", Catalogue::english());
+        words::set_language("en", Catalogue::english());
     }
 }
 
 pub fn switch_language(scene: SceneState) {
     let other = if untrack(words::language) == "en" { "zh" } else { "en" };
     store("language", other);
-    speak(other);
+    load_language(other);
     if !scene.now().page(PageKey::Language).is_empty() {
         scene.change([PageKey::Language.reset()]);
     }

@@ -6,17 +6,17 @@ use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
+use super::app_state::AppState;
 use super::course::{asking, student};
 use super::figure::{self, Role};
 use super::host::host;
-use super::parts::Parts;
 use super::results::Results;
 use super::scene_state::SceneState;
 use super::widgets::{Choice, button, each, focus, fold, group, is_typing, labelled, paragraph, select, when};
 use super::words::{say, t};
 use super::{address, chosen, notes, numbers, pins, stage, status};
 
-fn end(Parts { scene, lessons, .. }: Parts) {
+fn end(AppState { scene, lessons, .. }: AppState) {
     let figure = lessons.step_scene(0).map(|step| step.page(PageKey::Figure).to_owned());
     scene.change([Mode::Lab.enter(), PageKey::Figure.to(&figure.unwrap_or_default())]);
 }
@@ -35,7 +35,7 @@ fn chooser(scene: SceneState, results: Results) -> AnyView {
 }
 
 /// The frame's storage may be its own, so the data or the lesson travel as they came.
-fn link_to_lab(Parts { scene, intake, .. }: Parts) -> AnyView {
+fn link_to_lab(AppState { scene, intake, .. }: AppState) -> AnyView {
     let link = move || {
         address::of(
             &scene.get().spelled_out().with([Mode::Lab.enter(), PageKey::Table.to(&intake.carried.get_value())]),
@@ -44,14 +44,14 @@ fn link_to_lab(Parts { scene, intake, .. }: Parts) -> AnyView {
     view! { <a class="button" href=link target="_blank" rel="noopener">{t("ui.open-in-lab")}</a> }.into_any()
 }
 
-pub fn screen(parts: Parts) -> AnyView {
-    let Parts { scene, results, driver, lessons, dialogs, .. } = parts;
+pub fn screen(app: AppState) -> AnyView {
+    let AppState { scene, results, driver, lessons, dialogs, .. } = app;
     let is_embedded = scene.mode.get_untracked() == Mode::Embed;
     let is_lesson = move || !scene.page(PageKey::Lesson).is_empty();
     let way_out = if is_embedded {
-        link_to_lab(parts)
+        link_to_lab(app)
     } else {
-        group("buttons", [chooser(scene, results), button("leave").class("quiet").on(move || end(parts))])
+        group("buttons", [chooser(scene, results), button("leave").class("quiet").on(move || end(app))])
     };
     let new_sample = move || button("new-sample").class("quiet").on(move || scene.new_sample());
     let actions = [
@@ -80,16 +80,16 @@ pub fn screen(parts: Parts) -> AnyView {
             {group("figures", [figures])}
             {when(move || scene.value(&STUDY), move || numbers::tables(scene, results, 1))}
             {notes::notices(scene, results)}
-            {chosen::controls(parts)}
-            {asking::ask(parts)}
+            {chosen::controls(app)}
+            {asking::ask(app)}
             {group("actions", actions)}
         </main>
     }
     .into_any()
 }
 
-/// Through a lesson's steps, or else through the figures.
-fn turn(Parts { scene, results, lessons, .. }: Parts, steps_on: isize) {
+/// Moves through a lesson's steps, or else through the figures.
+fn turn(AppState { scene, results, lessons, .. }: AppState, steps_on: isize) {
     if !scene.page(PageKey::Lesson).is_empty() {
         return lessons.turn(steps_on);
     }
@@ -104,39 +104,39 @@ fn turn(Parts { scene, results, lessons, .. }: Parts, steps_on: isize) {
 }
 
 /// A clicker sends Page Down and Page Up, or the arrow keys. A box keeps the letters and arrows until Enter leaves it.
-fn press(parts: Parts, event: &KeyboardEvent) {
+fn press(app: AppState, event: &KeyboardEvent) {
     let is_in_box = is_typing(event);
     match event.key().as_str() {
         "Enter" if is_in_box => _ = focus("main"),
-        "PageDown" => turn(parts, 1),
-        "PageUp" => turn(parts, -1),
-        "Escape" => end(parts),
+        "PageDown" => turn(app, 1),
+        "PageUp" => turn(app, -1),
+        "Escape" => end(app),
         _ if is_in_box => return,
-        "ArrowRight" => turn(parts, 1),
-        "ArrowLeft" => turn(parts, -1),
-        "n" | "N" => parts.scene.new_sample(),
-        "p" | "P" => parts.scene.toggle_pin(),
+        "ArrowRight" => turn(app, 1),
+        "ArrowLeft" => turn(app, -1),
+        "n" | "N" => app.scene.new_sample(),
+        "p" | "P" => app.scene.toggle_pin(),
         _ => return,
     }
     event.prevent_default();
 }
 
-pub fn listen(parts: Parts) {
-    let is_presenting = move || parts.scene.mode.get() == Mode::Present;
+pub fn listen(app: AppState) {
+    let is_presenting = move || app.scene.mode.get() == Mode::Present;
     window_event_listener(leptos::ev::keydown, move |event| {
         let is_elsewhere = event.default_prevented()
             || event.ctrl_key()
             || event.meta_key()
             || event.alt_key()
             || event.is_composing();
-        if is_presenting() && !is_elsewhere && !parts.dialogs.is_open() {
-            press(parts, &event);
+        if is_presenting() && !is_elsewhere && !app.dialogs.is_open() {
+            press(app, &event);
         }
     });
     // In real full screen the browser takes Esc for itself, and this is all that the page hears of it.
     window_event_listener(leptos::ev::fullscreenchange, move |_| {
         if is_presenting() && document().fullscreen_element().is_none() {
-            end(parts);
+            end(app);
         }
     });
     Effect::new(move || {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use estimator_lab::engine::{Arrangement, Board, Computed, Ghosts, Placed, Status};
+use estimator_lab::engine::{Arrangement, Board, Computed, PinnedResults, Placed, Status};
 use estimator_lab::figure::Figure;
 use estimator_lab::fitting::{Overlay, Probe};
 use estimator_lab::report::{Completeness, Hint, Preview, Report};
@@ -12,15 +12,15 @@ use estimator_lab::setting::Setting;
 use estimator_lab::text::Note;
 use leptos::prelude::*;
 
-use super::lasting::{Derived, Lasting, State, derived};
+use super::app_signal::{AppSignal, Derived, State, derived};
 use super::scene_state::SceneState;
 
 /// During a drag, tables change this seldom: nobody reads faster, and laying them out would cost the figures frames.
 const WORDS_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Of one figure.
+/// How far one figure is up to date.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Standing {
+pub struct Freshness {
     pub is_stale: bool,
     pub is_provisional: bool,
 }
@@ -39,7 +39,7 @@ pub struct Results {
     /// The ids of the figures to show, by their place on the page.
     pub arrangement: Derived<Arrangement>,
     pub status: State<Status>,
-    pub ghosts: State<Ghosts>,
+    pub ghosts: State<PinnedResults>,
     /// The point that the pointer asks about, and the lab's answer.
     pub probe: State<Option<Probe>>,
     pub overlays: State<Vec<Overlay>>,
@@ -65,7 +65,7 @@ impl Results {
             is_catching_up: StoredValue::default(),
             is_current: derived(move || holds(|shown, wanted| shown.scene == *wanted)),
             is_complete: derived(move || holds(Computed::is_final_for)),
-            status: Lasting(RwSignal::new(Status::Working(0.0))),
+            status: AppSignal(RwSignal::new(Status::Working(0.0))),
             ghosts: State::default(),
             probe: State::default(),
             overlays: State::default(),
@@ -120,7 +120,7 @@ impl Results {
         self.shown.with(|shown| read(&shown.report))
     }
 
-    /// Of the table that was read.
+    /// The preview of the table that was read.
     pub fn preview(self) -> Memo<Preview> {
         Memo::new(move |_| self.with(|report| report.preview.clone().unwrap_or_default()))
     }
@@ -148,12 +148,12 @@ impl Results {
         self.board.with(|board| board.find(id).map(read))
     }
 
-    pub fn standing(self, id: &str) -> Standing {
+    pub fn standing(self, id: &str) -> Freshness {
         let standing = |placed: &Placed| {
             let is_following = self.scene.is_moving.get() && !placed.is_left_over;
             let is_stale =
                 !is_following && self.scene.to_compute.with(|wanted| wanted.as_ref() != Some(&*placed.scene));
-            Standing { is_stale, is_provisional: placed.is_provisional }
+            Freshness { is_stale, is_provisional: placed.is_provisional }
         };
         self.placed(id, standing).unwrap_or_default()
     }
@@ -168,9 +168,9 @@ impl Results {
         })
     }
 
-    /// With the looks that the link gives it.
+    /// The figure, with the looks that the link gives it.
     pub fn figure(self, id: &str) -> Option<Arc<Figure>> {
         let plain = self.plain_figure(id)?;
-        Some(self.scene.looks.with(|looks| if looks.is_empty() { plain } else { Arc::new(looks.dress(&plain)) }))
+        Some(self.scene.looks.with(|looks| if looks.is_empty() { plain } else { Arc::new(looks.apply_to(&plain)) }))
     }
 }

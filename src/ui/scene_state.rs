@@ -9,7 +9,7 @@ use estimator_lab::stats::interval::Interval;
 use estimator_lab::text::Change;
 use leptos::prelude::*;
 
-use super::lasting::{Ambient, Derived, State, derived};
+use super::app_signal::{Derived, GlobalSignal, State, derived};
 use super::{address, host, storage};
 
 /// The sheet and the columns that a lab took for a scene.
@@ -23,7 +23,7 @@ struct InUse {
 pub struct SceneState {
     whole: State<Scene>,
     /// One signal a key, so that a slider wakes only those who read it.
-    by_key: StoredValue<HashMap<String, Ambient<()>>>,
+    by_key: StoredValue<HashMap<String, GlobalSignal<()>>>,
     pub settings: Derived<Settings>,
     /// What the lab last chose for the settings that are left to it.
     pub resolved: State<Vec<Change>>,
@@ -85,7 +85,7 @@ impl SceneState {
         self.whole.get()
     }
 
-    /// Without subscribing to it.
+    /// Reads the scene without subscribing to it.
     pub fn now(self) -> Scene {
         self.whole.get_untracked()
     }
@@ -96,7 +96,7 @@ impl SceneState {
         self.whole.with_untracked(read)
     }
 
-    /// As the link has it, valid or not, or else its default.
+    /// The setting as the link has it, valid or not, or else its default.
     pub fn written(self, setting: &Setting) -> String {
         self.lab.get();
         self.read(setting.key, |scene| scene.written(setting).to_owned())
@@ -121,13 +121,15 @@ impl SceneState {
         self.whole.set(scene.clone());
         for entry in earlier.entries().iter().chain(scene.entries()) {
             let signal = self.by_key.with_value(|signals| signals.get(&entry.key).cloned());
-            if let Some(signal) = signal.filter(|_| earlier.text(&entry.key) != scene.text(&entry.key)) {
+            if earlier.text(&entry.key) != scene.text(&entry.key)
+                && let Some(signal) = signal
+            {
                 signal.notify();
             }
         }
     }
 
-    /// In place of the current step of the history.
+    /// Puts the scene in place of the current step of the history.
     pub fn replace(self, scene: Scene) {
         address::replace(&scene);
         self.show(scene);
@@ -141,7 +143,7 @@ impl SceneState {
 
     /// Another scene, as a step that Back undoes. A language that the link names goes along.
     pub fn open(self, scene: Scene) {
-        self.step_to(if scene.page(PageKey::Language).is_empty() { scene.speaking_as(&self.now()) } else { scene });
+        self.step_to(if scene.page(PageKey::Language).is_empty() { scene.in_language_of(&self.now()) } else { scene });
     }
 
     pub fn change(self, changes: impl IntoIterator<Item = Change>) {
@@ -165,7 +167,7 @@ impl SceneState {
         }
     }
 
-    /// To where the address has gone. Over one of this tab's own corrections, Back and Forward undo and redo it.
+    /// Follows a change of the address. Over one of this tab's own corrections, Back and Forward undo and redo it.
     pub fn follow_address(self, scene: Scene) {
         let from = self.now();
         let is_at = |end: &Scene, other: &Scene| end.own_data() == other.own_data() && end.reads_as(other);
@@ -229,7 +231,8 @@ impl SceneState {
         }
     }
 
-    /// Those on the user's data are read from the browser's store each time, since another tab may have changed them.
+    /// The places on the user's data are read from the browser's store each time, since another tab may have changed
+    /// them.
     pub fn places(self) -> Places {
         let mut places = self.places.get_value();
         if let Some(stored) = storage::stored(STORED_PLACES) {

@@ -18,7 +18,7 @@ use super::words::{saying, t};
 
 const FRAME_HEIGHT: usize = 560;
 
-/// `None` if the data are too large for a link.
+/// Returns `None` if the data are too large for a link.
 pub fn linked(scene: &Scene, data: Option<&Document>) -> Option<Scene> {
     let fits = data.is_none_or(|data| data.sheets[0].text.len() <= LONGEST_PACKED);
     fits.then(|| scene.to_share(data.is_some()).with(data.map(|data| PageKey::Table.to(&pack_document(data)))))

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::loading::with_screens;
-use estimator_lab::scene::lesson::{Homework, Lesson, Succession, stable_hash};
+use estimator_lab::scene::lesson::{Homework, Lesson, QuestionMatching, stable_hash};
 use estimator_lab::text::Outcome;
 use leptos::prelude::*;
 
+use super::app_signal::State;
 use super::host::{host, load_text};
-use super::lasting::State;
 use super::storage;
 
 const LESSON: &str = "lesson.";
@@ -86,7 +86,7 @@ impl Shelf {
         }
     }
 
-    /// Unless they are here already.
+    /// Loads the built-in lessons, unless they are here already.
     pub async fn load_built_in(self) {
         if !self.built_in.with_untracked(Vec::is_empty) {
             return;
@@ -120,7 +120,7 @@ impl Shelf {
         });
     }
 
-    /// Returns its id.
+    /// Returns the new draft's id.
     pub fn add_draft(self, lesson: Lesson) -> String {
         let id = format!("{DRAFT}{:x}", js_sys::Date::now() as u64);
         self.put(&id, lesson);
@@ -142,7 +142,7 @@ impl Shelf {
         let received = self.own.get().into_iter().filter(|entry| is_received(&entry.id));
         let carried = |entry: Entry| {
             let homework = self.homework.with(|all| all.get(&entry.id).cloned())?;
-            Some(Succession::between(&*entry.lesson.ok()?, lesson)?.carry(&homework))
+            Some(QuestionMatching::between(&*entry.lesson.ok()?, lesson)?.carry(&homework))
         };
         self.entry(id).is_none().then(|| received.filter_map(carried).max_by_key(|homework| homework.changed))?
     }

@@ -4,21 +4,21 @@ use estimator_lab::setting::{Estimator, Group, Lab, Preset, SHOW, Setting};
 use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 
+use super::app_state::AppState;
 use super::controls::open_and_folded;
 use super::data_panel::data_panel;
 use super::displays::formula;
 use super::notes::error_beside;
-use super::parts::Parts;
 use super::results::Results;
 use super::scene_state::SceneState;
 use super::widgets::{Button, checkbox, each, group, help_button, paragraph, section, swatch, when};
 use super::words::{in_lab, said, t};
 
-pub fn side(parts: Parts) -> AnyView {
-    view! { <aside class="side" aria-label=t("ui.controls")>{panels(parts)}</aside> }.into_any()
+pub fn side(app: AppState) -> AnyView {
+    view! { <aside class="side" aria-label=t("ui.controls")>{panels(app)}</aside> }.into_any()
 }
 
-pub fn panels(Parts { scene, results, store, intake, dialogs, .. }: Parts) -> AnyView {
+pub fn panels(AppState { scene, results, store, intake, dialogs, .. }: AppState) -> AnyView {
     let study = move || {
         section("ui.study", vec![open_and_folded(scene, results, "ui.more", |setting| setting.group == Group::Study)])
     };

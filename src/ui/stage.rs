@@ -5,16 +5,16 @@ use estimator_lab::scene::{Looks, Mode, PageKey};
 use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 
+use super::app_state::AppState;
 use super::dialog::Dialog;
 use super::figure::{self, Role};
 use super::lessons::address_of;
-use super::parts::Parts;
 use super::scene_state::SceneState;
 use super::widgets::{button, each, group, when};
 use super::words::{saying, t};
 use super::{notes, numbers, pins, status};
 
-/// While the truth is hidden.
+/// The button shows while the truth is hidden.
 pub fn reveal_button(scene: SceneState) -> AnyView {
     when(
         move || scene.looks.with(Looks::hides_truth) && scene.mode.get() != Mode::Edit,
@@ -29,7 +29,7 @@ fn introduction(scene: SceneState) -> AnyView {
     view! { <p class="intro">{question}" "<a href=lesson>{t("ui.start-here")}</a></p> }.into_any()
 }
 
-pub fn lead(Parts { scene, results, driver, dialogs, .. }: Parts) -> AnyView {
+pub fn lead(AppState { scene, results, driver, dialogs, .. }: AppState) -> AnyView {
     let is_study = move || scene.value(&STUDY);
     let repeat = move || {
         let toggle = move || scene.change([STUDY.to(!is_study()), PageKey::Figure.reset()]);
@@ -60,7 +60,7 @@ pub fn lead(Parts { scene, results, driver, dialogs, .. }: Parts) -> AnyView {
     .into_any()
 }
 
-pub fn rest(Parts { scene, results, dialogs, .. }: Parts) -> AnyView {
+pub fn details(AppState { scene, results, dialogs, .. }: AppState) -> AnyView {
     let small_figures = move || results.arrangement.get().small;
     let grids = move || results.arrangement.get().grids.into_iter().map(|grid| grid.kind).collect();
     view! {

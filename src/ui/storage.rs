@@ -3,11 +3,11 @@
 use estimator_lab::text::Change;
 use leptos::prelude::*;
 
-use super::lasting::Ambient;
+use super::app_signal::GlobalSignal;
 
 const PREFIX: &str = "estimator-lab.";
 
-thread_local!(static UNSAVED: Ambient<Vec<Change>> = Ambient::default());
+thread_local!(static UNSAVED: GlobalSignal<Vec<Change>> = GlobalSignal::default());
 
 /// Storage can be blocked, as in some embedded pages.
 fn storage() -> Option<web_sys::Storage> {

@@ -12,11 +12,11 @@ use leptos::task::spawn_local;
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
+use super::app_signal::State;
 use super::host::host;
-use super::lasting::State;
 
 #[derive(Clone, PartialEq, Deserialize)]
-pub struct Kept {
+pub struct StoredData {
     pub id: String,
     pub name: String,
     /// The id of its correction, which takes its place in the list. Links to it go on working.
@@ -24,17 +24,17 @@ pub struct Kept {
     corrected_by: Option<String>,
 }
 
-struct Held {
+struct LoadedData {
     own: Supplied,
     is_stored: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct DataStore {
-    /// The newest first.
-    kept: State<Vec<Kept>>,
+    /// The newest come first.
+    kept: State<Vec<StoredData>>,
     /// The data in use, and any that the browser would not store.
-    held: StoredValue<Vec<Held>, LocalStorage>,
+    held: StoredValue<Vec<LoadedData>, LocalStorage>,
     /// Notified when data arrive, which a scene may have been waiting for.
     pub arrivals: State<()>,
 }
@@ -49,8 +49,8 @@ impl DataStore {
         store
     }
 
-    /// Those to choose from.
-    pub fn listed(self) -> Vec<Kept> {
+    /// The data sets that the user can choose from.
+    pub fn listed(self) -> Vec<StoredData> {
         self.kept.with(|kept| kept.iter().filter(|entry| entry.corrected_by.is_none()).cloned().collect())
     }
 
@@ -66,7 +66,7 @@ impl DataStore {
     pub fn hold(self, own: &Supplied, is_stored: bool) {
         self.held.update_value(|held| {
             held.retain(|other| !other.is_stored && other.own.id != own.id);
-            held.push(Held { own: own.clone(), is_stored });
+            held.push(LoadedData { own: own.clone(), is_stored });
         });
     }
 
@@ -90,7 +90,7 @@ impl DataStore {
         }
     }
 
-    /// Those of them that this browser has.
+    /// Those of the lesson's data sets that this browser has.
     pub async fn of_lesson(self, lesson: &Lesson) -> Vec<Supplied> {
         let mut all = Vec::new();
         for id in lesson.data_ids() {
@@ -110,7 +110,7 @@ impl DataStore {
 
     pub async fn refresh(self) {
         let listed =
-            host().kept().await.ok().and_then(|json| serde_json::from_str::<Vec<Kept>>(&json.as_string()?).ok());
+            host().kept().await.ok().and_then(|json| serde_json::from_str::<Vec<StoredData>>(&json.as_string()?).ok());
         let Some(stored) = listed else { return };
         let is_unstored =
             |id: &str| self.held.with_value(|held| held.iter().any(|held| held.own.id == id && !held.is_stored));
@@ -128,7 +128,7 @@ impl DataStore {
             if let Some(corrected) = kept.iter_mut().find(|entry| Some(entry.id.as_str()) == corrects) {
                 corrected.corrected_by = Some(own.id.clone());
             }
-            kept.insert(0, Kept { id: own.id.clone(), name: name.to_owned(), corrected_by: None });
+            kept.insert(0, StoredData { id: own.id.clone(), name: name.to_owned(), corrected_by: None });
         });
         let file = SceneFile::write(&Scene::default(), Some((*own.document).clone()));
         let is_stored = host().keep(&own.id, name, &file, corrects).await.is_ok();

@@ -2,15 +2,15 @@
 
 use leptos::prelude::*;
 
-use super::lasting::{Ambient, Lasting};
+use super::app_signal::{AppSignal, GlobalSignal};
 
 thread_local! {
-    static IS_DARK: Ambient<bool> = Ambient::default();
-    static PIXEL_RATIO: Ambient<f64> = Lasting(ArcRwSignal::new(1.0));
+    static IS_DARK: GlobalSignal<bool> = GlobalSignal::default();
+    static PIXEL_RATIO: GlobalSignal<f64> = AppSignal(ArcRwSignal::new(1.0));
 }
 
 pub fn is_dark() -> bool {
-    IS_DARK.with(Lasting::get)
+    IS_DARK.with(AppSignal::get)
 }
 
 pub fn set_dark(is_dark: bool) {
@@ -18,7 +18,7 @@ pub fn set_dark(is_dark: bool) {
 }
 
 pub fn pixel_ratio() -> f64 {
-    PIXEL_RATIO.with(Lasting::get)
+    PIXEL_RATIO.with(AppSignal::get)
 }
 
 pub fn set_pixel_ratio(ratio: f64) {

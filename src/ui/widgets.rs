@@ -154,7 +154,7 @@ pub fn confirmed(name: &'static str, act: impl Fn() + 'static) -> AnyView {
 pub fn fold(title: Signal<String>, demands_attention: Signal<bool>, content: AnyView) -> AnyView {
     let details = NodeRef::<leptos::html::Details>::new();
     let demands_attention = Memo::new(move |_| demands_attention.get());
-    effect(move || details.get().filter(|_| demands_attention.get())?.set_attribute("open", "").ok());
+    effect(move || if demands_attention.get() { details.get()?.set_attribute("open", "").ok() } else { None });
     view! { <details node_ref=details><summary>{title}</summary>{content}</details> }.into_any()
 }
 

@@ -7,28 +7,28 @@ use estimator_lab::setting::Lab;
 use estimator_lab::text::{Catalogue, Message};
 use leptos::prelude::*;
 
-use super::lasting::{Ambient, Lasting};
+use super::app_signal::{AppSignal, GlobalSignal};
 
 #[derive(Clone)]
-struct Spoken {
+struct Language {
     language: &'static str,
     catalogue: Arc<Catalogue>,
 }
 
 thread_local! {
-    static SPOKEN: Ambient<Spoken> = Lasting(ArcRwSignal::new(Spoken { language: "en", catalogue: Arc::new(Catalogue::english()) }));
+    static LANGUAGE: GlobalSignal<Language> = AppSignal(ArcRwSignal::new(Language { language: "en", catalogue: Arc::new(Catalogue::english()) }));
 }
 
-pub fn speak(language: &'static str, catalogue: Catalogue) {
-    SPOKEN.with(|spoken| spoken.set(Spoken { language, catalogue: Arc::new(catalogue) }));
+pub fn set_language(language: &'static str, catalogue: Catalogue) {
+    LANGUAGE.with(|current| current.set(Language { language, catalogue: Arc::new(catalogue) }));
 }
 
 pub fn language() -> &'static str {
-    SPOKEN.with(|spoken| spoken.get().language)
+    LANGUAGE.with(|current| current.get().language)
 }
 
 pub fn catalogue() -> Arc<Catalogue> {
-    SPOKEN.with(|spoken| spoken.get().catalogue)
+    LANGUAGE.with(|current| current.get().catalogue)
 }
 
 pub fn say(message: &Message) -> String {

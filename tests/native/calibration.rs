@@ -6,11 +6,11 @@ use estimator_lab::estimators::bayes::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::bayes::rate::Rate;
 use estimator_lab::estimators::bayes::target::{Start, Target};
 use estimator_lab::estimators::bayes::walk::{StepSize, Walk};
-use estimator_lab::estimators::quantile::bugs::{Bugs, MadeUp, Trick};
+use estimator_lab::estimators::quantile::bugs::{Bugs, Trick, TrickLikelihood};
 use estimator_lab::estimators::quantile::design::Design;
 use estimator_lab::estimators::quantile::gibbs::Gibbs;
 use estimator_lab::estimators::quantile::metropolis::Metropolis;
-use estimator_lab::estimators::quantile::model::{Model, ScalePrior, State};
+use estimator_lab::estimators::quantile::model::{QuantileModel, ScalePrior, State};
 use estimator_lab::estimators::quantile::prior::CoefficientPrior;
 use estimator_lab::stats::chain::Chain;
 use estimator_lab::stats::law::Law;
@@ -152,7 +152,7 @@ fn check_quantile_sampler(start: for<'a> fn(State<'a>) -> Box<dyn Chain + 'a>) {
                 .map(|x| Law::Ald { location: truth[0] + truth[1] * x, scale: truth[2], tau }.draw(rng))
                 .collect();
             let design = Design::new(&[&x], &y, &Weights::equal(y.len()), &Sample::new(&y)).unwrap();
-            let model = Model::new(
+            let model = QuantileModel::new(
                 &design,
                 tau,
                 &design.least_squares,
@@ -181,9 +181,9 @@ fn metropolis_is_calibrated() {
 
 #[test]
 fn every_bugs_trick_is_calibrated() {
-    check_quantile_sampler(|state| Box::new(Bugs::new(state, MadeUp { trick: Trick::Ones, constant: 10.0 })));
-    check_quantile_sampler(|state| Box::new(Bugs::new(state, MadeUp { trick: Trick::Zeros, constant: 10.0 })));
+    check_quantile_sampler(|state| Box::new(Bugs::new(state, TrickLikelihood { trick: Trick::Ones, constant: 10.0 })));
+    check_quantile_sampler(|state| Box::new(Bugs::new(state, TrickLikelihood { trick: Trick::Zeros, constant: 10.0 })));
     check_quantile_sampler(|state| {
-        Box::new(Bugs::new(state, MadeUp { trick: Trick::NegativeBinomial, constant: 10.0 }))
+        Box::new(Bugs::new(state, TrickLikelihood { trick: Trick::NegativeBinomial, constant: 10.0 }))
     });
 }

@@ -1,7 +1,7 @@
 //! Lessons that users write: their files, their questions, and each student's own sample.
 
 use estimator_lab::data::{Document, Sheet, Supplied, packing};
-use estimator_lab::engine::{Marker, native};
+use estimator_lab::engine::{Grader, native};
 use estimator_lab::scene::lesson::{Ask, AskKind, Homework, Lesson, Step, Verdict};
 use estimator_lab::scene::{PageKey, Scene};
 use estimator_lab::stats::numeric::logspace;
@@ -126,7 +126,7 @@ fn the_best_place_of_a_slider_is_as_good_as_a_fine_search() {
     let scene = step.scene().to_compute().unwrap();
     let report = run(&scene.link());
     let client = native::client();
-    let marker = Marker::new(&client, Vec::new());
+    let marker = Grader::new(&client, Vec::new());
     let judge = |answer: &str| native::block_on(marker.verdict(step.ask.as_ref().unwrap(), answer, &scene));
     assert!(judge("best").is_err() && judge("plugin").is_err());
     let verdict = judge("0.05").unwrap();

@@ -1,8 +1,8 @@
 //! Whose answers are whose, what they are checked on, and how they come back to the lecturer.
 
-use estimator_lab::engine::{AnswersFile, Gradebook, Marker, native};
+use estimator_lab::engine::{AnswersFile, Gradebook, Grader, native};
 use estimator_lab::scene::Scene;
-use estimator_lab::scene::lesson::{Answer, HandedIn, Homework, Lesson, Succession, Verdict};
+use estimator_lab::scene::lesson::{Answer, HandedIn, Homework, Lesson, QuestionMatching, Verdict};
 use estimator_lab::text::Catalogue;
 
 use crate::support::*;
@@ -17,7 +17,7 @@ fn pinned_answers() -> Homework {
 
 fn marked(mut lesson: Lesson, files: &[AnswersFile]) -> (Gradebook, String) {
     let client = native::client();
-    let marker = Marker::new(&client, lesson.unload());
+    let marker = Grader::new(&client, lesson.unload());
     let mut book = Gradebook::new(&lesson, files, "en");
     for student in &mut book.students {
         native::block_on(student.mark(&lesson, &marker));
@@ -60,7 +60,7 @@ fn answers_follow_their_questions_into_a_changed_lesson() {
     later.steps[1].question.set("zh", "改写的问题");
     later.steps[2].ask.as_mut().unwrap().options.swap(0, 1);
     later.steps.rotate_right(1);
-    let answers = Succession::between(&earlier, &later).unwrap().carry(&pinned_answers()).answers;
+    let answers = QuestionMatching::between(&earlier, &later).unwrap().carry(&pinned_answers()).answers;
     let texts: Vec<&str> = answers.values().map(|answer| answer.text.as_str()).collect();
     assert_eq!(texts, ["因为", "170", "0.05", "2"]);
     assert_eq!(
@@ -70,8 +70,8 @@ fn answers_follow_their_questions_into_a_changed_lesson() {
     let mut next_week = earlier.clone();
     next_week.title.set("zh", "体重");
     next_week.steps[0].link = next_week.steps[0].link.replace("0123", "4567");
-    assert!(Succession::between(&earlier, &next_week).is_none());
-    assert!(lessons().iter().all(|other| Succession::between(&earlier, other).is_none()));
+    assert!(QuestionMatching::between(&earlier, &next_week).is_none());
+    assert!(lessons().iter().all(|other| QuestionMatching::between(&earlier, other).is_none()));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_lesson_that_cannot_be_answered_is_found_out() {
         let mut lesson = pinned_lesson();
         change(&mut lesson);
         let client = native::client();
-        let fault = native::block_on(Marker::new(&client, lesson.unload()).rehearse(&lesson)).err();
+        let fault = native::block_on(Grader::new(&client, lesson.unload()).rehearse(&lesson)).err();
         fault.map(|fault| Catalogue::english().say(&fault.message)).unwrap_or_default()
     };
     assert_eq!(fault(|_| {}), "");
@@ -99,7 +99,7 @@ fn a_lesson_that_cannot_be_answered_is_found_out() {
     assert!(fault(|lesson| lesson.steps[0].ask.as_mut().unwrap().value = "poly.ise".to_owned()).contains("Step 1"));
     let client = native::client();
     for lesson in lessons().iter().filter(|lesson| lesson.asks()) {
-        native::block_on(Marker::new(&client, Vec::new()).rehearse(lesson)).unwrap();
+        native::block_on(Grader::new(&client, Vec::new()).rehearse(lesson)).unwrap();
     }
 }
 

@@ -8,8 +8,8 @@ use estimator_lab::text::{Catalogue, Change, Message};
 
 use crate::support::*;
 
-fn dressed(link: &str) -> Vec<Figure> {
-    run(link).figures.iter().map(|figure| Looks::of(&Scene::parse(link)).dress(figure)).collect()
+fn styled(link: &str) -> Vec<Figure> {
+    run(link).figures.iter().map(|figure| Looks::of(&Scene::parse(link)).apply_to(figure)).collect()
 }
 
 fn svg(link: &str, figure: &Figure) -> String {
@@ -29,7 +29,7 @@ fn pinned(scene: &Scene) -> Scene {
 fn words_marks_and_size_come_from_the_link_and_stay_text() {
     let link = "show=kernel,poly&look.density.title=<A> %26 {0}&look.density.x.label=cm&look.density.name.kernel=Mine\
         &look.density.hide.poly=true&look.density.width=500&look.density.height=1e9";
-    let svg = svg(link, &dressed(link)[0]);
+    let svg = svg(link, &styled(link)[0]);
     assert!(["&lt;A&gt; &amp; {0}", "cm", "Mine", r#"width="500" height="560""#].iter().all(|part| svg.contains(part)));
     assert!(!svg.contains("Local polynomial") && !svg.contains("Kernel"));
 }
@@ -41,7 +41,7 @@ fn every_figure_can_be_drawn_on_logarithmic_axes_and_has_distinct_series() {
     {
         for plain in run(lab).figures {
             let link = format!("look.{0}.x.log=true&look.{0}.y.log=true", plain.id);
-            let figure = Looks::of(&Scene::parse(&link)).dress(&plain);
+            let figure = Looks::of(&Scene::parse(&link)).apply_to(&plain);
             assert_eq!(figure.y.log, plain.y.range.high > 0.0, "{}", plain.id);
             assert!(
                 !svg(&link, &figure).contains("NaN") && figure.y.scale(None).range() == figure.y.range,
@@ -69,8 +69,8 @@ fn a_hidden_truth_leaves_no_mark_and_no_number_that_pasted_data_would_not_have()
         let generated = format!("{lab}&data=generated");
         let has_truth =
             |figures: &[Figure]| figures.iter().flat_map(|figure| &figure.marks).any(|mark| mark.role == Role::Truth);
-        let hidden = dressed(&format!("{generated}&truth=hidden"));
-        assert!(has_truth(&dressed(&generated)) && !has_truth(&hidden), "{lab}");
+        let hidden = styled(&format!("{generated}&truth=hidden"));
+        assert!(has_truth(&styled(&generated)) && !has_truth(&hidden), "{lab}");
 
         let pasted = paste(lab, &export(&generated, None, Export::Data));
         for (own, of_pasted) in
@@ -127,10 +127,10 @@ fn a_pin_is_labelled_in_the_reader_s_words() {
 #[test]
 fn a_hidden_truth_takes_a_mixture_s_components_along() {
     let report = run("lab=density&law=mixture&show=kernel");
-    let dressed = Looks::of(&Scene::parse("truth=hidden")).dress(&report.figures[0]);
+    let styled = Looks::of(&Scene::parse("truth=hidden")).apply_to(&report.figures[0]);
     let is_curve = |mark: &&Mark| matches!(mark.shape, Shape::Line { .. });
     assert!(report.figures[0].marks.iter().filter(is_curve).count() > 3);
-    assert_eq!(dressed.marks.iter().filter(is_curve).count(), 1);
+    assert_eq!(styled.marks.iter().filter(is_curve).count(), 1);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use estimator_lab::estimators::quantile::classical::Solver;
 use estimator_lab::estimators::quantile::design::{Design, Regression};
 use estimator_lab::estimators::quantile::gibbs::Gibbs;
 use estimator_lab::estimators::quantile::metropolis::Metropolis;
-use estimator_lab::estimators::quantile::model::{Model, ScalePrior, State};
+use estimator_lab::estimators::quantile::model::{QuantileModel, ScalePrior, State};
 use estimator_lab::estimators::quantile::narrowing::Narrowing;
 use estimator_lab::estimators::quantile::prior::CoefficientPrior;
 use estimator_lab::estimators::quantile::simplex::Simplex;
@@ -145,7 +145,12 @@ fn a_large_table_is_fitted_on_a_small_part_of_its_rows() {
 }
 
 /// Of each coefficient in the design's basis, from all the rows' loss on a grid over `ranges`, with σ fixed.
-fn posterior_on_grid(design: &Design, model: &Model, slope: MeanAndSd, ranges: [Interval; 2]) -> [MeanAndSd; 2] {
+fn posterior_on_grid(
+    design: &Design,
+    model: &QuantileModel,
+    slope: MeanAndSd,
+    ranges: [Interval; 2],
+) -> [MeanAndSd; 2] {
     let [across, up] = ranges.map(|range| range.points(71));
     let points: Vec<DVector<f64>> =
         across.iter().flat_map(|&a| up.iter().map(move |&b| DVector::from_vec(vec![a, b]))).collect();
@@ -161,7 +166,7 @@ fn posterior_on_grid(design: &Design, model: &Model, slope: MeanAndSd, ranges: [
 }
 
 /// Of each coefficient in the design's basis.
-fn run_chain(model: &Model, mut chain: impl Chain) -> [Vec<f64>; 2] {
+fn run_chain(model: &QuantileModel, mut chain: impl Chain) -> [Vec<f64>; 2] {
     let mut draw = [0.0; 3];
     let next = |_| {
         chain.advance();
@@ -184,7 +189,7 @@ fn samplers_on_the_near_rows_draw_the_posterior_of_all_the_rows() {
     ]) {
         let design = design(table, 12_000, 0, 2);
         let prior = CoefficientPrior { each: vec![None, Some(slope)], is_centred: false };
-        let model = Model::new(&design, tau, &narrowed_fit(&design, tau).0, &prior, ScalePrior::Fixed(0.4));
+        let model = QuantileModel::new(&design, tau, &narrowed_fit(&design, tau).0, &prior, ScalePrior::Fixed(0.4));
         let state = || State::dispersed(&model, Streams::default().fast(Purpose::Chain, 0));
         let near = Gibbs::new(state()).rows();
         assert!(near < 6000, "{near} rows of {table:?} at τ = {tau}");

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use estimator_lab::data::Supplied;
 use estimator_lab::engine::native::{InProcess, block_on};
-use estimator_lab::engine::{Board, Client, Computed, Ghosts, Page, Scheduler, Status, Transport, Wait};
+use estimator_lab::engine::{Board, Client, Computed, Page, PinnedResults, Scheduler, Status, Transport, Wait};
 use estimator_lab::fitting::Work;
 use estimator_lab::note;
 use estimator_lab::report::Report;
@@ -182,7 +182,7 @@ fn pins_stay_only_on_the_same_quantity_of_the_same_data() {
     let ghosts = |later: &str, id: &str| {
         let pinned = board_after(&["data=nile&deriv=1"]);
         let pins = [Pin { number: 1, name: String::new(), difference: None, scene: pinned.latest.scene.clone() }];
-        let mut ghosts = Ghosts::default();
+        let mut ghosts = PinnedResults::default();
         assert_eq!(ghosts.follow(&pins).len(), 1);
         ghosts.keep(pinned);
         let board = board_after(&[later]);
@@ -201,7 +201,7 @@ fn pins_stay_only_on_the_same_quantity_of_the_same_data() {
 fn among_two_estimators_a_pin_names_each_of_its_curves() {
     let pinned = board_after(&["show=kernel,poly&kernel.bw=0.1"]);
     let pins = [Pin { number: 1, name: "before".to_owned(), difference: None, scene: pinned.latest.scene.clone() }];
-    let mut ghosts = Ghosts::default();
+    let mut ghosts = PinnedResults::default();
     ghosts.follow(&pins);
     ghosts.keep(pinned);
     let figure = ghosts.beneath(board_after(&["show=kernel,poly&kernel.bw=0.5"]).find("density").unwrap(), &pins);

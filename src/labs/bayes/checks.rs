@@ -20,7 +20,7 @@ use crate::stats::numeric::{GOLDEN, extent};
 use crate::stats::random::{Purpose, Rng, Streams};
 use crate::stats::sample::Sample;
 use crate::text::{Message, rounded};
-use crate::{msg, note, question};
+use crate::{cache_key, msg, note};
 
 const SIMULATIONS: usize = 999;
 const REPLICAS: usize = 600;
@@ -29,7 +29,7 @@ const MOST_DOTS: usize = 120;
 /// A p this small is worth a notice.
 const ALARM: f64 = 0.01;
 
-question!(struct SimulatedMisfits { model: StandardModel, n: usize } -> Vec<f64>);
+cache_key!(struct SimulatedMisfits { model: StandardModel, n: usize } -> Vec<f64>);
 
 fn has_answers(inference: &Inference) -> bool {
     inference.model.description().data_kind == DataKind::Answers
@@ -41,7 +41,10 @@ fn feature_name(feature: Feature) -> Message {
 
 pub async fn replicate(posterior: &Posterior<'_>, report: &mut Report) {
     let inference @ Inference { cx, evidence, model, .. } = posterior.inference;
-    let Some(predictive) = posterior.predictive().filter(|_| evidence.size() >= 2.0) else { return };
+    if evidence.size() < 2.0 {
+        return;
+    }
+    let Some(predictive) = posterior.predictive() else { return };
     let feature = cx.get(&CHECKED).unwrap_or(model.telling_feature(evidence));
     let rng = &mut cx.streams.fast(Purpose::Replicate, 0);
     // In strides, so that the first few come from all over the posterior.
@@ -51,7 +54,7 @@ pub async fn replicate(posterior: &Posterior<'_>, report: &mut Report) {
     let mut replicated = Vec::new();
     for place in 0..REPLICAS {
         replicated.push(feature.of(&Summary::drawn(law(place), &evidence.weights, rng), posterior.estimate[0].mean));
-        cx.pace.breathe().await;
+        cx.pace.yield_if_due().await;
     }
     let observed = feature.of(evidence.summary(), posterior.estimate[0].mean);
     let p = two_sided_p(observed, &replicated);
@@ -67,7 +70,7 @@ pub async fn replicate(posterior: &Posterior<'_>, report: &mut Report) {
     gallery.add("check", |blank| {
         histogram(blank.of(feature_name(feature)).of(rounded(p, 2)), feature, &replicated, observed)
     });
-    gallery.hang(report).await;
+    gallery.build_figures(report).await;
 }
 
 /// The dots of the real data: their first answers, or else values evenly through their ranks, from end to end.
@@ -83,7 +86,8 @@ fn real_dots(inference @ Inference { evidence, .. }: &Inference) -> Vec<f64> {
     }
 }
 
-/// As many dots of a data set from this law. Where they are only some of its values, two are its extremes.
+/// Draws as many dots as the data have, from this law. Where the dots are only some of the values, two are the
+/// extremes.
 fn replica_dots(
     inference @ Inference { evidence, .. }: &Inference,
     law: &Law,
@@ -152,7 +156,7 @@ pub async fn test_shape(inference: &Inference<'_>, report: &mut Report) {
         while misfits.len() < SIMULATIONS {
             misfits.push(fit_test::simulate(standard, n, rng));
             cx.pace.advance_to(misfits.len() as f64 / SIMULATIONS as f64);
-            cx.pace.breathe().await;
+            cx.pace.yield_if_due().await;
         }
         misfits
     };
@@ -165,5 +169,5 @@ pub async fn test_shape(inference: &Inference<'_>, report: &mut Report) {
     }
     let mut gallery = Gallery::new(cx);
     gallery.add("quantiles", |blank| figures::quantiles(blank, inference, sample, p));
-    gallery.hang(report).await;
+    gallery.build_figures(report).await;
 }

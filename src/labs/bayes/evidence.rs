@@ -4,20 +4,20 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::models::{Likelihood, Model};
+use crate::cache_key;
 use crate::estimators::bayes::check::Summary;
 use crate::fitting::Dataset;
-use crate::question;
 use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::weights::{WeightKind, Weights};
 
-question!(struct AllEvidence { model: &'static str } -> Evidence);
-question!(struct FirstEvidence { model: &'static str, first: usize } -> Evidence);
+cache_key!(struct AllEvidence { model: &'static str } -> Evidence);
+cache_key!(struct FirstEvidence { model: &'static str, first: usize } -> Evidence);
 
 pub struct Evidence {
-    /// In the order of the rows.
+    /// The values are in the order of the rows.
     pub values: Vec<f64>,
     pub weights: Weights,
-    /// `None` before the first observation.
+    /// This is `None` before the first observation.
     pub sample: Option<Sample>,
     pub mle: Vec<MeanAndSd>,
     /// Whether the model has a scale, and these values are all the same.
@@ -69,7 +69,8 @@ impl Evidence {
             let counts = data.weights.observations();
             let rows = if first == 0 { 0 } else { counts.row_at(first as f64 - 1.0) + 1 };
             let taken = |row: usize| counts.of(row).min(first as f64 - counts.before(row));
-            let weights = match data.weights.kind().filter(|_| rows > 0) {
+            let weights = match data.weights.kind() {
+                _ if rows == 0 => Weights::equal(0),
                 Some(kind @ WeightKind::Counts) => Weights::new(kind, &(0..rows).map(taken).collect::<Vec<_>>()),
                 Some(kind) => Weights::new(kind, &data.weights.iter().take(rows).collect::<Vec<_>>()),
                 None => Weights::equal(rows),

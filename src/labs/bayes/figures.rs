@@ -37,7 +37,7 @@ pub fn fitted_densities(mut figure: Figure, inference: &Inference, fits: &[Fit])
     figure
 }
 
-/// Of a measurement. `figure` has the histogram.
+/// Draws the predictive density of a measurement. `figure` has the histogram already.
 pub fn next_value(mut figure: Figure, posterior: &Posterior, predictive: &Predictive, interval: Interval) -> Figure {
     figure.x.range = figure.x.range.including(interval.padded(0.15).low).including(interval.padded(0.15).high);
     "next.x".clone_into(&mut figure.x.name);

@@ -65,7 +65,9 @@ pub fn describe_priors(inference: &Inference, report: &mut Report) {
             inference.parameters().iter().zip(&tight).map(|(parameter, prior)| priors::stating(parameter, prior));
         report.notice(notice.offer(msg!("fix.tight-priors"), changes.collect::<Vec<_>>()));
     }
-    if let Some(&last) = evidence.values.last().filter(|_| cx.settings.shows(&EMPIRICAL)) {
+    if cx.settings.shows(&EMPIRICAL)
+        && let Some(&last) = evidence.values.last()
+    {
         report.notice(note!("other-target", last));
     }
     report.notices.extend(inference.priors.conflict(*model, evidence));

@@ -52,7 +52,7 @@ impl<'a> Inference<'a> {
         self.model.description().is_continuous()
     }
 
-    /// About the SD of one value, which gives sliders their scale.
+    /// This is about the SD of one value, which gives sliders their scale.
     pub fn unit(&self) -> f64 {
         self.model.unit(&self.available.mle)
     }
@@ -73,7 +73,7 @@ impl<'a> Inference<'a> {
     pub fn prior_moments(&self) -> Option<PriorMoments> {
         let cx = self.cx;
         let implied = self.priors.moments;
-        let typed = |key: &Key<Option<f64>>| cx.get(key).filter(|_| (key.applies)(&cx.settings));
+        let typed = |key: &Key<Option<f64>>| if (key.applies)(&cx.settings) { cx.get(key) } else { None };
         if [&MU_MEAN, &MU_SD, &SQUARE_MEAN, &SQUARE_SD].iter().all(|key| typed(key).is_none()) {
             return implied;
         }
@@ -84,7 +84,7 @@ impl<'a> Inference<'a> {
         Some(PriorMoments::independent(Vector2::new(mu, square), Vector2::new(mu_sd.powi(2), square_sd.powi(2))))
     }
 
-    /// With the offer of a prior for σ that has a fourth moment.
+    /// Adds to the note an offer of a prior for σ that has a fourth moment.
     pub fn offer_fourth_moment(&self, note: Note) -> Note {
         let usable = SigmaPrior::InverseGamma { shape: LINEAR_SHAPE, scale: rounded(LINEAR_SCALE * self.unit(), 3) };
         note.beside(&SIGMA_PRIOR).offer(msg!("fix.shape-five"), [SIGMA_PRIOR.to(Some(usable))])

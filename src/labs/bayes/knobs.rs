@@ -4,7 +4,7 @@ use super::inference::Inference;
 use super::keys::is_bootstrapped;
 use super::marginal::PRIOR;
 use super::priors;
-use crate::figure::{Figure, Knob, Lever};
+use crate::figure::{DragMap, Figure, Knob};
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 
@@ -12,56 +12,55 @@ use crate::stats::law::Law;
 struct Handle {
     x: f64,
     reach: Interval,
-    levers: Vec<Lever>,
+    maps: Vec<DragMap>,
 }
 
 /// The second keeps the first where it is. Each stays within the parameter's `range`, and stops `gap` short of any
 /// place where the prior would shrink to a point.
 fn handles(prior: &Law, range: Interval, gap: f64) -> Vec<Handle> {
-    let handle =
-        |x: f64, low: f64, high: f64, levers| Handle { x, reach: Interval::new(low.min(x), high.max(x)), levers };
-    let centre = |x: f64, levers| handle(x, range.low + gap, range.high - gap, levers);
-    let spread = |centre: f64, sd: f64, widest: f64, levers| handle(centre + sd, centre + gap, centre + widest, levers);
+    let handle = |x: f64, low: f64, high: f64, maps| Handle { x, reach: Interval::new(low.min(x), high.max(x)), maps };
+    let centre = |x: f64, maps| handle(x, range.low + gap, range.high - gap, maps);
+    let spread = |centre: f64, sd: f64, widest: f64, maps| handle(centre + sd, centre + gap, centre + widest, maps);
     match *prior {
         Law::Normal { mean, sd } => vec![
-            centre(mean, vec![Lever::distance_from(0.0, 0)]),
-            spread(mean, sd, f64::INFINITY, vec![Lever::distance_from(mean, 1)]),
+            centre(mean, vec![DragMap::distance_from(0.0, 0)]),
+            spread(mean, sd, f64::INFINITY, vec![DragMap::distance_from(mean, 1)]),
         ],
         Law::Uniform { lower, upper } => vec![
-            handle(lower, range.low, upper - gap, vec![Lever::distance_from(0.0, 0)]),
-            handle(upper, lower + gap, range.high, vec![Lever::distance_from(0.0, 1)]),
+            handle(lower, range.low, upper - gap, vec![DragMap::distance_from(0.0, 0)]),
+            handle(upper, lower + gap, range.high, vec![DragMap::distance_from(0.0, 1)]),
         ],
         Law::Beta { a, b } => {
             let total = a + b;
             let mean = a / total;
             let variance = mean * (1.0 - mean);
-            let levers = [(mean, 0), (1.0 - mean, 1)]
-                .map(|(share, place)| Lever::inverse_square(share * variance, mean, -share, place));
+            let maps = [(mean, 0), (1.0 - mean, 1)]
+                .map(|(share, place)| DragMap::inverse_square(share * variance, mean, -share, place));
             vec![
-                centre(mean, vec![Lever::linear(total, 0.0, 0), Lever::linear(-total, total, 1)]),
+                centre(mean, vec![DragMap::linear(total, 0.0, 0), DragMap::linear(-total, total, 1)]),
                 // At its widest it is worth one observation.
-                spread(mean, (variance / (total + 1.0)).sqrt(), (variance / 2.0).sqrt(), levers.to_vec()),
+                spread(mean, (variance / (total + 1.0)).sqrt(), (variance / 2.0).sqrt(), maps.to_vec()),
             ]
         }
         Law::Gamma { shape, rate } => {
             let mean = shape / rate;
-            let levers =
-                vec![Lever::inverse_square(mean * mean, mean, 0.0, 0), Lever::inverse_square(mean, mean, 0.0, 1)];
+            let maps =
+                vec![DragMap::inverse_square(mean * mean, mean, 0.0, 0), DragMap::inverse_square(mean, mean, 0.0, 1)];
             vec![
-                centre(mean, vec![Lever::reciprocal(shape, 1)]),
-                spread(mean, shape.sqrt() / rate, 10.0 * mean, levers),
+                centre(mean, vec![DragMap::reciprocal(shape, 1)]),
+                spread(mean, shape.sqrt() / rate, 10.0 * mean, maps),
             ]
         }
         // It may have no mean, so it is held by its mode.
         Law::InverseGamma { shape, scale } => {
             let mode = scale / (shape + 1.0);
-            let levers = vec![
-                Lever::inverse_square(mode * mode, mode, -1.0, 0),
-                Lever::inverse_square(mode.powi(3), mode, 0.0, 1),
+            let maps = vec![
+                DragMap::inverse_square(mode * mode, mode, -1.0, 0),
+                DragMap::inverse_square(mode.powi(3), mode, 0.0, 1),
             ];
             vec![
-                centre(mode, vec![Lever::linear(shape + 1.0, 0.0, 1)]),
-                spread(mode, mode / (shape + 1.0).sqrt(), 0.9 * mode, levers),
+                centre(mode, vec![DragMap::linear(shape + 1.0, 0.0, 1)]),
+                spread(mode, mode / (shape + 1.0).sqrt(), 0.9 * mode, maps),
             ]
         }
         _ => Vec::new(),
@@ -75,7 +74,7 @@ pub fn of_prior(inference: &Inference, place: usize, figure: &Figure) -> Vec<Kno
     }
     let (parameter, prior) = (&inference.parameters()[place], &inference.priors.laws[place]);
     let setting = priors::stating(parameter, prior);
-    let knob = |(place, Handle { x, reach, levers }): (usize, Handle)| {
+    let knob = |(place, Handle { x, reach, maps }): (usize, Handle)| {
         // Two that are both far off must not cover each other.
         let view = figure.x.range;
         let room = Interval::new(
@@ -89,7 +88,7 @@ pub fn of_prior(inference: &Inference, place: usize, figure: &Figure) -> Vec<Kno
             reach,
             pen: PRIOR,
             setting: setting.clone(),
-            across: levers,
+            across: maps,
             up: Vec::new(),
         }
     };

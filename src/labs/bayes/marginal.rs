@@ -24,7 +24,7 @@ pub const POSTERIOR: Pen = EXACT.pen.dash(Dash::Solid);
 
 pub struct Update<'a, 'scene> {
     posterior: &'a Posterior<'scene>,
-    /// Among the model's parameters.
+    /// The parameter's place among the model's parameters.
     place: usize,
     parameter: &'static ModelParameter,
     prior: &'a Law,
@@ -38,7 +38,7 @@ impl<'a, 'scene> Update<'a, 'scene> {
         Some(Self { posterior, place, parameter, prior, marginal: posterior.marginal(place)? })
     }
 
-    /// As a share of its maximum. NaN where the data do not give one.
+    /// The likelihood as a share of its maximum, or NaN where the data do not give one.
     fn likelihood(&self, x: f64) -> f64 {
         let evidence = &self.posterior.inference.evidence;
         if evidence.sample.is_none() || evidence.lacks_spread {
@@ -48,7 +48,7 @@ impl<'a, 'scene> Update<'a, 'scene> {
         }
     }
 
-    /// So many standard errors around the maximum likelihood estimate.
+    /// The range within `errors` standard errors of the maximum likelihood estimate.
     fn plausible(&self, errors: f64) -> Option<Interval> {
         let Inference { model, evidence, .. } = self.posterior.inference;
         let MeanAndSd { mean, sd } = evidence.mle[self.place];

@@ -22,7 +22,7 @@ use crate::{msg, note};
 
 #[derive(Clone, Copy)]
 pub enum Route {
-    /// Its interval is so many of its SDs wide.
+    /// A formula gives a mean and an SD, and the interval is the normal one.
     Formula(fn(&Inference) -> Outcome<Vec<MeanAndSd>>),
     MaximumLikelihood,
     Exact,
@@ -65,7 +65,7 @@ pub fn offers(settings: &Settings, estimator: &Estimator) -> bool {
     [&GIBBS, &WALK, &MLE].contains(&estimator) || model_name(settings).0.estimators.contains(&estimator)
 }
 
-/// Those that are shown.
+/// The samplers that are shown.
 pub fn samplers(settings: &Settings) -> impl Iterator<Item = Sampler> {
     let shown = Method::shown(METHODS, settings).into_iter();
     shown.filter_map(|method| if let Route::Sampler(sampler) = method.fit.route { Some(sampler) } else { None })
@@ -115,8 +115,10 @@ fn empirical(Inference { cx, evidence, priors, truth, available, .. }: &Inferenc
             evidence.weights.thinned(evidence.size() - 1.0, 5000).into_iter().map(|row| evidence.values[row]).collect()
         }
     };
-    let Some(&last) = evidence.values.last().filter(|_| past.iter().any(|&value| value != past[0])) else {
-        return Ok(Estimate::UNDEFINED);
+    let varies = past.iter().any(|&value| value != past[0]);
+    let last = match evidence.values.last() {
+        Some(&last) if varies => last,
+        _ => return Ok(Estimate::UNDEFINED),
     };
     let past = Sample::new(&past);
     let h = Choice::new(&past, Rule::Normal, 0).bandwidth(Shape::Gaussian);

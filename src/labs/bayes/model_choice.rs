@@ -7,10 +7,10 @@ use crate::fitting::{Context, Dataset};
 use crate::report::Report;
 use crate::setting::Settings;
 use crate::text::{Change, Note, Outcome};
-use crate::{msg, note, question};
+use crate::{cache_key, msg, note};
 
-question!(struct Suited {} -> Vec<ModelName>);
-question!(struct ImpossibleValue { model: ModelName } -> Option<f64>);
+cache_key!(struct Suited {} -> Vec<ModelName>);
+cache_key!(struct ImpossibleValue { model: ModelName } -> Option<f64>);
 
 /// The models that suit every group, from the best. The groups share one, so that they can be compared.
 fn suited(data: &Dataset) -> Vec<ModelName> {

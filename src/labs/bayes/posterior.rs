@@ -39,7 +39,7 @@ impl<'a> Posterior<'a> {
         Ok(Self { inference, target, summary, estimate, marginals, predictive: OnceCell::new() })
     }
 
-    /// Of the parameter in this place. `None` for a posterior too narrow for floating point.
+    /// The marginal of the parameter in this place, or `None` for a posterior too narrow for floating point.
     pub fn marginal(&self, place: usize) -> Option<&Marginal> {
         self.marginals[place].get_or_init(|| self.summary.marginal(place)).as_ref()
     }

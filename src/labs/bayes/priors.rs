@@ -19,7 +19,7 @@ use crate::text::{Change, Note, Outcome, write_number};
 use crate::{msg, note};
 
 pub struct Priors {
-    /// One for each parameter.
+    /// There is one law for each parameter.
     pub laws: Vec<Law>,
     /// What linear Bayes takes of them. `None` where σ has no fourth moment.
     pub moments: Option<PriorMoments>,
@@ -27,7 +27,7 @@ pub struct Priors {
 
 /// Linear Bayes shrinks towards Eσ², so it cannot use as vague a default as the posterior can.
 pub const LINEAR_SHAPE: f64 = 5.0;
-/// In units of the estimated σ.
+/// The scale is in units of the estimated σ.
 pub const LINEAR_SCALE: f64 = 3.5;
 
 fn law_of(family: &str, numbers: &[f64]) -> Option<Law> {
@@ -54,7 +54,7 @@ pub fn stating(parameter: &ModelParameter, prior: &Law) -> Change {
     parameter.prior.written_as(format!("{family}({})", numbers.map(write_number).join(",")))
 }
 
-/// `None` where it is left to the lab, and an error where it does not suit the parameter.
+/// Returns `None` where the prior is left to the lab, and an error where it does not suit the parameter.
 pub fn stated(settings: &Settings, model: &Description, parameter: &ModelParameter) -> Outcome<Option<Law>> {
     let Some(value @ Value::Family(family, numbers)) = settings.value(parameter.prior) else { return Ok(None) };
     let suits = |law: &Law| {

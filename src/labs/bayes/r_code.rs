@@ -18,7 +18,7 @@ fn model_code(inference: &Inference) -> Option<ModelCode> {
     inference.model.code(&inference.evidence.mle)
 }
 
-/// As in `"mu", "sigma"`.
+/// The parameters' names, as in `"mu", "sigma"`.
 pub fn quoted_names(inference: &Inference) -> String {
     inference.parameters().iter().map(|parameter| format!("\"{}\"", parameter.id)).collect::<Vec<_>>().join(", ")
 }
@@ -101,7 +101,7 @@ pub fn exact(inference: &Inference, exact: &[MeanAndSd]) -> Option<String> {
     ))
 }
 
-/// For μ and any σ.
+/// R code for the posterior on a grid of μ and any σ.
 fn on_grid(inference: &Inference, exact: &[MeanAndSd], misfit: &str) -> String {
     let priors = &inference.priors.laws;
     let [from, to] =

@@ -25,7 +25,10 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     model_choice::describe(cx, report);
     hints::describe_priors(inference, report);
     let posterior = &Posterior::new(inference)?;
-    if let Some(short) = plan.shortened(600).filter(|_| cx.pace.is_live() && methods::shows_sampler(&cx.settings)) {
+    if cx.pace.is_live()
+        && methods::shows_sampler(&cx.settings)
+        && let Some(short) = plan.shortened(600)
+    {
         let mut draft = report.draft(Completeness::Provisional);
         describe_fits(posterior, &Fit::all(posterior, short).await?, &mut draft).await;
         cx.pace.publish(&draft).await;
@@ -101,7 +104,7 @@ async fn describe_fits(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Rep
     if let Some((model, prior)) = linear {
         gallery.add("shrinkage", move |blank| figures::shrinkage(blank, model, inference.evidence.size(), &prior));
     }
-    gallery.hang(report).await;
+    gallery.build_figures(report).await;
 }
 
 async fn predict(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Report) {
@@ -118,7 +121,7 @@ async fn predict(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Report) {
         let mut gallery = Gallery::new(cx);
         gallery.add("fitted", |blank| figures::fitted_densities(first.draw(cx, blank), inference, fits));
         gallery.add("next", |blank| figures::next_value(second.draw(cx, blank), posterior, predictive, interval));
-        gallery.hang(report).await;
+        gallery.build_figures(report).await;
     }
 }
 
@@ -132,5 +135,5 @@ async fn describe_chains(inference: &Inference<'_>, fits: &[Fit], report: &mut R
         }
         add_comparisons(&mut gallery, &traces);
     }
-    gallery.hang(report).await;
+    gallery.build_figures(report).await;
 }

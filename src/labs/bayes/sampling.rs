@@ -14,7 +14,7 @@ use crate::stats::chain::Chain;
 use crate::stats::random::Purpose;
 use crate::stats::sample::{MeanAndSd, mean, means_of};
 
-/// In posterior SDs.
+/// The distance is in posterior SDs.
 const FARTHEST_START: f64 = 30.0;
 /// A start on a linked scale is kept so far from overflow.
 const GREATEST_LINKED: f64 = 100.0;
@@ -26,7 +26,7 @@ pub enum Sampler {
 }
 
 pub struct SamplerRun {
-    /// One for each parameter.
+    /// There is one trace for each parameter.
     pub traces: Vec<Trace>,
     /// Each chain's parameters before its first iteration.
     pub starts: Vec<Vec<f64>>,
@@ -35,7 +35,7 @@ pub struct SamplerRun {
 
 /// What a random walk tried.
 pub struct Proposals {
-    /// For each parameter.
+    /// The draws for each parameter.
     pub values: Vec<Draws>,
     /// 1 for each that was accepted, and otherwise 0.
     pub outcomes: Draws,
@@ -45,7 +45,7 @@ pub struct Proposals {
     pub step: f64,
 }
 
-/// Where the link says. Otherwise the first chain starts at the model's first guess, and the others around it.
+/// A chain starts where the link says. Otherwise the first starts at the model's first guess, and the others around it.
 fn start(sampler: Sampler, inference: &Inference, posterior: &[MeanAndSd], chain: usize) -> Start {
     let parameters = inference.parameters();
     if let Some(stated) = inference.cx.get(&STARTS).chunks_exact(parameters.len()).nth(chain) {

@@ -22,10 +22,10 @@ pub struct Fit {
     pub series: SeriesId,
     pub pen: Pen,
     route: Route,
-    /// Of each parameter.
+    /// The mean and SD of each parameter.
     pub estimate: Vec<MeanAndSd>,
     pub run: Option<SamplerRun>,
-    /// From the truth, in all the parameters together. NaN where that is unknown.
+    /// The distance from the truth, in all the parameters together, or NaN where the truth is unknown.
     pub distance: f64,
 }
 
@@ -74,12 +74,12 @@ impl Fit {
         matches!(self.route, Route::Exact | Route::Sampler(_))
     }
 
-    /// Of the parameter in this place.
+    /// The trace of the parameter in this place.
     pub fn trace(&self, place: usize) -> Option<&Trace> {
         Some(&self.run.as_ref()?.traces[place])
     }
 
-    /// Of the parameter in this place. A posterior's is the credible one, with equal tails.
+    /// The interval of the parameter in this place. A posterior's is the credible one, with equal tails.
     pub fn interval(&self, posterior: &Posterior, place: usize) -> Interval {
         let (inference, level) = (posterior.inference, posterior.level());
         let MeanAndSd { mean, sd } = self.estimate[place];

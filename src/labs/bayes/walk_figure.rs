@@ -5,7 +5,7 @@ use super::marginal::{POSTERIOR, Update};
 use super::models::ModelParameter;
 use super::posterior::Posterior;
 use super::sampling::SamplerRun;
-use crate::figure::{Dash, Field, Figure, Ink, Knob, Lever, Mark, Pen, Point, Shape, Style, Tile};
+use crate::figure::{Dash, DragMap, Field, Figure, Ink, Knob, Mark, Pen, Point, Shape, Style, Tile};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::thin;
@@ -20,7 +20,8 @@ const CELLS: usize = 60;
 const OUTSIDE: f64 = -1e9;
 const NOWHERE: Point = Point::new(f64::NAN, f64::NAN);
 
-/// Over the contours of the first two parameters, such as μ and log σ, or else along the density of the only one.
+/// Draws the walk over the contours of the first two parameters, such as μ and log σ, or else along the density of the
+/// only one.
 pub fn draw(blank: Figure, posterior: &Posterior, run: Option<&SamplerRun>) -> Figure {
     let parameters = posterior.inference.parameters();
     let mut figure = match parameters {
@@ -105,8 +106,8 @@ fn start_knobs(run: &SamplerRun, points: &[Point], parameters: &[ModelParameter]
             y: start.y,
             pen: Pen::series(chain),
             setting: setting.clone(),
-            across: vec![Lever::distance_from(0.0, first)],
-            up: if parameters.len() > 1 { vec![Lever::distance_from(0.0, first + 1)] } else { Vec::new() },
+            across: vec![DragMap::distance_from(0.0, first)],
+            up: if parameters.len() > 1 { vec![DragMap::distance_from(0.0, first + 1)] } else { Vec::new() },
         }
     };
     points.iter().enumerate().map(knob).collect()

@@ -20,7 +20,7 @@ pub async fn uniform_critical(cx: &Context, mut simulator: MaximumSimulator, ord
     let rng = &mut cx.streams.fast(Purpose::Band, order);
     for _ in 0..2000 {
         simulator.simulate(rng);
-        cx.pace.breathe().await;
+        cx.pace.yield_if_due().await;
     }
     simulator.critical_value(level)
 }

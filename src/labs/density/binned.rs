@@ -81,7 +81,7 @@ impl Smoother<'_> for BinnedFit {
         });
     }
 
-    fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
+    fn contributions_at(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
         let points = Interval::around(x, 2.0 * self.h).within(self.target.support).points(40);
         let Some(local) = self.binned.local_fit(self.target.data.sample(), order, x, &points) else {
             return Vec::new();

@@ -9,11 +9,11 @@ use crate::stats::law::Law;
 use crate::stats::numeric::midpoints;
 use crate::stats::sample::Sample;
 use crate::text::Outcome;
-use crate::{note, question};
+use crate::{cache_key, note};
 
 const IDEAL_SIZE: usize = 1500;
 
-question!(struct IdealSample {} -> Outcome<Dataset>);
+cache_key!(struct IdealSample {} -> Outcome<Dataset>);
 
 /// Squared bias and variance, each integrated, against the bandwidth.
 #[derive(Default)]
@@ -56,12 +56,12 @@ impl ErrorGrid {
         self.width * values.filter(|value| value.is_finite()).sum::<f64>()
     }
 
-    /// Of a curve on the grid.
+    /// The integrated squared error of a curve on the grid.
     pub fn squared_error(&self, curve: &[f64]) -> f64 {
         self.integrate(self.points.iter().zip(curve).map(|(&x, y)| (y - self.truth_at(x)).powi(2)))
     }
 
-    /// For an estimator that is linear in the data: on an ideal sample of the law it returns its own expectation,
+    /// The estimator must be linear in the data. On an ideal sample of the law it then returns its own expectation,
     /// with a standard error that only needs rescaling to n.
     pub fn tradeoff(
         &self,

@@ -105,6 +105,6 @@ fn make_room(figure: &mut Figure, limits: &[Interval]) {
 pub async fn probe(cx: &Context, probe: &Probe) -> Outcome<Vec<Overlay>> {
     let summary = Summary::new(cx).await?;
     let order = if probe.figure == DENSITY_FIGURE { 0 } else { summary.target.order };
-    let marks = summary.fits.iter().flat_map(|fit| fit.smoother.anatomy(order, probe.x, fit.pen));
+    let marks = summary.fits.iter().flat_map(|fit| fit.smoother.contributions_at(order, probe.x, fit.pen));
     Ok(vec![Overlay::new(&probe.figure, marks.collect())])
 }

@@ -19,7 +19,7 @@ const LEAST_VALUES: usize = 200_000;
 /// The bandwidth and the view are taken from so many.
 const FEW: usize = 2000;
 
-/// `None` where it is not needed, or would not resemble the final picture.
+/// Returns `None` where a first look is not needed, or would not resemble the final picture.
 pub fn report(cx: &Context, chosen_view: Option<Scale>, so_far: &Report) -> Option<Report> {
     let values = cx.data.values();
     let is_plain = cx.data.frame.weight.is_none()

@@ -14,7 +14,7 @@ use crate::setting::{Estimator, Key, Quantity, Tuned, Unit, Units, Words};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::logspace;
 use crate::text::Outcome;
-use crate::{note, question, words};
+use crate::{cache_key, note, words};
 
 const MOST_BINS: usize = 3000;
 
@@ -30,7 +30,7 @@ pub static ESTIMATOR: Estimator = Estimator {
     settings: &[&WIDTH.setting, &ORIGIN.setting],
 };
 
-question!(struct WidthBy { rule: WidthRule } -> f64);
+cache_key!(struct WidthBy { rule: WidthRule } -> f64);
 
 struct HistogramFit {
     target: Target,
@@ -131,7 +131,7 @@ impl Smoother<'_> for HistogramFit {
         figures.criterion(&WIDTH, (), || histogram::cross_validation(self.target.data.sample()));
     }
 
-    fn anatomy(&self, _: usize, x: f64, pen: Pen) -> Vec<Mark> {
+    fn contributions_at(&self, _: usize, x: f64, pen: Pen) -> Vec<Mark> {
         vec![Mark::new(Shape::Span(self.histogram.bin_around(x)), Style::guide(pen.faint(0.12)))]
     }
 

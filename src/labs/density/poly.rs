@@ -25,7 +25,7 @@ use crate::stats::numeric::{linspace, logspace, thin};
 use crate::stats::order::sorted;
 use crate::stats::sample::{Sample, quantile};
 use crate::text::Outcome;
-use crate::{note, question, words};
+use crate::{cache_key, note, words};
 
 words! {
     enum PolyRule {
@@ -51,7 +51,7 @@ pub static ESTIMATOR: Estimator = Estimator {
     settings: &[&POLY_BANDWIDTH.setting, &BAND.setting, &LEVEL.setting, &DEGREE.setting, &WEIGHTING.setting],
 };
 
-question!(struct BandwidthSearch { design: Design } -> Search);
+cache_key!(struct BandwidthSearch { design: Design } -> Search);
 
 enum Bandwidth {
     Constant(f64),
@@ -64,7 +64,7 @@ struct PolyFit<'a> {
     design: Design,
     bulk: Interval,
     bandwidth: Bandwidth,
-    /// Under a rule, the stretches that the curve is drawn on.
+    /// These are, under a rule, the stretches that the curve is drawn on.
     reach: Option<Reach>,
 }
 
@@ -120,7 +120,7 @@ fn search(data: &Dataset, design: Design) -> Rc<Search> {
 }
 
 impl PolyFit<'_> {
-    /// By point, the median over the bulk of the data.
+    /// Where the bandwidth differs by point, this is its median over the bulk of the data.
     fn typical_bandwidth(&self) -> f64 {
         match &self.bandwidth {
             Bandwidth::Constant(h) => *h,
@@ -229,7 +229,7 @@ impl Smoother<'_> for PolyFit<'_> {
         }
     }
 
-    fn annotate_at_leisure<'s>(&'s self, report: &'s mut Report) -> Work<'s, ()> {
+    fn add_slow_hints<'s>(&'s self, report: &'s mut Report) -> Work<'s, ()> {
         Box::pin(async {
             if self.known_search().is_none() {
                 self.cx.pace.publish(report).await;
@@ -260,7 +260,7 @@ impl Smoother<'_> for PolyFit<'_> {
         });
     }
 
-    fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
+    fn contributions_at(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
         let Design { weighting, degree, .. } = self.design;
         let Some(h) = self.window_at(x) else { return Vec::new() };
         let window = Window::new(self.target.data.tree(), weighting, x, h, degree);

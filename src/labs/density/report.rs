@@ -22,7 +22,9 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     }
     ties::warn(cx, report);
     let on_log_axis = |notice: Note| notice.offer(msg!("fix.log-axis"), [LOG_AXIS.to(true)]);
-    report.notices.extend(ties::long_tail(cx).filter(|_| !cx.get(&LOG_AXIS)).map(on_log_axis));
+    if !cx.get(&LOG_AXIS) {
+        report.notices.extend(ties::long_tail(cx).map(on_log_axis));
+    }
     describe_bounds(cx, report);
     let summary = Summary::new(cx).await?;
     let view = chosen_view(cx).map_or_else(|| usual_view(cx, &summary.target), Ok)?;
@@ -47,7 +49,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     draw(cx, &summary, &panels, &answers, view, report).await;
     if cx.pace.is_live() {
         for fit in &summary.fits {
-            fit.smoother.annotate_at_leisure(report).await?;
+            fit.smoother.add_slow_hints(report).await?;
         }
     }
     Ok(())
@@ -67,7 +69,7 @@ async fn draw(
     let mut gallery = Gallery::new(cx);
     figures::add(&mut gallery, cx, &summary.target, panels, answers, backdrop, view);
     side_figures::add(&mut gallery, cx, summary, view);
-    gallery.hang(report).await;
+    gallery.build_figures(report).await;
 }
 
 fn describe_bounds(cx: &Context, report: &mut Report) {
@@ -104,7 +106,7 @@ fn has_gaps(fit: &Fit, bulk: Interval) -> bool {
     fit.pieces().iter().flat_map(|piece| piece.x.iter().zip(&piece.y)).any(|(&x, y)| y.is_nan() && bulk.contains(x))
 }
 
-/// For data that are never negative. Half of the rounding step around a 0 belongs below it.
+/// This applies to data that are never negative. Half of the rounding step around a 0 belongs below it.
 fn mention_below_zero(summary: &Summary, fit: &Fit, report: &mut Report) {
     let Target { data, bounds, .. } = &summary.target;
     if bounds.low >= 0.0 || data.sample().min() < 0.0 {

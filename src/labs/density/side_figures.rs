@@ -8,7 +8,7 @@ use crate::estimators::density::bandwidth::Criterion;
 use crate::estimators::density::sizer::{Slope, slopes};
 use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Style, Tile};
 use crate::fitting::ties::{MASSES, Masses};
-use crate::fitting::{Context, Dataset, Gallery, Question};
+use crate::fitting::{CacheKey, Context, Dataset, Gallery};
 use crate::plots::answers::distributions;
 use crate::plots::density::over_variable;
 use crate::report::{SeriesId, Variant};
@@ -16,7 +16,7 @@ use crate::setting::Setting;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{extent, logspace, midpoints};
 use crate::text::Message;
-use crate::{msg, question};
+use crate::{cache_key, msg};
 
 pub fn add<'s>(gallery: &mut Gallery<'s>, cx: &'s Context, summary: &'s Summary, view: Scale) {
     gallery.add("cdf", move |blank| {
@@ -42,8 +42,8 @@ pub fn add<'s>(gallery: &mut Gallery<'s>, cx: &'s Context, summary: &'s Summary,
             bandwidth,
         });
     }
-    let question = Slopes { view, masses: cx.get(&MASSES) };
-    gallery.add_from("sizer", question, SlopeMap::new(cx, &summary.target.data, view), move |blank, map| {
+    let key = Slopes { view, masses: cx.get(&MASSES) };
+    gallery.add_from("sizer", key, SlopeMap::new(cx, &summary.target.data, view), move |blank, map| {
         let mut figure = map.draw(over_variable(blank, &cx.data, view));
         for fit in &summary.fits {
             if let Some(sd) = fit.smoother.kernel_sd() {
@@ -90,8 +90,8 @@ impl<V: PartialEq, A> PartialEq for AgainstBandwidth<V, A> {
     }
 }
 
-impl<V: PartialEq + 'static, A: 'static> Question for AgainstBandwidth<V, A> {
-    type Answer = A;
+impl<V: PartialEq + 'static, A: 'static> CacheKey for AgainstBandwidth<V, A> {
+    type Value = A;
 }
 
 impl<'s> SideFigures<'s, '_> {
@@ -101,7 +101,7 @@ impl<'s> SideFigures<'s, '_> {
         self.gallery.add(id, move |blank| draw(over_variable(blank, &cx.data, view), view));
     }
 
-    /// Only where the truth is known.
+    /// This is drawn only where the truth is known.
     pub fn tradeoff(
         &mut self,
         setting: &Setting,
@@ -139,8 +139,8 @@ impl<'s> SideFigures<'s, '_> {
             masses: self.cx.get(&MASSES),
             grid: self.grid.cloned(),
         };
-        let question = AgainstBandwidth { subject, answer: PhantomData };
-        self.gallery.add_from(&format!("{kind}:{series}"), question, async { compute() }, move |blank, answer| {
+        let key = AgainstBandwidth { subject, answer: PhantomData };
+        self.gallery.add_from(&format!("{kind}:{series}"), key, async { compute() }, move |blank, answer| {
             let mut figure = draw(blank.of(series.name()).dragging(handle), &answer);
             let marker = Mark::vertical(bandwidth, Style::estimate(pen.dash(Dash::Solid).width(1.5)));
             figure.add(marker.named(msg!("series.current-h")));
@@ -174,7 +174,7 @@ fn draw_criterion(blank: Figure, Criterion { bandwidths, scores }: &Criterion) -
     let is_positive = !scores.iter().any(|&score| score <= 0.0);
     let mut figure = against_bandwidth(blank, msg!("axis.criterion"), is_positive);
     figure.add(Mark::line(bandwidths, scores, Style::backdrop(Pen::STRONG)).named(msg!("axis.criterion")));
-    if let Some(Interval { low, .. }) = extent(scores.iter().copied()).filter(|_| !is_positive) {
+    if !is_positive && let Some(Interval { low, .. }) = extent(scores.iter().copied()) {
         // Cross-validation soars at small bandwidths, which would hide its minimum.
         let depth = (scores[scores.len() - 1] - low).max(0.1 * low.abs());
         figure.y.range = Interval::new(low - 0.15 * depth, low + 1.6 * depth);
@@ -182,7 +182,7 @@ fn draw_criterion(blank: Figure, Criterion { bandwidths, scores }: &Criterion) -
     figure.fitted()
 }
 
-question!(struct Slopes { view: Scale, masses: Masses } -> SlopeMap);
+cache_key!(struct Slopes { view: Scale, masses: Masses } -> SlopeMap);
 
 /// SiZer: where a kernel estimate rises or falls beyond doubt, at each bandwidth.
 pub struct SlopeMap {
@@ -209,7 +209,7 @@ impl SlopeMap {
                 ));
                 from = to;
             }
-            cx.pace.breathe().await;
+            cx.pace.yield_if_due().await;
         }
         Self { bandwidths: Interval::new(edges[0], edges[ROWS]), tiles }
     }

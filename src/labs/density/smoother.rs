@@ -39,7 +39,7 @@ pub trait Smoother<'a> {
         Vec::new()
     }
 
-    /// If so, the figure needs no other histogram.
+    /// If the estimate is a histogram, the figure needs no other.
     fn is_histogram(&self) -> bool {
         false
     }
@@ -48,17 +48,17 @@ pub trait Smoother<'a> {
         None
     }
 
-    /// Its place on the map of slopes, if it is a kernel estimate.
+    /// A kernel estimate's SD, which places it on the map of slopes.
     fn kernel_sd(&self) -> Option<f64> {
         None
     }
 
-    /// `None` unless intervals were asked for.
+    /// Returns `None` unless intervals were asked for.
     fn band(&self, _order: usize) -> Work<'_, Option<Band<'_>>> {
         Box::pin(async { Ok(None) })
     }
 
-    /// If so, the page gets the curves without waiting for it.
+    /// If the band is slow, the page gets the curves without waiting for it.
     fn has_slow_band(&self) -> bool {
         false
     }
@@ -72,14 +72,14 @@ pub trait Smoother<'a> {
     fn annotate(&self, _report: &mut Report) {}
 
     /// Adds hints that are worth having only once all else is on the page.
-    fn annotate_at_leisure<'s>(&'s self, _report: &'s mut Report) -> Work<'s, ()> {
+    fn add_slow_hints<'s>(&'s self, _report: &'s mut Report) -> Work<'s, ()> {
         Box::pin(async { Ok(()) })
     }
 
     fn add_side_figures<'s>(&'s self, _figures: &mut SideFigures<'s, '_>) {}
 
     /// What makes the estimate at x.
-    fn anatomy(&self, _order: usize, _x: f64, _pen: Pen) -> Vec<Mark> {
+    fn contributions_at(&self, _order: usize, _x: f64, _pen: Pen) -> Vec<Mark> {
         Vec::new()
     }
 

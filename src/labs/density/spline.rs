@@ -5,7 +5,9 @@ use super::side_figures::SideFigures;
 use super::smoother::{Band, Fitted, Smoother};
 use super::target::Target;
 use crate::estimators::density::poly::Estimate;
-use crate::estimators::density::spline::{Chosen, Domain, Map, Part, SMOOTHING_AN_ORDER, Scored, Spline, candidates};
+use crate::estimators::density::spline::{
+    Chosen, Cluster, Domain, Map, SMOOTHING_AN_ORDER, Scored, Spline, candidates,
+};
 use crate::figure::{Dash, Figure, Mark, Pen, Scale, Shape, Style};
 use crate::fitting::laws::CONFIDENCE;
 use crate::fitting::{Context, Work};
@@ -14,7 +16,7 @@ use crate::setting::{Estimator, Key, Quantity, Scope};
 use crate::stats::interval::Interval;
 use crate::stats::{normal, ties};
 use crate::text::Outcome;
-use crate::{msg, question, words};
+use crate::{cache_key, msg, words};
 
 /// Errors come from a fit with this share of the smoothness, which allows for most of the bias.
 const UNDERSMOOTHING: f64 = 0.1;
@@ -39,12 +41,12 @@ pub static ESTIMATOR: Estimator = Estimator {
     settings: &[&SMOOTH.setting, &BAND.setting, &LEVEL.setting],
 };
 
-question!(struct Candidates { bounds: Interval } -> Vec<Scored>);
+cache_key!(struct Candidates { bounds: Interval } -> Vec<Scored>);
 
 struct SplineFit {
     target: Target,
     spline: Spline,
-    /// Where intervals are wanted.
+    /// A rougher fit is kept where intervals are wanted.
     rougher: Option<Spline>,
     level: f64,
 }
@@ -53,13 +55,13 @@ async fn score(cx: &Context, Target { data, bounds, .. }: &Target) -> Vec<Scored
     let mut scored = Vec::new();
     for candidate in candidates(&ties::refilled(data.sample(), &data.masses), *bounds) {
         scored.extend(candidate.scored());
-        cx.pace.breathe().await;
+        cx.pace.yield_if_due().await;
     }
     scored
 }
 
 pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
-    let scored = target.data.memo.get_slowly(Candidates { bounds: target.bounds }, score(cx, &target)).await;
+    let scored = target.data.memo.get_async(Candidates { bounds: target.bounds }, score(cx, &target)).await;
     let chosen = Chosen::new(&scored, target.order, target.data.share());
     let factor = cx.get(&SMOOTH);
     let rougher = (cx.get(&BAND) != SplineBand::None).then(|| chosen.spline(UNDERSMOOTHING * factor));
@@ -89,7 +91,8 @@ impl SplineFit {
     }
 }
 
-/// On the log scale, so that it stays positive. Far out in a tail that would soar, so there it goes on as a line.
+/// The interval is made on the log scale, so that it stays positive. Far out in a tail that would soar, so there it
+/// goes on as a line.
 fn around_density(value: f64, reach: f64) -> Interval {
     let ratio = if value > 0.0 { reach / value } else { 0.0 };
     Interval::new(value * (-ratio).exp(), value * ratio.min(1.0).exp() * ratio.max(1.0))
@@ -127,18 +130,18 @@ impl Smoother<'_> for SplineFit {
         figures.along_variable("smoothness", |figure, view| self.smoothness(figure, view));
     }
 
-    fn anatomy(&self, _: usize, x: f64, pen: Pen) -> Vec<Mark> {
+    fn contributions_at(&self, _: usize, x: f64, pen: Pen) -> Vec<Mark> {
         let window = Some(Interval::around(x, self.spline.bandwidth(x))).filter(|window| window.is_finite());
         window.map(|window| Mark::new(Shape::Span(window), Style::guide(pen.faint(0.07)))).into_iter().collect()
     }
 
     fn r_code(&self, _: &[f64]) -> Option<String> {
-        let parts: Vec<String> = self.spline.parts.iter().map(r_part).collect();
+        let parts: Vec<String> = self.spline.parts.iter().map(r_cluster).collect();
         Some(format!("parts <- list({})\n{}", parts.join(",\n"), include_str!("../../../assets/scripts/spline.R")))
     }
 }
 
-fn r_part(Part { share, curve, .. }: &Part) -> String {
+fn r_cluster(Cluster { share, curve, .. }: &Cluster) -> String {
     let Domain { map, span, support } = curve.domain;
     let map = match map {
         Map::Linear { centre, scale } => format!("(t - {}) / {}", r_number(centre), r_number(scale)),

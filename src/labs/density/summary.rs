@@ -17,7 +17,7 @@ use crate::text::Outcome;
 
 pub struct Summary<'a> {
     pub target: Target,
-    /// Where the truth is known.
+    /// This exists where the truth is known.
     pub error_grid: Option<ErrorGrid>,
     pub fits: Vec<Fit<'a>>,
 }
@@ -45,7 +45,7 @@ impl<'a> Summary<'a> {
         Ok(Self { target, error_grid, fits })
     }
 
-    /// `None` for an estimate that has no area.
+    /// Returns `None` for an estimate that has no area.
     pub fn distribution(&self, fit: &Fit) -> Option<Distribution> {
         let x: Vec<f64> = fit.pieces().iter().flat_map(|piece| piece.x.clone()).collect();
         let continuous = match fit.smoother.areas_below(&x) {
@@ -57,7 +57,7 @@ impl<'a> Summary<'a> {
 
     pub fn answers(&self, cx: &Context) -> Vec<Answers> {
         let of = |fit: &Fit| Some(Answers::new(cx, &fit.series, fit.pen, &self.distribution(fit)?, false));
-        self.fits.iter().filter(|_| answers::are_wanted(cx)).filter_map(of).collect()
+        if answers::are_wanted(cx) { self.fits.iter().filter_map(of).collect() } else { Vec::new() }
     }
 }
 
@@ -68,7 +68,7 @@ impl Fit<'_> {
         self.pieces.get_or_init(|| self.smoother.integration_grids().into_iter().map(piece).collect())
     }
 
-    /// `None` where it is not drawn at all.
+    /// Returns `None` where the estimate is not drawn at all.
     pub fn area(&self) -> Option<f64> {
         let pieces = self.pieces();
         let summed = || pieces.iter().map(|piece| area(&piece.x, &piece.y)).sum();
@@ -76,7 +76,7 @@ impl Fit<'_> {
         is_drawn.then(|| self.smoother.areas_below(&[f64::INFINITY]).map_or_else(summed, |areas| areas[0]))
     }
 
-    /// NaN if it has none.
+    /// Returns NaN if the estimator has no bandwidth.
     pub fn bandwidth(&self) -> f64 {
         self.smoother.bandwidth().unwrap_or(f64::NAN)
     }

@@ -12,13 +12,13 @@ use crate::setting::{Key, Tuned};
 use crate::stats::interval::Interval;
 use crate::stats::sample::{Rounding, Sample};
 use crate::text::{Code, Outcome};
-use crate::{msg, note, question};
+use crate::{cache_key, msg, note};
 
-question!(struct Logarithms {} -> Option<Rc<Dataset>>);
+cache_key!(struct Logarithms {} -> Option<Rc<Dataset>>);
 
 #[derive(Clone)]
 pub struct Target {
-    /// Without their point masses.
+    /// The data without their point masses.
     pub data: Rc<Dataset>,
     pub order: usize,
     /// The declared support, infinite where it has no end.
@@ -31,7 +31,7 @@ pub struct Target {
 
 pub fn declared_bounds(cx: &Context) -> Interval {
     let lower = cx.get(&LOWER);
-    let natural = cx.data.natural_lower.filter(|_| lower == Tuned::By(BoundRule::Automatic));
+    let natural = if lower == Tuned::By(BoundRule::Automatic) { cx.data.natural_lower } else { None };
     Interval::new(
         lower.given().or(natural).unwrap_or(f64::NEG_INFINITY),
         cx.get(&UPPER).given().unwrap_or(f64::INFINITY),
@@ -88,7 +88,7 @@ impl Target {
         }
     }
 
-    /// For the logarithms of the values. `None` unless all are positive.
+    /// The target for the logarithms of the values, or `None` unless all are positive.
     pub fn logarithmic(&self) -> Option<Self> {
         let of_logs = || {
             let sample = Some(self.data.sample()).filter(|sample| sample.min() > 0.0)?;

@@ -19,7 +19,7 @@ use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
 pub struct Cells {
-    /// Without their point masses.
+    /// The data without their point masses.
     pub data: Rc<Dataset>,
     pub grid: Grid,
     /// The SD of the measurement error, where the data have one.
@@ -68,8 +68,8 @@ impl Cells {
         cells::shares(self.data.sample(), self.grid.interval, self.grid.count())
     }
 
-    /// Of the normal law that, with a measurement error of this SD, has the data's mean and variance. `None` for
-    /// skewed data, whose median lies three standard errors from their mean.
+    /// The cells' shares under the normal law that, with a measurement error of this SD, has the data's mean and
+    /// variance. Returns `None` for skewed data, whose median lies three standard errors from their mean.
     pub fn normal_shares(&self, error: f64) -> Option<Vec<f64>> {
         let sample @ &Sample { mean, sd, .. } = self.data.sample();
         if (mean - sample.median()).abs() > 3.0 * sd * ((FRAC_PI_2 - 1.0) / sample.size()).sqrt() {

@@ -26,7 +26,7 @@ use crate::{msg, note};
 /// Data that are b as they stand, with white noise.
 pub struct Observations {
     pub values: Vec<f64>,
-    /// `None` if it is to be estimated.
+    /// This is `None` if it is to be estimated.
     pub noise_sd: Option<f64>,
     /// The level around which the unknown is expected.
     pub baseline: f64,

@@ -43,7 +43,7 @@ impl Rows {
 /// How a problem sets up its equations.
 pub struct Formulation {
     pub grid: Grid,
-    /// Where the unknown is a density.
+    /// These exist where the unknown is a density.
     pub cells: Option<Cells>,
     pub rows: Rows,
     pub matrix: Matrix,

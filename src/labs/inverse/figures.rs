@@ -36,9 +36,10 @@ fn over_grid(blank: Figure, Equations { grid, .. }: &Equations) -> Figure {
 /// How far the noise alone moves the first filtered solution. Its bias is not in it.
 fn band(equations: &Equations, fits: &[Fit]) -> Option<Mark> {
     let Equations { cx, grid, .. } = equations;
-    let is_wanted = cx.get(&BANDS).unwrap_or(problems::description(&cx.settings).shows_band_by_default);
-    let (fit, (filter, tuner)) =
-        fits.iter().filter(|_| is_wanted).find_map(|fit| Some((fit, fit.filtering(equations)?)))?;
+    if !cx.get(&BANDS).unwrap_or(problems::description(&cx.settings).shows_band_by_default) {
+        return None;
+    }
+    let (fit, (filter, tuner)) = fits.iter().find_map(|fit| Some((fit, fit.filtering(equations)?)))?;
     let cells = thin(&(0..grid.count()).collect::<Vec<_>>(), BAND_POINTS);
     let places: Vec<f64> = cells.iter().map(|&cell| grid.centres[cell]).collect();
     let spread = grid.drawn(&tuner.expansion.spread(filter, &cells));
@@ -62,8 +63,10 @@ fn add_estimates(figure: &mut Figure, equations: &Equations, fits: &[Fit], fit_a
     figure.marks.extend(band(equations, fits));
     figure.marks.extend(contained.iter().copied().map(line));
     // A few unknowns are better seen as points.
-    for fit in contained.iter().filter(|_| equations.grid.count() <= 20) {
-        figure.add(Mark::points(&equations.grid.centres, &fit.shown, Style::estimate(fit.pen.width(4.0))));
+    if equations.grid.count() <= 20 {
+        for fit in &contained {
+            figure.add(Mark::points(&equations.grid.centres, &fit.shown, Style::estimate(fit.pen.width(4.0))));
+        }
     }
     fit_axes(figure);
     if overflowing.is_empty() {
@@ -148,7 +151,7 @@ pub fn data(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
     figure
 }
 
-/// Of an iteration, step by step.
+/// Draws an iteration's error, step by step.
 pub fn course(blank: Figure, equations: &Equations, fit: &Fit) -> Figure {
     let course = &fit.solution.course;
     let steps = linspace(1.0, course.len() as f64, course.len());

@@ -9,7 +9,7 @@ pub struct Grid {
     pub interval: Interval,
     pub width: f64,
     pub centres: Vec<f64>,
-    /// As it is drawn: for a law, its density.
+    /// The truth as it is drawn, which for a law is its density.
     pub truth: Option<Vec<f64>>,
     /// A solution divided by this is as it is drawn.
     pub unit: f64,
@@ -19,7 +19,7 @@ pub struct Grid {
     pub y_label: Message,
 }
 
-/// From the truth.
+/// A solution's distances from the truth.
 #[derive(Clone, Copy)]
 pub struct Distances {
     pub l1: f64,
@@ -60,7 +60,7 @@ impl Grid {
         (self.width * squares).sqrt() / self.unit
     }
 
-    /// NaN where the truth is unknown.
+    /// Returns NaN where the truth is unknown.
     pub fn distances(&self, drawn: &[f64]) -> Distances {
         let Some(truth) = &self.truth else { return Distances { l1: f64::NAN, l2: f64::NAN, greatest: f64::NAN } };
         let gaps = || drawn.iter().zip(truth).map(|(estimate, truth)| (estimate - truth).abs());

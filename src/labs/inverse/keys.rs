@@ -58,7 +58,7 @@ pub static SIGNAL: Key<Signal> = generating(Key::choice("signal")).when(generate
 pub static HEIGHTS: Key<Vec<f64>> =
     generating(Key::list("signal.heights", "0,1,0", Quantity::real(0.0, 1.0).within(-1e6, 1e6), 400))
         .when(|settings| generates_signal(settings) && settings.get(&SIGNAL) == Signal::Drawn);
-/// As a share of the root mean square of Kx.
+/// The noise's SD, as a share of the root mean square of Kx.
 pub static NOISE_LEVEL: Key<f64> =
     generating(Key::number("noise.level", "0.01", Quantity::positive(1e-6, 0.3).within(0.0, 10.0)))
         .under(Group::Model)

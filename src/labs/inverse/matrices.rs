@@ -10,9 +10,9 @@ use crate::estimators::inverse::convolution::Edges;
 use crate::estimators::inverse::decomposition::{Decomposition, Failure};
 use crate::estimators::inverse::operator::Operator;
 use crate::estimators::inverse::pilot::{DECAYS, Prior, Waves};
-use crate::fitting::{Context, Memo, Question};
+use crate::fitting::{CacheKey, Context, Memo};
 use crate::text::{Note, Outcome};
-use crate::{msg, note, question};
+use crate::{cache_key, msg, note};
 
 /// A square matrix of this size takes a few seconds, in steps of about one that cannot be cut short.
 pub const MOST_CELLS: usize = 700;
@@ -20,9 +20,9 @@ pub const MOST_CELLS: usize = 700;
 const MOST_CELLS_KEPT: usize = 300;
 const MOST_ENTRIES: usize = 1_000_000;
 
-question!(struct Unpenalised { matrix: Matrix } -> Outcome<Rc<Decomposed>>);
-question!(struct Penalised { matrix: Matrix, order: usize } -> Outcome<Rc<Decomposition>>);
-question!(struct LargeOnes {} -> Memo);
+cache_key!(struct Unpenalised { matrix: Matrix } -> Outcome<Rc<Decomposed>>);
+cache_key!(struct Penalised { matrix: Matrix, order: usize } -> Outcome<Rc<Decomposition>>);
+cache_key!(struct LargeOnes {} -> Memo);
 
 #[derive(Clone, PartialEq)]
 pub enum Matrix {
@@ -30,7 +30,7 @@ pub enum Matrix {
         operator: Operator,
         cells: usize,
     },
-    /// The frame's predictors.
+    /// The matrix is the frame's predictors.
     Pasted,
 }
 
@@ -76,16 +76,16 @@ async fn pause_if_large(cx: &Context, entries: usize) {
 }
 
 impl Matrix {
-    async fn remembered<Q: Question>(
+    async fn remembered<K: CacheKey>(
         &self,
         cx: &Context,
-        question: Q,
-        work: impl Future<Output = Q::Answer>,
-    ) -> Rc<Q::Answer> {
+        key: K,
+        work: impl Future<Output = K::Value>,
+    ) -> Rc<K::Value> {
         match self {
-            Self::Pasted => cx.data.bulky.get_slowly(question, work).await,
-            Self::BuiltIn { cells: ..=MOST_CELLS_KEPT, .. } => cx.shared.get_slowly(question, work).await,
-            Self::BuiltIn { .. } => cx.shared.get(LargeOnes {}, || Memo::new(2)).get_slowly(question, work).await,
+            Self::Pasted => cx.data.bulky.get_async(key, work).await,
+            Self::BuiltIn { cells: ..=MOST_CELLS_KEPT, .. } => cx.shared.get_async(key, work).await,
+            Self::BuiltIn { .. } => cx.shared.get(LargeOnes {}, || Memo::new(2)).get_async(key, work).await,
         }
     }
 
@@ -132,7 +132,7 @@ impl Matrix {
         (*self.remembered(cx, Unpenalised { matrix: self.clone() }, work).await).clone()
     }
 
-    /// For a penalty on differences of this order.
+    /// The decomposition for a penalty on differences of this order.
     pub async fn penalised(&self, cx: &Context, order: usize) -> Outcome<Rc<Decomposition>> {
         (*self.remembered(cx, Penalised { matrix: self.clone(), order }, self.decompose(cx, order)).await).clone()
     }

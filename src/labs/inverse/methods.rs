@@ -4,7 +4,7 @@ use super::equations::Equations;
 use super::keys::{CUT, KERNEL_BANDWIDTH, LAMBDA, ORDER, SPARSITY, is_density, order};
 use super::problems::distribution::{ALPHA, STEPS, THRESHOLD};
 use super::tuner::Tuner;
-use crate::estimators::inverse::bregman::Step;
+use crate::estimators::inverse::bregman::Iterate;
 use crate::estimators::inverse::expansion::Filter;
 use crate::figure::{Dash, Pen};
 use crate::fitting::Work;
@@ -40,18 +40,18 @@ pub fn offers(settings: &Settings, estimator: &Estimator) -> bool {
     *estimator != KERNEL || is_density(settings)
 }
 
-/// One estimator's answer.
+/// One estimator's answer to the equations.
 #[derive(Default)]
 pub struct Solution {
-    /// Before any projection. For a density, the share of the data in each cell.
+    /// The solution before any projection. For a density, this is the share of the data in each cell.
     pub values: Vec<f64>,
-    /// `None` if it is not regularised.
+    /// This is `None` if it is not regularised.
     pub regulariser: Option<Regulariser>,
-    /// Where it keeps a share of each singular vector.
+    /// A method that keeps a share of each singular vector has a filter.
     pub filter: Option<Filter>,
     /// Where those are not K's own vectors, or it has rules of its own.
     pub tuner: Option<Tuner>,
-    /// Of an iteration: its l₂ error at each step or, where the truth is unknown, its residual.
+    /// An iteration's l₂ error at each step or, where the truth is unknown, its residual.
     pub course: Vec<f64>,
     /// Leaves the values in `w`.
     pub r_code: String,
@@ -94,14 +94,14 @@ async fn tikhonov(equations: &Equations<'_>) -> Outcome<Solution> {
 }
 
 /// The last of the steps, and the course that led there.
-pub async fn iterated(equations: &Equations<'_>, steps: impl Iterator<Item = Step>) -> Solution {
+pub async fn iterated(equations: &Equations<'_>, steps: impl Iterator<Item = Iterate>) -> Solution {
     let grid = &equations.grid;
     let mut whole = Solution::default();
-    for Step { solution, residual } in steps {
+    for Iterate { solution, residual } in steps {
         whole.course.push(if grid.truth.is_some() { grid.distances(&grid.drawn(&solution)).l2 } else { residual });
         whole.values = solution;
         if whole.course.len().is_multiple_of(16) {
-            equations.cx.pace.breathe().await;
+            equations.cx.pace.yield_if_due().await;
         }
     }
     whole

@@ -37,7 +37,7 @@ pub async fn probe(cx: &Context, probe: &Probe) -> Outcome<Vec<Overlay>> {
     ])
 }
 
-/// Of the truncated solution or, if only that is shown, of Tikhonov's.
+/// The resolution of the truncated solution or, if only that is shown, of Tikhonov's.
 async fn resolution(equations: &Equations<'_>, x: f64) -> Outcome<Option<Mark>> {
     let settings = &equations.cx.settings;
     let damping =

@@ -66,11 +66,11 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     if let Some(fit) = fits.iter().find(|fit| !fit.solution.course.is_empty()) {
         gallery.add("bregman", |blank| figures::course(blank, equations, fit));
     }
-    gallery.hang(report).await;
+    gallery.build_figures(report).await;
     Ok(())
 }
 
-/// These are needed to mend an error too.
+/// This comes first, since the controls are also needed to mend an error.
 fn describe_data_controls(cx: &Context, report: &mut Report) {
     report.hint(&CELLS).measured_in(Units::spanning(10.0, MOST_CELLS as f64));
     report.hint(&EDGES).resolved_to(edges(&cx.settings).word());
@@ -109,7 +109,9 @@ fn describe_other_controls(equations: &Equations, report: &mut Report) {
             .measured_in(Units::of_scale((dot(data, data) / data.len() as f64).sqrt()))
             .resolved_to(sd);
     }
-    if let Some(cells) = cells.as_ref().filter(|_| cx.settings.shows(&KERNEL)) {
+    if cx.settings.shows(&KERNEL)
+        && let Some(cells) = cells.as_ref()
+    {
         let h = cells.data.plugin_bandwidth(0);
         report
             .hint(&KERNEL_BANDWIDTH)

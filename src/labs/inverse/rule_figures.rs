@@ -34,7 +34,7 @@ pub fn add<'a>(gallery: &mut Gallery<'a>, tuner: &'a Tuner, chosen: Filter, pen:
     gallery.add(if tuner.is_cut() { "l-curve" } else { "l-curve:lambda" }, move |blank| chart.l_curve(blank));
 }
 
-/// Those of so many along a path that are drawn.
+/// The places that are drawn, on a path of `count` filters.
 fn shown_places(count: usize) -> Vec<usize> {
     shown_indices(count).into_iter().map(|index| index as usize - 1).collect()
 }

@@ -10,7 +10,7 @@ use crate::fitting::Context;
 use crate::script::{Script, r_logical, r_number};
 use crate::text::Outcome;
 
-/// Of `offset`, which counts cells.
+/// R code for the smear's weight at `offset`, which counts cells.
 fn weights(smear: Smear) -> String {
     let sd = r_number(smear.sd());
     match smear {

@@ -14,7 +14,7 @@ use crate::text::Message;
 
 const KEPT: Pen = TSVD.pen.width(2.0);
 
-/// From 1. Where they are too many to draw, evenly spread on a logarithmic axis.
+/// The indices count from 1. Where they are too many to draw, they are evenly spread on a logarithmic axis.
 pub fn shown_indices(count: usize) -> Vec<f64> {
     let mut indices: Vec<f64> =
         if count > 200 { logspace(1.0, count as f64, 260) } else { linspace(1.0, count as f64, count) };

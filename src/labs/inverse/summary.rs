@@ -39,7 +39,7 @@ impl Fit {
         Self { series: SeriesId::new(estimator, variant), pen: estimator.pen, solution, shown, distances }
     }
 
-    /// Its filter, and the tuner of the vectors that it filters.
+    /// The fit's filter, and the tuner of the vectors that it filters.
     pub fn filtering<'a>(&'a self, equations: &'a Equations) -> Option<(Filter, &'a Tuner)> {
         Some((self.solution.filter?, self.solution.tuner.as_ref().unwrap_or(&equations.cut)))
     }
@@ -59,7 +59,7 @@ impl Fit {
 pub fn answers_of(cx: &Context, cells: &Cells, fits: &[Fit]) -> Vec<Answers> {
     let of =
         |fit: &Fit| Some(Answers::new(cx, &fit.series, fit.pen, &fit.distribution(cells)?, cells.error_sd.is_some()));
-    fits.iter().filter(|_| answers::are_wanted(cx)).filter_map(of).collect()
+    if answers::are_wanted(cx) { fits.iter().filter_map(of).collect() } else { Vec::new() }
 }
 
 /// Beside the default cut, a study also shows the best one.
@@ -67,7 +67,7 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
     let equations = Equations::of_scene(cx).await?;
     let mut fits = Fit::all(&equations).await?;
     let has_default_cut = cx.settings.shows(&TSVD) && cx.get(&CUT) == Tuned::By(Rule::Automatic);
-    if let Some(cut) = equations.cut.by(Rule::Best).filter(|_| has_default_cut) {
+    if has_default_cut && let Some(cut) = equations.cut.by(Rule::Best) {
         let variant = Variant::Rule { word: Rule::Best.word().to_owned(), pen: TSVD.pen.dash(Dash::Dotted) };
         fits.push(Fit::new(&equations, &TSVD, variant, methods::truncated(&equations, cut)));
     }

@@ -68,7 +68,7 @@ impl Tuner {
         if self.is_cut() { Statistic::K } else { Statistic::Lambda }
     }
 
-    /// `None` for the best one where the truth is unknown, and for an L-curve without a corner.
+    /// Returns `None` for the best filter where the truth is unknown, and for an L-curve without a corner.
     pub fn by(&self, rule: Rule) -> Option<Filter> {
         let least = |scores: &[f64]| self.path.filters[argmin(scores).unwrap_or(0)];
         match rule {

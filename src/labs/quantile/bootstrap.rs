@@ -7,10 +7,10 @@ use nalgebra::{DMatrix, DVector};
 use super::methods::RESAMPLES;
 use super::regressor::Regressor;
 use super::{feature, minimising};
+use crate::cache_key;
 use crate::data::Formula;
 use crate::estimators::quantile::bootstrap::{LEAST_DITHER, Source, dither, resample, reweighted, usual_size};
 use crate::estimators::quantile::design::{Covariance, Scatter};
-use crate::question;
 use crate::stats::random::{Purpose, Streams};
 
 /// Of rows with counts, no more observations are drawn than this.
@@ -18,7 +18,7 @@ const MOST_COUNTED: usize = 20_000;
 /// How many rows of its rarest level a resample should expect.
 const ROWS_A_LEVEL: f64 = 30.0;
 
-question!(struct Resampled { formula: Formula, tau: f64, taus: Vec<f64>, resamples: usize, streams: Streams } -> Bootstrap);
+cache_key!(struct Resampled { formula: Formula, tau: f64, taus: Vec<f64>, resamples: usize, streams: Streams } -> Bootstrap);
 
 #[derive(Default)]
 pub struct Bootstrap {
@@ -26,13 +26,13 @@ pub struct Bootstrap {
     /// The fit that tests rest on, in the design's basis. On a tie the classical one jumps by whole steps, so there it
     /// is the mean of the second bootstrap.
     pub centre: DVector<f64>,
-    /// Of the last bootstrap's refits, as if they came from all the rows.
+    /// The deviations of the last bootstrap's refits, as if they came from all the rows.
     pub deviations: Vec<DVector<f64>>,
 }
 
 struct Refits {
     mean: DVector<f64>,
-    /// From the classical fit.
+    /// Each refit's deviation from the classical fit.
     deviations: Vec<DVector<f64>>,
 }
 
@@ -61,10 +61,11 @@ impl Regressor<'_> {
             covariances.push(in_basis(scatter_of(&deviations, p).covariance()));
             Bootstrap { covariances, centre: mean, deviations }
         };
-        self.cx.data.memo.get_slowly(self.resampled(tau), compute).await
+        self.cx.data.memo.get_async(self.resampled(tau), compute).await
     }
 
-    /// Empty unless it has been worked out before. With it, intervals keep their width while a prior is dragged.
+    /// The bootstrap, if it has been worked out before, and otherwise an empty one. With it, intervals keep their width
+    /// while a prior is dragged.
     pub fn known_bootstrap(&self, tau: f64) -> Rc<Bootstrap> {
         self.cx.data.memo.peek(&self.resampled(tau)).unwrap_or_default()
     }
@@ -119,7 +120,7 @@ impl Regressor<'_> {
             sum += &refit;
             deviations.push((refit - classical) * share.sqrt());
             self.cx.pace.advance_to(done as f64 / resamples as f64);
-            self.cx.pace.breathe().await;
+            self.cx.pace.yield_if_due().await;
         }
         Refits { mean: sum / resamples as f64, deviations }
     }

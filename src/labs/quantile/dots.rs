@@ -4,7 +4,7 @@ use crate::figure::{Mark, Pen, Style};
 use crate::fitting::Dataset;
 use crate::stats::numeric::linspace;
 
-/// At most so many, evenly through the table.
+/// Takes at most `most` rows, evenly through the table.
 pub fn shown_rows(data: &Dataset, most: usize) -> Vec<usize> {
     let n = data.frame.rows();
     linspace(0.0, (n - 1) as f64, n.min(most)).iter().map(|row| row.round() as usize).collect()

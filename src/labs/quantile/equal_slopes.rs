@@ -17,12 +17,12 @@ use crate::{msg, note};
 
 pub struct EqualSlopes<'a> {
     regressor: &'a Regressor<'a>,
-    /// One for each τ.
+    /// There is one bootstrap for each τ.
     bootstraps: Vec<Rc<Bootstrap>>,
 }
 
 impl<'a> EqualSlopes<'a> {
-    /// `None` where there is nothing to compare.
+    /// Returns `None` where there is nothing to compare.
     pub async fn new(regressor: &'a Regressor<'a>) -> Option<Self> {
         if regressor.taus.len() == 1 || regressor.terms.slopes.is_empty() || !regressor.fits_quantiles() {
             return None;
@@ -82,8 +82,10 @@ impl<'a> EqualSlopes<'a> {
         let all = self.indices(None);
         report.record_detail(&SeriesId::of(&CLASSICAL), "equal_slopes.p", add(msg!("series.all-slopes"), &all));
         let terms = &self.regressor.terms.formula.terms;
-        for (place, term) in terms.iter().enumerate().filter(|_| terms.len() > 1) {
-            add(Message::verbatim(&term.to_string()), &self.indices(Some(place)));
+        if terms.len() > 1 {
+            for (place, term) in terms.iter().enumerate() {
+                add(Message::verbatim(&term.to_string()), &self.indices(Some(place)));
+            }
         }
         report.add_table(table);
 

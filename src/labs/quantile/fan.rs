@@ -1,14 +1,14 @@
 //! One estimator's quantiles, rearranged where they cross (Chernozhukov, Fernández-Val and Galichon 2010).
 
 use super::keys::{Intervals, REARRANGE};
-use super::summary::Run;
+use super::summary::FitAtTau;
 use crate::setting::Settings;
 use crate::stats::interval::Interval;
 use crate::stats::order::sorted;
 
 pub struct Fan<'r> {
-    /// By ascending τ.
-    pub runs: Vec<&'r Run>,
+    /// The runs are sorted by ascending τ.
+    pub runs: Vec<&'r FitAtTau>,
     is_rearranged: bool,
 }
 
@@ -19,8 +19,8 @@ pub struct Fitted {
 }
 
 impl<'r> Fan<'r> {
-    /// One for each estimator, in their order.
-    pub fn all(runs: &'r [Run], settings: &Settings) -> Vec<Self> {
+    /// Makes one fan for each estimator, in their order.
+    pub fn all(runs: &'r [FitAtTau], settings: &Settings) -> Vec<Self> {
         let of_estimator = |estimator| Self {
             runs: runs.iter().filter(|run| run.estimator == estimator).collect(),
             is_rearranged: settings.get(&REARRANGE),
@@ -28,12 +28,12 @@ impl<'r> Fan<'r> {
         settings.lab.estimators.iter().copied().map(of_estimator).filter(|fan| !fan.runs.is_empty()).collect()
     }
 
-    fn in_order(&self, of_run: impl Fn(&Run) -> f64) -> Vec<f64> {
+    fn in_order(&self, of_run: impl Fn(&FitAtTau) -> f64) -> Vec<f64> {
         let values: Vec<f64> = self.runs.iter().map(|run| of_run(run)).collect();
         if self.is_rearranged { sorted(&values) } else { values }
     }
 
-    /// One for each run, at this row of the design.
+    /// Each run's fitted value at this row of the design.
     pub fn values(&self, row: &[f64]) -> Vec<f64> {
         self.in_order(|run| run.at(row))
     }
@@ -49,8 +49,8 @@ impl<'r> Fan<'r> {
 
     /// The first neighbours of which the one for the lower τ lies higher, by more than `slack`, at some row of the data
     /// or at one of `rows`.
-    pub fn crossing(&self, rows: &[Vec<f64>], slack: f64) -> Option<[&'r Run; 2]> {
-        let cross = |&[lower, upper]: &[&Run; 2]| {
+    pub fn crossing(&self, rows: &[Vec<f64>], slack: f64) -> Option<[&'r FitAtTau; 2]> {
+        let cross = |&[lower, upper]: &[&FitAtTau; 2]| {
             lower.residuals.iter().zip(&upper.residuals).any(|(a, b)| b - a > slack)
                 || rows.iter().any(|row| lower.at(row) - upper.at(row) > slack)
         };

@@ -10,9 +10,9 @@ use crate::script::{r_number, r_string, r_vector};
 use crate::stats::numeric::linspace;
 use crate::stats::sample::{Sample, quantile};
 use crate::text::{Arg, Message, Outcome, digits_to_resolve, rounded};
-use crate::{msg, note, question};
+use crate::{cache_key, msg, note};
 
-question!(struct Sorted { place: usize } -> Sample);
+cache_key!(struct Sorted { place: usize } -> Sample);
 
 pub struct Feature {
     /// The predictor's, in the frame.
@@ -94,7 +94,8 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// At evenly spaced quantiles, as R's `ns` has them. Where ties would join two, at those of the distinct values.
+/// The knots lie at evenly spaced quantiles, as R's `ns` has them. Where ties would join two, the quantiles are those
+/// of the distinct values.
 fn knots(sample: &Sample, distinct: &[f64], size: usize) -> Vec<f64> {
     let shares = linspace(0.0, 1.0, size + 1);
     let usual: Vec<f64> = shares.iter().map(|&share| sample.quantile(share)).collect();
@@ -202,7 +203,7 @@ impl Feature {
         }
     }
 
-    /// Of the data frame `d`.
+    /// R code that makes the feature from the data frame `d`.
     pub fn r_code(&self, column: &Column) -> String {
         let x = format!("d[[{}]]", r_string(&column.name));
         match &self.function {

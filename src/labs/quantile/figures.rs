@@ -5,7 +5,7 @@ use nalgebra::DVector;
 use super::keys::{INTERVALS, Intervals, LEVEL, SIGMA_PRIOR, ScaleChoice};
 use super::methods::CLASSICAL;
 use super::regressor::Regressor;
-use super::summary::Run;
+use super::summary::FitAtTau;
 use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Style};
 use crate::msg;
 use crate::plots::chains::density_of;
@@ -21,10 +21,16 @@ use crate::stats::sample::{MeanAndSd, Sample};
 
 /// The prior of the coefficient in focus, its posterior in each of the `runs` of a sampler, and what the data alone say.
 /// The draws are stretched about their mean to the SD that the intervals have.
-pub fn prior(blank: Figure, regressor: &Regressor, prior: Option<MeanAndSd>, runs: &[&Run], classical: f64) -> Figure {
+pub fn prior(
+    blank: Figure,
+    regressor: &Regressor,
+    prior: Option<MeanAndSd>,
+    runs: &[&FitAtTau],
+    classical: f64,
+) -> Figure {
     let slope = regressor.slope_in_focus();
     let kind = regressor.cx.get(&INTERVALS);
-    let sd_of = |run: &Run| run.spread(kind).sd(&run.unit_row(slope));
+    let sd_of = |run: &FitAtTau| run.spread(kind).sd(&run.unit_row(slope));
     let name = regressor.name(Parameter::Coefficient(slope));
     let mut figure = blank.labelled(name.clone(), msg!("axis.derivative.0")).of(name).roaming();
     let (mean, sd) = (runs[0].coefficients[slope], sd_of(runs[0]));
@@ -54,9 +60,9 @@ pub fn prior(blank: Figure, regressor: &Regressor, prior: Option<MeanAndSd>, run
     figure.over(view).fitted()
 }
 
-/// Of a group's coefficient in focus: the normal law that has the run's own interval. The sampler's raw draws would be
-/// too sure of themselves wherever the working likelihood is wrong.
-pub fn posterior(regressor: &Regressor, run: &Run) -> Option<GroupPosterior> {
+/// The posterior of a group's coefficient in focus is the normal law that has the run's own interval. The sampler's raw
+/// draws would be too sure of themselves wherever the working likelihood is wrong.
+pub fn posterior(regressor: &Regressor, run: &FitAtTau) -> Option<GroupPosterior> {
     let Regressor { cx, .. } = regressor;
     let focus = regressor.slope_in_focus();
     let interval = run.interval(run.spread(cx.get(&INTERVALS)), &run.unit_row(focus));
@@ -76,7 +82,7 @@ pub fn posterior(regressor: &Regressor, run: &Run) -> Option<GroupPosterior> {
 }
 
 /// The working likelihood beside the residuals that it stands for.
-pub fn errors(blank: Figure, regressor: &Regressor, runs: &[Run], tau: f64, classical: &DVector<f64>) -> Figure {
+pub fn errors(blank: Figure, regressor: &Regressor, runs: &[FitAtTau], tau: f64, classical: &DVector<f64>) -> Figure {
     let all = regressor.residuals(classical);
     let rows = thin(&(0..all.len()).collect::<Vec<_>>(), 5000);
     let residuals = Sample::weighted(&thin(&all, 5000), &regressor.cx.data.weights.select(&rows));

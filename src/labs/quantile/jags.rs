@@ -3,7 +3,7 @@
 use super::methods::{self, BUGS};
 use super::priors::Posterior;
 use super::regressor::Regressor;
-use crate::estimators::quantile::bugs::{LEAST_LOG_PROBABILITY, MadeUp, Trick};
+use crate::estimators::quantile::bugs::{LEAST_LOG_PROBABILITY, Trick, TrickLikelihood};
 use crate::estimators::quantile::model::ScalePrior;
 use crate::fitting::chains::ChainPlan;
 use crate::script::{JagsRun, jags_prior, jags_sigma_start, r_number, r_vector};
@@ -14,7 +14,7 @@ pub struct Jags<'a> {
     regressor: &'a Regressor<'a>,
     posterior: Posterior,
     classical: Vec<f64>,
-    made_up: MadeUp,
+    trick_likelihood: TrickLikelihood,
 }
 
 impl<'a> Jags<'a> {
@@ -26,12 +26,12 @@ impl<'a> Jags<'a> {
         let worst = model.regression.y.iter().map(|&r| check_loss(r * model.unit, tau)).fold(0.0, f64::max);
         // The zeros trick stays on the log scale, so JAGS cannot underflow on it, whatever the data's units.
         let may_underflow = -2.0 * worst / model.expected_sigma() < LEAST_LOG_PROBABILITY;
-        let chosen = methods::made_up(settings, model);
+        let chosen = methods::trick_likelihood(settings, model);
         // Only its Poisson mean can be multiplied by a weight.
         let is_weighted = regressor.cx.data.frame.weight.is_some();
         let trick = if settings.shows(&BUGS) && !may_underflow && !is_weighted { chosen.trick } else { Trick::Zeros };
         let classical = regressor.raw(&classical);
-        Self { regressor, posterior, classical, made_up: MadeUp { trick, ..chosen } }
+        Self { regressor, posterior, classical, trick_likelihood: TrickLikelihood { trick, ..chosen } }
     }
 
     fn is_weighted(&self) -> bool {
@@ -39,7 +39,7 @@ impl<'a> Jags<'a> {
     }
 
     fn observation(&self) -> u8 {
-        u8::from(self.made_up.trick == Trick::Ones)
+        u8::from(self.trick_likelihood.trick == Trick::Ones)
     }
 
     fn sigma_law(&self) -> Option<Law> {
@@ -69,8 +69,8 @@ impl<'a> Jags<'a> {
     }
 
     pub fn model(&self) -> String {
-        let Self { posterior: Posterior { model, .. }, made_up, .. } = self;
-        let likelihood = match made_up.trick {
+        let Self { posterior: Posterior { model, .. }, trick_likelihood, .. } = self;
+        let likelihood = match trick_likelihood.trick {
             Trick::Ones => "dbern(min(exp(loglik[i] - C), 1))",
             Trick::Zeros if self.is_weighted() => "dpois(weight[i] * max(C - loglik[i], 0))  # with the data's weight",
             Trick::Zeros => "dpois(max(C - loglik[i], 0))",
@@ -81,13 +81,13 @@ impl<'a> Jags<'a> {
             None => format!("sigma <- {}", r_number(model.expected_sigma())),
         };
         format!(
-            "# Data: y; the matrix X, with ones in its first column; made_up, a {} for each row; zero, a 0 for each column.\n\
+            "# Data: y; the matrix X, with ones in its first column; trick_likelihood, a {} for each row; zero, a 0 for each column.\n\
              model {{\n  tau <- {}\n  C <- {}\n  for (i in 1:length(y)) {{\n    {}\n    \
              loglik[i] <- log(tau * (1 - tau) / sigma) - r[i] * (tau - step(-r[i])) / sigma\n    \
-             made_up[i] ~ {likelihood}\n  }}\n  {}\n  {}\n  {sigma}\n}}\n",
+             trick_likelihood[i] ~ {likelihood}\n  }}\n  {}\n  {}\n  {sigma}\n}}\n",
             self.observation(),
             model.tau,
-            r_number(made_up.constant),
+            r_number(trick_likelihood.constant),
             self.residual(),
             self.centred_coefficients(),
             self.coefficient_priors(),

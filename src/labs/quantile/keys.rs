@@ -71,7 +71,7 @@ pub static LEVEL: Key<f64> = Key::number("level", "0.95", CONFIDENCE).folded();
 pub static REARRANGE: Key<bool> = Key::flag("rearrange", true).folded().when(|settings| taus(settings).len() > 1);
 pub static AT: Key<Vec<f64>> =
     Key::optional_list("at", "", Quantity::real(0.0, 1.0), 5000).under(Group::Unlisted).following(Scope::Focus);
-/// For a study to vary. It overrides the formula's sizes.
+/// A study varies this. It overrides the formula's sizes.
 pub static SIZE_OF_CURVES: Key<Option<usize>> =
     Key::automatic_count("x.size", Quantity::count(1.0, 16.0).within(1.0, MOST_SLOPES as f64))
         .under(Group::Unlisted)

@@ -1,9 +1,9 @@
 //! The quantile lab's estimators.
 
-use crate::estimators::quantile::bugs::{Bugs, MadeUp, Trick};
+use crate::estimators::quantile::bugs::{Bugs, Trick, TrickLikelihood};
 use crate::estimators::quantile::gibbs::Gibbs;
 use crate::estimators::quantile::metropolis::Metropolis;
-use crate::estimators::quantile::model::{Model, State};
+use crate::estimators::quantile::model::{QuantileModel, State};
 use crate::figure::{Dash, Pen};
 use crate::setting::{Estimator, Key, Quantity, Settings, Unit};
 use crate::stats::chain::Chain;
@@ -23,8 +23,8 @@ crate::methods! { Route;
     GIBBS => Route::Sampler(|state, _, _| Box::new(Gibbs::new(state))),
     METROPOLIS => Route::Sampler(|state, _, warmup| Box::new(Metropolis::new(state, warmup))),
     BUGS => Route::Sampler(|state, settings, _| {
-        let made_up = made_up(settings, state.model);
-        Box::new(Bugs::new(state, made_up))
+        let trick_likelihood = trick_likelihood(settings, state.model);
+        Box::new(Bugs::new(state, trick_likelihood))
     }),
     CLASSICAL => Route::Classical,
     LEAST_SQUARES => Route::LeastSquares,
@@ -45,12 +45,12 @@ pub static CLASSICAL: Estimator = Estimator { id: "classical", pen: Pen::series(
 pub static LEAST_SQUARES: Estimator = Estimator { id: "ols", pen: Pen::series(4), settings: &[] };
 
 /// By default, C is large enough for a σ a thousand times smaller than the data suggest.
-pub fn made_up(settings: &Settings, model: &Model) -> MadeUp {
-    let ample = MadeUp::least_constant(model.tau, model.expected_sigma() / 1000.0).ceil();
-    MadeUp { trick: settings.get(&TRICK), constant: settings.get(&CONSTANT).unwrap_or(ample) }
+pub fn trick_likelihood(settings: &Settings, model: &QuantileModel) -> TrickLikelihood {
+    let ample = TrickLikelihood::least_constant(model.tau, model.expected_sigma() / 1000.0).ceil();
+    TrickLikelihood { trick: settings.get(&TRICK), constant: settings.get(&CONSTANT).unwrap_or(ample) }
 }
 
-/// Those that are shown. The page asks this, so it keeps clear of [`METHODS`], whose code loads later.
+/// The samplers that are shown. The page asks this, so it keeps clear of [`METHODS`], whose code loads later.
 pub fn samplers(settings: &Settings) -> Vec<&'static Estimator> {
     [&GIBBS, &METROPOLIS, &BUGS].into_iter().filter(|sampler| settings.shows(sampler)).collect()
 }

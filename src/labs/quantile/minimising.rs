@@ -7,7 +7,7 @@ use crate::estimators::quantile::narrowing::Narrowing;
 use crate::estimators::quantile::simplex::Simplex;
 use crate::fitting::Pace;
 
-/// About how many steps the interior-point method takes.
+/// The interior-point method takes about this many steps.
 const USUAL_STEPS: f64 = 30.0;
 /// Over fewer numbers than this, a pivot costs little more than a look at the clock.
 const LEAST_TIMED: usize = 20_000;
@@ -24,7 +24,7 @@ pub async fn fit(design: &Design, rows: &Regression, tau: f64, accuracy: f64, pa
         while solver.step() {
             steps += 1.0;
             pace.advance_to(steps / (steps + USUAL_STEPS / 3.0));
-            pace.breathe().await;
+            pace.yield_if_due().await;
         }
         let fit = solver.coefficients;
         if narrowing.settles(&fit) {
@@ -49,7 +49,7 @@ pub async fn refit(
         let mut simplex = Simplex::new(narrowing.rows(), tau, &narrowing.centre);
         while simplex.step() {
             if narrowing.rows().x.len() > LEAST_TIMED {
-                pace.breathe().await;
+                pace.yield_if_due().await;
             }
         }
         let fit = simplex.coefficients;

@@ -5,8 +5,8 @@ use super::keys::REARRANGE;
 use super::methods::{BUGS, CONSTANT};
 use super::naming::points;
 use super::regressor::Regressor;
-use super::summary::Run;
-use crate::estimators::quantile::bugs::MadeUp;
+use super::summary::FitAtTau;
+use crate::estimators::quantile::bugs::TrickLikelihood;
 use crate::report::Report;
 use crate::setting::Parameter;
 use crate::stats::numeric::extent;
@@ -30,9 +30,9 @@ pub async fn warn_of_residuals(regressor: &Regressor<'_>, report: &mut Report) {
         if let Some(tie) = regressor.tie(&classical) {
             report.notice(note!("ties.line", tau, tie.observations));
         }
-        let fence = regressor.fence(&classical).filter(|_| has_sampler);
-        if let Some(points) =
-            fence.and_then(|fence| points(frame, &fence.rows_beyond, std::slice::from_ref(&frame.variable)))
+        if has_sampler
+            && let Some(fence) = regressor.fence(&classical)
+            && let Some(points) = points(frame, &fence.rows_beyond, std::slice::from_ref(&frame.variable))
         {
             report.notice(note!("wild-response", points));
         }
@@ -45,19 +45,19 @@ pub async fn warn_of_residuals(regressor: &Regressor<'_>, report: &mut Report) {
     }
 }
 
-pub async fn warn_of_small_constant(regressor: &Regressor<'_>, runs: &[Run], report: &mut Report) {
+pub async fn warn_of_small_constant(regressor: &Regressor<'_>, runs: &[FitAtTau], report: &mut Report) {
     let Some(constant) = regressor.cx.get(&CONSTANT) else { return };
     for run in runs.iter().filter(|run| *run.estimator == BUGS) {
         let model = regressor.posterior(run.tau, &*regressor.classical(run.tau).await).model;
         let drawn = run.trace(Parameter::Sigma).and_then(|sigma| extent(sigma.draws.pooled()));
-        let least = MadeUp::least_constant(run.tau, drawn.map_or(model.expected_sigma(), |sigma| sigma.low));
+        let least = TrickLikelihood::least_constant(run.tau, drawn.map_or(model.expected_sigma(), |sigma| sigma.low));
         if constant < least {
             report.notice(note!("small-constant", constant, least).offer(msg!("fix.reset"), [CONSTANT.reset()]));
         }
     }
 }
 
-/// Within the data, or where the lines are drawn or predicted from: at these `rows` of the design.
+/// Warns of lines that cross within the data, or at these `rows` of the design, where they are drawn or predicted from.
 pub fn warn_of_crossing(regressor: &Regressor, fans: &[Fan], rows: &[Vec<f64>], report: &mut Report) {
     let Some([lower, upper]) = fans.iter().find_map(|fan| fan.crossing(rows, 1e-6 * regressor.design.unit)) else {
         return;

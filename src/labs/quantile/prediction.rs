@@ -3,7 +3,7 @@
 use super::fan::{Fan, Fitted};
 use super::keys::{Intervals, LEVEL};
 use super::regressor::Regressor;
-use super::summary::Run;
+use super::summary::FitAtTau;
 use super::terms::place_of;
 use super::{feature, naming, process};
 use crate::data::keys::{PREDICT, VERSUS};
@@ -24,7 +24,7 @@ const PARAMETERS: [Parameter; 3] = [Predicted, Versus, Change];
 
 /// One setting of the predictors.
 pub struct Point {
-    /// One for each predictor.
+    /// There is one value for each predictor.
     pub values: Vec<f64>,
     /// The places of those that the scene names.
     named: Vec<usize>,
@@ -83,7 +83,7 @@ pub fn describe_control(regressor: &Regressor, report: &mut Report) {
 }
 
 impl<'a> Prediction<'a> {
-    /// `None` unless the scene asks for one.
+    /// Returns `None` unless the scene asks for a prediction.
     pub fn new(regressor: &'a Regressor<'a>) -> Outcome<Option<Self>> {
         let [first, second] = [&PREDICT, &VERSUS].map(|key| regressor.cx.get(key));
         if first.is_empty() && second.is_empty() {
@@ -92,11 +92,11 @@ impl<'a> Prediction<'a> {
         Ok(Some(Self { regressor, points: [Point::read(regressor, &first)?, Point::read(regressor, &second)?] }))
     }
 
-    /// For each of a fan's runs, the three [`PARAMETERS`].
-    fn of_fan<'r>(&self, fan: &Fan<'r>) -> Vec<(&'r Run, [Fitted; 3])> {
+    /// Gives the three [`PARAMETERS`] for each of a fan's runs.
+    fn of_fan<'r>(&self, fan: &Fan<'r>) -> Vec<(&'r FitAtTau, [Fitted; 3])> {
         let [first, second] = self.points.each_ref().map(|point| fan.fitted(&point.row, Intervals::Adjusted));
         let step: Vec<f64> = self.points[1].row.iter().zip(&self.points[0].row).map(|(to, from)| to - from).collect();
-        let of_run = |(place, &run): (usize, &&'r Run)| {
+        let of_run = |(place, &run): (usize, &&'r FitAtTau)| {
             let value = second[place].value - first[place].value;
             let change = Fitted { value, interval: Interval::around(value, run.reach(&run.adjusted, &step)) };
             (run, [first[place], second[place], change])
@@ -104,7 +104,7 @@ impl<'a> Prediction<'a> {
         fan.runs.iter().enumerate().map(of_run).collect()
     }
 
-    /// By the predictors in which the two differ, or else by all that are named.
+    /// Names a case by the predictors in which the two cases differ, or else by all that are stated.
     fn name(&self, side: usize) -> Message {
         let [first, second] = &self.points;
         let point = &self.points[side];

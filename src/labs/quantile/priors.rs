@@ -5,9 +5,9 @@ use nalgebra::DVector;
 use super::keys::{BETA_PRIOR, BetaPrior, SIGMA_PRIOR, SLOPE_PRIOR, ScaleChoice, SlopePrior, middle_tau};
 use super::methods::{self, CONSTANT};
 use super::regressor::Regressor;
-use crate::estimators::quantile::bugs::MadeUp;
+use crate::estimators::quantile::bugs::TrickLikelihood;
 use crate::estimators::quantile::design::Design;
-use crate::estimators::quantile::model::{Model, ScalePrior};
+use crate::estimators::quantile::model::{QuantileModel, ScalePrior};
 use crate::estimators::quantile::prior::CoefficientPrior;
 use crate::estimators::quantile::residuals::Fence;
 use crate::report::Report;
@@ -19,7 +19,7 @@ const VAGUENESS: f64 = 10.0;
 
 /// What a sampler is given at one τ.
 pub struct Posterior {
-    pub model: Model,
+    pub model: QuantileModel,
     pub coefficient_prior: CoefficientPrior,
     pub scale_prior: ScalePrior,
     pub fence: Option<Fence>,
@@ -39,7 +39,7 @@ impl Regressor<'_> {
             Some(ScaleChoice::InverseGamma { shape, scale }) => ScalePrior::InverseGamma { shape, scale },
             None => ScalePrior::InverseGamma { shape: 1.0, scale: design.mean_loss(tau, classical) },
         };
-        let model = Model::new(design, tau, classical, &coefficient_prior, scale_prior);
+        let model = QuantileModel::new(design, tau, classical, &coefficient_prior, scale_prior);
         Posterior { model, coefficient_prior, scale_prior, fence }
     }
 
@@ -99,8 +99,8 @@ pub async fn describe_controls(regressor: &Regressor<'_>, report: &mut Report) -
         hint.resolved_to(ScaleChoice::InverseGamma { shape, scale }.into_value());
     }
 
-    let least = MadeUp::least_constant(tau, posterior.model.expected_sigma());
-    let constant = methods::made_up(&cx.settings, &posterior.model).constant;
+    let least = TrickLikelihood::least_constant(tau, posterior.model.expected_sigma());
+    let constant = methods::trick_likelihood(&cx.settings, &posterior.model).constant;
     report
         .hint(&CONSTANT)
         .measured_in(Units::new(least.round(), 1.0))

@@ -3,7 +3,7 @@
 use super::keys::{INTERVALS, LEVEL, TAUS};
 use super::methods::{CLASSICAL, LEAST_SQUARES};
 use super::regressor::Regressor;
-use super::summary::Run;
+use super::summary::FitAtTau;
 use crate::data::Formula;
 use crate::figure::{Figure, Mark, Size, Style};
 use crate::fitting::Gallery;
@@ -11,9 +11,9 @@ use crate::setting::Parameter;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::midpoints;
 use crate::stats::random::Streams;
-use crate::{msg, question};
+use crate::{cache_key, msg};
 
-question! {
+cache_key! {
     /// The classical coefficients at each τ of the [`ladder`].
     struct Process { formula: Formula, streams: Streams } -> Vec<Vec<f64>>
 }
@@ -36,27 +36,34 @@ pub fn add_from<'a>(
         }
         fits
     };
-    let question = Process { formula: regressor.formula(), streams: regressor.cx.streams };
-    gallery.add_from(id, question, sketches, |blank, fits| draw(blank, &fits));
+    let key = Process { formula: regressor.formula(), streams: regressor.cx.streams };
+    gallery.add_from(id, key, sketches, |blank, fits| draw(blank, &fits));
 }
 
-pub fn add_slope<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [Run], size: Size) {
+pub fn add_slope<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [FitAtTau], size: Size) {
     add_from(gallery, regressor, "process", move |blank, fits| {
         let figure = draw(blank.sized(size), regressor, runs, fits, regressor.slope_in_focus());
         if regressor.taus.len() == 1 { figure.dragging(TAUS.key) } else { figure }
     });
 }
 
-pub fn add_grid<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [Run]) {
-    for index in (0..regressor.terms.coefficients()).filter(|_| regressor.terms.coefficients() > 1) {
-        add_from(gallery, regressor, &format!("coefficient:{}", Parameter::Coefficient(index)), move |blank, fits| {
-            draw(blank.sized(Size::Panel), regressor, runs, fits, index)
-                .labelled(msg!("column.tau"), msg!("axis.coefficient"))
-        });
+pub fn add_grid<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [FitAtTau]) {
+    if regressor.terms.coefficients() > 1 {
+        for index in 0..regressor.terms.coefficients() {
+            add_from(
+                gallery,
+                regressor,
+                &format!("coefficient:{}", Parameter::Coefficient(index)),
+                move |blank, fits| {
+                    draw(blank.sized(Size::Panel), regressor, runs, fits, index)
+                        .labelled(msg!("column.tau"), msg!("axis.coefficient"))
+                },
+            );
+        }
     }
 }
 
-fn draw(blank: Figure, regressor: &Regressor, runs: &[Run], fits: &[Vec<f64>], index: usize) -> Figure {
+fn draw(blank: Figure, regressor: &Regressor, runs: &[FitAtTau], fits: &[Vec<f64>], index: usize) -> Figure {
     // The outermost rest on so few rows that they would flatten the picture.
     let inner = 1..fits.len() - 1;
     let taus = &ladder()[inner.clone()];

@@ -13,7 +13,7 @@ const HALF_A_LEVEL: f64 = 0.38;
 #[derive(Clone)]
 pub struct Profile<'a> {
     regressor: &'a Regressor<'a>,
-    /// `None` without predictors, where x is the row's number.
+    /// This is `None` without predictors, where x is the row's number.
     pub focus: Option<usize>,
     /// A value for each predictor.
     pub held: Vec<f64>,

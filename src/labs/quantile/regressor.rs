@@ -19,17 +19,17 @@ use crate::fitting::{Context, Line};
 use crate::setting::{Parameter, SHOW};
 use crate::stats::random::Purpose;
 use crate::text::{Change, Message, Note, Outcome};
-use crate::{msg, note, question};
+use crate::{cache_key, msg, note};
 
 const MOST_SKETCHED_ROWS: usize = 20_000;
 
-question!(struct Expanded { formula: Formula } -> Result<Rc<Terms>, Unusable>);
-question!(struct CheckedDesign { formula: Formula } -> Result<Rc<Design>, Unusable>);
-question!(struct ClassicalFit { formula: Formula, tau: f64 } -> DVector<f64>);
+cache_key!(struct Expanded { formula: Formula } -> Result<Rc<Terms>, Unusable>);
+cache_key!(struct CheckedDesign { formula: Formula } -> Result<Rc<Design>, Unusable>);
+cache_key!(struct ClassicalFit { formula: Formula, tau: f64 } -> DVector<f64>);
 
 pub struct Regressor<'a> {
     pub cx: &'a Context,
-    /// As the scene has it, with any sizes left open.
+    /// The formula as the scene has it, with any sizes left open.
     pub stated: Formula,
     pub terms: Rc<Terms>,
     pub design: Rc<Design>,
@@ -103,7 +103,7 @@ impl<'a> Regressor<'a> {
     /// The classical fit in the design's basis.
     pub async fn classical(&self, tau: f64) -> Rc<DVector<f64>> {
         let fit = minimising::fit(&self.design, &self.design.regression, tau, 1e-10, &self.cx.pace);
-        self.cx.data.memo.get_slowly(ClassicalFit { formula: self.formula(), tau }, fit).await
+        self.cx.data.memo.get_async(ClassicalFit { formula: self.formula(), tau }, fit).await
     }
 
     /// The classical fit on a thinned table, where that is accurate enough for a picture.
@@ -119,7 +119,7 @@ impl<'a> Regressor<'a> {
         self.design.basis.raw(fit).data.into()
     }
 
-    /// Of a fit in the design's basis, in the data's units.
+    /// The residuals, in the data's units, of a fit in the design's basis.
     pub fn residuals(&self, fit: &DVector<f64>) -> Vec<f64> {
         self.design.regression.residuals(fit.as_slice()).iter().map(|residual| residual * self.design.unit).collect()
     }
@@ -156,11 +156,11 @@ impl<'a> Regressor<'a> {
     /// Where the data were generated from a line, and a line is fitted.
     pub fn true_coefficients(&self, tau: f64) -> Option<Vec<f64>> {
         let is_line = self.stated == Formula::of_lines([Line::PREDICTOR]);
-        self.cx.data.truth.as_ref().filter(|_| is_line && tau.is_finite())?.quantile_line(tau)
+        if is_line && tau.is_finite() { self.cx.data.truth.as_ref()?.quantile_line(tau) } else { None }
     }
 
     /// The true τ-quantile of generated data, as a function of their one predictor.
     pub fn true_curve(&self, tau: f64) -> Option<impl Fn(f64) -> f64 + use<>> {
-        self.cx.data.truth.as_ref().filter(|_| tau.is_finite())?.quantile_curve(tau)
+        if tau.is_finite() { self.cx.data.truth.as_ref()?.quantile_curve(tau) } else { None }
     }
 }

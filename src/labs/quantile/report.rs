@@ -7,7 +7,7 @@ use super::prediction::{self, Prediction};
 use super::profile::Profile;
 use super::regressor::Regressor;
 use super::scatter::Scatterplot;
-use super::summary::{Effort, Run, all_traces};
+use super::summary::{Effort, FitAtTau, all_traces};
 use super::{feature, figures, notices, priors, process, residuals, tables};
 use crate::data::Formula;
 use crate::data::keys::TERMS;
@@ -27,11 +27,12 @@ const FIRST_ANSWER: usize = 250_000;
 struct Setup<'a> {
     regressor: &'a Regressor<'a>,
     prediction: Option<Prediction<'a>>,
-    /// Of the slope in focus. `None` is flat.
+    /// The prior of the slope in focus. `None` stands for a flat one.
     prior: Option<MeanAndSd>,
 }
 
-/// Before a study. Choosing a size would take too long here, so a curve that leaves it open counts as a line.
+/// Gives the warnings that precede a study. Choosing a size would take too long here, so a curve that leaves it open
+/// counts as a line.
 pub fn warn(cx: &Context, report: &mut Report) {
     let Ok(stated) = Formula::of(&cx.settings, &cx.data.frame) else { return };
     let sized = stated.map(|own| if own.has_open_size() { own.sized(Some(1)) } else { own.clone() });
@@ -75,7 +76,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
 }
 
 impl Setup<'_> {
-    async fn describe(&self, runs: &[Run], report: &mut Report) {
+    async fn describe(&self, runs: &[FitAtTau], report: &mut Report) {
         let Self { regressor, prediction, .. } = self;
         let cx = regressor.cx;
         let fans = Fan::all(runs, &cx.settings);
@@ -109,14 +110,14 @@ impl Setup<'_> {
 
     /// Two figures stand under the lines. On the left a fan has its slope against τ, and one τ the slope's trace. On
     /// the right is the prediction, if there is one, or else the slope's prior.
-    async fn illustrate(&self, runs: &[Run], fans: &[Fan<'_>], report: &mut Report) {
+    async fn illustrate(&self, runs: &[FitAtTau], fans: &[Fan<'_>], report: &mut Report) {
         let regressor = self.regressor;
         let tau = middle_tau(&regressor.cx.settings);
-        let middle: Vec<&Run> = runs.iter().filter(|run| run.tau == tau).collect();
+        let middle: Vec<&FitAtTau> = runs.iter().filter(|run| run.tau == tau).collect();
         let traces_of = |parameter| middle.iter().filter_map(|run| run.trace(parameter)).collect::<Vec<&Trace>>();
         let slope = regressor.slope_in_focus();
         let slope_traces = traces_of(Parameter::Coefficient(slope));
-        let leading_trace = slope_traces.first().copied().filter(|_| regressor.taus.len() == 1);
+        let leading_trace = if regressor.taus.len() == 1 { slope_traces.first().copied() } else { None };
         let scatterplot = Scatterplot::new(regressor, fans).await;
         let classical = regressor.classical(tau).await;
         let beside_if = |holds: bool| if holds { Size::Beside } else { Size::Small };
@@ -135,7 +136,7 @@ impl Setup<'_> {
         if !slope_traces.is_empty() {
             let size = beside_if(self.prediction.is_none());
             let estimate = regressor.raw(&classical)[slope];
-            let sampled: Vec<&Run> = middle.iter().copied().filter(|run| !run.traces.is_empty()).collect();
+            let sampled: Vec<&FitAtTau> = middle.iter().copied().filter(|run| !run.traces.is_empty()).collect();
             gallery.add("prior", move |blank| {
                 figures::prior(blank.sized(size), regressor, self.prior, &sampled, estimate)
             });
@@ -155,6 +156,6 @@ impl Setup<'_> {
         }
         gallery.add("errors", |blank| figures::errors(blank, regressor, runs, tau, &classical));
         gallery.add("check-loss", |blank| figures::check_loss(blank, &regressor.taus));
-        gallery.hang(report).await;
+        gallery.build_figures(report).await;
     }
 }

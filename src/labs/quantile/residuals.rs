@@ -4,7 +4,7 @@ use super::dots::{self, dots};
 use super::feature;
 use super::profile::position;
 use super::regressor::{Regressor, restating};
-use super::summary::Run;
+use super::summary::FitAtTau;
 use crate::data::{Column, Form, Predictor};
 use crate::estimators::quantile::residuals::SignPattern;
 use crate::figure::{Figure, Mark, Size, Style};
@@ -44,7 +44,7 @@ pub async fn warn_of_pattern(regressor: &Regressor<'_>, report: &mut Report) {
                     worst = stated.predictor(&column.name).map(|predictor| (predictor, tau));
                 }
             }
-            cx.pace.breathe().await;
+            cx.pace.yield_if_due().await;
         }
     }
     let Some((predictor, tau)) = worst else { return };
@@ -55,13 +55,13 @@ pub async fn warn_of_pattern(regressor: &Regressor<'_>, report: &mut Report) {
     report.notice(if *predictor == spline { notice } else { notice.offer(msg!("fix.curve", name), curved) });
 }
 
-pub fn add_figures<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, run: &'a Run) {
+pub fn add_figures<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, run: &'a FitAtTau) {
     for (place, column) in regressor.cx.data.frame.predictors.iter().enumerate() {
         gallery.add(&format!("residuals:{}", place + 1), move |blank| figure(blank, regressor, run, column));
     }
 }
 
-fn figure(blank: Figure, regressor: &Regressor, run: &Run, column: &Column) -> Figure {
+fn figure(blank: Figure, regressor: &Regressor, run: &FitAtTau, column: &Column) -> Figure {
     let data = &regressor.cx.data;
     let name = Message::verbatim(&column.name);
     let mut figure =

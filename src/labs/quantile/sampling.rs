@@ -5,7 +5,7 @@ use nalgebra::DVector;
 use super::keys::{BETA_PRIOR, scaled_priors};
 use super::methods::Start;
 use crate::estimators::quantile::design::{Covariance, Scatter};
-use crate::estimators::quantile::model::{Model, State};
+use crate::estimators::quantile::model::{QuantileModel, State};
 use crate::fitting::Context;
 use crate::fitting::chains::{ChainPlan, Draws};
 use crate::stats::random::Purpose;
@@ -17,13 +17,13 @@ pub struct Sampled {
     pub mean: DVector<f64>,
     pub posterior: Covariance,
     pub sandwich: Covariance,
-    /// Of the raw coefficients.
+    /// The draws of the raw coefficients.
     pub coefficients: Vec<Draws>,
-    /// `None` where σ is fixed.
+    /// This is `None` where σ is fixed.
     pub sigma: Option<Draws>,
 }
 
-pub async fn sample(cx: &Context, start: Start, model: &Model, plan: ChainPlan) -> Outcome<Sampled> {
+pub async fn sample(cx: &Context, start: Start, model: &QuantileModel, plan: ChainPlan) -> Outcome<Sampled> {
     let begin =
         |index| start(State::dispersed(model, cx.streams.fast(Purpose::Chain, index)), &cx.settings, plan.warmup);
     let mut coefficients = plan.run(cx, model.size() + 1, model.regression.x.len(), begin).await;
@@ -44,7 +44,12 @@ pub async fn sample(cx: &Context, start: Start, model: &Model, plan: ChainPlan) 
 }
 
 /// Turns each draw of δ into raw coefficients where it lies. Returns the scatter of the kept ones, as δ.
-async fn to_raw_coefficients(cx: &Context, model: &Model, plan: ChainPlan, coefficients: &mut [Draws]) -> Scatter {
+async fn to_raw_coefficients(
+    cx: &Context,
+    model: &QuantileModel,
+    plan: ChainPlan,
+    coefficients: &mut [Draws],
+) -> Scatter {
     let mut scatter = Scatter::new(model.size());
     let mut delta = DVector::zeros(model.size());
     let mut raw = DVector::zeros(model.size());
@@ -61,7 +66,7 @@ async fn to_raw_coefficients(cx: &Context, model: &Model, plan: ChainPlan, coeff
                 draws.chains[chain][iteration] = model.basis.origin[j] + raw[j];
             }
         }
-        cx.pace.breathe().await;
+        cx.pace.yield_if_due().await;
     }
     scatter
 }

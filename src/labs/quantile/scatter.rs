@@ -6,7 +6,7 @@ use super::keys::{INTERVALS, LEVEL, REARRANGE};
 use super::naming;
 use super::profile::{Profile, position};
 use super::regressor::Regressor;
-use super::summary::Run;
+use super::summary::FitAtTau;
 use crate::data::Column;
 use crate::figure::{Figure, Ink, Mark, Pen, Size, Style};
 use crate::msg;
@@ -41,7 +41,10 @@ struct Layer<'a> {
 /// One that interacts with the focus comes first. A fan or a split has taken the colours already.
 fn category_to_colour(regressor: &Regressor) -> Option<usize> {
     let Regressor { cx, terms, taus, .. } = regressor;
-    let focus = regressor.focus().filter(|_| taus.len() == 1 && cx.split_from.is_none())?;
+    if taus.len() != 1 || cx.split_from.is_some() {
+        return None;
+    }
+    let focus = regressor.focus()?;
     let suits = |&place: &usize| place != focus && (2..=MOST_COLOURED_LEVELS).contains(&terms.levels[place].len());
     let with_focus = terms.slopes.iter().filter(|slope| slope.features.iter().any(|own| own.place == focus));
     with_focus.flat_map(|slope| &slope.features).map(|own| own.place).chain(0..terms.levels.len()).find(suits)
@@ -135,7 +138,7 @@ impl<'a> Scatterplot<'a> {
     }
 
     fn truth(&self, tau: f64, grid: &[f64]) -> Option<Mark> {
-        let curve = self.regressor.true_curve(tau).filter(|_| self.profile.focus.is_some())?;
+        let curve = self.profile.focus.and(self.regressor.true_curve(tau))?;
         let line = Mark::function(&extent(grid.iter().copied())?.points(150), curve, Style::TRUTH);
         Some(match self.regressor.taus.len() {
             1 => line.named(msg!("series.truth")),
@@ -144,7 +147,7 @@ impl<'a> Scatterplot<'a> {
     }
 
     /// A fan is coloured by τ, and its estimators differ by dash.
-    fn pen(&self, run: &Run) -> Pen {
+    fn pen(&self, run: &FitAtTau) -> Pen {
         run.series.pen(self.regressor.cx.settings.lab)
     }
 
@@ -196,7 +199,7 @@ impl Layer<'_> {
     }
 }
 
-/// Where neighbouring lines change places. `values` has those of all the lines for each point of the grid.
+/// Marks where neighbouring lines change places. For each point of the grid, `values` has the heights of all the lines.
 fn meetings(grid: &[f64], values: &[Vec<f64>]) -> Option<Mark> {
     let mut x = Vec::new();
     let mut y = Vec::new();

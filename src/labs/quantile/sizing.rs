@@ -4,34 +4,37 @@ use super::feature::Rows;
 use super::keys::SIZE_OF_CURVES;
 use super::terms::Terms;
 use super::{checked, minimising};
+use crate::cache_key;
 use crate::data::{Formula, Predictor};
 use crate::estimators::quantile::residuals::Fence;
 use crate::fitting::{Context, Dataset, Pace};
-use crate::question;
 use crate::stats::numeric::{argmin, distinct};
 use crate::stats::random::{Purpose, Streams};
 
 const SIZES: [usize; 13] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20];
-/// Not the scene's own, so that a fan shares one size and it holds still while τ moves.
+/// Sizes are chosen at these τ and not at the scene's own, so that a fan shares one size, which holds still while τ
+/// moves.
 const TAUS: [f64; 3] = [0.25, 0.5, 0.75];
-/// Of a coefficient. Schwarz's log(n)/2 gives curves so stiff that their intervals miss the bends.
+/// The penalty for each coefficient. Schwarz's log(n)/2 gives curves so stiff that their intervals miss the bends.
 const PRICE: f64 = 1.6;
 const MOST_ROWS: usize = 5000;
 const LEAST_ROWS_A_COEFFICIENT: f64 = 4.0;
 
-question!(struct Sized { formula: Formula } -> Formula);
+cache_key!(struct Sized { formula: Formula } -> Formula);
 
 /// A formula with every size filled in.
 pub struct Sizes {
-    /// With the greatest sizes that any group asks for.
+    /// The formula with the greatest sizes that any group asks for.
     pub shared: Formula,
-    /// For a group that cannot bear those.
+    /// The formula for a group that cannot bear the shared sizes.
     pub own: Formula,
 }
 
 pub async fn sized(cx: &Context, stated: &Formula) -> Sizes {
     let for_all = |formula: Formula| Sizes { shared: formula.clone(), own: formula };
-    if let Some(size) = cx.get(&SIZE_OF_CURVES).filter(|_| cx.settings.has_effect(&SIZE_OF_CURVES)) {
+    if cx.settings.has_effect(&SIZE_OF_CURVES)
+        && let Some(size) = cx.get(&SIZE_OF_CURVES)
+    {
         return for_all(
             stated.map(|own| own.sized(own.form.sizes().map(|sizes| size.min(sizes.limits.high as usize)))),
         );
@@ -55,7 +58,7 @@ async fn sized_for(cx: &Context, stated: &Formula, data: &Dataset) -> Formula {
         let fewer = (data.frame.rows() > MOST_ROWS).then(|| data.with_frame(data.subsample(MOST_ROWS, rng)));
         choose(stated, fewer.and_then(Result::ok).as_ref().unwrap_or(data), &cx.pace).await
     };
-    (*data.memo.get_slowly(Sized { formula: stated.clone() }, choice).await).clone()
+    (*data.memo.get_async(Sized { formula: stated.clone() }, choice).await).clone()
 }
 
 /// One curve at a time, with the others as they stand. Several are gone through twice.

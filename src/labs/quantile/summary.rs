@@ -22,7 +22,7 @@ use crate::text::Outcome;
 /// How much of the fitting to do.
 #[derive(Clone, Copy)]
 pub struct Effort {
-    /// `None` has the classical fit stand in for the samplers.
+    /// With `None`, the classical fit stands in for the samplers.
     pub plan: Option<ChainPlan>,
     pub bootstrap: bool,
     /// The share of the work that is left which this will take.
@@ -34,24 +34,24 @@ pub struct Effort {
 pub struct Spread(Vec<Covariance>);
 
 /// One estimator at one τ.
-pub struct Run {
+pub struct FitAtTau {
     pub estimator: &'static Estimator,
     pub series: SeriesId,
-    /// NaN for least squares.
+    /// This is NaN for least squares.
     pub tau: f64,
     pub coefficients: Vec<f64>,
     pub truth: Option<Vec<f64>>,
     /// The posterior's, or for the others the only one.
     pub raw: Spread,
     pub sandwich: Option<Spread>,
-    /// The default interval's.
+    /// The spread that the default interval is made from.
     pub adjusted: Spread,
     /// How many SDs make half an interval.
     critical: f64,
     /// The posterior's, where σ is estimated.
     pub sigma: Option<MeanAndSd>,
     pub traces: Vec<Trace>,
-    /// In the data's units.
+    /// The residuals are in the data's units.
     pub residuals: Vec<f64>,
 }
 
@@ -61,7 +61,7 @@ impl Spread {
     }
 }
 
-impl Run {
+impl FitAtTau {
     /// The row that picks out one coefficient.
     pub fn unit_row(&self, index: usize) -> Vec<f64> {
         (0..self.coefficients.len()).map(|j| f64::from(j == index)).collect()
@@ -96,7 +96,7 @@ impl Run {
     }
 }
 
-pub fn all_traces(runs: &[Run]) -> Vec<Trace> {
+pub fn all_traces(runs: &[FitAtTau]) -> Vec<Trace> {
     runs.iter().flat_map(|run| run.traces.iter().cloned()).collect()
 }
 
@@ -106,11 +106,11 @@ impl Regressor<'_> {
         self.cx.settings.shows(&CLASSICAL) || methods::shows_sampler(&self.cx.settings)
     }
 
-    pub fn least_squares(&self) -> Run {
+    pub fn least_squares(&self) -> FitAtTau {
         self.run(&LEAST_SQUARES, f64::NAN, &self.design.least_squares, vec![self.design.least_squares_covariance()])
     }
 
-    pub async fn runs(&self, effort: Effort) -> Outcome<Vec<Run>> {
+    pub async fn runs(&self, effort: Effort) -> Outcome<Vec<FitAtTau>> {
         let settings = &self.cx.settings;
         let needs_bootstrap = effort.bootstrap && self.fits_quantiles();
         let mut stages = Stages::new(self, effort.share);
@@ -148,9 +148,15 @@ impl Regressor<'_> {
     }
 
     /// `fit` is in the design's basis.
-    fn run(&self, estimator: &'static Estimator, tau: f64, fit: &DVector<f64>, covariances: Vec<Covariance>) -> Run {
+    fn run(
+        &self,
+        estimator: &'static Estimator,
+        tau: f64,
+        fit: &DVector<f64>,
+        covariances: Vec<Covariance>,
+    ) -> FitAtTau {
         let is_one_of_several = self.taus.len() > 1 && tau.is_finite();
-        Run {
+        FitAtTau {
             estimator,
             series: SeriesId::new(estimator, if is_one_of_several { Variant::Tau(tau) } else { Variant::Only }),
             tau,
@@ -173,7 +179,7 @@ impl Regressor<'_> {
         sampled: Sampled,
         bootstraps: Vec<Covariance>,
         is_tied: bool,
-    ) -> Run {
+    ) -> FitAtTau {
         let mut adjusted = bootstraps;
         adjusted.push(sampled.sandwich.clone());
         // The sandwich needs a density at the line. On a tie it shrinks to nothing.

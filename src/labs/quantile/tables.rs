@@ -4,14 +4,14 @@ use super::fan::{Fan, Fitted};
 use super::keys::{AT, INTERVALS, Intervals, LEVEL};
 use super::profile::Profile;
 use super::regressor::Regressor;
-use super::summary::Run;
+use super::summary::FitAtTau;
 use crate::estimators::quantile::residuals::ON_LINE;
 use crate::figure::Style;
 use crate::msg;
 use crate::report::{Report, Table, TableCell, TableColumn};
 use crate::setting::{Measure, Parameter, Statistic};
 
-pub fn coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
+pub fn coefficients(regressor: &Regressor, runs: &[FitAtTau], report: &mut Report) {
     let mut table = Table::new("coefficients");
     let level = regressor.cx.get(&LEVEL);
     for run in runs {
@@ -49,7 +49,7 @@ pub fn coefficients(regressor: &Regressor, runs: &[Run], report: &mut Report) {
     report.add_table(table);
 }
 
-pub fn lines(regressor: &Regressor, runs: &[Run], report: &mut Report) {
+pub fn lines(regressor: &Regressor, runs: &[FitAtTau], report: &mut Report) {
     let mut table = Table::new("lines");
     let weights = &regressor.cx.data.weights;
     let to_mean_one = weights.observations().total() / weights.total();
@@ -70,21 +70,23 @@ pub fn lines(regressor: &Regressor, runs: &[Run], report: &mut Report) {
     report.add_table(table);
 }
 
-/// Along the predictor in focus, at the points that the link names.
+/// Records the fitted curves along the predictor in focus, at the points that the link names.
 pub async fn curves(regressor: &Regressor<'_>, fans: &[Fan<'_>], report: &mut Report) {
     let x = regressor.cx.get(&AT);
     let rows = Profile::new(regressor).rows(&x);
-    for fan in fans.iter().filter(|_| !x.is_empty()) {
-        let mut fitted = Vec::new();
-        for row in &rows {
-            fitted.push(fan.fitted(row, Intervals::Adjusted));
-            regressor.cx.pace.breathe().await;
-        }
-        for (place, run) in fan.runs.iter().enumerate() {
-            let along = |part: fn(&Fitted) -> f64| fitted.iter().map(|at| part(&at[place])).collect::<Vec<_>>();
-            report.curve(&run.series, &x, &along(|at| at.value));
-            report.further_curve(&run.series, Statistic::Low, &x, &along(|at| at.interval.low));
-            report.further_curve(&run.series, Statistic::High, &x, &along(|at| at.interval.high));
+    if !x.is_empty() {
+        for fan in fans {
+            let mut fitted = Vec::new();
+            for row in &rows {
+                fitted.push(fan.fitted(row, Intervals::Adjusted));
+                regressor.cx.pace.yield_if_due().await;
+            }
+            for (place, run) in fan.runs.iter().enumerate() {
+                let along = |part: fn(&Fitted) -> f64| fitted.iter().map(|at| part(&at[place])).collect::<Vec<_>>();
+                report.curve(&run.series, &x, &along(|at| at.value));
+                report.further_curve(&run.series, Statistic::Low, &x, &along(|at| at.interval.low));
+                report.further_curve(&run.series, Statistic::High, &x, &along(|at| at.interval.high));
+            }
         }
     }
 }

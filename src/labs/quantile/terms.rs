@@ -10,24 +10,24 @@ use crate::{msg, note};
 
 /// A column of the design besides the intercept's: the product of its features.
 pub struct Slope {
-    /// Its place in the formula.
+    /// The term's place in the formula.
     pub term: usize,
     pub features: Vec<Rc<Feature>>,
 }
 
 pub struct Terms {
-    /// With every size filled in.
+    /// The formula, with every size filled in.
     pub formula: Formula,
     pub slopes: Vec<Slope>,
     /// Each predictor's mean, or its reference level.
     pub typical: Vec<f64>,
-    /// For each category, the levels that occur. For numbers, none.
+    /// The levels that occur in each category. A column of numbers has none.
     pub levels: Vec<Vec<f64>>,
 }
 
 #[derive(Clone)]
 pub struct Unusable {
-    /// Its place in the formula.
+    /// The term's place in the formula.
     pub term: usize,
     pub why: Note,
 }
@@ -85,7 +85,7 @@ impl Terms {
         Ok(Self { formula, slopes, typical, levels })
     }
 
-    /// With the intercept.
+    /// The count includes the intercept.
     pub fn coefficients(&self) -> usize {
         self.slopes.len() + 1
     }
@@ -98,7 +98,8 @@ impl Terms {
         self.slopes.iter().map(column).collect()
     }
 
-    /// For a value of each predictor. It starts with the intercept's 1, and is undefined at a level that does not occur.
+    /// The design's row for a value of each predictor. It starts with the intercept's 1, and is undefined at a level
+    /// that does not occur.
     pub fn row(&self, values: &[f64]) -> Vec<f64> {
         let is_known =
             self.levels.iter().zip(values).all(|(levels, value)| levels.is_empty() || levels.contains(value));

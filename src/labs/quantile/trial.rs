@@ -7,7 +7,7 @@ use super::methods::CLASSICAL;
 use super::prediction::Prediction;
 use super::profile::Profile;
 use super::regressor::Regressor;
-use super::summary::{Effort, Run};
+use super::summary::{Effort, FitAtTau};
 use crate::fitting::{Context, Line};
 use crate::report::{CurveSet, Trial, TrialCurve};
 use crate::setting::{Measure, Parameter, Statistic};
@@ -37,9 +37,11 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
             trial.estimate(&run.series, Parameter::Sigma, sigma.mean, None);
             trial.score(&run.series, Measure::Of(Parameter::Sigma, Statistic::Sd), sigma.sd);
         }
-        for trace in run.traces.iter().filter(|_| wants(Statistic::Mcse)) {
-            let mcse = Diagnostics::mcse(&trace.draws.kept()).unwrap_or(f64::NAN);
-            trial.score(&run.series, Measure::Of(trace.parameter, Statistic::Mcse), mcse);
+        if wants(Statistic::Mcse) {
+            for trace in &run.traces {
+                let mcse = Diagnostics::mcse(&trace.draws.kept()).unwrap_or(f64::NAN);
+                trial.score(&run.series, Measure::Of(trace.parameter, Statistic::Mcse), mcse);
+            }
         }
     }
     let fans = Fan::all(&runs, &cx.settings);
@@ -53,7 +55,7 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
     Ok(trial)
 }
 
-fn score_coefficient(run: &Run, index: usize, has_bootstrap: bool, trial: &mut Trial) {
+fn score_coefficient(run: &FitAtTau, index: usize, has_bootstrap: bool, trial: &mut Trial) {
     let parameter = Parameter::Coefficient(index);
     let row = run.unit_row(index);
     let truth = run.true_coefficient(index);
@@ -77,7 +79,10 @@ fn lines(regressor: &Regressor, fans: &[Fan]) -> Option<CurveSet> {
     let profile = Profile::new(regressor);
     let column = profile.column().filter(|column| !column.is_category())?;
     let given = extent(cx.population().frame.predictors[profile.focus?].values.iter().copied());
-    let range = given.filter(|_| cx.resampled_from.is_some()).unwrap_or(Line::X_RANGE);
+    let range = match given {
+        Some(range) if cx.resampled_from.is_some() => range,
+        _ => Line::X_RANGE,
+    };
     let is_bent = cx.data.truth.is_some() && regressor.true_coefficients(tau).is_none();
     // Midpoints, since a logarithm has no value at 0.
     let x = if profile.is_curved() || is_bent { midpoints(range.low, range.high, 60) } else { range.points(21) };

@@ -37,7 +37,7 @@ pub fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
     })
 }
 
-/// `None` unless both priors are stated and proper.
+/// Returns `None` unless both priors are stated and proper.
 fn from_priors(settings: &Settings, streams: Streams) -> Option<Truth> {
     let BetaPrior::Normal { mean, sd } = settings.get(&BETA_PRIOR)? else { return None };
     let rng = &mut streams.stream(Purpose::Truth);

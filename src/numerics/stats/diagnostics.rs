@@ -21,7 +21,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// From one or more chains of equal length.
+    /// There must be one chain or more, all of equal length.
     pub fn of(chains: &[&[f64]]) -> Self {
         let half = chains[0].len() / 2;
         if half < 3 {
@@ -69,7 +69,7 @@ fn split(chains: &[&[f64]]) -> Vec<f64> {
         .concat()
 }
 
-/// At lags 0 to `last`, as R's `acf`.
+/// The autocorrelations at lags 0 to `last`, as R's `acf`.
 pub fn autocorrelation(chain: &[f64], last: usize) -> Option<Vec<f64>> {
     let covariance = Lags::new(chain.len()).mean_autocovariance(chain);
     (covariance[0] > 0.0).then(|| covariance.iter().take(last + 1).map(|c| c / covariance[0]).collect())

@@ -37,7 +37,7 @@ impl Interval {
         self.low.is_finite() && self.high.is_finite()
     }
 
-    /// Its ends may still be infinite.
+    /// A defined interval may still have infinite ends.
     pub fn is_defined(self) -> bool {
         !self.low.is_nan() && !self.high.is_nan()
     }
@@ -58,7 +58,7 @@ impl Interval {
         x.clamp(self.low, self.high)
     }
 
-    /// Longer by this share of its width at each end.
+    /// Lengthens the interval by this share of its width at each end.
     pub fn padded(self, share: f64) -> Self {
         self.widened(share * self.width())
     }

@@ -33,7 +33,7 @@ pub enum Law {
     Student {
         df: f64,
     },
-    /// ∝ x^(−shape−1)·exp(−scale/x).
+    /// The density is proportional to x^(−shape−1)·exp(−scale/x).
     InverseGamma {
         shape: f64,
         scale: f64,
@@ -46,7 +46,7 @@ pub enum Law {
         a: f64,
         b: f64,
     },
-    /// With the mean and the SD of the logarithm.
+    /// The parameters are the mean and the SD of the logarithm.
     LogNormal {
         mean: f64,
         sd: f64,
@@ -75,7 +75,7 @@ pub fn check_loss(u: f64, tau: f64) -> f64 {
 }
 
 impl Law {
-    /// exp(−|x − μ|/σ)/(2σ).
+    /// The density is exp(−|x − μ|/σ)/(2σ).
     pub fn laplace(location: f64, scale: f64) -> Self {
         Self::Ald { location, scale: scale / 2.0, tau: 0.5 }
     }
@@ -115,7 +115,7 @@ impl Law {
         matches!(self, Self::Bernoulli { .. } | Self::Poisson { .. })
     }
 
-    /// Of the laws that serve as priors and as models. Infinite where it does not exist.
+    /// Only the laws that serve as priors and as models give these. A moment that does not exist is infinite.
     pub fn mean_and_sd(&self) -> Option<MeanAndSd> {
         let (mean, sd) = match *self {
             Self::Uniform { lower, upper } => (lower.midpoint(upper), (upper - lower) / 12f64.sqrt()),
@@ -273,7 +273,8 @@ pub fn whole_quantile(range: Interval, below: impl Fn(f64) -> bool) -> f64 {
     bisect(range.low - 1.0, range.high + 1.0, halvings, |x| below(x.floor())).round()
 }
 
-/// Of a product, by Leibniz's rule. `term` has k derivatives on the first factor, as a multiple and a logarithm.
+/// A derivative of a product, by Leibniz's rule. `term` has k derivatives on the first factor, as a multiple and a
+/// logarithm.
 fn leibniz(order: usize, term: impl Fn(usize) -> (f64, f64)) -> f64 {
     let whole = |k: usize| match term(k) {
         (0.0, _) => 0.0,
@@ -303,7 +304,7 @@ fn beta_derivative(a: f64, b: f64, order: usize, x: f64) -> f64 {
     })
 }
 
-/// From differentiating (ν + x²)f′ = −(ν + 1)·x·f again and again.
+/// The recurrence comes from differentiating (ν + x²)f′ = −(ν + 1)·x·f again and again.
 fn student_derivative(df: f64, order: usize, x: f64) -> f64 {
     let log_constant = ln_gamma((df + 1.0) / 2.0) - ln_gamma(df / 2.0) - 0.5 * (df * PI).ln();
     let mut previous = 0.0;

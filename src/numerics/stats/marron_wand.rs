@@ -4,7 +4,7 @@ use super::law::Component;
 
 pub const COUNT: usize = 15;
 
-/// By its number in the paper, from 1.
+/// Gives a mixture by its number in the paper, counted from 1.
 pub fn mixture(number: usize) -> Vec<Component> {
     let part = |weight: f64, mean: f64, sd: f64| Component { weight, mean, sd };
     let series =

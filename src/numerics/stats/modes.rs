@@ -2,7 +2,7 @@
 
 use super::numeric::extent;
 
-/// As a share of the curve's maximum.
+/// The least prominence of a mode, as a share of the curve's maximum.
 pub const PROMINENCE: f64 = 0.05;
 
 /// The places of the interior peaks that the curve rises to, and falls from, by at least `threshold`.

@@ -7,7 +7,7 @@ use gauss_quad::GaussLegendre;
 
 use super::interval::Interval;
 
-/// Its multiples, less their whole parts, fill [0, 1] evenly in any run.
+/// The fractional parts of this number's multiples fill [0, 1] evenly in any run.
 pub const GOLDEN: f64 = 0.618_033_988_749_895;
 
 pub fn linspace(from: f64, to: f64, count: usize) -> Vec<f64> {
@@ -78,12 +78,12 @@ pub fn quadrature(from: f64, to: f64, panels: usize) -> impl Iterator<Item = (f6
     })
 }
 
-/// From each value to the next.
+/// The gaps from each value to the next.
 pub fn gaps(values: &[f64]) -> Vec<f64> {
     values.array_windows().map(|[from, to]| to - from).collect()
 }
 
-/// Undoes [`cumulative`].
+/// This undoes [`cumulative`].
 pub fn differences(values: &[f64]) -> Vec<f64> {
     values.iter().scan(0.0, |previous, &value| Some(value - std::mem::replace(previous, value))).collect()
 }
@@ -153,7 +153,7 @@ pub fn slope(x: &[f64], y: &[f64]) -> f64 {
     x.iter().zip(y).map(|(x, y)| (x - centre) * y).sum::<f64>() / spread
 }
 
-/// In the order in which they first come.
+/// Keeps the items in the order in which they first come.
 pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = Vec::new();
     for item in items {

@@ -38,7 +38,8 @@ pub fn value_of_rank(values: impl Iterator<Item = f64>, rank: usize) -> f64 {
     value_of_key(*keys.select_nth_unstable(rank).1)
 }
 
-/// Of a number from 0 to 2³¹. Adding 2⁵² leaves it in the low bits, which in wasm is quicker than a saturating cast.
+/// Rounds a number from 0 to 2³¹. Adding 2⁵² leaves it in the low bits, which in wasm is quicker than a saturating
+/// cast.
 #[inline(always)]
 pub fn nearest_whole(number: f64) -> usize {
     (number + (1u64 << 52) as f64).to_bits() as u32 as usize
@@ -56,7 +57,7 @@ impl Slots {
     const DIGITS: usize = 1 << 11;
     const COUNT: usize = Self::DIGITS * Self::DIGITS;
 
-    /// `None` where comparing is quicker: for few values, and for many ties.
+    /// Returns `None` where comparing is quicker: for few values, and for many ties.
     fn spanning(values: &[f64]) -> Option<Self> {
         let few = (values.len() >= Self::LEAST_VALUES).then(|| sorted(&thin(values, 1000)))?;
         let per_unit = Self::COUNT as f64 / (few[few.len() - 2] - few[1]);
@@ -100,7 +101,7 @@ impl Slots {
         dealt
     }
 
-    /// By insertion, or by comparing for a slot that proves crowded.
+    /// Sorts by insertion, or by comparing for a slot that proves crowded.
     fn sort_within_slots(&self, values: &mut [f64]) {
         const CROWDED: usize = 16;
         for next in 1..values.len() {

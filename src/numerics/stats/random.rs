@@ -62,7 +62,7 @@ pub fn exponential(rng: &mut impl Rng) -> f64 {
     Exp1.sample(rng)
 }
 
-/// With scale 1. NaN for a shape that is not positive.
+/// The scale is 1. A shape that is not positive gives NaN.
 pub fn gamma(shape: f64, rng: &mut impl Rng) -> f64 {
     rand_distr::Gamma::new(shape, 1.0).map_or(f64::NAN, |law| law.sample(rng))
 }
@@ -77,7 +77,7 @@ pub fn place(below: f64, rng: &mut impl Rng) -> f64 {
     if below <= f64::from(u32::MAX) { index(below as usize, rng) as f64 } else { (below * uniform(rng)).floor() }
 }
 
-/// NaN for a chance outside [0, 1].
+/// Returns NaN for a chance outside [0, 1].
 pub fn binomial(trials: f64, chance: f64, rng: &mut impl Rng) -> f64 {
     rand_distr::Binomial::new(trials as u64, chance).map_or(f64::NAN, |law| law.sample(rng) as f64)
 }

@@ -82,7 +82,7 @@ pub struct Rounding {
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub sorted: Vec<f64>,
-    /// Of the sorted values.
+    /// The weights of the sorted values.
     pub weights: Weights,
     pub mean: f64,
     pub sd: f64,
@@ -115,13 +115,13 @@ impl Sample {
         Self { rounding, ..sample }
     }
 
-    /// These of the sorted values, with the rounding of the whole.
+    /// A sample of these sorted values, with the rounding of the whole.
     pub fn part(&self, places: Range<usize>) -> Self {
         let weights = self.weights.select(&places.clone().collect::<Vec<_>>());
         Self { rounding: self.rounding, ..Self::of_sorted(self.sorted[places].to_vec(), weights) }
     }
 
-    /// With the heaps' spacing as its rounding, if it has heaps.
+    /// Takes the heaps' spacing as the rounding, if the sample has heaps.
     pub fn minding_heaps(self) -> Self {
         Self { rounding: super::ties::heaps(&self).unwrap_or(self.rounding), ..self }
     }
@@ -166,7 +166,7 @@ impl Sample {
         self.sorted.iter().zip(self.weights.iter()).map(|(&x, weight)| weight * term(x)).sum::<f64>() / self.size()
     }
 
-    /// In ascending order.
+    /// The ties come in ascending order.
     pub fn ties(&self) -> impl Iterator<Item = Tied> {
         let mut weights = self.weights.iter();
         let tied = move |run: &[f64]| Tied { value: run[0], count: weights.by_ref().take(run.len()).sum() };
@@ -186,7 +186,7 @@ impl Sample {
         self.scale_by(1.349)
     }
 
-    /// Of the values that `holds` is true of, which must be the least ones.
+    /// Counts the values that `holds` is true of, which must be the least ones.
     pub fn count_while(&self, holds: impl Fn(f64) -> bool) -> f64 {
         self.weights.before(self.sorted.partition_point(|&value| holds(value)))
     }
@@ -209,13 +209,13 @@ impl Sample {
         (observations.total() - observations.within(&self.places(range))) as u64
     }
 
-    /// Of the sorted values that lie in `range`.
+    /// The places of the sorted values that lie in `range`.
     pub fn places(&self, range: Interval) -> Range<usize> {
         let start = self.sorted.partition_point(|&value| value < range.low);
         start..self.sorted.partition_point(|&value| value <= range.high).max(start)
     }
 
-    /// Of the values in `range`, if they are not all the same.
+    /// The extent of the values in `range`, if they are not all the same.
     pub fn extent_within(&self, range: Interval) -> Option<Interval> {
         match self.sorted[self.places(range)] {
             [least, .., greatest] if least < greatest => Some(Interval::new(least, greatest)),

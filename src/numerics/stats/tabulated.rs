@@ -18,7 +18,7 @@ impl Tabulated {
         Self::with_areas(x, &heights, areas)
     }
 
-    /// Where the area to the left of each point is known better than the heights tell it.
+    /// This serves where the area to the left of each point is known better than the heights tell it.
     pub fn with_areas(x: Vec<f64>, heights: &[f64], areas: Vec<f64>) -> Option<Self> {
         let total = areas.last().copied().filter(|total| total.is_normal())?;
         let scaled = |values: &[f64]| values.iter().map(|value| value / total).collect();

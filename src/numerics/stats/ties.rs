@@ -23,7 +23,7 @@ const MOST_PIECES: f64 = 1000.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct PointMass {
     pub value: f64,
-    /// Among the sorted values.
+    /// The places among the sorted values.
     pub places: Range<usize>,
     pub weight: f64,
 }
@@ -34,7 +34,7 @@ pub fn has_few_levels(sample: &Sample) -> bool {
     !sample.rounding.is_heaped && ((high - low) / sample.rounding.step).round() <= FEW_STEPS
 }
 
-/// Empty where too little would be left to have a density.
+/// The list is empty where too little would be left to have a density.
 pub fn point_masses(sample: &Sample) -> Vec<PointMass> {
     if has_few_levels(sample) {
         return Vec::new();

@@ -50,7 +50,7 @@ pub fn update(target: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4,
     }
 }
 
-/// Over as many terms as the shorter one has.
+/// Sums over as many terms as the shorter one has.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     sum_pairs(a, b, |a, b| a * b)
 }

@@ -24,10 +24,10 @@ pub enum WeightKind {
 #[derive(Clone, Debug)]
 pub struct Weights {
     rows: usize,
-    /// `None` where each row counts once. The two lists are then empty.
+    /// This is `None` where each row counts once. The two lists are then empty.
     kind: Option<WeightKind>,
     each: Vec<f64>,
-    /// Of the first k rows, for k = 0…rows.
+    /// The total weight of the first k rows, for k = 0…rows.
     sums: Vec<f64>,
 }
 
@@ -36,7 +36,7 @@ impl Weights {
         Self { rows, kind: None, each: Vec::new(), sums: Vec::new() }
     }
 
-    /// From positive numbers.
+    /// The `given` numbers must be positive.
     pub fn new(kind: WeightKind, given: &[f64]) -> Self {
         let factor = match kind {
             WeightKind::Counts => 1.0,
@@ -49,13 +49,13 @@ impl Weights {
         Self { rows: each.len(), kind: Some(kind), sums: [&[0.0], &cumulative(&each)[..]].concat(), each }
     }
 
-    /// Of these rows, on the same scale.
+    /// The weights of these rows, on the same scale.
     pub fn select(&self, rows: &[usize]) -> Self {
         let of_kind = |kind| Self::unscaled(kind, rows.iter().map(|&row| self.each[row]).collect());
         self.kind.map_or(Self::equal(rows.len()), of_kind)
     }
 
-    /// For other rows that share out these ones' weight.
+    /// The weights of other rows, which share out the total of these.
     pub fn shared_out(&self, each: Vec<f64>) -> Self {
         Self::unscaled(self.kind.unwrap_or(WeightKind::Counts), each)
     }
@@ -64,7 +64,7 @@ impl Weights {
         self.kind
     }
 
-    /// `None` where each row counts once.
+    /// Returns `None` where each row counts once.
     pub fn listed(&self) -> Option<&[f64]> {
         self.kind.map(|_| &self.each[..])
     }
@@ -119,7 +119,7 @@ impl Weights {
         (0..count).map(|_| observations.row_at(random::place(observations.total(), rng))).collect()
     }
 
-    /// As [`Self::draw`] without replacement: a shuffle that keeps only the places that it has touched.
+    /// Does what [`Self::draw`] does without replacement, by a shuffle that keeps only the places that it has touched.
     pub fn draw_distinct(&self, count: usize, rng: &mut impl Rng) -> Vec<usize> {
         let observations = self.observations();
         let mut moved: BTreeMap<u64, u64> = BTreeMap::new();

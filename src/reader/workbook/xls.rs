@@ -48,13 +48,13 @@ struct Record<'a> {
 }
 
 impl Record<'_> {
-    /// Its 16-bit number at this place, or 0 past its end.
+    /// The record's 16-bit number at this place, or 0 past its end.
     fn word(&self, place: usize) -> usize {
         self.body.as_chunks().0.get(place).map_or(0, |&bytes| u16::from_le_bytes(bytes).into())
     }
 }
 
-/// Up to the end of the sheet, or of the list of sheets, that `stream` begins with.
+/// The records up to the end of the sheet, or of the list of sheets, that `stream` begins with.
 fn records(mut stream: &[u8]) -> impl Iterator<Item = Record<'_>> {
     let next = move || {
         let heading = Record { kind: 0, body: stream.split_off(..4)? };

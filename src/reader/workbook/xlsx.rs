@@ -60,7 +60,10 @@ fn parts_by_sheet(archive: &mut Archive) -> Outcome<HashMap<String, String>> {
     })?;
     let mut parts = HashMap::new();
     each_element(archive, "xl/workbook.xml", |tag, element| {
-        let target = attribute(element, "id").filter(|_| tag == "sheet").and_then(|id| targets.remove(&id));
+        if tag != "sheet" {
+            return;
+        }
+        let target = attribute(element, "id").and_then(|id| targets.remove(&id));
         let part = target.map(|target| target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned));
         parts.extend(attribute(element, "name").zip(part));
     })?;

@@ -16,7 +16,7 @@ words! {
         Text = "text",
         Choice = "choice",
         Number = "number",
-        /// To set a slider by eye.
+        /// The student sets a slider by eye.
         Eye = "eye",
     }
 }
@@ -35,7 +35,7 @@ pub struct Ask {
     pub kind: AskKind,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<Wording>,
-    /// Among the options, from 1.
+    /// The number of the right option, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub right: Option<usize>,
     /// The name of a result: the number to be given, or the error to be made least.
@@ -108,7 +108,7 @@ impl Ask {
         value.ok_or_else(|| note!("bad-setting.no-value", self.value.as_str()))
     }
 
-    /// `None` where no option is the right one.
+    /// Returns `None` where no option is the right one.
     pub fn judge_choice(&self, chosen: usize) -> Option<Verdict> {
         self.right.map(|right| Verdict::of(right == chosen))
     }

@@ -15,7 +15,7 @@ pub struct Homework {
     /// The name that their own sample was drawn for, if they have changed it since they began to answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<String>,
-    /// By step, from 1.
+    /// The key is the step's number, counted from 1.
     pub answers: BTreeMap<usize, Answer>,
     /// When it was begun, which tells two students of one name apart, and last changed. In milliseconds since 1970.
     pub begun: u64,
@@ -39,7 +39,7 @@ pub struct Answer {
 pub enum Verdict {
     Right,
     Wrong,
-    /// Of a slider set by eye.
+    /// The verdict on a slider that was set by eye.
     Near {
         error: f64,
         best: f64,
@@ -52,7 +52,7 @@ impl Verdict {
         if is_right { Self::Right } else { Self::Wrong }
     }
 
-    /// From 0 to 1. A slider set by eye earns the least error over its own.
+    /// A score runs from 0 to 1. A slider set by eye earns the least error over its own.
     pub fn score(self) -> f64 {
         match self {
             Self::Wrong => 0.0,
@@ -122,7 +122,7 @@ impl Homework {
     /// The student who was set aside last, as long as the new name may only mend a slip in theirs.
     pub fn claimable(&self) -> Option<&str> {
         let is_fresh = self.answers.is_empty() && !self.name.is_empty();
-        Some(self.set_aside.last().filter(|_| is_fresh)?.name.as_str())
+        if is_fresh { Some(&self.set_aside.last()?.name) } else { None }
     }
 
     /// Takes that student's answers under the present name.

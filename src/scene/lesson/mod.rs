@@ -15,7 +15,7 @@ use fnv::FnvHasher;
 pub use handed_in::HandedIn;
 pub use homework::{Answer, Homework, Verdict};
 use serde::{Deserialize, Serialize};
-pub use versions::Succession;
+pub use versions::QuestionMatching;
 
 use super::{NEW_SAMPLE, PageKey, Scene};
 use crate::data::Document;
@@ -32,7 +32,7 @@ const PERSONAL_SHARE: f64 = 0.8;
 pub struct Wording(pub BTreeMap<String, String>);
 
 impl Wording {
-    /// If it lacks the language, in English or whichever it has.
+    /// Text that lacks this language falls back on English, or on whichever it has.
     pub fn in_language(&self, language: &str) -> &str {
         self.0.get(language).or(self.0.get("en")).or(self.0.values().next()).map_or("", String::as_str)
     }
@@ -67,7 +67,7 @@ pub struct Lesson {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub personal: bool,
     pub steps: Vec<Step>,
-    /// By the `data.id` of the steps. Only a lesson on its way to someone holds them.
+    /// The key is the `data.id` of the steps. Only a lesson on its way to someone holds data.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub data: BTreeMap<String, Document>,
 }
@@ -91,7 +91,7 @@ impl Step {
         Self { link: scene.by_itself().link(), ..Self::default() }
     }
 
-    /// Its link may have been pasted whole, with the address before it.
+    /// The step's link may have been pasted whole, with the address before it.
     pub fn scene(&self) -> Scene {
         Scene::parse(self.link.rsplit('#').next().unwrap_or_default()).by_itself()
     }

@@ -22,17 +22,18 @@ fn likeness(one: &Step, other: &Step) -> usize {
 }
 
 /// How the questions of one lesson are found in another.
-pub struct Succession<'a> {
+pub struct QuestionMatching<'a> {
     earlier: &'a Lesson,
     later: &'a Lesson,
-    /// From the numbers of the earlier steps to those of the later.
+    /// Maps from the numbers of the earlier steps to those of the later.
     numbers: BTreeMap<usize, usize>,
     /// The sum of their likenesses.
     pub likeness: usize,
 }
 
-impl<'a> Succession<'a> {
-    /// `None` unless they are versions of one lesson: by their title and some question, or by every question as it stood.
+impl<'a> QuestionMatching<'a> {
+    /// Returns `None` unless they are versions of one lesson: by their title and some question, or by every question as
+    /// it stood.
     pub fn between(earlier: &'a Lesson, later: &'a Lesson) -> Option<Self> {
         let mut pairs = Vec::new();
         for from in earlier.questions() {
@@ -70,8 +71,11 @@ impl<'a> Succession<'a> {
         let is_in_place = |(place, option): (usize, &Wording)| place_of(option).is_none_or(|own| own == place);
         let has_same_places =
             asked.options.len() == ask.options.len() && asked.options.iter().enumerate().all(is_in_place);
-        let number =
-            place_of(chosen).map(|place| place + 1).or(answer.text.parse().ok().filter(|_| has_same_places))?;
+        let number = match place_of(chosen) {
+            Some(place) => place + 1,
+            None if has_same_places => answer.text.parse().ok()?,
+            None => return None,
+        };
         Some(Answer { text: number.to_string(), link, verdict: ask.judge_choice(number) })
     }
 

@@ -21,7 +21,7 @@ fn keys(scene: SceneState, keep: &dyn Fn(&Setting) -> bool) -> Vec<String> {
     kept.map(|setting| format!("{} {}", settings.lab.id, setting.key)).collect()
 }
 
-/// For the settings that `keep` picks and that have an effect in the current scene.
+/// Controls for the settings that `keep` picks and that have an effect in the current scene.
 pub fn controls(
     scene: SceneState,
     results: Results,

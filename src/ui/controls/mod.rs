@@ -6,11 +6,11 @@ mod control;
 mod family;
 mod filter;
 mod lists;
-mod model;
 mod number;
 mod scenarios;
 mod slider;
 mod study;
 mod terms;
+mod terms_state;
 
 pub use lists::{controls, has_error, open_and_folded};

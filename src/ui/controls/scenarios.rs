@@ -7,13 +7,13 @@ use estimator_lab::setting::Key;
 use leptos::prelude::*;
 
 use super::binding::Binding;
-use super::model::Model;
+use super::terms_state::TermsState;
 use crate::ui::widgets::{Choice, checkbox, each, group, paragraph, select, text_box, when};
 use crate::ui::words::said;
 
 static SIDES: [(&str, &Key<String>); 2] = [("A", &PREDICT), ("B", &VERSUS)];
 
-fn entry(Binding { scene, results, .. }: Binding, model: Model, column: &str, side: usize) -> AnyView {
+fn entry(Binding { scene, results, .. }: Binding, model: TermsState, column: &str, side: usize) -> AnyView {
     let (letter, key) = SIDES[side];
     let id = format!("set-{}-{}", key.key, column.replace(' ', "-"));
     let label = said(msg!("ui.value-in", column, letter));
@@ -33,7 +33,7 @@ fn entry(Binding { scene, results, .. }: Binding, model: Model, column: &str, si
 
 pub fn control(bound: Binding, help: AnyView) -> AnyView {
     let Binding { scene, results, .. } = bound;
-    let model = Model::new(bound);
+    let model = TermsState::new(bound);
     let is_on = Signal::derive(move || SIDES.iter().any(|(_, key)| !scene.value(key).is_empty()));
     let toggle = move |is_on: bool| {
         scene.change(SIDES.map(|(_, key)| if is_on { key.to(results.hint(key).resolved) } else { key.reset() }))

@@ -15,7 +15,7 @@ use crate::ui::widgets::{button, group, text_box};
 use crate::ui::words::{saying, word};
 
 const STEPS: f64 = 1000.0;
-/// From one end to the other.
+/// Playing takes this long from one end to the other.
 const PLAY_MS: f64 = 6000.0;
 
 /// The changes that put it at a value, if that is a valid one.

@@ -10,8 +10,8 @@ use estimator_lab::text::Change;
 use leptos::prelude::*;
 
 use super::binding::Binding;
-use super::model::Model;
 use super::slider::Slider;
+use super::terms_state::TermsState;
 use crate::ui::widgets::{Button, Choice, button, checkbox, each, focus, group, labelled, paragraph, select, when};
 use crate::ui::words::{said, say, saying, t};
 
@@ -19,9 +19,9 @@ use crate::ui::words::{said, say, saying, t};
 #[derive(Clone, Copy)]
 struct Candidate {
     bound: Binding,
-    model: Model,
+    model: TermsState,
     name: StoredValue<String>,
-    /// `None` while it is not ticked.
+    /// This is `None` while the column is not ticked.
     predictor: Memo<Option<Predictor>>,
 }
 
@@ -113,7 +113,8 @@ impl Candidate {
             });
         };
         let is_open = move || self.predictor.get().is_some_and(|own| own.has_open_size());
-        let toggle = move || self.change(|old| old.sized(value.get_untracked().filter(|_| old.has_open_size())));
+        let toggle =
+            move || self.change(|old| old.sized(if old.has_open_size() { value.get_untracked() } else { None }));
         let automatic = Button::labelled(t("ui.automatic-size")).pressed(is_open).on(toggle);
         group("parameter sized", [slider.view(Box::new(enter), vec![group("chips", [automatic])])])
     }
@@ -133,8 +134,8 @@ impl Candidate {
     }
 }
 
-/// Besides those in use: columns of numbers, and of text with a few levels, that have no other role.
-fn candidates(bound: Binding, model: Model) -> Vec<String> {
+/// The candidates are the columns in use, and those of numbers or of a few levels that have no other role.
+fn candidates(bound: Binding, model: TermsState) -> Vec<String> {
     let taken = [model.response(), bound.scene.value(&BY), bound.scene.value(&WEIGHT)];
     let preview = model.preview.get();
     let has_levels = |name: &str| (2..preview.rows).contains(&preview.levels_of(name).len());
@@ -161,7 +162,7 @@ fn further_pairs(formula: &Formula) -> Vec<Term> {
     pairs
 }
 
-fn interactions(bound: Binding, model: Model) -> AnyView {
+fn interactions(bound: Binding, model: TermsState) -> AnyView {
     let id = StoredValue::new(format!("{}-interaction", bound.id()));
     let further = Memo::new(move |_| model.formula.with(further_pairs));
     let options = Signal::derive(move || {
@@ -194,7 +195,7 @@ fn interactions(bound: Binding, model: Model) -> AnyView {
 }
 
 pub fn control(bound: Binding, help: AnyView) -> AnyView {
-    let model = Model::new(bound);
+    let model = TermsState::new(bound);
     let candidate = move |name: String| {
         let name = StoredValue::new(name);
         let predictor =
@@ -216,7 +217,7 @@ pub fn control(bound: Binding, help: AnyView) -> AnyView {
 
 /// One of the predictors in use.
 pub fn focus_menu(bound: Binding) -> AnyView {
-    let model = Model::new(bound);
+    let model = TermsState::new(bound);
     let options = Signal::derive(move || {
         model.formula.get().predictors().iter().map(|own| Choice::plain(own.column.clone())).collect()
     });

@@ -5,13 +5,13 @@ use estimator_lab::scene::{Mode, PageKey};
 use leptos::prelude::*;
 
 use super::draft::current_step;
+use crate::ui::app_state::AppState;
 use crate::ui::lessons::title_of;
-use crate::ui::parts::Parts;
 use crate::ui::widgets::{Choice, button, group, labelled, select};
 use crate::ui::words::t;
 
-pub fn panel(parts: Parts) -> AnyView {
-    let Parts { results, lessons, dialogs, .. } = parts;
+pub fn panel(app: AppState) -> AnyView {
+    let AppState { results, lessons, dialogs, .. } = app;
     let shelf = lessons.shelf;
     let has_room = |lesson: &Lesson| lesson.steps.len() < Lesson::MOST_STEPS;
     let drafts = shelf.drafts().into_iter().rev();
@@ -23,7 +23,7 @@ pub fn panel(parts: Parts) -> AnyView {
     options.push(Choice::new("", t("ui.new-lesson").get()));
     let chosen = RwSignal::new(options[0].value.clone());
     let add = move || {
-        let mut step = current_step(parts);
+        let mut step = current_step(app);
         step.link = step.scene().with([PageKey::Figure.to(&results.arrangement.get().large.join(","))]).link();
         let mut id = chosen.get();
         match id.is_empty() {

@@ -41,12 +41,12 @@ fn option(draft: Draft, number: usize) -> AnyView {
     let write = move |text: String| edit(draft, |ask| ask.options[number - 1].set(language(), &text));
     let is_right = Signal::derive(move || read(draft, |ask| ask.right == Some(number)));
     let remove = button("close").label(said(msg!("ui.ask.remove-option", number))).class("bare");
-    let parts = [
+    let app = [
         checkbox(unseen("ui.ask.right"), is_right, move |is_on| edit(draft, |ask| ask.right = is_on.then_some(number))),
         text_area(unseen("ui.ask.option"), &text, 1, write),
         remove.on(move || edit(draft, |ask| ask.remove_option(number))),
     ];
-    group("row option", parts)
+    group("row option", app)
 }
 
 fn options(draft: Draft) -> Vec<AnyView> {
@@ -64,7 +64,7 @@ fn options(draft: Draft) -> Vec<AnyView> {
 /// Each result shows with its current number, by which the lecturer can find it in the tables.
 fn result(draft: Draft, label: &'static str, is_offered: fn(&Report, &str) -> bool) -> AnyView {
     let choices = move || {
-        draft.parts.results.with(|report| {
+        draft.app.results.with(|report| {
             let offered = report.values.iter().filter(|(name, value)| is_offered(report, name) && value.is_finite());
             offered.map(|(name, &value)| Choice::new(name, format!("{name} = {}", show_number(value, 4)))).collect()
         })
@@ -75,7 +75,7 @@ fn result(draft: Draft, label: &'static str, is_offered: fn(&Report, &str) -> bo
 
 /// The value at which the question is checked, for one of the student's controls.
 fn named_setting(draft: Draft, key: String) -> Option<AnyView> {
-    let lab = draft.parts.scene.lab.get();
+    let lab = draft.app.scene.lab.get();
     let setting = lab.setting(&key).filter(|setting| setting.group != Group::Unlisted)?;
     let name = in_lab(lab, &setting.name().key);
     let label = saying(move || msg!("ui.ask.at", name.get()));
@@ -95,13 +95,13 @@ fn number(draft: Draft) -> Vec<AnyView> {
         edit(draft, |ask| ask.within = percent.map(|percent| percent / 100.0));
     };
     let within = labelled(WITHIN, t(WITHIN), text_box(WITHIN.to_owned(), t(WITHIN), percent, enter));
-    let controls = move || chosen::keys(draft.parts.scene);
+    let controls = move || chosen::keys(draft.app.scene);
     let named = each(controls, move |key| named_setting(draft, key).into_any());
     vec![result(draft, "ui.ask.value", |_, _| true), within, paragraph("help", t("ui.ask.number.about")), named]
 }
 
 fn eye(draft: Draft) -> Vec<AnyView> {
-    let scene = draft.parts.scene;
+    let scene = draft.app.scene;
     let sliders = move || {
         let lab = scene.lab.get();
         let shown = chosen::keys(scene).into_iter().filter_map(|key| lab.setting(&key));
@@ -132,11 +132,11 @@ pub fn fields(draft: Draft) -> AnyView {
         };
         group("controls", fields)
     };
-    let lack = Memo::new(move |_| read(draft, |ask| ask.check(draft.parts.scene.lab.get()).err()));
-    let parts = [
+    let lack = Memo::new(move |_| read(draft, |ask| ask.check(draft.app.scene.lab.get()).err()));
+    let app = [
         menu("ui.ask", Signal::derive(move || AskKind::WORDS.iter().map(named).collect()), kind, choose),
         each(move || vec![kind.get()], of_kind),
         dynamic(move || lack.get().map(|lack| paragraph("note", said(lack.message))).into_any()),
     ];
-    group("controls", parts)
+    group("controls", app)
 }

@@ -1,6 +1,6 @@
 //! A step's question, as the student answers it.
 
-use estimator_lab::engine::Marker;
+use estimator_lab::engine::Grader;
 use estimator_lab::msg;
 use estimator_lab::report::Report;
 use estimator_lab::scene::lesson::{Answer, Ask, AskKind, Verdict, Wording};
@@ -10,9 +10,9 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::student::awaits_name;
+use crate::ui::app_state::AppState;
 use crate::ui::host::client;
 use crate::ui::lessons::Position;
-use crate::ui::parts::Parts;
 use crate::ui::widgets::{Button, button, dynamic, each, group, is_typing, paragraph, text_area, text_box, when};
 use crate::ui::words::{language, said, t};
 
@@ -20,7 +20,7 @@ const NUMBER_BOX: &str = "answer";
 
 #[derive(Clone, Copy)]
 struct Question {
-    parts: Parts,
+    app: AppState,
     at: StoredValue<Position>,
     ask: StoredValue<Ask>,
     /// Why the last answer could not be judged.
@@ -32,15 +32,15 @@ struct Question {
 
 impl Question {
     fn answer(self) -> Answer {
-        let found = self.at.with_value(|at| self.parts.lessons.shelf.homework(&at.id).answers.remove(&at.number));
+        let found = self.at.with_value(|at| self.app.lessons.shelf.homework(&at.id).answers.remove(&at.number));
         found.unwrap_or_default()
     }
 
     /// The scene that an answer is checked on.
     fn asked_on(self) -> Scene {
         let Position { id, lesson, number } = self.at.get_value();
-        let homework = untrack(|| self.parts.lessons.shelf.homework(&id));
-        let screen = self.parts.scene.now().by_itself();
+        let homework = untrack(|| self.app.lessons.shelf.homework(&id));
+        let screen = self.app.scene.now().by_itself();
         let asked = lesson.asked_on(number, homework.sample_name(), &screen);
         // The screen may have pins and limits besides.
         asked.filter(|asked| !asked.computes_as(&screen)).unwrap_or(screen)
@@ -48,12 +48,12 @@ impl Question {
 
     fn store(self, answer: Answer) {
         let Position { id, number, .. } = self.at.get_value();
-        self.parts.lessons.shelf.edit_homework(&id, |homework| _ = homework.answers.insert(number, answer));
+        self.app.lessons.shelf.edit_homework(&id, |homework| _ = homework.answers.insert(number, answer));
     }
 
     fn reveal_truth(self) {
-        if self.parts.scene.looks.with_untracked(Looks::hides_truth) {
-            self.parts.scene.change([Looks::hiding_truth(false)]);
+        if self.app.scene.looks.with_untracked(Looks::hides_truth) {
+            self.app.scene.change([Looks::hiding_truth(false)]);
         }
     }
 
@@ -61,15 +61,15 @@ impl Question {
         if verdict.is_some() {
             self.reveal_truth();
         }
-        self.store(Answer { text, verdict, link: self.parts.scene.now().by_itself().link() });
+        self.store(Answer { text, verdict, link: self.app.scene.now().by_itself().link() });
     }
 
     async fn verdict(self, text: &str, asked: &Scene) -> Outcome<Option<Verdict>> {
-        let Parts { scene, results, store, .. } = self.parts;
+        let AppState { scene, results, store, .. } = self.app;
         let ask = self.ask.get_value();
-        let at_hand = scene.to_compute.get_untracked().filter(|_| results.is_complete.get_untracked());
+        let at_hand = if results.is_complete.get_untracked() { scene.to_compute.get_untracked() } else { None };
         let at_hand = at_hand.map(|scene| (scene, untrack(|| results.with(Report::clone))));
-        let marker = Marker::new(client(), store.for_scene(asked).await?.into_iter().collect());
+        let marker = Grader::new(client(), store.for_scene(asked).await?.into_iter().collect());
         if let Some((scene, report)) = at_hand {
             _ = marker.learn(&ask, &scene, &report);
         }
@@ -103,7 +103,7 @@ impl Question {
 
     /// Calls `moved` whenever the student has changed the scene of this step.
     fn on_change(self, moved: impl Fn() + 'static) {
-        let Parts { scene, lessons, .. } = self.parts;
+        let AppState { scene, lessons, .. } = self.app;
         Effect::new(move |has_run: Option<()>| {
             if scene.is_moving.get() {
                 return;
@@ -119,7 +119,7 @@ impl Question {
     }
 
     fn is_waiting(self) -> bool {
-        !self.parts.results.is_complete.get()
+        !self.app.results.is_complete.get()
     }
 
     fn choice(self) -> AnyView {
@@ -137,7 +137,7 @@ impl Question {
     fn text(self) -> AnyView {
         self.on_change(move || {
             let answer = self.answer();
-            if !answer.text.is_empty() && answer.link != self.parts.scene.now().by_itself().link() {
+            if !answer.text.is_empty() && answer.link != self.app.scene.now().by_itself().link() {
                 self.record(answer.text, None);
             }
         });
@@ -161,7 +161,7 @@ impl Question {
     }
 
     fn eye(self) -> AnyView {
-        let scene = self.parts.scene;
+        let scene = self.app.scene;
         let key = move || self.ask.with_value(|ask| ask.setting.clone());
         let written = move |scene: &Scene| Some(scene.written(scene.lab_or_first().setting(&key())?).to_owned());
         let is_open = move || self.answer().verdict.is_none();
@@ -190,7 +190,7 @@ impl Question {
 
     /// On what the verdict is of, where that is not what is on the screen.
     fn remarks(self) -> AnyView {
-        let scene = self.parts.scene;
+        let scene = self.app.scene;
         if self.practice.with(Option::is_some) {
             return paragraph("help", said(msg!("ui.first-try-counts", self.answer().text)));
         }
@@ -199,7 +199,7 @@ impl Question {
                 && self.ask.with_value(|ask| ask.kind == AskKind::Number)
                 && !Scene::parse(&self.answer().link).computes_as(&scene.get())
         };
-        let go_there = move || button("show-asked").on(move || self.parts.lessons.turn(0));
+        let go_there = move || button("show-asked").on(move || self.app.lessons.turn(0));
         when(is_elsewhere, move || group("note", [paragraph("", t("ui.checked-elsewhere")), go_there()]))
     }
 
@@ -230,13 +230,13 @@ pub fn judgement(answer: &Answer) -> Option<AnyView> {
     Some(paragraph(class, said(answer.judgement()?)))
 }
 
-pub fn ask(parts: Parts) -> AnyView {
+pub fn ask(app: AppState) -> AnyView {
     let question = move |_| {
-        let at = parts.lessons.position()?;
+        let at = app.lessons.position()?;
         let ask = StoredValue::new(at.step().ask.clone()?);
         let (fault, is_checking, practice) = Default::default();
-        Some(Question { parts, at: StoredValue::new(at), ask, fault, is_checking, practice }.view())
+        Some(Question { app, at: StoredValue::new(at), ask, fault, is_checking, practice }.view())
     };
-    let keys = move || if awaits_name(parts.lessons) { Vec::new() } else { parts.lessons.step_key() };
+    let keys = move || if awaits_name(app.lessons) { Vec::new() } else { app.lessons.step_key() };
     each(keys, move |key| question(key).into_any())
 }

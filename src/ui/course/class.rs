@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use estimator_lab::engine::{Gradebook, Marker, Student};
+use estimator_lab::engine::{Gradebook, Grader, Student};
 use estimator_lab::msg;
 use estimator_lab::scene::lesson::{Lesson, Verdict};
 use estimator_lab::scene::{PageKey, Scene};
@@ -11,28 +11,34 @@ use estimator_lab::text::{Message, Note, opening, write_number};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::ui::class_files::Pile;
+use crate::ui::app_state::AppState;
+use crate::ui::class_files::AnswersFiles;
 use crate::ui::data_panel::file_button;
 use crate::ui::files;
 use crate::ui::host::client;
 use crate::ui::lessons::title_of;
-use crate::ui::parts::Parts;
 use crate::ui::widgets::{button, dynamic, effect, group, paragraph, progress_bar, when};
 use crate::ui::words::{catalogue, language, said, say, t};
 
 thread_local! {
     /// The last table and what it was made from, so that coming back from a student's scene takes no time.
-    static MARKED: RefCell<Option<(Arc<Lesson>, Pile, Gradebook)>> = const { RefCell::new(None) };
+    static MARKED: RefCell<Option<(Arc<Lesson>, AnswersFiles, Gradebook)>> = const { RefCell::new(None) };
 }
 
 /// `goes_on` is given the share that is done. `None` if it said no.
-async fn marked(parts: Parts, lesson: Arc<Lesson>, pile: Pile, goes_on: impl Fn(f64) -> bool) -> Option<Gradebook> {
-    let is_known =
-        |(own, from, _): &(Arc<Lesson>, Pile, Gradebook)| *own == lesson && Arc::ptr_eq(&from.files, &pile.files);
+async fn marked(
+    app: AppState,
+    lesson: Arc<Lesson>,
+    pile: AnswersFiles,
+    goes_on: impl Fn(f64) -> bool,
+) -> Option<Gradebook> {
+    let is_known = |(own, from, _): &(Arc<Lesson>, AnswersFiles, Gradebook)| {
+        *own == lesson && Arc::ptr_eq(&from.files, &pile.files)
+    };
     if let Some((.., book)) = MARKED.with_borrow(Clone::clone).filter(is_known) {
         return Some(book);
     }
-    let marker = Marker::new(client(), parts.store.of_lesson(&lesson).await);
+    let marker = Grader::new(client(), app.store.of_lesson(&lesson).await);
     let mut book = Gradebook::new(&lesson, &pile.files, untrack(language));
     let count = book.students.len() as f64;
     for (done, student) in book.students.iter_mut().enumerate() {
@@ -43,7 +49,7 @@ async fn marked(parts: Parts, lesson: Arc<Lesson>, pile: Pile, goes_on: impl Fn(
     Some(book)
 }
 
-fn cell(parts: Parts, lesson: &Lesson, student: &Student, number: usize) -> AnyView {
+fn cell(app: AppState, lesson: &Lesson, student: &Student, number: usize) -> AnyView {
     let Some(answer) = student.homework.answers.get(&number) else { return view! { <td>"–"</td> }.into_any() };
     let given = say(&lesson.steps[number - 1].worded(answer, language()));
     let fault = student.faults.get(&number).map(|fault| fault.message.clone());
@@ -55,14 +61,14 @@ fn cell(parts: Parts, lesson: &Lesson, student: &Student, number: usize) -> AnyV
         None => ("", String::new()),
     };
     let said = fault.or(answer.judgement()).map_or(given.clone(), |verdict| format!("{given}\n{}", say(&verdict)));
-    let scene = Scene::parse(&answer.link).by_itself().speaking_as(&parts.scene.now());
+    let scene = Scene::parse(&answer.link).by_itself().in_language_of(&app.scene.now());
     let shown = if class.is_empty() && sign.is_empty() { given } else { opening(&given) };
     view! { <td class=class><a href=format!("#{}", scene.link()) title=said><b>{sign}</b>" "{shown}</a></td> }
         .into_any()
 }
 
-fn row(parts: Parts, lesson: &Lesson, book: &Gradebook, student: &Student) -> AnyView {
-    let sample = student.homework.sample.as_ref().filter(|_| lesson.personal);
+fn row(app: AppState, lesson: &Lesson, book: &Gradebook, student: &Student) -> AnyView {
+    let sample = if lesson.personal { student.homework.sample.as_ref() } else { None };
     let has_namesake = book.students.iter().filter(|other| other.name() == student.name()).count() > 1;
     let remarks = [
         has_namesake.then(|| Message::verbatim(&student.file)),
@@ -70,11 +76,11 @@ fn row(parts: Parts, lesson: &Lesson, book: &Gradebook, student: &Student) -> An
         (student.unplaced > 0).then(|| msg!("ui.unplaced", student.unplaced)),
     ];
     let remarks = Message::list(remarks.into_iter().flatten()).map(|remarks| paragraph("help", said(remarks)));
-    let cells = lesson.questions().into_iter().map(|number| cell(parts, lesson, student, number)).collect_view();
+    let cells = lesson.questions().into_iter().map(|number| cell(app, lesson, student, number)).collect_view();
     view! { <tr><th scope="row">{student.name().to_owned()}{remarks}</th><td>{write_number(student.total())}</td>{cells}</tr> }.into_any()
 }
 
-fn table(parts: Parts, lesson: &Lesson, book: &Gradebook) -> AnyView {
+fn table(app: AppState, lesson: &Lesson, book: &Gradebook) -> AnyView {
     let heading = |number: usize| {
         let question = lesson.steps[number - 1].question.in_language(language());
         view! { <th scope="col">{format!("{number}. {question}")}</th> }
@@ -83,7 +89,7 @@ fn table(parts: Parts, lesson: &Lesson, book: &Gradebook) -> AnyView {
         <div class="card gradebook" role="region" tabindex="0" aria-label=t("ui.class")>
             <table>
                 <thead><tr><th scope="col">{t("ui.student")}</th><th scope="col">{t("ui.total")}</th>{lesson.questions().into_iter().map(heading).collect_view()}</tr></thead>
-                <tbody>{book.students.iter().map(|student| row(parts, lesson, book, student)).collect_view()}</tbody>
+                <tbody>{book.students.iter().map(|student| row(app, lesson, book, student)).collect_view()}</tbody>
             </table>
         </div>
     }
@@ -94,8 +100,8 @@ fn left_out((file, why): &(String, Note)) -> AnyView {
     paragraph("note", said(msg!("ui.file-left-out", file.as_str(), why.message.clone())))
 }
 
-pub fn screen(parts: Parts) -> AnyView {
-    let Parts { scene, lessons, class, intake, .. } = parts;
+pub fn screen(app: AppState) -> AnyView {
+    let AppState { scene, lessons, class, intake, .. } = app;
     let lesson = Memo::new(move |_| lessons.position().map(|at| at.lesson));
     let pile = move || Some(class.pile.get()).filter(|pile| pile.lesson == scene.page(PageKey::Lesson));
     let book = RwSignal::new(None::<Gradebook>);
@@ -108,7 +114,11 @@ pub fn screen(parts: Parts) -> AnyView {
         let (lesson, pile, own) = (lesson.get()?, pile()?, markings.get_value());
         let goes_on = move |share: f64| markings.try_get_value() == Some(own) && done.try_set(share).is_none();
         spawn_local(async move {
-            _ = marked(parts, lesson, pile, goes_on).await.filter(|_| goes_on(1.0)).map(|all| book.set(Some(all)))
+            if let Some(all) = marked(app, lesson, pile, goes_on).await
+                && goes_on(1.0)
+            {
+                book.set(Some(all));
+            }
         });
         Some(())
     });
@@ -120,12 +130,12 @@ pub fn screen(parts: Parts) -> AnyView {
             .disabled(is_empty)
             .on(move || _ = csv().map(|text| files::save_csv("class", &text))),
         file_button(intake),
-        button("clear-class").disabled(move || pile().is_none()).on(move || class.pile.set(Pile::default())),
+        button("clear-class").disabled(move || pile().is_none()).on(move || class.pile.set(AnswersFiles::default())),
     ];
     let count = move || book.with(|book| Some(say(&msg!("ui.students", book.as_ref()?.students.len()))));
     let content = move || {
         let (book, lesson) = (book.get()?, lesson.get()?);
-        let table = (!book.students.is_empty()).then(|| table(parts, &lesson, &book));
+        let table = (!book.students.is_empty()).then(|| table(app, &lesson, &book));
         Some(group("controls", book.left_out.iter().map(left_out).chain(table)))
     };
     view! {

@@ -6,9 +6,9 @@ use leptos::prelude::*;
 
 use super::ask_editor;
 use super::draft::{Draft, current_step};
+use crate::ui::app_state::AppState;
 use crate::ui::dialog::Dialog;
 use crate::ui::lessons::Position;
-use crate::ui::parts::Parts;
 use crate::ui::widgets::{button, checkbox, confirmed, each, fold, group, paragraph, text_area, when};
 use crate::ui::words::{language, say, t};
 use crate::ui::{chosen, side};
@@ -34,12 +34,12 @@ fn about(draft: Draft) -> AnyView {
         paragraph("help", t("ui.personal.about")),
     ];
     let is_translated = move || draft.read(|at| at.lesson.title.0.keys().any(|other| other != language()));
-    let parts = [
+    let app = [
         field(draft, "ui.lesson-title", 1, |lesson, _| &mut lesson.title),
         when(is_translated, || paragraph("help", t("ui.other-language-too"))),
         fold(t("ui.about-lesson"), false.into(), group("controls", details)),
     ];
-    group("controls", parts)
+    group("controls", app)
 }
 
 fn texts(draft: Draft) -> AnyView {
@@ -76,9 +76,9 @@ fn order(draft: Draft) -> AnyView {
     group("buttons chips", buttons)
 }
 
-/// In the order in which they are ticked.
+/// The figures are kept in the order in which they are ticked.
 fn figures(draft: Draft) -> AnyView {
-    let Parts { scene, results, .. } = draft.parts;
+    let AppState { scene, results, .. } = draft.app;
     let all = move || results.board.with(|board| board.chosen("", true));
     let ticked = move || results.board.with(|board| board.named(&scene.page(PageKey::Figure)));
     let option = move |id: String| {
@@ -91,18 +91,18 @@ fn figures(draft: Draft) -> AnyView {
         checkbox(title.into_any(), Signal::derive(move || ticked().contains(&id.get_value())), toggle)
     };
     let hides_truth = Signal::derive(move || scene.looks.with(Looks::hides_truth));
-    let parts = [
+    let app = [
         paragraph("help", t("ui.step-figures.about")),
         each(all, option),
         checkbox(t("ui.hide-truth").into_any(), hides_truth, move |is_on| draft.show(Looks::hiding_truth(is_on))),
     ];
-    group("controls", parts)
+    group("controls", app)
 }
 
 fn add_step(draft: Draft) -> AnyView {
     let is_full = move || draft.read(|at| at.lesson.steps.len() >= Lesson::MOST_STEPS);
     button("add-step").class("wide").disabled(is_full).on(move || {
-        let step = current_step(draft.parts);
+        let step = current_step(draft.app);
         draft.rearrange(|steps, place| {
             steps.insert(place + 1, step);
             place + 1
@@ -110,9 +110,9 @@ fn add_step(draft: Draft) -> AnyView {
     })
 }
 
-pub fn panel(parts: Parts) -> AnyView {
-    let Parts { scene, lessons, dialogs, .. } = parts;
-    let draft = Draft { parts };
+pub fn panel(app: AppState) -> AnyView {
+    let AppState { scene, lessons, dialogs, .. } = app;
+    let draft = Draft { app };
     // The history holds steps by their numbers, which may since have been given to others.
     let listener = window_event_listener(leptos::ev::popstate, move |_| {
         if let Some(own) = lessons.step_scene(0).filter(|own| own.mode() == Mode::Edit) {
@@ -146,7 +146,7 @@ pub fn panel(parts: Parts) -> AnyView {
                 {group("", [
                     fold(t("ui.step-figures"), false.into(), figures(draft)),
                     fold(t("ui.step-controls"), false.into(), controls),
-                    fold(t("ui.change-scene"), false.into(), side::panels(parts)),
+                    fold(t("ui.change-scene"), false.into(), side::panels(app)),
                 ])}
                 {add_step(draft)}
                 <div class="strayed" role="status">{when(move || !scene.is_moving.get() && draft.has_strayed(), strayed)}</div>

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use estimator_lab::data::Supplied;
 use estimator_lab::data::keys::SHEET;
-use estimator_lab::engine::Ghosts;
+use estimator_lab::engine::PinnedResults;
 use estimator_lab::figure::{Figure, Point, Scales, Theme, export, reading};
 use estimator_lab::msg;
 use estimator_lab::scene::lesson::{HandedIn, Homework};
@@ -17,9 +17,9 @@ use leptos::task::spawn_local;
 
 use super::asking::judgement;
 use super::student;
+use crate::ui::app_state::AppState;
 use crate::ui::host::{client, host};
 use crate::ui::lessons::{Lessons, Position, title_of};
-use crate::ui::parts::Parts;
 use crate::ui::store::DataStore;
 use crate::ui::widgets::{button, confirmed, dynamic, each, focus, group, paragraph};
 use crate::ui::words::{catalogue, language, said, say, t};
@@ -31,13 +31,13 @@ async fn figures(scene: &Scene, own: Option<Supplied>) -> Outcome<Vec<Figure>> {
     let board = client().board(scene.clone(), own.clone()).await;
     board.latest.report.error.clone().map_or(Ok(()), Err)?;
     let pins = scene.pins();
-    let mut ghosts = Ghosts::default();
+    let mut ghosts = PinnedResults::default();
     for pinned in ghosts.follow(&pins) {
         ghosts.keep(client().board(pinned, own.clone()).await);
     }
     let leading = board.arranged(scene.page(PageKey::Figure), false).leading;
-    let dressed = |id: &String| Some(Looks::of(scene).dress(&ghosts.beneath(board.find(id)?, &pins)));
-    Ok(leading.iter().filter_map(dressed).collect())
+    let styled = |id: &String| Some(Looks::of(scene).apply_to(&ghosts.beneath(board.find(id)?, &pins)));
+    Ok(leading.iter().filter_map(styled).collect())
 }
 
 fn picture(scene: &Scene, figure: &Figure) -> AnyView {
@@ -50,8 +50,10 @@ fn picture(scene: &Scene, figure: &Figure) -> AnyView {
 /// It holds the data, which the lecturer may have under another name or not at all.
 fn link(scene: &Scene, own: Option<&Supplied>) -> Option<String> {
     let data = own.and_then(|own| own.document.of_sheet(scene.written(&SHEET)));
-    let linked = share::linked(scene, data.as_ref()).filter(|_| !address::is_local_file())?;
-    Some(address::to_print(&linked))
+    if address::is_local_file() {
+        return None;
+    }
+    Some(address::to_print(&share::linked(scene, data.as_ref())?))
 }
 
 /// `waiting` counts the steps whose figures are still being computed.
@@ -79,10 +81,10 @@ fn pictures(store: DataStore, scene: Scene, waiting: RwSignal<usize>) -> AnyView
     })
 }
 
-fn entry(parts: Parts, at: &Position, waiting: RwSignal<usize>) -> Option<AnyView> {
+fn entry(app: AppState, at: &Position, waiting: RwSignal<usize>) -> Option<AnyView> {
     let step = at.step();
     step.ask.as_ref()?;
-    let mut homework = parts.lessons.shelf.homework(&at.id);
+    let mut homework = app.lessons.shelf.homework(&at.id);
     let answer = homework.answers.remove(&at.number).unwrap_or_default();
     let scene = match answer.link.as_str() {
         "" => at.lesson.scene(&at.id, at.number, homework.sample_name())?.by_itself(),
@@ -93,7 +95,7 @@ fn entry(parts: Parts, at: &Position, waiting: RwSignal<usize>) -> Option<AnyVie
             <h3>{at.number}". "{step.question.in_language(language()).to_owned()}</h3>
             <p class="given">{say(&step.worded(&answer, language()))}</p>
             {judgement(&answer)}
-            {pictures(parts.store, scene, waiting)}
+            {pictures(app.store, scene, waiting)}
         </section>
     };
     Some(view.into_any())
@@ -117,13 +119,13 @@ fn save(lessons: Lessons) {
     }
 }
 
-pub fn screen(parts: Parts) -> AnyView {
-    let lessons = parts.lessons;
+pub fn screen(app: AppState) -> AnyView {
+    let lessons = app.lessons;
     let waiting = RwSignal::new(0);
     let entries = move |_| {
         let Some(at) = lessons.position() else { return ().into_any() };
         let numbers = 1..=at.lesson.steps.len();
-        group("controls", numbers.filter_map(|number| entry(parts, &Position { number, ..at.clone() }, waiting)))
+        group("controls", numbers.filter_map(|number| entry(app, &Position { number, ..at.clone() }, waiting)))
     };
     let clear = move || {
         student::edit(lessons, Homework::clear);

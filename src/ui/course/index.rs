@@ -8,11 +8,11 @@ use estimator_lab::scene::lesson::{Lesson, Step};
 use estimator_lab::scene::{Mode, Scene};
 use leptos::prelude::*;
 
+use crate::ui::app_state::AppState;
 use crate::ui::data_panel::file_button;
 use crate::ui::dialog::Dialog;
 use crate::ui::lessons::{address_of, title_of, unsaved};
 use crate::ui::notes::note;
-use crate::ui::parts::Parts;
 use crate::ui::shelf::{self, Entry};
 use crate::ui::widgets::{button, confirmed, dynamic, group, paragraph, when};
 use crate::ui::words::{language, said, say, t};
@@ -21,7 +21,7 @@ fn is_for_beginners(entry: &Entry) -> bool {
     LABS.iter().any(|lab| lab.first_lesson == entry.id)
 }
 
-fn tools(Parts { lessons, dialogs, .. }: Parts, entry: &Entry) -> AnyView {
+fn tools(AppState { lessons, dialogs, .. }: AppState, entry: &Entry) -> AnyView {
     let id = StoredValue::new(entry.id.clone());
     let mut tools = Vec::new();
     if let Ok(lesson) = entry.lesson.clone() {
@@ -41,7 +41,7 @@ fn tools(Parts { lessons, dialogs, .. }: Parts, entry: &Entry) -> AnyView {
     group("buttons", tools)
 }
 
-fn description(Parts { scene, .. }: Parts, id: &str, lesson: &Arc<Lesson>) -> AnyView {
+fn description(AppState { scene, .. }: AppState, id: &str, lesson: &Arc<Lesson>) -> AnyView {
     let facts = [&say(&msg!("ui.steps", lesson.steps.len())), lesson.credit.in_language(language())];
     let facts: Vec<&str> = facts.into_iter().filter(|fact| !fact.is_empty()).collect();
     view! {
@@ -52,26 +52,24 @@ fn description(Parts { scene, .. }: Parts, id: &str, lesson: &Arc<Lesson>) -> An
     .into_any()
 }
 
-fn card(parts: Parts, entry: Entry) -> AnyView {
+fn card(app: AppState, entry: Entry) -> AnyView {
     let body = match &entry.lesson {
-        Ok(lesson) => description(parts, &entry.id, lesson),
+        Ok(lesson) => description(app, &entry.id, lesson),
         Err(fault) => {
             view! { <h4>{entry.id.clone()}</h4>{paragraph("note error", said(fault.message.clone()))} }.into_any()
         }
     };
     let id = entry.id.clone();
-    view! { <li class="card">{body}{when(move || shelf::is_unsaved(&id), unsaved)}{tools(parts, &entry)}</li> }
-        .into_any()
+    view! { <li class="card">{body}{when(move || shelf::is_unsaved(&id), unsaved)}{tools(app, &entry)}</li> }.into_any()
 }
 
-fn list(parts: Parts, entries: impl Fn() -> Vec<Entry> + Copy + Send + Sync + 'static) -> AnyView {
-    let cards =
-        move || view! { <ul>{move || entries().into_iter().map(|entry| card(parts, entry)).collect_view()}</ul> };
+fn list(app: AppState, entries: impl Fn() -> Vec<Entry> + Copy + Send + Sync + 'static) -> AnyView {
+    let cards = move || view! { <ul>{move || entries().into_iter().map(|entry| card(app, entry)).collect_view()}</ul> };
     when(move || !entries().is_empty(), move || cards().into_any())
 }
 
-pub fn screen(parts: Parts) -> AnyView {
-    let Parts { scene, lessons, intake, .. } = parts;
+pub fn screen(app: AppState) -> AnyView {
+    let AppState { scene, lessons, intake, .. } = app;
     let shelf = lessons.shelf;
     let built_in = move |for_beginners: bool| {
         shelf.built_in.get().into_iter().filter(|entry| is_for_beginners(entry) == for_beginners).collect()
@@ -88,15 +86,15 @@ pub fn screen(parts: Parts) -> AnyView {
             {lessons.failure()}
             <div role="alert">{refusal}</div>
             <h3>{t("ui.start-here")}</h3>
-            {list(parts, move || built_in(true))}
+            {list(app, move || built_in(true))}
             <div class="title">
                 <h3>{t("ui.your-lessons")}</h3>
                 {group("buttons", [button("write-lesson").class("primary").on(write), file_button(intake)])}
             </div>
             {when(move || shelf.own.with(Vec::is_empty), || paragraph("help", t("ui.your-lessons.about")))}
-            {list(parts, move || shelf.own.get())}
+            {list(app, move || shelf.own.get())}
             <h3>{t("ui.experiments")}</h3>
-            {list(parts, move || built_in(false))}
+            {list(app, move || built_in(false))}
         </main>
     }
     .into_any()

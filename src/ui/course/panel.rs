@@ -4,8 +4,8 @@ use estimator_lab::scene::{Mode, PageKey};
 use leptos::prelude::*;
 
 use super::{asking, student};
+use crate::ui::app_state::AppState;
 use crate::ui::lessons::title_of;
-use crate::ui::parts::Parts;
 use crate::ui::widgets::{button, each, group, when};
 use crate::ui::words::t;
 use crate::ui::{chosen, shelf};
@@ -17,8 +17,8 @@ fn passage(class: &'static str, title: &'static str, text: Signal<String>) -> An
     )
 }
 
-pub fn panel(parts: Parts) -> AnyView {
-    let Parts { scene, lessons, .. } = parts;
+pub fn panel(app: AppState) -> AnyView {
+    let AppState { scene, lessons, .. } = app;
     let leave = move || scene.change([PageKey::Lesson, PageKey::Step, PageKey::Controls].map(PageKey::reset));
     let ways_out = [
         button("restart-step").on(move || lessons.restart()),
@@ -37,9 +37,9 @@ pub fn panel(parts: Parts) -> AnyView {
                 {student::panel(lessons)}
                 {lessons.steps()}
                 <p class="question" aria-live="polite">{lessons.text(|at| &at.step().question)}</p>
-                {each(move || vec![scene.page(PageKey::Controls)], move |_| chosen::controls(parts))}
+                {each(move || vec![scene.page(PageKey::Controls)], move |_| chosen::controls(app))}
                 {passage("passage", "ui.what-to-notice", lessons.text(|at| &at.step().notice))}
-                {asking::ask(parts)}
+                {asking::ask(app)}
                 {passage("passage printed", "ui.printed", lessons.text(|at| &at.step().printed))}
                 <p class="help">{lessons.text(|at| &at.lesson.credit)}</p>
                 {group("buttons filling", ways_out)}

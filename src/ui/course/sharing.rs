@@ -1,7 +1,7 @@
 //! Sharing a draft with its data: as a link, a QR code, an iframe or a file.
 
 use estimator_lab::data::packing::pack;
-use estimator_lab::engine::Marker;
+use estimator_lab::engine::Grader;
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::scene::{PageKey, Scene};
 use estimator_lab::text::Outcome;
@@ -21,7 +21,7 @@ const FRAME_HEIGHT: usize = 820;
 async fn whole(lesson: &Lesson, store: DataStore) -> Outcome<Lesson> {
     let whole = store.enclosed(lesson).await;
     whole.check()?;
-    Marker::new(client(), store.of_lesson(lesson).await).rehearse(lesson).await?;
+    Grader::new(client(), store.of_lesson(lesson).await).rehearse(lesson).await?;
     Ok(whole)
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::ui::sight::Sight;
+use crate::ui::visibility::Visibility;
 use estimator_lab::engine::Status;
 use estimator_lab::figure::export::legend;
 use estimator_lab::figure::{Figure, Pen, Shape, Size, reading};
@@ -82,7 +82,7 @@ fn summary(view: View) -> Memo<String> {
 pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, role: Role) -> AnyView {
     let view = View::new(scene, results, id.clone(), role);
     let id = StoredValue::new(id);
-    let standing = Memo::new(move |earlier| view.sight.hold(earlier, || id.with_value(|id| results.standing(id))));
+    let standing = Memo::new(move |earlier| view.visibility.hold(earlier, || id.with_value(|id| results.standing(id))));
     // A figure that was left over from other data would lend its scale to a new point.
     let is_left_over = move || view.results.error().is_some() && standing.get().is_stale;
     let is_editable = move || view.has(|figure| figure.editable.is_some()) && !is_left_over();
@@ -127,13 +127,13 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
 pub fn grid(scene: SceneState, results: Results, dialogs: Dialogs, kind: String) -> AnyView {
     let title = t(format!("grid.{kind}"));
     let caption = t(format!("caption.{kind}"));
-    let sight = Sight::new(scene);
-    let ids = Memo::new(move |earlier| sight.hold(earlier, || results.arrangement.with(|all| all.panels(&kind))));
+    let visibility = Visibility::new(scene);
+    let ids = Memo::new(move |earlier| visibility.hold(earlier, || results.arrangement.with(|all| all.panels(&kind))));
     let first = Signal::derive(move || results.figure(ids.get().first()?));
     view! {
         <section class="card multiples" aria-label=title>
             <div class="title"><h2>{title}</h2><ul class="legend">{legend_items(first)}</ul></div>
-            <div class="gallery" node_ref=sight.element>{each(move || ids.get(), move |id| card(scene, results, dialogs, id, Role::Small))}</div>
+            <div class="gallery" node_ref=visibility.element>{each(move || ids.get(), move |id| card(scene, results, dialogs, id, Role::Small))}</div>
             <p class="help">{caption}</p>
         </section>
     }

@@ -16,10 +16,10 @@ use crate::ui::words::t;
 
 /// How near the pointer must come to take hold of a point, in pixels.
 const REACH: f64 = 10.0;
-/// Where a rug's handles are, as a share of the plot's height.
+/// A rug's handles stand at this share of the plot's height.
 const RUG_HEIGHT: f64 = 0.035;
 
-/// One for each row. On a rug they have no y.
+/// There is one point for each row. On a rug the points have no y.
 fn points(view: View) -> Vec<Datum> {
     view.figure
         .with(|figure| figure.as_ref().and_then(|figure| Some(figure.marks[figure.editable?].data())))
@@ -34,7 +34,7 @@ fn dimensions(view: View) -> usize {
     points(view).first().map_or(1, |&point| coordinates(point).len())
 }
 
-/// Where the point is taken hold of, in the data's units.
+/// The place at which the point is taken hold of, in the data's units.
 fn handle(point: Datum, plot: &Plot) -> Point {
     Point::new(point.x, if point.y.is_nan() { plot.y.value(RUG_HEIGHT) } else { point.y })
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::view::View;
 use crate::ui::widgets::each;
 
-/// In pixels.
+/// The reach is in pixels.
 const REACH: f64 = 18.0;
 
 /// `at` is in shares of the axes.

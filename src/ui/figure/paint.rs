@@ -56,7 +56,7 @@ fn observe(element: &web_sys::Element, view: View) -> Option<()> {
 }
 
 pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
-    let frame = view.sight.element;
+    let frame = view.visibility.element;
     let base = NodeRef::<html::Canvas>::new();
     let top = NodeRef::<html::Canvas>::new();
     effect(move || observe(frame.get()?.as_ref(), view));
@@ -117,7 +117,10 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
 }
 
 fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
-    let Point { x: across, y: up } = view.cursor.get().filter(|_| !view.scene.is_moving.get())?;
+    let Point { x: across, y: up } = view.cursor.get()?;
+    if view.scene.is_moving.get() {
+        return None;
+    }
     let figure = view.figure.get()?;
     let plot = view.plot.get()?;
     let x = if figure.x.whole { plot.x.value(across).round() } else { plot.x.round_value(across) };

@@ -14,11 +14,11 @@ use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent};
 use super::view::View;
 use super::{editor, knobs};
 
-/// In pixels.
+/// The distance is in pixels.
 const LEAST_DRAG: f64 = 6.0;
 
 #[derive(Clone)]
-enum Grip {
+enum DragTarget {
     /// An axis by its name, with its range and the share at which it was taken hold of.
     Axis {
         name: String,
@@ -42,7 +42,7 @@ enum Grip {
 #[derive(Clone, Copy)]
 pub struct Gestures {
     view: View,
-    grip: StoredValue<Option<Grip>>,
+    grip: StoredValue<Option<DragTarget>>,
     pub pointer_shape: RwSignal<&'static str>,
 }
 
@@ -56,7 +56,7 @@ fn dragged(from: Scale, at: f64, to: f64) -> Interval {
     Interval::new(from.round_value(shares.low), from.round_value(shares.high))
 }
 
-/// As shares of the axes.
+/// The pointer's place, as shares of the axes.
 fn locate(plot: &Plot, event: &MouseEvent) -> Option<Point> {
     let frame = event.current_target()?.unchecked_into::<Element>().get_bounding_client_rect();
     Some(plot.shares(Point::new(f64::from(event.client_x()) - frame.left(), f64::from(event.client_y()) - frame.top())))
@@ -66,7 +66,7 @@ fn capture(event: &PointerEvent) -> Option<()> {
     event.current_target()?.unchecked_into::<Element>().set_pointer_capture(event.pointer_id()).ok()
 }
 
-/// Between two shares of an axis. Past its edge, an end is left open.
+/// The range between two shares of an axis. An end that lies past the axis's edge is left open.
 fn spanned(axis: Scale, from: f64, to: f64) -> Interval {
     let end = |share: f64| match share {
         ..0.0 => f64::NEG_INFINITY,
@@ -97,30 +97,33 @@ impl Gestures {
         }
     }
 
-    fn draw(self, mut sketch: Sketch, from: Option<Point>, plot: &Plot, shares: Point) -> Grip {
+    fn draw(self, mut sketch: Sketch, from: Option<Point>, plot: &Plot, shares: Point) -> DragTarget {
         let to = Point::new(plot.x.value(shares.x), plot.y.value(shares.y.clamp(0.0, 1.0)));
         sketch.stroke(from.unwrap_or(to), to);
         self.view.scene.slide(sketch.changes());
-        Grip::Sketch(sketch, to)
+        DragTarget::Sketch(sketch, to)
     }
 
     pub fn press(self, event: &PointerEvent) -> Option<()> {
-        let plot = self.view.plot.get().filter(|_| event.button() == 0)?;
+        if event.button() != 0 {
+            return None;
+        }
+        let plot = self.view.plot.get()?;
         let at = locate(&plot, event)?;
         let figure = self.view.figure.get()?;
         let grip = if at.y < 0.0 {
-            Grip::Axis { name: figure.x.name.clone(), is_x: true, from: plot.x, at: at.x }
+            DragTarget::Axis { name: figure.x.name.clone(), is_x: true, from: plot.x, at: at.x }
         } else if at.x < 0.0 {
-            Grip::Axis { name: figure.y.name.clone(), is_x: false, from: plot.y, at: at.y }
+            DragTarget::Axis { name: figure.y.name.clone(), is_x: false, from: plot.y, at: at.y }
         } else if self.view.is_editing.get() {
-            Grip::Point { row: editor::take_or_add(self.view, &plot, at), earlier: self.view.scene.value(&EDITS) }
+            DragTarget::Point { row: editor::take_or_add(self.view, &plot, at), earlier: self.view.scene.value(&EDITS) }
         } else if let Some(sketch) = figure.sketch.clone() {
             self.draw(sketch, None, &plot, at)
         } else if let Some(knob) = knobs::near(&figure, &plot, at) {
-            Grip::Knob(knob.clone())
+            DragTarget::Knob(knob.clone())
         } else if let Some(setting) = self.handle().filter(|setting| setting.kind == Kind::Range) {
             // It may yet be a mere tap, which reads the figure.
-            self.grip.set_value(Some(Grip::Range(setting, at.x.min(1.0))));
+            self.grip.set_value(Some(DragTarget::Range(setting, at.x.min(1.0))));
             self.hover(at);
             return capture(event);
         } else if let Some(setting) = self.handle() {
@@ -128,7 +131,7 @@ impl Gestures {
             if event.pointer_type() != "touch" {
                 self.move_setting(setting, plot.x.value(at.x.min(1.0)));
             }
-            Grip::Setting(setting)
+            DragTarget::Setting(setting)
         } else {
             return self.travel(event);
         };
@@ -141,24 +144,26 @@ impl Gestures {
         let plot = self.view.plot.get()?;
         let to = locate(&plot, event)?;
         match self.grip.get_value() {
-            Some(Grip::Axis { name, is_x, from, at }) => {
+            Some(DragTarget::Axis { name, is_x, from, at }) => {
                 self.view
                     .scene
                     .slide([Scene::limiting(&name, Some(dragged(from, at, if is_x { to.x } else { to.y })))]);
             }
-            Some(Grip::Setting(setting)) => self.move_setting(setting, plot.x.value(to.x.clamp(0.0, 1.0))),
-            Some(Grip::Range(_, from))
+            Some(DragTarget::Setting(setting)) => self.move_setting(setting, plot.x.value(to.x.clamp(0.0, 1.0))),
+            Some(DragTarget::Range(_, from))
                 if (to.x - from).abs() * plot.width < LEAST_DRAG && !self.view.scene.is_moving.get() => {}
-            Some(Grip::Range(setting, from)) => {
+            Some(DragTarget::Range(setting, from)) => {
                 self.leave();
                 self.view.scene.slide([setting.written_as(Value::Range(spanned(plot.x, from, to.x)).to_string())]);
             }
-            Some(Grip::Knob(knob)) => {
+            Some(DragTarget::Knob(knob)) => {
                 let setting = self.view.scene.lab.get().setting(&knob.setting.key)?;
                 self.view.scene.slide([setting.dragged(&knob, plot.x.round_value(to.x), plot.y.round_value(to.y))?]);
             }
-            Some(Grip::Sketch(sketch, from)) => self.grip.set_value(Some(self.draw(sketch, Some(from), &plot, to))),
-            Some(Grip::Point { row, earlier }) => editor::drag(self.view, row, &earlier, &plot, to),
+            Some(DragTarget::Sketch(sketch, from)) => {
+                self.grip.set_value(Some(self.draw(sketch, Some(from), &plot, to)))
+            }
+            Some(DragTarget::Point { row, earlier }) => editor::drag(self.view, row, &earlier, &plot, to),
             None => self.hover(to),
         }
         Some(())
@@ -193,7 +198,7 @@ impl Gestures {
     fn point_at(self, at: Option<Point>) {
         self.view.cursor.set(at);
         if let Some(figure) = self.view.figure.get().filter(|figure| figure.probed) {
-            let pointed = at.filter(|_| !self.view.is_editing.get()).zip(self.view.plot.get());
+            let pointed = if self.view.is_editing.get() { None } else { at.zip(self.view.plot.get()) };
             self.view
                 .results
                 .probe
@@ -201,11 +206,17 @@ impl Gestures {
         }
     }
 
-    /// On an axis, it goes back to the figure's own limits.
+    /// A double click on an axis goes back to the figure's own limits.
     pub fn double_click(self, event: &MouseEvent) -> Option<()> {
         let at = locate(&self.view.plot.get()?, event)?;
         let figure = self.view.figure.get()?;
-        let axis = if at.y < 0.0 { &figure.x } else { Some(&figure.y).filter(|_| at.x < 0.0)? };
+        let axis = if at.y < 0.0 {
+            &figure.x
+        } else if at.x < 0.0 {
+            &figure.y
+        } else {
+            return None;
+        };
         self.view.scene.change([Scene::limiting(&axis.name, None)]);
         Some(())
     }

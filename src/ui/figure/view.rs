@@ -8,8 +8,8 @@ use leptos::prelude::*;
 
 use crate::ui::results::Results;
 use crate::ui::scene_state::SceneState;
-use crate::ui::sight::Sight;
 use crate::ui::theme;
+use crate::ui::visibility::Visibility;
 use crate::ui::words::say;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,10 +27,10 @@ pub struct View {
     pub figure: Memo<Option<Arc<Figure>>>,
     pub scales: Memo<Option<Scales>>,
     pub theme: Memo<Theme>,
-    pub sight: Sight,
-    /// Its far corner, in CSS pixels.
+    pub visibility: Visibility,
+    /// The canvas's size, in CSS pixels.
     pub size: RwSignal<Point>,
-    /// Where the last painting put the plot.
+    /// The place where the last painting put the plot.
     pub plot: RwSignal<Option<Plot>>,
     /// The pointer or the keyboard's cursor, as shares of the axes.
     pub cursor: RwSignal<Option<Point>>,
@@ -58,7 +58,7 @@ pub fn scales(scene: SceneState, figure: &Figure, drawn: Option<Scales>) -> Scal
         axis.scale(scene.limits(&axis.name).or(held.map(kept)))
     };
     Scales {
-        x: scale(&figure.x, drawn.map(|drawn| drawn.x).filter(|_| holds)),
+        x: scale(&figure.x, if holds { drawn.map(|drawn| drawn.x) } else { None }),
         y: scale(&figure.y, drawn.map(|drawn| drawn.y).filter(|&drawn| holds || still_suits(drawn))),
     }
 }
@@ -69,10 +69,10 @@ impl View {
             (Some(Some(a)), Some(Some(b))) => !Arc::ptr_eq(a, b) && a != b,
             _ => true,
         };
-        let sight = Sight::new(scene);
-        report_sight(results, sight, id.clone());
+        let visibility = Visibility::new(scene);
+        report_sight(results, visibility, id.clone());
         let size = RwSignal::new(Point::default());
-        let figure = Memo::new_with_compare(move |earlier| sight.hold(earlier, || results.figure(&id)), differs);
+        let figure = Memo::new_with_compare(move |earlier| visibility.hold(earlier, || results.figure(&id)), differs);
         let zoom = move || {
             if role == Role::Projected { (size.get().x / 750.0).min(size.get().y / 330.0).clamp(1.0, 2.4) } else { 1.0 }
         };
@@ -84,7 +84,7 @@ impl View {
                 figure.get().map(|figure| scales(scene, &figure, drawn.copied().flatten()))
             }),
             theme: Memo::new(move |_| Theme { dark: theme::is_dark(), zoom: zoom() }),
-            sight,
+            visibility,
             size,
             plot: RwSignal::default(),
             cursor: RwSignal::default(),
@@ -107,9 +107,9 @@ impl View {
 }
 
 /// Lists the figure as in view for as long as it is, so that the lab draws it first.
-fn report_sight(results: Results, sight: Sight, id: String) {
+fn report_sight(results: Results, visibility: Visibility, id: String) {
     Effect::new(move || {
-        if sight.is_visible.get() {
+        if visibility.is_visible.get() {
             let id = id.clone();
             results.in_view.update_value(|ids| ids.push(id.clone()));
             on_cleanup(move || {

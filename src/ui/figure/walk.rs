@@ -48,11 +48,10 @@ pub fn bar(view: View) -> AnyView {
     });
     let progress = Signal::derive(move || {
         let walked = view.walked.get();
-        view.figure
-            .get()
-            .filter(|_| walked > 0)
-            .and_then(|figure| Some(say(&step_name(&figure, walked)?)))
-            .unwrap_or_default()
+        match view.figure.get() {
+            Some(figure) if walked > 0 => step_name(&figure, walked).map(|name| say(&name)).unwrap_or_default(),
+            _ => String::new(),
+        }
     });
     let buttons = [
         button(Signal::derive(move || if is_playing.get() { "pause" } else { "play" }))

@@ -14,10 +14,10 @@ use estimator_lab::text::{Change, Code, Note, Outcome};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::app_signal::State;
 use super::class_files::ClassFiles;
 use super::dialog::{Dialog, Dialogs};
 use super::host::client;
-use super::lasting::State;
 use super::scene_state::SceneState;
 use super::shelf::Shelf;
 use super::store::DataStore;
@@ -43,7 +43,7 @@ pub struct Intake {
 /// Data on their way in.
 struct Arrival {
     choice: u64,
-    /// `None` for text.
+    /// This is `None` for pasted text.
     file_name: Option<String>,
     /// Whether they come from the text box, which showed the data in use.
     is_retyped: bool,
@@ -66,7 +66,9 @@ impl Intake {
         // It fires for Back, Forward and a typed fragment alike.
         window_event_listener(leptos::ev::popstate, move |_| intake.open_address());
         window_event_listener(leptos::ev::paste, move |event| {
-            if let Some(text) = pasted_on_page(&event).filter(|_| dialogs.current() != Some(Dialog::Sheet)) {
+            if dialogs.current() != Some(Dialog::Sheet)
+                && let Some(text) = pasted_on_page(&event)
+            {
                 intake.paste(text);
             }
         });
@@ -158,7 +160,7 @@ impl Intake {
         self.scene.open(self.scene.now().choosing(source));
     }
 
-    /// Or else the newest, if there are any.
+    /// Chooses the data that were used last, or else the newest, if there are any.
     pub fn choose_last_used(self) {
         let choice = self.choices.get_value();
         spawn_local(Screens::run(async move {
@@ -167,7 +169,9 @@ impl Intake {
             }
             let listed = untrack(|| self.store.listed());
             let last_used = self.scene.places().last_data().and_then(|id| listed.iter().find(|kept| kept.id == id));
-            if let Some(kept) = last_used.or(listed.first()).filter(|_| self.is_last(choice)) {
+            if self.is_last(choice)
+                && let Some(kept) = last_used.or(listed.first())
+            {
                 self.choose_kept(kept.id.clone());
             }
         }));

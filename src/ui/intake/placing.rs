@@ -11,7 +11,7 @@ use super::{Arrival, Intake};
 use crate::ui::host::client;
 use crate::ui::toast;
 
-/// Of data that are a new version of those in use.
+/// What is known of data that are a new version of those in use.
 pub(super) struct Revised {
     /// The id of those.
     pub earlier: String,
@@ -27,7 +27,7 @@ pub(super) struct Placing {
 }
 
 impl Intake {
-    /// In a lesson that is being written, any data may be one. Elsewhere only an edited text is.
+    /// In a lesson that is being written, any data may be a revision. Elsewhere only an edited text is.
     pub(super) async fn revised(self, own: &Supplied, arrival: &Arrival) -> Option<Revised> {
         let scene = Some(self.scene.now()).filter(|scene| arrival.is_retyped || scene.mode() == Mode::Edit)?;
         let earlier = self.store.for_scene(&scene).await.ok()??;
@@ -49,7 +49,7 @@ impl Intake {
         }
     }
 
-    /// Those that came with data which this browser already has join their own.
+    /// Corrections that came with data which this browser already has are added to its own.
     pub(super) fn add_corrections(self, scene: &Scene) {
         if scene.mode() == Mode::Lab {
             self.scene.edit_places(|places| places.revise(scene, &|place| place.amended(&Scene::default(), scene)));

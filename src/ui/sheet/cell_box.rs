@@ -72,10 +72,8 @@ impl CellBox {
 
     pub fn view(self, label: Signal<String>) -> AnyView {
         effect(move || {
-            self.input
-                .get()
-                .filter(|_| self.edit.with(Option::is_none))
-                .map(|input| input.set_value(&self.sheet.text()))
+            let input = self.input.get()?;
+            self.edit.with(Option::is_none).then(|| input.set_value(&self.sheet.text()))
         });
         let focused = move |_| {
             if self.edit.with_untracked(Option::is_none) {

@@ -9,8 +9,8 @@ use estimator_lab::data::Typing;
 use estimator_lab::scene::PageKey;
 use leptos::prelude::*;
 
+use super::app_state::AppState;
 use super::notes::note;
-use super::parts::Parts;
 use super::statistics::statistics;
 use super::widgets::{dynamic, group, is_typing, paragraph, pasted_on_page, when};
 use super::words::t;
@@ -39,7 +39,7 @@ fn listen(sheet: SheetState) {
     });
 }
 
-pub fn panel(Parts { scene, results, store, lessons, .. }: Parts) -> AnyView {
+pub fn panel(AppState { scene, results, store, lessons, .. }: AppState) -> AnyView {
     let sheet = SheetState::start(scene, store, lessons.shelf);
     let cell_box = CellBox::new(sheet);
     listen(sheet);
@@ -47,7 +47,7 @@ pub fn panel(Parts { scene, results, store, lessons, .. }: Parts) -> AnyView {
     let error = Memo::new(move |_| results.error());
     let alert = dynamic(move || error.get().map(|error| note(scene, &error, "note error")).into_any());
     let preview = results.preview();
-    let parts = [
+    let app = [
         tools::heading(sheet, store),
         when(move || store.is_superseded(&scene.page(PageKey::DataId)), || paragraph("note", t("ui.earlier-version"))),
         grid::grid(sheet, cell_box, preview),
@@ -56,5 +56,5 @@ pub fn panel(Parts { scene, results, store, lessons, .. }: Parts) -> AnyView {
         view! { <div role="alert">{alert}</div> }.into_any(),
         statistics(results),
     ];
-    group("controls sheet", parts)
+    group("controls sheet", app)
 }

@@ -68,7 +68,10 @@ fn declare_missing(sheet: SheetState, cell: SheetCell) -> Vec<Change> {
     let column = sheet.excerpt.with(|excerpt| Some(excerpt.names[excerpt.current.as_ref()?.0.column].clone()));
     let declared =
         |column: String| ColumnCodes::parse(&sheet.scene.value(&MISSING_IN)).with(&column, &cell.text, cell.value);
-    column.filter(|_| is_value).map(declared).into_iter().collect()
+    match column {
+        Some(column) if is_value => vec![declared(column)],
+        _ => Vec::new(),
+    }
 }
 
 fn restore_original(sheet: SheetState) -> AnyView {
@@ -80,7 +83,8 @@ fn restore_original(sheet: SheetState) -> AnyView {
     button.on(move || _ = original().map(|typing| sheet.enter(typing)))
 }
 
-/// For the current column, if it holds numbers. Where the lab is using it, the lab takes another.
+/// Offers to read the current column as a category, if it holds numbers. Where the lab is using it, the lab takes
+/// another.
 fn as_category(sheet: SheetState, preview: Memo<Preview>) -> AnyView {
     let column = move || sheet.cursor.get().column;
     let name = move || sheet.excerpt.with(|excerpt| excerpt.names.get(column()).cloned().unwrap_or_default());

@@ -86,19 +86,19 @@ pub static POISSON_MODEL: CountModel = CountModel {
     misfit: |mean| format!("1 + sum(weight) * mu - inprod(weight, x) * log(mu / {})", r_number(mean.max(1e-9))),
 };
 
-/// Its functions of one number are given the data's mean.
+/// A model of counts. Its functions of one number are given the data's mean.
 pub struct CountModel {
     description: &'static Description,
     standard: StandardModel,
     preference: u8,
     true_mean: &'static Key<f64>,
     default_prior: fn(f64) -> Law,
-    /// From the number of observations and their sum.
+    /// Makes a prior from the number of observations and their sum.
     tight_prior: fn(f64, f64) -> Law,
     unit: fn(f64) -> f64,
     slider_middle: fn(f64) -> f64,
     feature: fn(&Evidence) -> Feature,
-    /// From the data's mean and μ. It is for one observation, and is 0 at its maximum.
+    /// Takes the data's mean and μ. The result is for one observation, and is 0 at its maximum.
     log_likelihood: fn(f64, f64) -> f64,
     jags_law: &'static str,
     misfit: fn(f64) -> String,

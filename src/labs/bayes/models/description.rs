@@ -9,14 +9,14 @@ use crate::stats::sample::MeanAndSd;
 use crate::text::Message;
 
 pub struct Description {
-    /// Its word in a link and in the catalogue.
+    /// The model's word in a link and in the catalogue.
     pub id: &'static str,
     /// The first is the one that questions ask about and that groups are compared by.
     pub parameters: &'static [ModelParameter],
     pub data_kind: DataKind,
-    /// Those that it offers besides the samplers and maximum likelihood.
+    /// The estimators that the model offers besides the samplers and maximum likelihood.
     pub estimators: &'static [&'static Estimator],
-    /// Those that only this model has.
+    /// The settings that only this model has.
     pub settings: &'static [&'static Setting],
     /// What a study can measure of its parameters beyond μ and σ.
     pub measures: &'static [Measure],

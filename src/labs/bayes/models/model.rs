@@ -18,13 +18,13 @@ use crate::text::{Outcome, digits_to_resolve, rounded};
 pub trait Model: Sync {
     fn description(&self) -> &'static Description;
 
-    /// Of one observation.
+    /// The law of one observation.
     fn law(&self, values: &[f64]) -> Law;
 
     /// The parameters of a law that is one of this model's.
     fn values_of(&self, law: &Law) -> Option<Vec<f64>>;
 
-    /// With large-sample standard errors.
+    /// The estimates, with large-sample standard errors.
     fn maximum_likelihood(&self, sample: &Sample) -> Vec<MeanAndSd>;
 
     /// Vague ones, scaled to the data.
@@ -67,12 +67,12 @@ pub trait Model: Sync {
         Interval::around(mle[0].mean, z * mle[0].sd)
     }
 
-    /// About the SD of one observation.
+    /// This is about the SD of one observation.
     fn unit(&self, mle: &[MeanAndSd]) -> f64 {
         self.description().scale_in(mle).unwrap_or(1.0)
     }
 
-    /// For the sliders of a prior of the first parameter that has this SD.
+    /// The units for the sliders of a prior of the first parameter that has this SD.
     fn slider_units(&self, mle: &[MeanAndSd], prior_sd: f64) -> Units {
         // A step must be small beside the prior's own spread, but the slider must still reach past the data's.
         let reach = (2.0 * prior_sd).max(mle[0].sd / 2.0).min(self.unit(mle));
@@ -100,13 +100,13 @@ pub trait Model: Sync {
 
 /// What a model keeps of a sample.
 pub trait Likelihood {
-    /// Of one parameter, as a share of the maximum, with the others at their best.
+    /// The likelihood of one parameter, as a share of the maximum, with the others at their best.
     fn relative(&self, parameter: usize, value: f64) -> f64;
 
-    /// `None` for priors that cannot be resolved on the scale of the data.
+    /// Returns `None` for priors that cannot be resolved on the scale of the data.
     fn posterior(&self, priors: &[Law]) -> Option<Box<dyn Target<'_> + '_>>;
 
-    /// Where the first chain starts. `None` is at the posterior mean.
+    /// Where the first chain starts. With `None` it starts at the posterior mean.
     fn first_guess(&self) -> Option<Vec<f64>>;
 }
 

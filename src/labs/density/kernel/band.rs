@@ -57,7 +57,7 @@ impl KernelFit<'_> {
         self.terms(order, x).spread(coarse) / (coarse.total * (coarse.total - 1.0)).sqrt()
     }
 
-    /// Over the bulk of the data. Beyond them, a few terms would make a poor normal law.
+    /// The critical value holds over the bulk of the data. Beyond them, a few terms would make a poor normal law.
     async fn uniform_critical(&self, order: usize, level: f64) -> f64 {
         let coarse = self.coarse();
         let points = self.target.data.sample().bulk().points(bands::POINTS);

@@ -62,7 +62,7 @@ pub static ESTIMATOR: Estimator = Estimator {
 #[derive(Clone)]
 struct KernelFit<'a> {
     cx: &'a Context,
-    /// On the scale that is smoothed, as is the kernel.
+    /// The target is on the scale that is smoothed, as is the kernel.
     target: Target,
     scale: KernelScale,
     kernel: Kernel,
@@ -178,7 +178,7 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
     }
 
     /// Cross-validation is slow, so its tick on the slider comes last.
-    fn annotate_at_leisure<'s>(&'s self, report: &'s mut Report) -> Work<'s, ()> {
+    fn add_slow_hints<'s>(&'s self, report: &'s mut Report) -> Work<'s, ()> {
         Box::pin(async {
             let Target { data, order, .. } = &self.target;
             if data.known_rule_choice(Rule::Ucv, *order).is_none() {
@@ -202,7 +202,7 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
     }
 
     /// The kernels of the observations near x. In a large sample each is too flat to see, so a few stand for all.
-    fn anatomy(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
+    fn contributions_at(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
         if self.is_rival {
             return Vec::new();
         }
@@ -230,7 +230,8 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
 
     fn r_code(&self, _: &[f64]) -> Option<String> {
         let shape = self.kernel.shape;
-        let comparison = match self.rule.filter(|_| shape == Shape::Gaussian && self.cx.data.frame.weight.is_none()) {
+        let comparison = match self.rule {
+            _ if shape != Shape::Gaussian || self.cx.data.frame.weight.is_some() => "",
             Some(Rule::Plugin) if self.target.order == 0 => "  # compare ks::hpi(x)",
             Some(Rule::Plugin) => {
                 "\n# ks::hpi(x, deriv.order = r) differs: it starts from the SD, and this h from min(SD, IQR / 1.349)."

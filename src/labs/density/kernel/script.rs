@@ -13,7 +13,7 @@ pub fn code(kernel: Kernel, comment: &str) -> String {
     )
 }
 
-/// From the `code` for the logarithms.
+/// Maps the `code` for the logarithms back to the scale of the data.
 pub fn mapped_back(code: &str) -> String {
     include_str!("../../../../assets/scripts/logarithms.R").replace("ESTIMATE", code)
 }

@@ -65,7 +65,7 @@ impl Measurement {
         sd
     }
 
-    /// On cells of this width.
+    /// The error's smear on cells of this width.
     fn smear(self, width: f64) -> Smear {
         match self {
             Self::Normal { sd } => Smear::NormalError { sd: sd / width },

@@ -39,7 +39,7 @@ problems![distribution, blur, gravity, shaw, integral, deconvolution, pasted];
 
 /// A problem as a link names it, such as `blur(0.03)`.
 pub struct ProblemName {
-    /// In the list of problems.
+    /// The problem's place in the list of problems.
     pub place: usize,
     parameters: Vec<f64>,
 }

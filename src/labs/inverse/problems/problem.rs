@@ -11,7 +11,7 @@ pub trait Problem: Sync {
     /// What its generated data are drawn from.
     fn truth(&self, settings: &Settings, streams: Streams) -> Outcome<Truth>;
 
-    /// Its grid, matrix, data and noise, and the solver that suits them.
+    /// Sets up the grid, matrix, data and noise, and the solver that suits them.
     fn equations<'a>(&'a self, cx: &'a Context) -> Work<'a, Equations<'a>>;
 
     /// This comes before the equations are made, since the controls are also needed to mend an error.

@@ -28,7 +28,7 @@ pub struct SignalProblem {
     pub allow_for_edges: fn(&Settings, &[Prior], &mut Observations),
 }
 
-/// For a problem to which nothing beyond the window matters.
+/// This serves a problem to which nothing beyond the window matters.
 pub fn without_edges(_: &Settings, _: &[Prior], _: &mut Observations) {}
 
 impl SignalProblem {

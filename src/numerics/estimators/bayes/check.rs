@@ -54,7 +54,8 @@ impl Summary {
         }
     }
 
-    /// Of data with these `weights`. Survey weights make a mean as unsure as that of fewer values, but not an extreme.
+    /// Draws the statistics of data with these `weights`. Survey weights make a mean as unsure as that of fewer values,
+    /// but not an extreme.
     pub fn drawn(law: &Law, weights: &Weights, rng: &mut impl Rng) -> Self {
         let n = weights.total().round().max(2.0);
         let observations = weights.observations().total();
@@ -94,7 +95,7 @@ impl Summary {
         Self { switches, ..Self::of(&values, &Weights::new(WeightKind::Counts, &counts)) }
     }
 
-    /// By the large-sample laws of the statistics, each by itself.
+    /// Draws each statistic by itself, from its large-sample law.
     fn in_the_limit(law: &Law, MeanAndSd { mean, sd }: MeanAndSd, n: f64, rng: &mut impl Rng) -> Self {
         let kurtosis = if matches!(law, Law::Ald { .. }) { 6.0 } else { 3.0 };
         let shape = (n - 1.0) / (kurtosis - 1.0);

@@ -14,7 +14,7 @@ use crate::stats::sample::MeanAndSd;
 use crate::stats::vector::sum_over;
 
 const DEPTH: f64 = 20.0;
-/// In SDs. A prior's edge that lies farther off takes nothing from a normal density.
+/// A prior's edge that lies more SDs away than this takes nothing from a normal density.
 const UNCUT: f64 = 6.5;
 
 /// ∫dᵏ·exp(log density − `log_peak`) dμ for k = 0, 1, 2, with d = μ − `mode`.
@@ -26,7 +26,7 @@ struct Conditional {
 
 struct Node {
     t: f64,
-    /// The quadrature weight.
+    /// The node's weight in the quadrature.
     weight: f64,
     conditional: Conditional,
 }

@@ -24,9 +24,9 @@ pub struct Coordinate {
 
 pub struct GeneralPosterior<'a> {
     pub coordinates: Vec<Coordinate>,
-    /// Of one observation, given the parameters.
+    /// The law of one observation, given the parameters.
     pub law: &'a dyn Fn(&[f64]) -> Law,
-    /// `None` before the first observation.
+    /// This is `None` before the first observation.
     pub sample: Option<&'a Sample>,
 }
 
@@ -104,7 +104,7 @@ impl<'a, T: Target<'a> + ?Sized> Chain for CoordinateSlices<'_, T> {
 
 /// A posterior summed up by a chain of its own, which is the same whatever the scene's seed.
 pub struct Sampled {
-    /// In the order of the first parameter.
+    /// The draws are in the order of the first parameter.
     draws: Vec<Vec<f64>>,
 }
 

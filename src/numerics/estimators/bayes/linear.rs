@@ -24,7 +24,7 @@ impl PriorMoments {
         Self { mean, covariance: Matrix2::from_diagonal(&variance) }
     }
 
-    /// `None` where σ has no fourth moment. Without a σ, its moments are 0.
+    /// Returns `None` where σ has no fourth moment. Without a σ, its moments are 0.
     pub fn of_laws(mu: &Law, sigma: Option<&Law>) -> Option<Self> {
         let mu = mu.mean_and_sd()?;
         let (square_mean, square_variance) = match sigma {
@@ -43,7 +43,7 @@ impl PriorMoments {
         Some(Self::independent(Vector2::new(mu.mean, square_mean), Vector2::new(mu.sd * mu.sd, square_variance)))
     }
 
-    /// From draws of μ and σ, such as bootstrap estimates.
+    /// The moments of draws of μ and σ, such as bootstrap estimates.
     pub fn of_draws(mu: &[f64], sigma: &[f64]) -> Self {
         let squares: Vec<f64> = sigma.iter().map(|sigma| sigma * sigma).collect();
         let centre = Vector2::new(mean(mu), mean(&squares));
@@ -89,7 +89,7 @@ impl LinearBayes {
     /// Where the data give no statistic, the prior mean stands in.
     pub fn new(model: StandardModel, sample: Option<&Sample>, prior: &PriorMoments) -> Self {
         let n = sample.map_or(0.0, Sample::size);
-        let variance = sample.filter(|_| n > 1.0 && model.has_scale()).map(|sample| sample.sd.powi(2));
+        let variance = if n > 1.0 && model.has_scale() { sample.map(|sample| sample.sd.powi(2)) } else { None };
         let square = variance.map(|variance| if model == StandardModel::Laplace { variance / 2.0 } else { variance });
         let statistic = Vector2::new(sample.map_or(prior.mean.x, |sample| sample.mean), square.unwrap_or(prior.mean.y));
         let theta = statistic - prior.shrinkage(model, n) * (statistic - prior.mean);

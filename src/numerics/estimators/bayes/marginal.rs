@@ -33,7 +33,7 @@ impl Link {
         }
     }
 
-    /// dx/du, at x.
+    /// The derivative dx/du, at x.
     pub fn stretch(self, x: f64) -> f64 {
         match self {
             Self::Identity => 1.0,
@@ -43,7 +43,8 @@ impl Link {
     }
 }
 
-/// Over `range`, evenly within about `width` of `centre` and ever more thinly beyond, as heavy tails need.
+/// Spreads points over `range`, evenly within about `width` of `centre` and ever more thinly beyond, as heavy tails
+/// need.
 pub(super) fn crowded_points(centre: f64, width: f64, range: Interval, count: usize) -> Vec<f64> {
     let [from, to] = range.ends().map(|end| ((end - centre) / width).asinh());
     // The ends stay a hair inside, where rounding cannot take them out of a prior's support.
@@ -72,12 +73,12 @@ impl Marginal {
         self.link.backward(self.table.quantile(p))
     }
 
-    /// With equal tails.
+    /// An interval with equal tails.
     pub fn credible(&self, level: f64) -> Interval {
         Interval::central(level, |p| self.quantile(p))
     }
 
-    /// Where it was worked out, ascending.
+    /// The points at which the density was worked out, in ascending order.
     pub fn points(&self) -> Vec<f64> {
         self.table.points().iter().map(|&u| self.link.backward(u)).collect()
     }

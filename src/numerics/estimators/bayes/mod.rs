@@ -31,7 +31,7 @@ pub struct Estimate {
 impl Estimate {
     pub const UNDEFINED: Self = Self { mu: f64::NAN, sigma: f64::NAN, mu_sd: f64::NAN, sigma_sd: f64::NAN };
 
-    /// Those of μ and of σ, for a model with so many parameters.
+    /// The estimates of μ and of σ, or of μ alone if `count` is 1.
     pub fn parts(self, count: usize) -> Vec<MeanAndSd> {
         [MeanAndSd { mean: self.mu, sd: self.mu_sd }, MeanAndSd { mean: self.sigma, sd: self.sigma_sd }][..count]
             .to_vec()

@@ -19,7 +19,7 @@ impl StandardModel {
         matches!(self, Self::Laplace | Self::Normal)
     }
 
-    /// Of one value.
+    /// The law of one value.
     pub fn law(self, mu: f64, sigma: f64) -> Law {
         match self {
             Self::Laplace => Law::laplace(mu, sigma),
@@ -42,7 +42,7 @@ impl StandardModel {
         Some(Estimate { mu, sigma, ..Estimate::UNDEFINED })
     }
 
-    /// Of μ.
+    /// The range of μ.
     pub fn range(self) -> Interval {
         match self {
             Self::Laplace | Self::Normal => Interval::UNBOUNDED,

@@ -35,12 +35,12 @@ impl Deviations {
         Self::of_any(model, Some(sample), Estimate::UNDEFINED)
     }
 
-    /// Also of no values, or of equal ones. The `usual` units then stand in.
+    /// This also takes no values, or equal ones. The `usual` units then stand in.
     pub fn of_any(model: StandardModel, sample: Option<&Sample>, usual: Estimate) -> Self {
         let mle = sample.map_or(usual, |sample| model.maximum_likelihood(sample));
         let units = if mle.sigma > 0.0 { mle } else { Estimate { mu: mle.mu, ..usual } };
         let n = sample.map_or(0.0, Sample::size);
-        let kinked = sample.filter(|_| model == StandardModel::Laplace);
+        let kinked = if model == StandardModel::Laplace { sample } else { None };
         let sorted: Vec<f64> =
             kinked.iter().flat_map(|sample| &sample.sorted).map(|x| (x - units.mu) / units.sigma).collect();
         let weights = kinked.map_or(Weights::equal(0), |sample| sample.weights.clone());
@@ -52,12 +52,12 @@ impl Deviations {
         self.n
     }
 
-    /// k.
+    /// The power k to which the deviations are raised.
     pub fn power(&self) -> f64 {
         if self.model == StandardModel::Normal { 2.0 } else { 1.0 }
     }
 
-    /// A(μ).
+    /// The total deviation A(μ).
     pub fn total(&self, mu: f64) -> f64 {
         if self.model == StandardModel::Normal {
             return self.least + self.n * mu * mu / 2.0;
@@ -76,7 +76,7 @@ impl Deviations {
         (self.total((mu - self.units.mu) / self.units.sigma) / self.total(0.0)).powf(-self.n / self.power())
     }
 
-    /// Likewise of σ.
+    /// The likelihood of σ as a share of its maximum, with μ at its best.
     pub fn scale_likelihood(&self, sigma: f64) -> f64 {
         let ratio = self.units.sigma / sigma;
         (self.n * (ratio.ln() + (1.0 - ratio.powf(self.power())) / self.power())).exp()
@@ -139,7 +139,7 @@ pub struct Posterior<'a> {
 }
 
 impl<'a> Posterior<'a> {
-    /// `None` for a prior so narrow and so far from the data that floating point cannot hold both.
+    /// Returns `None` for a prior so narrow and so far from the data that floating point cannot hold both.
     pub fn new(data: &'a Deviations, mu: &Law, sigma: &Law) -> Option<Self> {
         let Estimate { mu: centre, sigma: unit, .. } = data.units;
         let (location, middle, width) = match *mu {
@@ -170,7 +170,7 @@ impl<'a> Posterior<'a> {
         is_resolved.then_some(Self { data, location, scale })
     }
 
-    /// μ and σ.
+    /// Converts a point to μ and σ.
     pub(super) fn in_data_units(&self, [mu, t]: [f64; 2]) -> [f64; 2] {
         let units = self.data.units;
         [units.mu + units.sigma * mu, units.sigma * t.exp()]
@@ -190,7 +190,7 @@ impl<'a> Posterior<'a> {
         }
     }
 
-    /// Of (μ, t), up to a constant.
+    /// The log density of (μ, t), up to a constant.
     pub fn log_density(&self, mu: f64, t: f64) -> f64 {
         self.location.log_density(mu) + self.log_scale_part(t, self.data.total(mu))
     }
@@ -238,7 +238,7 @@ impl<'a> Posterior<'a> {
         self.log_density(self.best_location(t), t)
     }
 
-    /// About the posterior SD of t where no limit of the prior cuts it.
+    /// This is about the posterior SD of t where no limit of the prior cuts it.
     pub(super) fn log_scale_width(&self) -> f64 {
         (self.data.power() * self.data.size() + self.scale.shape() + 1.0).max(1.0).sqrt().recip()
     }
@@ -255,7 +255,7 @@ pub(super) fn edge(start: f64, mut step: f64, holds: impl Fn(f64) -> bool) -> f6
     bisect(start + step / 2.0, start + step, 12, holds)
 }
 
-/// Its coordinates are μ in the data's standard units, and t.
+/// The coordinates are μ in the data's standard units, and t.
 impl<'a> Target<'a> for Posterior<'a> {
     fn dimension(&self) -> usize {
         2

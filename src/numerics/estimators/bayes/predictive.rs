@@ -9,7 +9,7 @@ use crate::stats::numeric::{bisect, extent};
 const POINTS: usize = 300;
 
 pub struct Predictive {
-    /// Of equal weight.
+    /// The laws are of equal weight.
     pub laws: Vec<Law>,
 }
 
@@ -23,7 +23,7 @@ impl Predictive {
         self.laws.iter().map(of).sum::<f64>() / self.laws.len() as f64
     }
 
-    /// NaN if the laws have none.
+    /// Returns NaN if the laws have no mean.
     pub fn mean(&self) -> f64 {
         self.average(|law| law.mean_and_sd().map_or(f64::NAN, |own| own.mean))
     }
@@ -43,7 +43,7 @@ impl Predictive {
         bisect(low, high, 24, below)
     }
 
-    /// With equal tails.
+    /// An interval with equal tails.
     pub fn interval(&self, level: f64) -> Interval {
         Interval::central(level, |p| self.quantile(p))
     }

@@ -27,7 +27,7 @@ pub struct Rate {
 }
 
 impl Rate {
-    /// After n values with this sum. `None` for a prior that does not suit the model.
+    /// The posterior after n values with this sum, or `None` for a prior that does not suit the model.
     pub fn new(model: StandardModel, prior: &Law, n: f64, sum: f64) -> Option<Self> {
         let (a, b) = match (model, prior) {
             (StandardModel::Bernoulli, &Law::Beta { a, b })
@@ -54,13 +54,14 @@ impl Rate {
         self.linked_support().clamp((self.a / self.b).ln())
     }
 
-    /// About the SD of the linked μ.
+    /// This is about the SD of the linked μ.
     fn linked_width(&self) -> f64 {
         let variance = 1.0 / self.a + if self.model == StandardModel::Bernoulli { 1.0 / self.b } else { 0.0 };
         variance.sqrt().min(self.linked_support().width())
     }
 
-    /// Of the linked μ, in which it is concave. It is 0 at the mode, so that large counts lose no digits.
+    /// The log density of the linked μ, in which it is concave. It is 0 at the mode, so that large counts lose no
+    /// digits.
     fn linked_log_density(&self, u: f64) -> f64 {
         let mode = self.linked_mode();
         let log_one_plus_exp = |u: f64| u.max(0.0) + (-u.abs()).exp().ln_1p();
@@ -73,7 +74,7 @@ impl Rate {
         }
     }
 
-    /// Of μ itself, up to a constant.
+    /// The log density of μ itself, up to a constant.
     pub fn log_density(&self, mu: f64) -> f64 {
         let link = self.link();
         if link.stretch(mu) > 0.0 {
@@ -97,7 +98,10 @@ impl Rate {
         let Self { a, b, .. } = *self;
         let law =
             if self.model == StandardModel::Bernoulli { Law::Beta { a, b } } else { Law::Gamma { shape: a, rate: b } };
-        law.mean_and_sd().filter(|_| self.is_conjugate).unwrap_or_else(|| self.integrated_moments())
+        match law.mean_and_sd() {
+            Some(exact) if self.is_conjugate => exact,
+            _ => self.integrated_moments(),
+        }
     }
 
     fn integrated_moments(&self) -> MeanAndSd {
@@ -122,7 +126,7 @@ impl Rate {
     }
 }
 
-/// Its one coordinate is μ itself.
+/// The one coordinate is μ itself.
 impl<'a> Target<'a> for Rate {
     fn dimension(&self) -> usize {
         1

@@ -4,7 +4,7 @@ use super::Estimate;
 use crate::stats::normal;
 use crate::stats::sample::Sample;
 
-/// With large-sample standard errors.
+/// The method of moments, with large-sample standard errors.
 pub fn moments(sample: &Sample) -> Estimate {
     let n = sample.size();
     let sigma = sample.sd * ((n - 1.0) / (2.0 * n)).sqrt();

@@ -17,7 +17,7 @@ pub struct Start {
 pub trait Target<'a> {
     fn dimension(&self) -> usize;
 
-    /// Up to a constant.
+    /// This is exact up to a constant.
     fn log_density(&self, point: &[f64]) -> f64;
 
     fn point_of(&self, parameters: &[f64]) -> Vec<f64>;
@@ -41,10 +41,10 @@ pub trait Target<'a> {
 }
 
 pub trait PosteriorSummary {
-    /// Of each parameter.
+    /// There is one pair for each parameter.
     fn means_and_sds(&self) -> Vec<MeanAndSd>;
 
-    /// `None` for a posterior too narrow for floating point.
+    /// Returns `None` for a posterior too narrow for floating point.
     fn marginal(&self, parameter: usize) -> Option<Marginal>;
 
     /// Values of the parameters that lie evenly through the posterior, in the order of the `first` parameter.

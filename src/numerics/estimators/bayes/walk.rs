@@ -12,9 +12,9 @@ const BEST_ACCEPTANCE: [f64; 4] = [0.44, 0.35, 0.32, 0.25];
 
 #[derive(Clone, Copy)]
 pub struct StepSize {
-    /// Of a step in the first parameter, in the data's units.
+    /// The SD of a step in the first parameter, in the data's units.
     pub sd: f64,
-    /// For how many iterations it is tuned.
+    /// The step is tuned for this many iterations.
     pub tuning: usize,
 }
 
@@ -25,7 +25,7 @@ pub struct Walk<'t, 'a> {
     log_density: f64,
     proposal: Vec<f64>,
     is_accepted: bool,
-    /// In the target's coordinates.
+    /// The step's SD in the target's coordinates.
     step: f64,
     longest_step: f64,
     tuning: usize,

@@ -20,7 +20,7 @@ impl Terms {
         dot(&self.terms, &tree.counts[self.first..]) / tree.total
     }
 
-    /// √Σ(g − ḡ)².
+    /// The spread √Σ(g − ḡ)².
     pub fn spread(&self, tree: &Tree) -> f64 {
         let squares: Vec<f64> = self.terms.iter().map(|term| term * term).collect();
         (dot(&squares, &tree.counts[self.first..]) - tree.total * self.mean(tree).powi(2)).max(0.0).sqrt()

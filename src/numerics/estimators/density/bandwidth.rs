@@ -10,7 +10,7 @@ use crate::stats::numeric::{argmin, factorial, logspace};
 use crate::stats::sample::Sample;
 use crate::stats::vector::dot;
 
-/// In kernel SDs. Far enough for the twelfth derivative of φ, the highest in use.
+/// This many kernel SDs are enough for the twelfth derivative of φ, the highest in use.
 const REACH: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +45,7 @@ pub struct Choice {
     gaussian: f64,
     /// The least kernel SD that does not resolve the rounding of the data.
     floor: f64,
-    /// Empty for Silverman's rule.
+    /// This is empty for Silverman's rule.
     criterion: Criterion,
 }
 

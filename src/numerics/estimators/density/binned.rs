@@ -10,10 +10,10 @@ use crate::stats::numeric::{differentiate, factorial, horner};
 use crate::stats::sample::Sample;
 
 const BINS: f64 = 400.0;
-/// In bandwidths.
+/// The reach is in bandwidths.
 pub const REACH: f64 = 6.0;
 
-/// Its methods take the sample that it was made from.
+/// The methods must be given the sample that the bins were made from.
 pub struct Binned {
     /// What the bins' counts are shares of.
     total: f64,

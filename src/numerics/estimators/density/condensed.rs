@@ -36,7 +36,7 @@ pub fn condensed(values: &[f64], h: f64, range: Interval) -> Option<Tree> {
     (!points.is_empty()).then(|| Tree::weighted(points, counts).out_of(values.len() as f64))
 }
 
-/// From the sums of the powers 0 to 3 of the offsets in a cell.
+/// Makes two points from the sums of the powers 0 to 3 of the offsets in a cell.
 fn gauss_points([count, first, second, third]: [f64; 4]) -> [Tied; 2] {
     let mean = first / count;
     let variance = second / count - mean * mean;

@@ -45,7 +45,7 @@ impl Histogram {
         )
     }
 
-    /// Of the bin that holds x.
+    /// The count of the bin that holds x.
     pub fn count(&self, sample: &Sample, x: f64) -> f64 {
         let bin = self.bin_of(x);
         sample.count_while(|value| self.bin_of(value) <= bin) - sample.count_while(|value| self.bin_of(value) < bin)

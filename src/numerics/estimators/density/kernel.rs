@@ -9,7 +9,7 @@ use crate::stats::normal;
 use crate::stats::numeric::{differentiate, factorial, horner, quadrature};
 use crate::stats::vector::dot;
 
-/// In bandwidths. Beyond it the Gaussian and the derivatives in use are under 1e-9 of their peaks.
+/// Beyond this many bandwidths, the Gaussian and the derivatives in use are under 1e-9 of their peaks.
 pub(super) const GAUSSIAN_REACH: f64 = 7.5;
 /// The half-width, in bandwidths, up to which the tree's moments give the Hermite expansion to about 1e-7.
 const WIDEST_NODE: f64 = 1.0;

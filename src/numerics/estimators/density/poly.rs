@@ -45,9 +45,9 @@ pub struct Window<'a> {
     x: f64,
     /// Spans the data in the window rather than x ± h, which keeps the equations well conditioned at a boundary.
     frame: Frame,
-    /// From right to left.
+    /// The sides run from right to left.
     sides: Vec<Side>,
-    /// ΣK(uᵢ)·zᵢᵏ.
+    /// The sums ΣK(uᵢ)·zᵢᵏ.
     weighted_moments: Vec<f64>,
 }
 
@@ -82,7 +82,8 @@ impl<'a> Window<'a> {
         Some(Self { tree, x, frame, sides, weighted_moments })
     }
 
-    /// `None` where the window's distinct values are too few, or too bunched, to fix a polynomial of this degree.
+    /// Returns `None` where the window's distinct values are too few, or too bunched, to fix a polynomial of this
+    /// degree.
     pub fn fit(&self, degree: usize) -> Option<LocalFit<'_>> {
         if self.sides.iter().map(|side| side.range.len()).sum::<usize>() <= degree {
             return None;

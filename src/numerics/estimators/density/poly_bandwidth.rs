@@ -11,7 +11,7 @@ use super::tree::Tree;
 use crate::stats::numeric::{argmin, interpolate};
 use crate::stats::sample::Sample;
 
-/// Between neighbouring candidates.
+/// The ratio between neighbouring candidates.
 const RATIO: f64 = 1.15;
 const POINTS: usize = 30;
 /// Misfit up to this is put down to chance.

@@ -14,7 +14,7 @@ use crate::stats::numeric::{bisect, linspace, midpoints};
 pub struct Stretch {
     pub from: f64,
     pub to: f64,
-    /// Its place among the tree's distinct values.
+    /// The stretch's place among the tree's distinct values.
     values: Range<usize>,
     least_window: f64,
 }
@@ -93,7 +93,7 @@ impl Reach {
         pieces.filter(|piece| piece.start < piece.end).collect()
     }
 
-    /// Of the stretches within `range`.
+    /// The total length of the stretches within `range`.
     pub fn length(&self, range: Interval) -> f64 {
         self.pieces(range).iter().map(|piece| piece.end - piece.start).sum()
     }

@@ -44,7 +44,7 @@ impl Frame {
 pub struct Node {
     pub range: Range<usize>,
     pub frame: Frame,
-    /// Σ count·tᵏ.
+    /// The sums Σ count·tᵏ.
     pub moments: Moments,
     pub children: Option<[usize; 2]>,
 }
@@ -52,7 +52,7 @@ pub struct Node {
 /// For each node, the sums over its observations j of Tₖ(j) and of Tₖ(j)·Tₗ(j), where Tₖ(j) = Σ_{Xᵢ ≥ Xⱼ} tᵢᵏ.
 struct SuffixSums {
     terms: usize,
-    /// For each node, `terms` single sums and then `terms` rows of products.
+    /// Each node has `terms` single sums, and then `terms` rows of products.
     sums: Vec<f64>,
 }
 
@@ -98,7 +98,7 @@ impl Tree {
         Self::weighted(values, counts)
     }
 
-    /// From distinct ascending values and how often each occurs.
+    /// Builds the tree from distinct ascending values and how often each occurs.
     pub fn weighted(values: Vec<f64>, counts: Vec<f64>) -> Self {
         let length = values.len();
         let total = counts.iter().sum();

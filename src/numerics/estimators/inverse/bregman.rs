@@ -5,9 +5,9 @@ use super::dense::{Dense, combined, projected};
 use super::expansion::Expansion;
 use crate::stats::vector::dot;
 
-pub struct Step {
+pub struct Iterate {
     pub solution: Vec<f64>,
-    /// ‖b − Kx‖.
+    /// The length ‖b − Kx‖.
     pub residual: f64,
 }
 
@@ -24,8 +24,8 @@ impl Dense {
             .collect()
     }
 
-    /// Up to the first step whose residual the noise could explain, which may never come.
-    pub fn bregman(&self, threshold: f64) -> impl Iterator<Item = Step> {
+    /// The iterates up to the first step whose residual the noise could explain, which may never come.
+    pub fn bregman(&self, threshold: f64) -> impl Iterator<Item = Iterate> {
         let enough = self.noise.allowance(self.data().len()).sqrt();
         let mut sums = vec![0.0; self.parts.matrix.ncols()];
         let mut ahead = sums.clone();
@@ -46,7 +46,7 @@ impl Dense {
             }
             let residual = dot(&residual, &residual).sqrt();
             has_arrived = residual <= enough;
-            Some(Step { solution, residual })
+            Some(Iterate { solution, residual })
         })
     }
 }

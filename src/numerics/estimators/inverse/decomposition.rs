@@ -31,7 +31,7 @@ impl Decomposition {
         Self { matrix, triplets, free_left: DMatrix::zeros(rows, 0), free_right: DMatrix::zeros(unknowns, 0) }
     }
 
-    /// In closed form where there is one.
+    /// Decomposes in closed form where there is one.
     pub fn of_operator(operator: &Operator, cells: usize, order: usize) -> Result<Self, Failure> {
         match operator {
             Operator::Convolution { smear, edges: Edges::Mirror } if order == 0 => {
@@ -41,7 +41,7 @@ impl Decomposition {
         }
     }
 
-    /// For differences of `order` 0, 1 or 2.
+    /// Decomposes for differences of `order` 0, 1 or 2.
     pub fn new(matrix: DMatrix<f64>, order: usize) -> Result<Self, Failure> {
         let (rows, unknowns) = matrix.shape();
         if order == 0 {

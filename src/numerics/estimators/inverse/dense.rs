@@ -14,7 +14,7 @@ pub struct Dense {
     pub parts: Rc<Decomposition>,
     data: Vec<f64>,
     pub noise: Noise,
-    /// uᵢ'b.
+    /// The products uᵢ'b.
     data_parts: Vec<f64>,
     /// The part of the solution that no filter touches.
     free: Vec<f64>,
@@ -70,7 +70,7 @@ impl Dense {
         self.gains(filter).zip(&self.data_parts).map(|(gain, part)| gain * part)
     }
 
-    /// With which the solution in one cell sums b.
+    /// The weights with which the solution in one cell sums b.
     fn weights(&self, gains: &[f64], cell: usize) -> Vec<f64> {
         let Decomposition { triplets: Triplets { left, right, .. }, free_left, free_right, .. } = &*self.parts;
         let filtered = combined(left, right.row(cell).iter().zip(gains).map(|(entry, gain)| entry * gain));

@@ -18,7 +18,8 @@ pub struct Misfit {
 }
 
 impl Filter {
-    /// Of the vector with this index from 0. A singular value of 0 cannot be divided by, so nothing of it is kept.
+    /// The share that is kept of the vector with this index, counted from 0. A singular value of 0 cannot be divided
+    /// by, so nothing of it is kept.
     pub fn factor(self, index: usize, singular_value: f64) -> f64 {
         match self {
             _ if singular_value == 0.0 => 0.0,
@@ -27,7 +28,7 @@ impl Filter {
         }
     }
 
-    /// Its k or its λ.
+    /// The filter's k or its λ.
     pub fn tuning(self) -> f64 {
         match self {
             Self::Cut(k) => k as f64,
@@ -38,7 +39,7 @@ impl Filter {
 
 /// One K and one b.
 pub trait Expansion {
-    /// Descending.
+    /// They are in descending order.
     fn singular_values(&self) -> &[f64];
 
     /// How many of them stand clear of rounding error.
@@ -47,17 +48,17 @@ pub trait Expansion {
     /// How many unknowns no filter touches.
     fn unpenalised(&self) -> usize;
 
-    /// b.
+    /// The data b.
     fn data(&self) -> &[f64];
 
-    /// uᵢ'b.
+    /// The product uᵢ'b.
     fn data_part(&self, index: usize) -> f64;
 
     fn vector(&self, index: usize) -> Vec<f64>;
 
     fn solve(&self, filter: Filter) -> Vec<f64>;
 
-    /// Kx.
+    /// The product Kx.
     fn image(&self, solution: &[f64]) -> Vec<f64>;
 
     fn misfits(&self, filters: &[Filter]) -> Vec<Misfit>;
@@ -76,7 +77,7 @@ pub trait Expansion {
         (1..=self.rank().max(1)).map(Filter::Cut).collect()
     }
 
-    /// From a λ that damps everything to one that damps nothing but rounding error.
+    /// The filters run from a λ that damps everything to one that damps nothing but rounding error.
     fn dampings(&self) -> Vec<Filter> {
         const STEPS_A_DECADE: f64 = 10.0;
         let values = &self.singular_values()[..self.rank()];

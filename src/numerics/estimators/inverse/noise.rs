@@ -21,14 +21,14 @@ pub enum Noise {
     },
 }
 
-/// Of `weights`'p, for the shares p of n values.
+/// The variance of `weights`'p, for the shares p of n values.
 pub(super) fn sampling_variance(weights: &[f64], shares: &[f64], n: f64) -> f64 {
     let squares: Vec<f64> = weights.iter().map(|weight| weight * weight).collect();
     ((dot(&squares, shares) - dot(weights, shares).powi(2)) / (n - 1.0)).max(0.0)
 }
 
 impl Noise {
-    /// Of `weights`'b.
+    /// The variance of `weights`'b.
     pub fn variance(&self, weights: &[f64]) -> f64 {
         match self {
             Self::White { sd } => sd * sd * dot(weights, weights),

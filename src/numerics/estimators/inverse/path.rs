@@ -29,7 +29,8 @@ impl Path {
         self.freedoms.partition_point(|&freedom| freedom > 0.0 && freedom >= share * self.rows as f64).max(1)
     }
 
-    /// Of the filters that leave this share of the rows free: beyond them it is a ratio of two vanishing numbers.
+    /// Only the filters that leave this share of the rows free are scored. Beyond them the score is a ratio of two
+    /// vanishing numbers.
     pub fn cross_validation_scores(&self, share: f64) -> Vec<f64> {
         (0..self.leaving_free(share)).map(|place| self.misfits[place].residual / self.freedoms[place].powi(2)).collect()
     }

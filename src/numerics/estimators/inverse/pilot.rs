@@ -21,7 +21,7 @@ const LEVEL_VARIANCE: f64 = 10.0;
 const PRICE_OF_NOISE: f64 = 3.0;
 /// The pilot is damped by so many times the likeliest σ/τ, since too little damping costs far more than too much.
 const CAUTION: f64 = 2.0;
-/// From each ratio σ/τ that is tried to the next.
+/// The factor from each ratio σ/τ that is tried to the next.
 const RATIO_STEP: f64 = 0.7;
 
 /// The cosine waves, one to a column from the smoothest: as the unknown has them, and as b shows them.
@@ -46,8 +46,8 @@ impl Waves {
         Self { observed: matrix * &unknown, unknown }
     }
 
-    /// For a signal that goes on past its window. Mirrored, a slope at an end would be a kink, which the pilot could
-    /// only explain by ringing.
+    /// The waves for a signal that goes on past its window. Mirrored, a slope at an end would be a kink, which the
+    /// pilot could only explain by ringing.
     pub fn past_window(smear: Smear, cells: usize) -> Self {
         let margin = ((4.0 * smear.sd()).ceil() as usize).min(cells);
         let wide = smear.mirrored_triplets(cells + 2 * margin);
@@ -109,7 +109,7 @@ impl Prior {
 }
 
 impl Pilot {
-    /// There is at least one prior.
+    /// There must be at least one prior.
     pub fn new(priors: &[Prior], data: &[f64], stated_sd: Option<f64>) -> Self {
         let fits = priors.iter().map(|prior| prior.fit(data, stated_sd));
         fits.max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood)).expect("there is a prior")

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::bregman::Step;
+use super::bregman::Iterate;
 use super::expansion::{Expansion, Filter, Misfit};
 use super::noise::Noise;
 use super::svd::Svd;
@@ -24,9 +24,9 @@ pub struct Observed {
 pub struct System {
     pub svd: Rc<Svd>,
     pub data: Observed,
-    /// F, noise included.
+    /// The distribution function F, with its noise.
     pub distribution: Vec<f64>,
-    /// cᵢ = uᵢ'F/sᵢ.
+    /// The coefficients cᵢ = uᵢ'F/sᵢ.
     pub coefficients: Vec<f64>,
     /// The coefficients of the constant 1, or zeros without a baseline.
     pub(super) baseline: Vec<f64>,
@@ -67,7 +67,7 @@ impl System {
     }
 
     /// The solutions after 1, 2, … steps of K⁺ linearised Bregman iteration.
-    pub fn bregman(&self, alpha: f64, mu: f64) -> impl Iterator<Item = Step> + use<> {
+    pub fn bregman(&self, alpha: f64, mu: f64) -> impl Iterator<Item = Iterate> + use<> {
         // Keeps K⁺g in place of g: K⁺(g + F − Kw) = K⁺g + K⁺F − w.
         let plain = self.plain();
         let mut sums = vec![0.0; plain.len()];
@@ -78,7 +78,7 @@ impl System {
                 *w = alpha * f64::signum(*sum) * (sum.abs() - mu).max(0.0);
             }
             let misses: Vec<f64> = plain.iter().zip(&solution).map(|(target, w)| target - w).collect();
-            Step {
+            Iterate {
                 solution: solution.clone(),
                 residual: cumulative(&misses).iter().map(|miss| miss * miss).sum::<f64>().sqrt(),
             }

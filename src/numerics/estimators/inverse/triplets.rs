@@ -4,14 +4,14 @@ use nalgebra::{DMatrix, Matrix2, SVD};
 
 use crate::stats::order::sorted_places;
 
-/// Of turns over all the pairs. Each sweep about squares what is left, and the first starts near the end.
+/// A sweep rotates every pair once. Each about squares what is left, and the first starts near the end.
 const MOST_SWEEPS: usize = 10;
 
 /// A matrix as `left`·diag(`values`)·`right`′.
 pub struct Triplets {
     /// One vector to a column, as in `right`.
     pub left: DMatrix<f64>,
-    /// Descending.
+    /// They are in descending order.
     pub values: Vec<f64>,
     pub right: DMatrix<f64>,
 }
@@ -56,7 +56,7 @@ impl Triplets {
         None
     }
 
-    /// From a `diagonal` of any signs and order.
+    /// Sorts the triplets of a `diagonal` of any signs and order.
     fn in_order(left: &DMatrix<f64>, diagonal: &[f64], right: &DMatrix<f64>) -> Self {
         let order = sorted_places(&diagonal.iter().map(|value| -value.abs()).collect::<Vec<_>>());
         Self {

@@ -16,7 +16,7 @@ pub struct Band {
     pub rows: Regression,
     /// While the coefficients stay this near the centre, the two losses are equal.
     pub radius: f64,
-    /// For each of all the rows: 1 above the band, −1 below it, and 0 within.
+    /// Every row of the table has 1 if it lies above the band, −1 below it, and 0 within.
     sides: Vec<f64>,
 }
 
@@ -76,7 +76,7 @@ pub fn pooled(rows: &Regression, fits: &[DVector<f64>; 64]) -> Regression {
     summed(rows, |column| pools.iter().map(|pool| pool.iter().map(|&row| column[row]).sum()).collect())
 }
 
-/// With each column, and the response, replaced by its `sums`.
+/// Replaces each column, and the response, by its `sums`.
 fn summed(rows: &Regression, sums: impl Fn(&[f64]) -> Vec<f64>) -> Regression {
     let y = sums(&rows.y);
     let x = DMatrix::from_vec(y.len(), rows.x.ncols(), rows.columns().flat_map(sums).collect());

@@ -9,7 +9,8 @@ use super::design::{Design, Regression};
 use crate::stats::random;
 use crate::stats::weights::{WeightKind, Weights};
 
-/// In the response's robust scale. It parts the copies of a row, among which the simplex method could stall.
+/// The dither is a share of the response's robust scale. It parts the copies of a row, among which the simplex method
+/// could stall.
 pub const LEAST_DITHER: f64 = 1e-8;
 
 /// A level of up to three rows gives each of them more leverage than this.
@@ -50,7 +51,7 @@ pub fn usual_size(regression: &Regression, tau: f64) -> usize {
     regression.weights.observations().total().min(enough) as usize
 }
 
-/// `None` for a draw whose predictors happen to be collinear, which has no unique fit.
+/// Returns `None` for a draw whose predictors happen to be collinear, which has no unique fit.
 pub fn resample(regression: &Regression, size: usize, rng: &mut impl Rng) -> Option<Regression> {
     let rows = regression.weights.draw(size, rng);
     let x = regression.x.select_rows(&rows);

@@ -5,7 +5,7 @@ use nalgebra::DMatrix;
 use wide::f64x4;
 
 use super::design::inverse_of_upper;
-use super::model::{Model, State};
+use super::model::{QuantileModel, State};
 use crate::stats::chain::Chain;
 use crate::stats::slice::slice_step;
 use crate::stats::vector::{sum_over, update};
@@ -55,20 +55,20 @@ fn geometric(failures: u32, p: f64x4) -> f64x4 {
 
 /// The likelihood as BUGS sees it.
 #[derive(Clone, Copy, Debug)]
-pub struct MadeUp {
+pub struct TrickLikelihood {
     pub trick: Trick,
     /// C, for ℓ in the data's units.
     pub constant: f64,
 }
 
-impl MadeUp {
+impl TrickLikelihood {
     /// The largest ℓ that this σ allows, that of a row on the line. C must be no less.
     pub fn least_constant(tau: f64, sigma: f64) -> f64 {
         (tau * (1.0 - tau) / sigma).ln()
     }
 
-    /// Of all the made-up observations, with the residuals moved by `step` times `effect`.
-    fn log_probability(self, model: &Model, sigma: f64, residuals: &[f64], step: f64, effect: &[f64]) -> f64 {
+    /// The log probability of all the made-up observations, with the residuals moved by `step` times `effect`.
+    fn log_probability(self, model: &QuantileModel, sigma: f64, residuals: &[f64], step: f64, effect: &[f64]) -> f64 {
         let peak = Self::least_constant(model.tau, sigma * model.unit) - self.constant;
         let half_rate = 0.5 / sigma;
         let tilt = 2.0 * model.tau - 1.0;
@@ -89,7 +89,7 @@ impl MadeUp {
 pub struct Bugs<'a> {
     state: State<'a>,
     residuals: Vec<f64>,
-    made_up: MadeUp,
+    trick_likelihood: TrickLikelihood,
     /// Column j is a unit step in δ that changes raw coefficient j alone.
     directions: DMatrix<f64>,
     /// What each of those steps adds to the fitted values.
@@ -97,20 +97,21 @@ pub struct Bugs<'a> {
 }
 
 impl<'a> Bugs<'a> {
-    pub fn new(state: State<'a>, made_up: MadeUp) -> Self {
+    pub fn new(state: State<'a>, trick_likelihood: TrickLikelihood) -> Self {
         let mut directions = inverse_of_upper(&state.model.basis.matrix);
         for mut direction in directions.column_iter_mut() {
             direction.normalize_mut();
         }
         let residuals = state.model.regression.residuals(state.delta.as_slice());
-        Self { residuals, effects: &state.model.regression.x * &directions, state, made_up, directions }
+        Self { residuals, effects: &state.model.regression.x * &directions, state, trick_likelihood, directions }
     }
 
     fn update_sigma(&mut self) {
         let State { model, rng, sigma, .. } = &mut self.state;
         let residuals = &self.residuals;
         let log_density = |t: f64| {
-            model.log_prior_of_log_sigma(t) + self.made_up.log_probability(model, t.exp(), residuals, 0.0, residuals)
+            model.log_prior_of_log_sigma(t)
+                + self.trick_likelihood.log_probability(model, t.exp(), residuals, 0.0, residuals)
         };
         *sigma = slice_step(sigma.ln(), 3.0 / model.regression.weights.total().sqrt(), rng, log_density).exp();
     }
@@ -125,7 +126,7 @@ impl<'a> Bugs<'a> {
         let curvature = bend.dot(&direction);
         let step = slice_step(0.0, 3.0, rng, |step| {
             step * (slope - 0.5 * curvature * step)
-                + self.made_up.log_probability(model, *sigma, residuals, step, effect)
+                + self.trick_likelihood.log_probability(model, *sigma, residuals, step, effect)
         });
         delta.axpy(step, &direction, 1.0);
         model.regression.write_residuals(delta.as_slice(), residuals);

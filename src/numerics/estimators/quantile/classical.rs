@@ -17,12 +17,12 @@ struct Lengths {
 }
 
 /// One number for each part of a row's residual.
-struct Parts {
+struct ResidualParts {
     below: f64,
     above: f64,
 }
 
-/// Of one row.
+/// The variables of one row.
 #[derive(Clone, Copy, Default)]
 struct Variables {
     dual: f64,
@@ -70,9 +70,9 @@ impl<'a> Solver<'a> {
         // Near the solution nearly all weights vanish, and the matrix may stop being positive definite.
         let Some(gram) = Cholesky::new(self.regression.gram(&weights)) else { return false };
 
-        let direction = |targets: &dyn Fn(usize) -> Parts| {
-            let aims: Vec<Parts> = (self.rows.iter().enumerate())
-                .map(|(i, row)| Parts {
+        let direction = |targets: &dyn Fn(usize) -> ResidualParts| {
+            let aims: Vec<ResidualParts> = (self.rows.iter().enumerate())
+                .map(|(i, row)| ResidualParts {
                     below: targets(i).below / row.dual - row.below,
                     above: targets(i).above / row.slack - row.above,
                 })
@@ -93,11 +93,11 @@ impl<'a> Solver<'a> {
             });
             (change, moves.collect::<Vec<Variables>>())
         };
-        let (_, affine) = direction(&|_| Parts { below: 0.0, above: 0.0 });
+        let (_, affine) = direction(&|_| ResidualParts { below: 0.0, above: 0.0 });
         let lengths = step_lengths(&self.rows, &affine);
         let predicted = self::gap(self.rows.iter().zip(&affine).map(|(row, change)| row.moved(change, lengths)));
         let target = gap * (predicted / gap).powi(3) / (2 * n) as f64;
-        let (change, moves) = direction(&|i| Parts {
+        let (change, moves) = direction(&|i| ResidualParts {
             below: target - affine[i].dual * affine[i].below,
             above: target - affine[i].slack * affine[i].above,
         });

@@ -38,7 +38,7 @@ pub struct Covariance {
 }
 
 impl Covariance {
-    /// Of row'β, for a row of raw predictors that starts with the intercept's 1.
+    /// The SD of row'β, for a row of raw predictors that starts with the intercept's 1.
     pub fn sd(&self, row: &[f64]) -> f64 {
         let local = self.basis.matrix.tr_mul(&DVector::from_column_slice(row));
         local.dot(&(&self.matrix * &local)).sqrt()
@@ -61,7 +61,7 @@ impl Regression {
         Cow::Owned(Self { x, y: self.weights.applied_to(&self.y).into_owned(), weights: self.weights.clone() })
     }
 
-    /// Σw·ρ(r).
+    /// The sum Σw·ρ(r).
     pub fn weighted_loss(&self, residuals: &[f64], tau: f64) -> f64 {
         total_loss(&self.weights.applied_to(residuals), tau)
     }
@@ -108,7 +108,7 @@ impl Regression {
         residuals
     }
 
-    /// X'v.
+    /// The product X'v.
     pub fn project(&self, vector: &[f64]) -> DVector<f64> {
         DVector::from_iterator(self.x.ncols(), self.columns().map(|column| dot(column, vector)))
     }
@@ -120,7 +120,7 @@ impl Regression {
         gram
     }
 
-    /// [`Self::gram`] without allocating.
+    /// Does what [`Self::gram`] does, without allocating.
     pub fn write_gram(&self, weights: &[f64], scratch: &mut [f64], gram: &mut DMatrix<f64>) {
         for (i, column) in self.columns().enumerate() {
             update(scratch, column, weights, |_, x, weight| x * weight);
@@ -137,7 +137,7 @@ pub struct Design {
     pub basis: Basis,
     /// What the response was divided by.
     pub unit: f64,
-    /// Of each predictor.
+    /// The mean and SD of each predictor.
     pub spreads: Vec<MeanAndSd>,
     pub least_squares: DVector<f64>,
     /// Whether least squares leaves nothing but rounding error.
@@ -187,7 +187,7 @@ impl Design {
         Ok(Self { regression, basis, unit, spreads, least_squares, is_perfect })
     }
 
-    /// Of a fit in this basis, in the data's units.
+    /// The mean loss, in the data's units, of a fit in this basis.
     pub fn mean_loss(&self, tau: f64, fit: &DVector<f64>) -> f64 {
         let residuals = self.regression.residuals(fit.as_slice());
         self.unit * (self.regression.weighted_loss(&residuals, tau) / self.regression.weights.total())
@@ -212,7 +212,7 @@ impl Design {
         (0..x.nrows()).filter(|&row| x.row(row).norm_squared() * share(row) > least).collect()
     }
 
-    /// The usual s²(X'X)⁻¹.
+    /// This is the usual s²(X'X)⁻¹.
     pub fn least_squares_covariance(&self) -> Covariance {
         let residuals = self.regression.residuals(self.least_squares.as_slice());
         let weights = &self.regression.weights;
@@ -261,7 +261,7 @@ impl Scatter {
         self.covariance() + &self.mean * self.mean.transpose()
     }
 
-    /// NaN for fewer than two vectors.
+    /// Returns NaN for fewer than two vectors.
     pub fn covariance(&self) -> DMatrix<f64> {
         &self.products / self.count.saturating_sub(1) as f64
     }

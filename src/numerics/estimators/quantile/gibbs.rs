@@ -9,17 +9,17 @@ use wide::f64x4;
 
 use super::band::pooled;
 use super::design::Regression;
-use super::model::{Model, State};
+use super::model::{QuantileModel, State};
 use crate::stats::chain::Chain;
 use crate::stats::random::{self, Purpose, Streams};
 use crate::stats::vector::{dot, total_loss, update};
 
-/// More near rows than a million without ties have.
+/// A million rows without ties have fewer near rows than this, so only ties lead to pooling.
 const MOST_UNPOOLED: usize = 5000;
 
 pub struct Gibbs<'a> {
     pub(super) state: State<'a>,
-    /// Of all the rows.
+    /// The loss of all the rows.
     pub(super) loss: f64,
     rows: &'a Regression,
     /// How much of the loss `rows` leave out.
@@ -27,9 +27,9 @@ pub struct Gibbs<'a> {
     residuals: Vec<f64>,
     weights: Vec<f64>,
     scratch: Vec<f64>,
-    /// For the loss of other rows than these.
+    /// Scratch space for the loss of other rows than these.
     pub(super) spare: Vec<f64>,
-    /// X'1.
+    /// The sums X'1.
     column_sums: DVector<f64>,
     precision: DMatrix<f64>,
     previous: DVector<f64>,
@@ -39,12 +39,12 @@ impl<'a> Gibbs<'a> {
     pub fn new(state: State<'a>) -> Self {
         let model = state.model;
         let near = model.near_rows();
-        let is_many = near.y.len() > MOST_UNPOOLED && model.nest().is_some();
+        let is_many = near.y.len() > MOST_UNPOOLED && model.nested_bands().is_some();
         Self::on(if is_many { model.pooled.get_or_init(|| pooled(near, &Self::pilot(model))) } else { near }, state)
     }
 
     /// Draws that show where the posterior lies. They are the same whatever the scene's seed.
-    fn pilot(model: &'a Model) -> [DVector<f64>; 64] {
+    fn pilot(model: &'a QuantileModel) -> [DVector<f64>; 64] {
         let mut chain = Self::on(model.near_rows(), State::central(model, Streams::default().fast(Purpose::Chain, 0)));
         std::array::from_fn(|_| {
             for _ in 0..3 {

@@ -2,7 +2,7 @@
 //! τ(1 − τ)/σ·exp(−ρ(y − x'β)/σ) (Wei and others).
 //!
 //! Nothing is computed on the raw predictors, whose size and correlation would cost digits. A [`design::Design`]
-//! gives them an orthogonal basis, and a [`model::Model`] one in which the posterior is about standard normal.
+//! gives them an orthogonal basis, and a [`model::QuantileModel`] one in which the posterior is about standard normal.
 
 pub mod band;
 pub mod bootstrap;
@@ -15,7 +15,7 @@ pub mod metropolis;
 pub mod model;
 pub mod narrowing;
 pub mod natural_spline;
-mod nest;
+mod nested_bands;
 pub mod prior;
 pub mod residuals;
 pub mod simplex;

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use nalgebra::{DMatrix, DVector};
 
 use super::design::{Basis, Covariance, Design, Regression, inverse_of_upper};
-use super::nest::Nest;
+use super::nested_bands::NestedBands;
 use super::prior::CoefficientPrior;
 use crate::stats::random::{self, FastRng};
 use crate::stats::slice::slice_step;
@@ -18,7 +18,7 @@ pub enum ScalePrior {
 }
 
 impl ScalePrior {
-    /// About the mean of σ given the `loss` of n observations, both in this `unit`.
+    /// This is about the mean of σ given the `loss` of n observations, both in this `unit`.
     fn expected(self, loss: f64, n: f64, unit: f64) -> f64 {
         match self {
             Self::Fixed(sigma) => sigma / unit,
@@ -32,13 +32,13 @@ impl ScalePrior {
     }
 }
 
-pub struct Model {
+pub struct QuantileModel {
     pub tau: f64,
-    /// Its rows are [scaled](Regression::scaled) by their weights. Its response is in units of `unit`, and so is σ
+    /// The rows are [scaled](Regression::scaled) by their weights. The response is in units of `unit`, and so is σ
     /// wherever a chain holds it.
     pub regression: Regression,
     pub basis: Basis,
-    /// From δ to the coordinates of the design.
+    /// The map from δ to the coordinates of the design.
     pub in_design: Basis,
     pub unit: f64,
     scale_prior: ScalePrior,
@@ -47,12 +47,12 @@ pub struct Model {
     pub(super) prior_pull: DVector<f64>,
     /// The σ that the coordinates were chosen for.
     usual_sigma: f64,
-    nest: OnceCell<Option<Nest>>,
+    nested_bands: OnceCell<Option<NestedBands>>,
     /// What every Gibbs chain takes in place of the near rows, where those are many.
     pub(super) pooled: OnceCell<Regression>,
 }
 
-impl Model {
+impl QuantileModel {
     /// `classical` is the classical fit in the design's basis.
     pub fn new(
         design: &Design,
@@ -97,23 +97,23 @@ impl Model {
             prior_precision: q_prior.tr_mul(&q_prior),
             prior_pull: q_data.tr_mul(&shift) * information,
             usual_sigma,
-            nest: OnceCell::new(),
+            nested_bands: OnceCell::new(),
             pooled: OnceCell::new(),
         }
     }
 
-    pub(super) fn nest(&self) -> Option<&Nest> {
-        self.nest.get_or_init(|| Nest::at_mode(self)).as_ref()
+    pub(super) fn nested_bands(&self) -> Option<&NestedBands> {
+        self.nested_bands.get_or_init(|| NestedBands::at_mode(self)).as_ref()
     }
 
     /// Rows whose loss is that of them all where most of the posterior lies, and elsewhere no more.
     pub(super) fn near_rows(&self) -> &Regression {
-        self.nest().and_then(Nest::narrowest).unwrap_or(&self.regression)
+        self.nested_bands().and_then(NestedBands::narrowest).unwrap_or(&self.regression)
     }
 
     /// Rows whose loss at `delta` is that of them all.
     pub(super) fn rows_at(&self, delta: &[f64]) -> &Regression {
-        self.nest().and_then(|nest| nest.exact_at(delta)).unwrap_or(&self.regression)
+        self.nested_bands().and_then(|nested_bands| nested_bands.exact_at(delta)).unwrap_or(&self.regression)
     }
 
     pub(super) fn sigma_for(&self, loss: f64) -> f64 {
@@ -135,7 +135,7 @@ impl Model {
             .sum()
     }
 
-    /// Of t = log σ, up to a constant.
+    /// The log prior of t = log σ, up to a constant.
     pub(super) fn log_prior_of_log_sigma(&self, t: f64) -> f64 {
         match self.scale_prior {
             ScalePrior::Fixed(_) => 0.0,
@@ -153,7 +153,7 @@ impl Model {
         Covariance { basis: self.basis.clone(), matrix: matrix.unwrap_or(own) }
     }
 
-    /// About the posterior mean of σ, in the data's units.
+    /// This is about the posterior mean of σ, in the data's units.
     pub fn expected_sigma(&self) -> f64 {
         self.usual_sigma * self.unit
     }
@@ -170,22 +170,23 @@ impl Model {
 
 /// What every sampler keeps.
 pub struct State<'a> {
-    pub model: &'a Model,
+    pub model: &'a QuantileModel,
     pub(super) rng: FastRng,
     pub(super) delta: DVector<f64>,
     pub(super) sigma: f64,
 }
 
 impl<'a> State<'a> {
-    pub(super) fn central(model: &'a Model, rng: FastRng) -> Self {
-        let delta = model.nest().map_or(DVector::zeros(model.size()), |nest| nest.centre.clone());
+    pub(super) fn central(model: &'a QuantileModel, rng: FastRng) -> Self {
+        let delta =
+            model.nested_bands().map_or(DVector::zeros(model.size()), |nested_bands| nested_bands.centre.clone());
         Self { model, rng, delta, sigma: model.usual_sigma }
     }
 
     /// Starts about two posterior SDs from the centre, so that chains which agree have had to move.
-    pub fn dispersed(model: &'a Model, rng: FastRng) -> Self {
+    pub fn dispersed(model: &'a QuantileModel, rng: FastRng) -> Self {
         let mut state = Self::central(model, rng);
-        let spread = model.nest().map_or(1.0, |nest| nest.spread);
+        let spread = model.nested_bands().map_or(1.0, |nested_bands| nested_bands.spread);
         state.delta += DVector::from_fn(model.size(), |_, _| 2.0 * spread * random::normal(&mut state.rng));
         state
     }

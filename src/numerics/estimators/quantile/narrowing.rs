@@ -39,7 +39,7 @@ pub struct Narrowing<'a> {
 }
 
 impl<'a> Narrowing<'a> {
-    /// From a `start` that may be far off.
+    /// Begins from a `start` that may be far off.
     pub fn from_afar(rows: &'a Regression, tau: f64, start: &DVector<f64>) -> Self {
         let (n, p) = rows.x.shape();
         // The pilot and the band that follows it are then of about one size.
@@ -74,7 +74,7 @@ impl<'a> Narrowing<'a> {
         }
     }
 
-    /// For this round's rows.
+    /// The solver for this round's rows.
     pub fn solver(&self, accuracy: f64) -> Solver<'_> {
         let accuracy = if matches!(self.stage, Stage::Pilot(_)) { PILOT_ACCURACY } else { accuracy };
         Solver::new(self.rows(), self.tau, &self.centre, accuracy)

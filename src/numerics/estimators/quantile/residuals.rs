@@ -7,10 +7,11 @@ use crate::stats::numeric::linspace;
 use crate::stats::sample::Sample;
 use crate::stats::weights::Weights;
 
-/// In the response's robust scale, a residual this small is 0.
+/// A residual under this share of the response's robust scale counts as 0.
 pub const ON_LINE: f64 = 1e-7;
 
-/// More rows on the line than it takes to fix it, and so many more that the ties matter beside the sampling error.
+/// A tie has more rows on the line than it takes to fix it, and so many more that they matter beside the sampling
+/// error.
 #[derive(Clone, Copy, Debug)]
 pub struct Tie {
     pub observations: u64,
@@ -33,14 +34,14 @@ impl Tie {
 /// posterior and drags its mean. Pulled in, it leaves the likelihood of β as it was, but for σ.
 #[derive(Clone, Debug)]
 pub struct Fence {
-    /// In the design's units.
+    /// The limits are in the design's units.
     pub low: f64,
     pub high: f64,
     pub rows_beyond: Vec<usize>,
 }
 
 impl Fence {
-    /// `None` if no residual lies beyond it.
+    /// Returns `None` if no residual lies beyond the fence.
     pub fn find(residuals: &[f64], weights: &Weights) -> Option<Self> {
         let counts = weights.observations();
         let sample = Sample::weighted(residuals, &counts);
@@ -79,8 +80,8 @@ pub struct SignPattern {
 }
 
 impl SignPattern {
-    /// Over about so many stretches of the predictor, which hold equal shares of its `sample`. `None` where fewer than
-    /// three differ, or each would expect under 4 points on one side.
+    /// Counts the signs in stretches of the predictor that hold equal shares of its `sample`. Returns `None` where
+    /// fewer than three differ, or each would expect under 4 points on one side.
     pub fn of(
         residuals: &[f64],
         predictor: &[f64],

@@ -46,9 +46,10 @@ impl<'a> Simplex<'a> {
 
     /// Takes one step, and says whether another is needed.
     pub fn step(&mut self) -> bool {
-        let Some(descent) = self.steepest_descent().filter(|_| self.pivots < 100 * self.basis.len()) else {
+        if self.pivots >= 100 * self.basis.len() {
             return false;
-        };
+        }
+        let Some(descent) = self.steepest_descent() else { return false };
         let direction = self.edges.column(descent.edge) * descent.sign;
         let mut change = vec![0.0; self.residuals.len()];
         self.regression.subtract_fit(direction.as_slice(), &mut change);

@@ -12,8 +12,8 @@ pub struct Wald {
 }
 
 impl Wald {
-    /// `None` if the `draws` do not vary in every direction. A covariance from so few draws is itself uncertain, so
-    /// the statistic is referred to Hotelling's T² and not to χ².
+    /// Returns `None` if the `draws` do not vary in every direction. A covariance from so few draws is itself
+    /// uncertain, so the statistic is referred to Hotelling's T² and not to χ².
     pub fn test(contrasts: &[f64], draws: &[Vec<f64>]) -> Option<Self> {
         let size = contrasts.len();
         let spare = draws.len().checked_sub(size).filter(|&spare| spare > 0 && size > 0)?;

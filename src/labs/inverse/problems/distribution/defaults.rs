@@ -17,7 +17,7 @@ const VISIBLE: f64 = 0.03;
 /// A kernel estimate has lesser peaks than this by chance.
 const REAL: f64 = 0.05;
 /// How much of the criterion it is worth to lose a mere ripple, in variances of a coefficient.
-const PRICE_OF_CALM: f64 = 12.0;
+const RIPPLE_PENALTY: f64 = 12.0;
 
 pub struct Defaults {
     /// The rule's criterion for k = 1, 2, …
@@ -68,7 +68,7 @@ impl Defaults {
         };
         let risks = system.risks(2.0, finest);
         let best = argmin(&risks).unwrap_or(0) + 1;
-        let price = PRICE_OF_CALM * system.variance(best - 1).max(1.0 / (cells.grid.count() as f64 * system.data.n));
+        let price = RIPPLE_PENALTY * system.variance(best - 1).max(1.0 / (cells.grid.count() as f64 * system.data.n));
         let mut by_risk: Vec<usize> = (1..=risks.len()).collect();
         by_risk.sort_by(|a, b| risks[a - 1].total_cmp(&risks[b - 1]));
         let is_affordable = |k: usize| risks[k - 1] <= risks[best - 1] + price;

@@ -31,7 +31,7 @@ static NOISE: Key<f64> =
     Key::number("noise", "0", Quantity::positive(1e-6, 0.1).within(0.0, 10.0)).when(is_chosen).following(Scope::Values);
 static BASELINE: Key<Option<bool>> = Key::automatic_choice("baseline").folded().when(is_chosen);
 pub static STEPS: Key<usize> = Key::count("bregman.steps", "50", Quantity::count(1.0, 500.0)).when(is_chosen);
-/// From 2 on, the iteration diverges.
+/// The iteration diverges for an α of 2 or more.
 pub static ALPHA: Key<f64> =
     Key::number("bregman.alpha", "0.8", Quantity::real(0.05, 1.9).within(0.001, 1.99)).when(is_chosen);
 pub static THRESHOLD: Key<f64> =

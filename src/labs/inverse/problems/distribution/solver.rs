@@ -19,10 +19,10 @@ use crate::report::Report;
 use crate::script::{Script, r_logical, r_number, r_vector};
 use crate::stats::interval::Interval;
 use crate::stats::random::Streams;
-use crate::{msg, note, question};
+use crate::{cache_key, msg, note};
 
-question!(struct ClosedForm { cells: usize } -> Svd);
-question! {
+cache_key!(struct ClosedForm { cells: usize } -> Svd);
+cache_key! {
     struct DefaultsFor {
         interval: Interval,
         cells: usize,

@@ -26,7 +26,7 @@ impl Band {
         }
     }
 
-    /// By Cholesky's method. `None` unless it is positive definite.
+    /// Factorises by Cholesky's method. Returns `None` unless the matrix is positive definite.
     pub fn root(self) -> Option<Root> {
         let Self(mut rows) = self;
         for i in 0..SIZE {
@@ -67,7 +67,7 @@ impl Root {
         self.forward(vector, row.first)
     }
 
-    /// (R′R)⁻¹v.
+    /// Gives (R′R)⁻¹v.
     pub fn solve(&self, vector: [f64; SIZE]) -> [f64; SIZE] {
         let mut vector = self.forward(vector, 0);
         for i in (0..SIZE).rev() {

@@ -8,7 +8,7 @@ use super::penalised::{DIFFERENCES, Smoothness};
 use crate::stats::numeric::{differences, midpoints};
 
 pub const BINS: usize = 400;
-/// In rounding steps. A spline with no less a bandwidth does not show them.
+/// A spline whose bandwidth is at least this many rounding steps does not show the steps.
 const LEAST_BANDWIDTH: f64 = 0.35;
 
 /// The spline at the middle of each bin.

@@ -10,7 +10,7 @@ const LEAST_GAP: f64 = 3.0;
 /// of them being so must be at least this.
 const LEAST_ODDS: f64 = 100.0;
 
-/// As places among the sorted values.
+/// Each cluster is a range of places among the sorted values.
 pub fn clusters(sample: &Sample, places: Range<usize>) -> Vec<Range<usize>> {
     let values = &sample.sorted;
     let width = |part: &Range<usize>| values[part.end - 1] - values[part.start] + sample.rounding.step;

@@ -28,7 +28,7 @@ pub struct Curve {
 /// A function's value and its first three derivatives.
 type Jet = [f64; 4];
 
-/// Of g(u(x)), from the jets of g and u.
+/// The jet of g(u(x)), from the jets of g and u.
 fn compose(g: Jet, u: Jet) -> Jet {
     [g[0], g[1] * u[1], g[2] * u[1].powi(2) + g[1] * u[2], g[3] * u[1].powi(3) + 3.0 * g[2] * u[1] * u[2] + g[1] * u[3]]
 }
@@ -114,8 +114,8 @@ impl Curve {
         midpoints(low, high, POINTS).into_iter().filter_map(term).sum::<f64>() * (high - low) / POINTS as f64
     }
 
-    /// By the delta method: a change δ in the spline changes the derivative by that of f·δ. The counts were taken as
-    /// Poisson, which adds the variance of their total.
+    /// This is the delta method: a change δ in the spline changes the derivative by that of f·δ. The counts were taken
+    /// as Poisson, which adds the variance of their total.
     pub fn variance(&self, order: usize, x: f64) -> f64 {
         let Some([u, density]) = self.jets(order, x) else { return 0.0 };
         let rows: [Row; 4] = std::array::from_fn(|k| Self::row(u[0], k.min(order)));

@@ -62,9 +62,9 @@ impl Ends {
 #[derive(Clone, Copy, Debug)]
 pub struct Domain {
     pub map: Map,
-    /// In t, of the spline itself.
+    /// The span of the spline itself, in t.
     pub span: Interval,
-    /// In x, with the stretches over which its tails die away.
+    /// The support in x, with the stretches over which the tails die away.
     pub support: Interval,
 }
 
@@ -72,7 +72,7 @@ impl Domain {
     /// How far past a tail's end the density reaches, as a share of the span. A quicker fade would show in f″.
     pub const FADE: f64 = 0.4;
 
-    /// `None` where the map does not reach a cliff.
+    /// Returns `None` where the map does not reach a cliff.
     pub fn new(map: Map, known: &Ends, [lower, upper]: [End; 2]) -> Option<Self> {
         let limit = |end: End, bound: f64| if let End::Cliff(at) = end { at } else { bound };
         let limits = Interval::new(limit(lower, known.bounds.low), limit(upper, known.bounds.high));
@@ -85,7 +85,7 @@ impl Domain {
         is_sound.then(|| Self { map, span, support: Interval::new(low, high).within(limits) })
     }
 
-    /// From 0 to 1 along the span.
+    /// Maps x to a share from 0 to 1 along the span.
     pub fn share(&self, x: f64) -> f64 {
         (self.map.forward(x) - self.span.low) / self.span.width()
     }

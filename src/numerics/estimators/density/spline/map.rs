@@ -14,7 +14,7 @@ pub enum Map {
         centre: f64,
         scale: f64,
     },
-    /// Of the distance from the `pole`. The `side` is 1 for data above it, and −1 for data below.
+    /// The logarithm of the distance from the `pole`. The `side` is 1 for data above it, and −1 for data below.
     Log {
         pole: f64,
         side: f64,
@@ -22,7 +22,7 @@ pub enum Map {
 }
 
 impl Map {
-    /// Those that are worth trying. The first is linear.
+    /// The maps that are worth trying. The first is linear.
     pub fn all_for(sample: &Sample) -> Vec<Self> {
         let centre = sample.median();
         let scale = sample.robust_scale();
@@ -43,7 +43,7 @@ impl Map {
         maps
     }
 
-    /// Not finite at a pole or beyond it.
+    /// The result is not finite at a pole or beyond it.
     pub fn forward(self, x: f64) -> f64 {
         match self {
             Self::Linear { centre, scale } => (x - centre) / scale,

@@ -30,7 +30,7 @@ pub use map::Map;
 use penalised::Penalised;
 use smoothness::Tuned;
 
-/// In units of the log-likelihood.
+/// The penalty is in units of the log-likelihood.
 const PRICE_OF_CLIFF: f64 = 4.0;
 /// What a fit pays for each unit of log ∫f″², where the density is wanted and where a derivative is.
 const PRICE_OF_ROUGHNESS: f64 = 0.25;
@@ -45,7 +45,7 @@ const LEAST_WEIGHT: f64 = 0.01;
 /// One way to fit one cluster.
 pub struct Candidate {
     cluster: usize,
-    /// Of the cluster. Its bins hold less where ties show that the values are not independent.
+    /// The cluster's count. Its bins hold less where ties show that the values are not independent.
     count: f64,
     /// The cluster's, which makes its roughness free of units.
     scale: f64,
@@ -66,14 +66,14 @@ pub struct Scored {
 /// The candidates that make up the estimate, each with its share of the whole, the best of a cluster first.
 pub struct Chosen<'a>(Vec<(f64, &'a Scored)>);
 
-pub struct Part {
+pub struct Cluster {
     pub share: f64,
     pub curve: Curve,
     cluster: usize,
 }
 
 pub struct Spline {
-    pub parts: Vec<Part>,
+    pub parts: Vec<Cluster>,
 }
 
 /// Only half a step of a positive variable rounds to 0. Spread over a whole one, those values would make a false dip.
@@ -146,7 +146,7 @@ impl Candidate {
 }
 
 impl<'a> Chosen<'a> {
-    /// For the derivative of this `order`. The density will have this `area`.
+    /// Chooses for the derivative of this `order`. The density will have this `area`.
     pub fn new(all: &'a [Scored], order: usize, area: f64) -> Self {
         let price = if order == 0 { PRICE_OF_ROUGHNESS } else { PRICE_OF_ROUGHNESS_IN_DERIVATIVE };
         let score = |scored: &Scored| scored.fit - price * scored.log_roughness;
@@ -168,14 +168,14 @@ impl<'a> Chosen<'a> {
         Self(chosen)
     }
 
-    /// With every λ multiplied by `factor`.
+    /// The fit with every λ multiplied by `factor`.
     pub fn spline(&self, factor: f64) -> Spline {
         let part = |&(share, Scored { candidate, tuned, .. }): &(f64, &Scored)| {
             let smoothness = tuned.smoothness.map(|own| (own + factor.ln()).min(26.0));
             let fit = Penalised::new(&candidate.bins, &smoothness, tuned.fit.coefficients)
                 .unwrap_or_else(|| tuned.fit.clone());
             let curve = Curve::new(candidate.domain, smoothness, fit, candidate.bins.total);
-            Part { share, curve, cluster: candidate.cluster }
+            Cluster { share, curve, cluster: candidate.cluster }
         };
         Spline { parts: self.0.iter().map(part).collect() }
     }
@@ -200,7 +200,7 @@ impl Spline {
             let own: Vec<f64> = cluster.iter().map(|part| part.curve.derivative(order, x)).collect();
             let mean = cluster.iter().zip(&own).map(|(part, own)| part.share * own).sum::<f64>() / share;
             let spread =
-                |(part, own): (&Part, &f64)| part.share * (part.curve.variance(order, x) + (own - mean).powi(2));
+                |(part, own): (&Cluster, &f64)| part.share * (part.curve.variance(order, x) + (own - mean).powi(2));
             value += share * mean;
             variance += share * cluster.iter().zip(&own).map(spread).sum::<f64>();
         }
@@ -209,14 +209,14 @@ impl Spline {
 
     /// The parts' local bandwidths, averaged by what each adds to the density at x.
     pub fn bandwidth(&self, x: f64) -> f64 {
-        let weighted = |part: &Part| Some(part.share * part.curve.derivative(0, x) * part.curve.bandwidth(x)?.ln());
+        let weighted = |part: &Cluster| Some(part.share * part.curve.derivative(0, x) * part.curve.bandwidth(x)?.ln());
         (self.parts.iter().filter_map(weighted).sum::<f64>() / self.derivative(0, x)).exp()
     }
 
     /// Ascending points that follow every part, with one just outside each cliff.
     pub fn grid(&self) -> Vec<f64> {
         let mut points = Vec::new();
-        for (place, Part { curve, cluster, .. }) in self.parts.iter().enumerate() {
+        for (place, Cluster { curve, cluster, .. }) in self.parts.iter().enumerate() {
             let is_best = place == 0 || self.parts[place - 1].cluster != *cluster;
             let shares = curve.reach().points(if is_best { 400 } else { 70 });
             // Mapped back, the ends could round to either side of a cliff.

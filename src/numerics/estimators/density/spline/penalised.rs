@@ -14,9 +14,9 @@ pub type Smoothness = [f64; DIFFERENCES];
 
 #[derive(Clone)]
 pub struct Penalised {
-    /// Of the log density along the span.
+    /// The coefficients of the log density along the span.
     pub coefficients: [f64; SIZE],
-    /// Of the posterior's precision.
+    /// The Cholesky root of the posterior's precision.
     pub root: Root,
     /// The penalised log-likelihood.
     pub objective: f64,
@@ -77,7 +77,7 @@ impl Penalised {
         None
     }
 
-    /// Of the data in x.
+    /// The log-likelihood of the data in x.
     pub fn log_likelihood(&self, bins: &Bins) -> f64 {
         let of_bin = |(row, count): (&Row, &f64)| count * row.apply(&self.coefficients);
         ROWS.iter().zip(&bins.counts).map(of_bin).sum::<f64>() - bins.log_widths

@@ -14,7 +14,7 @@ use super::bins::Bins;
 use super::penalised::{DIFFERENCES, Penalised, Smoothness};
 use crate::stats::vector::dot;
 
-/// Of the Gaussian process, its SD and its length as a share of the span.
+/// The Gaussian process has this SD, and this length as a share of the span.
 const SD: f64 = 4.0;
 const LENGTH: f64 = 0.12;
 /// The constant's prior is centred on a value that suits a hundred observations, and is wide.
@@ -53,7 +53,7 @@ struct Guess {
     log_posterior: f64,
 }
 
-/// Of the marginal likelihood, in the parameters.
+/// The derivatives of the marginal likelihood, in the parameters.
 struct Slopes {
     gradient: DVector<f64>,
     information: DMatrix<f64>,

@@ -4,7 +4,7 @@ use nalgebra::{Cholesky, DMatrix, DVector};
 
 use super::band::{Band, LEAST_NARROWED, clearances, norms};
 use super::design::Regression;
-use super::model::Model;
+use super::model::QuantileModel;
 
 /// The narrowest band reaches at least this many posterior SDs in every direction.
 const REACH: f64 = 2.5;
@@ -12,9 +12,9 @@ const REACH: f64 = 2.5;
 const WIDTHS: [f64; 4] = [1.0, 2.0, 4.0, 8.0];
 const MOST_STEPS: usize = 60;
 
-pub struct Nest {
+pub struct NestedBands {
     pub centre: DVector<f64>,
-    /// About the posterior's SD in its widest direction, but no more than the 1 that δ is scaled for.
+    /// This is about the posterior's SD in its widest direction, but no more than the 1 that δ is scaled for.
     pub spread: f64,
     /// The narrowest first. There are none where they would not help.
     bands: Vec<Band>,
@@ -22,13 +22,13 @@ pub struct Nest {
 
 /// The log posterior at a fixed σ.
 struct Surface<'a> {
-    model: &'a Model,
+    model: &'a QuantileModel,
     norms: &'a [f64],
     sigma: f64,
 }
 
 impl Surface<'_> {
-    /// Up to a constant.
+    /// The log posterior, up to a constant.
     fn height(&self, delta: &DVector<f64>) -> f64 {
         let Self { model, sigma, .. } = self;
         model.log_prior(delta.as_slice()) - model.regression.loss(delta.as_slice(), model.tau, &mut Vec::new()) / sigma
@@ -46,7 +46,7 @@ impl Surface<'_> {
         (gradient, model.regression.gram(&bends) / sigma + &model.prior_precision)
     }
 
-    /// By the whole `step`, or by the first of its halves that leads clearly up and is no shorter than `least`.
+    /// Moves by the whole `step`, or by the first of its halves that leads clearly up and is no shorter than `least`.
     fn climb(&self, from: &DVector<f64>, step: DVector<f64>, least: f64) -> Option<DVector<f64>> {
         let start = self.height(from);
         let steps = std::iter::successors(Some(step), |step| Some(step / 2.0))
@@ -56,10 +56,10 @@ impl Surface<'_> {
     }
 }
 
-impl Nest {
-    /// `None` for a small table, or if the mode is not found. Newton's method looks for it, since a firm prior can put it
-    /// far from δ = 0.
-    pub fn at_mode(model: &Model) -> Option<Self> {
+impl NestedBands {
+    /// Returns `None` for a small table, or if the mode is not found. Newton's method looks for it, since a firm prior
+    /// can put it far from δ = 0.
+    pub fn at_mode(model: &QuantileModel) -> Option<Self> {
         let whole = Some(&model.regression).filter(|whole| whole.y.len() >= LEAST_NARROWED)?;
         let norms = &norms(whole);
         let mut centre = DVector::zeros(model.size());

@@ -7,15 +7,15 @@ use leptos::prelude::*;
 use leptos::reactive::graph::{AnySource, Observer, Source, ToAnySource};
 
 #[derive(Clone, Copy, Default)]
-pub struct Lasting<S>(pub S);
+pub struct AppSignal<S>(pub S);
 
-pub type State<T> = Lasting<RwSignal<T>>;
-pub type Derived<T> = Lasting<Memo<T>>;
-/// For a `thread_local`, which no component owns.
-pub type Ambient<T> = Lasting<ArcRwSignal<T>>;
+pub type State<T> = AppSignal<RwSignal<T>>;
+pub type Derived<T> = AppSignal<Memo<T>>;
+/// A signal for a `thread_local`, which no component owns.
+pub type GlobalSignal<T> = AppSignal<ArcRwSignal<T>>;
 
 pub fn derived<T: PartialEq + Send + Sync + 'static>(compute: impl Fn() -> T + Send + Sync + 'static) -> Derived<T> {
-    Lasting(Memo::new(move |_| compute()))
+    AppSignal(Memo::new(move |_| compute()))
 }
 
 pub trait Readable {
@@ -40,12 +40,12 @@ impl<T: Send + Sync + 'static> Readable for Memo<T> {
     }
 }
 
-impl<S: Readable> Lasting<S> {
+impl<S: Readable> AppSignal<S> {
     pub fn with<T>(&self, read: impl FnOnce(&S::Value) -> T) -> T
     where
         S: With,
     {
-        part_on_cleanup(self.0.source());
+        unsubscribe_on_cleanup(self.0.source());
         self.0.with(read)
     }
 
@@ -53,13 +53,13 @@ impl<S: Readable> Lasting<S> {
     where
         S: Get,
     {
-        part_on_cleanup(self.0.source());
+        unsubscribe_on_cleanup(self.0.source());
         self.0.get()
     }
 }
 
 /// Writing, and reading without subscribing, need no care.
-impl<S> std::ops::Deref for Lasting<S> {
+impl<S> std::ops::Deref for AppSignal<S> {
     type Target = S;
 
     fn deref(&self) -> &S {
@@ -67,7 +67,7 @@ impl<S> std::ops::Deref for Lasting<S> {
     }
 }
 
-fn part_on_cleanup(source: AnySource) {
+fn unsubscribe_on_cleanup(source: AnySource) {
     if let Some(reader) = Observer::get() {
         on_cleanup(move || source.remove_subscriber(&reader));
     }

@@ -9,14 +9,14 @@ use super::scene_state::SceneState;
 use super::widgets::effect;
 
 #[derive(Clone, Copy)]
-pub struct Sight {
-    /// To be put on the element.
+pub struct Visibility {
+    /// This must be put on the element that is watched.
     pub element: NodeRef<Div>,
     pub is_visible: RwSignal<bool>,
     scene: SceneState,
 }
 
-impl Sight {
+impl Visibility {
     pub fn new(scene: SceneState) -> Self {
         let element = NodeRef::<Div>::new();
         let is_visible = RwSignal::new(true);
@@ -33,8 +33,11 @@ impl Sight {
         Self { element, is_visible, scene }
     }
 
-    /// For a memo: what `latest` gives or, out of sight during a drag, what it gave `earlier`.
+    /// A memo calls this. It gives what `latest` gives or, out of sight during a drag, what it gave `earlier`.
     pub fn hold<T: Clone>(self, earlier: Option<&T>, latest: impl FnOnce() -> T) -> T {
-        earlier.filter(|_| !self.is_visible.get() && self.scene.is_moving.get()).cloned().unwrap_or_else(latest)
+        match earlier {
+            Some(earlier) if !self.is_visible.get() && self.scene.is_moving.get() => earlier.clone(),
+            _ => latest(),
+        }
     }
 }

@@ -12,7 +12,7 @@ use super::shelf::Shelf;
 use super::store::DataStore;
 
 #[derive(Clone, Copy)]
-pub struct Parts {
+pub struct AppState {
     pub scene: SceneState,
     pub store: DataStore,
     pub intake: Intake,
@@ -23,7 +23,7 @@ pub struct Parts {
     pub dialogs: Dialogs,
 }
 
-impl Parts {
+impl AppState {
     pub fn start() -> Self {
         let scene = SceneState::new();
         let store = DataStore::start();

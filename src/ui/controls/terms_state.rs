@@ -11,15 +11,15 @@ use super::binding::Binding;
 use crate::ui::scene_state::SceneState;
 
 #[derive(Clone, Copy)]
-pub struct Model {
+pub struct TermsState {
     scene: SceneState,
-    /// Of the table or, for generated data, of their two columns.
+    /// The preview of the table or, for generated data, of their two columns.
     pub preview: Memo<Preview>,
-    /// As the scene has it now, without waiting for a result.
+    /// The formula as the scene has it now, without waiting for a result.
     pub formula: Memo<Formula>,
 }
 
-impl Model {
+impl TermsState {
     pub fn new(Binding { scene, results, .. }: Binding) -> Self {
         let read = results.preview();
         let preview = Memo::new(move |_| match scene.value(&SOURCE) {
@@ -43,7 +43,7 @@ impl Model {
             .unwrap_or_default()
     }
 
-    /// Empty where they are too many to list.
+    /// The list is empty where the levels are too many.
     pub fn levels(self, column: &str) -> Vec<String> {
         self.preview.with(|preview| preview.levels_of(column).to_vec())
     }
