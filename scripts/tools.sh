@@ -91,8 +91,9 @@ side_linter() {
   fi
 }
 
+# The headless shell opens a page in half the time that the whole Chromium takes.
 find_browsers() {
-  CHROMIUM=${CHROMIUM:-$(first_of chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" || true)}
+  CHROMIUM=${CHROMIUM:-$(first_of chromium-headless-shell chromium chromium-browser google-chrome "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" || true)}
   FIREFOX=${FIREFOX:-$(first_of firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox || true)}
   export CHROMIUM FIREFOX
   [ -n "$CHROMIUM" ] && [ -n "$FIREFOX" ]
@@ -100,13 +101,13 @@ find_browsers() {
 
 need_browsers() {
   find_browsers && return
-  from_debian chromium firefox-esr fonts-dejavu-core || true
+  from_debian chromium-headless-shell firefox-esr fonts-dejavu-core || true
   find_browsers && return
   if [ -z "$CHROMIUM" ] && npx --no -- playwright install chromium; then
     CHROMIUM=$(node -p 'require("@playwright/test").chromium.executablePath()')
   fi
   [ -n "$FIREFOX" ] || from_conda firefox || true
-  find_browsers || give_up "The tests need Chromium and Firefox. Install them (on Debian: apt install chromium firefox-esr), or name them in CHROMIUM and FIREFOX."
+  find_browsers || give_up "The tests need Chromium and Firefox. Install them (on Debian: apt install chromium-headless-shell firefox-esr), or name them in CHROMIUM and FIREFOX."
 }
 
 find_webkit() {

@@ -150,10 +150,15 @@ export async function visit(open) {
   }
   const read = () => {
     const loads = /** @type {PerformanceResourceTiming[]} */ (["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type)));
-    return [performance.getEntriesByName("figure")[0].startTime, loads.reduce((sum, load) => sum + load.encodedBodySize, 0)];
+    const { startTime } = performance.getEntriesByName("figure")[0];
+    return [startTime, loads.filter((load) => load.startTime < startTime).reduce((sum, load) => sum + load.encodedBodySize, 0)];
   };
-  const [time, bytes] = await medians(() => open("", (page) => page.evaluate(read), site.url, throttle), 3);
+  const rows = [["First visit, up to the first figure", "Gzipped", "At 10 Mbit/s"]];
+  for (const lab of ["density", "inverse", "laplace", "quantile"]) {
+    const [time, bytes] = await medians(() => open(`lab=${lab}`, (page) => page.evaluate(read), site.url, throttle), 3);
+    rows.push([`\`#lab=${lab}\``, `${Math.round(bytes / 1000)} KB`, ms(time)]);
+  }
   await site.close();
   rmSync(folder, { recursive: true });
-  return [["First visit, up to the first figure", "Gzipped", "At 10 Mbit/s"], ["Opening scene", `${Math.round(bytes / 1000)} KB`, ms(time)]];
+  return rows;
 }

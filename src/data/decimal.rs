@@ -1,12 +1,11 @@
 //! A column's decimal mark, which is decided for all its cells at once.
 
-use std::collections::BTreeSet;
-
 use tables::cell::{self, DecimalMark, Number};
 
 use super::keys::{DECIMAL, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
 use super::{Answers, Separator, Table, lines, missing};
 use crate::setting::Key;
+use crate::stats::numeric::set_of;
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
@@ -131,8 +130,10 @@ impl Table {
             let is_option = |part: &str| matches!(part.as_bytes(), [b'1'..=b'9']);
             text.split(',').all(is_option) && text.split(',').is_sorted_by(|a, b| a < b)
         };
-        let lists: BTreeSet<&str> =
-            cells().all(is_list).then(|| cells().filter(|text| text.contains(',')).collect())?;
+        if !cells().all(is_list) {
+            return None;
+        }
+        let lists = set_of(cells().filter(|text| text.contains(',')));
         let has_single = cells().any(|text| !text.contains(','));
         // Marks such as 1,3 and half steps such as 2,5 rise too, but only where commas are decimal marks.
         let has_points = |&other: &usize| Evidence::of(self.cells(other).take(500)).verdict() == Some(DecimalMark::Dot);

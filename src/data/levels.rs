@@ -66,9 +66,10 @@ impl Table {
             }
         }
         let levels = in_order(found);
-        let places: BTreeMap<&str, f64> = levels.iter().map(String::as_str).zip((0..).map(f64::from)).collect();
+        let mut places = BTreeMap::new();
+        places.extend(levels.iter().map(String::as_str).zip(0usize..));
         let values = cells().map(|(text, &is_wanted)| match places.get(text) {
-            Some(&place) if is_wanted => place,
+            Some(&place) if is_wanted => place as f64,
             _ => f64::NAN,
         });
         let numbered = Column::new(&self.names[column], values.collect());

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::keys::{HEADER, HEADER_ROW, ROWS, SKIP};
 use crate::note;
 use crate::setting::Settings;
+use crate::stats::numeric::set_of;
 use crate::text::{Change, Outcome};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,7 +35,7 @@ impl Lines {
         let (first, last) = range(&rows).ok_or_else(|| note!("bad-setting.rows", rows.as_str()).resetting(&ROWS))?;
         let skipped = skip.split([',', '，', ' ']).filter(|text| !text.is_empty());
         let skipped = skipped.map(|text| line(text).ok_or_else(|| note!("bad-setting.skip", text).resetting(&SKIP)));
-        Ok(Self { header, first, last, skipped: skipped.collect::<Outcome<_>>()? })
+        Ok(Self { header, first, last, skipped: set_of(skipped.collect::<Outcome<Vec<_>>>()?) })
     }
 
     pub(super) fn written(&self) -> [Change; 3] {
@@ -74,8 +75,7 @@ impl Lines {
 }
 
 fn skipping_only<'a>(lines: impl Iterator<Item = &'a usize>) -> Change {
-    let lines: BTreeSet<&usize> = lines.collect();
-    SKIP.to(lines.iter().map(|line| line.to_string()).collect::<Vec<_>>().join(","))
+    SKIP.to(set_of(lines.copied()).iter().map(|line| line.to_string()).collect::<Vec<_>>().join(","))
 }
 
 pub fn ranging(first: Option<usize>, last: Option<usize>) -> Change {

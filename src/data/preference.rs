@@ -1,13 +1,11 @@
 //! Which numeric columns measure something, and so come before indices, dates and hidden columns as a default.
 
-use std::collections::BTreeSet;
-
 use tables::cell::{self, is_number};
 use tables::moment;
 
 use super::{DecimalMark, Table};
 use crate::setting::Words;
-use crate::stats::numeric::{distinct, gaps, thin};
+use crate::stats::numeric::{distinct, gaps, set_of, thin};
 use crate::text::{Notation, SECONDS_A_DAY};
 
 impl Table {
@@ -30,7 +28,7 @@ impl Table {
     fn suits_response(&self, column: usize) -> bool {
         const MOST_STEPS: usize = 6;
         let rows = thin(&self.body, 500);
-        let steps: BTreeSet<&str> = rows.iter().map(|&row| self.grid.cell(row, column)).collect();
+        let steps = set_of(rows.iter().map(|&row| self.grid.cell(row, column)));
         let is_measured = self.words(column) == ["y"] || steps.len() > MOST_STEPS.min(rows.len() / 3);
         is_measured && !self.is_bookkeeping(column)
     }

@@ -51,7 +51,11 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
-/// Does what `estimatorLab.run` does, and builds the figures too.
+/// Does what `estimatorLab.run` does.
 pub fn run(link: &str, data: Option<Document>) -> Report {
-    block_on(client().run(Scene::parse(link), data.map(Supplied::new), Detail::Figures))
+    run_in_detail(link, data, Detail::Numbers)
+}
+
+pub fn run_in_detail(link: &str, data: Option<Document>, detail: Detail) -> Report {
+    block_on(client().run(Scene::parse(link), data.map(Supplied::new), detail))
 }

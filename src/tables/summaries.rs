@@ -107,11 +107,15 @@ fn is_text(cell: &str) -> bool {
     matches!(Kind::of(cell), Kind::Word | Kind::Unit | Kind::Garbled)
 }
 
-/// Half a unit of its last digit.
+/// Half a unit of the cell's last digit.
 fn rounding_of(cell: &str) -> f64 {
+    let (digits, exponent) = match cell.rsplit_once(['e', 'E']).map(|(digits, power)| (digits, power.parse::<i16>())) {
+        Some((digits, Ok(exponent))) => (digits, exponent),
+        _ => (cell, 0),
+    };
     let decimals =
-        cell.rsplit_once(['.', ',']).map_or(0, |(_, last)| last.bytes().take_while(u8::is_ascii_digit).count());
-    0.51 * 0.1f64.powi(decimals as i32)
+        digits.rsplit_once(['.', ',']).map_or(0, |(_, last)| last.bytes().take_while(u8::is_ascii_digit).count());
+    0.51 * 10f64.powi(i32::from(exponent) - decimals as i32)
 }
 
 /// One cell of the row that is judged, and the numbers in its column that it may sum up.

@@ -35,6 +35,11 @@ test("a long study builds up, leaves the page usable, and stops with what it has
 
 for (const id of readdirSync(fixture("../assets/lessons")).map((name) => name.replace(/^\d+-|\.json$/g, ""))) {
   test(`lesson: ${id}`, async ({ lab, page }) => {
+    // The native tests check the lessons' numbers at full size.
+    await page.route(/lessons-\w+\.json/, async (route) => {
+      const lessons = await (await route.fetch()).text();
+      await route.fulfill({ body: lessons.replaceAll(/study\.reps=\d+/g, "study.reps=6") });
+    });
     await page.goto(`${lab.url}#lesson=all`);
     await page.locator(`a[href="#lesson=${id}"]`).click();
     for (let step = 1; ; step++) {

@@ -100,7 +100,7 @@ fn each_law_agrees_with_its_own_draws_and_derivatives() {
 #[test]
 fn a_knob_goes_where_it_is_dragged() {
     let scene = Scene::parse("law=mixture");
-    let knobs = |scene: &Scene| run(&scene.link()).figures[0].knobs.clone();
+    let knobs = |scene: &Scene| run_with_figures(&scene.link()).figures[0].knobs.clone();
     let change = scene.lab_or_first().setting("law").unwrap().dragged(&knobs(&scene)[2], 1.25, 0.5);
     let moved = &knobs(&scene.with(change))[2];
     assert_eq!(moved.x, 1.25);
@@ -135,7 +135,8 @@ fn an_interval_allows_for_the_bias_of_smoothing() {
 fn a_histogram_keeps_within_its_bounds_whatever_its_width_and_origin() {
     let marks = column(&[draws(&Law::Uniform { lower: 0.0, upper: 100.0 }, 2000, 1), vec![0.0, 100.0, 100.0]].concat());
     for bins in ["", "&histogram.width=33.3", "&histogram.width=10&histogram.origin=0.1", "&histogram.width=500"] {
-        let report = paste(&format!("show=histogram&lower=0&upper=100&between=0,100&at=0,50,100{bins}"), &marks);
+        let report =
+            paste_with_figures(&format!("show=histogram&lower=0&upper=100&between=0,100&at=0,50,100{bins}"), &marks);
         assert_near(report.number("histogram.area"), 1.0, 1e-4);
         assert_near(report.number("histogram.probability"), 1.0, 1e-9);
         assert_curves_agree(report.y("histogram"), &[0.01; 3], 0.3);

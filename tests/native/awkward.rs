@@ -102,11 +102,14 @@ fn uses() -> impl Strategy<Value = String> {
     entries.prop_map(|entries| entries.into_iter().flatten().collect())
 }
 
+/// Offsets and scales. The least scale would be lost in rounding beside the large offset.
+const UNITS: &[(f64, f64)] = &[(0.0, 1e-12), (0.0, 1.0), (0.0, 1e12), (1e12, 1.0), (1e12, 1e12)];
+
 const TERMS: &[&str] =
     &["x", "", "site", "spline(x),site", "poly(x,3)", "log(x),count", "x,site,x:site", "spline(x,6)"];
 
 fn on_table(link: &str, table: &str) -> Report {
-    paste(&format!("{link}&{}", if link.contains("lab=quantile") { "y=y&x=x" } else { "x=y" }), table)
+    paste_with_figures(&format!("{link}&{}", if link.contains("lab=quantile") { "y=y&x=x" } else { "x=y" }), table)
 }
 
 fn check(report: &Report) -> Result<(), TestCaseError> {
@@ -168,6 +171,7 @@ const CAUSED_BY_SETTINGS: &[&str] = &[
     "note.bad-setting.log-axis",
     "note.bad-setting.needs-truth",
     "note.bad-setting.no-corner",
+    "note.bad-setting.order",
     "note.bad-setting.prior-family",
     "note.bad-setting.prior-scale",
     "note.bad-setting.range",
@@ -176,9 +180,13 @@ const CAUSED_BY_SETTINGS: &[&str] = &[
     "note.outside-bounds",
     "note.outside-bounds.bernoulli",
     "note.outside-bounds.poisson",
+    "note.no-data.matrix",
+    "note.perfect-fit",
+    "note.too-few-values",
     "note.too-few-values.interval",
     "note.too-few-values.part",
     "note.too-few-values.subsample",
+    "note.constant-data",
     "note.constant-data.part",
 ];
 
@@ -186,6 +194,13 @@ const ALSO_TO_BLAME: &[(&str, &[&str])] = &[
     ("note.bad-setting.reflect", &["lower", "upper"]),
     ("note.constant-data.part", &["prior"]),
     ("note.bad-setting.bounds", &["upper"]),
+    ("note.bad-setting.order", &["thin"]),
+    ("note.no-data.matrix", &["problem"]),
+    ("note.too-few-values.part", &["prior"]),
+    // Differences and subsamples of a few values can leave too few, or equal ones.
+    ("note.too-few-values", &["transform", "subsample"]),
+    ("note.constant-data", &["transform", "subsample"]),
+    ("note.perfect-fit", &["transform", "subsample", "n"]),
 ];
 
 proptest! {
@@ -198,12 +213,14 @@ proptest! {
 
     #[test]
     fn any_settings_on_generated_data(link in scenes()) {
-        check(&run(&link))?;
+        demand_result(&link, run_with_figures)?;
     }
 
     #[test]
-    fn any_settings_on_awkward_data(link in scenes(), kind in 0..5usize, n in select(vec![2, 3, 7, 60]), offset in select(vec![0.0, 1e12]), scale in select(vec![1e-12, 1.0, 1e12])) {
-        check(&on_table(&link, &table(kind, n, offset, scale)))?;
+    fn any_settings_on_awkward_data(link in scenes(), kind in 0..5usize, n in select(vec![2, 3, 7, 60]), (offset, scale) in select(UNITS)) {
+        // A line through two points leaves nothing to estimate.
+        prop_assume!(n > 2 || !link.contains("lab=quantile"));
+        demand_result(&link, |link| on_table(link, &table(kind, n, offset, scale)))?;
     }
 }
 
@@ -215,13 +232,13 @@ proptest! {
     fn any_use_of_an_awkward_table(lab in 0..LABS.len(), uses in uses(), terms in select(TERMS), kind in 0..5usize, n in select(vec![7, 60, 1200])) {
         let link = all_shown(LABS[lab]);
         let roles = if link.contains("lab=quantile") { format!("y=y&x={terms}&show=gibbs,metropolis,classical,ols") } else { "x=y".to_owned() };
-        let report = paste(&format!("{link}&{roles}{uses}"), &wider_table(kind, n));
+        let report = paste_with_figures(&format!("{link}&{roles}{uses}"), &wider_table(kind, n));
         check(&report)?;
-                let has_rows_enough = n == 1200 && !uses.contains("3.9") && !uses.contains("0.1");
+        let has_rows_enough = n == 1200 && !uses.contains("3.9") && !uses.contains("0.1");
         // A column is constant within its own groups, and empirical Bayes rightly refuses survey weights.
         let may_be_refused = (uses.contains("by=") && (terms.contains("site") || terms.contains("count"))) || (link.contains("empirical") && uses.contains("survey"));
         prop_assert!(kind > 1 || !has_rows_enough || may_be_refused || report.error.is_none(), "{}", report.complaint());
-}
+    }
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn figures_out_of_view_come_after_the_page_has_the_rest() {
     let first = &watcher.shown.borrow()[0];
     assert_eq!(figure_ids(first)[..3], ["density", "spectrum", "matrix"]);
     assert_eq!(first.completeness, Completeness::Unfinished);
-    assert_eq!(figure_ids(&last), figure_ids(&run("lab=inverse")));
+    assert_eq!(figure_ids(&last), figure_ids(&run_with_figures("lab=inverse")));
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn the_numbers_do_not_depend_on_the_figures() {
     {
         let numbers = block_on(client().run(Scene::parse(link), None, Detail::Numbers));
         assert!(numbers.figures.is_empty());
-        assert_eq!(results(&numbers), results(&run(link)));
+        assert_eq!(results(&numbers), results(&run_with_figures(link)));
     }
 }
 

@@ -143,7 +143,7 @@ fn a_layout_that_leaves_no_rows_is_refused() {
 #[test]
 fn axes_show_dates_and_times() {
     let rows: String = (1..=12).map(|month| format!("2024-{month:02}-15,1:{:02}:07\n", month * month % 59)).collect();
-    let report = paste("lab=quantile&show=classical", &format!("day,time\n{rows}"));
+    let report = paste_with_figures("lab=quantile&show=classical", &format!("day,time\n{rows}"));
     let figure = &report.figures[0];
     let svg = export::svg(figure, own_scales(figure), export::SIZE, Theme::PRINTED, &Catalogue::english());
     assert!(svg.contains("2024-07") && svg.contains("1:30:00"), "{svg}");

@@ -18,7 +18,7 @@ const LAPLACE: &str =
     "lab=laplace&show=linear,exact&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)&study=true&study.truth=prior";
 
 fn losses(link: &str, rows: &[(u32, f64, f64)], share: f64) {
-    let report = run(link);
+    let report = run_with_figures(link);
     for &(n, linear, exact) in rows {
         agrees(&report, "linear.loss", &format!("@{n}"), (linear, share * linear));
         agrees(&report, "exact.loss", &format!("@{n}"), (exact, share * exact));
@@ -49,7 +49,7 @@ fn coverage(replications: u32, sampler: &str) {
         ("normal(1)", 0.9, 200, 0.78, 0.93),
         ("hetero(0.5,0.5)", 0.9, 200, 0.73, 0.92),
     ] {
-        let report = run(&format!(
+        let report = run_with_figures(&format!(
             "lab=quantile&data=generated&errors={errors}&tau={tau}&n={n}&{sampler}&study=true&study.reps={replications}&study.measure=b1.adjusted_coverage"
         ));
         let name = report.values.iter().find_map(|value| value.0.strip_suffix(".b1.coverage")).unwrap();
@@ -64,7 +64,7 @@ fn coverage(replications: u32, sampler: &str) {
 
 fn truncation(replications: u32) {
     let sweep = format!("study=true&study.reps={replications}&study.sweep=noise&study.values=0,0.001,0.01,0.05");
-    let report = run(&format!("lab=inverse&lower=-5&upper=5&show=tsvd,bregman&project=false&{sweep}"));
+    let report = run_with_figures(&format!("lab=inverse&lower=-5&upper=5&show=tsvd,bregman&project=false&{sweep}"));
     for (noise, errors) in [
         (0.0, [0.093, 0.115, 0.31]),
         (0.001, [0.110, 0.140, 1.44]),

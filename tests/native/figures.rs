@@ -6,9 +6,7 @@ use estimator_lab::setting::Export;
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::text::{Catalogue, Message};
 
-use crate::support::run;
-
-use crate::support::{self, assert_near, own_scales, paste};
+use crate::support::{self, assert_near, own_scales, paste_with_figures, run_with_figures};
 
 const HOSTILE: &str = "=cmd|<script>\"&{0}`system(1)`\\";
 
@@ -65,7 +63,7 @@ fn a_missing_value_breaks_a_line_and_so_does_leaving_the_plot() {
 #[test]
 fn a_column_name_stays_text_everywhere() {
     let data = format!("\"{}\"\n1.5\n2.5\n7", HOSTILE.replace('"', "\"\""));
-    let figure = &paste("", &data).figures[0];
+    let figure = &paste_with_figures("", &data).figures[0];
     assert!(svg(figure).contains("=cmd|&lt;script&gt;&quot;&amp;{0}") && !svg(figure).contains("<script"));
     assert!(csv::of_figure(figure, &Catalogue::english()).starts_with("Series,\"'=cmd|"));
     assert!(support::export("data=own", Some(&data), Export::Data).starts_with("\"'=cmd|"));
@@ -85,7 +83,7 @@ fn a_long_axis_label_stays_inside_the_figure() {
 #[test]
 fn the_points_to_edit_are_the_rug_under_any_law() {
     for law in ["normal", "mixture"] {
-        let figure = run(&format!("lab=density&law={law}&n=40")).figures.remove(0);
+        let figure = run_with_figures(&format!("lab=density&law={law}&n=40")).figures.remove(0);
         assert!(
             matches!(&figure.marks[figure.editable.unwrap()].shape, Shape::Rug(ticks) if ticks.len() == 40),
             "{law}"
@@ -107,7 +105,7 @@ fn a_contour_is_a_closed_line_at_its_level_around_each_hump() {
 
 #[test]
 fn the_matrix_is_a_raster_with_its_first_row_at_the_top_square_cells_and_a_colour_scale() {
-    let report = paste("lab=inverse&problem=own", "a,b,c,y\n7.5,1,0,1\n0,2,1,2\n1,0,3,4\n0,1,-2.5,3");
+    let report = paste_with_figures("lab=inverse&problem=own", "a,b,c,y\n7.5,1,0,1\n0,2,1,2\n1,0,3,4\n0,1,-2.5,3");
     let figure = report.figures.iter().find(|figure| figure.id == "matrix").unwrap();
     let Shape::Raster(field) = &figure.marks[0].shape else { panic!("no raster") };
     assert_eq!([field.value(0, 0), field.value(2, 3)], [7.5, -2.5]);

@@ -9,7 +9,7 @@ use estimator_lab::text::{Catalogue, Change, Message};
 use crate::support::*;
 
 fn styled(link: &str) -> Vec<Figure> {
-    run(link).figures.iter().map(|figure| Looks::of(&Scene::parse(link)).apply_to(figure)).collect()
+    run_with_figures(link).figures.iter().map(|figure| Looks::of(&Scene::parse(link)).apply_to(figure)).collect()
 }
 
 fn svg(link: &str, figure: &Figure) -> String {
@@ -39,7 +39,7 @@ fn every_figure_can_be_drawn_on_logarithmic_axes_and_has_distinct_series() {
     for lab in
         ["show=kernel,spline", "lab=inverse&problem=blur", "lab=laplace&show=exact,walk", "lab=quantile&tau=0.2,0.8"]
     {
-        for plain in run(lab).figures {
+        for plain in run_with_figures(lab).figures {
             let link = format!("look.{0}.x.log=true&look.{0}.y.log=true", plain.id);
             let figure = Looks::of(&Scene::parse(&link)).apply_to(&plain);
             assert_eq!(figure.y.log, plain.y.range.high > 0.0, "{}", plain.id);
@@ -72,7 +72,7 @@ fn a_hidden_truth_leaves_no_mark_and_no_number_that_pasted_data_would_not_have()
         let hidden = styled(&format!("{generated}&truth=hidden"));
         assert!(has_truth(&styled(&generated)) && !has_truth(&hidden), "{lab}");
 
-        let pasted = paste(lab, &export(&generated, None, Export::Data));
+        let pasted = paste_with_figures(lab, &export(&generated, None, Export::Data));
         for (own, of_pasted) in
             hidden.iter().filter_map(|own| Some((own, pasted.figures.iter().find(|other| other.id == own.id)?)))
         {
@@ -80,7 +80,7 @@ fn a_hidden_truth_leaves_no_mark_and_no_number_that_pasted_data_would_not_have()
             let extra: Vec<_> = labels(own).into_iter().filter(|mark| !allowed.contains(mark)).collect();
             assert!(extra.is_empty(), "{lab}, {}: {extra:?}", own.id);
         }
-        for (table, of_pasted) in run(&generated).tables.iter().zip(&pasted.tables) {
+        for (table, of_pasted) in run_with_figures(&generated).tables.iter().zip(&pasted.tables) {
             assert_eq!(outline(&table.without_truth()), outline(of_pasted), "{lab}");
         }
     }
@@ -126,7 +126,7 @@ fn a_pin_is_labelled_in_the_reader_s_words() {
 
 #[test]
 fn a_hidden_truth_takes_a_mixture_s_components_along() {
-    let report = run("lab=density&law=mixture&show=kernel");
+    let report = run_with_figures("lab=density&law=mixture&show=kernel");
     let styled = Looks::of(&Scene::parse("truth=hidden")).apply_to(&report.figures[0]);
     let is_curve = |mark: &&Mark| matches!(mark.shape, Shape::Line { .. });
     assert!(report.figures[0].marks.iter().filter(is_curve).count() > 3);
@@ -135,7 +135,7 @@ fn a_hidden_truth_takes_a_mixture_s_components_along() {
 
 #[test]
 fn a_long_title_is_wrapped_whole() {
-    let mut figure = run("show=kernel").figures.remove(0);
+    let mut figure = run_with_figures("show=kernel").figures.remove(0);
     let words: Vec<String> = (0..30).map(|word| format!("word{word}")).collect();
     figure.title = Message::verbatim(&words.join(" "));
     let svg = export::svg(&figure, own_scales(&figure), export::SIZE, Theme::PRINTED, &Catalogue::english());

@@ -17,7 +17,7 @@ use crate::support::*;
 const AUTO: &str = "lab=laplace&model=auto&show=exact";
 
 fn chosen(link: &str, text: &str) -> String {
-    let report = paste(link, text);
+    let report = paste_with_figures(link, text);
     assert!(report.noticed("chosen-model"), "{}", report.complaint());
     report.resolved[0].value.clone()
 }
@@ -30,8 +30,8 @@ fn each_kind_of_data_gets_its_model() {
     assert_eq!(of(Law::laplace(5.0, 2.0)), "laplace");
     assert_eq!([of(NORMAL), of(Law::ChiSquared { df: 2.0 })], ["normal"; 2]);
     assert_eq!([chosen(AUTO, "no\nno\nno"), chosen(AUTO, "yes\nno\nno")], ["bernoulli"; 2]);
-    assert_eq!(run(&format!("{AUTO}&data=randhie")).resolved[0].value, "normal");
-    assert_eq!(paste(AUTO, "2.5\n2.5\n2.5").code(), "constant-data");
+    assert_eq!(run_with_figures(&format!("{AUTO}&data=randhie")).resolved[0].value, "normal");
+    assert_eq!(paste_with_figures(AUTO, "2.5\n2.5\n2.5").code(), "constant-data");
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_large_replica_has_the_statistics_of_one_drawn_value_by_value() {
 
 #[test]
 fn the_picture_of_the_check_draws_each_value_once() {
-    let report = paste("lab=laplace&show=exact", "1.5\n2\n4\n7\n3");
+    let report = paste_with_figures("lab=laplace&show=exact", "1.5\n2\n4\n7\n3");
     let figure = report.figures.iter().find(|figure| figure.id == "replicas").unwrap();
     assert!(figure.marks.iter().all(|mark| matches!(mark.shape, Shape::Points { .. }) && mark.data().len() == 5));
 }
@@ -128,7 +128,8 @@ fn a_prior_can_be_dragged_anywhere_and_stays_usable() {
         "mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,2)",
     ] {
         let scene = Scene::parse(&format!("lab=laplace&show=exact&{link}"));
-        for figure in run(&scene.link()).figures.iter().filter(|figure| figure.id.starts_with("marginal")) {
+        for figure in run_with_figures(&scene.link()).figures.iter().filter(|figure| figure.id.starts_with("marginal"))
+        {
             assert_eq!(figure.knobs.len(), 2);
             for (knob, x) in figure
                 .knobs
@@ -138,7 +139,7 @@ fn a_prior_can_be_dragged_anywhere_and_stays_usable() {
                 let change = bayes::LAB.setting(&knob.setting.key).unwrap().dragged(knob, x, knob.y).unwrap();
                 let numbers = change.value.split(['(', ',', ')']).filter_map(|part| part.parse::<f64>().ok());
                 assert!(numbers.fold(0.0, f64::max) < 1e5, "{}", change.value);
-                assert_eq!(run(&scene.clone().with([change]).link()).complaint(), "", "{link} to {x}");
+                assert_eq!(run_with_figures(&scene.clone().with([change]).link()).complaint(), "", "{link} to {x}");
             }
         }
     }

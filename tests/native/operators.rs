@@ -146,13 +146,13 @@ fn no_cut_and_no_damping_gives_nan() {
         "problem=blur(10)&noise.level=0",
         "problem=gravity&signal=drawn&signal.heights=0",
     ] {
-        let report = run(&format!("lab=inverse&show=tsvd,plain,tikhonov,bregman&{link}"));
+        let report = run_with_figures(&format!("lab=inverse&show=tsvd,plain,tikhonov,bregman&{link}"));
         assert!(
             report.curves.len() == 5 && report.curves.values().flat_map(|curve| &curve.y).all(|y| y.is_finite()),
             "{link}"
         );
     }
-    let spectrum = run("lab=inverse&problem=shaw");
+    let spectrum = run_with_figures("lab=inverse&problem=shaw");
     assert!(spectrum.y("spectrum")[40] < 1e-14);
 }
 

@@ -35,7 +35,7 @@ fn crossing_quantiles_are_sorted_unless_the_raw_ones_are_asked_for() {
 
 #[test]
 fn the_read_out_has_every_tau() {
-    let report = run(&format!("{FAN}&show=gibbs,classical&draws=20&warmup=20"));
+    let report = run_with_figures(&format!("{FAN}&show=gibbs,classical&draws=20&warmup=20"));
     let labels: Vec<_> = read_out(&report.figures[0], 5.0).into_iter().map(|reading| reading.label).collect();
     assert_eq!(labels, TAUS.map(|tau| estimator_lab::msg!("series.tau", tau)));
 }

@@ -36,7 +36,8 @@ fn the_classical_fit_has_the_least_loss_even_with_ties_and_outliers() {
         let least =
             (0..40).flat_map(|i| (0..i).map(move |j| (i, j))).map(|(i, j)| loss(i, j)).fold(f64::INFINITY, f64::min);
         assert_near(
-            paste(&format!("lab=quantile&show=classical&tau={tau}"), &table(&x, y)).number("classical.loss"),
+            paste_with_figures(&format!("lab=quantile&show=classical&tau={tau}"), &table(&x, y))
+                .number("classical.loss"),
             least,
             1e-6,
         );
@@ -46,8 +47,8 @@ fn the_classical_fit_has_the_least_loss_even_with_ties_and_outliers() {
 #[test]
 fn predictors_around_a_billion_change_only_the_intercept() {
     let (x, y) = line(80);
-    let near = paste(ALL, &table(&x, &y));
-    let far = paste(ALL, &table(&x.iter().map(|x| x + 1e9).collect::<Vec<_>>(), &y));
+    let near = paste_with_figures(ALL, &table(&x, &y));
+    let far = paste_with_figures(ALL, &table(&x.iter().map(|x| x + 1e9).collect::<Vec<_>>(), &y));
     for name in ["classical.b1", "classical.b1.sd", "classical.loss"] {
         assert_near(far.number(name) / near.number(name), 1.0, 1e-5);
     }
@@ -57,8 +58,10 @@ fn predictors_around_a_billion_change_only_the_intercept() {
         assert_near(far.number(name), near.number(name), 4.0 * near.number(&format!("{sampler}.b1.mcse")));
     }
     // The paper's prior then pins the intercept near 0, and so the slope at the level over 1e9.
-    let pinned =
-        paste(&format!("{ALL}&beta.prior=normal(0,10)"), &table(&x.iter().map(|x| x + 1e9).collect::<Vec<_>>(), &y));
+    let pinned = paste_with_figures(
+        &format!("{ALL}&beta.prior=normal(0,10)"),
+        &table(&x.iter().map(|x| x + 1e9).collect::<Vec<_>>(), &y),
+    );
     assert_near(pinned.number("gibbs.b0.sd"), 10.0, 1.0);
     assert_near(pinned.number("gibbs.below"), 0.5, 0.05);
 }
@@ -128,7 +131,7 @@ fn on_ratings_the_intervals_have_width_and_hold_a_true_slope_of_zero() {
         let covers = |seed: &u64| {
             let ratings: Vec<f64> =
                 draws(&NORMAL, 300, 100 + seed).iter().map(|y| (3.2 + y).round().clamp(1.0, 5.0)).collect();
-            let report = paste("lab=quantile&x=x&y=y&chains=1&draws=400&warmup=200", &table(&x, &ratings));
+            let report = paste_with_figures("lab=quantile&x=x&y=y&chains=1&draws=400&warmup=200", &table(&x, &ratings));
             assert!(report.noticed("ties") && report.number("classical.b1.sd") > 0.05);
             report.number("gibbs.b1.low") < 0.0 && report.number("gibbs.b1.high") > 0.0
         };
@@ -141,14 +144,14 @@ fn how_far_a_wild_response_lies_does_not_matter() {
     let (x, mut y) = line(200);
     for wild in [1e3, 1e9] {
         y[7] = wild;
-        let report = paste(&format!("{ALL}&x=x&y=y&tau=0.9"), &table(&x, &y));
+        let report = paste_with_figures(&format!("{ALL}&x=x&y=y&tau=0.9"), &table(&x, &y));
         assert!(report.noticed("wild-response"));
         for sampler in ["gibbs", "metropolis"] {
             assert_near(report.number(&format!("{sampler}.b0")), report.number("classical.b0"), 0.15);
             assert!(report.number(&format!("{sampler}.b0.high")) - report.number(&format!("{sampler}.b0.low")) < 1.5);
         }
     }
-    assert!(!run("lab=quantile").noticed("wild-response"));
+    assert!(!run_with_figures("lab=quantile").noticed("wild-response"));
 }
 
 #[test]
@@ -156,7 +159,7 @@ fn a_mistyped_predictor_is_named_and_the_interval_reaches_the_slope_of_the_rest(
     for n in [60, 5000] {
         let (mut x, y) = line(n);
         x[4] = 1e6;
-        let report = paste("lab=quantile&x=x&y=y&chains=1&draws=200&warmup=100", &table(&x, &y));
+        let report = paste_with_figures("lab=quantile&x=x&y=y&chains=1&draws=200&warmup=100", &table(&x, &y));
         assert!(report.says("leverage").contains("data row 5 (1000000)"));
         assert!(report.number("gibbs.b1.high") > 2.0 && report.number("classical.b1.high") > 2.0);
     }
@@ -182,7 +185,7 @@ fn the_tricks_agree_until_the_constant_is_too_small() {
 
 #[test]
 fn a_trace_keeps_the_extremes_and_shows_a_slow_chain_as_slow() {
-    let report = run("lab=quantile&data=penguins&show=bugs,metropolis&chains=1");
+    let report = run_with_figures("lab=quantile&data=penguins&show=bugs,metropolis&chains=1");
     let jitter = |id: &str| {
         let figure = report.figures.iter().find(|figure| figure.id == id).unwrap();
         let Shape::Line { y, .. } = &figure.marks[1].shape else { panic!("no draws") };
@@ -237,7 +240,7 @@ fn twenty_predictors_converge() {
 #[test]
 fn the_figures_show_the_predictor_that_is_named() {
     let large = |link: &str| {
-        let report = run(&format!("lab=quantile&data=stackloss&draws=100&{link}"));
+        let report = run_with_figures(&format!("lab=quantile&data=stackloss&draws=100&{link}"));
         assert!(report.figures.iter().any(|figure| figure.id == "trace:gibbs:b3"));
         report
             .figures

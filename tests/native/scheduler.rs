@@ -164,7 +164,7 @@ fn a_stopped_study_equals_one_that_asked_for_fewer_replications() {
 fn board_after(links: &[&str]) -> Board {
     let mut board = Board::default();
     for link in links {
-        board.show(Computed { scene: Scene::parse(link), report: run(link) });
+        board.show(Computed { scene: Scene::parse(link), report: run_with_figures(link) });
     }
     board
 }

@@ -98,7 +98,7 @@ fn the_slopes_prior_stays_with_its_predictor_while_another_is_shown() {
 #[test]
 fn the_table_and_the_drawn_posterior_have_the_intervals_own_sd() {
     for prior in ["auto", "normal(0.5,0.005)"] {
-        let report = run(&format!("lab=quantile&show=gibbs&slope.prior={prior}"));
+        let report = run_with_figures(&format!("lab=quantile&show=gibbs&slope.prior={prior}"));
         let sd = (report.number("gibbs.b1.high") - report.number("gibbs.b1.low")) / 3.919_928;
         let table = report.tables.iter().find(|table| table.id == "coefficients").unwrap();
         assert!(
@@ -109,7 +109,7 @@ fn the_table_and_the_drawn_posterior_have_the_intervals_own_sd() {
         assert_near(peak * sd, 0.4, 0.06);
         assert!(prior == "auto" || sd < 0.007);
     }
-    let raw = run("lab=quantile&show=gibbs&intervals=raw");
+    let raw = run_with_figures("lab=quantile&show=gibbs&intervals=raw");
     assert!(raw.tables.iter().flat_map(|table| &table.columns).any(|column| column.heading.key == "column.raw"));
 }
 

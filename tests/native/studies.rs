@@ -8,8 +8,9 @@ use crate::support::*;
 fn coverage_and_its_nominal_line_follow_the_level() {
     let scene =
         "lab=quantile&data=generated&show=metropolis&chains=1&draws=500&warmup=300&level=0.5&classical.resamples=50";
-    let report =
-        run(&format!("{scene}&study=true&study.reps=300&study.sweep=n&study.values=60,120&study.measure=b1.coverage"));
+    let report = run_with_figures(&format!(
+        "{scene}&study=true&study.reps=300&study.sweep=n&study.values=60,120&study.measure=b1.coverage"
+    ));
     assert_near(report.number("metropolis.b1.coverage@120"), 0.5, 0.08);
     assert_near(report.number("metropolis.b1.adjusted_coverage@120"), 0.55, 0.1);
     let nominal = report.figures[0]
@@ -40,8 +41,9 @@ fn a_study_keeps_the_warnings_about_its_data() {
 
 #[test]
 fn a_sweep_is_put_in_order_and_even_steps_get_a_rate() {
-    let sweep =
-        |values: &str| run(&format!("law=normal(0,1)&study=true&study.reps=30&study.sweep=n&study.values={values}"));
+    let sweep = |values: &str| {
+        run_with_figures(&format!("law=normal(0,1)&study=true&study.reps=30&study.sweep=n&study.values={values}"))
+    };
     assert_eq!(sweep("400,100,200,100").curves, sweep("100,200,400").curves);
     let stepped = sweep("100:100:1000");
     assert!(stepped.tables.iter().any(|table| table.id == "rates") && stepped.figures[0].x.log);
@@ -52,8 +54,9 @@ fn a_sweep_is_put_in_order_and_even_steps_get_a_rate() {
 fn a_band_does_not_lend_its_level_to_other_intervals() {
     let nominal = |measure: &str| {
         let scene = "lab=density&show=kernel&kernel.band=pointwise&kernel.level=0.8&p=0.5";
-        let report =
-            run(&format!("{scene}&study=true&study.reps=4&study.sweep=n&study.values=30,60&study.measure={measure}"));
+        let report = run_with_figures(&format!(
+            "{scene}&study=true&study.reps=4&study.sweep=n&study.values=30,60&study.measure={measure}"
+        ));
         let is_nominal = |mark: &&Mark| mark.label.as_ref().is_some_and(|label| label.key == "series.nominal");
         report.figures[0].marks.iter().find(is_nominal).unwrap().data()[0].y
     };

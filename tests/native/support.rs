@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use estimator_lab::data::Document;
 use estimator_lab::engine::native;
 use estimator_lab::figure::{Figure, Scales};
+use estimator_lab::fitting::Detail;
 use estimator_lab::report::Report;
 use estimator_lab::scene::lesson::Lesson;
 use estimator_lab::stats::law::Law;
@@ -25,6 +26,14 @@ pub fn run(link: &str) -> Report {
 
 pub fn paste(link: &str, text: &str) -> Report {
     native::run(link, Some(Document::from_text(text.to_owned()).unwrap()))
+}
+
+pub fn run_with_figures(link: &str) -> Report {
+    native::run_in_detail(link, None, Detail::Figures)
+}
+
+pub fn paste_with_figures(link: &str, text: &str) -> Report {
+    native::run_in_detail(link, Some(Document::from_text(text.to_owned()).unwrap()), Detail::Figures)
 }
 
 pub fn column(values: &[f64]) -> String {

@@ -34,7 +34,7 @@ fn a_point_mass_is_a_stem_and_the_rest_keeps_its_share() {
     let dust = draws(&Law::Uniform { lower: 0.0, upper: 1e-7 }, 300, 2);
     for zeros in [vec![0.0; 300], dust] {
         for link in [ALL, "lab=inverse&show=tsvd,tikhonov,kernel"] {
-            let report = paste(link, &column(&[&zeros[..], &rest].concat()));
+            let report = paste_with_figures(link, &column(&[&zeros[..], &rest].concat()));
             assert!(report.noticed("ties") && report.figures[0].x.range.low < 0.0);
             assert_curves_agree(&stems(&report).concat(), &[0.0, 0.6], 1e-6);
             for name in link.rsplit('=').next().unwrap().split(',') {
@@ -43,7 +43,7 @@ fn a_point_mass_is_a_stem_and_the_rest_keeps_its_share() {
             }
         }
     }
-    let smoothed = paste("masses=smoothed", &column(&[vec![0.0; 300], rest].concat()));
+    let smoothed = paste_with_figures("masses=smoothed", &column(&[vec![0.0; 300], rest].concat()));
     assert!(stems(&smoothed).is_empty() && smoothed.noticed("ties"));
     assert_near(smoothed.number("kernel.area"), 1.0, 1e-4);
 }
@@ -52,9 +52,9 @@ fn a_point_mass_is_a_stem_and_the_rest_keeps_its_share() {
 fn a_ceiling_makes_no_hump_and_nothing_is_drawn_above_it() {
     let marks: Vec<f64> =
         draws(&Law::Normal { mean: 82.0, sd: 14.0 }, 600, 3).iter().map(|x| x.round().min(100.0)).collect();
-    let report = paste("", &column(&marks));
+    let report = paste_with_figures("", &column(&marks));
     assert_eq!((stems(&report)[0][0], report.number("kernel.modes")), (100.0, 1.0));
-    assert!(paste("at=100.5", &column(&marks)).y("kernel")[0].is_nan());
+    assert!(paste_with_figures("at=100.5", &column(&marks)).y("kernel")[0].is_nan());
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn heaps_make_no_comb() {
         let reported: Vec<f64> =
             ages.iter().zip(steps.iter().cycle()).map(|(age, step)| (age / step).round() * step).collect();
         for link in [ALL, "lab=inverse&show=tsvd,tikhonov"] {
-            let report = paste(link, &column(&reported));
+            let report = paste_with_figures(link, &column(&reported));
             assert!(report.noticed("ties") && stems(&report).is_empty());
             for name in link.rsplit('=').next().unwrap().split(',') {
                 assert_eq!(report.number(&format!("{name}.modes")), 1.0, "{name} on {steps:?}");
@@ -105,11 +105,12 @@ fn the_local_polynomials_follow_the_bars_of_ratings() {
 
 #[test]
 fn strays_stay_out_of_the_picture_and_a_long_tail_is_offered_logarithms() {
-    let strays = paste("", &column(&[draws(&NORMAL, 95, 6), vec![14.0, 19.0, 25.0, 31.0, 60.0]].concat()));
+    let strays = paste_with_figures("", &column(&[draws(&NORMAL, 95, 6), vec![14.0, 19.0, 25.0, 31.0, 60.0]].concat()));
     assert!(strays.figures[0].x.range.high < 5.0 && strays.noticed("out-of-view"));
     let logs = draws(&NORMAL, 400, 7);
     let offers = |spread: f64| {
-        paste("", &column(&logs.iter().map(|x| (spread * x).exp()).collect::<Vec<_>>())).noticed("long-tail")
+        paste_with_figures("", &column(&logs.iter().map(|x| (spread * x).exp()).collect::<Vec<_>>()))
+            .noticed("long-tail")
     };
     assert!(offers(2.0) && !offers(0.5));
 }
@@ -148,7 +149,7 @@ fn no_bar_lies_past_a_bound() {
     let scores: Vec<f64> =
         draws(&Law::Uniform { lower: 0.0, upper: 50.0 }, 300, 10).iter().map(|x| x.round()).collect();
     for link in ["lower=0&upper=50", "lab=inverse&lower=0&upper=50"] {
-        let report = paste(link, &column(&scores));
+        let report = paste_with_figures(link, &column(&scores));
         let Some(Shape::Tiles(bars)) = shapes(&report).next() else { panic!("no histogram") };
         assert!(bars.iter().all(|bar| bar.x.low >= 0.0 && bar.x.high <= 50.0));
         assert_near(bars.iter().map(|bar| bar.x.width() * bar.y.high).sum::<f64>() / 0.96, 1.0, 1e-9);

@@ -112,7 +112,7 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
         "lab=quantile&data=penguins&y=body_mass_g&x=poly(bill_depth_mm,2),sex&tau=0.3,0.7&predict=sex:male&draws=50",
     ]) {
         let scene = Scene::parse(&format!("{link}&study.reps=3"));
-        let report = run(&scene.link());
+        let report = run_with_figures(&scene.link());
         let settings = scene.settings().unwrap();
         assert_eq!(report.complaint(), "", "{link}");
         for name in scene.text("figure").into_iter().flat_map(|names| names.split(',')) {

@@ -1,13 +1,12 @@
 //! From terms to a design that can be fitted, or to a sentence on the term that stands in the way.
 
-use std::collections::BTreeSet;
-
 use super::naming;
 use super::terms::{Terms, Unusable, place_of};
 use crate::data::Frame;
 use crate::estimators::quantile::design::{Design, Redundant};
 use crate::fitting::Dataset;
 use crate::note;
+use crate::stats::numeric::set_of;
 use crate::text::Note;
 
 /// A design is held several times over while it is fitted.
@@ -18,7 +17,7 @@ fn empty_cell(terms: &Terms, term: usize, frame: &Frame) -> Option<Note> {
     let [first, second] = &terms.formula.terms[term].0[..] else { return None };
     let places = [place_of(frame, &first.column)?, place_of(frame, &second.column)?];
     let columns = places.map(|place| &frame.predictors[place]);
-    let filled: BTreeSet<[u64; 2]> = (0..frame.rows()).map(|row| columns.map(|own| own.values[row] as u64)).collect();
+    let filled = set_of((0..frame.rows()).map(|row| columns.map(|own| own.values[row] as u64)));
     let mut cells = terms.levels[places[0]].iter().flat_map(|&a| terms.levels[places[1]].iter().map(move |&b| [a, b]));
     let empty = cells.find(|cell| !filled.contains(&cell.map(|level| level as u64)))?;
     let [first, second] = [0, 1].map(|side| naming::values([(columns[side], empty[side])].into_iter()));

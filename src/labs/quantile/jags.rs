@@ -81,10 +81,10 @@ impl<'a> Jags<'a> {
             None => format!("sigma <- {}", r_number(model.expected_sigma())),
         };
         format!(
-            "# Data: y; the matrix X, with ones in its first column; trick_likelihood, a {} for each row; zero, a 0 for each column.\n\
+            "# Data: y; the matrix X, with ones in its first column; made_up, a {} for each row; zero, a 0 for each column.\n\
              model {{\n  tau <- {}\n  C <- {}\n  for (i in 1:length(y)) {{\n    {}\n    \
              loglik[i] <- log(tau * (1 - tau) / sigma) - r[i] * (tau - step(-r[i])) / sigma\n    \
-             trick_likelihood[i] ~ {likelihood}\n  }}\n  {}\n  {}\n  {sigma}\n}}\n",
+             made_up[i] ~ {likelihood}\n  }}\n  {}\n  {}\n  {sigma}\n}}\n",
             self.observation(),
             model.tau,
             r_number(trick_likelihood.constant),

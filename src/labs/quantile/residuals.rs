@@ -10,6 +10,7 @@ use crate::estimators::quantile::residuals::SignPattern;
 use crate::figure::{Figure, Mark, Size, Style};
 use crate::fitting::Gallery;
 use crate::report::Report;
+use crate::stats::order::sorted_places;
 use crate::stats::sample::Sample;
 use crate::text::Message;
 use crate::{msg, note};
@@ -71,8 +72,9 @@ fn figure(blank: Figure, regressor: &Regressor, run: &FitAtTau, column: &Column)
     figure.marks.extend(marks.into_iter().map(|mark| mark.named(run.series.name())));
     figure.add(Mark::horizontal(0.0, Style::GUIDE));
 
-    let mut rows = dots::shown_rows(data, 10 * MOST_DOTS);
-    rows.sort_by(|&a, &b| column.values[a].total_cmp(&column.values[b]));
+    let shown = dots::shown_rows(data, 10 * MOST_DOTS);
+    let values: Vec<f64> = shown.iter().map(|&row| column.values[row]).collect();
+    let rows: Vec<usize> = sorted_places(&values).into_iter().map(|place| shown[place]).collect();
     let (x, y): (Vec<f64>, Vec<f64>) = stretches(&rows, column)
         .map(|rows| {
             let residuals: Vec<f64> = rows.iter().map(|&row| run.residuals[row]).collect();

@@ -1,5 +1,7 @@
 //! Small numerical tools: grids, roots and quadrature.
 
+use std::collections::BTreeSet;
+
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
@@ -162,4 +164,11 @@ pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
         }
     }
     seen
+}
+
+/// Collecting into a set would sort first, and each type's sort adds 2 KB to what a page must load.
+pub fn set_of<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeSet<T> {
+    let mut set = BTreeSet::new();
+    set.extend(items);
+    set
 }
