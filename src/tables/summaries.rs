@@ -148,7 +148,8 @@ impl Comparison<'_> {
         let terms = others.iter().filter(|&&other| other > 0.0).count();
         // A few small numbers can add up by chance, and so can numbers of both signs.
         let has_one_sign = others.iter().all(|&other| other >= 0.0);
-        let is_sum = self.is_near(sum) && has_one_sign && (terms >= 5 || (terms >= 3 && value >= 200.0 * rounding));
+        let is_telling = (terms >= 5 && value > rounding) || (terms >= 3 && value >= 200.0 * rounding);
+        let is_sum = self.is_near(sum) && has_one_sign && is_telling;
         let is_spread = self.has_more_decimals && (self.is_near(sd) || self.is_near(sd / count.sqrt()));
         let bits = if is_sum {
             MOST_BITS_A_COLUMN
