@@ -35,7 +35,8 @@ fn is_prior(mark: &Mark) -> bool {
 
 /// Bands and points would crowd the figure, so only lines leave a ghost.
 fn leaves_ghost(mark: &Mark) -> bool {
-    matches!(mark.role, Role::Estimate | Role::Prior) && matches!(mark.shape, Shape::Line { .. } | Shape::Vertical(_))
+    matches!(mark.role, Role::Estimate | Role::Prior)
+        && matches!(mark.shape, Shape::Line { .. } | Shape::Contour { .. } | Shape::Vertical(_))
 }
 
 /// Faint copies of the pinned curves that have moved since, or of all until one has. Where there are several, each

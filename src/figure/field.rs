@@ -45,6 +45,16 @@ impl Field {
         Tile { x: part_of(self.extent.x, self.columns, column), y: part_of(self.extent.y, self.rows(), row) }
     }
 
+    /// The middle of the cell that holds this point, and its value.
+    pub fn cell_at(&self, at: Point) -> Option<(Point, f64)> {
+        let Tile { x, y } = self.extent;
+        let place = |range: Interval, at: f64, parts: usize| {
+            (((at - range.low) / range.width() * parts as f64) as usize).min(parts - 1)
+        };
+        let (column, row) = (place(x, at.x, self.columns), place(y, at.y, self.rows()));
+        (x.contains(at.x) && y.contains(at.y)).then(|| (self.middle(column, row), self.value(column, row)))
+    }
+
     pub fn middle(&self, column: usize, row: usize) -> Point {
         let Tile { x, y } = self.cell(column, row);
         Point::new(x.low.midpoint(x.high), y.low.midpoint(y.high))

@@ -4,7 +4,7 @@ use plotters::prelude::{DrawingBackend, FontTransform};
 use plotters::style::text_anchor::HPos;
 
 use super::axis_label::text_width;
-use super::{Drawing, Field, Figure, Plot, Point, Shape};
+use super::{Drawing, Field, Figure, Pen, Plot, Point, Shape};
 use crate::stats::interval::Interval;
 use crate::text::show_number;
 
@@ -55,7 +55,10 @@ impl<B: DrawingBackend> Drawing<B> {
         }
     }
 
+    /// Also frames the raster, whose zeros have the colour of the background.
     pub(super) fn colour_scale(&mut self, plot: &Plot, scale: ColourScale, font: f64) {
+        let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, 0.0)].map(|(x, y)| plot.pixel(Point::new(x, y)));
+        self.stroke(corners.to_vec(), Pen::MUTED.width(1.0));
         let left = (plot.left + plot.width + 0.7 * font).round();
         let at_height = |share: f64| (plot.top + (1.0 - share) * plot.height).round();
         for step in 0..SHADES as u32 {
@@ -64,7 +67,12 @@ impl<B: DrawingBackend> Drawing<B> {
             self.rectangle(Point::new(left, at_height(low)), Point::new(left + 0.8 * font, at_height(high)), colour);
         }
         let [low, high] = scale.labels();
-        for (label, y) in [(low, at_height(0.0) - 0.4 * font), (high, at_height(1.0) + 0.4 * font)] {
+        let (bottom, top) = (at_height(0.0) - 0.4 * font, at_height(1.0) + 0.4 * font);
+        let zero = at_height(-scale.0.low / scale.0.width());
+        let has_room_for_zero = top + font < zero && zero < bottom - font;
+        for (label, y) in
+            [(low, bottom), (high, top)].into_iter().chain(has_room_for_zero.then(|| ("0".to_owned(), zero)))
+        {
             self.text(
                 &label,
                 Point::new(left + 1.1 * font, y),

@@ -1,16 +1,17 @@
 //! A figure in words and numbers: the read-out at the pointer, and the summary for those who cannot see it.
 
-use super::{Figure, Mark, Pen, Scale, Shape};
+use super::{Figure, Mark, Pen, Point, Scale, Shape};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{extent, interpolate};
 use crate::text::{Catalogue, Message};
 
-pub fn column_names(figure: &Figure, words: &Catalogue) -> [String; 5] {
+/// The series' column, and those of [`Datum::cells`](super::Datum::cells) that the figure can fill.
+pub fn column_names(figure: &Figure, words: &Catalogue) -> Vec<String> {
     let has_raster = figure.marks.iter().any(|mark| matches!(mark.shape, Shape::Raster(_)));
-    let fourth = msg!(if has_raster { "column.value" } else { "column.low" });
-    let names = [&msg!("column.series"), &figure.x.label, &figure.y.label, &fourth, &msg!("column.high")];
-    names.map(|name| words.say(name))
+    let further: &[&str] = if has_raster { &["column.value"] } else { &["column.low", "column.high"] };
+    let names = [msg!("column.series"), figure.x.label.clone(), figure.y.label.clone()];
+    names.into_iter().chain(further.iter().map(|&key| msg!(key))).map(|name| words.say(&name)).collect()
 }
 
 pub struct Reading {
@@ -48,6 +49,15 @@ pub fn read_out(figure: &Figure, at: f64) -> Vec<Reading> {
         }
     }
     readings.into_iter().map(|(_, reading)| reading).take(3 * MOST_READINGS).collect()
+}
+
+/// The middle of the raster's cell at this point, and what it holds.
+pub fn read_cell(figure: &Figure, at: Point) -> Option<(Point, Reading)> {
+    figure.marks.iter().find_map(|mark| {
+        let Shape::Raster(field) = &mark.shape else { return None };
+        let (middle, value) = field.cell_at(at)?;
+        Some((middle, Reading { pen: mark.pen, label: mark.label.clone()?, value: msg!("verbatim", value) }))
+    })
 }
 
 pub fn summary(figure: &Figure, x_scale: Scale, words: &Catalogue) -> String {

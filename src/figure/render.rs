@@ -55,7 +55,14 @@ impl Plot {
     fn with_square_cells(self) -> Self {
         let aspect = (self.x.range().width() / self.y.range().width()).clamp(0.25, 4.0);
         let width = self.width.min(self.height * aspect);
-        Self { left: self.left + (self.width - width) / 2.0, width, height: width / aspect, ..self }
+        let height = width / aspect;
+        Self {
+            left: self.left + (self.width - width) / 2.0,
+            top: self.top + (self.height - height) / 2.0,
+            width,
+            height,
+            ..self
+        }
     }
 }
 
@@ -166,14 +173,20 @@ impl<B: DrawingBackend> Drawing<B> {
 
         let foot = plot.top + plot.height;
         let bottom = foot + strip.height();
+        // Lines would show through a raster's empty cells.
+        let has_grid = colours.is_none();
         for AxisTick { value, label: text } in &y_ticks {
             let at = plot.pixel(Point::new(0.0, y.share(*value))).y.round();
-            self.rectangle(Point::new(left, at - 0.5), Point::new(left + plot.width, at + 0.5), self.theme.grid());
+            if has_grid {
+                self.rectangle(Point::new(left, at - 0.5), Point::new(left + plot.width, at + 0.5), self.theme.grid());
+            }
             self.label(text, Point::new(left - 0.5 * font, at), font, HPos::Right);
         }
         for AxisTick { value, label: text } in &x_ticks {
             let at = plot.pixel(Point::new(x.share(*value), 0.0)).x.round();
-            self.rectangle(Point::new(at - 0.5, plot.top), Point::new(at + 0.5, bottom), self.theme.grid());
+            if has_grid {
+                self.rectangle(Point::new(at - 0.5, plot.top), Point::new(at + 0.5, bottom), self.theme.grid());
+            }
             self.label(
                 text,
                 Point::new(at.min(size.x - text_width(text, font) / 2.0), bottom + 1.05 * font),

@@ -80,12 +80,14 @@ pub fn of_table(table: &Table, words: &Catalogue) -> String {
 
 /// The labelled marks, one row a point.
 pub fn of_figure(figure: &Figure, words: &Catalogue) -> String {
-    let mut file = Csv::new(reading::column_names(figure, words));
+    let names = reading::column_names(figure, words);
+    let width = names.len();
+    let mut file = Csv::new(names);
     for mark in &figure.marks {
         let Some(label) = &mark.label else { continue };
         let name = text_cell(&words.say(label));
         for datum in mark.data() {
-            file.row(std::iter::once(name.clone()).chain(datum.cells().map(number_cell)));
+            file.row(std::iter::once(name.clone()).chain(datum.cells().map(number_cell)).take(width));
         }
     }
     file.finish()

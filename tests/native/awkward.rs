@@ -200,7 +200,8 @@ const ALSO_TO_BLAME: &[(&str, &[&str])] = &[
     // Differences and subsamples of a few values can leave too few, or equal ones.
     ("note.too-few-values", &["transform", "subsample"]),
     ("note.constant-data", &["transform", "subsample"]),
-    ("note.perfect-fit", &["transform", "subsample", "n"]),
+    // Two points lie on a line, and so do any whose errors are lost in rounding.
+    ("note.perfect-fit", &["transform", "subsample", "n", "slope", "intercept", "errors"]),
 ];
 
 proptest! {

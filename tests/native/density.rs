@@ -241,3 +241,19 @@ fn a_polynomial_fit_to_a_handful_of_values_is_drawn() {
     let report = paste("show=poly&deriv=1", "1.5 2 4 9");
     assert!(report.y("poly").iter().any(|y| y.is_finite()));
 }
+
+#[test]
+fn a_laws_mean_and_sd_are_those_of_its_draws() {
+    let parts = vec![Component { weight: 0.3, mean: -2.0, sd: 0.5 }, Component { weight: 0.7, mean: 1.0, sd: 1.5 }];
+    for law in [
+        Law::Mixture(parts),
+        Law::Ald { location: 1.0, scale: 0.5, tau: 0.3 },
+        Law::ChiSquared { df: 3.0 },
+        Law::Student { df: 9.0 },
+        Law::LogNormal { mean: 0.5, sd: 0.4 },
+    ] {
+        let (exact, sample) = (law.mean_and_sd(), Sample::new(&draws(&law, 100_000, 1)));
+        assert_near(sample.mean, exact.mean, 0.015 * exact.sd);
+        assert_near(sample.sd, exact.sd, 0.02 * exact.sd);
+    }
+}

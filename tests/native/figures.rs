@@ -119,3 +119,18 @@ fn the_matrix_is_a_raster_with_its_first_row_at_the_top_square_cells_and_a_colou
     drop(drawing);
     assert!(text.contains("7.5") && text.contains("−2.5"));
 }
+
+#[test]
+fn a_large_matrix_shows_true_entries_at_whole_rows_and_columns() {
+    for cells in [100, 129, 500] {
+        let report = run_with_figures(&format!("lab=inverse&problem=integral&cells={cells}"));
+        let figure = report.figures.iter().find(|figure| figure.id == "matrix").unwrap();
+        let entries = figure.marks[0].data();
+        assert!(entries.len() > 40 * 40);
+        for entry in entries {
+            assert_near(entry.x, entry.x.round(), 1e-9);
+            assert!(entry.y.round() <= f64::from(cells));
+            assert_near(entry.value, f64::from(entry.y.round() >= entry.x.round()) / f64::from(cells), 1e-8);
+        }
+    }
+}

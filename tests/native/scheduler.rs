@@ -211,3 +211,15 @@ fn among_two_estimators_a_pin_names_each_of_its_curves() {
         assert_eq!(ink_of(&format!("{estimator}; before")), ink_of(estimator));
     }
 }
+
+#[test]
+fn a_pin_keeps_the_contours_of_a_posterior() {
+    let pinned = board_after(&["lab=laplace&show=exact&n=40"]);
+    let pins = [Pin { number: 1, name: String::new(), difference: None, scene: pinned.latest.scene.clone() }];
+    let mut ghosts = PinnedResults::default();
+    ghosts.follow(&pins);
+    ghosts.keep(pinned);
+    let board = board_after(&["lab=laplace&show=exact&n=400"]);
+    let placed = board.find("contours").unwrap();
+    assert_eq!(ghosts.beneath(placed, &pins).marks.len(), placed.figure.marks.len() + 3);
+}

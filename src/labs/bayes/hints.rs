@@ -13,7 +13,7 @@ use crate::{msg, note};
 
 pub fn describe_controls(inference: &Inference, report: &mut Report) {
     let Inference { cx, priors, model, available, .. } = inference;
-    let prior_sd = priors.laws[0].mean_and_sd().map_or(f64::NAN, |prior| prior.sd);
+    let prior_sd = priors.laws[0].mean_and_sd().sd;
     for (place, (parameter, prior)) in inference.parameters().iter().zip(&priors.laws).enumerate() {
         let units = match parameter.id {
             _ if place == 0 => model.slider_units(&available.mle, prior_sd),

@@ -6,7 +6,8 @@ use nalgebra::Vector2;
 
 use super::evidence::Evidence;
 use super::keys::{
-    FIRST, MU_MEAN, MU_PRIOR, MU_SD, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD, SigmaPrior, is_bootstrapped, model_name,
+    FIRST, MU_MEAN, MU_PRIOR, MU_SD, PRIOR_FROM, SIGMA_PRIOR, SQUARE_MEAN, SQUARE_SD, SigmaPrior, is_bootstrapped,
+    model_name,
 };
 use super::model_choice;
 use super::models::{Model, ModelParameter};
@@ -63,10 +64,9 @@ impl<'a> Inference<'a> {
 
     pub fn unresolved(&self) -> Note {
         let error = note!("bad-setting.prior-scale").beside(&MU_PRIOR);
-        error.offer(
-            msg!("preset.scaled-priors"),
-            self.parameters().iter().map(|own| own.prior.reset()).collect::<Vec<_>>(),
-        )
+        let resets: Vec<_> =
+            self.parameters().iter().map(|own| own.prior.reset()).chain([PRIOR_FROM.reset()]).collect();
+        error.offer(msg!("preset.scaled-priors"), resets)
     }
 
     /// The priors' moments, with any that the user typed in their place.

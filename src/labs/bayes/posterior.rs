@@ -7,6 +7,7 @@ use super::keys::LEVEL;
 use crate::estimators::bayes::marginal::Marginal;
 use crate::estimators::bayes::predictive::Predictive;
 use crate::estimators::bayes::target::{PosteriorSummary, Start, Target};
+use crate::stats::law::Law;
 use crate::stats::sample::{MeanAndSd, means_of};
 use crate::text::Outcome;
 
@@ -27,10 +28,7 @@ impl<'a> Posterior<'a> {
         let estimate: Vec<MeanAndSd> = match inference.evidence.sample {
             Some(_) => summary.means_and_sds(),
             // A vague prior may have no mean, which quadrature would not show.
-            None => {
-                let undefined = MeanAndSd { mean: f64::NAN, sd: f64::NAN };
-                inference.priors.laws.iter().map(|prior| prior.mean_and_sd().unwrap_or(undefined)).collect()
-            }
+            None => inference.priors.laws.iter().map(Law::mean_and_sd).collect(),
         };
         if !estimate[0].mean.is_finite() {
             return Err(inference.unresolved());

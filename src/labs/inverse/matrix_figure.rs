@@ -3,10 +3,19 @@
 use super::equations::Equations;
 use crate::figure::{Field, Figure, Mark, Pen, Point, Shape, Size, Style, Tile};
 use crate::msg;
+use crate::stats::interval::Interval;
 use crate::text::rounded;
 
-/// Each way. A larger matrix shows the entry in the middle of each pixel.
-const MOST_PIXELS: usize = 64;
+/// No more rows or columns than this are drawn.
+const MOST_DRAWN: usize = 128;
+
+/// Of more rows than can be drawn, each block shows its middle one. Blocks of one odd size keep a band even, and have a
+/// row at their middle.
+fn blocks(rows: usize) -> (usize, Interval) {
+    let size = rows.div_ceil(MOST_DRAWN) | 1;
+    let count = (rows + size / 2) / size;
+    (count, Interval::counting(count * size))
+}
 
 pub fn draw(blank: Figure, equations: &Equations) -> Figure {
     let expansion = equations.expansion();
@@ -17,8 +26,8 @@ pub fn draw(blank: Figure, equations: &Equations) -> Figure {
     };
     let mut figure =
         blank.labelled(msg!("axis.column"), msg!("axis.row")).sized(Size::Beside).over_cells(columns, rows);
-    let extent = Tile { x: figure.x.range, y: figure.y.range };
-    let field = Field::sampled(extent, columns.min(MOST_PIXELS), rows.min(MOST_PIXELS), entry);
+    let [(across, x), (down, y)] = [columns, rows].map(blocks);
+    let field = Field::sampled(Tile { x, y }, across, down, entry);
     figure.add(Mark::new(Shape::Raster(field), Style::backdrop(Pen::STRONG)).named_quietly(msg!("series.entry")));
     let values = expansion.singular_values();
     match expansion.rank() {

@@ -115,23 +115,37 @@ impl Law {
         matches!(self, Self::Bernoulli { .. } | Self::Poisson { .. })
     }
 
-    /// Only the laws that serve as priors and as models give these. A moment that does not exist is infinite.
-    pub fn mean_and_sd(&self) -> Option<MeanAndSd> {
+    /// A moment that does not exist is not finite.
+    pub fn mean_and_sd(&self) -> MeanAndSd {
         let (mean, sd) = match *self {
             Self::Uniform { lower, upper } => (lower.midpoint(upper), (upper - lower) / 12f64.sqrt()),
             Self::Normal { mean, sd } => (mean, sd),
             Self::Gamma { shape, rate } => (shape / rate, shape.sqrt() / rate),
             Self::Beta { a, b } => (a / (a + b), (a * b / (a + b + 1.0)).sqrt() / (a + b)),
-            Self::Ald { location, scale, tau: 0.5 } => (location, 8f64.sqrt() * scale),
+            Self::Ald { location, scale, tau } => {
+                let (above, below) = (scale / tau, scale / (1.0 - tau));
+                (location + (above - below), above.hypot(below))
+            }
+            Self::ChiSquared { df } => (df, (2.0 * df).sqrt()),
+            Self::Student { df } => (if df > 1.0 { 0.0 } else { f64::NAN }, (df / (df - 2.0).max(0.0)).sqrt()),
+            Self::LogNormal { mean, sd } => {
+                let mean = (mean + sd * sd / 2.0).exp();
+                (mean, mean * (sd * sd).exp_m1().sqrt())
+            }
+            Self::Mixture(ref parts) => {
+                let mean: f64 = parts.iter().map(|part| part.weight * part.mean).sum();
+                let variance: f64 =
+                    parts.iter().map(|part| part.weight * (part.sd.powi(2) + (part.mean - mean).powi(2))).sum();
+                (mean, variance.sqrt())
+            }
             Self::Bernoulli { chance } => (chance, (chance * (1.0 - chance)).sqrt()),
             Self::Poisson { mean } => (mean, mean.sqrt()),
             Self::InverseGamma { shape, scale } => {
                 let mean = scale / (shape - 1.0).max(0.0);
                 (mean, mean / (shape - 2.0).max(0.0).sqrt())
             }
-            _ => return None,
         };
-        Some(MeanAndSd { mean, sd })
+        MeanAndSd { mean, sd }
     }
 
     pub fn support(&self) -> Interval {

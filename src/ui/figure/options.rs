@@ -71,7 +71,8 @@ fn table(figure: &Figure) -> AnyView {
         let Some(label) = &mark.label else { continue };
         points.extend(thin(&mark.data(), MOST_ROWS_A_MARK).into_iter().map(|datum| (words.say(label), datum.cells())));
     }
-    let [series, names @ ..] = reading::column_names(figure, &words);
+    let mut names = reading::column_names(figure, &words);
+    let series = names.remove(0);
     let used: Vec<usize> =
         (0..names.len()).filter(|&column| points.iter().any(|(_, cells)| cells[column].is_finite())).collect();
     let mut columns = vec![GridColumn { name: series, class: "" }];

@@ -123,7 +123,12 @@ fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
     }
     let figure = view.figure.get()?;
     let plot = view.plot.get()?;
-    let x = if figure.x.whole { plot.x.value(across).round() } else { plot.x.round_value(across) };
+    let cell = reading::read_cell(&figure, Point::new(plot.x.value(across), plot.y.value(up)));
+    let x = match &cell {
+        Some((middle, _)) => middle.x,
+        None => plot.x.value(across),
+    };
+    let x = if figure.x.whole { x.round() } else { plot.x.round_value(across) };
     let shown = match figure.x.level_at(x) {
         Some(level) => level.into(),
         None if figure.x.whole => (x as usize).into(),
@@ -137,7 +142,10 @@ fn read_out(view: View, overlay: Memo<Option<Vec<Mark>>>) -> Option<AnyView> {
     lines.extend(
         reading::read_out(&figure, x).into_iter().map(|reading| line(Some(reading.pen), &reading.label, reading.value)),
     );
-    if lines.len() == 1 {
+    if let Some((middle, entry)) = cell {
+        lines.push(line(None, &figure.y.label, msg!("verbatim", middle.y)));
+        lines.push(line(None, &entry.label, entry.value));
+    } else if lines.len() == 1 {
         lines.push(line(None, &figure.y.label, msg!("verbatim", plot.y.round_value(up))));
     }
     let named = overlay

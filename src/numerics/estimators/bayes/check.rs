@@ -59,7 +59,7 @@ impl Summary {
     pub fn drawn(law: &Law, weights: &Weights, rng: &mut impl Rng) -> Self {
         let n = weights.total().round().max(2.0);
         let observations = weights.observations().total();
-        let of_law = law.mean_and_sd().expect("every model's law has a variance");
+        let of_law = law.mean_and_sd();
         let summary = if n <= MOST_VALUES {
             let values: Vec<f64> = (0..n as usize).map(|_| law.draw(rng)).collect();
             Self::of(&values, &Weights::equal(values.len()))

@@ -26,7 +26,7 @@ impl PriorMoments {
 
     /// Returns `None` where σ has no fourth moment. Without a σ, its moments are 0.
     pub fn of_laws(mu: &Law, sigma: Option<&Law>) -> Option<Self> {
-        let mu = mu.mean_and_sd()?;
+        let mu = mu.mean_and_sd();
         let (square_mean, square_variance) = match sigma {
             None => (0.0, 0.0),
             Some(&Law::Uniform { lower, upper }) => {

@@ -23,9 +23,8 @@ impl Predictive {
         self.laws.iter().map(of).sum::<f64>() / self.laws.len() as f64
     }
 
-    /// Returns NaN if the laws have no mean.
     pub fn mean(&self) -> f64 {
-        self.average(|law| law.mean_and_sd().map_or(f64::NAN, |own| own.mean))
+        self.average(|law| law.mean_and_sd().mean)
     }
 
     pub fn pdf(&self, x: f64) -> f64 {

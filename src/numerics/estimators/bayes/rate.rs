@@ -98,10 +98,7 @@ impl Rate {
         let Self { a, b, .. } = *self;
         let law =
             if self.model == StandardModel::Bernoulli { Law::Beta { a, b } } else { Law::Gamma { shape: a, rate: b } };
-        match law.mean_and_sd() {
-            Some(exact) if self.is_conjugate => exact,
-            _ => self.integrated_moments(),
-        }
+        if self.is_conjugate { law.mean_and_sd() } else { self.integrated_moments() }
     }
 
     fn integrated_moments(&self) -> MeanAndSd {
