@@ -188,6 +188,7 @@ const CAUSED_BY_SETTINGS: &[&str] = &[
     "note.too-few-values.subsample",
     "note.constant-data",
     "note.constant-data.part",
+    "note.constant-data.rest",
 ];
 
 const ALSO_TO_BLAME: &[(&str, &[&str])] = &[

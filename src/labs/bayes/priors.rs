@@ -152,7 +152,8 @@ impl Bootstrap {
         }
         let mut rest = frame.recounted(counts);
         rest.weight.take_if(|_| frame.weight.is_none());
-        let mut rest = cx.data.with_frame(rest)?;
+        let mut rest =
+            cx.data.with_frame(rest).map_err(|_| note!("constant-data.rest", part).resetting(&PRIOR_FROM))?;
         rest.truth.clone_from(&cx.data.truth);
         let model = model_name(&cx.settings).model();
         let mut estimates = vec![Vec::new(); model.description().parameters.len()];
