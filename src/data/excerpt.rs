@@ -170,7 +170,8 @@ impl Table {
         }
         let widest = self.body.iter().map(|&row| self.grid.filled_width(row)).max().unwrap_or(0);
         let width = widest.clamp(self.names.len(), MOST_COLUMNS);
-        let mark = |column: usize| self.numeric.contains(&column).then(|| self.decimal_mark(column, answers).ok())?;
+        let mark =
+            |column: usize| if self.numeric.contains(&column) { self.decimal_mark(column, answers).ok() } else { None };
         let marks = (0..self.names.len()).map(mark).collect();
         let survey = TableStanding { rows: self.survey_rows(filter, answers), cells, marks, stops: Vec::new(), width };
         TableStanding { stops: survey.find_stops(), ..survey }

@@ -145,8 +145,11 @@ impl Formula {
     /// The changes that put `next` in this one's place, and take back only what no longer has a meaning.
     pub fn changes_to(&self, next: &Self, response: &str, settings: &Settings) -> Vec<Change> {
         let mut changes = vec![TERMS.to(next.to_string())];
-        changes.extend((!is_generated(settings)).then(|| RESPONSE.to(response.to_owned())));
-        let columns = |formula: &Self| formula.predictors().iter().map(|own| own.column.clone()).collect::<Vec<_>>();
+        if !is_generated(settings) {
+            changes.push(RESPONSE.to(response.to_owned()));
+        }
+        let columns =
+            |formula: &Self| formula.predictors().iter().map(|predictor| predictor.column.clone()).collect::<Vec<_>>();
         if columns(self) != columns(next) {
             changes.push(EDITS.reset());
         }

@@ -134,6 +134,6 @@ impl Table {
     }
 
     pub(super) fn column_named(&self, name: &str, setting: &Setting) -> Outcome<usize> {
-        self.names.iter().position(|own| own == name).ok_or_else(|| lacking(&self.names, name).resetting(setting))
+        self.names.iter().position(|other| other == name).ok_or_else(|| lacking(&self.names, name).resetting(setting))
     }
 }

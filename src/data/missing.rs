@@ -10,7 +10,7 @@ use crate::text::{Change, write_number};
 /// What is declared to stand for a missing value.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Codes {
-    /// That there are no others, so that nothing need be asked.
+    /// The user has said that there are no other codes, so nothing need be asked.
     pub are_denied: bool,
     texts: Vec<String>,
     values: Vec<f64>,

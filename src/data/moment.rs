@@ -9,7 +9,7 @@ use crate::text::{Notation, Note, Outcome};
 use crate::{msg, note};
 
 impl Table {
-    /// That of most of the column's first cells.
+    /// The notation of most of the column's first cells.
     pub(super) fn notation(&self, column: usize) -> Notation {
         let notations = self.cells(column).filter(|text| is_number(text)).take(50).map(notation_of);
         let is_usual =

@@ -15,7 +15,7 @@ use crate::text::Change;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Renaming {
     earlier_names: Vec<String>,
-    /// For each of those, its place in the later table and its name there.
+    /// For each earlier column, its place in the later table and its name there.
     columns: Vec<Option<(usize, String)>>,
     levels: Vec<VanishedLevel>,
 }
@@ -65,12 +65,12 @@ impl Renaming {
     }
 
     fn column(&self, name: &str) -> String {
-        let place = self.earlier_names.iter().position(|own| own == name);
+        let place = self.earlier_names.iter().position(|other| other == name);
         place.and_then(|place| self.columns[place].as_ref()).map_or(name, |(_, later)| later).to_owned()
     }
 
     fn vanished(&self, column: &str, level: &str) -> Option<&VanishedLevel> {
-        self.levels.iter().find(|own| own.column == column && own.level == level)
+        self.levels.iter().find(|other| other.column == column && other.level == level)
     }
 
     fn level(&self, column: &str, level: &str) -> Option<String> {

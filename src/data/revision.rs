@@ -1,5 +1,7 @@
 //! Where the rows of a table went when its text was edited, so that corrections can follow them.
 
+use std::ops::Range;
+
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 use tables::Grid;
 
@@ -28,10 +30,14 @@ pub struct Revision {
 struct Rows {
     earlier: Grid,
     later: Grid,
-    /// Stretches that are the same in both: where each begins in either, and its length.
-    unchanged: Vec<(usize, usize, usize)>,
-    /// The rows of the later grid that are in none of those.
+    unchanged: Vec<UnchangedRows>,
+    /// The rows of the later grid that are new or changed.
     fresh: Vec<usize>,
+}
+
+struct UnchangedRows {
+    earlier: Range<usize>,
+    later_start: usize,
 }
 
 impl Rows {
@@ -41,7 +47,9 @@ impl Rows {
         let mut rows = Self { earlier: earlier.clone(), later: later.clone(), ..Self::default() };
         for stretch in capture_diff_slices(Algorithm::Myers, &before, &after) {
             match stretch {
-                DiffOp::Equal { old_index, new_index, len } => rows.unchanged.push((old_index, new_index, len)),
+                DiffOp::Equal { old_index, new_index, len } => {
+                    rows.unchanged.push(UnchangedRows { earlier: old_index..old_index + len, later_start: new_index })
+                }
                 changed => rows.fresh.extend(changed.new_range()),
             }
         }
@@ -50,17 +58,19 @@ impl Rows {
 
     /// A row that was edited or moved is the fresh one that has most of its cells, if one stands out.
     fn follow(&self, row: usize) -> Option<usize> {
-        if let Some((from, to, _)) =
-            self.unchanged.iter().find(|&&(from, _, length)| (from..from + length).contains(&row))
-        {
-            return Some(to + row - from);
+        if let Some(stretch) = self.unchanged.iter().find(|stretch| stretch.earlier.contains(&row)) {
+            return Some(stretch.later_start + row - stretch.earlier.start);
         }
         let cells: Vec<&str> = self.earlier.filled(row).collect();
         let shared = |other: usize| self.later.filled(other).filter(|cell| cells.contains(cell)).count();
         let most = self.fresh.iter().map(|&other| shared(other)).max()?;
         let likeliest: Vec<usize> = self.fresh.iter().copied().filter(|&other| shared(other) == most).collect();
         let is_in_place = self.earlier.len() == self.later.len() && likeliest.contains(&row);
-        let found = if let [only] = likeliest[..] { only } else { is_in_place.then_some(row)? };
+        let found = match likeliest[..] {
+            [only] => only,
+            _ if is_in_place => row,
+            _ => return None,
+        };
         (2 * most >= cells.len().min(self.later.filled(found).count())).then_some(found)
     }
 
@@ -71,12 +81,12 @@ impl Rows {
 }
 
 impl Revision {
-    /// Both are read as the `settings` say, but for what those say of single lines.
+    /// Both sheets are read as the `settings` say, except that no line is skipped or corrected.
     pub fn between(earlier: &Sheet, later: &Sheet, settings: &Settings) -> Option<Self> {
         let dialect = keys::dialect(settings).ok()?;
         let dialect = Dialect { lines: Lines::default(), corrections: Corrections::default(), ..dialect };
         let read = |sheet: &Sheet| {
-            (sheet.text.len() <= LONGEST).then(|| Table::read(&sheet.text, &sheet.hidden, &dialect).ok())?
+            if sheet.text.len() <= LONGEST { Table::read(&sheet.text, &sheet.hidden, &dialect).ok() } else { None }
         };
         let (earlier, later) = (read(earlier)?, read(later)?);
         let rows = Rows::between(&earlier.grid, &later.grid);
@@ -107,7 +117,9 @@ impl Revision {
         let Lines { header, first, last, skipped } = Lines::of(settings).unwrap_or_default();
         let mut follow = |line: usize| {
             let later = self.rows.follow_line(line);
-            lost.extend(later.is_none().then_some(line));
+            if later.is_none() {
+                lost.push(line);
+            }
             later
         };
         let [header, first, last] = [header, first, last].map(|line| line.and_then(&mut follow));

@@ -125,7 +125,9 @@ fn regression(settings: &Settings, table: &Table, preferred: &[usize]) -> Outcom
         let column = table.column_named(&predictor.column, &TERMS)?;
         refuse_formulas(table, &TERMS, column)?;
         predictors.push(column);
-        categories.extend(predictor.is_category().then_some(column));
+        if predictor.is_category() {
+            categories.push(column);
+        }
     }
     let others: Vec<usize> = preferred.iter().copied().filter(|column| !predictors.contains(column)).collect();
     match response.or_else(|| table.likeliest_response(&others)) {

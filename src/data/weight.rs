@@ -104,7 +104,7 @@ impl Table {
                 self.as_frequencies(1 - counts, counts)?,
             ))
         };
-        could_be.then(|| [1, 0].into_iter().find_map(read))?
+        if could_be { [1, 0].into_iter().find_map(read) } else { None }
     }
 
     /// A table that is likely to be one of frequencies is not fitted until the link names a column.

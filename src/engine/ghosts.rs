@@ -57,7 +57,10 @@ fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
     };
     let mut ghosts: Vec<Mark> =
         estimates.iter().filter(|mark| is_fresh || has_moved(mark)).map(|mark| ghost(mark)).collect();
-    if let Some(last) = ghosts.iter().all(|ghost| ghost.is_minor).then(|| ghosts.last_mut()).flatten() {
+    // The legend must name the pin at least once.
+    if ghosts.iter().all(|ghost| ghost.is_minor)
+        && let Some(last) = ghosts.last_mut()
+    {
         last.is_minor = false;
     }
     ghosts
@@ -76,7 +79,7 @@ impl PinnedResults {
         self.0[known..].iter().map(|(scene, _)| scene.clone()).collect()
     }
 
-    /// They are then computed again, as when the data that they lacked have arrived.
+    /// The failed scenes are then computed again, as when the data that they lacked have arrived.
     pub fn forget_failed(&mut self) {
         self.0.retain(|(_, board)| board.latest.report.error.is_none());
     }

@@ -76,7 +76,7 @@ impl Gradebook {
             }
         }
         let identity = |own: &Student| (plain_name(own.name()), own.homework.begun);
-        students.sort_by_cached_key(|own| (identity(own), std::cmp::Reverse(own.homework.changed)));
+        students.sort_by_cached_key(|student| (identity(student), std::cmp::Reverse(student.homework.changed)));
         for student in students {
             match book.students.last().filter(|last| identity(last) == identity(&student)) {
                 Some(kept) => {

@@ -20,7 +20,7 @@ const PLACES_BY_ROUND: [usize; 3] = [21, 7, 7];
 /// What a question needs of a report: its value, and the scale of its slider.
 type Finding = Outcome<(f64, Hint)>;
 
-/// It computes no scene twice, however many students were on it.
+/// Judges answers, and computes no scene twice, however many students were on it.
 pub struct Grader<'a> {
     client: &'a Client,
     /// All that the scenes may name.

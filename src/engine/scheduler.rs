@@ -14,7 +14,7 @@ use crate::text::Code;
 
 const FRAME_MS: f64 = 17.0;
 /// How long a slider must rest before its result is refined.
-const REST_MS: f64 = 140.0;
+const DEBOUNCE_MS: f64 = 140.0;
 /// How long superseded work may go on for the sake of having something to show.
 const PATIENCE_MS: f64 = 400.0;
 
@@ -105,7 +105,7 @@ impl Scheduler {
             }
             // Asked for now, the next result would arrive a frame late as well, and so would all after it. Asked for at
             // the next movement, it is computed while the browser draws.
-            if !attempt.has_rested.get() && page.is_moving() && attempt.age() < 2.0 * FRAME_MS {
+            if !attempt.was_debounced.get() && page.is_moving() && attempt.age() < 2.0 * FRAME_MS {
                 self.until_next_request(page, FRAME_MS).await;
             }
         }
@@ -131,7 +131,7 @@ struct Attempt<'a> {
     request: u64,
     began: f64,
     has_shown: Cell<bool>,
-    has_rested: Cell<bool>,
+    was_debounced: Cell<bool>,
 }
 
 impl<'a> Attempt<'a> {
@@ -144,7 +144,7 @@ impl<'a> Attempt<'a> {
             request: scheduler.latest.get(),
             began: (client.clock)(),
             has_shown: Cell::new(false),
-            has_rested: Cell::new(false),
+            was_debounced: Cell::new(false),
         }
     }
 
@@ -187,9 +187,9 @@ impl Watcher for Attempt<'_> {
 
     fn debounce(&self) -> Wait<'_> {
         Box::pin(async {
-            if self.is_wanted() && self.page.is_moving() && self.age() < REST_MS {
-                self.has_rested.set(true);
-                self.scheduler.until_next_request(self.page, REST_MS).await;
+            if self.is_wanted() && self.page.is_moving() && self.age() < DEBOUNCE_MS {
+                self.was_debounced.set(true);
+                self.scheduler.until_next_request(self.page, DEBOUNCE_MS).await;
             }
         })
     }

@@ -49,7 +49,7 @@ impl Axis {
             };
             (most.max(2)..most + 8).find_map(attempt)
         };
-        let own = (self.notation != Notation::Plain).then(of_notation).flatten();
+        let own = if self.notation == Notation::Plain { None } else { of_notation() };
         own.unwrap_or_else(|| scale.ticks(most))
     }
 }

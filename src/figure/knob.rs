@@ -20,7 +20,7 @@ pub struct Knob {
     pub up: Vec<DragMap>,
 }
 
-/// It sets one of a setting's numbers to ((a·c + b)/(d·c + e))^`power` + `offset`, for the knob's coordinate c.
+/// Sets one of a setting's numbers to ((a·c + b)/(d·c + e))^`power` + `offset`, for the knob's coordinate c.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DragMap {
     pub place: usize,

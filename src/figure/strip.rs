@@ -14,7 +14,7 @@ pub struct Strip<'a> {
 }
 
 impl<'a> Strip<'a> {
-    /// It takes at most half of the `room` that there is for it and the plot.
+    /// The strip takes at most half of the `room` that it shares with the plot.
     pub fn new(figure: &'a Figure, font: f64, room: f64) -> Self {
         let marks: Vec<&Mark> =
             figure.marks.iter().filter(|mark| matches!(mark.shape, Shape::Estimate { .. })).collect();

@@ -13,7 +13,7 @@ pub enum Role {
     Data,
     /// What generated the data, which a lesson can hide.
     Truth,
-    /// It is pinned, and groups may share it.
+    /// A prior is pinned like an estimate, and groups may share it.
     Prior,
     /// A bound, a zero line or a shaded range, which groups may share.
     Guide,

@@ -30,7 +30,7 @@ pub fn figures(cx: &Context, fitted: &[Fitted], detailed: Fitted) -> Vec<Figure>
         }
         let mut own = Vec::new();
         for Fitted { level, report } in fitted {
-            own.extend(report.figures.iter().find(|own| own.id == figure.id).map(|own| (*level, own)));
+            own.extend(report.figures.iter().find(|other| other.id == figure.id).map(|own| (*level, own)));
         }
         // A draft waits for every group, or it would seem to lack some.
         if own.len() < fitted.len() && fitted.iter().any(|group| !group.report.is_final()) {

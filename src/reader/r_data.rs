@@ -102,7 +102,8 @@ fn column(object: &RObject) -> Option<Column> {
                 Some(known.labelled(label))
             }
         }
-        RObject::WithAttributes { object, attributes } => (!is_matrix(attributes)).then(|| column(object))?,
+        RObject::WithAttributes { attributes, .. } if is_matrix(attributes) => None,
+        RObject::WithAttributes { object, .. } => column(object),
         RObject::Shared(_) => column(&object.as_concrete()),
         _ => column_of_numbers(object, number_text),
     }

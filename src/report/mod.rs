@@ -116,7 +116,7 @@ impl Report {
         self.measures.get(name).is_some_and(|measure| measure.is_error_from_truth())
     }
 
-    /// It goes without the columns that hold no value, and a table without rows is left out.
+    /// Drops the columns that hold no value. A table without rows is left out.
     pub fn add_table(&mut self, table: Table) {
         self.insert_table(self.tables.len(), table);
     }

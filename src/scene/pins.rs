@@ -50,7 +50,7 @@ fn stated(lab: &Lab, setting: &Setting, value: &str) -> Message {
     let worded = match setting.kind {
         _ if setting.words().any(|word| word == value) => Some(Message::word(setting.key, value)),
         Kind::Estimators => {
-            let shown = lab.estimators.iter().filter(|own| value.split(',').any(|id| id == own.id));
+            let shown = lab.estimators.iter().filter(|estimator| value.split(',').any(|id| id == estimator.id));
             Message::list(shown.map(|own| own.name()))
         }
         Kind::Family(families) => {

@@ -148,7 +148,7 @@ pub struct Setting {
     pub replaces_when: fn(&Settings, &str) -> bool,
     /// Whether it goes along with the user's table into every lab.
     pub travels: bool,
-    /// It goes back to its default when this much of the data is replaced, or more.
+    /// The setting goes back to its default when this much of the data is replaced, or more.
     pub follows: Option<Scope>,
     /// Whether it says what is estimated, so that results under two of its values cannot be compared.
     pub chooses_target: bool,

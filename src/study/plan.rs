@@ -143,7 +143,7 @@ impl StudyPlan {
         self.cells.len()
     }
 
-    /// They are numbered replication by replication, so that all the cells fill up together.
+    /// Trials are numbered replication by replication, so that all the cells fill up together.
     pub fn trials(&self) -> usize {
         self.replications * self.cells()
     }

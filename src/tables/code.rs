@@ -70,7 +70,9 @@ fn literal(text: &str) -> Option<String> {
         }
         closed = closes && open.is_empty();
     }
-    rows.extend((!row.is_empty()).then_some(row));
+    if !row.is_empty() {
+        rows.push(row);
+    }
     // Semicolons between values mean decimal commas, as in [1,5; 2,5], at least as often as they mean rows.
     if !closed || (text.contains(';') && text.contains(',') && !text.contains('.')) {
         return None;

@@ -23,7 +23,7 @@ pub struct Hidden {
 }
 
 impl Hidden {
-    /// They must come from left to right.
+    /// Columns must be hidden from left to right.
     pub fn hide_columns(&mut self, columns: RangeInclusive<usize>) {
         let first = self.columns.last().map_or(1, |last| last + 1).max(*columns.start());
         self.columns.extend(first..=MOST_COLUMNS.min(*columns.end()));

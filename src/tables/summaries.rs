@@ -276,7 +276,7 @@ impl<'a> Block<'a> {
             Comparison { others: &of(self.usual_rows()), ..comparison }.as_top_mark().or(Some(as_summary))
         };
         let matches: Vec<Match> = self.columns().zip(values).filter_map(compared).collect();
-        let of_numbers: f64 = matches.iter().map(|own| own.bits).sum();
+        let of_numbers: f64 = matches.iter().map(|found| found.bits).sum();
         let label = words_of_label(self.grid, row);
         let has_telling_word = label.iter().any(|word| SUMMARIES.iter().chain(TOP_MARKS).any(|known| known == word));
         let of_label = if has_telling_word { BITS_OF_TELLING_WORD.max(unlikeness) } else { unlikeness };
@@ -289,7 +289,9 @@ impl<'a> Block<'a> {
         // Among many columns, one will hit by chance.
         let has_hit = of_numbers > BITS_OF_MISMATCH && matches.iter().any(is_hit);
         match bits {
-            _ if says_average && !matches.is_empty() && matches.iter().all(|own| own.bits < 0.0) => Verdict::Doubtful,
+            _ if says_average && !matches.is_empty() && matches.iter().all(|found| found.bits < 0.0) => {
+                Verdict::Doubtful
+            }
             _ if says_average => Verdict::Summary,
             _ if of_numbers <= 0.0 && !has_hit => Verdict::Data,
             // The best student may well be listed first, so the numbers alone only raise the question.

@@ -60,7 +60,7 @@ impl Button {
         Self { pressed: Some(Signal::derive(pressed)), ..self }
     }
 
-    /// It still takes the focus, which would otherwise fall to the page when a button disables itself.
+    /// A disabled button still takes the focus, which would otherwise fall to the page when a button disables itself.
     pub fn disabled(self, disabled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         Self { disabled: Signal::derive(disabled), ..self }
     }

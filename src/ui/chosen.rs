@@ -59,7 +59,9 @@ pub fn choices(scene: SceneState, for_lesson: bool, apply: impl Fn(Change) + Cop
         let toggle = move |is_on: bool| {
             let mut keys = keys(scene);
             keys.retain(|other| *other != key.get_value() && other != NO_CONTROLS);
-            keys.extend(is_on.then(|| key.get_value()));
+            if is_on {
+                keys.push(key.get_value());
+            }
             apply(PageKey::Controls.to(&if keys.is_empty() { NO_CONTROLS.to_owned() } else { keys.join(",") }));
         };
         checkbox(label.into_any(), Signal::derive(move || keys(scene).contains(&key.get_value())), toggle)

@@ -71,7 +71,7 @@ impl ClassFiles {
         })
     }
 
-    /// They join those that are here for the same lesson.
+    /// The files join those that are here for the same lesson.
     pub async fn take(self, all: Vec<web_sys::File>) -> Outcome<()> {
         let mut files = Vec::new();
         for file in all {

@@ -144,7 +144,7 @@ fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
     .into_any()
 }
 
-/// They are new data, unless the caret was put into the text to add them, and they bring no header of their own.
+/// Pasted lines are new data, unless the caret was put into the text to add them and they bring no header of their own.
 fn paste_lines(intake: Intake, area: &web_sys::HtmlTextAreaElement, text: String) {
     let shown: Vec<u16> = area.value().encode_utf16().collect();
     let [start, end] =

@@ -91,7 +91,7 @@ pub fn bytes(array: JsValue) -> Vec<u8> {
     array.unchecked_into::<Uint8Array>().to_vec()
 }
 
-/// It lasts as long as the page, so it is leaked.
+/// The host lasts as long as the page, so it is leaked.
 pub fn install(host: Host) {
     let workers = (0..host.workers()).map(|index| Box::new(WebWorker(index)) as Box<dyn Transport>).collect();
     let installed = Installed { host, client: Client::new(workers, now), scheduler: Scheduler::default() };

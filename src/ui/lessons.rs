@@ -111,7 +111,7 @@ impl Lessons {
         }
     }
 
-    /// That the lesson could not be loaded, or that it or the answers to it are not stored.
+    /// Says that the lesson could not be loaded, or that it or the answers to it are not stored.
     pub fn failure(self) -> AnyView {
         let is_wanted = move || !shelf::is_own(&self.scene.page(PageKey::Lesson));
         let retry = move || button("try-again").on(move || spawn_local(Screens::run(self.shelf.load_built_in())));

@@ -144,7 +144,11 @@ impl Shelf {
             let homework = self.homework.with(|all| all.get(&entry.id).cloned())?;
             Some(QuestionMatching::between(&*entry.lesson.ok()?, lesson)?.carry(&homework))
         };
-        self.entry(id).is_none().then(|| received.filter_map(carried).max_by_key(|homework| homework.changed))?
+        if self.entry(id).is_none() {
+            received.filter_map(carried).max_by_key(|homework| homework.changed)
+        } else {
+            None
+        }
     }
 
     /// The answers from previewing a draft go, since they may no longer fit it.

@@ -150,7 +150,7 @@ pub fn confirmed(name: &'static str, act: impl Fn() + 'static) -> AnyView {
     view! { <span class="confirmed" class:armed=is_armed on:focusout=move |_| _ = is_armed.try_set(false)>{pressed}</span> }.into_any()
 }
 
-/// It opens by itself when `demands_attention`, and otherwise as the user likes.
+/// A fold opens by itself when it `demands_attention`, and otherwise as the user likes.
 pub fn fold(title: Signal<String>, demands_attention: Signal<bool>, content: AnyView) -> AnyView {
     let details = NodeRef::<leptos::html::Details>::new();
     let demands_attention = Memo::new(move |_| demands_attention.get());

@@ -10,7 +10,11 @@ export const fixture = (name) => fileURLToPath(new URL(`../${name}`, import.meta
 export const COLOURS = { blue: [0, 114, 178], orange: [213, 94, 0], green: [0, 138, 102], violet: [74, 63, 159], red: [198, 40, 57] };
 
 export async function expectNoViolations(page) {
-  const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]).analyze();
+  const axe = new AxeBuilder({ page }).setLegacyMode();
+  // The dark theme changes nothing but colours.
+  if ((await page.locator("html").getAttribute("data-theme")) === "dark") axe.withRules(["color-contrast", "link-in-text-block"]);
+  else axe.withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]);
+  const { violations } = await axe.analyze();
   expect(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 150)} ${node.failureSummary}`))).toEqual([]);
 }
 
@@ -20,18 +24,22 @@ export class Lab {
   }
 
   async open(link = "") {
-    await this.page.goto("about:blank");
+    if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
     await this.page.goto(link ? `${this.url}#${link}` : this.url);
     await this.settled();
   }
 
   /** The work is done, and what it gave has been painted. */
   async settled() {
-    const frames = () => this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-    await frames();
-    await expect(this.page.locator(".toast")).not.toContainText("Reading");
-    await expect(this.page.locator(".status")).toHaveAttribute("data-state", "done", { timeout: 90_000 });
-    await frames();
+    await this.page.evaluate(async () => {
+      const frame = () => new Promise((done) => requestAnimationFrame(done));
+      const isDone = () => document.querySelector(".status")?.dataset.state === "done" && !document.querySelector(".toast")?.textContent.includes("Reading");
+      await frame();
+      do await frame();
+      while (!isDone());
+      await frame();
+      await frame();
+    });
   }
 
   link() {

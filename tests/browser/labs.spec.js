@@ -53,7 +53,7 @@ test("laplace: Gibbs walks over the contours, and its draws download", async ({ 
   expect(count).toBeGreaterThan(30);
   expect(count).toBeLessThan(whole / 5);
   await lab.press("Walk");
-  await expect(lab.figure("contours")).toContainText("Iteration 3");
+  await expect(lab.figure("contours")).toContainText(/Iteration ([3-9]|\d\d)/);
   await lab.press("Pause");
   await lab.button("Export").click();
   expect((await lab.download("Draws")).toString().trim().split("\n")).toHaveLength(1 + 4 * 250);

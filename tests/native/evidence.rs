@@ -37,15 +37,23 @@ impl Export {
         };
         let sum = |column: &[Option<f64>]| column.iter().flatten().sum::<f64>();
         let mut rows = vec![["vuosi", "kk", "pituus", "paino", "leveys"].map(str::to_owned).to_vec()];
-        rows.extend((self.under_header == 1).then(|| row(["", ""], &|_| "cm".to_owned())));
-        rows.extend((self.under_header == 2).then(|| row(["Enintään", ""], &|_| written(250.0))));
+        if self.under_header == 1 {
+            rows.push(row(["", ""], &|_| "cm".to_owned()));
+        }
+        if self.under_header == 2 {
+            rows.push(row(["Enintään", ""], &|_| written(250.0)));
+        }
         for place in 0..self.rows {
             let [year, month] = [2001 + place / 12, 1 + place % 12].map(|part| part.to_string());
             rows.push(row([&year, &month], &|column| column[place].map(written).unwrap_or_default()));
         }
-        rows.extend((self.summaries % 2 == 1).then(|| row(["Yhteensä", ""], &|column| written(sum(column)))));
+        if self.summaries % 2 == 1 {
+            rows.push(row(["Yhteensä", ""], &|column| written(sum(column))));
+        }
         let mean = |column: &[Option<f64>]| written(sum(column) / column.iter().flatten().count() as f64);
-        rows.extend((self.summaries >= 2).then(|| row(["Keskiarvo", ""], &mean)));
+        if self.summaries >= 2 {
+            rows.push(row(["Keskiarvo", ""], &mean));
+        }
         let line = |cells: &Vec<String>| match self.separator {
             ' ' => cells.iter().map(|cell| format!("{cell:>11}")).collect(),
             separator => cells.join(&separator.to_string()),
@@ -152,8 +160,10 @@ fn axes_show_dates_and_times() {
 #[test]
 fn samples_side_by_side_are_offered_as_groups() {
     let text = "\"before, kg\",after\n71.5,70\n80,77.5\n66,99\n74,";
-    let offer =
-        paste("missing.in=after:99&show=kernel", text).notices.into_iter().find(|own| own.code() == "side-by-side");
+    let offer = paste("missing.in=after:99&show=kernel", text)
+        .notices
+        .into_iter()
+        .find(|notice| notice.code() == "side-by-side");
     let link = Scene::parse("missing.in=after:99&show=kernel").with(offer.unwrap().fixes.remove(0).changes).link();
     let report = paste(&link, text);
     assert_eq!([report.number("data[before, kg].n"), report.number("data[after].mean")], [4.0, 73.75]);

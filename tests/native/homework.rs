@@ -141,7 +141,7 @@ fn a_faulty_repeated_or_foreign_file_is_named_and_harms_no_other() {
         (0..).zip(&texts).map(|(place, text)| (format!("{place}"), HandedIn::read(text))).collect();
     let (book, _) = marked(lesson.clone(), &files);
     assert_eq!(
-        book.students.iter().map(|own| (own.name(), own.total())).collect::<Vec<_>>(),
+        book.students.iter().map(|student| (student.name(), student.total())).collect::<Vec<_>>(),
         [("Ann", 1.0), ("Bo", 0.0)]
     );
     assert_eq!(book.left_out.iter().map(|(file, _)| file.as_str()).collect::<Vec<_>>(), ["3", "4", "5", "1"]);

@@ -65,7 +65,7 @@ impl<'a> Inference<'a> {
     pub fn unresolved(&self) -> Note {
         let error = note!("bad-setting.prior-scale").beside(&MU_PRIOR);
         let resets: Vec<_> =
-            self.parameters().iter().map(|own| own.prior.reset()).chain([PRIOR_FROM.reset()]).collect();
+            self.parameters().iter().map(|parameter| parameter.prior.reset()).chain([PRIOR_FROM.reset()]).collect();
         error.offer(msg!("preset.scaled-priors"), resets)
     }
 

@@ -99,7 +99,7 @@ impl Fit {
         }
     }
 
-    /// That the first parameter lies in this range. NaN unless it is a posterior.
+    /// The probability that the first parameter lies in this range, or NaN unless the fit is a posterior.
     pub fn probability(&self, posterior: &Posterior, range: Interval) -> f64 {
         match (self.route, self.trace(0)) {
             (_, Some(trace)) => {

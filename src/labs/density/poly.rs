@@ -64,7 +64,7 @@ struct PolyFit<'a> {
     design: Design,
     bulk: Interval,
     bandwidth: Bandwidth,
-    /// These are, under a rule, the stretches that the curve is drawn on.
+    /// The stretches that the curve is drawn on, where a rule chooses the bandwidth.
     reach: Option<Reach>,
 }
 

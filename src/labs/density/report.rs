@@ -84,7 +84,7 @@ fn chosen_view(cx: &Context) -> Option<Scale> {
     Scale::new(Interval::new(low, high), cx.get(&LOG_AXIS))
 }
 
-/// It ends just past a bound.
+/// The view ends just past a bound.
 fn usual_view(cx: &Context, target: &Target) -> Outcome<Scale> {
     if cx.get(&LOG_AXIS) {
         return logarithmic_view(&cx.data).ok_or_else(|| note!("bad-setting.log-axis").resetting(&LOG_AXIS));

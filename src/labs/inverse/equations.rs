@@ -43,7 +43,7 @@ impl Rows {
 /// How a problem sets up its equations.
 pub struct Formulation {
     pub grid: Grid,
-    /// These exist where the unknown is a density.
+    /// Only a density has cells.
     pub cells: Option<Cells>,
     pub rows: Rows,
     pub matrix: Matrix,

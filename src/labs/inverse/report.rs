@@ -100,7 +100,7 @@ fn describe_tuner(estimator: &Estimator, tuner: &Tuner, chosen: Filter, report: 
 fn describe_other_controls(equations: &Equations, report: &mut Report) {
     let Equations { cx, cells, noise, .. } = equations;
     if let Noise::White { sd } = *noise {
-        // Of one row, before any are averaged.
+        // The user states the noise of one row, before any are averaged.
         let sd = sd * (thinning(&cx.settings) as f64).sqrt();
         let data = equations.expansion().data();
         report.record_detail(&SeriesId::named("data"), "noise", sd);

@@ -60,9 +60,10 @@ impl<'a> EqualSlopes<'a> {
     fn test(&self, indices: &[usize]) -> Option<Wald> {
         let resamples =
             Some(self.bootstraps[0].deviations.len()).filter(|&count| count >= self.resamples_needed(indices))?;
-        let of_draw = |draw: usize| self.contrasts(self.bootstraps.iter().map(|own| &own.deviations[draw]), indices);
+        let of_draw =
+            |draw: usize| self.contrasts(self.bootstraps.iter().map(|bootstrap| &bootstrap.deviations[draw]), indices);
         let draws: Vec<Vec<f64>> = (0..resamples).map(of_draw).collect();
-        Wald::test(&self.contrasts(self.bootstraps.iter().map(|own| &own.centre), indices), &draws)
+        Wald::test(&self.contrasts(self.bootstraps.iter().map(|bootstrap| &bootstrap.centre), indices), &draws)
     }
 
     pub fn tabulate(&self, report: &mut Report) {

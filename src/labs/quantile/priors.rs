@@ -64,8 +64,10 @@ impl Regressor<'_> {
     }
 
     pub fn fence(&self, classical: &DVector<f64>) -> Option<Fence> {
-        let residuals =
-            self.cx.get(&SIGMA_PRIOR).is_none().then(|| self.design.regression.residuals(classical.as_slice()))?;
+        let residuals = match self.cx.get(&SIGMA_PRIOR) {
+            Some(_) => return None,
+            None => self.design.regression.residuals(classical.as_slice()),
+        };
         Fence::find(&residuals, &self.cx.data.weights)
     }
 }

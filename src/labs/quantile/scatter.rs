@@ -46,7 +46,7 @@ fn category_to_colour(regressor: &Regressor) -> Option<usize> {
     }
     let focus = regressor.focus()?;
     let suits = |&place: &usize| place != focus && (2..=MOST_COLOURED_LEVELS).contains(&terms.levels[place].len());
-    let with_focus = terms.slopes.iter().filter(|slope| slope.features.iter().any(|own| own.place == focus));
+    let with_focus = terms.slopes.iter().filter(|slope| slope.features.iter().any(|feature| feature.place == focus));
     with_focus.flat_map(|slope| &slope.features).map(|own| own.place).chain(0..terms.levels.len()).find(suits)
 }
 

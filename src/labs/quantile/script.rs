@@ -36,7 +36,8 @@ pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
 fn design(regressor: &Regressor) -> String {
     let predictors = &regressor.cx.data.frame.predictors;
     let column = |slope: &Slope| {
-        let features: Vec<String> = slope.features.iter().map(|own| own.r_code(&predictors[own.place])).collect();
+        let features: Vec<String> =
+            slope.features.iter().map(|feature| feature.r_code(&predictors[feature.place])).collect();
         format!(",\n  {}", features.join(" * "))
     };
     format!(

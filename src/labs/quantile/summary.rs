@@ -143,7 +143,9 @@ impl Regressor<'_> {
                 }
             }
         }
-        runs.extend(settings.shows(&LEAST_SQUARES).then(|| self.least_squares()));
+        if settings.shows(&LEAST_SQUARES) {
+            runs.push(self.least_squares());
+        }
         Ok(runs)
     }
 

@@ -33,7 +33,7 @@ pub struct Unusable {
 }
 
 pub fn place_of(frame: &Frame, column: &str) -> Option<usize> {
-    frame.predictors.iter().position(|own| own.name == column)
+    frame.predictors.iter().position(|predictor| predictor.name == column)
 }
 
 /// Whether the formula has a term of this predictor alone, or of a curve that includes it.
@@ -57,7 +57,7 @@ fn products(formula: &Formula, term: &Term, rows: Rows) -> Outcome<Vec<Vec<Rc<Fe
     let firsts = features(first, is_first_full)?;
     let mut products = Vec::new();
     for other in features(second, is_second_full)? {
-        products.extend(firsts.iter().map(|own| vec![Rc::clone(own), Rc::clone(&other)]));
+        products.extend(firsts.iter().map(|first| vec![Rc::clone(first), Rc::clone(&other)]));
     }
     // Every pair of levels together would add up to the intercept.
     Ok(products.split_off(usize::from(is_first_full && is_second_full)))
@@ -103,13 +103,13 @@ impl Terms {
     pub fn row(&self, values: &[f64]) -> Vec<f64> {
         let is_known =
             self.levels.iter().zip(values).all(|(levels, value)| levels.is_empty() || levels.contains(value));
-        let entry = |slope: &Slope| slope.features.iter().map(|own| own.at(values[own.place])).product();
+        let entry = |slope: &Slope| slope.features.iter().map(|feature| feature.at(values[feature.place])).product();
         std::iter::once(if is_known { 1.0 } else { f64::NAN }).chain(self.slopes.iter().map(entry)).collect()
     }
 
     /// What a coefficient multiplies.
     pub fn column_name(&self, slope: usize, frame: &Frame) -> Message {
-        let names = self.slopes[slope].features.iter().map(|own| own.name(&frame.predictors[own.place]));
+        let names = self.slopes[slope].features.iter().map(|feature| feature.name(&frame.predictors[feature.place]));
         names.reduce(|first, second| msg!("feature.product", first, second)).unwrap_or_default()
     }
 
@@ -125,6 +125,9 @@ impl Terms {
 
     /// The first coefficient that this predictor has a part in.
     pub fn first_coefficient_of(&self, place: usize) -> Option<usize> {
-        self.slopes.iter().position(|slope| slope.features.iter().any(|own| own.place == place)).map(|slope| slope + 1)
+        self.slopes
+            .iter()
+            .position(|slope| slope.features.iter().any(|feature| feature.place == place))
+            .map(|slope| slope + 1)
     }
 }

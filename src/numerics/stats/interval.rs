@@ -23,7 +23,7 @@ impl Interval {
         Self::new(centre - reach, centre + reach)
     }
 
-    /// It holds the share `level` of a law, and leaves equal tails.
+    /// The interval that holds the share `level` of a law, and leaves equal tails.
     pub fn central(level: f64, quantile: impl Fn(f64) -> f64) -> Self {
         Self::new(quantile((1.0 - level) / 2.0), quantile((1.0 + level) / 2.0))
     }

@@ -14,7 +14,9 @@ pub fn peak_places(curve: &[f64], threshold: f64) -> Vec<usize> {
         let extreme = turn.filter(|&turn| if is_rising { curve[turn] >= y } else { curve[turn] <= y }).unwrap_or(place);
         turn = Some(extreme);
         if (y - curve[extreme]).abs() >= threshold {
-            places.extend(is_rising.then_some(extreme));
+            if is_rising {
+                places.push(extreme);
+            }
             is_rising = !is_rising;
             turn = Some(place);
         }

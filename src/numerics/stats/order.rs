@@ -59,7 +59,10 @@ impl Slots {
 
     /// Returns `None` where comparing is quicker: for few values, and for many ties.
     fn spanning(values: &[f64]) -> Option<Self> {
-        let few = (values.len() >= Self::LEAST_VALUES).then(|| sorted(&thin(values, 1000)))?;
+        if values.len() < Self::LEAST_VALUES {
+            return None;
+        }
+        let few = sorted(&thin(values, 1000));
         let per_unit = Self::COUNT as f64 / (few[few.len() - 2] - few[1]);
         let shared = few.windows(2).filter(|pair| (pair[1] - pair[0]) * per_unit < 1.0).count();
         // A NaN has no slot.

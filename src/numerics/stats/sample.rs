@@ -156,7 +156,8 @@ impl Sample {
         self.interpolated(p * (self.size() - 1.0))
     }
 
-    /// It minimises the absolute deviations under survey weights too, which the interpolated quantile need not.
+    /// This median minimises the absolute deviations under survey weights too, which the interpolated quantile need
+    /// not.
     pub fn median(&self) -> f64 {
         let half = self.size() / 2.0;
         self.at(half.next_down()).midpoint(self.at(half))

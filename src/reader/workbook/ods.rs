@@ -59,11 +59,15 @@ impl Outline {
                     start.0 + count("number-rows-spanned") as u32 - 1,
                     start.1 + count("number-columns-spanned") as u32 - 1,
                 );
-                self.merged.extend((start != end).then_some(Dimensions { start, end }));
+                if start != end {
+                    self.merged.push(Dimensions { start, end });
+                }
                 self.column = after(self.column, "number-columns-repeated");
                 self.is_in_bare_formula =
                     attribute(element, "formula").is_some() && attribute(element, "value-type").is_none();
-                self.uncalculated.extend(self.is_in_bare_formula.then_some(start));
+                if self.is_in_bare_formula {
+                    self.uncalculated.push(start);
+                }
                 if attribute(element, "value-type").or_else(|| attribute(element, "formula")).is_some() {
                     self.filled_rows = self.next_row;
                     self.filled_columns = self.filled_columns.max(self.column);

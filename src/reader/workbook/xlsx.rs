@@ -45,7 +45,9 @@ fn hidden_in(archive: &mut Archive, part: &str) -> Outcome<Hidden> {
         let is_hidden = || matches!(attribute(element, "hidden").as_deref(), Some("1" | "true"));
         if tag == "row" {
             row = number(element, "r").unwrap_or(row.saturating_add(1));
-            hidden.rows.extend(is_hidden().then_some(row));
+            if is_hidden() {
+                hidden.rows.push(row);
+            }
         } else if tag == "col" && is_hidden() {
             hidden.hide_columns(number(element, "min").unwrap_or(1)..=number(element, "max").unwrap_or(0));
         }

@@ -28,7 +28,7 @@ impl AskKind {
     }
 }
 
-/// It has every kind's fields, so that trying another kind loses nothing.
+/// A question has every kind's fields, so that trying another kind loses nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ask {

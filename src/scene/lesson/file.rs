@@ -24,7 +24,7 @@ impl Lesson {
             .expect("strings always serialise")
     }
 
-    /// It may be unfinished, as a draft is.
+    /// Reads a lesson that may be unfinished.
     pub fn read_draft(text: &str) -> Outcome<Self> {
         check_size(text.len())?;
         let lesson: Self = format::read(text, Self::VERSION, |error| note!("damaged-file.lesson", error.to_string()))?;

@@ -23,7 +23,7 @@ impl HandedIn {
     pub const VERSION: u32 = 1;
     pub const MOST_BYTES: usize = 2_000_000;
 
-    /// It holds neither the lesson's data nor the work of other students.
+    /// The file holds neither the lesson's data nor the work of other students.
     pub fn new(lesson: &Lesson, homework: &Homework) -> Self {
         let asked = |step: &Step| match &step.ask {
             Some(_) => Step {
@@ -44,7 +44,7 @@ impl HandedIn {
         serde_json::to_string_pretty(self).expect("strings always serialise")
     }
 
-    /// It takes only the start of the text.
+    /// The start of the text is enough to tell.
     pub fn is_one(text: &str) -> bool {
         format::opens_with(text, OPENING)
     }

@@ -20,7 +20,7 @@ pub struct Homework {
     /// When it was begun, which tells two students of one name apart, and last changed. In milliseconds since 1970.
     pub begun: u64,
     pub changed: u64,
-    /// That of the other students who have used this browser, the latest last.
+    /// The work of the other students who have used this browser, the latest last.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub set_aside: Vec<Homework>,
 }
@@ -114,7 +114,9 @@ impl Homework {
         let place = aside.iter().position(|other| plain_name(&other.name) == plain_name(&name));
         let next = place.map(|place| aside.remove(place)).unwrap_or_default();
         let earlier = std::mem::replace(self, next);
-        aside.extend((!earlier.answers.is_empty()).then_some(earlier));
+        if !earlier.answers.is_empty() {
+            aside.push(earlier);
+        }
         self.set_aside = aside;
         self.rename(name);
     }

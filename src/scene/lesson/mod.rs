@@ -133,7 +133,9 @@ impl Lesson {
         let offers = |key: &str| controls.iter().any(|control| control == key);
         let lab = given.lab_or_first();
         let mut free: Vec<&Setting> = controls.iter().filter_map(|key| lab.setting(key)).collect();
-        free.extend((!self.personal || offers(NEW_SAMPLE)).then_some(&SEED.setting));
+        if !self.personal || offers(NEW_SAMPLE) {
+            free.push(&SEED.setting);
+        }
         let moved = free.into_iter().filter_map(|setting| Some(setting.written_as(screen.text(setting.key)?)));
         let own = match screen.lab_or_first() == lab {
             true if offers(SOURCE.key) => screen.clone(),

@@ -66,7 +66,7 @@ impl<'a> QuestionMatching<'a> {
             return Some(Answer { text: answer.text.clone(), link, verdict: None });
         }
         let chosen = asked.option(&answer.text)?;
-        let place_of = |option: &Wording| ask.options.iter().position(|own| own.agrees_with(option));
+        let place_of = |option: &Wording| ask.options.iter().position(|other| other.agrees_with(option));
         // An option that was reworded is still in its place, and so are the others.
         let is_in_place = |(place, option): (usize, &Wording)| place_of(option).is_none_or(|own| own == place);
         let has_same_places =

@@ -53,7 +53,9 @@ impl Conditions {
         let toggle = move |is_on: bool| {
             let mut levels = chosen();
             levels.retain(|other| *other != level.get_value());
-            levels.extend(is_on.then(|| level.get_value()));
+            if is_on {
+                levels.push(level.get_value());
+            }
             self.set(&column.get_value(), Some(Test::Among(levels)));
         };
         checkbox(level.get_value().into_any(), Signal::derive(move || chosen().contains(&level.get_value())), toggle)

@@ -39,8 +39,15 @@ pub fn control(bound: Binding, help: AnyView) -> AnyView {
         scene.change(SIDES.map(|(_, key)| if is_on { key.to(results.hint(key).resolved) } else { key.reset() }))
     };
     // With its form, since a column that becomes a category needs another control.
-    let keys =
-        move || model.formula.get().predictors().iter().map(|own| format!("{:?} {}", own.form, own.column)).collect();
+    let keys = move || {
+        model
+            .formula
+            .get()
+            .predictors()
+            .iter()
+            .map(|predictor| format!("{:?} {}", predictor.form, predictor.column))
+            .collect()
+    };
     let row = move |key: String| {
         let column = key.split_once(' ').map_or("", |(_, column)| column);
         group(

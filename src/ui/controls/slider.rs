@@ -39,7 +39,7 @@ struct Thumb {
     bound: Binding,
     quantity: Quantity,
     value: Signal<Option<f64>>,
-    /// It holds still during a movement.
+    /// The track holds still during a movement.
     track: Memo<Scale>,
     write: StoredValue<Writer>,
 }

@@ -219,7 +219,7 @@ pub fn control(bound: Binding, help: AnyView) -> AnyView {
 pub fn focus_menu(bound: Binding) -> AnyView {
     let model = TermsState::new(bound);
     let options = Signal::derive(move || {
-        model.formula.get().predictors().iter().map(|own| Choice::plain(own.column.clone())).collect()
+        model.formula.get().predictors().iter().map(|predictor| Choice::plain(predictor.column.clone())).collect()
     });
     let shown = Signal::derive(move || {
         model.formula.get().focus(&bound.written.get()).map(|own| own.column.clone()).unwrap_or_default()

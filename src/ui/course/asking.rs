@@ -133,7 +133,7 @@ impl Question {
         group("options", (1..).zip(&ask.options).map(option))
     }
 
-    /// It is handed in with the scene as the student leaves it.
+    /// A text answer is handed in with the scene as the student leaves it.
     fn text(self) -> AnyView {
         self.on_change(move || {
             let answer = self.answer();

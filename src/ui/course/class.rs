@@ -42,7 +42,9 @@ async fn marked(
     let mut book = Gradebook::new(&lesson, &pile.files, untrack(language));
     let count = book.students.len() as f64;
     for (done, student) in book.students.iter_mut().enumerate() {
-        goes_on(done as f64 / count).then_some(())?;
+        if !goes_on(done as f64 / count) {
+            return None;
+        }
         student.mark(&lesson, &marker).await;
     }
     MARKED.set(Some((lesson, pile, book.clone())));

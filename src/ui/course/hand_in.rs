@@ -47,7 +47,7 @@ fn picture(scene: &Scene, figure: &Figure) -> AnyView {
     view! { <img src=format!("data:image/svg+xml;base64,{}", STANDARD.encode(svg)) alt=reading::summary(figure, x, &words) /> }.into_any()
 }
 
-/// It holds the data, which the lecturer may have under another name or not at all.
+/// The link holds the data, which the lecturer may have under another name or not at all.
 fn link(scene: &Scene, own: Option<&Supplied>) -> Option<String> {
     let data = own.and_then(|own| own.document.of_sheet(scene.written(&SHEET)));
     if address::is_local_file() {

@@ -30,7 +30,9 @@ fn tools(AppState { lessons, dialogs, .. }: AppState, entry: &Entry) -> AnyView 
         if shelf::is_draft(&entry.id) {
             tools.push(button("edit-lesson").on(move || lessons.open(&id.get_value(), 1, Mode::Edit)));
             tools.push(button("share").on(move || dialogs.open(Dialog::Lesson(id.get_value()))));
-            tools.extend(asks.then(|| button("class").on(move || lessons.open(&id.get_value(), 1, Mode::Class))));
+            if asks {
+                tools.push(button("class").on(move || lessons.open(&id.get_value(), 1, Mode::Class)));
+            }
         } else {
             tools.push(button("copy-lesson").on(copy));
         }

@@ -15,7 +15,7 @@ pub fn near<'f>(figure: &'f Figure, plot: &Plot, at: Point) -> Option<&'f Knob> 
     figure.knobs.iter().filter(|knob| distance(knob) < REACH).min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
-/// They are elements, so that a finger on one does not scroll the page.
+/// Knobs are elements, so that a finger on one does not scroll the page.
 pub fn knobs(view: View) -> AnyView {
     let knob = move |place: String| {
         let own = Memo::new(move |_| {

@@ -26,7 +26,7 @@ pub struct Description {
 pub struct ModelParameter {
     pub id: Parameter,
     pub range: Interval,
-    /// It maps the range onto the whole line.
+    /// The link maps the range onto the whole line.
     pub link: Link,
     /// The setting that states its prior.
     pub prior: &'static Setting,
@@ -61,7 +61,7 @@ impl Description {
     }
 
     pub fn place_of(&self, parameter: Parameter) -> Option<usize> {
-        self.parameters.iter().position(|own| own.id == parameter)
+        self.parameters.iter().position(|other| other.id == parameter)
     }
 
     /// The estimated σ, if the model has one.

@@ -49,7 +49,7 @@ pub struct LocationScale {
     description: &'static Description,
     standard: StandardModel,
     preference: u8,
-    /// It is given the estimated σ.
+    /// The function is given the estimated σ.
     code: fn(String) -> ModelCode,
 }
 

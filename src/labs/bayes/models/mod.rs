@@ -55,7 +55,7 @@ models! {
 }
 
 impl ModelName {
-    /// It suits any data, and stands in until they have chosen a model.
+    /// This model suits any data, and stands in until they have chosen one.
     pub const FALLBACK: Self = Self(&measurements::NORMAL);
 
     pub fn model(self) -> &'static dyn Model {

@@ -20,7 +20,7 @@ use crate::stats::random::Streams;
 use crate::text::Outcome;
 
 pub struct SignalProblem {
-    /// It is given the values of the problem's parameters, and the number of cells.
+    /// The function is given the values of the problem's parameters, and the number of cells.
     pub operator: fn(&Settings, &[f64], usize) -> Operator,
     /// R code that leaves the matrix in `K` and its SVD in `parts`. It is given the same.
     pub r_matrix: fn(&Settings, &[f64], usize) -> String,

@@ -19,7 +19,7 @@ pub struct PriorMoments {
 }
 
 impl PriorMoments {
-    /// Both are of (μ, σ²).
+    /// The mean and the variance are those of (μ, σ²).
     pub fn independent(mean: Vector2<f64>, variance: Vector2<f64>) -> Self {
         Self { mean, covariance: Matrix2::from_diagonal(&variance) }
     }

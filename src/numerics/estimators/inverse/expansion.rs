@@ -10,7 +10,7 @@ pub enum Filter {
     Damping(f64),
 }
 
-/// Both squared. The size is the one that Tikhonov's method penalises.
+/// The squared residual, and the squared size that Tikhonov's method penalises.
 #[derive(Clone, Copy, Debug)]
 pub struct Misfit {
     pub residual: f64,
@@ -39,7 +39,7 @@ impl Filter {
 
 /// One K and one b.
 pub trait Expansion {
-    /// They are in descending order.
+    /// The values are in descending order.
     fn singular_values(&self) -> &[f64];
 
     /// How many of them stand clear of rounding error.

@@ -11,7 +11,7 @@ const MOST_SWEEPS: usize = 10;
 pub struct Triplets {
     /// One vector to a column, as in `right`.
     pub left: DMatrix<f64>,
-    /// They are in descending order.
+    /// The singular values, in descending order.
     pub values: Vec<f64>,
     pub right: DMatrix<f64>,
 }

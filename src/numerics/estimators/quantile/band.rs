@@ -38,15 +38,17 @@ pub fn clearances(whole: &Regression, norms: &[f64], centre: &[f64]) -> Vec<f64>
 
 impl Band {
     pub fn new(whole: &Regression, clearances: &[f64], radius: f64) -> Self {
-        let sides: Vec<f64> =
-            clearances.iter().map(|&own| f64::from(own > radius) - f64::from(own < -radius)).collect();
+        let sides: Vec<f64> = clearances
+            .iter()
+            .map(|&clearance| f64::from(clearance > radius) - f64::from(clearance < -radius))
+            .collect();
         let near: Vec<usize> = (0..sides.len()).filter(|&row| sides[row] == 0.0).collect();
         let order = sorted_places(&near.iter().map(|&row| clearances[row]).collect::<Vec<_>>());
         let near: Vec<usize> = order.into_iter().map(|place| near[place]).collect();
         // Equal rows add up too, which shrinks a tie that lies on the fit.
         let are_equal = |&a: &usize, &b: &usize| whole.y[a] == whole.y[b] && whole.x.row(a) == whole.x.row(b);
         let ties: Vec<&[usize]> = near.chunk_by(are_equal).collect();
-        let members = |side: f64| sides.iter().map(|&own| f64::from(own == side)).collect::<Vec<f64>>();
+        let members = |side: f64| sides.iter().map(|&other| f64::from(other == side)).collect::<Vec<f64>>();
         let far: Vec<Vec<f64>> = [1.0, -1.0].into_iter().filter(|side| sides.contains(side)).map(members).collect();
         let narrowed = |column: &[f64]| -> Vec<f64> {
             let within = ties.iter().map(|rows| column[rows[0]] * rows.len() as f64);

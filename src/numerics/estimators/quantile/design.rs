@@ -12,7 +12,7 @@ use crate::stats::weights::Weights;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Redundant {
     Constant(usize),
-    /// It is a linear function of those before it.
+    /// This predictor is a linear function of those before it.
     Collinear(usize),
 }
 

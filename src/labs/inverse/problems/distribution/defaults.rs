@@ -28,7 +28,8 @@ pub struct Defaults {
     pub lambda: f64,
 }
 
-/// Both ends stated, on data that are not spread, is the paper's experiment. There the criterion alone decides.
+/// Whether the default guards against false peaks. It does not in the paper's experiment, where both ends are stated
+/// and the data are not spread.
 pub fn is_guarded(cx: &Context, cells: &Cells) -> bool {
     cx.get(&LOWER).is_none() || cx.get(&UPPER).is_none() || spreading(cells.data.sample(), cells.grid.width) > 0.0
 }

@@ -9,7 +9,7 @@ pub enum Map {
         centre: f64,
         scale: f64,
     },
-    /// It draws in both tails.
+    /// This map draws in both tails.
     Asinh {
         centre: f64,
         scale: f64,

@@ -91,7 +91,7 @@ pub fn candidates(sample: &Sample, bounds: Interval) -> Vec<Candidate> {
         if parts.len() > 1 { parts.into_iter().map(|places| sample.part(places)).collect() } else { Vec::new() };
     let samples: Vec<&Sample> = if owned.is_empty() { vec![sample] } else { owned.iter().collect() };
     let has_shape = |own: &Sample| own.weights.observations().total() >= LEAST_SIZE && own.size() > 1.5 && own.sd > 0.0;
-    let largest = samples.iter().filter(|own| own.sd > 0.0).max_by(|a, b| a.size().total_cmp(&b.size()));
+    let largest = samples.iter().filter(|sample| sample.sd > 0.0).max_by(|a, b| a.size().total_cmp(&b.size()));
     let least_sd = largest.map_or(0.0, |largest| 0.5 * largest.robust_scale()).max(0.3 * sample.rounding.step);
     let of_cluster = |(cluster, own): (usize, &&Sample)| match has_shape(own) {
         true => shapes(cluster, own, bounds),

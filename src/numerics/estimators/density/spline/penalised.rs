@@ -6,7 +6,7 @@ use super::bins::{BINS, Bins, ROWS};
 use crate::stats::vector::{dot, sum_over, update};
 
 pub const DIFFERENCES: usize = SIZE - 3;
-/// It keeps the equations solvable where the bins are too few to fix even a parabola.
+/// The ridge keeps the equations solvable where the bins are too few to fix even a parabola.
 const RIDGE: f64 = 1e-6;
 
 /// log λ for each third difference.
