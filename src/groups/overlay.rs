@@ -86,6 +86,7 @@ fn add(whole: &mut Figure, mark: &Mark, level: &Level) {
             ..mark.clone()
         });
     }
+    // A key is drawn without colour, so it cannot stand for a line that only its shade tells apart.
     let has_entry = mark.label.is_some() && !mark.is_minor && !matches!(mark.pen.ink, Ink::Ramp(_));
     if has_entry && whole.keys.iter().all(|key| key.label != mark.label) {
         whole.keys.push(Mark { pen: Pen { ink: Ink::Strong, ..mark.pen }, ..mark.clone() });
