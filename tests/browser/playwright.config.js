@@ -7,8 +7,7 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   fullyParallel: true,
-  // One more than the cores, since tests also wait on timers.
-  workers: 3,
+  workers: 2,
   forbidOnly: true,
   use: { launchOptions, viewport: { width: 1440, height: 900 }, locale: "en-GB", serviceWorkers: "block" },
 });

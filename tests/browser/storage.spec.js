@@ -22,7 +22,8 @@ async function inBrowser(options, work) {
   };
   try {
     await work(newTab);
-    expect(errors).toEqual([]);
+    // Where storage is forbidden, Firefox itself reports the refused service worker, though the page catches that.
+    expect(errors.filter((error) => !/ServiceWorker.*Storage access is restricted/.test(error))).toEqual([]);
   } finally {
     await browser.close();
   }

@@ -28,7 +28,7 @@ pub struct SignalProblem {
     pub allow_for_edges: fn(&Settings, &[Prior], &mut Observations),
 }
 
-/// This serves a problem to which nothing beyond the window matters.
+/// Leaves the data as they are, for a problem to which nothing beyond the window matters.
 pub fn without_edges(_: &Settings, _: &[Prior], _: &mut Observations) {}
 
 impl SignalProblem {
