@@ -69,7 +69,8 @@ parts! {
     Inverse,
     Laplace,
     Quantile,
-    /// Reading an example or the user's data.
+    Examples,
+    /// Reading the user's data.
     Tables,
     Groups,
     Study,

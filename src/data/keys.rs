@@ -98,7 +98,7 @@ const fn column(key: &'static str, control: Control) -> Key<String> {
     key.when(|settings| !is_generated(settings)).varying_when(is_generated)
 }
 
-fn is_split(settings: &Settings) -> bool {
+pub fn is_split(settings: &Settings) -> bool {
     !is_generated(settings) && !settings.get(&BY).is_empty()
 }
 
@@ -107,7 +107,7 @@ const fn of_groups<T>(key: Key<T>) -> Key<T> {
 }
 
 const fn reading<T>(key: Key<T>) -> Key<T> {
-    key.under(Group::Reading).when(is_own).following(Scope::Sheet).travelling().never_varying()
+    key.under(Group::Reading).folded().when(is_own).following(Scope::Sheet).travelling().never_varying()
 }
 
 /// Names of columns, one a line.
@@ -138,9 +138,10 @@ pub static FOCUS: Key<String> = Key::text("focus")
 /// The predictor that the slope's own prior is for. Left empty, it is the one in focus.
 pub static SLOPE_OF: Key<String> = Key::text("slope.of").shown_as(Control::Focus).following(Scope::Slope);
 pub static PREDICT: Key<String> =
-    Key::text("predict").shown_as(Control::Scenarios).following(Scope::Values).watched_on("prediction");
+    Key::text("predict").shown_as(Control::Scenarios).under(Group::Question).following(Scope::Values);
 pub static VERSUS: Key<String> = Key::text("predict.versus").under(Group::Unlisted).following(Scope::Values);
-pub static WHERE: Key<String> = column("where", Control::Filter).travelling().never_varying().replacing(Scope::Points);
+pub static WHERE: Key<String> =
+    column("where", Control::Filter).folded().travelling().never_varying().replacing(Scope::Points);
 pub static BY: Key<String> = column("by", Control::Split).travelling().never_varying().replacing(Scope::Points);
 pub static WEIGHT: Key<String> = column("weight", Control::Weight)
     .when(is_given_sample)

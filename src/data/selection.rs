@@ -28,7 +28,7 @@ impl Selection {
     /// Chooses the columns, and gives the formula that the predictors make.
     pub fn new(settings: &Settings, table: &Table) -> Outcome<(Self, Formula)> {
         let Roles { variable, terms } = settings.lab.roles;
-        let weight = find_numbers(table, &WEIGHT, &settings.get(&WEIGHT))?;
+        let weight = find_numbers(table, &WEIGHT, &settings.get(&WEIGHT))?.or(table.counts);
         if weight.is_some() && !settings.data_kind().is_sampled() {
             return Err(note!("bad-setting.weighted-equations").resetting(&WEIGHT));
         } else if settings.data_kind() == DataKind::Matrix {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use tables::{Cells, DecimalMark, Format, Grid, Hidden, Outline, Separator, StatedRows, accents};
+use tables::{Cells, DecimalMark, Format, Grid, Hidden, Outline, Separator, StatedRows, accents, cell};
 
 use super::body::{self, Doubt};
 use super::keys::CATEGORIES;
@@ -40,12 +40,46 @@ pub struct Table {
     pub names: Vec<String>,
     /// The columns in which most cells are numbers.
     pub numeric: Vec<usize>,
+    /// The column of counts, where the text was a tally such as "44 of 274".
+    pub(super) counts: Option<usize>,
     pub notices: Vec<Note>,
     pub(super) levels: OnceCell<Vec<Vec<String>>>,
 }
 
 impl Table {
     pub fn read(text: &str, hidden: &Hidden, dialect: &Dialect) -> Outcome<Self> {
+        match tables::tally::as_table(text) {
+            Some(frequencies) => Ok(Self { counts: Some(1), ..Self::find(&frequencies?, hidden, dialect)? }),
+            None => Self::find(text, hidden, dialect),
+        }
+    }
+
+    /// Reads CSV that is known to be one header over its rows, as the examples are. That spares a link to them the
+    /// download of the code that finds a table in any text.
+    pub fn of_plain_csv(text: &str) -> Self {
+        let mut grid = Grid::default();
+        for (row, line) in text.lines().enumerate() {
+            grid.push_row(line.split(','), row + 1);
+        }
+        let is_numeric = |&column: &usize| (1..grid.len()).any(|row| cell::is_number(grid.cell(row, column)));
+        Self {
+            body: (1..grid.len()).collect(),
+            decimal: None,
+            separator: Separator::Comma,
+            header: Some(0),
+            doubt: None,
+            has_row_labels: false,
+            hidden_columns: Vec::new(),
+            names: grid.cells(0).map(str::to_owned).collect(),
+            numeric: (0..grid.width(0)).filter(is_numeric).collect(),
+            counts: None,
+            notices: Vec::new(),
+            levels: OnceCell::new(),
+            grid,
+        }
+    }
+
+    fn find(text: &str, hidden: &Hidden, dialect: &Dialect) -> Outcome<Self> {
         let Cells { grid, separator, is_transposed, is_pandas_series } =
             tables::split(text, dialect.format).map_err(worded)?;
         let hidden = if is_transposed { &hidden.transposed() } else { hidden };
@@ -76,6 +110,7 @@ impl Table {
             hidden_columns: hidden.columns.iter().map(|column| column.saturating_sub(1)).collect(),
             names,
             numeric,
+            counts: None,
             notices,
             levels: OnceCell::new(),
         })

@@ -110,7 +110,7 @@ impl Table {
     /// A table that is likely to be one of frequencies is not fitted until the link names a column.
     pub fn ask_about_counts(&self, settings: &Settings) -> Outcome<()> {
         let roles = settings.lab.roles;
-        let is_open = [roles.variable, &WEIGHT].iter().all(|key| settings.get(key).is_empty());
+        let is_open = [roles.variable, &WEIGHT].iter().all(|key| settings.get(key).is_empty()) && self.counts.is_none();
         match (is_open && settings.data_kind().is_sampled() && self.doubt.is_none())
             .then(|| self.frequency_table(roles))
         {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::figure::{Figure, Size};
+use crate::figure::Figure;
 use crate::report::{Completeness, Report};
 use crate::scene::Scene;
 use crate::stats::numeric::distinct;
@@ -32,22 +32,13 @@ pub struct Board {
     pub latest: Arc<Computed>,
 }
 
-/// The ids of the figures to show.
+/// The ids of the figures that a link's `figure` puts first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Arrangement {
-    /// The first few named figures, or else the main one. These are large, whatever their own size.
+    /// The first few named figures, or else the main one. These are large.
     pub leading: Vec<String>,
-    /// Those, and any others that are large by nature.
-    pub large: Vec<String>,
-    /// The panels of each kind, which share a card.
-    pub grids: Vec<Grid>,
-    pub small: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Grid {
-    pub kind: String,
-    pub panels: Vec<String>,
+    /// The other named ones.
+    pub following: Vec<String>,
 }
 
 impl Computed {
@@ -94,35 +85,27 @@ impl Board {
         distinct(wanted.split(',').flat_map(matches).map(|placed| placed.figure.id.clone()))
     }
 
-    /// The ids of the figures to show: the named ones, and then the others if those are wanted too or none is named.
-    pub fn chosen(&self, wanted: &str, with_others: bool) -> Vec<String> {
-        let named = self.named(wanted);
-        let others = if with_others || named.is_empty() { &self.figures[..] } else { &[] };
-        distinct(named.into_iter().chain(others.iter().map(|placed| placed.figure.id.clone())))
+    /// The ids of all the figures, each picture once. The first is the main one.
+    pub fn ids(&self) -> Vec<String> {
+        self.figures
+            .iter()
+            .filter(|placed| !placed.figure.is_duplicate)
+            .map(|placed| placed.figure.id.clone())
+            .collect()
     }
 
-    pub fn arranged(&self, wanted: &str, with_others: bool) -> Arrangement {
-        let chosen = self.chosen(wanted, with_others);
-        let leading = chosen.iter().take(self.named(wanted).len().clamp(1, MOST_LEADING)).cloned().collect();
-        let mut all = Arrangement { leading, large: Vec::new(), grids: Vec::new(), small: Vec::new() };
-        for Placed { figure, .. } in chosen.iter().filter_map(|id| self.find(id)) {
-            let id = figure.id.clone();
-            if all.leading.contains(&id) || figure.size.is_large() {
-                all.large.push(id);
-            } else if figure.size != Size::Panel {
-                all.small.push(id);
-            } else if let Some(grid) = all.grids.iter_mut().find(|grid| grid.kind == figure.kind()) {
-                grid.panels.push(id);
-            } else {
-                all.grids.push(Grid { kind: figure.kind().to_owned(), panels: vec![id] });
-            }
+    pub fn arranged(&self, wanted: &str) -> Arrangement {
+        let mut leading = self.named(wanted);
+        let following = leading.split_off(leading.len().min(MOST_LEADING));
+        if leading.is_empty() {
+            leading.extend(self.figures.first().map(|main| main.figure.id.clone()));
         }
-        all
+        Arrangement { leading, following }
     }
 }
 
 impl Arrangement {
-    pub fn panels(&self, kind: &str) -> Vec<String> {
-        self.grids.iter().filter(|grid| grid.kind == kind).flat_map(|grid| grid.panels.clone()).collect()
+    pub fn has(&self, id: &str) -> bool {
+        self.leading.iter().chain(&self.following).any(|own| own == id)
     }
 }

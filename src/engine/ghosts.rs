@@ -53,6 +53,7 @@ fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
             _ => pin.label(),
         }),
         is_minor: mark.is_minor || is_prior(mark),
+        tag: None,
         ..mark.clone()
     };
     let mut ghosts: Vec<Mark> =

@@ -12,6 +12,7 @@ pub mod native;
 mod pool;
 mod protocol;
 mod scheduler;
+pub mod tabs;
 mod watcher;
 mod worker;
 

@@ -4,7 +4,7 @@ use plotters::prelude::{DrawingBackend, FontTransform, SVGBackend};
 use plotters::style::text_anchor::HPos;
 
 use super::axis_label::{text_width, wrapped};
-use super::{Drawing, Figure, Ink, Mark, OVERSAMPLING, Point, Scales, Shape, Theme};
+use super::{CurveLabels, Drawing, Figure, Ink, Mark, OVERSAMPLING, Plot, Point, Scales, Shape, Theme};
 use crate::stats::interval::Interval;
 use crate::text::Catalogue;
 
@@ -64,19 +64,26 @@ pub fn draw<B: DrawingBackend>(
     for mark in figure.marks.iter() {
         drawing.mark(&plot, mark, 0);
     }
+    let labels = CurveLabels::of(figure, &plot, drawing.font(size, true), words).of_tags(figure);
+    drawing.curve_labels(figure, &plot, &labels.placed(figure, &plot));
+}
+
+/// The marks alone, filling a small picture.
+pub fn thumbnail(figure: &Figure, size: Point, theme: Theme) -> String {
+    let [x, y] = [&figure.x, &figure.y].map(|axis| axis.scale(None));
+    let plot = Plot { left: 0.0, top: 0.0, width: size.x, height: size.y, x, y };
+    as_svg(size, theme, |drawing| figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark, 0)))
 }
 
 pub fn svg(figure: &Figure, scales: Scales, size: Point, theme: Theme, words: &Catalogue) -> String {
+    as_svg(size, theme, |drawing| draw(drawing, figure, scales, size, words))
+}
+
+fn as_svg(size: Point, theme: Theme, paint: impl FnOnce(&mut Drawing<SVGBackend>)) -> String {
     let mut text = String::new();
     let fine = ((size.x * OVERSAMPLING) as u32, (size.y * OVERSAMPLING) as u32);
     // The SVG backend divides font sizes by 1.24, and ends the document when it is dropped.
-    draw(
-        &mut Drawing { backend: SVGBackend::with_string(&mut text, fine), theme, font_factor: 1.24, set_dash: None },
-        figure,
-        scales,
-        size,
-        words,
-    );
+    paint(&mut Drawing { backend: SVGBackend::with_string(&mut text, fine), theme, font_factor: 1.24, set_dash: None });
     let natural_size = format!(r#"width="{}" height="{}" stroke-linejoin="round""#, size.x, size.y);
     text.replacen(&format!(r#"width="{}" height="{}""#, fine.0, fine.1), &natural_size, 1)
 }

@@ -24,33 +24,15 @@ pub struct Axis {
     pub name: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Size {
-    Main,
-    /// The figure stands on the left of the main figure, which it leads up to.
-    Before,
-    /// The figure is as wide as the main figure, directly beneath it.
-    Beneath,
-    /// The figure stands in one row with its neighbours of this size.
-    Beside,
-    Small,
-    /// The figure stands in one grid with the others of its kind.
-    Panel,
-}
-
-impl Size {
-    pub fn is_large(self) -> bool {
-        !matches!(self, Self::Small | Self::Panel)
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     /// The id starts with the figure's kind, which names its title and caption in the catalogue. Where there are
     /// several of a kind, `:` and a name follow.
     pub id: String,
     pub title: Message,
-    pub size: Size,
+    pub caption: Message,
+    /// Whether another figure shows the same, so that this one appears only where a link names it.
+    pub is_duplicate: bool,
     pub x: Axis,
     pub y: Axis,
     /// Whether a step of 1 is as long on both axes.
@@ -96,7 +78,8 @@ impl Figure {
         Self {
             id: id.to_owned(),
             title: msg!(format!("figure.{}", kind_of(id))),
-            size: Size::Small,
+            caption: msg!(format!("caption.{}", kind_of(id))),
+            is_duplicate: false,
             x: axis('x'),
             y: axis('y'),
             has_square_cells: false,
@@ -135,18 +118,14 @@ impl Figure {
         kind_of(&self.id)
     }
 
-    pub fn caption(&self) -> Message {
-        msg!(format!("caption.{}", self.kind()))
+    pub fn captioned(self, caption: Message) -> Self {
+        Self { caption, ..self }
     }
 
     /// Fills in the title's argument.
     pub fn of(mut self, subject: impl Into<crate::text::Arg>) -> Self {
         self.title.args.push(subject.into());
         self
-    }
-
-    pub fn sized(self, size: Size) -> Self {
-        Self { size, ..self }
     }
 
     pub fn logarithmic(mut self, x: bool, y: bool) -> Self {

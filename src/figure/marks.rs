@@ -74,6 +74,8 @@ pub struct Mark {
     /// A mark with a label appears in the read-out, the table and, unless it is minor, the legend.
     pub label: Option<Message>,
     pub is_minor: bool,
+    /// What a line must say on itself, however little room there is, since no legend could tell it from its neighbours.
+    pub tag: Option<Message>,
 }
 
 /// One point of a mark, with NaN for what it lacks.
@@ -102,7 +104,7 @@ impl Datum {
 
 impl Mark {
     pub fn new(shape: Shape, style: Style) -> Self {
-        Self { shape, role: style.role, pen: style.pen, label: None, is_minor: false }
+        Self { shape, role: style.role, pen: style.pen, label: None, is_minor: false, tag: None }
     }
 
     pub fn line(x: &[f64], y: &[f64], style: Style) -> Self {
@@ -149,6 +151,10 @@ impl Mark {
 
     pub fn named(self, label: Message) -> Self {
         Self { label: Some(label), ..self }
+    }
+
+    pub fn tagged(self, tag: Message) -> Self {
+        Self { tag: Some(tag), ..self }
     }
 
     /// Gives the mark a label that the legend leaves out.

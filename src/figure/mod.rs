@@ -3,11 +3,13 @@
 mod axis_label;
 mod calendar;
 mod clip;
+mod curve_labels;
 pub mod export;
 mod field;
 mod knob;
 mod layout;
 mod marks;
+mod occupancy;
 mod pen;
 mod point;
 mod raster;
@@ -21,9 +23,10 @@ mod style;
 mod theme;
 mod walk;
 
+pub use curve_labels::CurveLabels;
 pub use field::Field;
 pub use knob::{DragMap, Knob};
-pub use layout::{Axis, Figure, Size, Toggle, kind_of};
+pub use layout::{Axis, Figure, Toggle, kind_of};
 pub use marks::{Datum, Mark, Shape, Tile};
 pub use pen::{Dash, Ink, Pen};
 pub use point::Point;

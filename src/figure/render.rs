@@ -139,6 +139,11 @@ impl<B: DrawingBackend> Drawing<B> {
         _ = self.backend.draw_circle(fine(at), style.stroke_width, &style.stroke_width(0), true);
     }
 
+    /// The size of the type in a figure of this size.
+    pub fn font(&self, size: Point, is_large: bool) -> f64 {
+        self.theme.zoom * if is_large && size.x > 560.0 { 14.0 } else { 12.0 }
+    }
+
     /// Draws the axes of `figure` into the box at `top` of this `size`, and says where its marks belong.
     pub fn axes(
         &mut self,
@@ -149,7 +154,7 @@ impl<B: DrawingBackend> Drawing<B> {
         is_large: bool,
         words: &Catalogue,
     ) -> Plot {
-        let font = self.theme.zoom * if is_large && size.x > 560.0 { 14.0 } else { 12.0 };
+        let font = self.font(size, is_large);
         let room = (size.y - 4.1 * font).max(1.0);
         let strip = Strip::new(figure, font, room);
         let height = room - strip.height();
@@ -184,9 +189,11 @@ impl<B: DrawingBackend> Drawing<B> {
         }
         for AxisTick { value, label: text } in &x_ticks {
             let at = plot.pixel(Point::new(x.share(*value), 0.0)).x.round();
-            if has_grid {
-                self.rectangle(Point::new(at - 0.5, plot.top), Point::new(at + 0.5, bottom), self.theme.grid());
-            }
+            self.rectangle(
+                Point::new(at - 0.5, bottom),
+                Point::new(at + 0.5, bottom + 0.3 * font),
+                self.theme.colour(Ink::Muted),
+            );
             self.label(
                 text,
                 Point::new(at.min(size.x - text_width(text, font) / 2.0), bottom + 1.05 * font),

@@ -6,19 +6,22 @@
 use super::{Context, Distribution};
 use crate::figure::{Pen, Style};
 use crate::msg;
-use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Trial};
-use crate::setting::{Key, Measure, Parameter, Quantity, Scope, Statistic};
+use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Trial, percentile, step_for, stressed_percent};
+use crate::setting::{Group, Key, Measure, Parameter, Quantity, Scope, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::ranks::quantile_interval;
 use crate::stats::ties::is_coarse;
-use crate::text::{Arg, Message};
+use crate::text::{Arg, Message, Notation};
 
 pub const LEVEL: f64 = 0.95;
 
-pub static BETWEEN: Key<Option<Interval>> = Key::range("between").following(Scope::Values).choosing_the_target();
-pub static SHARE: Key<Option<f64>> =
-    Key::optional("p", Quantity::real(0.01, 0.99).within(0.0001, 0.9999)).choosing_the_target();
+pub static BETWEEN: Key<Option<Interval>> =
+    Key::range("between").under(Group::Question).following(Scope::Values).choosing_the_target();
+pub static SHARE: Key<Option<f64>> = Key::optional("p", Quantity::real(0.01, 0.99).within(0.0001, 0.9999))
+    .under(Group::Question)
+    .folded()
+    .choosing_the_target();
 
 /// What a study can chart of them.
 pub const MEASURES: &[Measure] = &[
@@ -114,6 +117,47 @@ pub fn question(cx: &Context, parameter: Parameter) -> Message {
     match cx.get(&BETWEEN) {
         Some(range) if parameter == Parameter::Probability => range_name(range, "x", 1e-2 * cx.all_rows().sd),
         _ => msg!("series.quantile", cx.get(&SHARE).unwrap_or(f64::NAN)),
+    }
+}
+
+/// A range in words, as in "between 2 and 4". Its ends have the digits that it takes to tell `step`.
+pub fn range_in_words(cx: &Context, range: Interval, step: f64) -> Message {
+    let end = |end: f64| match cx.data.frame.variable.notation {
+        Notation::Plain => Arg::Measured(end, step),
+        notation => notation.show(end).into(),
+    };
+    match range {
+        Interval { low: f64::NEG_INFINITY, high: f64::INFINITY } => msg!("answer.anywhere"),
+        Interval { low, high: f64::INFINITY } => msg!("answer.above", end(low)),
+        Interval { low: f64::NEG_INFINITY, high } => msg!("answer.below", end(high)),
+        Interval { low, high } => msg!("answer.between", end(low), end(high)),
+    }
+}
+
+/// The answers of the chosen estimator.
+pub fn chosen<'a>(cx: &Context, estimates: &'a [Answers]) -> Option<&'a Answers> {
+    cx.settings.chosen_among(estimates, |answers| &answers.series.estimator)
+}
+
+/// Says what the chosen estimator answers.
+pub fn add_findings(cx: &Context, estimates: &[Answers], report: &mut Report) {
+    for &Answer { parameter, value, interval } in chosen(cx, estimates).iter().flat_map(|answers| &answers.given) {
+        match (parameter, cx.get(&BETWEEN), cx.get(&SHARE)) {
+            (Parameter::Probability, Some(range), _) => {
+                let (share, range) = (stressed_percent(value), range_in_words(cx, range, 1e-2 * cx.all_rows().sd));
+                report
+                    .find(msg!("answer.share", share.clone(), range.clone()))
+                    .compared(msg!("answer.share.groups", range), share);
+            }
+            (_, _, Some(p)) => {
+                let step = step_for(interval).min(cx.data.sd / 10.0);
+                let value = Message::stressed(cx.data.frame.variable.notation.rounded(value, step));
+                report
+                    .find(msg!("answer.percentile", percentile(p), value.clone()))
+                    .compared(msg!("answer.percentile", percentile(p)), value);
+            }
+            _ => {}
+        }
     }
 }
 

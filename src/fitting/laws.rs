@@ -65,7 +65,7 @@ families! {
     }
 }
 
-pub static LAW: Key<NamedLaw> = generating(Key::family("law", "bimodal(2,0.5,0.5)"));
+pub static LAW: Key<NamedLaw> = generating(Key::family("law", "bimodal(2,0.5,0.5)")).with_folded_parameters();
 
 impl NamedLaw {
     fn law(self) -> Law {

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use super::preparation::{Adjustments, Request, generate, select};
 use super::{Computation, Dataset, Memo, Truth};
+use crate::data::examples::Example;
 use crate::data::keys::{self, LAYOUT, SIZE, SOURCE, STACK, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Table, TableStanding,
     Typing, Window,
 };
-use crate::part::{Part, Tables};
+use crate::part::{Examples, Part, Tables};
 use crate::report::{Preview, Report, SeriesId, Statistics};
 use crate::setting::{Roles, Settings};
 use crate::stats::random::Streams;
@@ -61,7 +62,13 @@ impl Loader {
     ) -> Outcome<Rc<Dataset>> {
         let data = match settings.get(&SOURCE) {
             Source::Generated => self.generated(computation, settings)?,
-            _ => Tables::run(async { self.given(settings, own, report.preview.insert(Preview::default())) }).await?,
+            Source::Example(example) => {
+                Examples::run(async { self.example(settings, example, report.preview.insert(Preview::default())) })
+                    .await?
+            }
+            Source::Own => {
+                Tables::run(async { self.own(settings, own, report.preview.insert(Preview::default())) }).await?
+            }
         };
         record_summary(&data, report);
         report.notices.clone_from(&data.notices);
@@ -71,17 +78,20 @@ impl Loader {
         Ok(data)
     }
 
-    /// An example, or the user's own.
-    fn given(&self, settings: &Settings, own: Option<&Supplied>, preview: &mut Preview) -> Outcome<Rc<Dataset>> {
-        if let Some(example) = settings.get(&SOURCE).example() {
-            let source = TableSource { id: example.id.to_owned(), sheet: String::new(), dialect: Dialect::default() };
-            return self.read(settings, source, example.csv(), &Hidden::default(), preview);
-        }
+    fn example(&self, settings: &Settings, example: &Example, preview: &mut Preview) -> Outcome<Rc<Dataset>> {
+        let source = TableSource { id: example.id.to_owned(), sheet: String::new(), dialect: Dialect::default() };
+        let table = self.tables.get(Parsed { source: source.clone() }, || Ok(Table::of_plain_csv(example.csv())));
+        self.read(settings, source, table, preview)
+    }
+
+    fn own(&self, settings: &Settings, own: Option<&Supplied>, preview: &mut Preview) -> Outcome<Rc<Dataset>> {
         let own = own.ok_or_else(|| note!("no-data").beside(&SOURCE))?;
         preview.sheets = own.document.sheets.iter().map(|sheet| sheet.name.clone()).collect();
         let sheet = own.chosen_sheet(settings)?;
         preview.sheet.clone_from(&sheet.name);
-        self.read(settings, TableSource::of(own, sheet, settings)?, &sheet.text, &sheet.hidden, preview)
+        let source = TableSource::of(own, sheet, settings)?;
+        let table = self.table(&source, &sheet.text, &sheet.hidden);
+        self.read(settings, source, table, preview)
     }
 
     /// Some rows of the user's data, even while the reader has a question about them.
@@ -124,11 +134,9 @@ impl Loader {
         &self,
         settings: &Settings,
         source: TableSource,
-        text: &str,
-        hidden: &Hidden,
+        mut table: Rc<Outcome<Table>>,
         preview: &mut Preview,
     ) -> Outcome<Rc<Dataset>> {
-        let mut table = self.table(&source, text, hidden);
         let stack = settings.get(&STACK);
         if !stack.is_empty()
             && let Ok(wide) = &*table

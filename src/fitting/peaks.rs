@@ -3,9 +3,10 @@
 use super::Dataset;
 use crate::estimators::density::trends::{Trend, trends};
 use crate::figure::{Pen, Style};
-use crate::report::{Curve, Report, SeriesId, Table, TableCell, TableColumn};
+use crate::report::{Curve, Report, SeriesId, Table, TableCell, TableColumn, series_of_some, stressed_percent};
 use crate::stats::modes::{PROMINENCE, height, locate, peak_places};
-use crate::stats::numeric::argmin;
+use crate::stats::numeric::{argmin, differences};
+use crate::stats::order::sorted;
 use crate::stats::ties;
 use crate::text::{Arg, Message};
 use crate::{cache_key, msg};
@@ -24,6 +25,8 @@ pub struct Peaks {
     /// The lowest point between each two peaks of either kind.
     dips: Vec<f64>,
     clear_dips: Vec<f64>,
+    /// Where the curve is highest, if that is at an end and so no peak.
+    high_end: Option<f64>,
     spread: f64,
 }
 
@@ -105,12 +108,58 @@ impl Peaks {
         let located = |places: &[usize]| {
             places.iter().map(|&top| range.clamp(locate(&outline.x, &outline.heights, top))).collect()
         };
+        let is_above_peaks =
+            |&top: &usize| all.iter().all(|&peak| outline.heights[peak] < 0.999 * outline.heights[top]);
         Self {
+            high_end: argmin(&outline.depths).filter(is_above_peaks).map(|top| range.clamp(outline.x[top])),
             modes: located(&prominent),
             clear_modes: located(&clear),
             dips: outline.dips(&all),
             clear_dips: outline.dips(&clear),
             spread: data.sd,
+        }
+    }
+
+    /// Says where the peaks are, and how many of them may be chance. A point mass comes first.
+    pub fn add_findings(&self, data: &Dataset, report: &mut Report) {
+        let notation = data.frame.variable.notation;
+        for mass in data.masses.iter().take(2) {
+            let (share, value) = (stressed_percent(data.mass_share(mass)), notation.show(mass.value));
+            report
+                .find(msg!("answer.mass", share.clone(), value.as_str()))
+                .compared(msg!("answer.mass.groups", value), share);
+        }
+        let doubtful = self.modes.iter().filter(|mode| !self.clear_modes.contains(mode)).count();
+        let named = if self.clear_modes.is_empty() { &self.modes } else { &self.clear_modes };
+        // Neighbours must not round to the same number, and nor must a peak and an end.
+        let distances = differences(&sorted(&named.iter().copied().chain(self.high_end).collect::<Vec<_>>()));
+        let step =
+            distances.into_iter().fold(data.sample().robust_scale() / 10.0, |step, distance| step.min(distance / 3.0));
+        let place = |&x: &f64| Message::stressed(notation.rounded(x, step));
+        let places = series_of_some(named.iter().map(place).collect(), MOST_LISTED + 1);
+        let count = if named.len() <= 5 {
+            msg!(format!("answer.count.{}", named.len()))
+        } else {
+            msg!("answer.count", named.len())
+        };
+        let frame = msg!("answer.peaks.groups");
+        if let Some(end) = &self.high_end {
+            let said =
+                report.find(msg!(if named.is_empty() { "answer.no-peak" } else { "answer.high-end" }, place(end)));
+            if self.clear_modes.is_empty() {
+                said.compared(frame.clone(), msg!("answer.at-end", place(end)));
+            }
+        }
+        if named.is_empty() {
+            return;
+        }
+        let key = if self.clear_modes.is_empty() { "answer.peaks.unsure" } else { "answer.peaks" };
+        let said = report.find(msg!(key, count, places.clone()));
+        if !self.clear_modes.is_empty() || self.high_end.is_none() {
+            said.compared(frame, msg!("answer.near", places));
+        }
+        if doubtful > 0 && !self.clear_modes.is_empty() {
+            report.find(msg!("answer.peaks.others", doubtful));
         }
     }
 

@@ -4,11 +4,12 @@ use super::merge::Fitted;
 use crate::data::keys::AGAINST;
 use crate::figure::{Figure, Mark, Pen, Style};
 use crate::fitting::Context;
-use crate::report::{Completeness, Curve, Report, SeriesId, Table, TableCell, TableColumn};
+use crate::report::{Completeness, Curve, Report, SeriesId, Table, TableCell, TableColumn, step_for};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{bisect, midpoints};
 use crate::stats::sample::mean;
 use crate::stats::tabulated::Tabulated;
+use crate::text::{Arg, Message};
 use crate::{msg, note};
 
 const FIGURE: &str = "difference";
@@ -71,6 +72,16 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     }
 
     let name = msg!("series.difference", detailed.level.name.as_str(), against.level.name.as_str());
+    let said = |value: f64| Arg::Rounded(value, step_for(interval));
+    whole.find(msg!(
+        "answer.difference",
+        name.clone(),
+        own.name.clone(),
+        Message::stressed(said(centre)),
+        said(interval.low),
+        said(interval.high),
+        100.0 * own.level
+    ));
     let mut table = Table::new("difference");
     table.title.args.push(own.name.clone().into());
     table
@@ -81,9 +92,9 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
     whole.insert_table(0, table);
 
     let is_drawn = !whole.figures.is_empty() && (whole.is_final() || cx.pace.detail.has_in_view(FIGURE));
-    let place = whole.figures.iter().take_while(|figure| figure.size.is_large()).count();
+
     let blank = Figure::blank(FIGURE).labelled(name, msg!("axis.derivative.0")).of(own.name.clone());
-    is_drawn.then(|| whole.figures.insert(place, figure(blank, &sum, interval, own.level)))
+    is_drawn.then(|| whole.figures.insert(1, figure(blank, &sum, interval, own.level)))
 }
 
 fn figure(mut figure: Figure, sum: &Sum, interval: Interval, level: f64) -> Figure {

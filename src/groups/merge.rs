@@ -3,9 +3,10 @@
 use super::{difference, in_detail, overlay};
 use crate::figure::Style;
 use crate::fitting::Context;
-use crate::note;
-use crate::report::{Completeness, Level, Report, Table, TableCell, TableColumn};
+use crate::report::{Comparison, Completeness, Level, Report, Table, TableCell, TableColumn, series_of_some};
+use crate::stats::numeric::distinct;
 use crate::text::{Message, Note};
+use crate::{msg, note};
 
 #[derive(Clone, Copy)]
 pub struct Fitted<'a> {
@@ -35,8 +36,25 @@ pub fn reports(cx: &Context, fitted: &[Fitted], whole: &mut Report) {
         }
     }
     whole.notices.extend(notices(fitted));
+    compare(fitted, whole);
     difference::add(cx, fitted, detailed, whole);
     whole.add_table(sizes(cx));
+}
+
+/// Makes one sentence of each thing that the groups have found, with each group's value in it.
+fn compare(fitted: &[Fitted], whole: &mut Report) {
+    const MOST_NAMED: usize = 6;
+    let mut found: Vec<(&Comparison, &Level)> = Vec::new();
+    for Fitted { level, report } in fitted {
+        found.extend(report.findings.iter().filter_map(|finding| Some((finding.comparison.as_ref()?, *level))));
+    }
+    for frame in distinct(found.iter().map(|(comparison, _)| &comparison.frame)) {
+        let own = found.iter().filter(|(comparison, _)| comparison.frame == *frame);
+        let values = own.map(|(comparison, level)| msg!("answer.for", comparison.value.clone(), level.name.as_str()));
+        let mut sentence = frame.clone();
+        sentence.args.push(series_of_some(values.collect(), MOST_NAMED).into());
+        whole.find(sentence);
+    }
 }
 
 /// What holds of every group is said once.

@@ -10,6 +10,7 @@ mod run;
 use std::rc::Rc;
 
 pub use export::export;
+pub use overlay::is_panel;
 pub use run::{report, warn};
 
 use crate::data::keys::IN_DETAIL;

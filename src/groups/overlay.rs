@@ -2,12 +2,19 @@
 
 use super::merge::Fitted;
 use crate::data::keys::{HIDDEN_LEVELS, PANELS};
-use crate::figure::{Figure, Ink, Mark, Pen, Role, Shape, Size, Style, Toggle};
+use crate::figure::{Figure, Ink, Mark, Pen, Role, Shape, Style, Toggle};
 use crate::fitting::Context;
 use crate::report::Level;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
 use crate::text::Message;
+
+/// This stands in the id of a group's own copy of the main figure, before the group's number.
+const PANEL: &str = ":group-";
+
+pub fn is_panel(id: &str) -> bool {
+    id.contains(PANEL)
+}
 
 pub fn pen(level: &Level) -> Pen {
     level.colouring(Pen::STRONG.width(4.0))
@@ -19,7 +26,7 @@ pub fn figures(cx: &Context, fitted: &[Fitted], detailed: Fitted) -> Vec<Figure>
     let hidden: Vec<&str> = hidden.lines().collect();
     let mut figures = Vec::new();
     let mut panels = Vec::new();
-    for figure in &detailed.report.figures {
+    for (place, figure) in detailed.report.figures.iter().enumerate() {
         if !cx.settings.lab.compared.contains(&figure.kind()) {
             figures.push(Figure {
                 title: detailed.level.naming(figure.title.clone()),
@@ -37,14 +44,13 @@ pub fn figures(cx: &Context, fitted: &[Fitted], detailed: Fitted) -> Vec<Figure>
             continue;
         }
         let whole = overlaid(figure, &own, &hidden);
-        if figure.size == Size::Main && cx.get(&PANELS) {
+        if place == 0 && cx.get(&PANELS) {
             own.retain(|(level, _)| !hidden.contains(&level.name.as_str()));
             panels.extend(own.iter().map(|&(level, own)| panel(own, level, &whole)));
         }
         figures.push(whole);
     }
-    let large = figures.iter().take_while(|figure| figure.size.is_large()).count();
-    figures.splice(large..large, panels);
+    figures.extend(panels);
     figures
 }
 
@@ -66,9 +72,10 @@ fn overlaid(model: &Figure, own: &[(&Level, &Figure)], hidden: &[&str]) -> Figur
     let key = |level: &Level| Mark::line(&[], &[], Style::estimate(pen(level))).named(Message::verbatim(&level.name));
     whole.keys = shown().map(|(level, _)| key(level)).collect();
     for (level, figure) in shown() {
-        for mark in &figure.marks {
+        let leading = leading_line(figure);
+        for (place, mark) in figure.marks.iter().enumerate() {
             if belongs_to_group(mark) {
-                add(&mut whole, mark, level);
+                add(&mut whole, mark, level, Some(place) == leading);
             } else if may_be_shared(mark) && !whole.marks.contains(mark) {
                 whole.add(mark.clone());
             }
@@ -77,8 +84,15 @@ fn overlaid(model: &Figure, own: &[(&Level, &Figure)], hidden: &[&str]) -> Figur
     whole
 }
 
-/// The legend names the kind of mark once, in no group's colour. The lines of a fan differ by colour alone, so have no entry.
-fn add(whole: &mut Figure, mark: &Mark, level: &Level) {
+/// The place of the line that bears its group's name: the first of the boldest estimates.
+fn leading_line(figure: &Figure) -> Option<usize> {
+    let is_estimate = |mark: &Mark| mark.role == Role::Estimate && matches!(mark.shape, Shape::Line { .. });
+    let lines = figure.marks.iter().enumerate().filter(|(_, mark)| is_estimate(mark));
+    lines.rev().max_by(|(_, one), (_, other)| one.pen.width.total_cmp(&other.pen.width)).map(|(place, _)| place)
+}
+
+/// The legend names the kind of mark once, in no group's colour. A line with a tag names itself.
+fn add(whole: &mut Figure, mark: &Mark, level: &Level, is_leading: bool) {
     if let Shape::Stem { .. } = mark.shape {
         return whole.add(Mark {
             pen: level.colouring(mark.pen),
@@ -86,13 +100,18 @@ fn add(whole: &mut Figure, mark: &Mark, level: &Level) {
             ..mark.clone()
         });
     }
-    // A key is drawn without colour, so it cannot stand for a line that only its shade tells apart.
-    let has_entry = mark.label.is_some() && !mark.is_minor && !matches!(mark.pen.ink, Ink::Ramp(_));
+
+    let has_entry = mark.label.is_some() && !mark.is_minor && mark.tag.is_none();
     if has_entry && whole.keys.iter().all(|key| key.label != mark.label) {
         whole.keys.push(Mark { pen: Pen { ink: Ink::Strong, ..mark.pen }, ..mark.clone() });
     }
     let label = mark.label.clone().map(|label| level.naming(label));
-    whole.add(Mark { pen: level.colouring(mark.pen), label, is_minor: true, ..mark.clone() });
+    let tag = match mark.tag.clone() {
+        Some(tag) if is_leading => Some(level.naming(tag)),
+        None if is_leading => Some(Message::verbatim(&level.name)),
+        tag => tag,
+    };
+    whole.add(Mark { pen: level.colouring(mark.pen), label, tag, is_minor: true, ..mark.clone() });
 }
 
 fn toggle(level: &Level, hidden: &[&str]) -> Toggle {
@@ -109,9 +128,9 @@ fn panel(own: &Figure, level: &Level, overlay: &Figure) -> Figure {
         ..mark.clone()
     };
     Figure {
-        id: format!("{}:group-{}", own.id, level.place + 1),
+        id: format!("{}{PANEL}{}", own.id, level.place + 1),
         title: level.naming(own.title.clone()),
-        size: Size::Small,
+
         marks: own.marks.iter().map(coloured).collect(),
         keys: Vec::new(),
         toggles: Vec::new(),

@@ -2,7 +2,7 @@
 
 use crate::estimators::density::condensed::condensed;
 use crate::estimators::density::kernel::Kernel;
-use crate::figure::{Figure, Ink, Mark, Pen, Shape, Size, Style};
+use crate::figure::{Figure, Ink, Mark, Pen, Shape, Style};
 use crate::fitting::Gallery;
 use crate::fitting::chains::{Draws, Trace};
 use crate::msg;
@@ -12,10 +12,10 @@ use crate::stats::numeric::{cumulative, extent, extremes, linspace, thin};
 use crate::stats::sample::sd;
 use crate::text::Message;
 
-pub fn add_trace<'a>(gallery: &mut Gallery<'a>, trace: &'a Trace, size: Size) {
+pub fn add_trace<'a>(gallery: &mut Gallery<'a>, trace: &'a Trace) {
     // Without the τ, so that the figure keeps its place while τ is dragged.
     let id = format!("trace:{}:{}", trace.series.estimator, trace.parameter);
-    gallery.add(&id, move |figure| iterations(figure.sized(size), trace).roaming().fitted());
+    gallery.add(&id, move |figure| iterations(figure, trace).roaming().fitted());
 }
 
 /// The traces must be of one parameter. With one sampler the figures compare its chains, and with several, the
@@ -89,9 +89,10 @@ fn correlations(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {
 
 fn iterations(blank: Figure, trace: &Trace) -> Figure {
     const MEAN_POINTS: usize = 60;
+    const BUCKETS: usize = 300;
     let Draws { chains, warmup } = &*trace.draws;
     let length = chains[0].len();
-    let buckets = if blank.size == Size::Panel { 150 } else { 450 };
+
     let mut figure = blank
         .labelled(msg!("axis.iteration"), trace.parameter_name.clone())
         .counted()
@@ -102,7 +103,7 @@ fn iterations(blank: Figure, trace: &Trace) -> Figure {
     figure.add(Mark::new(warming, Style::guide(Pen::new(Ink::Muted).opacity(0.16))).named(msg!("series.warmup")));
     for (index, chain) in chains.iter().enumerate() {
         // Every so-manyth draw would make a slow chain look like a quick one.
-        let shown = extremes(chain, buckets);
+        let shown = extremes(chain, BUCKETS);
         let x: Vec<f64> = shown.iter().map(|&i| (i + 1) as f64).collect();
         let y: Vec<f64> = shown.iter().map(|&i| chain[i]).collect();
         let draws = Mark::line(&x, &y, Style::estimate(Pen::series(index).faint(0.55)));

@@ -72,7 +72,7 @@ impl Backdrop {
         Self { continuous: Rc::clone(continuous), view, histogram }
     }
 
-    /// Drops the bars, for a figure that has a histogram among its estimates.
+    /// Drops the bars, for a figure that is to show estimates alone.
     pub fn without_bars(mut self) -> Self {
         self.histogram.bars.clear();
         self
@@ -81,11 +81,14 @@ impl Backdrop {
     pub fn draw(self, cx: &Context, blank: Figure) -> Figure {
         let data = &self.continuous;
         let mut figure = over_variable(blank, &cx.data, self.view);
-        let opacity = if has_few_levels(data.sample()) { 0.45 } else { 0.2 };
+        let (opacity, name) = if has_few_levels(data.sample()) {
+            (0.45, msg!("series.levels.histogram"))
+        } else {
+            (0.2, msg!("series.histogram"))
+        };
         if !self.histogram.bars.is_empty() {
             figure.add(
-                Mark::new(Shape::Tiles(self.histogram.bars), Style::backdrop(Pen::MUTED.opacity(opacity)))
-                    .named(msg!("series.histogram")),
+                Mark::new(Shape::Tiles(self.histogram.bars), Style::backdrop(Pen::MUTED.opacity(opacity))).named(name),
             );
         }
         add_components(&mut figure, cx);

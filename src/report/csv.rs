@@ -44,7 +44,7 @@ fn pair_of(cell: &TableCell) -> Option<&'static str> {
 /// An interval, or a mean with its error, takes two columns.
 pub fn of_table(table: &Table, words: &Catalogue) -> String {
     let plain = |part: &Arg| match part {
-        Arg::Number(number) | Arg::Measured(number, _) => number_cell(*number),
+        Arg::Number(number) | Arg::Measured(number, _) | Arg::Rounded(number, _) => number_cell(*number),
         Arg::Count(count) => count.to_string(),
         _ => text_cell(&words.show(part)),
     };

@@ -1,15 +1,19 @@
 //! All that a lab has to say about a scene. Its size does not grow with the data.
 
 pub mod csv;
+mod finding;
 mod hint;
+mod pivot;
 mod preview;
 mod series;
 mod table;
 mod trial;
+mod value_name;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+pub use finding::{Comparison, Finding, percentile, series_of_some, step_for, stressed_percent};
 pub use hint::{Hint, Tick};
 pub use preview::{Preview, Statistics};
 use serde::{Deserialize, Serialize};
@@ -17,8 +21,9 @@ use serde_json::{Map, Value, json};
 pub use series::{Level, SeriesId, Variant};
 pub use table::{RowWriter, Table, TableCell, TableColumn, TableRow};
 pub use trial::{CurveSet, Reading, Trial, TrialCurve};
+pub use value_name::name_of_value;
 
-use crate::figure::Figure;
+use crate::figure::{Figure, Ink, Pen};
 use crate::setting::{Measure, Parameter, Setting, Statistic};
 use crate::stats::interval::Interval;
 use crate::text::{Arg, Catalogue, Change, Message, Note};
@@ -32,6 +37,7 @@ pub struct Report {
     /// What the value of each name measures, but for the details that [`Self::record_detail`] adds.
     pub measures: BTreeMap<String, Measure>,
     pub curves: BTreeMap<String, Curve>,
+    pub findings: Vec<Finding>,
     pub notices: Vec<Note>,
     pub error: Option<Note>,
     pub figures: Vec<Figure>,
@@ -79,8 +85,18 @@ pub struct GroupPosterior {
 /// A formula by name, with the numbers for its slots.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Working {
+    /// The id of the figure that it stands beside.
+    pub figure: String,
+    /// The colour of its numbers, which is that of their curve.
+    pub ink: Ink,
     pub name: String,
     pub numbers: Vec<Arg>,
+}
+
+impl Working {
+    pub fn new(name: &str, figure: &str, pen: Pen, numbers: Vec<Arg>) -> Self {
+        Self { name: name.to_owned(), figure: figure.to_owned(), ink: pen.ink, numbers }
+    }
 }
 
 impl Report {

@@ -16,6 +16,8 @@ pub struct Table {
     pub rows: Vec<TableRow>,
     /// Whether it shows a part of the study's CSV, which is then what it saves.
     pub is_of_study: bool,
+    /// The column whose values the page sets side by side. Files keep a row for each.
+    pub across: Option<TableColumn>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,7 +59,7 @@ impl TableColumn {
 
     /// The catalogue's entry for the heading has its meaning under `meaning.` and the same key.
     pub fn headed(heading: Message) -> Self {
-        let meaning = format!("meaning.{}", heading.key);
+        let meaning = format!("meaning.{}", heading.key.rsplit(':').next().unwrap_or_default());
         Self::new(heading, meaning)
     }
 
@@ -70,13 +72,13 @@ impl TableColumn {
     }
 
     /// In a study, which averages the measure over its replications.
-    pub fn of_measure(measure: Measure) -> Self {
+    pub fn of_measure(measure: Measure, wording: &str) -> Self {
         let meaning = match (measure.statistic(), measure.parameter()) {
             (Some(statistic), _) => format!("meaning.measure.{statistic}"),
             (None, Some(Parameter::Change)) => "meaning.measure.change".to_owned(),
             (None, _) => "meaning.estimate".to_owned(),
         };
-        Self { reveals_truth: measure.is_error_from_truth(), ..Self::new(measure.name(), meaning) }
+        Self { reveals_truth: measure.is_error_from_truth(), ..Self::new(measure.name(wording), meaning) }
     }
 
     /// `level` is a share, such as 0.95.
@@ -128,7 +130,7 @@ impl TableCell {
 
     pub fn mean_with_error(mean: f64, error: f64) -> Option<Self> {
         if error > 0.0 {
-            Some(Self::MeanWithError { mean: Arg::Measured(mean, error), error: rounded(error, 2).into() })
+            Some(Self::MeanWithError { mean: Arg::Rounded(mean, error / 10.0), error: rounded(error, 2).into() })
         } else {
             Self::number(mean)
         }
@@ -165,7 +167,7 @@ impl Table {
     /// `id` names the title in the catalogue.
     pub fn new(id: &str) -> Self {
         let title = msg!(format!("table.{id}"));
-        Self { id: id.to_owned(), title, columns: Vec::new(), rows: Vec::new(), is_of_study: false }
+        Self { id: id.to_owned(), title, columns: Vec::new(), rows: Vec::new(), is_of_study: false, across: None }
     }
 
     /// Begins a row with its `name`, in the column that says what `kind` of thing the rows are.

@@ -6,7 +6,7 @@ use super::pins::is_pin_key;
 use super::{PageKey, Scene};
 use crate::data::edit;
 use crate::data::keys::{CORRECTIONS, EDITS, SHEET, SOURCE, Source, TRANSFORM, is_generated};
-use crate::setting::Scope;
+use crate::setting::{DataKind, Scope};
 use crate::study::keys::STUDY;
 use crate::text::Change;
 
@@ -84,7 +84,15 @@ impl Scene {
     pub fn choosing(&self, source: Source) -> Self {
         let opening = Self::parse(source.example().map_or("", |example| example.opening));
         let is_known = |change: &&Change| self.lab_or_first().setting(&change.key).is_some();
-        self.on_source(source).with(opening.entries().iter().filter(is_known).cloned())
+        let scene = if source.example().is_some() { self.ready_for_sample() } else { self.clone() };
+        scene.on_source(source).with(opening.entries().iter().filter(is_known).cloned())
+    }
+
+    /// An example, or data from another lab, are a sample. They would be misread as the series that a lab generates.
+    pub(super) fn ready_for_sample(&self) -> Self {
+        let settings = self.lenient_settings();
+        let is_series = is_generated(&settings) && settings.data_kind() == DataKind::Series && !self.mode().is_step();
+        self.changed(Self::parse(if is_series { settings.lab.on_sample } else { "" }).entries().to_vec(), &[])
     }
 
     /// A lab may show other things of generated data than of given ones. A lesson or a study keeps its own.

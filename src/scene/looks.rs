@@ -101,6 +101,12 @@ impl Looks {
         let id = plain.id.as_str();
         let worded = |part: LookSetting| self.get(id, &part).map(Message::verbatim);
         let mut figure = plain.clone();
+        for series in plain.series() {
+            let Some(name) = worded(LookSetting::Name(series.id)) else { continue };
+            for tag in figure.marks.iter_mut().flat_map(|mark| &mut mark.tag).filter(|tag| **tag == series.label) {
+                tag.clone_from(&name);
+            }
+        }
         figure.rework(|marks, mut mark| {
             mark.label = worded(LookSetting::Name(marks.to_owned())).or(mark.label);
             let is_hidden = self.hides(id, marks) || (self.hides_truth() && mark.role == Role::Truth);

@@ -3,7 +3,7 @@
 use super::Scene;
 use super::looks::is_look_key;
 use super::pins::is_pin_key;
-use crate::setting::{Control, Group, Setting, Words};
+use crate::setting::{Estimator, Words};
 use crate::stats::interval::Interval;
 use crate::text::{Change, write_number};
 use crate::words;
@@ -18,6 +18,8 @@ words! {
         Step = "step",
         Mode = "mode",
         Figure = "figure",
+ /// The view beneath the main figure.
+ View = "view",
         Controls = "controls",
         Truth = "truth",
         Language = "lang",
@@ -127,14 +129,10 @@ impl Scene {
         if !listed.is_empty() {
             return listed.split(',').map(str::to_owned).collect();
         }
-        let is_open_slider = |setting: &&Setting| {
-            setting.group == Group::Model
-                && !setting.is_folded
-                && matches!(setting.control, Control::Slider | Control::Family)
-        };
         let settings = self.lenient_settings();
-        let sliders = settings.in_effect().filter(is_open_slider).take(settings.lab.presented_sliders);
-        sliders.map(|setting| setting.key.to_owned()).collect()
+        let of_estimators = settings.estimators().into_iter().flat_map(Estimator::open_sliders);
+        let sliders = settings.lab.presented.iter().copied().chain(of_estimators);
+        sliders.filter(|setting| settings.has_effect(setting)).take(2).map(|setting| setting.key.to_owned()).collect()
     }
 
     pub fn axis_key(axis: &str) -> String {
@@ -184,7 +182,8 @@ impl Scene {
 
     /// Spelled out, without what says how it is met: in a lesson, in a mode or in a language.
     pub fn by_itself(&self) -> Self {
-        let around = [PageKey::Lesson, PageKey::LessonFile, PageKey::Step, PageKey::Mode, PageKey::Language];
+        let around =
+            [PageKey::Lesson, PageKey::LessonFile, PageKey::Step, PageKey::Mode, PageKey::Language, PageKey::View];
         self.spelled_out().with(around.map(PageKey::reset))
     }
 

@@ -96,7 +96,7 @@ impl Places {
     fn with_own_data(&self, scene: Scene, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
         let carried = self.latest().and_then(Scene::own_data).filter(|id| is_available(id));
         let scene = match (carried, scene.own_data()) {
-            (Some(id), _) => self.on_data(&scene, id),
+            (Some(id), _) => self.on_data(&scene.ready_for_sample(), id),
             (None, Some(id)) if !is_available(id) => scene.on_source(usual_source(scene.lab_or_first())),
             _ => scene,
         };

@@ -2,6 +2,7 @@
 
 use super::{DataKind, Estimator, Key, Kind, Lab, SHOW, Setting, Value};
 use crate::msg;
+use crate::stats::numeric::distinct;
 use crate::text::{Change, Note, Outcome};
 
 #[derive(Clone, PartialEq)]
@@ -117,11 +118,34 @@ impl Settings {
         (self.lab.data_kind)(self)
     }
 
-    /// The change that shows or hides one estimator.
-    pub fn showing(&self, estimator: &Estimator, is_shown: bool) -> Change {
-        let all = self.lab.estimators.iter().copied();
-        let shown = all.filter(|&other| if other == estimator { is_shown } else { self.is_ticked(other) });
-        SHOW.to(shown.map(|other| other.id).collect::<Vec<_>>().join(","))
+    /// The estimators that are shown, in the link's order. The first is the chosen one, and the others are compared.
+    pub fn estimators(&self) -> Vec<&'static Estimator> {
+        let named = |id: &str| self.lab.estimators.iter().copied().find(|estimator| estimator.id == id.trim());
+        distinct(self.get(&SHOW).split(',').filter_map(named).filter(|estimator| self.shows(estimator)))
+    }
+
+    /// The one of these fits that belongs to the earliest of the [`estimators`](Self::estimators).
+    pub fn chosen_among<'f, F>(&self, fits: &'f [F], estimator_of: impl Fn(&F) -> &str) -> Option<&'f F> {
+        self.estimators().iter().find_map(|estimator| fits.iter().find(|fit| estimator_of(fit) == estimator.id))
+    }
+
+    /// The change that hides one estimator and shows another in its place, or else last.
+    pub fn swapping(&self, hidden: Option<&Estimator>, shown: Option<&Estimator>) -> Change {
+        let listed = self.get(&SHOW);
+        let mut ids: Vec<&str> = listed.split_terminator(',').map(str::trim).collect();
+        let place = ids.iter().position(|&id| hidden.is_some_and(|hidden| hidden.id == id)).unwrap_or(ids.len());
+        ids.splice(place..place, shown.map(|shown| shown.id));
+        ids.retain(|&id| hidden.is_none_or(|hidden| hidden.id != id));
+        SHOW.to(distinct(ids).join(","))
+    }
+
+    pub fn main_setting(&self) -> Option<&'static Setting> {
+        let of_estimators = self.estimators().into_iter().flat_map(Estimator::open_sliders);
+        self.lab.main_setting.into_iter().chain(of_estimators).find(|setting| self.has_effect(setting))
+    }
+
+    pub fn wording(&self) -> &'static str {
+        (self.lab.wording)(self)
     }
 }
 

@@ -69,6 +69,8 @@ pub enum Group {
     /// How a table is read.
     Reading,
     Model,
+    /// What is read off the fit, such as the probability of a range.
+    Question,
     Study,
     /// Set by a link, or by a control of its own.
     Unlisted,
@@ -152,8 +154,8 @@ pub struct Setting {
     pub follows: Option<Scope>,
     /// Whether it says what is estimated, so that results under two of its values cannot be compared.
     pub chooses_target: bool,
-    /// The figure to watch while it changes, where that is not the main one.
-    pub figure: Option<&'static str>,
+    /// Whether a family's parameters are folded away, while its menu is not.
+    pub folds_parameters: bool,
 }
 
 impl PartialEq for Setting {

@@ -69,7 +69,7 @@ const fn describe(key: &'static str, default: &'static str, kind: Kind, control:
         travels: false,
         chooses_target: false,
         follows: if is_in_data_units { Some(Scope::Values) } else { None },
-        figure: None,
+        folds_parameters: false,
     }
 }
 
@@ -310,8 +310,8 @@ impl<T> Key<T> {
         self
     }
 
-    pub const fn watched_on(mut self, figure: &'static str) -> Self {
-        self.setting.figure = Some(figure);
+    pub const fn with_folded_parameters(mut self) -> Self {
+        self.setting.folds_parameters = true;
         self
     }
 }

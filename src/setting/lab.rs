@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Group, Key, Kind, Measure, Setting, Settings};
+use super::{Control, Group, Key, Kind, Measure, Setting, Settings, View};
 use crate::figure::Pen;
 use crate::msg;
 use crate::text::{Change, Message};
@@ -13,16 +13,25 @@ pub struct Lab {
     pub id: &'static str,
     /// The scene that the lab's tab opens on.
     pub opening: &'static str,
+    /// The scene of the paper that the lab implements.
+    pub paper_scene: &'static str,
     /// The id of its lesson for beginners.
     pub first_lesson: &'static str,
     /// What it changes to when an example or the user's data replace generated ones.
     pub on_given_data: &'static str,
     /// What it changes to on any example or table that is new to it, whatever came before.
     pub on_each_table: &'static str,
+    /// What it changes to when an example or another lab's data replace a generated series, which they are not.
+    pub on_sample: &'static str,
     pub roles: Roles,
     pub data_kind: fn(&Settings) -> DataKind,
     /// The lab's settings, besides those of its estimators.
     pub settings: &'static [&'static [&'static Setting]],
+    /// The setting that the lab is about. Without one, that is the chosen estimator's first slider.
+    pub main_setting: Option<&'static Setting>,
+    pub views: &'static [View],
+    /// The prefix of the catalogue's entries that come before the common ones, in a scene.
+    pub wording: fn(&Settings) -> &'static str,
     pub presets: &'static [Preset],
     pub estimators: &'static [&'static Estimator],
     /// Whether one of them suits the scene.
@@ -36,8 +45,8 @@ pub struct Lab {
     pub has_posteriors: bool,
     /// What it can write besides the data.
     pub exports: &'static [Export],
-    /// How many of its first sliders a presentation has, unless the link names others.
-    pub presented_sliders: usize,
+    /// The sliders that a presentation has before those of the estimators, unless the link names others.
+    pub presented: &'static [&'static Setting],
 }
 
 /// What the rows are to a lab.
@@ -73,6 +82,8 @@ pub struct Roles {
 /// A button that changes several settings at once.
 pub struct Preset {
     pub name: &'static str,
+    /// The button stands under this setting's control.
+    pub beside: &'static Setting,
     pub changes: fn() -> Vec<Change>,
 }
 
@@ -124,6 +135,10 @@ impl PartialEq for Roles {
 }
 
 impl Estimator {
+    pub fn open_sliders(&self) -> impl Iterator<Item = &'static Setting> + use<> {
+        self.settings.iter().copied().filter(|setting| !setting.is_folded && matches!(setting.control, Control::Slider))
+    }
+
     pub fn name(&self) -> Message {
         msg!(format!("estimator.{}", self.id))
     }

@@ -95,10 +95,10 @@ impl Parameter {
         }
     }
 
-    fn name(self) -> Message {
+    fn name(self, wording: &str) -> Message {
         match self {
             Self::Coefficient(index) => msg!("measure.coefficient", index),
-            _ => msg!(format!("measure.{self}")),
+            _ => msg!(format!("measure.{self}")).in_words_of(wording),
         }
     }
 }
@@ -137,12 +137,12 @@ impl Measure {
         }
     }
 
-    pub fn name(self) -> Message {
+    pub fn name(self, wording: &str) -> Message {
         let named = |statistic: Statistic| msg!(format!("measure.{}", statistic.word()));
         match self {
             Self::Overall(statistic) => named(statistic),
-            Self::Estimate(parameter) => parameter.name(),
-            Self::Of(parameter, statistic) => msg!("measure.of", parameter.name(), named(statistic)),
+            Self::Estimate(parameter) => parameter.name(wording),
+            Self::Of(parameter, statistic) => msg!("measure.of", parameter.name(wording), named(statistic)),
         }
     }
 

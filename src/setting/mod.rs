@@ -11,6 +11,7 @@ mod lab;
 mod measure;
 mod quantity;
 mod typed;
+mod view;
 mod words;
 
 pub use checked::Settings;
@@ -21,4 +22,5 @@ pub use lab::{DataKind, Estimator, Export, Lab, Preset, Roles, SHOW};
 pub use measure::{Measure, Parameter, Statistic};
 pub use quantity::{LARGEST, Quantity, Unit, Units};
 pub use typed::{plain, read_number, split_list};
+pub use view::{Offer, View};
 pub use words::Words;

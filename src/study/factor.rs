@@ -67,9 +67,10 @@ impl Factor {
     }
 
     pub fn name(self, settings: &Settings) -> Message {
+        let name = self.setting.name().in_words_of(settings.wording());
         match self.parameter.and(self.quantity(settings)) {
-            Some(parameter) => msg!("measure.of", self.setting.name(), parameter.label()),
-            None => self.setting.name(),
+            Some(parameter) => msg!("measure.of", name, parameter.label()),
+            None => name,
         }
     }
 

@@ -4,6 +4,7 @@ mod by_group;
 mod cell;
 mod csv;
 mod factor;
+mod finding;
 pub mod keys;
 mod moments;
 mod plan;

@@ -69,7 +69,7 @@ fn scatter(tally: &Tally, cell: &Cell) -> Option<Figure> {
     let of_first = cell.readings.iter().filter(|readings| readings.measure == first.into());
     let has_truth = of_first.flat_map(|readings| &readings.kept).any(|reading| reading.truth.is_some());
     let label = |parameter: Parameter| {
-        let name = Measure::from(parameter).name();
+        let name = tally.name_of(parameter.into());
         if has_truth { msg!("axis.error-in", name) } else { name }
     };
     let mut figure = Figure::blank("estimates").labelled(label(first), label(second));

@@ -3,8 +3,8 @@
 use super::cell::Cell;
 use super::keys::{MEASURE, RESAMPLE_SIZE};
 use super::moments::Measured;
-use super::{Tally, csv, replication_figures, sweep_figures};
-use crate::figure::{Figure, Size, Style};
+use super::{Tally, csv, finding, replication_figures, sweep_figures};
+use crate::figure::{Figure, Style};
 use crate::note;
 use crate::report::{Completeness, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::setting::Measure;
@@ -61,6 +61,7 @@ impl Tally {
         if let Some(x) = self.plan.sweep.numbers() {
             self.add_rates(charted, &x, &mut report);
         }
+        finding::add(self, charted, &mut report);
         report.figures = self.figures(charted);
         if self.is_over() {
             if places.len() <= MOST_ROWS {
@@ -187,9 +188,7 @@ impl Tally {
             let series = self.series().into_iter().take(6);
             figures.extend(series.filter_map(|series| sweep_figures::decomposition(self, series, charted)));
         }
-        if let Some(first) = figures.first_mut() {
-            first.size = Size::Main;
-        }
+
         figures
     }
 }

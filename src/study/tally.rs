@@ -102,9 +102,10 @@ impl Tally {
     /// A measure of a whole curve says so where that is a derivative in every cell.
     pub(super) fn column_of(&self, measure: Measure) -> TableColumn {
         let is_of_curve = matches!(measure, Measure::Overall(statistic) if statistic != Statistic::Bandwidth);
+        let column = TableColumn::of_measure(measure, self.plan.settings.wording());
         match distinct(self.cells.iter().filter_map(|cell| Some(cell.axes.as_ref()?.order)))[..] {
-            [order] if is_of_curve => TableColumn::of_measure(measure).of_derivative(order),
-            _ => TableColumn::of_measure(measure),
+            [order] if is_of_curve => column.of_derivative(order),
+            _ => column,
         }
     }
 

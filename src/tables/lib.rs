@@ -22,6 +22,7 @@ mod row_odds;
 mod separator;
 mod split;
 mod summaries;
+pub mod tally;
 mod units;
 pub mod yes_no;
 

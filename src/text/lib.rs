@@ -4,8 +4,10 @@ mod catalogue;
 mod message;
 mod notation;
 mod number;
+mod tone;
 
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, Phrase};
 pub use message::{Arg, Change, Code, Fix, LinkKey, Message, Note, Outcome, opening};
 pub use notation::{Notation, SECONDS_A_DAY};
 pub use number::{digits_to_resolve, rounded, show_count, show_number, write_number};
+pub use tone::Tone;

@@ -7,6 +7,10 @@ pub enum Arg {
     Number(f64),
     /// A value with its uncertainty, which decides how many digits are worth showing.
     Measured(f64, f64),
+    /// A value rounded to the decimal place of the second number's first digit, as a sentence gives it.
+    Rounded(f64, f64),
+    /// A proportion, shown as a percentage.
+    Percent(f64),
     Count(u64),
     /// Shown as it is. Users' words travel this way, so they are never looked up or interpreted.
     Text(String),
@@ -72,6 +76,7 @@ macro_rules! note {
 }
 
 pub(super) const WORD: &str = "word";
+pub(super) const STRESSED: &str = "stressed";
 
 impl Message {
     pub fn verbatim(text: &str) -> Self {
@@ -81,6 +86,25 @@ impl Message {
     /// One of the words that this setting can take.
     pub fn word(setting: &str, word: &str) -> Self {
         Self { key: WORD.to_owned(), args: vec![setting.into(), word.into()] }
+    }
+
+    /// The page sets this in bold.
+    pub fn stressed(arg: impl Into<Arg>) -> Self {
+        msg!(STRESSED, arg.into())
+    }
+
+    /// The same message in the words of a lab or a model, where the catalogue has any.
+    pub fn in_words_of(self, context: &str) -> Self {
+        Self { key: format!("{context}:{}", self.key), ..self }
+    }
+
+    /// The items as in "a, b and c".
+    pub fn series(mut items: Vec<Self>) -> Self {
+        let last = items.pop().unwrap_or_default();
+        match items.into_iter().reduce(|earlier, next| msg!("list.comma", earlier, next)) {
+            Some(others) => msg!("list.and", others, last),
+            None => last,
+        }
     }
 
     /// The items in a row, or `None` if there are none.
@@ -154,12 +178,17 @@ impl Note {
         Self { message, setting: None, fixes: Vec::new() }
     }
 
-    pub fn code(&self) -> &str {
+    /// The message's key after `note.`, whichever group it is said of.
+    pub(super) fn key(&self) -> &str {
         let own = match &self.message.args[..] {
             [_, Arg::Message(inner)] if self.message.key == IN_GROUP => inner,
             _ => &self.message,
         };
-        own.key.split('.').nth(1).unwrap_or_default()
+        own.key.strip_prefix("note.").unwrap_or_default()
+    }
+
+    pub fn code(&self) -> &str {
+        self.key().split('.').next().unwrap_or_default()
     }
 
     pub fn is(&self, code: Code) -> bool {

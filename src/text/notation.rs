@@ -4,6 +4,7 @@ use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 
 use super::show_number;
+use crate::Arg;
 
 pub const SECONDS_A_DAY: f64 = 86_400.0;
 
@@ -24,6 +25,14 @@ fn clock(seconds: f64) -> String {
 }
 
 impl Notation {
+    /// A value as a sentence gives it, to about `step`.
+    pub fn rounded(self, value: f64, step: f64) -> Arg {
+        match self {
+            Self::Plain => Arg::Rounded(value, step),
+            _ => self.show(if step >= 1.0 { value.round() } else { value }).into(),
+        }
+    }
+
     /// Writes a value as 2024-03-20, with any time of day after it, or as 1:24:28.
     pub fn show(self, value: f64) -> String {
         let days = (value * SECONDS_A_DAY).round() / SECONDS_A_DAY;

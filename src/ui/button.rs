@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::words::saying;
 
-fn icon(name: &str) -> AnyView {
+pub fn icon(name: &str) -> AnyView {
     let path = match name {
         "play" | "resume" => "M7 4.5v15l12-7.5z",
         "pause" => "M8 5v14M16 5v14",
@@ -16,12 +16,14 @@ fn icon(name: &str) -> AnyView {
         "new-sample" => "M4 4h16v16H4zM8.5 8.5h.01M12 12h.01M15.5 15.5h.01",
         "pin" | "unpin" => "M9 3h6l-1 7 4 4H6l4-4zM12 14v7",
         "present" => "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
-        "share" => "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1",
+        "share" | "share-and-export" => {
+            "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1M14 10a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1"
+        }
         "export" => "M12 4v11M7 11l5 5 5-5M4 20h16",
         "edit" => "M4 20l1-5L16 4l4 4L9 19z",
         "theme" => "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z",
         "close" | "leave" => "M6 6l12 12M18 6L6 18",
-        "options" => "M4 7h16M4 12h16M4 17h16",
+        "options" | "preferences" => "M4.5 12h1M11.5 12h1M18.5 12h1",
         "help" => "M12 21a9 9 0 1 0 0-18 9 9 0 0 0 0 18zM12 11v6M12 7.5h.01",
         "previous" => "M14 5l-7 7 7 7",
         "next" => "M10 5l7 7-7 7",

@@ -11,13 +11,13 @@ use super::app_state::AppState;
 use super::data_panel::data_panel;
 use super::scene_state::SceneState;
 use super::widgets::{button, checkbox, each, group, when};
-use super::words::{in_lab, say, t};
+use super::words::{say, t};
 
 /// This word stands for an empty list in the link's `controls`.
 const NO_CONTROLS: &str = "none";
 
 fn can_be_chosen(setting: &Setting) -> bool {
-    matches!(setting.group, Group::Model | Group::Source | Group::Study)
+    matches!(setting.group, Group::Model | Group::Source | Group::Question | Group::Study)
         && !matches!(setting.control, Control::Variable)
 }
 
@@ -52,7 +52,7 @@ pub fn choices(scene: SceneState, for_lesson: bool, apply: impl Fn(Change) + Cop
     };
     let option = move |key: String| {
         let lab = scene.lab.get();
-        let name = if key == NEW_SAMPLE { t("ui.new-sample") } else { in_lab(lab, &format!("setting.{key}")) };
+        let name = if key == NEW_SAMPLE { t("ui.new-sample") } else { scene.worded(msg!(format!("setting.{key}"))) };
         let owner = lab.setting(&key).and_then(|setting| lab.owner_of(setting));
         let label = move || owner.map_or(name.get(), |owner| say(&msg!("measure.of", owner.name(), name.get())));
         let key = StoredValue::new(key);

@@ -3,17 +3,19 @@
 use estimator_lab::data::examples::EXAMPLES;
 use estimator_lab::data::keys::{SOURCE, Source, is_drawn};
 use estimator_lab::msg;
-use estimator_lab::scene::{PageKey, Scene};
-use estimator_lab::setting::{Group, Words};
+use estimator_lab::scene::{Mode, PageKey, Scene};
+use estimator_lab::setting::Words;
+use estimator_lab::text::Tone;
 use estimator_lab::words;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 
-use super::controls::open_and_folded;
+use super::controls::{folded_controls, more, open_controls};
 use super::dialog::Dialogs;
+use super::homes::Home;
 use super::intake::Intake;
-use super::notes::{error_beside, note};
+use super::notes::{error_beside, note, notices};
 use super::preview::preview;
 use super::results::Results;
 use super::scene_state::SceneState;
@@ -64,12 +66,25 @@ pub fn data_panel(scene: SceneState, results: Results, store: DataStore, intake:
     };
     let tabs = Tab::ALL.iter().map(|&own| button(own.word()).pressed(move || tab.get() == own).on(move || open(own)));
     let settings = move || {
-        let new_sample = move || button("new-sample").class("wide").on(move || scene.new_sample());
+        let new_sample = move || button("new-sample").on(move || scene.new_sample());
+        let folded = [
+            folded_controls(scene, results, Home::Data),
+            when(move || current.get() == Tab::Examples, move || statistics(results)),
+        ];
+        let folded = group("controls", folded);
         let parts = [
-            open_and_folded(scene, results, "ui.more", |setting| setting.group == Group::Source),
-            when(move || scene.settings.with(is_drawn), new_sample),
-            when(move || current.get() != Tab::Generate, move || statistics(results)),
+            open_controls(scene, results, Home::Data),
+            when(move || scene.mode.get() == Mode::Lab, move || notices(scene, results, |tone| tone == Tone::OfData)),
+            // A misreading shows in these numbers, so the user's own data have them in view.
+            when(move || current.get() == Tab::Own, move || statistics(results)),
             when(move || current.get() == Tab::Own, move || preview(scene, results, dialogs)),
+            group(
+                "foot",
+                [
+                    when(move || scene.settings.with(is_drawn), new_sample),
+                    more(scene, results, t("ui.more"), |home| home == Home::Data, folded),
+                ],
+            ),
         ];
         group("source", parts)
     };
@@ -133,7 +148,7 @@ fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
     ];
     view! {
         <div class="controls">
-            <textarea node_ref=area rows="3" wrap="off" spellcheck="false" aria-label=t("ui.paste") placeholder=t("ui.paste-here")
+            <textarea node_ref=area rows="3" wrap="off" spellcheck="false" aria-label=t("ui.paste") placeholder=scene.worded(msg!("ui.paste-here"))
                 on:paste=move |event| _ = pasted(event)></textarea>
             {group("buttons", buttons)}
             <div role="alert">{move || intake.refusal.get().map(|refusal| note(scene, &refusal, "note error"))}</div>

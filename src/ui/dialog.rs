@@ -8,8 +8,8 @@ use super::app_signal::State;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
+    /// Sharing the scene, and exporting its results.
     Share,
-    Export,
     Sheet,
     /// Sharing the draft with this id.
     Lesson(String),

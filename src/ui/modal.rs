@@ -7,16 +7,19 @@ use leptos::prelude::*;
 use super::app_state::AppState;
 use super::dialog::Dialog;
 use super::loading::{self, lazy_screen};
-use super::widgets::{button, dynamic, effect, focus, group};
+use super::widgets::{button, dynamic, effect, focus, group, section};
 use super::words::say;
 use super::{course, export, figure, share, sheet, toast};
 
 fn panel(app: AppState, dialog: Dialog) -> AnyView {
     let AppState { scene, store, results, driver, dialogs, lessons, .. } = app;
     match dialog {
-        Dialog::Share => group("controls", [course::adding::panel(app), share::panel(scene, store)]),
+        Dialog::Share => {
+            let sharing = section("ui.share", vec![share::panel(scene, store), course::adding::panel(app)]);
+            group("halves", [sharing, section("ui.export", vec![export::panel(scene, results, driver, dialogs)])])
+        }
         Dialog::Lesson(id) => course::sharing::panel(lessons.shelf, store, &id),
-        Dialog::Export => export::panel(scene, results, driver, dialogs),
+
         Dialog::Sheet => sheet::panel(app),
         Dialog::Code(kind) => export::code(scene, driver, kind),
         Dialog::Figure { id, drawn } => figure::options(scene, results, dialogs, id, drawn),
@@ -46,8 +49,7 @@ pub fn modal(app: AppState) -> AnyView {
     });
     let title = move || {
         Some(say(&match current.get()? {
-            Dialog::Share => msg!("ui.share"),
-            Dialog::Export => msg!("ui.export"),
+            Dialog::Share => msg!("ui.share-and-export"),
             Dialog::Lesson(_) => msg!("ui.share-lesson"),
             Dialog::Sheet => msg!("ui.preview"),
             Dialog::Code(kind) => msg!(if kind == Export::R { "ui.r-script" } else { "ui.jags-model" }),

@@ -1,9 +1,10 @@
 //! Errors and notices, with their ways out.
 
 use estimator_lab::data::keys::SUBSAMPLE;
+use estimator_lab::report::Report;
 use estimator_lab::scene::{Mode, PageKey};
 use estimator_lab::setting::Setting;
-use estimator_lab::text::{Fix, Note};
+use estimator_lab::text::{Fix, Note, Tone};
 use leptos::prelude::*;
 
 use super::results::Results;
@@ -25,8 +26,17 @@ pub fn error_beside(scene: SceneState, results: Results, setting: &'static Setti
     dynamic(move || error.get().map(|error| note(scene, &error, "note error")).into_any())
 }
 
-pub fn notices(scene: SceneState, results: Results) -> AnyView {
-    let notices = Memo::new(move |_| results.with(|report| report.notices.clone()));
-    let list = move || notices.get().iter().map(|notice| note(scene, notice, "note")).collect_view();
-    view! { <div class="notices" class:stale=move || results.is_stale() aria-disabled=move || results.is_stale().then_some("true") role="status">{list}</div> }.into_any()
+/// The notices whose tones `keep` picks.
+pub fn notices(scene: SceneState, results: Results, keep: fn(Tone) -> bool) -> AnyView {
+    let kept =
+        move |report: &Report| report.notices.iter().filter(|notice| keep(notice.tone())).cloned().collect::<Vec<_>>();
+    let notices = Memo::new(move |_| results.with(kept));
+    let show =
+        move |notice: &Note| note(scene, notice, if notice.tone() == Tone::Warning { "note" } else { "note plain" });
+    let list = move || notices.get().iter().map(show).collect_view();
+    view! {
+        <div class="notices" class:stale=move || results.is_stale()
+            aria-disabled=move || results.is_stale().then_some("true") role="status">{list}</div>
+    }
+    .into_any()
 }

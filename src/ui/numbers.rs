@@ -1,4 +1,4 @@
-//! The cards that hold a report's tables and worked formulas.
+//! The cards that hold a report's tables.
 
 use estimator_lab::msg;
 use estimator_lab::report::{Table, csv};
@@ -10,8 +10,8 @@ use leptos::prelude::*;
 use super::results::Results;
 use super::scene_state::SceneState;
 use super::visibility::Visibility;
-use super::widgets::{button, dynamic, each, group, help_button};
-use super::words::{catalogue, in_lab, saying, t};
+use super::widgets::{button, dynamic, each, help_label};
+use super::words::{catalogue, saying};
 use super::{displays, files};
 
 /// A longer table fades during a drag, and waits for its end. Laying it out would take several frames.
@@ -20,12 +20,6 @@ const MOST_FOLLOWING_ROWS: usize = 30;
 pub fn tables(scene: SceneState, results: Results, most: usize) -> AnyView {
     let ids = move || results.with(|report| report.tables.iter().take(most).map(|table| table.id.clone()).collect());
     each(ids, move |id| table(scene, results, id))
-}
-
-/// Formulas with the current numbers in them.
-pub fn workings(scene: SceneState, results: Results) -> AnyView {
-    let names = move || results.with(|report| report.workings.iter().map(|working| working.name.clone()).collect());
-    each(names, move |name| working(scene, results, name))
 }
 
 fn save(results: Results, table: &Table) {
@@ -51,18 +45,20 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
             save(results, &table);
         }
     });
-    let body =
-        dynamic(move || table.with(|table| table.as_ref().map(|table| displays::table(table, title)).into_any()));
+    let body = dynamic(move || {
+        table.with(|table| table.as_ref().map(|table| displays::table(&table.pivoted(), title)).into_any())
+    });
     let explains = RwSignal::new(false);
     let glossary = dynamic(move || explains.get().then(|| table.get().map(|table| glossary(scene, &table))).into_any());
-    card(
-        results,
-        visibility,
-        is_stale,
-        title,
-        group("buttons", [help_button(title, explains), tool]),
-        group("", [glossary, body]),
-    )
+    view! {
+        <div class="card numbers" class:stale=is_stale class:provisional=move || results.is_provisional()
+            node_ref=visibility.element aria-disabled=move || is_stale.get().then_some("true")>
+            <div class="title"><h2>{help_label(title, explains)}</h2>{tool}</div>
+            {glossary}
+            {body}
+        </div>
+    }
+    .into_any()
 }
 
 /// What each heading means.
@@ -70,36 +66,8 @@ fn glossary(scene: SceneState, table: &Table) -> AnyView {
     let words = catalogue();
     let entry = |(heading, meaning): (&Message, &String)| {
         words.get(meaning)?;
-        Some(view! { <dt>{words.say(heading)}</dt><dd>{in_lab(scene.lab.get(), meaning)}</dd> })
+        Some(view! { <dt>{words.say(heading)}</dt><dd>{scene.worded(msg!(meaning))}</dd> })
     };
     let explained = distinct(table.columns.iter().map(|column| (&column.heading, &column.meaning)));
     view! { <dl class="glossary">{explained.into_iter().filter_map(entry).collect_view()}</dl> }.into_any()
-}
-
-fn working(scene: SceneState, results: Results, name: String) -> AnyView {
-    let visibility = Visibility::new(scene);
-    let title = t(format!("table.{name}"));
-    let latest = move || results.with(|report| report.workings.iter().find(|working| working.name == name).cloned());
-    let working = Memo::new(move |earlier| visibility.hold(earlier, &latest));
-    let body =
-        dynamic(move || working.get().map(|working| displays::formula(&[&working.name], &working.numbers)).into_any());
-    card(results, visibility, Signal::derive(move || results.is_stale()), title, ().into_any(), body)
-}
-
-fn card(
-    results: Results,
-    visibility: Visibility,
-    is_stale: Signal<bool>,
-    title: Signal<String>,
-    tool: AnyView,
-    body: AnyView,
-) -> AnyView {
-    view! {
-        <div class="card numbers" class:stale=is_stale class:provisional=move || results.is_provisional() node_ref=visibility.element
-            aria-disabled=move || is_stale.get().then_some("true")>
-            <div class="title"><h2>{title}</h2>{tool}</div>
-            {body}
-        </div>
-    }
-    .into_any()
 }

@@ -6,10 +6,15 @@ use leptos::prelude::*;
 use super::app_state::AppState;
 use super::loading::{self, lazy_screen, with_screens};
 use super::widgets::{dynamic, focus, when};
-use super::{address, course, header, modal, present, side, stage, toast, words};
+use super::{address, course, header, modal, present, side, stage, toast, views, words};
 
-fn beside_figures(app: AppState, class: &'static str, panel: fn(AppState) -> AnyView) -> AnyView {
-    view! { <main class=class tabindex="-1">{stage::lead(app)} {panel(app)} {stage::details(app)}</main> }.into_any()
+fn lab(app: AppState) -> AnyView {
+    view! { <main class="lab" tabindex="-1">{stage::lead(app)} {side::side(app)} {views::views(app)}</main> }.into_any()
+}
+
+fn lesson(app: AppState, panel: fn(AppState) -> AnyView) -> AnyView {
+    view! { <main class="lab lesson" tabindex="-1">{stage::lead(app)} {panel(app)} {stage::lesson_details(app)}</main> }
+        .into_any()
 }
 
 pub fn page(app: AppState) -> impl IntoView {
@@ -25,9 +30,9 @@ pub fn page(app: AppState) -> impl IntoView {
     let screen = dynamic(move || {
         let mode = scene.mode.get();
         untrack(|| match mode {
-            Mode::Lab => beside_figures(app, "lab", side::side),
-            Mode::Lesson => lazy_screen(move || beside_figures(app, "lab lesson", course::panel::panel)),
-            Mode::Edit => lazy_screen(move || beside_figures(app, "lab lesson", course::editor::panel)),
+            Mode::Lab => lab(app),
+            Mode::Lesson => lazy_screen(move || lesson(app, course::panel::panel)),
+            Mode::Edit => lazy_screen(move || lesson(app, course::editor::panel)),
             Mode::Lessons => lazy_screen(move || course::index::screen(app)),
             Mode::Answers => lazy_screen(move || course::hand_in::screen(app)),
             Mode::Class => lazy_screen(move || course::class::screen(app)),
@@ -45,7 +50,7 @@ pub fn page(app: AppState) -> impl IntoView {
         _ => true,
     };
     view! {
-        {when(has_header, move || header::header(scene, store))}
+        {when(has_header, move || header::header(scene, store, dialogs))}
         {screen}
         {modal::modal(app)}
         <div class="toast" role="status">{loading::notice()}{said}</div>

@@ -14,6 +14,8 @@ use super::widgets::effect;
 use super::{theme, toast, words};
 
 const DARK: &str = "(prefers-color-scheme: dark)";
+/// The style sheet has the same query.
+const NARROW: &str = "(width < 820px)";
 
 pub fn follow(scene: SceneState) {
     Effect::new(move |previous: Option<()>| {
@@ -25,15 +27,10 @@ pub fn follow(scene: SceneState) {
         }
     });
 
-    let follow_system =
-        || theme::set_dark(stored("theme").map_or_else(|| host::matches(DARK), |theme| theme == "dark"));
-    follow_system();
-    if let Ok(Some(query)) = window().match_media(DARK) {
-        _ = query.add_event_listener_with_callback(
-            "change",
-            Closure::<dyn Fn()>::new(follow_system).into_js_value().unchecked_ref(),
-        );
-    }
+    follow_query(DARK, || {
+        theme::set_dark(stored("theme").map_or_else(|| host::matches(DARK), |theme| theme == "dark"))
+    });
+    follow_query(NARROW, || theme::set_narrow(host::matches(NARROW)));
     follow_pixel_ratio();
     print_in_light_theme();
     effect(move || {
@@ -42,6 +39,17 @@ pub fn follow(scene: SceneState) {
         root.set_attribute("data-projected", &(scene.mode.get() == Mode::Present).to_string()).ok()?;
         root.set_attribute("lang", if words::language() == "zh" { "zh-Hans" } else { "en" }).ok()
     });
+}
+
+/// Calls `follow` now, and whenever the answer to the media query changes.
+fn follow_query(query: &str, follow: fn()) {
+    follow();
+    if let Ok(Some(query)) = window().match_media(query) {
+        _ = query.add_event_listener_with_callback(
+            "change",
+            Closure::<dyn Fn()>::new(follow).into_js_value().unchecked_ref(),
+        );
+    }
 }
 
 fn print_in_light_theme() {

@@ -6,6 +6,7 @@ use estimator_lab::study::keys::STUDY;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
+use super::answer::answer;
 use super::app_state::AppState;
 use super::course::{asking, student};
 use super::figure::{self, Role};
@@ -24,7 +25,8 @@ fn end(AppState { scene, lessons, .. }: AppState) {
 fn chooser(scene: SceneState, results: Results) -> AnyView {
     let options = Signal::derive(move || {
         results.board.with(|board| {
-            board.figures.iter().map(|placed| Choice::new(&placed.figure.id, say(&placed.figure.title))).collect()
+            let distinct = board.figures.iter().map(|placed| &placed.figure).filter(|figure| !figure.is_duplicate);
+            distinct.map(|figure| Choice::new(&figure.id, say(&figure.title))).collect()
         })
     });
     let shown = Signal::derive(move || results.arrangement.get().leading.into_iter().next().unwrap_or_default());
@@ -73,13 +75,14 @@ pub fn screen(app: AppState) -> AnyView {
     view! {
         <main class="screen" class:embedded=is_embedded tabindex="-1">
             <h1 class:unseen=move || !is_lesson()>{move || if is_lesson() { question.get() } else { "Estimator Lab".to_owned() }}</h1>
+            {when(move || !is_lesson(), move || answer(scene, results))}
             {lessons.failure()}
             {status::stopped(results, driver)}
             {status::alert(scene, results, driver)}
             {when(move || is_embedded && is_lesson(), move || group("controls", [paragraph("passage", notice), student::panel(lessons)]))}
             {group("figures", [figures])}
             {when(move || scene.value(&STUDY), move || numbers::tables(scene, results, 1))}
-            {notes::notices(scene, results)}
+            {notes::notices(scene, results, |_| true)}
             {chosen::controls(app)}
             {asking::ask(app)}
             {group("actions", actions)}
@@ -95,8 +98,9 @@ fn turn(AppState { scene, results, lessons, .. }: AppState, steps_on: isize) {
     }
     let shown = results.arrangement.get().leading.into_iter().next();
     let next = results.board.with(|board| {
-        let place = board.figures.iter().position(|placed| Some(&placed.figure.id) == shown.as_ref())?;
-        Some(board.figures.get(place.checked_add_signed(steps_on)?)?.figure.id.clone())
+        let ids = board.ids();
+        let place = ids.iter().position(|id| Some(id) == shown.as_ref()).unwrap_or_default();
+        ids.get(place.checked_add_signed(steps_on)?).cloned()
     });
     if let Some(id) = next {
         scene.change([PageKey::Figure.to(&id)]);

@@ -2,14 +2,14 @@
 
 use estimator_lab::data::keys::SHEET;
 use estimator_lab::msg;
-use estimator_lab::setting::{Group, Setting};
 use leptos::prelude::*;
 
-use super::controls::{controls, has_error};
+use super::controls::{folded_controls, more};
 use super::dialog::{Dialog, Dialogs};
+use super::homes::Home;
 use super::results::Results;
 use super::scene_state::SceneState;
-use super::widgets::{Choice, button, fold, group, labelled, paragraph, select, when};
+use super::widgets::{Choice, button, group, labelled, paragraph, select, when};
 use super::words::{said, saying, t};
 
 pub fn preview(scene: SceneState, results: Results, dialogs: Dialogs) -> AnyView {
@@ -35,11 +35,17 @@ pub fn preview(scene: SceneState, results: Results, dialogs: Dialogs) -> AnyView
             [paragraph("help", used), button("open-sheet").class("wide").on(move || dialogs.open(Dialog::Sheet))],
         )
     };
-    let is_reading = |setting: &Setting| setting.group == Group::Reading;
+
     let parts = [
         when(move || preview.with(|preview| preview.sheets.len() > 1), sheets),
         when(move || preview.with(|preview| !preview.names.is_empty()), open_sheet),
-        fold(t("ui.reading-options"), has_error(scene, results, is_reading), controls(scene, results, is_reading)),
+        more(
+            scene,
+            results,
+            t("ui.reading-options"),
+            |home| home == Home::Reading,
+            folded_controls(scene, results, Home::Reading),
+        ),
     ];
     group("controls preview", parts)
 }

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use estimator_lab::engine::tabs::{self, Tab};
 use estimator_lab::engine::{Arrangement, Board, Computed, PinnedResults, Placed, Status};
-use estimator_lab::figure::Figure;
+use estimator_lab::figure::{Figure, kind_of};
 use estimator_lab::fitting::{Overlay, Probe};
 use estimator_lab::report::{Completeness, Hint, Preview, Report};
 use estimator_lab::scene::{Mode, PageKey};
 use estimator_lab::setting::Setting;
+use estimator_lab::stats::numeric::distinct;
 use estimator_lab::text::Note;
 use leptos::prelude::*;
 
@@ -36,8 +38,11 @@ pub struct Results {
     pub is_current: Derived<bool>,
     /// Whether it is also final. Nothing else can be saved.
     pub is_complete: Derived<bool>,
-    /// The ids of the figures to show, by their place on the page.
+    /// The ids of the figures that come first.
     pub arrangement: Derived<Arrangement>,
+    /// The views beneath the main figure, and the one that is open.
+    pub tabs: Derived<Vec<Tab>>,
+    pub open_tab: Derived<Option<Tab>>,
     pub status: State<Status>,
     pub ghosts: State<PinnedResults>,
     /// The point that the pointer asks about, and the lab's answer.
@@ -56,11 +61,18 @@ impl Results {
                 .with(|wanted| wanted.as_ref().is_some_and(|wanted| shown.with(|shown| test(shown, wanted))))
         };
         let board = State::<Board>::default();
-        let arrange = move |board: &Board| board.arranged(&scene.page(PageKey::Figure), scene.mode.get() == Mode::Lab);
+        let arrangement = derived(move || board.with(|board| board.arranged(&scene.page(PageKey::Figure))));
+        let tabs = derived(move || {
+            scene.settings.with(|settings| board.with(|board| tabs::tabs(settings, board, &arrangement.get())))
+        });
+        let open_tab =
+            move |all: &Vec<Tab>| tabs::open_tab(all, &scene.page(PageKey::View), &arrangement.get()).cloned();
         let results = Self {
             scene,
             board,
-            arrangement: derived(move || board.with(arrange)),
+            arrangement,
+            tabs,
+            open_tab: derived(move || tabs.with(open_tab).filter(|_| scene.mode.get() == Mode::Lab)),
             shown,
             is_catching_up: StoredValue::default(),
             is_current: derived(move || holds(|shown, wanted| shown.scene == *wanted)),
@@ -158,10 +170,26 @@ impl Results {
         self.placed(id, standing).unwrap_or_default()
     }
 
-    /// As the lab drew it and, if it is large, with the pinned curves beneath its own.
+    /// The figures that stand out: the leading ones, and those that the open view shows at once.
+    pub fn prominent(self) -> Vec<String> {
+        let in_view = self.open_tab.get().map(|tab| tab.open_and_folded().0.to_vec());
+        distinct(self.arrangement.get().leading.into_iter().chain(in_view.unwrap_or_default()))
+    }
+
+    /// Reads the very latest report, which during a drag is ahead of the one that [`Self::with`] reads.
+    pub fn live<T>(self, read: impl FnOnce(&Report) -> T) -> T {
+        self.board.with(|board| read(&board.latest.report))
+    }
+
+    /// As the lab drew it and, if it is prominent, with the pinned curves beneath its own.
     pub fn plain_figure(self, id: &str) -> Option<Arc<Figure>> {
-        let has_ghosts = !self.scene.pins.with(Vec::is_empty)
-            && self.arrangement.with(|all| all.large.iter().any(|large| large == id));
+        // Pinned chains would only blur a trace, so it gets them only where it leads.
+        let is_prominent = || {
+            if kind_of(id) == "trace" { self.arrangement.get().leading } else { self.prominent() }
+                .iter()
+                .any(|own| own == id)
+        };
+        let has_ghosts = !self.scene.pins.with(Vec::is_empty) && is_prominent();
         self.placed(id, |placed| match has_ghosts {
             true => Arc::new(self.scene.pins.with(|pins| self.ghosts.with(|ghosts| ghosts.beneath(placed, pins)))),
             false => Arc::clone(&placed.figure),

@@ -6,11 +6,13 @@ use estimator_lab::data::keys::SEED;
 use estimator_lab::scene::{Looks, Mode, PageKey, Pin, Places, Scene};
 use estimator_lab::setting::{Key, Lab, Setting, Settings, Words};
 use estimator_lab::stats::interval::Interval;
-use estimator_lab::text::Change;
+use estimator_lab::text::{Change, Message};
 use leptos::prelude::*;
 
 use super::app_signal::{Derived, GlobalSignal, State, derived};
-use super::{address, host, storage};
+use super::homes::{self, Housed};
+use super::words::saying;
+use super::{address, host, storage, theme};
 
 /// The sheet and the columns that a lab took for a scene.
 #[derive(Clone, Default, PartialEq)]
@@ -37,8 +39,10 @@ pub struct SceneState {
     pub is_moving: State<bool>,
     /// The id of the slider that plays by itself.
     pub playing: State<Option<String>>,
-    /// The figure that the control in use is about, where that is not the main one.
-    pub watched: State<Option<&'static str>>,
+    /// The settings that have a control, each with its place on the page.
+    pub housed: Derived<Vec<Housed>>,
+    /// The prefix of the catalogue's entries that come first.
+    wording: Derived<&'static str>,
     /// The key of the slider that a student is to set by eye, with no rule to show the way.
     pub set_by_eye: State<String>,
     in_use: State<InUse>,
@@ -53,19 +57,22 @@ impl SceneState {
     pub fn new() -> Self {
         let whole = State::<Scene>::default();
         let resolved = State::<Vec<Change>>::default();
+        let settings = derived(move || resolved.with(|choices| whole.with(Scene::lenient_settings).resolving(choices)));
+        let mode = derived(move || whole.with(Scene::mode));
         let state = Self {
             whole,
             by_key: StoredValue::default(),
-            settings: derived(move || resolved.with(|choices| whole.with(Scene::lenient_settings).resolving(choices))),
+            settings,
             resolved,
             lab: derived(move || whole.with(Scene::lab_or_first)),
-            mode: derived(move || whole.with(Scene::mode)),
+            mode,
             to_compute: derived(move || whole.with(Scene::to_compute)),
             looks: derived(move || whole.with(Looks::of)),
             pins: derived(move || whole.with(Scene::pins)),
             is_moving: State::default(),
             playing: State::default(),
-            watched: State::default(),
+            housed: derived(move || settings.with(|settings| homes::housed(settings, mode.get(), theme::is_narrow()))),
+            wording: derived(move || settings.with(Settings::wording)),
             set_by_eye: State::default(),
             in_use: State::default(),
             corrections: StoredValue::default(),
@@ -105,6 +112,21 @@ impl SceneState {
     pub fn value<T>(self, key: &Key<T>) -> T {
         self.written(key);
         self.settings.with_untracked(|settings| settings.get(key))
+    }
+
+    pub fn wording(self) -> &'static str {
+        self.wording.get()
+    }
+
+    /// A message in the words of the scene's lab or model, where the catalogue has any.
+    pub fn worded(self, message: Message) -> Signal<String> {
+        saying(move || message.clone().in_words_of(self.wording()))
+    }
+
+    /// Whether the setting is neither at its default nor as the lab opens.
+    pub fn has_set(self, setting: &Setting) -> bool {
+        let written = setting.tidied(&self.written(setting));
+        written != setting.default && Some(written.as_str()) != Scene::opening(self.lab.get()).text(setting.key)
     }
 
     pub fn page(self, key: PageKey) -> String {

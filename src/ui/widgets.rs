@@ -10,7 +10,7 @@ use wasm_bindgen::JsCast;
 
 pub use super::button::{Button, button};
 use super::theme;
-use super::words::{saying, t};
+use super::words::{say, saying, t};
 
 pub fn group(class: &'static str, children: impl IntoIterator<Item = AnyView>) -> AnyView {
     division(class, children.into_iter().collect())
@@ -119,7 +119,7 @@ pub fn text_box(id: String, label: Signal<String>, value: Signal<String>, enter:
 fn text_box_element(id: String, label: Signal<String>, value: Signal<String>, enter: Box<dyn Fn(String)>) -> AnyView {
     let value = Memo::new(move |_| value.get());
     view! {
-        <input type="text" id=id aria-label=label autocomplete="off" spellcheck="false" prop:value=value size=move || value.with(|value| value.len().clamp(3, 14))
+        <input type="text" id=id aria-label=label autocomplete="off" spellcheck="false" prop:value=value size=move || value.with(|value| value.chars().count().max(2))
             on:change=move |event| enter(event_target_value(&event).trim().to_owned()) />
     }
     .into_any()
@@ -136,6 +136,21 @@ pub fn text_area(label: AnyView, text: &str, rows: usize, write: impl Fn(String)
 pub fn help_button(subject: Signal<String>, is_shown: RwSignal<bool>) -> AnyView {
     let help = button("help").label(saying(move || msg!("ui.help", subject.get()))).class("bare");
     help.pressed(move || is_shown.get()).on(move || is_shown.update(|is_shown| *is_shown = !*is_shown))
+}
+
+/// A label that shows or hides what is said about it.
+pub fn help_label(label: Signal<String>, is_shown: RwSignal<bool>) -> AnyView {
+    view! {
+        <button type="button" class="label" aria-label=move || say(&msg!("ui.help", label.get()))
+            aria-expanded=move || is_shown.get().to_string()
+            on:click=move |_| is_shown.update(|is_shown| *is_shown = !*is_shown)>{label}</button>
+    }
+    .into_any()
+}
+
+/// The label of a control whose purpose is plain to the eye.
+pub fn unseen_label(id: &str, label: Signal<String>) -> AnyView {
+    view! { <label class="unseen" for=id.to_owned()>{label}</label> }.into_any()
 }
 
 /// A button for what cannot be undone. It acts on the second press.
@@ -156,6 +171,16 @@ pub fn fold(title: Signal<String>, demands_attention: Signal<bool>, content: Any
     let demands_attention = Memo::new(move |_| demands_attention.get());
     effect(move || if demands_attention.get() { details.get()?.set_attribute("open", "").ok() } else { None });
     view! { <details node_ref=details><summary>{title}</summary>{content}</details> }.into_any()
+}
+
+/// A fold whose content is built only while it is open.
+pub fn lazy_fold(title: Signal<String>, build: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    let is_open = RwSignal::new(false);
+    let toggle = move |event: web_sys::Event| {
+        _ = is_open.try_set(event_target::<web_sys::Element>(&event).has_attribute("open"))
+    };
+    let content = when(move || is_open.get(), build);
+    view! { <details on:toggle=toggle><summary>{title}</summary>{content}</details> }.into_any()
 }
 
 pub fn section(title: &'static str, children: Vec<AnyView>) -> AnyView {

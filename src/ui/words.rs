@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use estimator_lab::msg;
-use estimator_lab::setting::Lab;
 use estimator_lab::text::{Catalogue, Message};
 use leptos::prelude::*;
 
@@ -47,12 +46,6 @@ pub fn said(message: Message) -> Signal<String> {
 /// A message without arguments.
 pub fn t(key: impl Into<String>) -> Signal<String> {
     said(msg!(key.into()))
-}
-
-/// The lab's own wording for a key, where it has one.
-pub fn in_lab(lab: &Lab, key: &str) -> Signal<String> {
-    let own = format!("{}:{key}", lab.id);
-    t(if untrack(catalogue).get(&own).is_some() { own } else { key.to_owned() })
 }
 
 /// A setting's word, or the word itself if it needs no translating.

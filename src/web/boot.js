@@ -37,9 +37,10 @@
   function partsForLink() {
     const link = new URLSearchParams(location.hash.slice(1));
     const lab = link.get("lab") ?? "density";
-    const hasTable = link.has("table") || (link.get("data") ?? (lab === "quantile" ? "example" : "generated")) !== "generated";
+    const source = link.has("table") ? "own" : (link.get("data") ?? (lab === "quantile" ? "engel" : "generated"));
+    const ofSource = source === "own" ? "tables" : source !== "generated" && "examples";
     const hasScreen = ["lesson", "mode"].some((key) => link.has(key));
-    const wanted = [lab, hasTable && "tables", link.has("by") && "groups", hasScreen && "screens"];
+    const wanted = [lab, ofSource, link.has("by") && "groups", hasScreen && "screens"];
     return parts.filter((name) => isSingleFile || wanted.includes(name.toLowerCase()));
   }
 

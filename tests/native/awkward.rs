@@ -56,9 +56,9 @@ fn all_shown(lab: &Lab) -> String {
 
 fn scenes() -> impl Strategy<Value = String> {
     (0..LABS.len()).prop_flat_map(|lab| {
-        let varied = LABS[lab]
-            .all_settings()
-            .filter(|setting| matches!(setting.group, Group::Source | Group::Model) || setting.key == "view.x");
+        let varied = LABS[lab].all_settings().filter(|setting| {
+            matches!(setting.group, Group::Source | Group::Model | Group::Question) || setting.key == "view.x"
+        });
         let entries = varied.filter_map(|setting| {
             Some(prop::option::weighted(0.2, values(setting)?.prop_map(|value| format!("&{}={value}", setting.key))))
         });

@@ -129,8 +129,8 @@ fn the_nile_has_no_hump_where_it_has_no_data() {
 #[test]
 fn the_first_pictures_do_not_depend_on_a_lucky_seed() {
     let over_seeds = |link: &str| (1..=40).map(|seed| run(&format!("{link}&seed={seed}"))).collect::<Vec<_>>();
-    assert!(!LABS[1].opening.contains("seed"));
-    assert!(over_seeds(LABS[1].opening).iter().filter(|report| report.number("tsvd.modes") == 2.0).count() >= 38);
+    assert!(!LABS[1].paper_scene.contains("seed"));
+    assert!(over_seeds(LABS[1].paper_scene).iter().filter(|report| report.number("tsvd.modes") == 2.0).count() >= 38);
     // A hundred values do not always show the shallow dip of this law, but they show more than a blob.
     let typed = over_seeds("lab=inverse");
     assert!(typed.iter().all(|report| report.number("tsvd.k") >= 4.0 && report.number("tsvd.l2") < 0.2));

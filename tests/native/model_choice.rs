@@ -56,7 +56,7 @@ fn the_chosen_models_interval_covers_the_mean() {
 fn each_new_table_opens_on_the_automatic_model_and_keeps_the_users_own() {
     let model = |scene: &Scene| scene.text("model").unwrap_or("laplace").to_owned();
     let nile = Scene::opening(&bayes::LAB).choosing(Source::Example(&EXAMPLES[2]));
-    assert_eq!([model(&nile), model(&nile.choosing(Source::Generated))], ["auto", "laplace"]);
+    assert_eq!([model(&nile), model(&nile.choosing(Source::Generated))], ["auto", "normal"]);
     let left = Scene::parse("lab=laplace&data=own&data.id=a&model=poisson");
     let mut places = Places::default();
     places.note(&left, &[]);

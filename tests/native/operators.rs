@@ -180,7 +180,7 @@ fn a_small_system_is_solved_as_it_is_typed() {
 fn what_cannot_be_solved_is_said() {
     let long = column(&draws(&NORMAL, 701, 1));
     for (link, table, cause) in [
-        ("problem=blur", "t,b\n1,0.5\n2,NA\n3,0.7\n4,0.1", "missing or unreadable: 1"),
+        ("problem=blur", "t,b\n1,0.5\n2,NA\n3,0.7\n4,0.1", "1 value of b is missing or unreadable"),
         ("problem=blur", &long, "701 rows"),
         ("problem=blur&x=b&weight=w", "b,w\n1.5,1\n2,2\n4,1", "cannot be weighted"),
         ("problem=own", "b\n1\n2\n4", "one row or one column"),

@@ -198,7 +198,7 @@ fn a_trace_keeps_the_extremes_and_shows_a_slow_chain_as_slow() {
 #[test]
 fn every_unconverged_run_is_named_with_a_number_that_fails() {
     let said = run("lab=quantile&show=gibbs,bugs&tau=0.3,0.7&draws=60").says("not-converged");
-    for name in ["Gibbs, τ = 0.3", "Gibbs, τ = 0.7", "(BUGS), τ = 0.3", "(BUGS), τ = 0.7"] {
+    for name in ["Gibbs sampler, τ = 0.3", "Gibbs sampler, τ = 0.7", "(BUGS), τ = 0.3", "(BUGS), τ = 0.7"] {
         assert!(said.contains(name), "{said}");
     }
     for seed in 0..40 {
@@ -239,19 +239,13 @@ fn twenty_predictors_converge() {
 
 #[test]
 fn the_figures_show_the_predictor_that_is_named() {
-    let large = |link: &str| {
+    let first_trace = |link: &str| {
         let report = run_with_figures(&format!("lab=quantile&data=stackloss&draws=100&{link}"));
         assert!(report.figures.iter().any(|figure| figure.id == "trace:gibbs:b3"));
-        report
-            .figures
-            .iter()
-            .filter(|figure| figure.size.is_large())
-            .map(|figure| figure.id.clone())
-            .collect::<Vec<_>>()
+        report.figures.iter().find(|figure| figure.kind() == "trace").unwrap().id.clone()
     };
-    assert_eq!(large("focus="), ["scatter", "trace:gibbs:b1", "prior"]);
-    assert_eq!(large("focus=watertemp"), ["scatter", "trace:gibbs:b2", "prior"]);
-    assert_eq!(large("tau=0.25,0.75&predict=airflow:60"), ["scatter", "process", "prediction"]);
+    assert_eq!(first_trace("focus="), "trace:gibbs:b1");
+    assert_eq!(first_trace("focus=watertemp"), "trace:gibbs:b2");
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use estimator_lab::data::Supplied;
-use estimator_lab::data::{Document, MOST_BYTES};
+use estimator_lab::data::examples::EXAMPLES;
+use estimator_lab::data::{Document, MOST_BYTES, Supplied, Table};
 use estimator_lab::engine::native;
 use estimator_lab::scene::Scene;
 use estimator_lab::setting::Export;
@@ -288,5 +288,18 @@ fn a_workbook_s_parts_may_be_spelt_in_other_ways() {
         }
         let document = open(&respelt.finish().unwrap().into_inner()).unwrap();
         assert_eq!(values_in("", document).unwrap(), [1.5, 4.0, 7.0]);
+    }
+}
+
+#[test]
+fn the_examples_shortcut_reads_what_the_whole_reader_does() {
+    for example in EXAMPLES {
+        let whole = Table::read(example.csv(), &Default::default(), &Default::default()).unwrap();
+        let short = Table::of_plain_csv(example.csv());
+        assert_eq!((&short.names, &short.numeric), (&whole.names, &whole.numeric), "{}", example.id);
+        for name in whole.numeric.iter().map(|&column| &whole.names[column]) {
+            let built_in = export(&format!("data={}&x={name}", example.id), None, Export::Data);
+            assert!(built_in == export(&format!("data=own&x={name}"), Some(example.csv()), Export::Data), "{name}");
+        }
     }
 }

@@ -200,7 +200,7 @@ fn settings_are_read_as_people_type_them() {
 }
 
 #[test]
-fn given_data_open_on_the_spline_and_generated_ones_on_the_papers_comparison() {
+fn given_data_open_on_the_spline_and_generated_ones_as_the_lab_does() {
     let shown = |scene: &Scene| ["show", "deriv"].map(|key| scene.text(key).unwrap_or_default().to_owned());
     let opening = Scene::opening(LABS[0]);
     let own = opening.on_source(Source::Own).naming_data("a");

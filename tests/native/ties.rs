@@ -148,7 +148,7 @@ fn under_a_rule_the_local_polynomial_does_not_extrapolate() {
 fn no_bar_lies_past_a_bound() {
     let scores: Vec<f64> =
         draws(&Law::Uniform { lower: 0.0, upper: 50.0 }, 300, 10).iter().map(|x| x.round()).collect();
-    for link in ["lower=0&upper=50", "lab=inverse&lower=0&upper=50"] {
+    for link in ["lower=0&upper=50&bins=20", "lab=inverse&lower=0&upper=50"] {
         let report = paste_with_figures(link, &column(&scores));
         let Some(Shape::Tiles(bars)) = shapes(&report).next() else { panic!("no histogram") };
         assert!(bars.iter().all(|bar| bar.x.low >= 0.0 && bar.x.high <= 50.0));

@@ -30,7 +30,11 @@ fn assert_worded(keys: impl IntoIterator<Item = String>) {
 #[test]
 fn chinese_has_every_message_with_the_same_arguments() {
     let outline = |words: Catalogue| {
-        let slots = |text: &str| (0..10).filter(|slot| text.contains(&format!("{{{slot}}}"))).collect::<Vec<_>>();
+        let slots = |text: &str| {
+            (0..10)
+                .filter(|slot| ["}", "|"].iter().any(|end| text.contains(&format!("{{{slot}{end}"))))
+                .collect::<Vec<_>>()
+        };
         words.0.iter().map(|(key, text)| (key.clone(), slots(text))).collect::<BTreeSet<_>>()
     };
     let english = outline(Catalogue::english());
@@ -87,7 +91,7 @@ fn every_setting_estimator_and_example_is_worded() {
         keys.insert(format!("intro.{}", lab.id));
         keys.extend(lab.presets.iter().map(|preset| format!("preset.{}", preset.name)));
         for measure in lab.all_measures() {
-            keys_in(&measure.name(), &mut keys);
+            keys_in(&measure.name(lab.id), &mut keys);
         }
         let formulas = read("assets/formulas.tex");
         assert!(lab.estimators.iter().all(|estimator| formulas.contains(&format!("{}: ", estimator.id))));
@@ -129,7 +133,7 @@ fn every_lesson_step_runs_in_words_with_the_figures_and_controls_that_it_names()
         for figure in &report.figures {
             let labels = figure.marks.iter().filter_map(|mark| mark.label.as_ref());
             labels
-                .chain([&figure.title, &figure.x.label, &figure.y.label, &figure.caption()])
+                .chain([&figure.title, &figure.x.label, &figure.y.label, &figure.caption])
                 .for_each(|message| keys_in(message, &mut keys));
         }
         report.tables.iter().flat_map(|table| &table.columns).for_each(|column| keys_in(&column.heading, &mut keys));

@@ -83,7 +83,8 @@ pub fn next_count(blank: Figure, posterior: &Posterior, predictive: &Predictive)
 }
 
 /// The weight of the prior mean in linear Bayes, against the sample size.
-pub fn shrinkage(blank: Figure, model: StandardModel, n: f64, prior: &PriorMoments) -> Figure {
+pub fn shrinkage(blank: Figure, model: StandardModel, inference: &Inference, prior: &PriorMoments) -> Figure {
+    let n = inference.evidence.size();
     let view = Interval::new(2.0, 2000f64.max(2.0 * n));
     let sizes = logspace(view.low, view.high, 60);
     let weights = |n: f64| prior.shrinkage(model, n);
@@ -91,7 +92,7 @@ pub fn shrinkage(blank: Figure, model: StandardModel, n: f64, prior: &PriorMomen
     figure.y.range = Interval::new(0.0, 1.03);
     figure.add(
         Mark::function(&sizes, |n| weights(n).m11, Style::estimate(LINEAR.pen.dash(Dash::Solid)))
-            .named(msg!("parameter.mu")),
+            .named(inference.parameters()[0].name()),
     );
     if model.has_scale() {
         figure.add(

@@ -12,7 +12,6 @@ use crate::setting::{
 use crate::study::keys::TRUTH;
 use crate::{families, words};
 
-const SIGMA_FIGURE: &str = "marginal:sigma";
 const SCALE_LIMIT: Quantity = SPREAD.sliding(0.05, 8.0).within(0.0, LARGEST);
 const PSEUDO_COUNT: Quantity = Quantity::positive(0.2, 200.0).within(1e-3, 1e9);
 const SQUARE: Quantity = Quantity::positive(0.02, 50.0).within(1e-70, 1e70).in_units(Unit::Scale);
@@ -65,7 +64,12 @@ fn is_continuous(settings: &Settings) -> bool {
     model_name(settings).0.is_continuous()
 }
 
-fn has_scale(settings: &Settings) -> bool {
+/// A chance is called p and a rate λ, so those models have words of their own.
+pub fn wording(settings: &Settings) -> &'static str {
+    if is_continuous(settings) { "laplace" } else { model_name(settings).0.id }
+}
+
+pub fn has_scale(settings: &Settings) -> bool {
     model_name(settings).0.place_of(Parameter::Sigma).is_some()
 }
 
@@ -89,23 +93,23 @@ pub static MODEL: Key<Option<ModelName>> = Key::automatic_choice("model")
     .offered_as_factor(true)
     .replacing_when(Scope::Values, needs_other_priors);
 static OWN_LAW: Key<NamedLaw> =
-    LAW.defaulting("laplace(0,1)").when(|settings| is_generated(settings) && is_continuous(settings));
-pub static FIRST: Key<Option<usize>> =
-    Key::automatic_count("first", Quantity::count(0.0, 100.0).within(0.0, 2e9)).following(Scope::Values);
+    LAW.defaulting("laplace(0,1)").folded().when(|settings| is_generated(settings) && is_continuous(settings));
+pub static FIRST: Key<Option<usize>> = Key::automatic_count("first", Quantity::count(0.0, 100.0).within(0.0, 2e9))
+    .under(Group::Source)
+    .folded()
+    .following(Scope::Values);
 pub static LEVEL: Key<f64> = Key::number("level", "0.95", CONFIDENCE).folded();
-pub static CHECKED: Key<Option<Feature>> = Key::automatic_choice("check").folded();
+pub static CHECKED: Key<Option<Feature>> = Key::automatic_choice("check").under(Group::Question).folded();
 /// For each chain, the first parameter as it is and the others on their linked scales, such as a μ and a log σ.
 pub static STARTS: Key<Vec<f64>> =
     Key::optional_list("start", "", Quantity::real(0.0, 1.0), 32).following(Scope::Values);
-pub static STEP: Key<Option<f64>> =
-    Key::automatic("walk.step", Quantity::positive(0.005, 10.0).in_units(Unit::Scale)).watched_on("contours");
+pub static STEP: Key<Option<f64>> = Key::automatic("walk.step", Quantity::positive(0.005, 10.0).in_units(Unit::Scale));
 static OWN_SIZE: Key<usize> = SIZE.defaulting("10");
 static OWN_BINS: Key<Option<usize>> = BINS.copied().under(Group::Unlisted);
 static SHOWN: Key<String> = SHOW.defaulting("linear,gibbs,exact,mle,moments");
 pub static MU_PRIOR: Key<Option<MuPrior>> = Key::scaled_family("mu.prior").when(|settings| !is_bootstrapped(settings));
-pub static SIGMA_PRIOR: Key<Option<SigmaPrior>> = Key::scaled_family("sigma.prior")
-    .when(|settings| has_scale(settings) && !is_bootstrapped(settings))
-    .watched_on(SIGMA_FIGURE);
+pub static SIGMA_PRIOR: Key<Option<SigmaPrior>> =
+    Key::scaled_family("sigma.prior").when(|settings| has_scale(settings) && !is_bootstrapped(settings));
 pub static PRIOR_FROM: Key<PriorFrom> = Key::choice("prior").folded().when(is_continuous);
 pub static PRIOR_PART: Key<Option<usize>> =
     bootstrap_size("prior.part", Quantity::count(3.0, 200.0).within(3.0, 5000.0));
@@ -116,10 +120,8 @@ pub static PRIOR_RESAMPLES: Key<usize> =
 
 pub static MU_MEAN: Key<Option<f64>> = Key::automatic("linear.mu.mean", CENTRE).folded();
 pub static MU_SD: Key<Option<f64>> = Key::automatic("linear.mu.sd", SPREAD).folded();
-pub static SQUARE_MEAN: Key<Option<f64>> =
-    Key::automatic("linear.sigma2.mean", SQUARE).folded().when(has_scale).watched_on(SIGMA_FIGURE);
-pub static SQUARE_SD: Key<Option<f64>> =
-    Key::automatic("linear.sigma2.sd", SQUARE).folded().when(has_scale).watched_on(SIGMA_FIGURE);
+pub static SQUARE_MEAN: Key<Option<f64>> = Key::automatic("linear.sigma2.mean", SQUARE).folded().when(has_scale);
+pub static SQUARE_SD: Key<Option<f64>> = Key::automatic("linear.sigma2.sd", SQUARE).folded().when(has_scale);
 pub static PAST: Key<Tuned<Past>> = Key::tuned("empirical.past", Quantity::count(5.0, 5000.0));
 
 /// The models' own settings go between these two lists.
@@ -146,14 +148,19 @@ pub const AFTER_MODELS: &[&Setting] = &[
     &PRIOR_RESAMPLES.setting,
 ];
 
-pub const PRESETS: &[Preset] = &[
+pub static PRESETS: &[Preset] = &[
     Preset {
         name: "paper-priors",
+        beside: &PRIOR_FROM.setting,
         changes: || {
             let mu = MuPrior::Uniform { lower: -1.0, upper: 1.0 };
             let sigma = SigmaPrior::Uniform { lower: 0.5, upper: 1.0 };
             vec![MODEL.reset(), PRIOR_FROM.reset(), MU_PRIOR.to(Some(mu)), SIGMA_PRIOR.to(Some(sigma))]
         },
     },
-    Preset { name: "scaled-priors", changes: || vec![PRIOR_FROM.reset(), MU_PRIOR.reset(), SIGMA_PRIOR.reset()] },
+    Preset {
+        name: "scaled-priors",
+        beside: &PRIOR_FROM.setting,
+        changes: || vec![PRIOR_FROM.reset(), MU_PRIOR.reset(), SIGMA_PRIOR.reset()],
+    },
 ];

@@ -151,7 +151,7 @@ impl<'a, 'scene> Update<'a, 'scene> {
         if self.place == 0 && cx.split_from.is_none() {
             self.add_rug(&mut figure);
         }
-        if self.place == 0 { figure.dragging(BETWEEN.key) } else { figure }
+        if self.place == 0 { figure.dragging(BETWEEN.key) } else { figure.captioned(msg!("caption.marginal.other")) }
     }
 
     /// Groups have room for one row each, and it goes to a posterior.
@@ -166,7 +166,7 @@ impl<'a, 'scene> Update<'a, 'scene> {
     fn asked_range(&self, grid: &[f64], posterior: &[f64]) -> Option<Mark> {
         let cx = self.posterior.inference.cx;
         let range = cx.get(&BETWEEN)?;
-        let question = range_name(range, "μ", self.posterior.estimate[0].sd / 10.0);
+        let question = range_name(range, "μ", self.posterior.estimate[0].sd / 10.0).in_words_of(cx.settings.wording());
         let label = msg!("series.answer", question, rounded(self.marginal.probability(range), 3));
         Some(Mark { is_minor: cx.split_from.is_some(), ..shading(range, grid, posterior, Pen::series(4)).named(label) })
     }

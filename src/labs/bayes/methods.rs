@@ -101,7 +101,7 @@ fn linear(inference: &Inference) -> Outcome<Vec<MeanAndSd>> {
 /// The last observation is the present one. The past is the rest of the sample, or is simulated with μ from its prior.
 fn empirical(Inference { cx, evidence, priors, truth, available, .. }: &Inference) -> Outcome<Estimate> {
     if evidence.weights.kind() == Some(WeightKind::Survey) {
-        let hide = cx.settings.showing(&EMPIRICAL, false);
+        let hide = cx.settings.swapping(Some(&EMPIRICAL), None);
         return Err(note!("bad-setting.survey", EMPIRICAL.name())
             .beside(&SHOW)
             .offer(msg!("fix.leave-out", EMPIRICAL.name()), [hide]));

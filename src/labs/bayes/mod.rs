@@ -3,6 +3,7 @@
 mod checks;
 mod evidence;
 mod figures;
+mod finding;
 mod hints;
 mod inference;
 mod keys;
@@ -19,6 +20,7 @@ mod sampling;
 mod script;
 mod summary;
 mod tables;
+mod views;
 mod walk_figure;
 
 use crate::data;
@@ -31,13 +33,18 @@ use crate::setting::{Export, Lab, Measure};
 pub static LAB: Lab = Lab {
     // Links have it by the name of its first model.
     id: "laplace",
-    opening: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
+    opening: "lab=laplace&show=exact,linear,gibbs&model=normal&law=normal(1,1)&mu.prior=normal(-0.2,0.5)&sigma.prior=invgamma(6,5)",
+    paper_scene: "lab=laplace&show=linear,gibbs,exact,mle&law=laplace(0.6,0.8)&mu.prior=uniform(-1,1)&sigma.prior=uniform(0.5,1)",
     first_lesson: "first-posterior",
     on_given_data: "",
     on_each_table: "model=auto",
+    on_sample: "",
     roles: data::keys::ONE_VARIABLE,
     data_kind: keys::data_kind,
     settings: models::SETTINGS,
+    main_setting: Some(&keys::MU_PRIOR.setting),
+    views: views::VIEWS,
+    wording: keys::wording,
     presets: keys::PRESETS,
     estimators: methods::ESTIMATORS,
     offers: methods::offers,
@@ -53,7 +60,7 @@ pub static LAB: Lab = Lab {
     compared: &["marginal"],
     has_posteriors: true,
     exports: &[Export::R, Export::Jags, Export::Draws],
-    presented_sliders: 2,
+    presented: &[&keys::MU_PRIOR.setting, &keys::SIGMA_PRIOR.setting, &keys::FIRST.setting],
 };
 
 const OTHER_MEASURES: &[Measure] = &[

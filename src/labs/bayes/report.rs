@@ -3,11 +3,11 @@
 use super::inference::Inference;
 use super::keys::STEP;
 use super::marginal::Update;
-use super::methods::{self, LINEAR, WALK};
+use super::methods::{self, LINEAR};
 use super::posterior::Posterior;
 use super::summary::{Fit, all_traces, full_plan};
-use super::{checks, figures, hints, model_choice, tables, walk_figure};
-use crate::figure::{Scale, Size};
+use super::{checks, figures, finding, hints, model_choice, tables, walk_figure};
+use crate::figure::Scale;
 use crate::fitting::chains::Trace;
 use crate::fitting::{Context, Gallery, chains, convergence};
 use crate::plots::chains::{add_comparisons, add_trace};
@@ -51,11 +51,8 @@ fn walker(fits: &[Fit]) -> Option<&Fit> {
     fits.iter().rfind(|fit| fit.run.is_some())
 }
 
-/// A student who ticks the random walk, or nothing but a sampler, has come to see it.
-fn watched_trace<'f>(cx: &Context, fits: &'f [Fit]) -> Option<&'f Trace> {
-    if !cx.settings.shows(&WALK) && fits.len() > 1 {
-        return None;
-    }
+/// The trace that follows a drag. The others wait for the full run.
+fn leading_trace(fits: &[Fit]) -> Option<&Trace> {
     walker(fits)?.trace(0)
 }
 
@@ -68,6 +65,7 @@ async fn describe_fits(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Rep
     if let Some(proposals) = run.and_then(|run| run.proposals.as_ref()) {
         report.hint(&STEP).measured_in(Units::of_scale(inference.unit())).resolved_to(proposals.step);
     }
+    finding::add(posterior, fits, report);
     tables::estimates(posterior, fits, report);
     report.workings.extend(linear.map(|(model, prior)| tables::working(model, &inference.evidence, &prior)));
     if cx.split_from.is_some() {
@@ -75,34 +73,23 @@ async fn describe_fits(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Rep
     }
     convergence::diagnose(cx, &all_traces(fits), report).await;
 
-    let watched = watched_trace(cx, fits);
     let mut gallery = Gallery::new(cx);
-    if let Some(trace) = watched {
-        gallery.add("contours", |blank| walk_figure::draw(blank.sized(Size::Beside), posterior, run));
-        add_trace(&mut gallery, trace, Size::Beside);
-    }
-    let size_of = |place: usize| match place {
-        0 => Size::Main,
-        1 if watched.is_none() => Size::Beneath,
-        _ => Size::Small,
-    };
     for (place, parameter) in inference.parameters().iter().enumerate() {
-        let size = size_of(place);
         gallery.add_if_any(&format!("marginal:{}", parameter.id), move |blank| {
-            Some(Update::new(posterior, place)?.draw(blank.sized(size), fits))
+            Some(Update::new(posterior, place)?.draw(blank, fits))
         });
+    }
+    if let Some(trace) = leading_trace(fits) {
+        add_trace(&mut gallery, trace);
     }
     if !inference.is_continuous() {
-        let size = size_of(inference.parameters().len());
-        gallery.add_if_any("next", move |blank| {
-            Some(figures::next_count(blank.sized(size), posterior, posterior.predictive()?))
-        });
+        gallery.add_if_any("next", move |blank| Some(figures::next_count(blank, posterior, posterior.predictive()?)));
     }
-    if watched.is_none() && (inference.parameters().len() > 1 || run.is_some()) {
+    if inference.parameters().len() > 1 || run.is_some() {
         gallery.add("contours", |blank| walk_figure::draw(blank, posterior, run));
     }
     if let Some((model, prior)) = linear {
-        gallery.add("shrinkage", move |blank| figures::shrinkage(blank, model, inference.evidence.size(), &prior));
+        gallery.add("shrinkage", move |blank| figures::shrinkage(blank, model, inference, &prior));
     }
     gallery.build_figures(report).await;
 }
@@ -126,12 +113,12 @@ async fn predict(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Report) {
 }
 
 async fn describe_chains(inference: &Inference<'_>, fits: &[Fit], report: &mut Report) {
-    let watched = watched_trace(inference.cx, fits);
+    let leading = leading_trace(fits);
     let mut gallery = Gallery::new(inference.cx);
     for place in 0..inference.parameters().len() {
         let traces: Vec<&Trace> = fits.iter().filter_map(|fit| fit.trace(place)).collect();
-        for trace in traces.iter().filter(|&&trace| watched.is_none_or(|watched| !std::ptr::eq(watched, trace))) {
-            add_trace(&mut gallery, trace, Size::Small);
+        for trace in traces.iter().filter(|&&trace| leading.is_none_or(|leading| !std::ptr::eq(leading, trace))) {
+            add_trace(&mut gallery, trace);
         }
         add_comparisons(&mut gallery, &traces);
     }

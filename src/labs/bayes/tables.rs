@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::evidence::Evidence;
 use super::inference::Inference;
-use super::methods::EXACT;
+use super::methods::{EXACT, LINEAR};
 use super::models::ModelParameter;
 use super::posterior::Posterior;
 use super::summary::Fit;
@@ -17,7 +17,7 @@ use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Working};
 use crate::setting::{Measure, Parameter, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::sample::MeanAndSd;
-use crate::text::{Arg, rounded};
+use crate::text::{Arg, Message, rounded};
 
 pub fn estimates(posterior: &Posterior, fits: &[Fit], report: &mut Report) {
     let Inference { cx, evidence, available, truth, .. } = posterior.inference;
@@ -25,9 +25,11 @@ pub fn estimates(posterior: &Posterior, fits: &[Fit], report: &mut Report) {
     let asked = cx.get(&BETWEEN);
     let mut table = Table::new("estimates");
     if !Rc::ptr_eq(evidence, available) && cx.split_from.is_none() {
-        table.title = msg!("table.estimates.first", evidence.weights.observations().total() as u64);
+        let used = evidence.weights.observations().total() as u64;
+        table.title = if used == 0 { msg!("table.estimates.prior") } else { msg!("table.estimates.first", used) };
     }
-    let estimate_of = |parameter: Parameter| TableColumn::named(&parameter.to_string());
+    let column = |heading: Message| TableColumn::headed(heading.in_words_of(cx.settings.wording()));
+    let estimate_of = |parameter: Parameter| column(msg!(format!("column.{parameter}")));
     for fit in fits {
         let mut row = table.add_estimator(Style::estimate(fit.pen), fit.series.name());
         for (place, &ModelParameter { id: parameter, .. }) in parameters.iter().enumerate() {
@@ -37,7 +39,7 @@ pub fn estimates(posterior: &Posterior, fits: &[Fit], report: &mut Report) {
             report.record(&fit.series, Measure::Of(parameter, Statistic::Sd), sd);
             report.record_interval(&fit.series, parameter, interval);
             row.set(estimate_of(parameter), TableCell::measured(mean, sd));
-            row.set(TableColumn::named(&format!("{parameter}.sd")), TableCell::number(sd));
+            row.set(column(msg!(format!("column.{parameter}.sd"))), TableCell::number(sd));
             row.set(
                 TableColumn::interval(posterior.level()).about(parameter),
                 TableCell::interval(interval, interval.width()),
@@ -46,10 +48,7 @@ pub fn estimates(posterior: &Posterior, fits: &[Fit], report: &mut Report) {
         if let Some(range) = asked {
             let probability = fit.probability(posterior, range);
             report.record(&fit.series, Parameter::Probability, probability);
-            row.set(
-                TableColumn::headed(range_name(range, "μ", 1e-3 * cx.all_rows().sd)),
-                TableCell::number(probability),
-            );
+            row.set(column(range_name(range, "μ", 1e-3 * cx.all_rows().sd)), TableCell::number(probability));
         }
         let proposals = fit.run.as_ref().and_then(|run| run.proposals.as_ref());
         if let Some(proposals) = proposals {
@@ -96,7 +95,7 @@ pub fn working(model: StandardModel, evidence: &Evidence, prior: &PriorMoments) 
             of_mu(linear.statistic.x),
             of_mu(linear.theta.x),
         ];
-        return Working { name: "credibility-working".to_owned(), numbers };
+        return Working::new("credibility-working", "shrinkage", LINEAR.pen, numbers);
     }
     let square_step = 2.0 * linear.estimate.sigma * linear.estimate.sigma_sd;
     let pair = |vector: nalgebra::Vector2<f64>| [of_mu(vector.x), Arg::Measured(vector.y, square_step)];
@@ -104,5 +103,5 @@ pub fn working(model: StandardModel, evidence: &Evidence, prior: &PriorMoments) 
     numbers.extend(weights.iter().map(|&weight| Arg::from(rounded(weight, 3))));
     numbers.extend(pair(prior.mean));
     numbers.extend(pair(linear.theta));
-    Working { name: "linear-working".to_owned(), numbers }
+    Working::new("linear-working", "shrinkage", LINEAR.pen, numbers)
 }

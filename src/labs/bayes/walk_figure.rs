@@ -48,7 +48,7 @@ pub fn draw(blank: Figure, posterior: &Posterior, run: Option<&SamplerRun>) -> F
         figure.title = msg!("figure.contours.walk", (100.0 * proposals.accepted).round());
     }
     figure.add(walk(run, place));
-    figure
+    figure.captioned(msg!(if run.proposals.is_some() { "caption.contours.walk" } else { "caption.contours.gibbs" }))
 }
 
 /// The log density, with any further parameters at their posterior means.

@@ -1,6 +1,5 @@
 //! The binned local polynomial estimate in the density lab.
 
-use super::keys::DERIVATIVE_FIGURE;
 use super::side_figures::SideFigures;
 use super::smoother::Fitted;
 use super::smoother::Smoother;
@@ -20,7 +19,7 @@ use crate::stats::interval::Interval;
 use crate::stats::numeric::logspace;
 use crate::text::Outcome;
 
-static BINNED_BANDWIDTH: Key<Tuned<OnlyPlugin>> = Key::tuned("binned.bw", BANDWIDTH).watched_on(DERIVATIVE_FIGURE);
+static BINNED_BANDWIDTH: Key<Tuned<OnlyPlugin>> = Key::tuned("binned.bw", BANDWIDTH);
 static DEGREE: Key<Option<usize>> = Key::automatic_count("binned.degree", Quantity::count(0.0, 5.0)).folded();
 
 pub static ESTIMATOR: Estimator =

@@ -4,8 +4,8 @@ use super::keys::DERIVATIVE_FIGURE;
 use super::panel::{FittedCurve, Panel, PlottedBand};
 use super::summary::Summary;
 use super::target::Target;
-use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Size, Style};
-use crate::fitting::answers::{Answers, BETWEEN};
+use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Style};
+use crate::fitting::answers::{self, Answers, BETWEEN};
 use crate::fitting::{Context, Gallery, Overlay, Probe};
 use crate::plots::density::{Backdrop, fit_with_truth, over_variable};
 use crate::stats::interval::Interval;
@@ -25,9 +25,9 @@ pub fn add<'a>(
     view: Scale,
 ) {
     gallery.add(DENSITY_FIGURE, move |blank| {
-        let mut figure = with_curves(backdrop.draw(cx, blank).sized(Size::Main), cx, target, &panels[0]);
+        let mut figure = with_curves(backdrop.draw(cx, blank), cx, target, &panels[0]);
         let curve_of = |first: &Answers| panels[0].curves.iter().find(|curve| curve.fit.series == first.series);
-        if let Some((first, curve)) = answers.first().and_then(|first| Some((first, curve_of(first)?))) {
+        if let Some((first, curve)) = answers::chosen(cx, answers).and_then(|first| Some((first, curve_of(first)?))) {
             plots::answers::add(&mut figure, cx, first, &curve.x, &curve.y());
         }
         figure.dragging(BETWEEN.key)
@@ -40,7 +40,7 @@ pub fn add<'a>(
 }
 
 pub fn derivative(blank: Figure, cx: &Context, order: usize, view: Scale) -> Figure {
-    let mut figure = over_variable(blank, &cx.data, view).of(msg!(format!("order.{order}"))).sized(Size::Beneath);
+    let mut figure = over_variable(blank, &cx.data, view).of(msg!(format!("order.{order}")));
     figure.y.label = msg!(format!("axis.derivative.{order}"));
     figure.y.name = format!("derivative{order}.y");
     figure.add(Mark::horizontal(0.0, Style::guide(Pen::MUTED.faint(0.8))));

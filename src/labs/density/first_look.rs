@@ -7,7 +7,7 @@ use super::panel::GRID;
 use super::target::declared_bounds;
 use crate::estimators::density::condensed::condensed;
 use crate::estimators::density::kernel::{Kernel, Shape};
-use crate::figure::{Figure, Mark, Pen, Scale, Size, Style};
+use crate::figure::{Figure, Mark, Pen, Scale, Style};
 use crate::fitting::Context;
 use crate::plots::density::{fit_with_truth, natural_view, over_variable};
 use crate::report::{Completeness, Report};
@@ -49,7 +49,7 @@ pub fn report(cx: &Context, chosen_view: Option<Scale>, so_far: &Report) -> Opti
         fit_with_truth(&mut figure, cx.data.law(), order);
         report.figures.push(figure);
     };
-    let mut density = over_variable(Figure::blank(DENSITY_FIGURE), &cx.data, view).sized(Size::Main);
+    let mut density = over_variable(Figure::blank(DENSITY_FIGURE), &cx.data, view);
     density.add(Mark::horizontal(0.0, Style::guide(Pen::MUTED.faint(0.8))));
     draw(density, 0);
     if order > 0 {

@@ -8,7 +8,6 @@ use crate::plots::density::BINS;
 use crate::setting::{Control, Group, Key, Quantity, SHOW, Scope, Setting, Tuned, Unit};
 use crate::words;
 
-/// The figure that a bandwidth matters most to, where it is shown.
 pub const DERIVATIVE_FIGURE: &str = "derivative";
 
 words! {
@@ -38,9 +37,9 @@ const ANY: Quantity = Quantity::real(0.0, 1.0);
 static SHOWN: Key<String> = SHOW.defaulting("kernel");
 pub static DERIVATIVE: Key<Derivative> = Key::choice("deriv")
     .shown_as(Control::Segments)
+    .under(Group::Question)
     .offered_as_factor(true)
-    .choosing_the_target()
-    .watched_on(DERIVATIVE_FIGURE);
+    .choosing_the_target();
 pub static LOWER: Key<Tuned<BoundRule>> =
     Key::tuned("lower", Quantity::real(-0.5, 0.0).in_units(Unit::Location)).folded();
 pub static UPPER: Key<Tuned<BoundRule>> =
@@ -48,11 +47,16 @@ pub static UPPER: Key<Tuned<BoundRule>> =
 /// The user's limits for the x axis, which the curves are drawn over.
 pub static VIEW: Key<Vec<f64>> =
     Key::optional_list("view.x", "", ANY, 2).under(Group::Unlisted).following(Scope::Focus);
-pub static LOG_AXIS: Key<bool> = Key::flag("log-axis", false).folded().following(Scope::Values).never_varying();
+pub static LOG_AXIS: Key<bool> =
+    Key::flag("log-axis", false).under(Group::Question).folded().following(Scope::Values).never_varying();
 pub static AT: Key<Vec<f64>> = Key::optional_list("at", "", ANY, 5000).under(Group::Unlisted);
-pub static ERROR_RANGE: Key<Vec<f64>> =
-    Key::optional_list("error.range", "auto", ANY, 2).folded().when(is_generated).following(Scope::Values);
+pub static ERROR_RANGE: Key<Vec<f64>> = Key::optional_list("error.range", "auto", ANY, 2)
+    .under(Group::Question)
+    .folded()
+    .when(is_generated)
+    .following(Scope::Values);
 pub static ERROR_POINTS: Key<usize> = Key::count("error.points", "200", Quantity::count(10.0, 2000.0))
+    .under(Group::Question)
     .folded()
     .when(is_generated)
     .offered_as_factor(false);

@@ -20,20 +20,39 @@ mod summary;
 mod target;
 mod trial;
 
+use self::keys::{DERIVATIVE, Derivative};
 use crate::fitting::{Computation, answers, laws, ties};
 use crate::setting::Statistic::{Bandwidth, Coverage, Ise, SquaredBias, Variance};
-use crate::setting::{DataKind, Export, Lab, Measure::Overall};
+use crate::setting::{DataKind, Export, Lab, Measure::Overall, Offer, View};
 use crate::{data, study};
+
+static VIEWS: &[View] = &[
+    View::single("derivative", &[keys::DERIVATIVE_FIGURE]).with(&[&DERIVATIVE.setting]).offered(|settings| {
+        match settings.get(&DERIVATIVE) {
+            Derivative::Density => Offer::After(DERIVATIVE.to(Derivative::First)),
+            _ => Offer::Yes,
+        }
+    }),
+    View::new("bandwidth", &["tradeoff", "criterion", "smoothness"])
+        .offered(|settings| Offer::when(!settings.estimators().is_empty())),
+    View::single("peaks", &["sizer"]),
+    View::single("cdf", &["cdf"]),
+];
 
 pub static LAB: Lab = Lab {
     id: "density",
-    opening: "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)",
+    opening: "lab=density&deriv=1&law=bimodal(3,0.6,0.4)&between=2,4",
+    paper_scene: "lab=density&show=kernel,poly&deriv=1&law=uniform(-1,1)&n=500",
     first_lesson: "tour",
     on_given_data: "show=spline&deriv=0",
     on_each_table: "",
+    on_sample: "",
     roles: data::keys::ONE_VARIABLE,
     data_kind: |_| DataKind::Sample,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
+    main_setting: None,
+    views: VIEWS,
+    wording: |_| "density",
     presets: &[],
     estimators: methods::ESTIMATORS,
     offers: |_, _| true,
@@ -42,7 +61,7 @@ pub static LAB: Lab = Lab {
     compared: &["density", "derivative", "cdf"],
     has_posteriors: false,
     exports: &[Export::R],
-    presented_sliders: 2,
+    presented: &[],
 };
 
 pub static COMPUTATION: Computation = Computation {

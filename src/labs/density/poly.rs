@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use super::bands::{self, BandKind};
-use super::keys::DERIVATIVE_FIGURE;
 use super::side_figures::SideFigures;
 use super::smoother::Fitted;
 use super::smoother::{Band, Smoother};
@@ -37,7 +36,7 @@ words! {
 words!(impl Weighting { Triangular = "triangular", Epanechnikov = "epanechnikov", Uniform = "uniform" });
 
 static POLY_BANDWIDTH: Key<Tuned<PolyRule>> =
-    Key::tuned("poly.bw", Quantity::positive(0.05, 10.0).in_units(Unit::Scale)).watched_on(DERIVATIVE_FIGURE);
+    Key::tuned("poly.bw", Quantity::positive(0.05, 10.0).in_units(Unit::Scale));
 static BAND: Key<BandKind> = Key::choice("poly.band");
 static LEVEL: Key<f64> =
     Key::number("poly.level", "0.95", CONFIDENCE).when(|settings| settings.get(&BAND) != BandKind::None);

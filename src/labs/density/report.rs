@@ -9,10 +9,11 @@ use crate::figure::{Scale, Style};
 use crate::fitting::answers::Answers;
 use crate::fitting::peaks::Peaks;
 use crate::fitting::{Context, Gallery, answers, ties};
-use crate::plots::density::{Backdrop, logarithmic_view, natural_view};
+use crate::plots::density::{BINS, Backdrop, logarithmic_view, natural_view};
 use crate::report::{Completeness, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::setting::{Statistic, Tuned, Units};
 use crate::stats::interval::Interval;
+use crate::stats::ties::has_few_levels;
 use crate::text::{Note, Outcome};
 use crate::{msg, note};
 
@@ -29,11 +30,12 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let summary = Summary::new(cx).await?;
     let view = chosen_view(cx).map_or_else(|| usual_view(cx, &summary.target), Ok)?;
     mention_unseen(cx, view.range(), report);
-    tabulate(&summary, report);
+    tabulate(cx, &summary, report);
     let mut answers = Vec::new();
     if answers::are_wanted(cx) {
         answers = summary.answers(cx);
         answers::tabulate(cx, &answers, report);
+        answers::add_findings(cx, &answers, report);
     }
 
     let mut panels = Panel::all(&summary, view);
@@ -64,8 +66,13 @@ async fn draw(
     report: &mut Report,
 ) {
     let backdrop = Backdrop::new(cx, &summary.target.data, view, summary.target.bounds, report);
-    let backdrop =
-        if summary.fits.iter().any(|fit| fit.smoother.is_histogram()) { backdrop.without_bars() } else { backdrop };
+    // Ticks say little of data that take only a few values, so those get bars unasked.
+    let is_wanted = cx.get(&BINS).is_some() || has_few_levels(summary.target.data.sample());
+    let has_bars = is_wanted && !summary.fits.iter().any(|fit| fit.smoother.is_histogram());
+    if !has_bars {
+        report.hint(&BINS);
+    }
+    let backdrop = if has_bars { backdrop } else { backdrop.without_bars() };
     let mut gallery = Gallery::new(cx);
     figures::add(&mut gallery, cx, &summary.target, panels, answers, backdrop, view);
     side_figures::add(&mut gallery, cx, summary, view);
@@ -119,13 +126,14 @@ fn mention_below_zero(summary: &Summary, fit: &Fit, report: &mut Report) {
     }
 }
 
-fn tabulate(summary: &Summary, report: &mut Report) {
+fn tabulate(cx: &Context, summary: &Summary, report: &mut Report) {
     let Target { data, order, .. } = &summary.target;
     if *order > 0 && summary.fits.iter().any(|fit| !fit.smoother.forced_stretches().is_empty()) {
         report.notice(note!("flat-at-bound"));
     }
     let mut table = Table::new("estimates");
     let mut of_peaks = Peaks::table();
+    let chosen = cx.settings.chosen_among(&summary.fits, |fit| &fit.series.estimator);
     for fit in &summary.fits {
         let area = fit.area();
         let peaks = Peaks::new(fit.pieces(), data);
@@ -148,6 +156,9 @@ fn tabulate(summary: &Summary, report: &mut Report) {
         }
         if area.is_some() {
             peaks.record(&fit.series, fit.pen, &mut of_peaks, report);
+            if chosen.is_some_and(|chosen| chosen.series == fit.series) {
+                peaks.add_findings(data, report);
+            }
         }
         mention_below_zero(summary, fit, report);
         fit.smoother.annotate(report);

@@ -1,6 +1,5 @@
 //! The log-spline in the density lab.
 
-use super::keys::DERIVATIVE_FIGURE;
 use super::side_figures::SideFigures;
 use super::smoother::{Band, Fitted, Smoother};
 use super::target::Target;
@@ -28,9 +27,8 @@ words! {
     }
 }
 
-static SMOOTH: Key<f64> = Key::number("spline.smooth", "1", Quantity::positive(1e-4, 1e4).within(1e-6, 1e9))
-    .following(Scope::Values)
-    .watched_on(DERIVATIVE_FIGURE);
+static SMOOTH: Key<f64> =
+    Key::number("spline.smooth", "1", Quantity::positive(1e-4, 1e4).within(1e-6, 1e9)).following(Scope::Values);
 static BAND: Key<SplineBand> = Key::choice("spline.band");
 static LEVEL: Key<f64> =
     Key::number("spline.level", "0.95", CONFIDENCE).when(|settings| settings.get(&BAND) != SplineBand::None);

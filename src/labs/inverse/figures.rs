@@ -6,7 +6,7 @@ use super::keys::{BANDS, HEIGHTS, PROJECT, SIGNAL, Signal};
 use super::methods::KERNEL;
 use super::summary::Fit;
 use super::{problems, truth};
-use crate::figure::{Dash, Figure, Mark, Pen, Scale, Size, Sketch, Style};
+use crate::figure::{Dash, Figure, Mark, Pen, Scale, Sketch, Style};
 use crate::fitting::Context;
 use crate::fitting::answers::{self, Answers};
 use crate::plots::density::{Backdrop, fit_with_truth};
@@ -96,26 +96,51 @@ pub fn density(mut figure: Figure, equations: &Equations, cells: &Cells, fits: &
         );
     }
     add_estimates(&mut figure, equations, fits, |figure| fit_with_truth(figure, cx.data.law(), 0));
-    if let Some(fit) = answers.first().and_then(|first| fits.iter().find(|fit| fit.series == first.series)) {
-        plots::answers::add(&mut figure, cx, &answers[0], &grid.centres, &fit.shown);
+    if let Some(chosen) = answers::chosen(cx, answers)
+        && let Some(fit) = fits.iter().find(|fit| fit.series == chosen.series)
+    {
+        plots::answers::add(&mut figure, cx, chosen, &grid.centres, &fit.shown);
     }
-    figure.sized(Size::Main).with_probe().dragging(answers::BETWEEN.key)
+    figure.with_probe().dragging(answers::BETWEEN.key)
 }
 
 pub fn solution(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
     let grid = &equations.grid;
-    let mut figure = over_grid(blank, equations).sized(Size::Main).with_probe();
+    let mut figure = over_grid(blank, equations).with_probe();
     figure.marks.extend(
-        grid.truth.iter().map(|truth| Mark::line(&grid.centres, truth, Style::TRUTH).named(msg!("series.truth"))),
+        grid.truth
+            .iter()
+            .map(|truth| Mark::line(&grid.centres, truth, Style::TRUTH).named(msg!("series.drawable.truth"))),
     );
+    if problems::description(&equations.cx.settings).has_data_like_unknown {
+        figure.marks.insert(0, observations(equations).named(msg!("series.blurred.data")));
+    }
     add_estimates(&mut figure, equations, fits, Figure::fit);
-    figure
+    if grid.truth.is_some() {
+        drawable(figure.captioned(msg!("caption.solution.drawable")), equations.cx)
+    } else {
+        figure
+    }
+}
+
+fn observations(equations: &Equations) -> Mark {
+    let [x, y] = [&equations.rows.places[..], equations.expansion().data()].map(|values| thin(values, DETAIL));
+    Mark::points(&x, &y, Style::data(Pen::MUTED.width(2.0)))
+}
+
+/// Dragging across the figure then draws the true signal.
+fn drawable(figure: Figure, cx: &Context) -> Figure {
+    let heights = truth::signal(&cx.settings, DRAWN_POINTS);
+    Figure {
+        sketch: Some(Sketch { key: HEIGHTS.key.to_owned(), heights, choosing: SIGNAL.to(Signal::Drawn) }),
+        ..figure
+    }
 }
 
 /// A signal can be drawn over.
 pub fn truth(blank: Figure, equations: &Equations, truth: &[f64]) -> Figure {
     let Equations { cx, grid, cells, .. } = equations;
-    let mut figure = over_grid(blank, equations).sized(Size::Before);
+    let mut figure = over_grid(blank, equations);
     figure.add(
         Mark::line(&thin(&grid.centres, 2 * DETAIL), &thin(truth, 2 * DETAIL), Style::TRUTH.opacity(0.6))
             .named_quietly(msg!("series.truth")),
@@ -125,21 +150,17 @@ pub fn truth(blank: Figure, equations: &Equations, truth: &[f64]) -> Figure {
     }
     figure.title = msg!("figure.truth.drawable");
     figure.y.range = extent(truth.iter().copied().chain([-0.4, 1.3])).unwrap_or_default();
-    let heights = truth::signal(&cx.settings, DRAWN_POINTS);
-    figure.sketch = Some(Sketch { key: HEIGHTS.key.to_owned(), heights, choosing: SIGNAL.to(Signal::Drawn) });
-    figure
+    drawable(figure, cx)
 }
 
 /// b, and what each solution makes of it.
 pub fn data(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
     let Equations { grid, rows, .. } = equations;
-    let data = equations.expansion().data();
-    let mut figure = blank.labelled(rows.x_label.clone(), rows.y_label.clone()).over(rows.range).sized(Size::Before);
+
+    let mut figure = blank.labelled(rows.x_label.clone(), rows.y_label.clone()).over(rows.range);
     figure.x.whole = grid.is_numbered;
     let x = thin(&rows.places, DETAIL);
-    figure.add(
-        Mark::points(&x, &thin(data, DETAIL), Style::data(Pen::MUTED.width(2.0))).named_quietly(msg!("series.data")),
-    );
+    figure.add(observations(equations).named_quietly(msg!("series.data")));
     figure.fit();
     for fit in fits {
         let fitted = thin(&equations.expansion().image(&fit.solution.values), DETAIL);

@@ -54,19 +54,19 @@ const END: Quantity = Quantity::real(-0.6, 0.6).in_units(Unit::Location);
 
 pub static PROBLEM: Key<ProblemName> =
     Key::family("problem", "cdf").under(Group::Source).replacing_when(Scope::Values, is_other_problem);
-pub static SIGNAL: Key<Signal> = generating(Key::choice("signal")).when(generates_signal).watched_on("truth");
+pub static SIGNAL: Key<Signal> = generating(Key::choice("signal")).when(generates_signal);
 pub static HEIGHTS: Key<Vec<f64>> =
     generating(Key::list("signal.heights", "0,1,0", Quantity::real(0.0, 1.0).within(-1e6, 1e6), 400))
         .when(|settings| generates_signal(settings) && settings.get(&SIGNAL) == Signal::Drawn);
 /// The noise's SD, as a share of the root mean square of Kx.
 pub static NOISE_LEVEL: Key<f64> =
     generating(Key::number("noise.level", "0.01", Quantity::positive(1e-6, 0.3).within(0.0, 10.0)))
-        .under(Group::Model)
         .when(generates_signal);
 pub static NOISE_SD: Key<Option<f64>> =
     Key::automatic("noise.sd", Quantity::positive(1e-5, 0.3).within(0.0, 1e30).in_units(Unit::Scale))
+        .under(Group::Source)
         .when(|settings| !is_density(settings) && !is_generated(settings));
-pub static BANDS: Key<Option<bool>> = Key::automatic_choice("bands").folded();
+pub static BANDS: Key<Option<bool>> = Key::automatic_choice("bands").under(Group::Question);
 pub static PROJECT: Key<bool> = Key::flag("project", true).when(is_density);
 pub static CELLS: Key<usize> = Key::count("cells", "100", Quantity::count(10.0, 2000.0))
     .folded()

@@ -1,7 +1,7 @@
 //! The matrix as an image.
 
 use super::equations::Equations;
-use crate::figure::{Field, Figure, Mark, Pen, Point, Shape, Size, Style, Tile};
+use crate::figure::{Field, Figure, Mark, Pen, Point, Shape, Style, Tile};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::text::rounded;
@@ -24,17 +24,13 @@ pub fn draw(blank: Figure, equations: &Equations) -> Figure {
         let [row, column] = [at.y, at.x].map(|place| (place - 0.5) as usize);
         equations.solver.entry(row, column)
     };
-    let mut figure =
-        blank.labelled(msg!("axis.column"), msg!("axis.row")).sized(Size::Beside).over_cells(columns, rows);
+    let mut figure = blank.labelled(msg!("axis.column"), msg!("axis.row")).over_cells(columns, rows);
     let [(across, x), (down, y)] = [columns, rows].map(blocks);
     let field = Field::sampled(Tile { x, y }, across, down, entry);
     figure.add(Mark::new(Shape::Raster(field), Style::backdrop(Pen::STRONG)).named_quietly(msg!("series.entry")));
     let values = expansion.singular_values();
     match expansion.rank() {
         rank if rank < values.len() => Figure { title: msg!("figure.matrix.singular", rank), ..figure },
-        rank => match values[0] / values[rank - 1] {
-            condition @ ..1e6 => figure.of(rounded(condition, 2)),
-            condition => figure.of(format!("{condition:.1e}")),
-        },
+        rank => figure.of(rounded(values[0] / values[rank - 1], 2)),
     }
 }

@@ -4,6 +4,7 @@ mod cells;
 mod dense_solver;
 mod equations;
 mod figures;
+mod finding;
 mod grid;
 mod keys;
 mod matrices;
@@ -24,17 +25,33 @@ mod tuner;
 use crate::data;
 use crate::fitting::{Computation, answers};
 use crate::setting::Statistic::{K, L1, L2, LInfinity, Lambda, SquaredBias, Steps, Variance};
-use crate::setting::{Export, Lab, Measure::Overall};
+use crate::setting::{Export, Lab, Measure::Overall, Offer, View};
+
+static VIEWS: &[View] = &[
+    View::single("spectrum", &["spectrum"]),
+    View::new("vectors", &["vectors", "picard", "filter"]),
+    View::new("truncation", &["error-by-k", "risk-by-k", "gcv:k", "discrepancy:k", "l-curve"])
+        .offered(|settings| Offer::when(settings.shows(&methods::TSVD))),
+    View::new("damping", &["error-by-lambda", "risk-by-lambda", "gcv:lambda", "discrepancy:lambda", "l-curve:lambda"])
+        .offered(|settings| Offer::when(settings.shows(&methods::TIKHONOV))),
+    View::single("iteration", &["bregman"]).offered(|settings| Offer::when(settings.shows(&methods::BREGMAN))),
+    View::new("problem", &["truth", "observed", "distribution", "matrix"]),
+];
 
 pub static LAB: Lab = Lab {
     id: "inverse",
-    opening: "lab=inverse&show=tsvd,plain&law=bimodal(3,0.6,0.4)&n=400&noise=0.0001",
+    opening: "lab=inverse&problem=blur(0.1)",
+    paper_scene: "lab=inverse&show=tsvd,plain&law=bimodal(3,0.6,0.4)&n=400&noise=0.0001",
     first_lesson: "blur",
     on_given_data: "",
     on_each_table: "",
+    on_sample: "problem=cdf",
     roles: data::keys::ONE_VARIABLE,
     data_kind: keys::data_kind,
     settings: problems::SETTINGS,
+    main_setting: None,
+    views: VIEWS,
+    wording: |_| "inverse",
     presets: &[],
     estimators: methods::ESTIMATORS,
     offers: methods::offers,
@@ -43,7 +60,7 @@ pub static LAB: Lab = Lab {
     compared: &["density", "solution"],
     has_posteriors: false,
     exports: &[Export::R],
-    presented_sliders: 2,
+    presented: &[&problems::distribution::NOISE.setting, &keys::NOISE_LEVEL.setting, &keys::NOISE_SD.setting],
 };
 
 pub static COMPUTATION: Computation = Computation {

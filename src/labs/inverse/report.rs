@@ -6,7 +6,7 @@ use super::matrices::MOST_CELLS;
 use super::methods::{KERNEL, Regulariser, TIKHONOV, TSVD};
 use super::summary::{Fit, answers_of};
 use super::tuner::Tuner;
-use super::{figures, matrix_figure, notices, problems, rule_figures, spectrum_figures};
+use super::{figures, finding, matrix_figure, notices, problems, rule_figures, spectrum_figures};
 use crate::estimators::inverse::expansion::Filter;
 use crate::estimators::inverse::noise::Noise;
 use crate::figure::Style;
@@ -14,11 +14,11 @@ use crate::fitting::peaks::Peaks;
 use crate::fitting::plugin::OnlyPlugin;
 use crate::fitting::{Context, Gallery, answers};
 use crate::msg;
-use crate::report::{Curve, Report, SeriesId, Table, TableCell, TableColumn};
+use crate::report::{Curve, Report, SeriesId, Table, TableCell, TableColumn, Working};
 use crate::setting::{Estimator, Statistic, Units, Words};
 use crate::stats::numeric::linspace;
 use crate::stats::vector::dot;
-use crate::text::Outcome;
+use crate::text::{Outcome, rounded};
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     describe_data_controls(cx, report);
@@ -38,29 +38,40 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     report.curve(&SeriesId::named("spectrum"), &linspace(1.0, values.len() as f64, values.len()), values);
 
     let answers = equations.cells.as_ref().map(|cells| answers_of(cx, cells, fits)).unwrap_or_default();
+    let shown_cut = cx.settings.shows(&TSVD).then_some(cut);
     let mut gallery = Gallery::new(cx);
     match &equations.cells {
         Some(cells) => {
             answers::tabulate(cx, &answers, report);
+            answers::add_findings(cx, &answers, report);
             let backdrop = figures::backdrop(cx, cells, report);
             gallery
                 .add("density", |blank| figures::density(backdrop.draw(cx, blank), equations, cells, fits, &answers));
         }
         None => gallery.add("solution", |blank| figures::solution(blank, equations, fits)),
     }
-    gallery.add("spectrum", |blank| spectrum_figures::spectrum(blank, equations, cut));
+    gallery.add("spectrum", |blank| spectrum_figures::spectrum(blank, equations, shown_cut));
     gallery.add("matrix", |blank| matrix_figure::draw(blank, equations));
     if let Some(truth) = &equations.grid.truth {
         gallery.add("truth", |blank| figures::truth(blank, equations, truth));
     }
     gallery.add(equations.rows.figure, |blank| figures::data(blank, equations, fits));
-    gallery.add("picard", |blank| spectrum_figures::picard(blank, equations, cut));
-    gallery.add("vectors", |blank| spectrum_figures::vectors(blank, equations, cut));
+    gallery.add("picard", |blank| spectrum_figures::picard(blank, equations, shown_cut));
+    gallery.add("vectors", |blank| spectrum_figures::vectors(blank, equations, shown_cut));
     if fits.iter().any(|fit| fit.solution.filter.is_some()) {
         gallery.add("filter", |blank| spectrum_figures::filters(blank, equations, fits));
     }
-    rule_figures::add(&mut gallery, &equations.cut, cut, TSVD.pen);
+    if let Some(cut) = shown_cut {
+        report.workings.push(Working::new("tsvd-working", "spectrum", TSVD.pen, vec![cut.tuning().into()]));
+        rule_figures::add(&mut gallery, &equations.cut, cut, TSVD.pen);
+    }
     if let Some((filter, tuner)) = damped {
+        report.workings.push(Working::new(
+            "tikhonov-working",
+            "filter",
+            TIKHONOV.pen,
+            vec![rounded(filter.tuning(), 3).into()],
+        ));
         rule_figures::add(&mut gallery, tuner, filter, TIKHONOV.pen);
     }
     if let Some(fit) = fits.iter().find(|fit| !fit.solution.course.is_empty()) {
@@ -121,18 +132,13 @@ fn describe_other_controls(equations: &Equations, report: &mut Report) {
     }
 }
 
-/// The length of b − Kx.
-fn residual(equations: &Equations, fit: &Fit) -> f64 {
-    let expansion = equations.expansion();
-    let fitted = expansion.image(&fit.solution.values);
-    fitted.iter().zip(expansion.data()).map(|(fitted, b)| (b - fitted).powi(2)).sum::<f64>().sqrt()
-}
-
 fn tabulate(equations: &Equations, fits: &[Fit], report: &mut Report) {
     let Equations { grid, cells, .. } = equations;
     let mut table = Table::new("estimates");
     let mut of_peaks = Peaks::table();
+    let chosen = equations.cx.settings.chosen_among(fits, |fit| &fit.series.estimator);
     for fit in fits {
+        let is_chosen = chosen.is_some_and(|chosen| chosen.series == fit.series);
         let mut row = table.add_estimator(Style::estimate(fit.pen), fit.series.name());
         if let Some(Regulariser { statistic, value }) = fit.solution.regulariser {
             report.record(&fit.series, statistic, value);
@@ -142,10 +148,18 @@ fn tabulate(equations: &Equations, fits: &[Fit], report: &mut Report) {
             Some(cells) => {
                 let peaks = Peaks::new(&[Curve { x: grid.centres.clone(), y: fit.shown.clone() }], &cells.data);
                 peaks.record(&fit.series, fit.pen, &mut of_peaks, report);
+                if is_chosen {
+                    peaks.add_findings(&cells.data, report);
+                }
                 let area = grid.width * fit.shown.iter().sum::<f64>();
                 vec![(Statistic::Area, area), (Statistic::Modes, peaks.modes.len() as f64)]
             }
-            None => vec![(Statistic::Residual, residual(equations, fit))],
+            None => {
+                if is_chosen {
+                    finding::add(equations, fit, report);
+                }
+                vec![(Statistic::Residual, fit.residual(equations))]
+            }
         };
         numbers.extend(fit.errors());
         for (statistic, value) in numbers {

@@ -6,7 +6,7 @@ use super::methods::TSVD;
 use super::problems;
 use super::summary::Fit;
 use crate::estimators::inverse::expansion::Filter;
-use crate::figure::{Figure, Mark, Pen, Shape, Size, Style};
+use crate::figure::{Figure, Mark, Pen, Shape, Style};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{linspace, logspace, thin};
@@ -36,8 +36,11 @@ fn by_index(blank: Figure, equations: &Equations, y_label: Message) -> Figure {
         .dragging(CUT.key)
 }
 
-fn with_cut(mut figure: Figure, cut: Filter) -> Figure {
-    figure.add(Mark::vertical(cut.tuning(), Style::estimate(KEPT)).named(msg!("series.cut", cut.tuning())));
+/// `cut` is `None` where the truncated SVD is not shown.
+fn with_cut(mut figure: Figure, cut: Option<Filter>) -> Figure {
+    figure.marks.extend(
+        cut.map(|cut| Mark::vertical(cut.tuning(), Style::estimate(KEPT)).named(msg!("series.cut", cut.tuning()))),
+    );
     figure
 }
 
@@ -47,36 +50,45 @@ pub fn drawn_value(equations: &Equations, index: usize) -> f64 {
     values[index].max(values[0] * f64::EPSILON / 100.0)
 }
 
-pub fn spectrum(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
-    let count = equations.expansion().singular_values().len();
-    let mut figure = by_index(blank, equations, msg!("axis.singular-value")).sized(Size::Beside).with_probe();
-    let indices = shown_indices(count);
-    let (kept, dropped) = indices.split_at(indices.partition_point(|&index| index <= cut.tuning()));
+pub fn spectrum(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Figure {
+    let mut figure = by_index(blank, equations, msg!("axis.singular-value")).with_probe();
+    let indices = shown_indices(equations.expansion().singular_values().len());
+    let (kept, dropped) =
+        indices.split_at(indices.partition_point(|&index| cut.is_none_or(|cut| index <= cut.tuning())));
     let dots = |indices: &[f64], pen| {
         Mark::points(indices, &at_indices(indices, |i| drawn_value(equations, i)), Style::estimate(pen))
     };
-    figure.add(dots(kept, KEPT.width(3.5)).named(msg!("series.kept")));
-    figure.add(dots(dropped, Pen::MUTED.width(2.0)).named_quietly(msg!("series.dropped")));
+    if cut.is_some() {
+        figure.add(dots(kept, KEPT.width(3.5)).named(msg!("series.kept")));
+        figure.add(dots(dropped, Pen::MUTED.width(2.0)).named_quietly(msg!("series.dropped")));
+    } else {
+        figure.add(dots(kept, Pen::STRONG.width(2.5)).named_quietly(msg!("series.singular-values")));
+    }
     figure.fit();
+    if let Some(rounding_error) = equations.solver.rounding_error() {
+        let lost = [Interval::new(figure.y.range.low, rounding_error); 2];
+        let [from, to] = figure.x.range.padded(-1e-9).ends();
+        figure.add(
+            Mark::band(&[from, to], &lost, Style::backdrop(Pen::STRONG))
+                .with_opacity(0.1)
+                .named(msg!("series.rounding")),
+        );
+    }
+    let Some(cut) = cut else { return figure };
     figure.add(Mark::new(
         Shape::Span(Interval::new(cut.tuning(), figure.x.range.high)),
         Style::guide(Pen::MUTED.opacity(0.08)),
     ));
-    if let Some(rounding_error) = equations.solver.rounding_error() {
-        let lost = [Interval::new(figure.y.range.low, rounding_error); 2];
-        let [from, to] = figure.x.range.padded(-1e-9).ends();
-        figure.add(Mark::band(&[from, to], &lost, Style::backdrop(Pen::STRONG)).named(msg!("series.rounding")));
-    }
     for (rule, series) in [Rule::CrossValidation, Rule::Discrepancy, Rule::Corner].into_iter().zip(2..) {
         if let Some(cut) = equations.cut.by(rule) {
             figure
                 .add(Mark::vertical(cut.tuning(), Style::estimate(Pen::series(series).width(1.5))).named(rule.name()));
         }
     }
-    with_cut(figure, cut)
+    with_cut(figure, Some(cut)).captioned(msg!("caption.spectrum.cut"))
 }
 
-pub fn picard(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
+pub fn picard(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Figure {
     let expansion = equations.expansion();
     let values = expansion.singular_values();
     // A part that is 0 by symmetry would stretch the axis.
@@ -103,11 +115,12 @@ pub fn picard(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
     with_cut(figure, cut).fitted()
 }
 
-pub fn vectors(blank: Figure, equations: &Equations, cut: Filter) -> Figure {
+pub fn vectors(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Figure {
     let grid = &equations.grid;
     let count = equations.expansion().singular_values().len();
     let mut figure = blank.labelled(grid.x_label.clone(), msg!("axis.vector")).over(grid.interval);
-    for (index, pen) in [(1, Pen::MUTED.width(1.3)), (count.min(2), Style::GUIDE.pen), (cut.tuning() as usize, KEPT)] {
+    let last_kept = cut.map(|cut| (cut.tuning() as usize, KEPT));
+    for (index, pen) in [(1, Pen::MUTED.width(1.3)), (count.min(2), Style::GUIDE.pen)].into_iter().chain(last_kept) {
         let x = thin(&grid.centres, 12 * index.max(8));
         let y = thin(&equations.expansion().vector(index - 1), 12 * index.max(8));
         figure.add(Mark::line(&x, &y, Style::estimate(pen)).named(msg!("series.vector", index)));

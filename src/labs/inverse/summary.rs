@@ -50,6 +50,13 @@ impl Fit {
         Some(Distribution::new(Distribution::of_pieces(&[steps])?, data, grid.interval))
     }
 
+    /// The length of b − Kx.
+    pub fn residual(&self, equations: &Equations) -> f64 {
+        let expansion = equations.expansion();
+        let fitted = expansion.image(&self.solution.values);
+        fitted.iter().zip(expansion.data()).map(|(fitted, b)| (b - fitted).powi(2)).sum::<f64>().sqrt()
+    }
+
     pub fn errors(&self) -> [(Statistic, f64); 3] {
         let Distances { l1, l2, greatest } = self.distances;
         [(Statistic::L1, l1), (Statistic::L2, l2), (Statistic::LInfinity, greatest)]

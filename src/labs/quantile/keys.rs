@@ -58,7 +58,7 @@ static SHOWN: Key<String> = SHOW.defaulting("gibbs,classical");
 static OWN_CHAINS: Key<usize> = CHAINS.copied().when(shows_sampler);
 static OWN_DRAWS: Key<usize> = DRAWS.copied().when(shows_sampler);
 static OWN_WARMUP: Key<usize> = WARMUP.copied().when(shows_sampler);
-pub static ERRORS: Key<ErrorLaw> = generating(Key::family("errors", "ald(1)"));
+pub static ERRORS: Key<ErrorLaw> = generating(Key::family("errors", "ald(1)")).with_folded_parameters();
 pub static BEND: Key<Bend> = generating(Key::family("curve", "straight"));
 pub static TRUE_INTERCEPT: Key<f64> =
     generating(Key::number("intercept", "1", Quantity::real(-10.0, 10.0).within(-1e15, 1e15))).folded();
@@ -66,8 +66,8 @@ pub static TRUE_SLOPE: Key<f64> =
     generating(Key::number("slope", "2", Quantity::real(-5.0, 5.0).within(-1e15, 1e15))).folded();
 pub static TAUS: Key<Vec<f64>> =
     Key::list("tau", "0.5", LEVEL_TAU, 30).shown_as(Control::Slider).offered_as_factor(true);
-pub static INTERVALS: Key<Intervals> = Key::choice("intervals").folded().when(shows_sampler);
-pub static LEVEL: Key<f64> = Key::number("level", "0.95", CONFIDENCE).folded();
+pub static INTERVALS: Key<Intervals> = Key::choice("intervals").under(Group::Question).folded().when(shows_sampler);
+pub static LEVEL: Key<f64> = Key::number("level", "0.95", CONFIDENCE).under(Group::Question).folded();
 pub static REARRANGE: Key<bool> = Key::flag("rearrange", true).folded().when(|settings| taus(settings).len() > 1);
 pub static AT: Key<Vec<f64>> =
     Key::optional_list("at", "", Quantity::real(0.0, 1.0), 5000).under(Group::Unlisted).following(Scope::Focus);
@@ -78,7 +78,7 @@ pub static SIZE_OF_CURVES: Key<Option<usize>> =
         .when(|settings| settings.get(&STUDY) && Formula::may_have_curve(settings));
 /// For one coefficient, in place of what [`BETA_PRIOR`] gives it.
 pub static SLOPE_PRIOR: Key<Option<SlopePrior>> =
-    Key::scaled_family("slope.prior").when(shows_sampler).following(Scope::Slope).watched_on("prior");
+    Key::scaled_family("slope.prior").when(shows_sampler).following(Scope::Slope);
 static OWN_SLOPE_OF: Key<String> =
     SLOPE_OF.copied().when(|settings| shows_sampler(settings) && !settings.get(&SLOPE_OF).is_empty());
 /// The defaults scale to the data; the paper's suit only the paper's units.
@@ -114,11 +114,15 @@ pub const ALL: &[&Setting] = &[
     &OWN_WARMUP.setting,
 ];
 
-pub const PRESETS: &[Preset] = &[
-    Preset { name: "one-tau", changes: || vec![TAUS.reset()] },
-    Preset { name: "fan", changes: || vec![TAUS.to(vec![0.1, 0.25, 0.5, 0.75, 0.9])] },
+pub const PRIORS: &[&Setting] =
+    &[&SLOPE_PRIOR.setting, &OWN_SLOPE_OF.setting, &BETA_PRIOR.setting, &SIGMA_PRIOR.setting];
+
+pub static PRESETS: &[Preset] = &[
+    Preset { name: "one-tau", beside: &TAUS.setting, changes: || vec![TAUS.reset()] },
+    Preset { name: "fan", beside: &TAUS.setting, changes: || vec![TAUS.to(vec![0.1, 0.25, 0.5, 0.75, 0.9])] },
     Preset {
         name: "quantile-paper-priors",
+        beside: &SIGMA_PRIOR.setting,
         changes: || {
             vec![
                 SLOPE_PRIOR.reset(),
@@ -128,7 +132,7 @@ pub const PRESETS: &[Preset] = &[
             ]
         },
     },
-    Preset { name: "scaled-priors", changes: scaled_priors },
+    Preset { name: "scaled-priors", beside: &SIGMA_PRIOR.setting, changes: scaled_priors },
 ];
 
 pub fn scaled_priors() -> Vec<Change> {
@@ -142,7 +146,17 @@ pub fn taus(settings: &Settings) -> Vec<f64> {
     taus
 }
 
-/// The τ that the figures of one fit show, and that generated ALD errors have.
+pub fn asks_prediction(settings: &Settings) -> bool {
+    !(settings.get(&PREDICT).is_empty() && settings.get(&VERSUS).is_empty())
+}
+
+/// The τ in the middle of the list as it is written. The slider moves it, and the figures of one fit show it.
+pub fn tau_in_focus(settings: &Settings) -> f64 {
+    let listed = settings.get(&TAUS);
+    listed[listed.len() / 2]
+}
+
+/// The τ that generated ALD errors have.
 pub fn middle_tau(settings: &Settings) -> f64 {
     let taus = taus(settings);
     taus[taus.len() / 2]

@@ -7,6 +7,7 @@ mod equal_slopes;
 mod fan;
 mod feature;
 mod figures;
+mod finding;
 mod jags;
 mod keys;
 mod methods;
@@ -36,21 +37,38 @@ use crate::setting::Parameter::{self, Change, Predicted, Sigma, Versus};
 use crate::setting::Statistic::{
     AdjustedCoverage, Coverage, Mcse, Mse, Rejection, SandwichCoverage, Sd, SquaredBias, Variance,
 };
-use crate::setting::{DataKind, Export, Lab};
+use crate::setting::{DataKind, Export, Lab, Offer, View};
 use crate::{data, study};
 
 const INTERCEPT: Parameter = Parameter::Coefficient(0);
 const SLOPE: Parameter = Parameter::Coefficient(1);
 
+static VIEWS: &[View] = &[
+    View::single("chains", &["trace", "draws", "acf"])
+        .offered(|settings| Offer::when(methods::shows_sampler(settings))),
+    View::new("coefficients", &["process", "coefficient"]),
+    View::new("levels", &["level"]).offered(|_| Offer::IfDrawn),
+    View::single("prediction", &["prediction"]).offered(|settings| Offer::asked_when(keys::asks_prediction(settings))),
+    View::new("fit", &["residuals", "errors", "check-loss"]),
+    View::single("prior", &["prior"])
+        .with(keys::PRIORS)
+        .offered(|settings| Offer::when(methods::shows_sampler(settings))),
+];
+
 pub static LAB: Lab = Lab {
     id: "quantile",
-    opening: "lab=quantile&data=engel&show=gibbs,classical",
+    opening: "lab=quantile&data=engel&show=gibbs&tau=0.1,0.25,0.5,0.75,0.9",
+    paper_scene: "lab=quantile&data=generated&show=bugs,classical&tau=0.75&beta.prior=normal(0,10)&sigma.prior=fixed(1)&draws=5000&warmup=5000",
     first_lesson: "first-quantile",
     on_given_data: "",
     on_each_table: "",
+    on_sample: "",
     roles: data::keys::REGRESSION,
     data_kind: |_| DataKind::Sample,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
+    main_setting: Some(&keys::TAUS.setting),
+    views: VIEWS,
+    wording: |_| "quantile",
     presets: keys::PRESETS,
     estimators: methods::ESTIMATORS,
     offers: |_, _| true,
@@ -92,7 +110,7 @@ pub static LAB: Lab = Lab {
     compared: &["scatter", "process"],
     has_posteriors: true,
     exports: &[Export::R, Export::Jags, Export::Draws],
-    presented_sliders: 1,
+    presented: &[&keys::TAUS.setting],
 };
 
 pub static COMPUTATION: Computation = Computation {

@@ -4,7 +4,7 @@ use crate::data::{Column, Frame};
 use crate::msg;
 use crate::text::Message;
 
-fn shown(column: &Column, value: f64) -> String {
+pub fn shown(column: &Column, value: f64) -> String {
     column.level(value).map_or_else(|| column.notation.show(value), str::to_owned)
 }
 

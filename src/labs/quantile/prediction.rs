@@ -1,7 +1,7 @@
 //! The quantiles at two settings of the predictors, and the densities that they imply.
 
 use super::fan::{Fan, Fitted};
-use super::keys::{Intervals, LEVEL};
+use super::keys::{Intervals, LEVEL, asks_prediction};
 use super::regressor::Regressor;
 use super::summary::FitAtTau;
 use super::terms::place_of;
@@ -66,7 +66,7 @@ impl Point {
 /// What the boxes show: each predictor's typical value and, until something is asked, two contrasting ones for the focus.
 pub fn describe_control(regressor: &Regressor, report: &mut Report) {
     let Regressor { cx, terms, .. } = regressor;
-    let is_asked = !(cx.get(&PREDICT).is_empty() && cx.get(&VERSUS).is_empty());
+    let is_asked = asks_prediction(&cx.settings);
     for (side, key) in [&PREDICT, &VERSUS].into_iter().enumerate() {
         let entry = |(place, column): (usize, &Column)| {
             let sample = feature::sorted(&cx.data, place);
@@ -85,15 +85,15 @@ pub fn describe_control(regressor: &Regressor, report: &mut Report) {
 impl<'a> Prediction<'a> {
     /// Returns `None` unless the scene asks for a prediction.
     pub fn new(regressor: &'a Regressor<'a>) -> Outcome<Option<Self>> {
-        let [first, second] = [&PREDICT, &VERSUS].map(|key| regressor.cx.get(key));
-        if first.is_empty() && second.is_empty() {
+        if !asks_prediction(&regressor.cx.settings) {
             return Ok(None);
         }
+        let [first, second] = [&PREDICT, &VERSUS].map(|key| regressor.cx.get(key));
         Ok(Some(Self { regressor, points: [Point::read(regressor, &first)?, Point::read(regressor, &second)?] }))
     }
 
     /// Gives the three [`PARAMETERS`] for each of a fan's runs.
-    fn of_fan<'r>(&self, fan: &Fan<'r>) -> Vec<(&'r FitAtTau, [Fitted; 3])> {
+    pub fn of_fan<'r>(&self, fan: &Fan<'r>) -> Vec<(&'r FitAtTau, [Fitted; 3])> {
         let [first, second] = self.points.each_ref().map(|point| fan.fitted(&point.row, Intervals::Adjusted));
         let step: Vec<f64> = self.points[1].row.iter().zip(&self.points[0].row).map(|(to, from)| to - from).collect();
         let of_run = |(place, &run): (usize, &&'r FitAtTau)| {

@@ -5,7 +5,7 @@ use super::methods::{CLASSICAL, LEAST_SQUARES};
 use super::regressor::Regressor;
 use super::summary::FitAtTau;
 use crate::data::Formula;
-use crate::figure::{Figure, Mark, Size, Style};
+use crate::figure::{Figure, Mark, Style};
 use crate::fitting::Gallery;
 use crate::setting::Parameter;
 use crate::stats::interval::Interval;
@@ -40,9 +40,9 @@ pub fn add_from<'a>(
     gallery.add_from(id, key, sketches, |blank, fits| draw(blank, &fits));
 }
 
-pub fn add_slope<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [FitAtTau], size: Size) {
+pub fn add_slope<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [FitAtTau]) {
     add_from(gallery, regressor, "process", move |blank, fits| {
-        let figure = draw(blank.sized(size), regressor, runs, fits, regressor.slope_in_focus());
+        let figure = draw(blank, regressor, runs, fits, regressor.slope_in_focus());
         if regressor.taus.len() == 1 { figure.dragging(TAUS.key) } else { figure }
     });
 }
@@ -54,9 +54,9 @@ pub fn add_grid<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &
                 gallery,
                 regressor,
                 &format!("coefficient:{}", Parameter::Coefficient(index)),
-                move |blank, fits| {
-                    draw(blank.sized(Size::Panel), regressor, runs, fits, index)
-                        .labelled(msg!("column.tau"), msg!("axis.coefficient"))
+                move |blank, fits| Figure {
+                    is_duplicate: index == regressor.slope_in_focus(),
+                    ..draw(blank, regressor, runs, fits, index)
                 },
             );
         }

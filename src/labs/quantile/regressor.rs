@@ -7,7 +7,7 @@ use nalgebra::DVector;
 use super::feature::Rows;
 use super::methods::{self, CLASSICAL};
 use super::sizing::Sizes;
-use super::terms::{Terms, Unusable, place_of};
+use super::terms::{Slope, Terms, Unusable, place_of};
 use super::{checked, keys, minimising, sizing};
 use crate::data::Formula;
 use crate::data::keys::{FOCUS, SLOPE_OF, TERMS};
@@ -143,6 +143,13 @@ impl<'a> Regressor<'a> {
     /// The coefficient that the figures show: that predictor's first, or else the intercept.
     pub fn slope_in_focus(&self) -> usize {
         self.focus().and_then(|place| self.terms.first_coefficient_of(place)).unwrap_or(0)
+    }
+
+    /// Whether the predictor in focus enters as a straight line, and in no interaction.
+    pub fn has_one_slope_in_focus(&self) -> bool {
+        let uses_focus = |slope: &&Slope| slope.features.iter().any(|feature| Some(feature.place) == self.focus());
+        let own: Vec<&Slope> = self.terms.slopes.iter().filter(uses_focus).collect();
+        matches!(own[..], [Slope { features, .. }] if features.len() == 1 && features[0].is_straight())
     }
 
     /// The coefficient that the slope's own prior is for. `None` if its predictor is not in the formula.

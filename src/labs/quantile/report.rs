@@ -2,16 +2,15 @@
 
 use super::equal_slopes::EqualSlopes;
 use super::fan::Fan;
-use super::keys::middle_tau;
+use super::keys::tau_in_focus;
 use super::prediction::{self, Prediction};
 use super::profile::Profile;
 use super::regressor::Regressor;
 use super::scatter::Scatterplot;
 use super::summary::{Effort, FitAtTau, all_traces};
-use super::{feature, figures, notices, priors, process, residuals, tables};
+use super::{feature, figures, finding, notices, priors, process, residuals, tables};
 use crate::data::Formula;
 use crate::data::keys::TERMS;
-use crate::figure::Size;
 use crate::fitting::chains::{self, Trace};
 use crate::fitting::{Context, Gallery, convergence};
 use crate::plots::chains::{add_comparisons, add_trace};
@@ -85,6 +84,7 @@ impl Setup<'_> {
             prediction.warn_of_extrapolation(report);
             prediction.tabulate(&fans, report);
         }
+        finding::add(regressor, &fans, prediction.as_ref(), report);
         tables::coefficients(regressor, runs, report);
         if report.is_final()
             && let Some(test) = EqualSlopes::new(regressor).await
@@ -93,7 +93,7 @@ impl Setup<'_> {
         }
         tables::lines(regressor, runs, report);
         tables::curves(regressor, &fans, report).await;
-        let tau = middle_tau(&cx.settings);
+        let tau = tau_in_focus(&cx.settings);
         report.posterior = runs.iter().find(|run| run.tau == tau).and_then(|run| figures::posterior(regressor, run));
         convergence::diagnose(cx, &all_traces(runs), report).await;
         self.illustrate(runs, &fans, report).await;
@@ -108,46 +108,40 @@ impl Setup<'_> {
         rows
     }
 
-    /// Two figures stand under the lines. On the left a fan has its slope against τ, and one τ the slope's trace. On
-    /// the right is the prediction, if there is one, or else the slope's prior.
+    /// The figures of a single fit are of the τ in focus, and the first trace is of the slope in focus.
     async fn illustrate(&self, runs: &[FitAtTau], fans: &[Fan<'_>], report: &mut Report) {
         let regressor = self.regressor;
-        let tau = middle_tau(&regressor.cx.settings);
-        let middle: Vec<&FitAtTau> = runs.iter().filter(|run| run.tau == tau).collect();
-        let traces_of = |parameter| middle.iter().filter_map(|run| run.trace(parameter)).collect::<Vec<&Trace>>();
+        let tau = tau_in_focus(&regressor.cx.settings);
+        let in_focus: Vec<&FitAtTau> = runs.iter().filter(|run| run.tau == tau).collect();
+        let traces_of = |parameter| in_focus.iter().filter_map(|run| run.trace(parameter)).collect::<Vec<&Trace>>();
         let slope = regressor.slope_in_focus();
         let slope_traces = traces_of(Parameter::Coefficient(slope));
-        let leading_trace = if regressor.taus.len() == 1 { slope_traces.first().copied() } else { None };
+        let leading_trace = slope_traces.first().copied();
         let scatterplot = Scatterplot::new(regressor, fans).await;
         let classical = regressor.classical(tau).await;
-        let beside_if = |holds: bool| if holds { Size::Beside } else { Size::Small };
 
         let mut gallery = Gallery::new(regressor.cx);
         gallery.add("scatter", |blank| scatterplot.draw(blank));
         if let Some(trace) = leading_trace {
-            add_trace(&mut gallery, trace, Size::Beside);
+            add_trace(&mut gallery, trace);
         }
-        process::add_slope(&mut gallery, regressor, runs, beside_if(regressor.taus.len() > 1));
+        scatterplot.add_levels(&mut gallery);
+        process::add_slope(&mut gallery, regressor, runs);
         if let Some(prediction) = &self.prediction {
-            process::add_from(&mut gallery, regressor, "prediction", |blank, fits| {
-                prediction.draw(blank.sized(Size::Beside), fits, fans)
-            });
+            process::add_from(&mut gallery, regressor, "prediction", |blank, fits| prediction.draw(blank, fits, fans));
         }
         if !slope_traces.is_empty() {
-            let size = beside_if(self.prediction.is_none());
             let estimate = regressor.raw(&classical)[slope];
-            let sampled: Vec<&FitAtTau> = middle.iter().copied().filter(|run| !run.traces.is_empty()).collect();
-            gallery.add("prior", move |blank| {
-                figures::prior(blank.sized(size), regressor, self.prior, &sampled, estimate)
-            });
+            let sampled: Vec<&FitAtTau> = in_focus.iter().copied().filter(|run| !run.traces.is_empty()).collect();
+            gallery.add("prior", move |blank| figures::prior(blank, regressor, self.prior, &sampled, estimate));
         }
         process::add_grid(&mut gallery, regressor, runs);
-        if let Some(run) = middle.first() {
+        if let Some(run) = in_focus.first() {
             residuals::add_figures(&mut gallery, regressor, run);
         }
         let is_leading = |trace: &Trace| leading_trace.is_some_and(|leading| std::ptr::eq(leading, trace));
-        for trace in middle.iter().flat_map(|run| &run.traces).filter(|trace| !is_leading(trace)) {
-            add_trace(&mut gallery, trace, Size::Panel);
+        for trace in in_focus.iter().flat_map(|run| &run.traces).filter(|trace| !is_leading(trace)) {
+            add_trace(&mut gallery, trace);
         }
         let mut compared = vec![Parameter::Coefficient(slope), Parameter::Coefficient(0), Parameter::Sigma];
         compared.dedup();

@@ -7,7 +7,7 @@ use super::regressor::{Regressor, restating};
 use super::summary::FitAtTau;
 use crate::data::{Column, Form, Predictor};
 use crate::estimators::quantile::residuals::SignPattern;
-use crate::figure::{Figure, Mark, Size, Style};
+use crate::figure::{Figure, Mark, Style};
 use crate::fitting::Gallery;
 use crate::report::Report;
 use crate::stats::order::sorted_places;
@@ -65,8 +65,7 @@ pub fn add_figures<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, run:
 fn figure(blank: Figure, regressor: &Regressor, run: &FitAtTau, column: &Column) -> Figure {
     let data = &regressor.cx.data;
     let name = Message::verbatim(&column.name);
-    let mut figure =
-        blank.labelled(name.clone(), msg!("axis.row-residual")).of(name).sized(Size::Panel).by_level(&column.levels);
+    let mut figure = blank.labelled(name.clone(), msg!("axis.row-residual")).of(name).by_level(&column.levels);
     let rows = dots::shown_rows(data, MOST_DOTS);
     let marks = dots(data, &rows, dots::pen(MOST_DOTS), |row| position(column, row), |row| run.residuals[row]);
     figure.marks.extend(marks.into_iter().map(|mark| mark.named(run.series.name())));

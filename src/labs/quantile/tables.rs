@@ -11,8 +11,12 @@ use crate::msg;
 use crate::report::{Report, Table, TableCell, TableColumn};
 use crate::setting::{Measure, Parameter, Statistic};
 
+fn with_tau_across(id: &str, regressor: &Regressor) -> Table {
+    Table { across: (regressor.taus.len() > 1).then(|| TableColumn::named("tau")), ..Table::new(id) }
+}
+
 pub fn coefficients(regressor: &Regressor, runs: &[FitAtTau], report: &mut Report) {
-    let mut table = Table::new("coefficients");
+    let mut table = with_tau_across("coefficients", regressor);
     let level = regressor.cx.get(&LEVEL);
     for run in runs {
         let shows_raw = run.sandwich.is_some() && regressor.cx.get(&INTERVALS) == Intervals::Raw;
@@ -50,7 +54,7 @@ pub fn coefficients(regressor: &Regressor, runs: &[FitAtTau], report: &mut Repor
 }
 
 pub fn lines(regressor: &Regressor, runs: &[FitAtTau], report: &mut Report) {
-    let mut table = Table::new("lines");
+    let mut table = with_tau_across("lines", regressor);
     let weights = &regressor.cx.data.weights;
     let to_mean_one = weights.observations().total() / weights.total();
     for run in runs {

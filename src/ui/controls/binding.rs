@@ -1,13 +1,17 @@
 //! One setting, bound to the scene that it is in and the results that scale it.
 
+use estimator_lab::msg;
 use estimator_lab::report::Hint;
 use estimator_lab::setting::Setting;
+use estimator_lab::text::Message;
 use leptos::prelude::*;
 
 use crate::ui::results::Results;
 use crate::ui::scene_state::SceneState;
-use crate::ui::widgets::{Button, Choice, select};
-use crate::ui::words::{catalogue, in_lab, word};
+use crate::ui::widgets::{
+    Button, Choice, button, checkbox, focus, group, help_button, help_label, select, unseen_label, when,
+};
+use crate::ui::words::{catalogue, said, saying};
 
 #[derive(Clone, Copy)]
 pub struct Binding {
@@ -18,6 +22,7 @@ pub struct Binding {
     /// In its usual spelling, or as it was typed if it is not valid.
     pub written: Memo<String>,
     pub hint: Memo<Hint>,
+    pub shows_help: RwSignal<bool>,
 }
 
 impl Binding {
@@ -26,7 +31,8 @@ impl Binding {
             scene,
             results,
             setting,
-            label: in_lab(scene.lab.get_untracked(), &format!("setting.{}", setting.key)),
+            label: scene.worded(setting.name()),
+            shows_help: RwSignal::new(false),
             written: Memo::new(move |_| setting.tidied(&scene.written(setting))),
             hint: Memo::new(move |_| results.hint(setting)),
         }
@@ -34,6 +40,32 @@ impl Binding {
 
     pub fn id(self) -> String {
         format!("set-{}", self.setting.key)
+    }
+
+    /// The label, which opens the help.
+    pub fn heading(self) -> AnyView {
+        [help_label(self.label, self.shows_help), unseen_label(&self.id(), self.label)].into_any()
+    }
+
+    pub fn row(self, entries: impl IntoIterator<Item = AnyView>) -> AnyView {
+        group("row", [self.heading(), group("entry", entries)])
+    }
+
+    /// A box's own label ticks it, so its help needs a button.
+    pub fn checkbox_row(self, is_on: Signal<bool>, toggle: impl Fn(bool) + 'static) -> AnyView {
+        group("row", [checkbox(self.label.into_any(), is_on, toggle), help_button(self.label, self.shows_help)])
+    }
+
+    /// The button shows once there is something to reset.
+    pub fn reset_button(self) -> AnyView {
+        let Self { scene, setting, label, .. } = self;
+        let reset = move || {
+            focus(&format!("[id='{}']", self.id()));
+            scene.change([setting.reset()]);
+        };
+        let button =
+            move || button("reset").label(saying(move || msg!("ui.reset", label.get()))).class("bare").on(reset);
+        when(move || scene.has_set(setting), button)
     }
 
     pub fn set(self, text: &str) {
@@ -61,7 +93,7 @@ impl Binding {
     /// A button for each of the setting's words.
     pub fn word_buttons(self, class: &'static str) -> AnyView {
         let choice = |value: &'static str| {
-            Button::labelled(Signal::derive(move || word(value)))
+            Button::labelled(said(Message::word(self.setting.key, value)))
                 .pressed(move || self.written.get() == value)
                 .disabled(move || self.hint.with(|hint| hint.bars(value)))
                 .on(move || self.set(value))

@@ -10,7 +10,7 @@ use estimator_lab::text::Message;
 use leptos::prelude::*;
 
 use super::binding::Binding;
-use crate::ui::widgets::{Button, Choice, focus, group, paragraph, select, when};
+use crate::ui::widgets::{Button, Choice, focus, group, help_label, paragraph, select, when};
 use crate::ui::words::{said, say, t};
 
 /// The table's columns, as the last report has them.
@@ -62,11 +62,12 @@ pub fn split(bound: Binding) -> AnyView {
         let has_few = |column: usize| (2..=MOST_GROUPS + 1).contains(&preview.levels[column].len());
         (0..preview.names.len()).filter(|&column| has_few(column) && !is_variable(column)).collect()
     };
-    bound.menu(Signal::derive(move || with_blank(bound, "ui.no-split", columns.names(suited))))
+    let options = Memo::new(move |_| with_blank(bound, "ui.no-split", columns.names(suited)));
+    when(move || options.with(Vec::len) > 1, move || bound.row([bound.menu(options.into())]))
 }
 
 /// Whole numbers may be counts or survey weights, so the first weight is not used until the user has said which.
-pub fn weight(bound: Binding, in_row: impl FnOnce(AnyView) -> AnyView) -> AnyView {
+pub fn weight(bound: Binding) -> AnyView {
     let columns = Columns::new(bound);
     let options = Signal::derive(move || with_blank(bound, "ui.no-weight", columns.numeric()));
     let pending = RwSignal::new(String::new());
@@ -86,7 +87,7 @@ pub fn weight(bound: Binding, in_row: impl FnOnce(AnyView) -> AnyView) -> AnyVie
     };
     group(
         "controls",
-        [in_row(select(&bound.id(), options, shown, choose)), when(move || !pending.get().is_empty(), question)],
+        [bound.row([select(&bound.id(), options, shown, choose)]), when(move || !pending.get().is_empty(), question)],
     )
 }
 
@@ -104,7 +105,10 @@ fn with_blank(bound: Binding, blank: &str, mut names: Vec<String>) -> Vec<Choice
 }
 
 /// What was answered or corrected elsewhere. It can only be taken back here.
-pub fn answers(bound: Binding, tools: [AnyView; 2]) -> AnyView {
-    let listed = Signal::derive(move || format!("{}: {}", bound.label.get(), bound.written.get().replace('\n', ", ")));
-    group("row", [paragraph("", listed), group("entry", tools)])
+pub fn answers(bound: Binding) -> AnyView {
+    let listed = Signal::derive(move || bound.written.get().replace('\n', ", "));
+    group(
+        "row",
+        [help_label(bound.label, bound.shows_help), group("entry", [paragraph("", listed), bound.reset_button()])],
+    )
 }

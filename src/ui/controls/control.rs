@@ -1,76 +1,69 @@
 //! One setting's control, with its help and its error.
 
 use estimator_lab::msg;
-use estimator_lab::setting::{Control, Kind, OPEN_END, Words};
+use estimator_lab::scene::Mode;
+use estimator_lab::setting::{Control, Kind, OPEN_END, Preset, Words};
 use estimator_lab::text::Message;
 use leptos::prelude::*;
 
 use super::binding::Binding;
+use super::family::Share;
 use super::{columns, family, filter, number, scenarios, study, terms};
 use crate::ui::notes::error_beside;
-use crate::ui::widgets::{Choice, button, checkbox, group, help_button, labelled, paragraph, text_box, when};
-use crate::ui::words::{in_lab, say, saying};
+use crate::ui::widgets::{Button, Choice, group, paragraph, text_box, when};
+use crate::ui::words::{say, saying, t};
 
-pub fn control(bound: Binding) -> AnyView {
-    let Binding { scene, results, setting, label, written, .. } = bound;
-    let shows_help = RwSignal::new(false);
-    let help = move || help_button(label, shows_help);
+/// `share` matters only to a family.
+pub fn control(bound: Binding, share: Share) -> AnyView {
+    let Binding { scene, results, setting, written, .. } = bound;
     let body = match (setting.control, setting.kind) {
-        (Control::Slider, Kind::Number(quantity) | Kind::Numbers(quantity, _)) => {
-            number::control(bound, quantity, [help(), reset(bound)])
+        (Control::Slider, Kind::Number(quantity) | Kind::Numbers(quantity, _)) => number::control(bound, quantity),
+        (Control::Family, Kind::Family(families)) if share == Share::Parameters => {
+            return family::control(bound, families, share);
         }
-        (Control::Family, Kind::Family(families)) => family::control(bound, families, [help(), reset(bound)]),
-        (Control::Checkbox, _) => {
-            let is_on = Signal::derive(move || written.get() == true.word());
-            group("row", [checkbox(label.into_any(), is_on, move |is_on| bound.set(is_on.word())), help()])
+        (Control::Family, Kind::Family(families)) => family::control(bound, families, share),
+        (Control::Checkbox, _) => bound
+            .checkbox_row(Signal::derive(move || written.get() == true.word()), move |is_on| bound.set(is_on.word())),
+        (Control::Segments, _) => group("row", [paragraph("", bound.label), bound.word_buttons("segments")]),
+        (Control::Range, _) => bound.row([range(bound)]),
+        (Control::Menu, _) => bound.row([menu(bound)]),
+        (Control::Variable, _) => bound.row([columns::variable(bound)]),
+        (Control::Split, _) => columns::split(bound),
+        (Control::Weight, _) => columns::weight(bound),
+        (Control::Level, _) => bound.row([columns::level(bound)]),
+        (Control::Focus, _) => bound.row([terms::focus_menu(bound)]),
+        (Control::Scenarios, _) => scenarios::control(bound),
+        (Control::Terms, _) => terms::control(bound),
+        (Control::Filter, _) => filter::control(bound),
+        (Control::Answers, _) => columns::answers(bound),
+        (Control::Factor { values, suggestions }, _) => bound.row([study::factor(bound, values, suggestions)]),
+        (Control::Measure, _) => bound.row([study::measure(bound)]),
+        (Control::TextBox | Control::Slider | Control::Family, _) => {
+            bound.row([text_box(bound.id(), bound.label, written.into(), move |text| bound.set(&text))])
         }
-        (Control::Segments, _) => in_row(bound, help(), bound.word_buttons("segments")),
-        (Control::Range, _) => in_row(bound, help(), range(bound)),
-        (Control::Menu, _) => in_row(bound, help(), menu(bound)),
-        (Control::TextBox, _) => in_row(bound, help(), typed(bound)),
-        _ => of_table_or_study(bound, help()),
     };
-    let explanation = move || paragraph("help", in_lab(scene.lab.get(), &format!("help.{}", setting.key)));
-    let watch =
-        move || scene.watched.maybe_update(|watched| std::mem::replace(watched, setting.figure) != setting.figure);
+    let is_main = move || scene.housed.with(|all| all.iter().any(|housed| housed.is_main && housed.setting == setting));
+    let explanation = move || paragraph("help boxed", scene.worded(msg!(format!("help.{}", setting.key))));
     view! {
-        <div class="control" data-key=setting.key on:pointerdown=move |_| watch() on:focusin=move |_| watch()>
+        <div class="control" class:main=is_main data-key=setting.key>
             {body}
-            {when(move || shows_help.get(), explanation)}
+            {presets(bound)}
+            {when(move || bound.shows_help.get(), explanation)}
             {error_beside(scene, results, setting)}
         </div>
     }
     .into_any()
 }
 
-fn in_row(bound: Binding, help: AnyView, control: AnyView) -> AnyView {
-    labelled(&bound.id(), bound.label, group("entry", [help, control]))
-}
-
-fn typed(bound: Binding) -> AnyView {
-    text_box(bound.id(), bound.label, bound.written.into(), move |text| bound.set(&text))
-}
-
-fn of_table_or_study(bound: Binding, help: AnyView) -> AnyView {
-    match bound.setting.control {
-        Control::Variable => in_row(bound, help, columns::variable(bound)),
-        Control::Split => in_row(bound, help, columns::split(bound)),
-        Control::Weight => columns::weight(bound, |menu| in_row(bound, help, menu)),
-        Control::Level => in_row(bound, help, columns::level(bound)),
-        Control::Focus => in_row(bound, help, terms::focus_menu(bound)),
-        Control::Scenarios => scenarios::control(bound, help),
-        Control::Terms => terms::control(bound, help),
-        Control::Filter => filter::control(bound, help),
-        Control::Answers => columns::answers(bound, [help, reset(bound)]),
-        Control::Factor { values, suggestions } => in_row(bound, help, study::factor(bound, values, suggestions)),
-        Control::Measure => in_row(bound, help, study::measure(bound)),
-        _ => in_row(bound, help, typed(bound)),
-    }
-}
-
-fn reset(Binding { scene, setting, label, written, .. }: Binding) -> AnyView {
-    let button = button("reset").label(saying(move || msg!("ui.reset", label.get()))).class("bare");
-    button.disabled(move || written.get() == setting.default).on(move || scene.change([setting.reset()]))
+/// A lesson or a presentation has only the controls that it names, and so none of these.
+fn presets(Binding { scene, setting, .. }: Binding) -> Option<AnyView> {
+    let own: Vec<&Preset> =
+        scene.lab.get_untracked().presets.iter().filter(|preset| preset.beside == setting).collect();
+    let chip = |preset: &'static Preset| {
+        Button::labelled(t(format!("preset.{}", preset.name))).on(move || scene.change((preset.changes)()))
+    };
+    let is_free = matches!(scene.mode.get_untracked(), Mode::Lab | Mode::Edit);
+    (is_free && !own.is_empty()).then(|| group("chips", own.into_iter().map(chip)))
 }
 
 /// An empty box is an open end.

@@ -1,4 +1,4 @@
-//! A law or a prior: a choice of family, and a slider for each of its parameters.
+//! A distribution or a prior: a choice of family, and a slider for each of its parameters.
 
 use std::sync::Arc;
 
@@ -8,8 +8,16 @@ use leptos::prelude::*;
 
 use super::binding::Binding;
 use super::slider::Slider;
-use crate::ui::widgets::{Choice, each, group, labelled, select};
+use crate::ui::widgets::{Choice, each, group, select};
 use crate::ui::words::{said, say, word};
+
+/// How much of the control stands in one place.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Share {
+    Whole,
+    Menu,
+    Parameters,
+}
 
 /// What the sliders show: the setting, or what `auto` came to. A mistyped one keeps its text, to be mended.
 #[derive(Clone, PartialEq)]
@@ -41,8 +49,7 @@ impl Shown {
     }
 }
 
-pub fn control(bound: Binding, families: &'static [Family], tools: [AnyView; 2]) -> AnyView {
-    let shown = Memo::new(move |_| Shown::read(bound, families));
+fn menu(bound: Binding, families: &'static [Family]) -> AnyView {
     let options = Signal::derive(move || {
         let automatic = bound
             .setting
@@ -57,19 +64,24 @@ pub fn control(bound: Binding, families: &'static [Family], tools: [AnyView; 2])
         let usual = family.parameters.iter().map(|parameter| parameter.usual_in(bound.hint.get().units));
         bound.set(&Value::Family(family, usual.collect()).to_string());
     };
-    let menu = labelled(
-        &bound.id(),
-        bound.label,
-        group("entry", tools.into_iter().chain([select(&bound.id(), options, chosen, choose)])),
-    );
-    let sliders = each(
+    bound.row([bound.reset_button(), select(&bound.id(), options, chosen, choose)])
+}
+
+fn sliders(bound: Binding, families: &'static [Family]) -> AnyView {
+    let shown = Memo::new(move |_| Shown::read(bound, families));
+    each(
         move || shown.get().map(|shown| shown.family.name.to_owned()).into_iter().collect(),
         move |_| {
             let family = shown.get().map(|shown| shown.family);
             let count = family.map_or(0, |family| family.parameters.len());
             group("", (0..count).filter_map(|place| Some(parameter(bound, shown, family?, place))))
         },
-    );
+    )
+}
+
+pub fn control(bound: Binding, families: &'static [Family], share: Share) -> AnyView {
+    let menu = (share != Share::Parameters).then(|| menu(bound, families));
+    let sliders = (share != Share::Menu).then(|| sliders(bound, families));
     view! { <div role="group" aria-label=bound.label>{menu} {sliders}</div> }.into_any()
 }
 
@@ -95,5 +107,5 @@ fn parameter(bound: Binding, shown: Memo<Option<Shown>>, family: &'static Family
             bound.set(&written);
         }
     };
-    group("parameter", [slider.view(Box::new(enter), Vec::new())])
+    group("parameter", [slider.view(Box::new(enter), Vec::new(), None)])
 }

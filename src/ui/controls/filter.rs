@@ -106,7 +106,7 @@ impl Conditions {
     }
 }
 
-pub fn control(bound: Binding, help: AnyView) -> AnyView {
+pub fn control(bound: Binding) -> AnyView {
     let conditions = Conditions {
         bound,
         filter: Memo::new(move |_| Filter::parse(&bound.written.get()).unwrap_or_default()),
@@ -124,6 +124,6 @@ pub fn control(bound: Binding, help: AnyView) -> AnyView {
     };
     let columns = move || conditions.filter.get().conditions.into_iter().map(|condition| condition.column).collect();
     let menu = select(&bound.id(), options, Signal::derive(String::new), add);
-    let heading = labelled(&bound.id(), bound.label, group("entry", [help, menu]));
+    let heading = bound.row([menu]);
     group("controls", [heading, each(columns, move |column| conditions.condition(column))])
 }

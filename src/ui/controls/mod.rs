@@ -13,4 +13,4 @@ mod study;
 mod terms;
 mod terms_state;
 
-pub use lists::{controls, has_error, open_and_folded};
+pub use lists::{controls, folded_controls, more, open_and_folded, open_controls};

@@ -3,12 +3,13 @@
 use estimator_lab::data::keys::{PREDICT, VERSUS};
 use estimator_lab::data::{Predictor, Scenario};
 use estimator_lab::msg;
+use estimator_lab::scene::PageKey;
 use estimator_lab::setting::Key;
 use leptos::prelude::*;
 
 use super::binding::Binding;
 use super::terms_state::TermsState;
-use crate::ui::widgets::{Choice, checkbox, each, group, paragraph, select, text_box, when};
+use crate::ui::widgets::{Choice, each, group, paragraph, select, text_box, unseen_label, when};
 use crate::ui::words::said;
 
 static SIDES: [(&str, &Key<String>); 2] = [("A", &PREDICT), ("B", &VERSUS)];
@@ -28,15 +29,17 @@ fn entry(Binding { scene, results, .. }: Binding, model: TermsState, column: &st
         return text_box(id, label, shown, enter);
     }
     let options = Signal::derive(move || model.levels(&column.get_value()).into_iter().map(Choice::plain).collect());
-    view! { <label class="unseen" for=id.clone()>{label}</label>{select(&id, options, shown, enter)} }.into_any()
+    [unseen_label(&id, label), select(&id, options, shown, enter)].into_any()
 }
 
-pub fn control(bound: Binding, help: AnyView) -> AnyView {
+pub fn control(bound: Binding) -> AnyView {
     let Binding { scene, results, .. } = bound;
     let model = TermsState::new(bound);
     let is_on = Signal::derive(move || SIDES.iter().any(|(_, key)| !scene.value(key).is_empty()));
     let toggle = move |is_on: bool| {
-        scene.change(SIDES.map(|(_, key)| if is_on { key.to(results.hint(key).resolved) } else { key.reset() }))
+        let cases = SIDES.map(|(_, key)| if is_on { key.to(results.hint(key).resolved) } else { key.reset() });
+        // With no view named, the one that the scene asks for opens.
+        scene.change(cases.into_iter().chain([PageKey::View.reset()]));
     };
     // With its form, since a column that becomes a category needs another control.
     let keys = move || {
@@ -60,8 +63,6 @@ pub fn control(bound: Binding, help: AnyView) -> AnyView {
             group("scenario heading", ["", SIDES[0].0, SIDES[1].0].map(|text| paragraph("", text.to_owned())));
         group("controls", [heading, each(keys, row)])
     };
-    let whole = move || {
-        [group("row", [checkbox(bound.label.into_any(), is_on, toggle), help]), when(move || is_on.get(), table)]
-    };
+    let whole = move || [bound.checkbox_row(is_on, toggle), when(move || is_on.get(), table)];
     view! { <div hidden=move || model.formula.get().terms.is_empty() && !is_on.get()>{whole()}</div> }.into_any()
 }

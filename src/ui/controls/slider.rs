@@ -106,7 +106,7 @@ impl Thumb {
             move || scene.playing.with(|playing| id.try_with_value(|id| playing.as_ref() == Some(id)) == Some(true));
         let name = Signal::derive(move || if is_playing() { "pause" } else { "play" });
         let label = saying(move || msg!(if is_playing() { "ui.pause-slider" } else { "ui.play-slider" }, label.get()));
-        button(name).label(label).class("bare").on(move || {
+        button(name).label(label).class("bare play").on(move || {
             if is_playing() {
                 self.pause();
             } else {
@@ -134,8 +134,8 @@ impl Thumb {
 }
 
 impl Slider {
-    /// `enter` gets what is typed in the box.
-    pub fn view(self, enter: Box<dyn Fn(String)>, tools: Vec<AnyView>) -> AnyView {
+    /// `enter` gets what is typed in the box, which stands between the `tools` and the menu of `rules`.
+    pub fn view(self, enter: Box<dyn Fn(String)>, tools: Vec<AnyView>, rules: Option<AnyView>) -> AnyView {
         let Self { bound, id, label, quantity, value, text, write } = self;
         let scene = bound.scene;
         let track = Memo::new(move |held: Option<&Scale>| match held {
@@ -144,11 +144,14 @@ impl Slider {
         });
         let thumb = Thumb { bound, quantity, value, track, write: StoredValue::new(write) };
         let number_box = text_box(format!("{id}-box"), saying(move || msg!("ui.typed", label.get())), text, enter);
+        // Only a whole setting has help of its own.
+        let heading =
+            if id == bound.id() { bound.heading() } else { view! { <label for=id.clone()>{label}</label> }.into_any() };
         let play = thumb.play_button(id.clone(), label);
         view! {
             <div class="row">
-                <label for=id.clone()>{label}</label>
-                {group("entry", tools.into_iter().chain([number_box]))}
+                {heading}
+                {group("entry", tools.into_iter().chain([number_box]).chain(rules))}
             </div>
             <div class="slider">
                 <div class="track" class:unset=move || value.get().is_none()>

@@ -30,8 +30,12 @@ pub fn factor(bound: Binding, values: &'static Setting, suggestions: usize) -> A
 
 pub fn measure(bound: Binding) -> AnyView {
     let options = Signal::derive(move || {
-        let all =
-            bound.scene.lab.get().all_measures().map(|measure| Choice::new(&measure.to_string(), say(&measure.name())));
+        let all = bound
+            .scene
+            .lab
+            .get()
+            .all_measures()
+            .map(|measure| Choice::new(&measure.to_string(), say(&measure.name(bound.scene.wording()))));
         all.filter(|choice| !bound.hint.with(|hint| hint.bars(&choice.value))).collect()
     });
     select(&bound.id(), options, Signal::derive(move || bound.hint.get().resolved), move |name| bound.set(&name))

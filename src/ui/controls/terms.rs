@@ -12,8 +12,13 @@ use leptos::prelude::*;
 use super::binding::Binding;
 use super::slider::Slider;
 use super::terms_state::TermsState;
-use crate::ui::widgets::{Button, Choice, button, checkbox, each, focus, group, labelled, paragraph, select, when};
+use crate::ui::widgets::{
+    Button, Choice, button, checkbox, each, focus, group, help_label, labelled, paragraph, select, unseen_label, when,
+};
 use crate::ui::words::{said, say, saying, t};
+
+/// A wider table lists its further columns on request.
+const MOST_LISTED: usize = 12;
 
 /// One column that could be a predictor.
 #[derive(Clone, Copy)]
@@ -73,7 +78,7 @@ impl Candidate {
             self.change(|old| Predictor::new(&old.column, Form::from_word(&word).unwrap_or(old.form)))
         };
         let label = said(msg!("ui.shape-of", self.name.get_value()));
-        view! { <label class="unseen" for=self.id("shape")>{label}</label>{select(&self.id("shape"), options, chosen, choose)} }.into_any()
+        [unseen_label(&self.id("shape"), label), select(&self.id("shape"), options, chosen, choose)].into_any()
     }
 
     fn reference(self) -> AnyView {
@@ -116,7 +121,7 @@ impl Candidate {
         let toggle =
             move || self.change(|old| old.sized(if old.has_open_size() { value.get_untracked() } else { None }));
         let automatic = Button::labelled(t("ui.automatic-size")).pressed(is_open).on(toggle);
-        group("parameter sized", [slider.view(Box::new(enter), vec![group("chips", [automatic])])])
+        group("parameter sized", [slider.view(Box::new(enter), vec![group("chips", [automatic])], None)])
     }
 
     fn view(self) -> AnyView {
@@ -194,7 +199,7 @@ fn interactions(bound: Binding, model: TermsState) -> AnyView {
     group("controls", [when(move || model.formula.get().predictors().len() > 1, menu), each(present, entry)])
 }
 
-pub fn control(bound: Binding, help: AnyView) -> AnyView {
+pub fn control(bound: Binding) -> AnyView {
     let model = TermsState::new(bound);
     let candidate = move |name: String| {
         let name = StoredValue::new(name);
@@ -203,11 +208,27 @@ pub fn control(bound: Binding, help: AnyView) -> AnyView {
         Candidate { bound, model, name, predictor }.view()
     };
     let names = Memo::new(move |_| candidates(bound, model));
+    let shows_all = RwSignal::new(false);
+    // A column that is unticked stays in the list, so that it does not vanish from under the pointer.
+    let listed = Memo::new(move |earlier: Option<&Vec<String>>| {
+        let is_listed = |(place, name): &(usize, String)| {
+            *place < MOST_LISTED
+                || shows_all.get()
+                || model.formula.with(|formula| formula.predictor(name).is_some())
+                || earlier.is_some_and(|earlier| earlier.contains(name))
+        };
+        names.get().into_iter().enumerate().filter(is_listed).map(|(_, name)| name).collect()
+    });
+    let show_all = move || {
+        Button::labelled(saying(move || msg!("ui.all-columns", names.with(Vec::len))))
+            .class("link")
+            .on(move || shows_all.set(true))
+    };
     let formula = saying(move || msg!("verbatim", model.formula.get().explaining(&model.response())));
     view! {
         <div class="controls terms" role="group" aria-label=bound.label hidden=move || names.with(Vec::is_empty)>
-            <div class="row"><span>{bound.label}</span>{help}</div>
-            {group("columns", [each(move || names.get(), candidate)])}
+            <div class="row">{help_label(bound.label, bound.shows_help)}</div>
+            {group("columns", [each(move || listed.get(), candidate), when(move || listed.get() != names.get(), show_all)])}
             {interactions(bound, model)}
             {paragraph("model", formula)}
         </div>

@@ -24,7 +24,7 @@ pub fn panel(app: AppState) -> AnyView {
     let chosen = RwSignal::new(options[0].value.clone());
     let add = move || {
         let mut step = current_step(app);
-        step.link = step.scene().with([PageKey::Figure.to(&results.arrangement.get().large.join(","))]).link();
+        step.link = step.scene().with([PageKey::Figure.to(&results.prominent().join(","))]).link();
         let mut id = chosen.get();
         match id.is_empty() {
             true => id = shelf.add_draft(Lesson::beginning_with(step)),

@@ -1,11 +1,11 @@
 //! What a step asks, as the lecturer sets it.
 
 use estimator_lab::msg;
-use estimator_lab::report::Report;
+use estimator_lab::report::{Report, name_of_value};
 use estimator_lab::scene::Scene;
 use estimator_lab::scene::lesson::{Ask, AskKind, Wording};
 use estimator_lab::setting::{Control, Group, Words, read_number};
-use estimator_lab::text::{rounded, show_number, write_number};
+use estimator_lab::text::{rounded, write_number};
 use leptos::prelude::*;
 
 use super::draft::Draft;
@@ -13,7 +13,7 @@ use crate::ui::chosen;
 use crate::ui::widgets::{
     Choice, button, checkbox, dynamic, each, group, labelled, paragraph, select, text_area, text_box,
 };
-use crate::ui::words::{in_lab, language, said, say, saying, t};
+use crate::ui::words::{catalogue, language, said, say, saying, t};
 
 fn read<T: Default>(draft: Draft, read: impl FnOnce(&Ask) -> T) -> T {
     draft.read(|at| at.step().ask.as_ref().map(read).unwrap_or_default())
@@ -66,7 +66,10 @@ fn result(draft: Draft, label: &'static str, is_offered: fn(&Report, &str) -> bo
     let choices = move || {
         draft.app.results.with(|report| {
             let offered = report.values.iter().filter(|(name, value)| is_offered(report, name) && value.is_finite());
-            offered.map(|(name, &value)| Choice::new(name, format!("{name} = {}", show_number(value, 4)))).collect()
+            let named = |code: &str, value: f64| {
+                say(&msg!("series.answer", name_of_value(code, draft.app.scene.wording(), &catalogue()), value))
+            };
+            offered.map(|(code, &value)| Choice::new(code, named(code, value))).collect()
         })
     };
     let chosen = Signal::derive(move || read(draft, |ask| ask.value.clone()));
@@ -77,7 +80,7 @@ fn result(draft: Draft, label: &'static str, is_offered: fn(&Report, &str) -> bo
 fn named_setting(draft: Draft, key: String) -> Option<AnyView> {
     let lab = draft.app.scene.lab.get();
     let setting = lab.setting(&key).filter(|setting| setting.group != Group::Unlisted)?;
-    let name = in_lab(lab, &setting.name().key);
+    let name = draft.app.scene.worded(setting.name());
     let label = saying(move || msg!("ui.ask.at", name.get()));
     let value = Signal::derive(move || {
         read(draft, |ask| Scene::parse(&ask.at).text(setting.key).unwrap_or_default().to_owned())
@@ -106,7 +109,7 @@ fn eye(draft: Draft) -> Vec<AnyView> {
         let lab = scene.lab.get();
         let shown = chosen::keys(scene).into_iter().filter_map(|key| lab.setting(&key));
         let sliders = shown.filter(|setting| matches!(setting.control, Control::Slider));
-        sliders.map(|setting| Choice::new(setting.key, in_lab(lab, &setting.name().key).get())).collect()
+        sliders.map(|setting| Choice::new(setting.key, scene.worded(setting.name()).get())).collect()
     };
     let chosen = Signal::derive(move || read(draft, |ask| ask.setting.clone()));
     vec![

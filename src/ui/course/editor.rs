@@ -2,6 +2,7 @@
 
 use estimator_lab::scene::lesson::{Lesson, Wording};
 use estimator_lab::scene::{Looks, Mode, PageKey};
+use estimator_lab::stats::numeric::distinct;
 use leptos::prelude::*;
 
 use super::ask_editor;
@@ -79,7 +80,9 @@ fn order(draft: Draft) -> AnyView {
 /// The figures are kept in the order in which they are ticked.
 fn figures(draft: Draft) -> AnyView {
     let AppState { scene, results, .. } = draft.app;
-    let all = move || results.board.with(|board| board.chosen("", true));
+    let all = move || {
+        results.board.with(|board| distinct(board.ids().into_iter().chain(board.named(&scene.page(PageKey::Figure)))))
+    };
     let ticked = move || results.board.with(|board| board.named(&scene.page(PageKey::Figure)));
     let option = move |id: String| {
         let id = StoredValue::new(id);
@@ -146,7 +149,7 @@ pub fn panel(app: AppState) -> AnyView {
                 {group("", [
                     fold(t("ui.step-figures"), false.into(), figures(draft)),
                     fold(t("ui.step-controls"), false.into(), controls),
-                    fold(t("ui.change-scene"), false.into(), side::panels(app)),
+                    fold(t("ui.change-scene"), false.into(), side::steps(app)),
                 ])}
                 {add_step(draft)}
                 <div class="strayed" role="status">{when(move || !scene.is_moving.get() && draft.has_strayed(), strayed)}</div>

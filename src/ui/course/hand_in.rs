@@ -35,7 +35,7 @@ async fn figures(scene: &Scene, own: Option<Supplied>) -> Outcome<Vec<Figure>> {
     for pinned in ghosts.follow(&pins) {
         ghosts.keep(client().board(pinned, own.clone()).await);
     }
-    let leading = board.arranged(scene.page(PageKey::Figure), false).leading;
+    let leading = board.arranged(scene.page(PageKey::Figure)).leading;
     let styled = |id: &String| Some(Looks::of(scene).apply_to(&ghosts.beneath(board.find(id)?, &pins)));
     Ok(leading.iter().filter_map(styled).collect())
 }

@@ -8,6 +8,7 @@ use estimator_lab::scene::lesson::{Lesson, Step};
 use estimator_lab::scene::{Mode, Scene};
 use leptos::prelude::*;
 
+use super::thumbnails::{paint_all, thumbnail};
 use crate::ui::app_state::AppState;
 use crate::ui::data_panel::file_button;
 use crate::ui::dialog::Dialog;
@@ -50,6 +51,7 @@ fn description(AppState { scene, .. }: AppState, id: &str, lesson: &Arc<Lesson>)
         <h4><a href=address_of(scene, id)>{title_of(lesson)}</a></h4>
         <p>{lesson.summary.in_language(language()).to_owned()}</p>
         <p class="help">{facts.join(" · ")}</p>
+        <span class="button primary" aria-hidden="true">{t("ui.open-lesson")}</span>
     }
     .into_any()
 }
@@ -62,7 +64,7 @@ fn card(app: AppState, entry: Entry) -> AnyView {
         }
     };
     let id = entry.id.clone();
-    view! { <li class="card">{body}{when(move || shelf::is_unsaved(&id), unsaved)}{tools(app, &entry)}</li> }.into_any()
+    view! { <li class="card">{thumbnail(&entry)}{body}{when(move || shelf::is_unsaved(&id), unsaved)}{tools(app, &entry)}</li> }.into_any()
 }
 
 fn list(app: AppState, entries: impl Fn() -> Vec<Entry> + Copy + Send + Sync + 'static) -> AnyView {
@@ -73,6 +75,7 @@ fn list(app: AppState, entries: impl Fn() -> Vec<Entry> + Copy + Send + Sync + '
 pub fn screen(app: AppState) -> AnyView {
     let AppState { scene, lessons, intake, .. } = app;
     let shelf = lessons.shelf;
+    paint_all(shelf, app.store);
     let built_in = move |for_beginners: bool| {
         shelf.built_in.get().into_iter().filter(|entry| is_for_beginners(entry) == for_beginners).collect()
     };
@@ -91,7 +94,7 @@ pub fn screen(app: AppState) -> AnyView {
             {list(app, move || built_in(true))}
             <div class="title">
                 <h3>{t("ui.your-lessons")}</h3>
-                {group("buttons", [button("write-lesson").class("primary").on(write), file_button(intake)])}
+                {group("buttons", [button("write-lesson").on(write), file_button(intake)])}
             </div>
             {when(move || shelf.own.with(Vec::is_empty), || paragraph("help", t("ui.your-lessons.about")))}
             {list(app, move || shelf.own.get())}

@@ -11,3 +11,4 @@ pub mod index;
 pub mod panel;
 pub mod sharing;
 pub mod student;
+mod thumbnails;

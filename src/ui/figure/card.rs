@@ -1,11 +1,9 @@
 //! A figure's card: its title, legend, tools and caption around the plot.
 
-use std::sync::Arc;
-
-use crate::ui::visibility::Visibility;
+use crate::ui::displays::formula;
 use estimator_lab::engine::Status;
 use estimator_lab::figure::export::legend;
-use estimator_lab::figure::{Figure, Pen, Shape, Size, reading};
+use estimator_lab::figure::{Figure, Pen, Shape, kind_of, reading};
 use estimator_lab::msg;
 use leptos::prelude::*;
 
@@ -14,8 +12,8 @@ use super::{editor, paint, walk};
 use crate::ui::dialog::{Dialog, Dialogs};
 use crate::ui::results::Results;
 use crate::ui::scene_state::SceneState;
-use crate::ui::widgets::{button, dynamic, each, effect, group, help_button, swatch, when};
-use crate::ui::words::{catalogue, saying, t};
+use crate::ui::widgets::{button, dynamic, each, effect, group, help_button, paragraph, swatch, when};
+use crate::ui::words::{catalogue, say, saying};
 
 #[derive(Clone, PartialEq)]
 struct LegendEntry {
@@ -39,14 +37,15 @@ fn legend_entries(figure: &Figure) -> Vec<LegendEntry> {
 }
 
 /// Each entry is rebuilt only when it changes, as the others would cost a drag its frames.
-fn legend_items(figure: Signal<Option<Arc<Figure>>>) -> AnyView {
-    let entries = Memo::new(move |_| figure.get().map(|figure| legend_entries(&figure)).unwrap_or_default());
+fn legend_items(view: View) -> AnyView {
+    let entries = Memo::new(move |_| view.figure.get().map(|figure| legend_entries(&figure)).unwrap_or_default());
     let item = move |place: String| {
         let entry = Memo::new(move |_| entries.with(|entries| entries.get(place.parse::<usize>().ok()?).cloned()));
         let text = move || entry.with(|entry| entry.as_ref().map(|entry| entry.text.clone()));
         let look = Memo::new(move |_| entry.get().map(|entry| (entry.pen, entry.shape)));
         let sample = dynamic(move || look.get().map(|(pen, shape)| swatch(pen, shape.as_ref())).into_any());
-        view! { <li>{sample}{text}</li> }.into_any()
+        let is_on_curve = move || text().is_some_and(|text| view.on_curves.with(|placed| placed.contains(&text)));
+        view! { <li class:on-curve=is_on_curve>{sample}{text}</li> }.into_any()
     };
     each(move || (0..entries.with(Vec::len)).map(|place| place.to_string()).collect(), item)
 }
@@ -100,22 +99,22 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
                 dialogs.open(Dialog::Figure { id: id.get_value(), drawn });
             }
         });
-    let stands = move |size: Size| role == Role::Large && view.has(|figure| figure.size == size);
-    let is_promoted = move || role == Role::Large && view.has(|figure| !figure.size.is_large());
     let explains = RwSignal::new(false);
-    let help = (role != Role::Small).then(|| help_button(title, explains));
+    let is_leading = matches!(role, Role::Large | Role::Projected);
+    let help = is_leading.then(|| help_button(title, explains));
     let tools = group("tools", [when(move || role != Role::Small && is_editable(), edit), help.into_any(), options]);
     view! {
-        <figure class="card" class:small=role == Role::Small data-figure=id.get_value()
-            class:explained=explains class:promoted=is_promoted class:beside=move || stands(Size::Beside) class:before=move || stands(Size::Before)
-            class:stale=move || standing.get().is_stale class:provisional=move || standing.get().is_provisional
-            class:watched=move || id.with_value(|id| scene.watched.get() == Some(id))>
-            <div class="title"><h2>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view.figure.into())}</ul>{tools}</div>
-            {when(move || view.is_editing.get(), move || editor::bar(view))}
+        <figure class="card" class:small=role == Role::Small data-figure=id.get_value() class:explained=explains
+            class:stale=move || standing.get().is_stale class:provisional=move || standing.get().is_provisional>
+            <div class="title"><h2>{title}</h2><ul class="legend">{legend_toggles(view)}{legend_items(view)}</ul></div>
+            {(role != Role::Beneath).then(|| working(results, id.get_value()))}
             {paint::surface(view, role, title)}
+            // These come after the plot, whose focus brings them into sight.
+            {tools}
+            {when(move || view.is_editing.get(), move || editor::bar(view))}
             {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}
             <figcaption>
-                <span class="caption">{view.says(Figure::caption)}</span>
+                <span class="caption">{view.says(|figure| figure.caption.clone())}</span>
                 <span class="unseen" aria-live=(role != Role::Small).then_some("polite")>{summary(view)}</span>
             </figcaption>
         </figure>
@@ -123,19 +122,27 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
     .into_any()
 }
 
-/// The panels of one kind in one card, under the first one's legend.
-pub fn grid(scene: SceneState, results: Results, dialogs: Dialogs, kind: String) -> AnyView {
-    let title = t(format!("grid.{kind}"));
-    let caption = t(format!("caption.{kind}"));
-    let visibility = Visibility::new(scene);
-    let ids = Memo::new(move |earlier| visibility.hold(earlier, || results.arrangement.with(|all| all.panels(&kind))));
-    let first = Signal::derive(move || results.figure(ids.get().first()?));
-    view! {
-        <section class="card multiples" aria-label=title>
-            <div class="title"><h2>{title}</h2><ul class="legend">{legend_items(first)}</ul></div>
-            <div class="gallery" node_ref=visibility.element>{each(move || ids.get(), move |id| card(scene, results, dialogs, id, Role::Small))}</div>
-            <p class="help">{caption}</p>
-        </section>
-    }
-    .into_any()
+/// Small figures side by side. Of several of one kind, only the first has a caption.
+pub fn gallery(scene: SceneState, results: Results, dialogs: Dialogs, ids: Signal<Vec<String>>) -> AnyView {
+    let ids = Memo::new(move |_| ids.get());
+    let item = move |id: String| {
+        let own = id.clone();
+        let is_repeat = move || ids.with(|ids| ids.iter().find(|other| kind_of(other) == kind_of(&own)) != Some(&own));
+        view! { <div class:repeat=is_repeat>{card(scene, results, dialogs, id, Role::Small)}</div> }.into_any()
+    };
+    group("gallery", [each(move || ids.get(), item)])
+}
+
+/// The formula that belongs to this figure, with the current numbers in it.
+fn working(results: Results, id: String) -> AnyView {
+    let working =
+        Memo::new(move |_| results.live(|report| report.workings.iter().find(|own| own.figure == id).cloned()));
+    dynamic(move || working.get().map(|own| formula(&[&own.name], &own.numbers, own.ink)).into_any())
+}
+
+/// What stands beside a figure that has a view to itself.
+pub fn explanation(results: Results, id: String) -> AnyView {
+    let working = working(results, id.clone());
+    let caption = Memo::new(move |_| results.placed(&id, |placed| say(&placed.figure.caption)).unwrap_or_default());
+    view! { <div class:stale=move || results.is_stale()>{working}</div>{paragraph("caption", caption)} }.into_any()
 }

@@ -10,6 +10,6 @@ mod pointer;
 mod view;
 mod walk;
 
-pub use card::{card, grid};
+pub use card::{card, explanation, gallery};
 pub use options::options;
 pub use view::Role;

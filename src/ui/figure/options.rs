@@ -105,8 +105,11 @@ pub fn options(scene: SceneState, results: Results, dialogs: Dialogs, id: String
     let canvas = move || painted(&figure.get(), scales.get(), size());
     let save_png = move || canvas().map(|canvas| host().save_canvas(&format!("estimator-lab-{}.png", stem()), &canvas));
     let is_first = move || scene.page(PageKey::Figure) == id.get_value();
-    let put_first =
-        move || scene.change([PageKey::Figure.to(&if is_first() { String::new() } else { id.get_value() })]);
+    let put_first = move || {
+        let named = if is_first() { String::new() } else { id.get_value() };
+        dialogs.close();
+        scene.change([PageKey::Figure.to(&named), PageKey::View.reset()]);
+    };
     let files = [
         button("copy-figure").disabled(is_unfit).on(move || _ = canvas().map(copy_canvas)),
         button("svg").disabled(is_unfit).on(save_svg),
@@ -127,7 +130,7 @@ pub fn options(scene: SceneState, results: Results, dialogs: Dialogs, id: String
     ];
     let summary = Signal::derive(move || reading::summary(&figure.get(), scales.get().x, &catalogue()));
     let parts = [
-        paragraph("", said(first.caption())),
+        paragraph("", said(first.caption.clone())),
         group("buttons", files),
         when(is_unfit, || paragraph("note", t("ui.incomplete"))),
         section("ui.axes", axes),

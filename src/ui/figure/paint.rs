@@ -1,6 +1,6 @@
 //! The two canvases of a figure: one for the plot, and one above it for whatever follows the pointer.
 
-use estimator_lab::figure::{Drawing, Mark, OVERSAMPLING, Pen, Point, Style, Theme, reading};
+use estimator_lab::figure::{CurveLabels, Drawing, Mark, OVERSAMPLING, Pen, Point, Style, Theme, reading};
 use estimator_lab::msg;
 use estimator_lab::text::{Arg, Message, Notation};
 use leptos::html;
@@ -60,6 +60,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
     let base = NodeRef::<html::Canvas>::new();
     let top = NodeRef::<html::Canvas>::new();
     effect(move || observe(frame.get()?.as_ref(), view));
+    let last_labels = StoredValue::new(CurveLabels::default());
     effect(move || {
         let size = Some(view.size.get()).filter(|size| size.x > 0.0)?;
         let figure = view.figure.get()?;
@@ -70,6 +71,12 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
         for mark in &figure.marks {
             drawing.mark(&plot, mark, walked);
         }
+        let labels = CurveLabels::of(&figure, &plot, drawing.font(size, role != Role::Small), &catalogue());
+        let labels = last_labels.with_value(|last| labels.following(last));
+        let labels = if view.scene.is_moving.get() { labels } else { labels.placed(&figure, &plot) };
+        drawing.curve_labels(&figure, &plot, &labels);
+        view.on_curves.maybe_update(|known| std::mem::replace(known, labels.texts()) != *known);
+        last_labels.set_value(labels);
         view.plot.maybe_update(|known| known.replace(plot) != Some(plot));
         Some(())
     });
@@ -98,7 +105,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
     let gestures = pointer::Gestures::new(view);
     view! {
         <div class="plot" node_ref=frame tabindex="0" role="group" aria-label=move || say(&msg!("ui.plot", title.get()))
-            class:editing=move || view.is_editing.get() || view.has(|figure| figure.sketch.is_some()) style:cursor=move || gestures.pointer_shape.get()
+            class:editing=move || view.is_editing.get() style:cursor=move || gestures.pointer_shape.get()
             on:pointerdown=move |event| _ = gestures.press(&event)
             on:pointermove=move |event| _ = gestures.travel(&event)
             on:pointerup=move |_| gestures.release()

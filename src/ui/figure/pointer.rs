@@ -30,7 +30,7 @@ enum DragTarget {
     /// A range, and the share of the x axis at which it was begun.
     Range(&'static Setting, f64),
     Knob(Knob),
-    /// A drawing so far, and where the pointer last was, in the data's units.
+    /// A drawing so far, and where the pointer last was, as shares of the axes.
     Sketch(Sketch, Point),
     /// A row of the data, and the edits that came before.
     Point {
@@ -97,9 +97,9 @@ impl Gestures {
         }
     }
 
-    fn draw(self, mut sketch: Sketch, from: Option<Point>, plot: &Plot, shares: Point) -> DragTarget {
-        let to = Point::new(plot.x.value(shares.x), plot.y.value(shares.y.clamp(0.0, 1.0)));
-        sketch.stroke(from.unwrap_or(to), to);
+    fn draw(self, mut sketch: Sketch, from: Point, plot: &Plot, to: Point) -> DragTarget {
+        let in_units = |shares: Point| Point::new(plot.x.value(shares.x), plot.y.value(shares.y.clamp(0.0, 1.0)));
+        sketch.stroke(in_units(from), in_units(to));
         self.view.scene.slide(sketch.changes());
         DragTarget::Sketch(sketch, to)
     }
@@ -118,7 +118,10 @@ impl Gestures {
         } else if self.view.is_editing.get() {
             DragTarget::Point { row: editor::take_or_add(self.view, &plot, at), earlier: self.view.scene.value(&EDITS) }
         } else if let Some(sketch) = figure.sketch.clone() {
-            self.draw(sketch, None, &plot, at)
+            // A mere tap reads the figure, and a finger may only have come to scroll the page.
+            self.grip.set_value(Some(DragTarget::Sketch(sketch, at)));
+            self.hover(at);
+            return capture(event);
         } else if let Some(knob) = knobs::near(&figure, &plot, at) {
             DragTarget::Knob(knob.clone())
         } else if let Some(setting) = self.handle().filter(|setting| setting.kind == Kind::Range) {
@@ -150,7 +153,7 @@ impl Gestures {
                     .slide([Scene::limiting(&name, Some(dragged(from, at, if is_x { to.x } else { to.y })))]);
             }
             Some(DragTarget::Setting(setting)) => self.move_setting(setting, plot.x.value(to.x.clamp(0.0, 1.0))),
-            Some(DragTarget::Range(_, from))
+            Some(DragTarget::Range(_, from) | DragTarget::Sketch(_, Point { x: from, .. }))
                 if (to.x - from).abs() * plot.width < LEAST_DRAG && !self.view.scene.is_moving.get() => {}
             Some(DragTarget::Range(setting, from)) => {
                 self.leave();
@@ -161,7 +164,8 @@ impl Gestures {
                 self.view.scene.slide([setting.dragged(&knob, plot.x.round_value(to.x), plot.y.round_value(to.y))?]);
             }
             Some(DragTarget::Sketch(sketch, from)) => {
-                self.grip.set_value(Some(self.draw(sketch, Some(from), &plot, to)))
+                self.leave();
+                self.grip.set_value(Some(self.draw(sketch, from, &plot, to)));
             }
             Some(DragTarget::Point { row, earlier }) => editor::drag(self.view, row, &earlier, &plot, to),
             None => self.hover(to),

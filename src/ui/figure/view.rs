@@ -15,6 +15,8 @@ use crate::ui::words::say;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Small,
+    /// It has a view to itself, beneath the main figure.
+    Beneath,
     Large,
     /// Alone on the screen, for the back row.
     Projected,
@@ -32,6 +34,8 @@ pub struct View {
     pub size: RwSignal<Point>,
     /// The place where the last painting put the plot.
     pub plot: RwSignal<Option<Plot>>,
+    /// The labels that the last painting put on the curves, which the legend can then spare.
+    pub on_curves: RwSignal<Vec<String>>,
     /// The pointer or the keyboard's cursor, as shares of the axes.
     pub cursor: RwSignal<Option<Point>>,
     pub is_editing: RwSignal<bool>,
@@ -87,6 +91,7 @@ impl View {
             visibility,
             size,
             plot: RwSignal::default(),
+            on_curves: RwSignal::default(),
             cursor: RwSignal::default(),
             is_editing: RwSignal::default(),
             selected: RwSignal::default(),

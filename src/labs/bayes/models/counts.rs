@@ -1,6 +1,6 @@
 //! The Bernoulli and the Poisson model, whose one parameter is their mean μ.
 
-use super::{Description, Likelihood, MU, Model, ModelCode, ModelParameter};
+use super::{ConjugateUpdate, Description, Likelihood, MU, Model, ModelCode, ModelParameter};
 use crate::data::keys::{generating, is_generated};
 use crate::estimators::bayes::Estimate;
 use crate::estimators::bayes::check::Feature;
@@ -29,6 +29,7 @@ static RATE: Key<f64> = generating(Key::number("rate", "3", Quantity::positive(0
 pub static BERNOULLI: Description = Description {
     id: "bernoulli",
     parameters: &[ModelParameter {
+        letter: "bernoulli:parameter.mu",
         range: Interval::UNIT,
         link: Link::Logit,
         prior_families: &["uniform", "beta"],
@@ -42,6 +43,7 @@ pub static BERNOULLI: Description = Description {
 pub static POISSON: Description = Description {
     id: "poisson",
     parameters: &[ModelParameter {
+        letter: "poisson:parameter.mu",
         range: Interval::new(0.0, f64::INFINITY),
         link: Link::Log,
         prior_families: &["uniform", "gamma"],
@@ -204,5 +206,20 @@ impl Likelihood for CountLikelihood {
 
     fn first_guess(&self) -> Option<Vec<f64>> {
         None
+    }
+
+    fn conjugate_update(&self, prior: &Law) -> Option<ConjugateUpdate> {
+        let sum = self.mean * self.n;
+        let of_beta = |a, b| ConjugateUpdate { family: "beta", prior: [a, b], data: [sum, self.n - sum] };
+        match (self.model.standard, prior) {
+            (StandardModel::Bernoulli, &Law::Beta { a, b }) => Some(of_beta(a, b)),
+            (StandardModel::Bernoulli, Law::Uniform { .. }) if prior.support() == Interval::UNIT => {
+                Some(of_beta(1.0, 1.0))
+            }
+            (StandardModel::Poisson, &Law::Gamma { shape, rate }) => {
+                Some(ConjugateUpdate { family: "gamma", prior: [shape, rate], data: [sum, self.n] })
+            }
+            _ => None,
+        }
     }
 }

@@ -25,6 +25,8 @@ pub struct Description {
 #[derive(Clone, Copy)]
 pub struct ModelParameter {
     pub id: Parameter,
+    /// The catalogue has its letter under this key.
+    pub letter: &'static str,
     pub range: Interval,
     /// The link maps the range onto the whole line.
     pub link: Link,
@@ -36,6 +38,7 @@ pub struct ModelParameter {
 
 pub const MU: ModelParameter = ModelParameter {
     id: Parameter::Mu,
+    letter: "parameter.mu",
     range: Interval::UNBOUNDED,
     link: Link::Identity,
     prior: &MU_PRIOR.setting,
@@ -44,6 +47,7 @@ pub const MU: ModelParameter = ModelParameter {
 
 pub const SIGMA: ModelParameter = ModelParameter {
     id: Parameter::Sigma,
+    letter: "parameter.sigma",
     range: Interval::new(0.0, f64::INFINITY),
     link: Link::Log,
     prior: &SIGMA_PRIOR.setting,
@@ -76,6 +80,6 @@ impl Description {
 
 impl ModelParameter {
     pub fn name(&self) -> Message {
-        msg!(format!("parameter.{}", self.id))
+        msg!(self.letter)
     }
 }

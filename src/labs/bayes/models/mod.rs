@@ -6,7 +6,7 @@ mod measurements;
 mod model;
 
 pub use description::{Description, MU, ModelParameter, SIGMA};
-pub use model::{Likelihood, Model, ModelCode};
+pub use model::{ConjugateUpdate, Likelihood, Model, ModelCode};
 
 use super::{keys, methods};
 use crate::setting::{Measure, Setting, Words};

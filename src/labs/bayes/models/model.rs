@@ -108,6 +108,19 @@ pub trait Likelihood {
 
     /// Where the first chain starts. With `None` it starts at the posterior mean.
     fn first_guess(&self) -> Option<Vec<f64>>;
+
+    /// Returns `None` unless the posterior is of the prior's own family.
+    fn conjugate_update(&self, _prior: &Law) -> Option<ConjugateUpdate> {
+        None
+    }
+}
+
+/// The posterior's two parameters are the prior's plus the data's.
+pub struct ConjugateUpdate {
+    /// The family as a link names it.
+    pub family: &'static str,
+    pub prior: [f64; 2],
+    pub data: [f64; 2],
 }
 
 /// A model in R and in JAGS.

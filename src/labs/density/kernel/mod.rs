@@ -23,11 +23,11 @@ use crate::estimators::density::tree::Tree;
 use crate::figure::{self, Mark, Pen, Style};
 use crate::fitting::plugin::BANDWIDTH;
 use crate::fitting::{Context, Dataset, Work};
-use crate::report::{Report, Variant};
+use crate::report::{Report, Variant, Working};
 use crate::setting::{Estimator, Key, Scope, Tuned, Words};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{logspace, thin, through_log};
-use crate::text::Outcome;
+use crate::text::{Outcome, rounded};
 use crate::{msg, note, words};
 
 words!(impl Rule { Plugin = "plugin", Normal = "normal", Silverman = "silverman", Ucv = "ucv" });
@@ -39,7 +39,7 @@ words!(impl Shape {
     Triweight = "triweight",
 });
 
-pub static KERNEL_BANDWIDTH: Key<Tuned<Rule>> = Key::tuned("kernel.bw", BANDWIDTH).watched_on(DERIVATIVE_FIGURE);
+pub static KERNEL_BANDWIDTH: Key<Tuned<Rule>> = Key::tuned("kernel.bw", BANDWIDTH);
 pub static SHAPE: Key<Shape> = Key::choice("kernel.shape").folded();
 static REFLECT: Key<Option<bool>> = Key::automatic_choice("kernel.reflect").folded();
 pub static SCALE: Key<KernelScale> = Key::choice("kernel.scale").folded().following(Scope::Values);
@@ -175,6 +175,7 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
         if self.band_kind() != BandKind::None {
             report.notice(note!("smoothed-target"));
         }
+        report.workings.extend(self.working());
     }
 
     /// Cross-validation is slow, so its tick on the slider comes last.
@@ -247,6 +248,17 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
 }
 
 impl KernelFit<'_> {
+    /// The formula of the derivative with its numbers, where no weights, bounds or logarithms complicate it.
+    fn working(&self) -> Option<Working> {
+        let Target { data, order, bounds, .. } = &self.target;
+        let is_plain = self.scale == KernelScale::Linear
+            && data.frame.weight.is_none()
+            && !(self.kernel.reflect && *bounds != Interval::UNBOUNDED);
+        let numbers = vec![(data.total() as u64).into(), rounded(self.kernel.h, 3).into()];
+        (is_plain && !self.is_rival && *order > 0)
+            .then(|| Working::new(&format!("kernel-{order}"), DERIVATIVE_FIGURE, ESTIMATOR.pen, numbers))
+    }
+
     fn describe_slider(&self, cross_validated: Option<Rc<Choice>>, report: &mut Report) {
         if self.is_rival {
             return;

@@ -12,6 +12,7 @@ use crate::stats::sample::mean;
 pub static DESCRIPTION: Description = Description {
     parameters: &[Quantity::positive(0.005, 0.2).within(1e-4, 10.0).named("width", 0.03)],
     has_edges: |_| true,
+    has_data_like_unknown: true,
     // A signal that goes on beyond its window may lie on a baseline, which a penalty on values would pull down.
     default_order: |settings| if edges(settings) == Edges::Mirror { Order::Slopes } else { Order::Values },
     ..Description::new("blur", DataKind::Series)

@@ -15,6 +15,8 @@ pub struct Description {
     /// The differences that Tikhonov's method penalises by default.
     pub default_order: fn(&Settings) -> Order,
     pub shows_band_by_default: bool,
+    /// Whether the data are the unknown itself, only smeared, so that the two belong on one figure.
+    pub has_data_like_unknown: bool,
     /// Singular values that fall as a power lie straight on log–log axes.
     pub has_power_spectrum: bool,
 }
@@ -29,6 +31,7 @@ impl Description {
             has_edges: |_| false,
             default_order: |_| Order::Values,
             shows_band_by_default: true,
+            has_data_like_unknown: false,
             has_power_spectrum: false,
         }
     }

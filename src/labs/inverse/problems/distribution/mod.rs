@@ -15,7 +15,7 @@ use crate::labs::inverse::matrices::Matrix;
 use crate::labs::inverse::script;
 use crate::msg;
 use crate::report::Report;
-use crate::setting::{DataKind, Key, Quantity, Scope, Settings, Units};
+use crate::setting::{DataKind, Group, Key, Quantity, Scope, Settings, Units};
 use crate::stats::random::Streams;
 use crate::text::Outcome;
 
@@ -27,8 +27,10 @@ pub static DESCRIPTION: Description = Description {
 };
 pub static PROBLEM: FromDistribution = FromDistribution;
 
-static NOISE: Key<f64> =
-    Key::number("noise", "0", Quantity::positive(1e-6, 0.1).within(0.0, 10.0)).when(is_chosen).following(Scope::Values);
+pub static NOISE: Key<f64> = Key::number("noise", "0", Quantity::positive(1e-6, 0.1).within(0.0, 10.0))
+    .under(Group::Source)
+    .when(is_chosen)
+    .following(Scope::Values);
 static BASELINE: Key<Option<bool>> = Key::automatic_choice("baseline").folded().when(is_chosen);
 pub static STEPS: Key<usize> = Key::count("bregman.steps", "50", Quantity::count(1.0, 500.0)).when(is_chosen);
 /// The iteration diverges for an α of 2 or more.

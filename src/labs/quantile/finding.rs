@@ -1,0 +1,143 @@
+//! The quantile lab's answer: how the quantile in focus changes with the predictor in focus.
+
+use super::fan::{Fan, Fitted};
+use super::keys::{INTERVALS, LEVEL, tau_in_focus};
+use super::prediction::Prediction;
+use super::profile::Profile;
+use super::regressor::Regressor;
+use super::summary::FitAtTau;
+use super::{feature, naming};
+use crate::data::Column;
+use crate::msg;
+use crate::report::{Report, percentile, step_for};
+use crate::stats::interval::Interval;
+use crate::stats::numeric::argmin;
+use crate::text::{Arg, Message, Notation};
+
+struct Answer<'a> {
+    regressor: &'a Regressor<'a>,
+    /// The chosen estimator's fits.
+    fan: &'a Fan<'a>,
+    /// The place in the fan of the τ in focus.
+    place: usize,
+    /// As in "median of income".
+    subject: Message,
+}
+
+pub fn add(regressor: &Regressor, fans: &[Fan], prediction: Option<&Prediction>, report: &mut Report) {
+    let cx = regressor.cx;
+    // A first look may have the classical fit in place of a sampler's.
+    let Some(fan) = cx.settings.chosen_among(fans, |fan| fan.runs[0].estimator.id).or(fans.first()) else { return };
+    let place = fan.runs.iter().position(|run| run.tau == tau_in_focus(&cx.settings)).unwrap_or(0);
+    let tau = fan.runs[place].tau;
+    let subject = msg!("answer.of", if tau.is_nan() { msg!("word.mean") } else { percentile(tau) }, cx.data.label());
+    let answer = Answer { regressor, fan, place, subject };
+    let profile = Profile::new(regressor);
+    match (prediction, profile.column()) {
+        (Some(prediction), _) => answer.of_prediction(prediction, report),
+        (_, None) => answer.of_level(report),
+        (_, Some(column)) if regressor.has_one_slope_in_focus() => answer.of_slope(column, report),
+        (_, Some(column)) => answer.of_curve(&profile, column, report),
+    }
+}
+
+/// An estimate without an interval gets two digits.
+fn step(Fitted { value, interval }: Fitted) -> f64 {
+    if step_for(interval).is_normal() { step_for(interval) } else { value / 10.0 }
+}
+
+impl Answer<'_> {
+    fn notation(&self) -> Notation {
+        self.regressor.cx.data.frame.variable.notation
+    }
+
+    /// The value in bold, and after it its interval in brackets, if it has one.
+    fn said(&self, fitted: Fitted, notation: Notation) -> [Message; 2] {
+        let said = |value: f64| notation.rounded(value, step(fitted));
+        let Interval { low, high } = fitted.interval;
+        let level = 100.0 * self.regressor.cx.get(&LEVEL);
+        let interval =
+            if low < high { msg!("answer.interval", level, said(low), said(high)) } else { Message::verbatim("") };
+        [Message::stressed(said(fitted.value)), interval]
+    }
+
+    fn fitted(&self, row: &[f64]) -> Fitted {
+        self.fan.fitted(row, self.regressor.cx.get(&INTERVALS))[self.place]
+    }
+
+    /// Says that the other predictors are held still, where there are any.
+    fn proviso(&self, key: &str) -> Message {
+        if self.regressor.cx.data.frame.predictors.len() > 1 { msg!(key) } else { Message::verbatim("") }
+    }
+
+    fn of_level(&self, report: &mut Report) {
+        let [value, interval] = self.said(self.fitted(&[1.0]), self.notation());
+        report
+            .find(msg!("answer.level", self.subject.clone(), value.clone(), interval))
+            .compared(msg!("answer.level.groups", self.subject.clone()), value);
+    }
+
+    fn of_slope(&self, column: &Column, report: &mut Report) {
+        let slope_of = |run: &FitAtTau, sign: f64| {
+            let row: Vec<f64> =
+                run.unit_row(self.regressor.slope_in_focus()).iter().map(|entry| sign * entry).collect();
+            Fitted { value: run.at(&row), interval: run.interval(run.spread(self.regressor.cx.get(&INTERVALS)), &row) }
+        };
+        let run = self.fan.runs[self.place];
+        let slope = slope_of(run, 1.0);
+        let (key, sign) = if slope.value < 0.0 { ("answer.slope.falls", -1.0) } else { ("answer.slope.rises", 1.0) };
+        let [size, interval] = self.said(slope_of(run, sign), Notation::Plain);
+        let name = column.name.as_str();
+        report
+            .find(msg!(key, self.subject.clone(), size, name, interval, self.proviso("answer.others-fixed")))
+            .compared(
+                msg!("answer.slope.groups", self.subject.clone(), name),
+                Message::stressed(Arg::Rounded(slope.value, step(slope))),
+            );
+        if let [first, .., last] = self.fan.runs[..] {
+            let [from, to] =
+                [first, last].map(|run| Message::stressed(Arg::Rounded(slope_of(run, 1.0).value, step(slope))));
+            report.find(msg!("answer.slope.fan", from, first.tau, to, last.tau));
+        }
+    }
+
+    /// A curve, a category or an interaction has no one slope, so its lowest and highest points are given.
+    fn of_curve(&self, profile: &Profile, column: &Column, report: &mut Report) {
+        let Some(focus) = profile.focus else { return };
+        let sample = feature::sorted(&self.regressor.cx.data, focus);
+        let values = if column.is_category() {
+            self.regressor.terms.levels[focus].clone()
+        } else {
+            profile.grid(sample.range())
+        };
+        let row_at = |value: f64| self.regressor.terms.row(&profile.holding(focus, value).held);
+        let heights: Vec<f64> = values.iter().map(|&value| self.fan.values(&row_at(value))[self.place]).collect();
+        let depths: Vec<f64> = heights.iter().map(|height| -height).collect();
+        let (Some(lowest), Some(highest)) = (argmin(&heights), argmin(&depths)) else { return };
+        let [(low, at_low), (high, at_high)] = [lowest, highest].map(|place| {
+            let value = values[place];
+            let at = match column.is_category() {
+                true => naming::shown(column, value).into(),
+                false => column.notation.rounded(value, sample.robust_scale() / 10.0),
+            };
+            let [height, _] = self.said(self.fitted(&row_at(value)), self.notation());
+            (height, msg!("feature.level", column.name.as_str(), at))
+        });
+        let proviso = self.proviso("answer.others-typical");
+        report
+            .find(msg!("answer.curve", self.subject.clone(), low.clone(), at_low, high.clone(), at_high, proviso))
+            .compared(
+                msg!("answer.curve.groups", self.subject.clone(), column.name.as_str()),
+                msg!("answer.from-to", low, high),
+            );
+    }
+
+    fn of_prediction(&self, prediction: &Prediction, report: &mut Report) {
+        let (_, [first, second, change]) = prediction.of_fan(self.fan)[self.place];
+        let [[first, _], [second, _]] = [first, second].map(|fitted| self.said(fitted, self.notation()));
+        let [change, interval] = self.said(change, Notation::Plain);
+        report
+            .find(msg!("answer.prediction", self.subject.clone(), first, second, change.clone(), interval))
+            .compared(msg!("answer.prediction.groups", self.subject.clone()), change);
+    }
+}
