@@ -32,7 +32,8 @@ pub struct Tab {
     pub figures: Vec<String>,
     /// What choosing it changes in the scene, besides the view. It is empty if the view has something to show already.
     pub needs: Vec<Change>,
-    is_asked: bool,
+    /// Whether the scene asks for what it shows.
+    pub is_asked: bool,
 }
 
 impl Tab {

@@ -73,15 +73,17 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
 
     let name = msg!("series.difference", detailed.level.name.as_str(), against.level.name.as_str());
     let said = |value: f64| Arg::Rounded(value, step_for(interval));
-    whole.find(msg!(
-        "answer.difference",
-        name.clone(),
-        own.name.clone(),
-        Message::stressed(said(centre)),
-        said(interval.low),
-        said(interval.high),
-        100.0 * own.level
-    ));
+    if own.stands_alone {
+        whole.find(msg!(
+            "answer.difference",
+            name.clone(),
+            own.name.clone(),
+            Message::stressed(said(centre)),
+            said(interval.low),
+            said(interval.high),
+            100.0 * own.level
+        ));
+    }
     let mut table = Table::new("difference");
     table.title.args.push(own.name.clone().into());
     table

@@ -76,6 +76,8 @@ pub struct GroupPosterior {
     pub name: Message,
     /// The predictors' values that it is measured at. Two posteriors compare only if these and their names agree.
     pub baseline: Vec<f64>,
+    /// Whether it means something by itself, as one coefficient of a curve does not.
+    pub stands_alone: bool,
     /// The level of the scene's intervals.
     pub level: f64,
     /// The curve covers nearly all of the mass.

@@ -20,7 +20,10 @@ pub fn answer(scene: SceneState, results: Results) -> AnyView {
             (answer, _) => answer.map(|answer| catalogue().phrases(&answer)).unwrap_or_default(),
         }
     });
-    let is_stale = Memo::new(move |_| results.is_stale() || results.live(|report| report.findings.is_empty()));
+    let is_stale = Memo::new(move |_| {
+        let is_left_over = results.live(|report| report.findings.is_empty()) && !phrases.with(Vec::is_empty);
+        is_left_over || results.is_stale()
+    });
     let phrase = move |place: String| {
         let own = Memo::new(move |_| phrases.with(|all| all.get(place.parse::<usize>().ok()?).cloned()));
         let is_stressed = move || own.with(|own| own.as_ref().is_some_and(|own| own.is_stressed));

@@ -132,6 +132,6 @@ pub fn step(scene: SceneState, results: Results) -> AnyView {
         open_controls(scene, results, Home::Method),
         more(scene, results, t("ui.more"), |home| matches!(home, Home::Method | Home::Of(_)), folded),
     ];
-    view! { <section class="panel estimators"><h2>{help_label(t("ui.estimator"), explains)}</h2>{parts}</section> }
+    view! { <section class="panel estimators"><h2 aria-label=t("ui.estimator")>{help_label(t("ui.estimator"), explains)}</h2>{parts}</section> }
         .into_any()
 }

@@ -10,7 +10,7 @@ for (const colorScheme of ["light", "dark"]) {
       for (const name of ["Density", "Inverse problem", "Bayes", "Quantile regression"]) {
         await lab.press(name);
         await page.evaluate(() => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
-        await page.locator(".estimator button").first().click();
+        await page.locator(".estimators h2 button").click();
         await expectNoViolations(page);
       }
     });
@@ -24,9 +24,9 @@ for (const colorScheme of ["light", "dark"]) {
       await expectNoViolations(page);
       await lab.press("Close");
       await lab.press("Leave out such rows (1 in all: 3)");
-      await lab.press("Edit points");
+      await lab.pressTool("Edit points");
       await expectNoViolations(page);
-      for (const name of ["Share", "Export", "Density: axes, files and table"]) {
+      for (const name of ["Share and export", "Language and theme", "Density: axes, files and table"]) {
         await lab.press(name);
         await expectNoViolations(page);
         await page.keyboard.press("Escape");
@@ -79,7 +79,7 @@ test.describe("on a phone", () => {
       await input.send("Input.dispatchTouchEvent", { type, touchPoints: share ? [{ x: x + share * width, y: y + height / 2 }] : [] });
     }
     await lab.settled();
-    expect(await lab.cell("Kernel", "Inner modes")).toBeGreaterThan(3);
+    expect(await lab.cell("Kernel", "Peaks")).toBeGreaterThan(3);
     for (const name of ["Inverse problem", "Bayes", "Quantile regression", "Density"]) {
       await lab.press(name);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
@@ -95,14 +95,14 @@ test.describe("in a Chinese browser", () => {
   test("controls, notices and figures are in Chinese, until the user switches", async ({ lab, page }) => {
     await lab.open("lab=density&law=chisq(2)");
     await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hans");
-    await expect(page.locator(".notices")).toContainText("数据中没有负值");
+    await expect(page.locator(".lead .notices")).toContainText("数据中没有负值");
     await expect(lab.figure("density")).toContainText("核估计");
-    await lab.button("关于核估计").click();
-    await expect(page.locator(".estimator math mfrac").first()).toBeVisible();
-    await lab.press("English");
+    await page.locator(".estimators h2 button").click();
+    await expect(page.locator(".estimators math mfrac").first()).toBeVisible();
+    await lab.prefer("English");
     await page.reload();
     await lab.settled();
-    await expect(page.locator(".notices")).toContainText("No value is negative");
+    await expect(page.locator(".lead .notices")).toContainText("No value is negative");
     expect((await lab.ink("density", COLOURS.blue)).count).toBeGreaterThan(500);
   });
 });

@@ -2,7 +2,7 @@ import { COLOURS, expect, test } from "./lab.js";
 
 const SQUARES = "area\n" + Array.from({ length: 100 }, (_, i) => (i + 1) ** 2 / 100).join("\n");
 
-test("given data open on the spline alone, with the paper's estimators a tick away", async ({ lab }) => {
+test("given data open on the spline alone, with the paper's estimators a click away", async ({ lab }) => {
   await lab.open();
   await lab.paste(SQUARES);
   expect([lab.key("show"), lab.key("deriv")]).toEqual(["spline", "0"]);
@@ -15,10 +15,10 @@ test("given data open on the spline alone, with the paper's estimators a tick aw
 test("a range is typed or dragged, and Back undoes the drag", async ({ lab, page }) => {
   await lab.open();
   await lab.paste(SQUARES);
-  await page.getByLabel("Share between: from").fill("49,5");
+  await page.getByLabel("Probability between: from").fill("49,5");
   await page.keyboard.press("Enter");
   await lab.settled();
-  expect(await lab.cell("The data themselves", "P(x ≥ 49.5)")).toBe(0.3);
+  expect(await lab.cell("Sample", "P(x ≥ 49.5)")).toBe(0.3);
   expect(await lab.cell("Log-spline", "P(x ≥ 49.5)")).toBeCloseTo(0.3, 1);
 
   await lab.drag(lab.plot("density"), [0.6, 0.5], [0.3, 0.5]);
@@ -26,10 +26,10 @@ test("a range is typed or dragged, and Back undoes the drag", async ({ lab, page
   expect((await lab.results()).values["spline.probability"]).toBeCloseTo((Math.sqrt(high) - Math.sqrt(low)) / 10, 1);
   await page.goBack();
   await expect(lab.byId("set-between-to")).toHaveValue("");
-  await page.getByLabel("Quantile at share", { exact: true }).fill("0.5");
+  await (await lab.control("p")).fill("0.5");
   await page.keyboard.press("Enter");
   await lab.settled();
-  expect(await lab.cell("The data themselves", "0.5-quantile")).toBeCloseTo(25.5, 1);
+  expect(await lab.cell("Sample", "0.5 quantile")).toBeCloseTo(25.5, 1);
 });
 
 test("a component of one's own law is dragged on the figure", async ({ lab, page }) => {

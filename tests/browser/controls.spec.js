@@ -22,8 +22,8 @@ test("a prior's mean follows the pointer, in steps that are small beside the pri
 });
 
 test("the linear Bayes formula has the digits to be followed", async ({ lab, page }) => {
-  await lab.open(FAR);
-  const numbers = (await page.locator(".numbers .formula mn").allTextContents()).map(Number).filter((number) => number > 1000);
+  await lab.open(`${FAR}&view=linear`);
+  const numbers = (await page.locator(".view .formula mn").allTextContents()).map(Number).filter((number) => number > 1000);
   const [statistic, , prior, estimate] = numbers;
   expect(new Set([statistic, prior, estimate]).size).toBe(3);
   expect(estimate).toBeCloseTo((await lab.results()).values["linear.mu"], 2);
@@ -31,12 +31,12 @@ test("the linear Bayes formula has the digits to be followed", async ({ lab, pag
 
 test("a click above a point adds another, and a click on it takes hold of it", async ({ lab }) => {
   await lab.open("lab=density&n=400");
-  await lab.button("Edit points").click();
+  await lab.pressTool("Edit points");
   const { width, height } = await lab.plot("density").boundingBox();
   await lab.plot("density").click({ position: { x: 0.5 * width, y: 0.3 * height } });
   await lab.settled();
   expect(lab.key("edits")).toMatch(/^add\([^;]*$/);
-  await lab.drag(lab.plot("density"), [0.5, 0.89], [0.7, 0.89]);
+  await lab.drag(lab.plot("density"), [0.5, 1 - 56 / height], [0.7, 1 - 56 / height]);
   expect(lab.key("edits")).toMatch(/^add\([^;]*;move\([^;]*$/);
 });
 
@@ -70,7 +70,7 @@ test("decimal commas, hyphens and full-width commas are understood", async ({ la
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true });
 
-  for (const [link, slider, figure] of [["", "set-kernel.bw", "derivative"], ["lab=laplace", "set-sigma.prior.1", "marginal:sigma"], ["lab=laplace", "set-mu.prior.1", "marginal:mu"]]) {
+  for (const [link, slider, figure] of [["", "set-kernel.bw", "derivative"], ["lab=laplace&view=scale", "set-sigma.prior.1", "marginal:sigma"], ["lab=laplace", "set-mu.prior.1", "marginal:mu"]]) {
     test(`the figure ${figure} is in view while its slider moves`, async ({ lab }) => {
       await lab.open(link);
       await lab.byId(slider).evaluate((input) => input.scrollIntoView({ block: "center" }));
@@ -81,7 +81,8 @@ test.describe("on a phone", () => {
 
   test("no table is cut off", async ({ lab, page }) => {
     for (const link of ["lab=quantile&data=generated&draws=200", "lab=laplace", "lab=inverse", "lab=laplace&study=true&study.reps=5"]) {
-      await lab.open(link);
+      await lab.open(`${link}&view=numbers`);
+      await expect(page.locator(".numbers .scroll")).not.toHaveCount(0);
       for (const table of await page.locator(".numbers .scroll").all()) {
         await table.scrollIntoViewIfNeeded();
         expect(await table.evaluate((frame) => frame.scrollWidth - frame.clientWidth), link).toBe(0);

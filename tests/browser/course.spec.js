@@ -8,7 +8,7 @@ async function writeLesson(lab) {
   const { page } = lab;
   await lab.open("lab=density");
   await lab.paste(TABLE);
-  await lab.button("Share").click();
+  await lab.button("Share and export").click();
   await lab.press("Add this scene as a step");
   await page.getByLabel("Title", { exact: true }).fill("Heights <i>1</i>");
   await page.getByText("More about the lesson").click();
@@ -26,12 +26,12 @@ async function writeLesson(lab) {
   await expectNoViolations(page);
 
   await lab.open("lab=density&show=kernel&kernel.bw=0.05");
-  await lab.button("Share").click();
+  await lab.button("Share and export").click();
   await lab.press("Add this scene as a step");
   await page.getByLabel("Question or heading").fill("Set h by eye");
   await page.getByLabel("Ask for").selectOption("a slider set by eye");
   await page.getByLabel("Slider", { exact: true }).selectOption("kernel.bw");
-  await page.getByLabel("Error to make least").selectOption("kernel.ise");
+  await page.getByLabel("Error to minimise").selectOption("kernel.ise");
   await page.getByText("Figures", { exact: true }).click();
   await page.getByLabel("Hide the truth").check();
   await page.reload();
@@ -69,7 +69,7 @@ test("a lesson written on pasted data is opened elsewhere from its link and its 
   await student.press("Next");
   await expect(page.locator("main")).not.toContainText(/Truth|squared error/);
   await student.press("How near am I?");
-  await expect(page.locator(".ask")).toContainText(/At 0\.05 the error is [\d.]+ times the least/);
+  await expect(page.locator(".ask")).toContainText(/At 0\.05 the error is [\d.]+ times the minimum/);
   await expect(student.figure("density")).toContainText("Truth");
   await student.press("Show the best");
   await student.press("How near am I?");
@@ -102,7 +102,7 @@ test("a lesson written on pasted data is opened elsewhere from its link and its 
 test("a built-in lesson is copied and changed, and the original stays", async ({ lab, page }) => {
   await lab.open("lab=laplace");
   await page.getByRole("link", { name: "Start here" }).click();
-  await page.getByRole("button", { name: "I am fairly sure about μ" }).click();
+  await page.getByRole("button", { name: "I am fairly sure about p" }).click();
   await expect(page.locator(".ask")).toContainText("Right.");
   await lab.button("Lessons").click();
   await lab.button("Copy and change").click();
@@ -159,10 +159,10 @@ test("options keep their translations and their right one, and Back does not mix
   await lab.press("Next");
   await lab.press("Remove option 1");
   await expect(page.getByLabel("Option 1 is right")).toBeChecked();
-  await lab.press("中文");
+  await lab.prefer("中文");
   await page.getByLabel("选项 1", { exact: true }).fill("");
   await page.getByLabel("选项 1", { exact: true }).fill("甲");
-  await lab.press("English");
+  await lab.prefer("English");
   await expect(page.getByLabel("Option 1", { exact: true })).toHaveValue("A narrower bandwidth");
   await lab.press("Move earlier");
   await page.goBack();

@@ -16,7 +16,7 @@ test("a bad cell is named, one click leaves it out, and the page says what was u
   await lab.press("Leave out such rows (1 in all: 3)");
   await expect(page.locator(".preview")).toContainText("4 of 6 rows used");
   await expect(lab.byId("set-x")).toHaveValue("<b>mass</b>");
-  await expect(page.locator(".notices")).toContainText("missing value: 1");
+  await expect(page.locator(".side .notices")).toContainText("1 row is left out for a missing value");
 });
 
 test("the file reader loads only when a file is opened, and reads workbooks and old encodings", async ({ lab, page }) => {
@@ -71,7 +71,7 @@ test("data past a limit are refused by name, and the earlier data stay", async (
 test("points can be added, dragged, typed, deleted and undone", async ({ lab, page }) => {
   await lab.open("lab=density");
   await lab.paste("x\n0\n1\n2\n10");
-  await lab.press("Edit points");
+  await lab.pressTool("Edit points");
   const summary = async () => (await lab.results()).values;
   await lab.drag(lab.plot("density"), [0.55, 0.5], [0.8, 0.5]);
   const added = await summary();
@@ -115,8 +115,7 @@ test("a doubtful code and a doubtful total are asked about, and the answers can 
   await lab.paste("days\n1\n2\n3\n4\n5\n15");
   await lab.press("Data: use them");
   expect((await lab.results()).values["data.n"]).toBe(6);
-  await page.getByText("How it is read").click();
-  await lab.byId("set-skip").fill("2, 3");
+  await (await lab.control("skip")).fill("2, 3");
   await page.keyboard.press("Enter");
   await lab.settled();
   expect((await lab.results()).values["data.n"]).toBe(4);
@@ -143,7 +142,7 @@ test("rows are filtered by levels and a range, by keyboard too, and the statisti
   await lab.open("lab=density&data=penguins&x=body_mass_g");
   const shown = page.locator(".statistics dd");
   await expect(shown).toHaveText(["342", "4202", "802", "4050", "2700", "3550", "4750", "6300"]);
-  await lab.byId("set-where").selectOption("species");
+  await (await lab.control("where")).selectOption("species");
   await page.getByRole("checkbox", { name: "Adelie" }).press("Space");
   await page.keyboard.press("Tab");
   await page.keyboard.press("Space");
@@ -151,13 +150,13 @@ test("rows are filtered by levels and a range, by keyboard too, and the statisti
   await lab.byId("set-where").selectOption("body_mass_g");
   await page.getByLabel("at least").fill("9000");
   await page.keyboard.press("Enter");
-  await expect(page.locator(".alert")).toContainText("Rows that meet the conditions: 0");
+  await expect(page.locator(".alert")).toContainText("0 rows meet the conditions");
   await page.getByLabel("at least").fill("6000");
   await page.keyboard.press("Enter");
   await expect(shown.first()).toHaveText("4");
   expect((await lab.run(lab.link())).values["data.n"]).toBe(4);
   await lab.press("Remove the condition on body_mass_g");
-  await expect(page.locator(".notices")).toContainText("123 of 342 rows remain");
+  await expect(page.locator(".side .notices")).toContainText("123 of 342 rows remain");
   await expect(lab.byId("set-where")).toBeFocused();
 });
 

@@ -5,19 +5,15 @@ const HEIGHTS = "height\r\n" + [161, 164.5, 165, 167, 168.5, 169, 170, 176, 178,
 async function pasteForTheKernel(lab) {
   await lab.open();
   await lab.paste(HEIGHTS);
-  await lab.show("Kernel");
-  await lab.page.getByRole("checkbox", { name: "Log-spline (ours)" }).uncheck();
-  await lab.press("1");
+  await lab.byId("estimator").selectOption("kernel");
+  await lab.view("Derivative");
 }
 
 test("opens on a finished picture", async ({ lab }) => {
   await lab.open();
-  for (const figure of ["density", "derivative"]) {
-    for (const colour of [COLOURS.blue, COLOURS.orange]) expect((await lab.ink(figure, colour)).count).toBeGreaterThan(500);
-  }
-  expect(await lab.cell("Kernel", "Inner modes")).toBe(2);
+  for (const figure of ["density", "derivative"]) expect((await lab.ink(figure, COLOURS.blue)).count).toBeGreaterThan(500);
+  expect(await lab.cell("Kernel", "Peaks")).toBe(2);
   expect(await lab.cell("Kernel", "Integrated squared error of f′")).toBeGreaterThan(0);
-  await expect(lab.figure("sizer")).toBeVisible();
 });
 
 test("a pasted column follows the slider while it is dragged, on axes that hold still", async ({ lab }) => {
@@ -30,7 +26,7 @@ test("a pasted column follows the slider while it is dragged, on axes that hold 
 
   const before = await lab.ink("derivative", COLOURS.blue);
   await lab.slide("kernel.bw", 0.5, 0.8, async () => {
-    await expect.poll(() => lab.cell("Kernel", "Inner modes")).toBe(1);
+    await expect(lab.page.locator(".answer")).toContainText("One peak");
     expect((await lab.ink("derivative", COLOURS.blue)).top).toBeGreaterThan(before.top + 0.1);
   });
   expect(Number(lab.key("kernel.bw"))).toBeGreaterThan(6);
@@ -39,7 +35,7 @@ test("a pasted column follows the slider while it is dragged, on axes that hold 
 test("reload keeps the data and the settings, and Back undoes a step", async ({ lab, page }) => {
   await pasteForTheKernel(lab);
   await lab.type("kernel.bw", "2,5");
-  await lab.press("2");
+  await lab.press("f″");
   expect(page.url()).not.toContain("164.5");
   await page.reload();
   await lab.settled();
@@ -71,7 +67,7 @@ test("the chosen column survives regression and a lesson", async ({ lab, page })
 
 test("an unusable setting is explained beside its control, over the earlier picture", async ({ lab, page }) => {
   await lab.open("lab=density&kernel.shape=epanechnikov");
-  await lab.press("1");
+  await lab.view("Derivative");
   await expect(page.locator('[data-key="kernel.shape"] .error')).toContainText("not smooth enough for derivative 1");
   expect((await lab.ink("density", COLOURS.blue)).count).toBeGreaterThan(500);
   await lab.press("Use the Gaussian");

@@ -139,7 +139,7 @@ test("a lesson's table is corrected for every step, and a question that cannot b
   await lab.open("lab=density");
   await lab.paste(`who,cm\n${rows.map((row) => row.join(",")).join("\n")}`);
   await lab.show("Kernel");
-  await lab.button("Share").click();
+  await lab.button("Share and export").click();
   await lab.press("Add this scene as a step");
   await lab.press("Add this scene as a step");
   await page.getByLabel("Ask for").selectOption("a number");
@@ -157,7 +157,8 @@ test("a lesson's table is corrected for every step, and a question that cannot b
   expect(text).not.toContain("secret");
   expect(JSON.parse(text).steps.map((step) => step.link.includes("150.5:149"))).toEqual([true, true]);
   await page.keyboard.press("Escape");
-  await page.locator(".estimator").getByRole("checkbox", { name: "Kernel", exact: true }).uncheck();
+  await page.locator(".compared").hover();
+  await lab.press("Remove Kernel");
   await lab.press("Keep it for this step");
   await lab.button("Share the lesson").click();
   await expect(page.getByRole("dialog")).toContainText("Step 2 of the lesson has a fault");
@@ -187,7 +188,7 @@ test("a class's files become a table that is checked afresh, opens each scene an
 
 test("the focus stays in the dialog after Show the code", async ({ lab, page }) => {
   await lab.open();
-  await lab.button("Export").click();
+  await lab.button("Share and export").click();
   await lab.button("Show the code").press("Enter");
   await expect(page.locator("dialog :focus")).toHaveCount(1);
 });

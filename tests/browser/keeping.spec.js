@@ -14,7 +14,7 @@ for (const [way, text] of [["as it was", TABLE], ["with tabs", TABLE.replaceAll(
     await lab.open("lab=laplace&show=exact");
     await lab.paste(TABLE);
     await choose(lab, "set-x", "weight");
-    await lab.press("Use priors that pull");
+    await lab.press("Use informative priors");
     const recipient = new Lab(await browser.newPage(), lab.url);
     await recipient.open(lab.link());
     await recipient.paste(text);

@@ -42,6 +42,12 @@ export class Lab {
     });
   }
 
+  painted() {
+    return this.page.evaluate(async () => {
+      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    });
+  }
+
   link() {
     return new URL(this.page.url()).hash.slice(1);
   }
@@ -64,8 +70,35 @@ export class Lab {
     await this.settled();
   }
 
+  /** Presses a button that shows only while the pointer is on its figure or its control. */
+  async pressTool(name) {
+    const tool = this.page.getByRole("button", { name, exact: true, includeHidden: true }).first();
+    await this.page.locator("figure, .control", { has: tool }).first().hover();
+    await tool.click();
+  }
+
+  /** Switches the language or the theme. */
+  async prefer(name) {
+    await this.page.locator("[popovertarget=preferences]").click();
+    await this.button(name).click();
+    await this.page.keyboard.press("Escape");
+  }
+
+  async view(name) {
+    await this.page.locator(".tabs").getByRole("button", { name, exact: true }).click();
+    await this.settled();
+  }
+
+  /** The control, with its fold open. */
+  async control(id) {
+    const control = this.byId(`set-${id}`);
+    await control.waitFor({ state: "attached" });
+    for (const fold of await this.page.locator("details:not([open])", { has: control }).all()) await fold.locator("> summary").click();
+    return control;
+  }
+
   async type(key, text) {
-    await this.byId(`set-${key}-box`).fill(text);
+    await (await this.control(`${key}-box`)).fill(text);
     await this.page.keyboard.press("Enter");
     await this.settled();
   }
@@ -79,8 +112,13 @@ export class Lab {
     await this.settled();
   }
 
-  /** Ticks an estimator. */
-  async show(name) {
+  /** Adds an estimator to those that are shown. */
+  async show(label) {
+    await this.byId("compare").selectOption({ label });
+    await this.settled();
+  }
+
+  async tick(name) {
     await this.page.getByRole("checkbox", { name, exact: true }).check();
     await this.settled();
   }
@@ -103,8 +141,8 @@ export class Lab {
     await this.settled();
   }
 
-  slide(key, from, to, meanwhile) {
-    return this.drag(this.byId(`set-${key}`), [from, 0.5], [to, 0.5], meanwhile);
+  async slide(key, from, to, meanwhile) {
+    await this.drag(await this.control(key), [from, 0.5], [to, 0.5], meanwhile);
   }
 
   figure(id) {
@@ -133,11 +171,19 @@ export class Lab {
     }, colour);
   }
 
-  /** The number in the first table that has this column, in the first row with this text. */
+  /** The number in the first table that has this column, in the first row with this text. The view stays as it was. */
   async cell(row, column) {
+    const [open] = await this.page.locator(".tabs [aria-current]").allTextContents();
+    const isElsewhere = open && !["Numbers", "Repeat"].includes(open);
+    // Without the mouse, which may be in the middle of a drag.
+    const turnTo = (name) => this.page.locator(".tabs").getByRole("button", { name, exact: true }).dispatchEvent("click");
+    if (isElsewhere) await turnTo("Numbers");
     const table = this.page.locator(".numbers table", { has: this.page.getByRole("columnheader", { name: column, exact: true }) }).first();
+    await table.waitFor();
     const place = (await table.locator("th").allTextContents()).indexOf(column);
-    return parseFloat((await table.locator("tbody tr", { hasText: row }).first().locator("td").nth(place).textContent()).replace("−", "-"));
+    const text = await table.locator("tbody tr", { hasText: row }).first().locator("td").nth(place).textContent();
+    if (isElsewhere) await turnTo(open).then(() => this.painted());
+    return parseFloat(text.replace("−", "-"));
   }
 
   async download(name, within = this.page.getByRole("dialog")) {
@@ -147,7 +193,7 @@ export class Lab {
 
   /** What "Download results" saves. */
   async results() {
-    await this.button("Export").click();
+    await this.button("Share and export").click();
     const results = JSON.parse(await this.download("Download results"));
     await this.page.keyboard.press("Escape");
     return results;

@@ -1,12 +1,12 @@
 import { COLOURS, expect, test } from "./lab.js";
 
-test("inverse: noise blows the plain solution up, the cut calms it, and too much merges the modes", async ({ lab, page }) => {
+test("inverse: noise blows the naive inverse up, the cut calms it, and too much merges the modes", async ({ lab, page }) => {
   await lab.open("lab=inverse&show=tsvd,plain&lower=-5&upper=5&noise=0.001&seed=3");
   await page.getByLabel("Make it a density", { exact: true }).uncheck();
   await lab.type("noise", "0");
-  const quiet = await lab.cell("Plain", "l₂ error");
+  const quiet = await lab.cell("Naive", "l₂ error");
   await lab.slide("noise", 0.1, 0.62);
-  expect(await lab.cell("Plain", "l₂ error")).toBeGreaterThan(3 * quiet);
+  expect(await lab.cell("Naive", "l₂ error")).toBeGreaterThan(3 * quiet);
 
   const spectrum = lab.plot("spectrum");
   await lab.drag(spectrum, [0.5, 0.4], [0.93, 0.4]);
@@ -16,13 +16,14 @@ test("inverse: noise blows the plain solution up, the cut calms it, and too much
   expect((await lab.ink("density", COLOURS.orange)).count).toBeLessThan(wildInk.count / 3);
   await page.getByLabel("Make it a density", { exact: true }).check();
   await lab.settled();
-  expect([lab.key("tsvd.k"), await lab.cell("Truncated", "Inner modes")]).toEqual(["10", 2]);
+  expect([lab.key("tsvd.k"), await lab.cell("Truncated", "Peaks")]).toEqual(["10", 2]);
   await lab.drag(spectrum, [0.55, 0.4], [0.4, 0.4]);
-  expect(await lab.cell("Truncated", "Inner modes")).toBe(1);
+  expect(await lab.cell("Truncated", "Peaks")).toBe(1);
 
   await spectrum.hover({ position: { x: 170, y: 80 } });
-  await expect(page.locator(".read-out")).toContainText(/^index i3Kept12.8$/);
-  await expect.poll(() => lab.plot("vectors").locator("canvas").last().evaluate((canvas) => canvas.width)).toBeGreaterThan(0);
+  await expect(page.locator(".read-out")).toContainText(/^index i2Kept21.33$/);
+  const isPainted = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width || 1, canvas.height || 1).data.some(Boolean);
+  await expect.poll(() => lab.plot("density").locator("canvas").last().evaluate(isPainted)).toBe(true);
 });
 
 test("laplace: a prior pulls at n = 10 and hardly at n = 1,000, and a conflict is pointed out", async ({ lab, page }) => {
@@ -39,23 +40,24 @@ test("laplace: a prior pulls at n = 10 and hardly at n = 1,000, and a conflict i
   expect(Math.min(few[0], few[1])).toBeGreaterThan(0.2);
   expect(Math.max(many[0], many[1])).toBeLessThan(0.04);
   expect([few[2], many[2]]).toEqual([0, 0]);
-  await expect(page.locator(".numbers math")).toContainText(lab.key("mu.prior").match(/\((.*),/)[1]);
+  await lab.view("Linear Bayes");
+  await expect(page.locator(".view math").first()).toContainText(lab.key("mu.prior").match(/\((.*),/)[1]);
   await lab.type("mu.prior.1", "5");
-  await expect(page.locator(".notices")).toContainText("disagree about μ");
+  await expect(page.locator(".lead .notices")).toContainText("disagree about μ");
 });
 
 test("laplace: Gibbs walks over the contours, and its draws download", async ({ lab }) => {
-  await lab.open("lab=laplace&draws=200&warmup=50");
+  await lab.open("lab=laplace&draws=200&warmup=50&figure=contours");
   const whole = (await lab.ink("contours", COLOURS.red)).count;
   await lab.press("Step");
   await expect(lab.figure("contours")).toContainText("Iteration 1: μ | σ");
   const { count } = await lab.ink("contours", COLOURS.red);
   expect(count).toBeGreaterThan(30);
   expect(count).toBeLessThan(whole / 5);
-  await lab.press("Walk");
+  await lab.press("Play");
   await expect(lab.figure("contours")).toContainText(/Iteration ([3-9]|\d\d)/);
   await lab.press("Pause");
-  await lab.button("Export").click();
+  await lab.button("Share and export").click();
   expect((await lab.download("Draws")).toString().trim().split("\n")).toHaveLength(1 + 4 * 250);
 });
 
@@ -70,7 +72,7 @@ test("quantile: line and chains follow τ provisionally, and the final result de
   await expect(page.locator(".provisional")).toHaveCount(0);
   expect(await lab.cell("slope", "Estimate")).toBeGreaterThan(low + 0.25);
   expect((await lab.ink("scatter", COLOURS.green)).right).toBeLessThan(lowInk.right - 0.2);
-  expect(await lab.cell("Gibbs", "Share of points below")).toBeCloseTo(Number(lab.key("tau")), 1);
+  expect(await lab.cell("Gibbs", "Proportion below")).toBeCloseTo(Number(lab.key("tau")), 1);
   await expect(lab.figure("trace:gibbs:b1")).toBeInViewport();
   expect(await lab.results()).toEqual(await lab.run(`lab=quantile&tau=${lab.key("tau")}`));
 });

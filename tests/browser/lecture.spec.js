@@ -26,7 +26,7 @@ test("presenting shows one figure in thick lines, and answers to keys and a clic
 
 test("a slider plays by itself until it is paused", async ({ lab }) => {
   await lab.open("lab=density&kernel.bw=0.1");
-  await lab.button("Play Bandwidth h").click();
+  await lab.pressTool("Play Bandwidth h");
   await expect.poll(() => lab.cell("Kernel", "Bandwidth")).toBeGreaterThan(0.3);
   await lab.press("Pause Bandwidth h");
   expect(await lab.cell("Kernel", "Bandwidth")).toBe(Number(lab.key("kernel.bw")));
@@ -35,7 +35,7 @@ test("a slider plays by itself until it is paused", async ({ lab }) => {
 test("a link holds the user's data only when asked to, and its QR code is that link", async ({ lab, page, browser }) => {
   await lab.open();
   await lab.paste("secret\n1.5\n2.25\n6");
-  await lab.button("Share").click();
+  await lab.button("Share and export").click();
   const bare = await sharedLink(page);
   await page.getByLabel("Include my data").check();
   const full = await sharedLink(page);
@@ -63,7 +63,7 @@ test("data too long for a link travel in a scene file", async ({ lab, page }) =>
   await lab.show("Kernel");
   await lab.type("kernel.bw", "0.2");
   const results = await lab.results();
-  await lab.button("Share").click();
+  await lab.button("Share and export").click();
   await page.getByLabel("Include my data").check();
   await expect(page.getByRole("dialog")).toContainText("too long");
   const buffer = await lab.download("Save a scene file");
@@ -84,7 +84,7 @@ test("version 1 links give the same numbers in the browser as natively", async (
 
 test("the iframe snippet embeds a working figure", async ({ lab, page }) => {
   await lab.open("lab=density&kernel.bw=0.25");
-  await lab.button("Share").click();
+  await lab.button("Share and export").click();
   const snippet = await page.getByRole("textbox", { name: "For a course page" }).inputValue();
   await page.route("**/course.html", (route) => route.fulfill({ contentType: "text/html", body: `<link rel="icon" href="data:,">${snippet}` }));
   await page.goto(`${lab.url}course.html`);
@@ -95,7 +95,7 @@ test("the iframe snippet embeds a working figure", async ({ lab, page }) => {
 });
 
 test("a figure saves as SVG, PNG and CSV, and the scene as code", async ({ lab, page }) => {
-  await lab.open();
+  await lab.open("show=kernel,poly&deriv=1");
   const points = (await lab.results()).curves["kernel.density"].x.length;
   await lab.button("Density: axes, files and table").click();
   const svg = (await lab.download("SVG")).toString();
@@ -108,7 +108,7 @@ test("a figure saves as SVG, PNG and CSV, and the scene as code", async ({ lab, 
 
   await lab.open("lab=quantile&draws=100");
   for (const [name, expected] of [["Show the code", "quantreg::rq("], ["JAGS model", "made_up[i] ~ dpois"]]) {
-    await lab.button("Export").click();
+    await lab.button("Share and export").click();
     await lab.button(name).click();
     await expect(page.locator("pre")).toContainText(expected);
     await page.keyboard.press("Escape");

@@ -19,7 +19,7 @@ async function holdRest(page, parts = REST) {
 }
 
 for (const [id, part] of Object.entries({ density: "Density", inverse: "Inverse", laplace: "Laplace", quantile: "Quantile" })) {
-  for (const [data, parts] of Object.entries({ "&data=generated": [part], "&data=penguins": [part, "Tables"] })) {
+  for (const [data, parts] of Object.entries({ "&data=generated": [part], "&data=penguins": [part, "Examples"] })) {
     test(`lab=${id}${data} loads at most 950 KB gzipped for its first figure`, async ({ lab, page }) => {
       await holdRest(page, partsBut(...parts));
       const loaded = [];
@@ -52,10 +52,10 @@ const WANTS = {
   "another lab": [(lab) => lab.page.locator("nav button").nth(3).click(), (lab) => lab.figure("scatter")],
   "a study": [(lab) => lab.button("Repeat").click(), (lab) => lab.figure("cloud")],
   "an example": [(lab) => lab.button("Examples").click(), (lab) => lab.page.getByRole("button", { name: "Adelie" }).first()],
-  "a dialog": [(lab) => lab.button("Export").click(), (lab) => lab.button("Download results")],
+  "a dialog": [(lab) => lab.button("Share and export").click(), (lab) => lab.button("Download results")],
   "a presentation": [(lab) => lab.button("Present").click(), (lab) => lab.page.locator("main.screen")],
   "the lessons": [(lab) => lab.page.locator("nav button").last().click(), (lab) => lab.page.locator("a[href*='lesson=blur']")],
-  "a lesson's link": [(lab) => lab.page.locator(".intro a").click(), (lab) => lab.page.locator(".question")],
+  "a lesson's link": [(lab) => lab.page.locator(".intro span a").click(), (lab) => lab.page.locator(".question")],
 };
 
 for (const [name, [ask, answer]] of Object.entries(WANTS)) {

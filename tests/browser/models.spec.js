@@ -7,18 +7,18 @@ test("votes: the example brings its model, the prior is dragged, and the data co
   await page.getByRole("combobox", { name: "Example" }).selectOption("Votes in 1996");
   await lab.settled();
   expect(lab.key("model")).toBe("bernoulli");
-  expect(await lab.cell("Exact", "μ")).toBeCloseTo(394 / 946, 3);
+  expect(await lab.cell("Exact", "p")).toBeCloseTo(394 / 946, 3);
 
   await lab.open("lab=laplace&model=bernoulli&data=anes96&mu.prior=beta(20,10)&first=0&view.x=0,1");
-  expect(await lab.cell("Exact", "μ")).toBeCloseTo(2 / 3, 3);
+  expect(await lab.cell("Exact", "p")).toBeCloseTo(2 / 3, 3);
   const before = (await lab.ink("marginal:mu", COLOURS.orange)).right;
   await lab.drag(lab.figure("marginal:mu").locator(".knob").first(), [0.5, 0.5], [-25, 0.5]);
   expect(lab.key("mu.prior")).not.toBe("beta(20,10)");
   expect((await lab.ink("marginal:mu", COLOURS.orange)).right).toBeLessThan(before - 0.2);
 
   await lab.slide("first", 0.01, 0.99);
-  expect(await lab.cell("Linear", "μ")).toBe(await lab.cell("Exact", "μ"));
-  expect(await lab.cell("Exact", "μ")).toBeCloseTo(0.41, 1);
+  expect(await lab.cell("Linear", "p")).toBe(await lab.cell("Exact", "p"));
+  expect(await lab.cell("Exact", "p")).toBeCloseTo(0.41, 1);
   await lab.drag(lab.plot("marginal:mu"), [0.1, 0.05], [0.9, 0.05]);
   expect((await lab.results()).values["exact.probability"]).toBeGreaterThan(0.99);
 });
@@ -31,10 +31,11 @@ test("counts under the wrong model are offered one that suits, and the Poisson c
   await lab.press("Use the normal model");
   await lab.byId("set-model").selectOption("poisson");
   await expect(page.getByText("hardly ever gives data like these")).toBeVisible();
+  await lab.view("Does the model fit?");
   await expect(lab.figure("replicas")).toBeAttached();
 });
 
-test("the random walk leads the page, and its step decides how much is accepted", async ({ lab }) => {
+test("the random walk opens its view, and its step decides how much is accepted", async ({ lab }) => {
   await lab.open("lab=laplace&model=normal&draws=500");
   await lab.show("Random walk");
   await expect(lab.figure("contours")).toBeInViewport();
@@ -54,9 +55,10 @@ test("pasted data get the model that suits them, by name and with its own contro
   const shown = lab.byId("set-model").locator("option:checked");
   await expect(shown).toHaveText("Bernoulli (auto)");
   await expect(page.getByText("The Bernoulli model was chosen")).toBeVisible();
-  await expect(lab.byId("set-sigma.prior")).toHaveCount(0);
+  await expect(lab.button("σ and its prior")).toHaveCount(0);
   await lab.byId("set-x").selectOption("height");
   await expect(shown).toHaveText("normal (auto)");
+  await lab.view("σ and its prior");
   await expect(lab.byId("set-sigma.prior")).toBeVisible();
   expect(lab.key("model")).toBe("auto");
 });

@@ -52,14 +52,14 @@ test("an embed adds nothing to the history of the page around it", async ({ lab,
 
 test("the single file shares scene files, and no link to the disk", async ({ lab, page }) => {
   await new Lab(page, pathToFileURL(join(dist, "estimator-lab.html")).href).open();
-  await lab.button("Share").click();
+  await lab.button("Share and export").click();
   await expect(page.getByRole("dialog")).toContainText("Send a scene file instead");
   await expect(page.locator("dialog textarea, .qr")).toHaveCount(0);
 });
 
 test("the app as one file is saved, or says why not", async ({ lab, page, context }) => {
   await lab.open();
-  await lab.button("Export").click();
+  await lab.button("Share and export").click();
   expect((await lab.download("The app as one file")).toString()).toContain('"isSingleFile":true');
   await context.route("**/estimator-lab.html", (route) => route.abort());
   await lab.button("The app as one file").click();

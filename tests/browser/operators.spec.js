@@ -2,18 +2,16 @@
 import { readFileSync } from "node:fs";
 import { COLOURS, expect, fixture, test } from "./lab.js";
 
-test("a blur is three pictures in a row, and follows a drawn truth, its width and Back", async ({ lab, page }) => {
+test("a blur follows a drawn truth, its width and Back", async ({ lab, page }) => {
   await lab.open("lab=inverse&tsvd.k=30");
   await page.getByRole("combobox", { name: "Problem" }).selectOption("Blur");
   await lab.settled();
   expect(lab.key("tsvd.k")).toBe("auto");
-  await expect(page.getByRole("checkbox", { name: "Kernel" })).toHaveCount(0);
-  const boxes = await Promise.all(["truth", "observed", "solution"].map((id) => lab.figure(id).boundingBox()));
-  expect(boxes.map((box) => box.y)).toEqual(Array(3).fill(boxes[0].y));
-  expect(boxes[0].x < boxes[1].x && boxes[1].x < boxes[2].x).toBe(true);
-  await expect(lab.figure("matrix")).toBeInViewport();
+  await expect(lab.byId("compare").getByRole("option", { name: "Kernel" })).toHaveCount(0);
+  await lab.view("Truth, data and K");
+  for (const id of ["truth", "observed", "matrix"]) await expect(lab.figure(id)).toBeVisible();
 
-  await lab.drag(lab.plot("truth"), [0.8, 0.1], [0.98, 0.1]);
+  await lab.drag(lab.plot("solution"), [0.8, 0.1], [0.98, 0.1]);
   expect(lab.key("signal")).toBe("drawn");
   expect((await lab.results()).curves.tsvd.y[92]).toBeGreaterThan(0.9);
   const sharp = await lab.cell("Truncated", "l₂ error");
@@ -32,10 +30,11 @@ test("a pasted K and b are solved, and each rule for λ has its curve", async ({
   await expect(page.locator(".alert")).toContainText("last column is b");
   await lab.paste(readFileSync(fixture("cases/data/own-data.csv"), "utf8"));
   expect((await lab.ink("solution", COLOURS.green)).count).toBeGreaterThan(300);
-  await lab.press("GCV");
+  await lab.byId("set-tikhonov.lambda-rule").selectOption("gcv");
+  await lab.view("Choosing λ");
   const { values } = await lab.results();
   expect(values["tikhonov.lambda"]).toBe(values["tikhonov.lambda.gcv"]);
-  for (const id of ["risk-by-lambda", "gcv:lambda", "discrepancy:lambda", "l-curve:lambda", "filter"]) await expect(lab.figure(id)).toBeAttached();
+  for (const id of ["risk-by-lambda", "gcv:lambda", "discrepancy:lambda", "l-curve:lambda"]) await expect(lab.figure(id)).toBeAttached();
 });
 
 test("the largest matrix can be stopped, and a larger one is refused", async ({ lab, page }) => {

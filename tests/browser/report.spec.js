@@ -42,10 +42,10 @@ test("three priors are pinned and named, and come back from the link", async ({ 
 });
 
 test("figures and table headings explain themselves", async ({ lab, page }) => {
-  await lab.open("lab=laplace");
+  await lab.open("lab=laplace&view=numbers");
   await lab.press("About Estimates");
-  await expect(page.locator(".glossary")).toContainText("The estimate of the mean.");
-  await lab.press("About Prior and posterior of μ");
+  await expect(page.locator(".glossary")).toContainText("the mean of one observation.");
+  await lab.pressTool("About Prior and posterior of μ");
   await expect(lab.figure("marginal:mu").locator(".caption")).toBeVisible();
 });
 

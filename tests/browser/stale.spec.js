@@ -7,14 +7,14 @@ async function typeWithoutWaiting(lab, key, text) {
 }
 
 test("after Stop, earlier results are faded, named as such, and cannot be saved", async ({ lab, page }) => {
-  await lab.open("lab=quantile&data=generated");
+  await lab.open("lab=quantile&data=generated&view=numbers");
   await typeWithoutWaiting(lab, "n", "2000000");
   await page.locator(".progress button").dispatchEvent("click");
   await expect(page.locator(".halted")).toContainText("Stopped before anything was computed");
   await expect(page.locator("figure:not(.stale), .numbers:not(.stale)")).toHaveCount(0);
   await expect(lab.plot("scatter").locator("canvas").first()).toHaveCSS("opacity", "0.35");
   await expect(lab.button("Save as CSV: Coefficients")).toBeDisabled();
-  await lab.button("Export").click();
+  await lab.button("Share and export").click();
   for (const name of ["Download results", "Draws"]) await expect(lab.button(name)).toBeDisabled();
   await page.keyboard.press("Escape");
   await lab.figure("scatter").locator(".tools button").last().click();
@@ -38,7 +38,7 @@ test("a study that has an error offers no earlier study's file", async ({ lab })
   await lab.open("lab=inverse&study=true&study.reps=5");
   await lab.page.evaluate(() => (location.hash = "lab=density&study=true&study.sweep=n&study.values=many"));
   await expect(lab.page.locator(".alert")).toContainText("many");
-  await lab.button("Export").click();
+  await lab.button("Share and export").click();
   await expect(lab.button("Study")).toBeDisabled();
 });
 
@@ -46,7 +46,7 @@ test("writing a long file of draws shows its progress and can be stopped", async
   await lab.open("lab=laplace&show=gibbs&draws=100000&chains=16");
   const downloads = [];
   page.on("download", (download) => downloads.push(download.suggestedFilename()));
-  await lab.button("Export").click();
+  await lab.button("Share and export").click();
   await lab.button("Draws").click();
   await page.getByRole("dialog").getByRole("button", { name: "Stop" }).click();
   await expect(page.locator("dialog progress")).toHaveCount(0);
@@ -59,7 +59,7 @@ test("pins go when the figure shows another quantity or other data", async ({ la
   await lab.press("Pin");
   await lab.type("kernel.bw", "30");
   await expect(lab.figure("derivative")).toContainText("pinned");
-  await lab.press("2");
+  await lab.press("f″");
   await expect(lab.figure("derivative")).not.toContainText("pinned");
   await expect(lab.figure("density")).toContainText("pinned");
   await page.getByLabel("Example", { exact: true }).selectOption("penguins");
@@ -72,13 +72,13 @@ test("a study's pins go with another derivative", async ({ lab }) => {
   await lab.open("lab=density&deriv=1&study=true&study.reps=5&study.sweep=n&study.values=50,100");
   await lab.press("Pin");
   await expect(lab.figure("sweep")).toContainText("Pin 1");
-  await lab.press("2");
+  await lab.press("f″");
   await expect(lab.figure("sweep")).not.toContainText(/pin/i);
 });
 
 test("a figure left over from other data cannot be edited", async ({ lab }) => {
   await lab.open("lab=density&n=20");
-  await lab.press("Edit points");
+  await lab.pressTool("Edit points");
   await lab.paste("income;height\n1,250;1.725\n2,500;1.650\n3,750;1.810");
   await lab.figure("density").locator("canvas").first().click({ force: true, position: { x: 200, y: 200 } });
   expect(lab.link()).not.toContain("edits");

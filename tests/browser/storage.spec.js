@@ -122,7 +122,7 @@ test("Firefox starts where storage is forbidden, and data and answers last for t
     await expectMean(page, 3);
     await press(page, "Lessons");
     await press(page, "A first posterior: is the coin fair?");
-    await press(page, "I am fairly sure about μ");
+    await press(page, "I am fairly sure about p");
     await press(page, "My answers");
     await expectText(page, ".hand-in").toMatch(/Not saved.*Right\./);
   });

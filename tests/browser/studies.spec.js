@@ -9,14 +9,14 @@ test("Repeat builds a cloud, sweeps a setting, and has a link and a CSV", async 
   await lab.settled();
   expect(await lab.cell("Kernel", "Log–log slope")).toBeCloseTo(-0.8, 0.7);
   expect(await lab.run(page.url().split("#")[1])).toEqual(await lab.results());
-  await lab.button("Export").click();
+  await lab.button("Share and export").click();
   expect((await lab.download("Study")).toString()).toMatch(/^n,estimator,measure,mean,se,replications\n\d+,kernel,ise,0\.0/);
 });
 
 test("a long study builds up, leaves the page usable, and stops with what it has", async ({ lab, page }) => {
   await page.goto(`${lab.url}#lab=quantile&data=generated&study=true&study.reps=100000`);
   await expect(page.locator(".numbers table")).toContainText("±");
-  await lab.button("Dark theme").click();
+  await lab.prefer("Dark theme");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await lab.button("Stop").click();
   await expect(page.locator(".halted")).toContainText("of 100,000 replications");
@@ -26,7 +26,7 @@ test("a long study builds up, leaves the page usable, and stops with what it has
   await expect(page.locator(".numbers h2").first()).toContainText(`over ${done.toLocaleString("en")} replications`);
   await expect(page.locator(".stale, .provisional")).toHaveCount(0);
   expect(await lab.results()).toEqual(await lab.run(lab.link()));
-  await lab.button("Export").click();
+  await lab.button("Share and export").click();
   expect((await lab.download("Study")).toString()).toMatch(new RegExp(`^gibbs,b1.adjusted_coverage,.*,${done}$`, "m"));
   await page.keyboard.press("Escape");
   await lab.button("Run again").click();
@@ -53,6 +53,6 @@ for (const id of readdirSync(fixture("../assets/lessons")).map((name) => name.re
       await lab.button("Next").click();
     }
     await lab.press("Open in the lab");
-    await expect(page.getByRole("heading", { name: "Estimators" })).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Estimator", exact: true })).toBeVisible();
   });
 }

@@ -13,8 +13,8 @@ test("a table's columns become terms, and predictions and the link follow them",
   await choose(lab, "Response", "wage");
   await page.getByRole("checkbox", { name: "code" }).uncheck();
   await lab.settled();
-  await lab.show("age");
-  await lab.show("region");
+  await lab.tick("age");
+  await lab.tick("region");
   await expect(page.getByRole("checkbox", { name: "id", exact: true })).toHaveCount(0);
   const against = await lab.cell("West − North", "Estimate");
   await choose(lab, "Reference", "West");
@@ -24,9 +24,11 @@ test("a table's columns become terms, and predictions and the link follow them",
   await lab.type("x-size-age", "2");
   await expect(page.locator(".model")).toHaveText("wage ~ poly(age,2) + category(region,West) + poly(age,2):category(region,West)");
   for (const colour of [COLOURS.blue, COLOURS.orange, COLOURS.green]) expect((await lab.ink("scatter", colour)).count).toBeGreaterThan(300);
-  await expect(page.getByRole("region", { name: "Every coefficient against τ" }).locator("figure")).toHaveCount(9);
+  await lab.view("Coefficients");
+  await expect(page.locator(".view figure")).toHaveCount(9);
 
-  await lab.show("At these values of the predictors");
+  await lab.tick("Predict for two cases");
+  await lab.view("Prediction");
   await choose(lab, "region in case B", "North");
   await expect(lab.figure("prediction")).toBeInViewport();
   await expect(lab.figure("prediction").locator(".legend")).toContainText("region = North");
@@ -45,7 +47,7 @@ test("a line through a wave is offered a curve, whose fan follows its size and k
   await lab.open("lab=quantile&data=generated&n=300&curve=wave&errors=hetero&show=classical&tau=0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9&edits=drop(0)");
   await lab.press("Fit a curve in x");
   await expect(lab.button("auto")).toHaveAttribute("aria-pressed", "true");
-  await expect(lab.figure("process")).toBeInViewport();
+  await expect(page.locator("[data-figure^=residuals]").first()).toBeInViewport();
   const picture = () => lab.plot("scatter").locator("canvas").first().evaluate((canvas) => canvas.toDataURL());
   const before = await picture();
   await lab.slide("x-size-x", 0.3, 0.7, () => expect.poll(picture).not.toBe(before));
@@ -57,8 +59,9 @@ test("a line through a wave is offered a curve, whose fan follows its size and k
   expect([lab.key("rearrange"), (await picture()) === sorted]).toEqual(["false", false]);
 });
 
-test("the slope's prior has its sliders from the start, and pulls the posterior", async ({ lab }) => {
+test("the slope's prior has its sliders beside its figure, and pulls the posterior", async ({ lab }) => {
   await lab.open("lab=quantile&draws=300");
+  await lab.view("Priors");
   await expect(lab.byId("set-slope.prior.2")).toBeInViewport();
   await expect(lab.figure("prior")).toBeInViewport();
   const free = await lab.cell("slope of income", "Estimate");
@@ -67,7 +70,7 @@ test("the slope's prior has its sliders from the start, and pulls the posterior"
 });
 
 test("the slope's prior stays with its predictor when another is shown", async ({ lab }) => {
-  await lab.open("lab=quantile&data=stackloss&slope.prior=normal(3,0.01)&draws=300");
+  await lab.open("lab=quantile&data=stackloss&slope.prior=normal(3,0.01)&draws=300&view=prior");
   await lab.byId("set-focus").selectOption("watertemp");
   await lab.settled();
   await expect(lab.byId("set-slope.of")).toHaveValue("airflow");

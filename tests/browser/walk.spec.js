@@ -6,7 +6,7 @@ const SITES = "site,count,x,y\n" + Array.from({ length: 45 }, (_, i) => `${["nor
 const PASTES = [SITES, SITES, "yes\nno\nyes\nyes", "x,y\n1,2.5\n2.5,3\n4,9\n7,8\n9,15\n11,14", "1,234\n2,345\n7,125", "5 5 5 5", "north\nsouth", "0 0 0 1 0 0 1e9", "c(1e-12, 3e-12, 4e-12, 9e-12)"];
 
 const MCSE = "Monte Carlo error";
-const OPENING = "lab=density&show=kernel,poly&deriv=1&law=bimodal(3,0.6,0.4)";
+const OPENING = "lab=density&deriv=1&law=bimodal(3,0.6,0.4)&between=2,4";
 
 function seeded() {
   let state = Number(process.env.WALK_SEED ?? 1);
@@ -72,7 +72,7 @@ test("a random walk shows in full ink only what is true of the address, with no 
   };
   // The menus hold the examples, the models and problems, and the columns to split and weight by.
   const choose = () => page.evaluate(([first, second]) => {
-    const menus = document.querySelectorAll(".side select");
+    const menus = document.querySelectorAll(".side select, .view select");
     const menu = menus[Math.floor(first * menus.length)];
     if (!menu) return;
     menu.selectedIndex = Math.floor(second * menu.length);
@@ -83,8 +83,10 @@ test("a random walk shows in full ink only what is true of the address, with no 
     () => drag("input[type=range]:visible:not([id='set-n'])"),
     () => drag(".lead .plot"),
     () => click("nav button:not(:last-child)"),
-    () => click(".estimator > .row input"),
-    () => click(".side .chips button, .side .segments button, .note button"),
+    () => click(".compared .row > button"),
+    () => click(".tabs button:not(:last-child)"),
+    () => click(".tabs button:nth-last-child(2)"),
+    () => click(".side .chips button, .segments button, .note button"),
     choose,
     choose,
     () => page.getByRole("button", { name: /^(Pin|New sample)$/ }).evaluateAll((found, share) => found[Math.floor(share * found.length)]?.click(), random()),
@@ -127,7 +129,7 @@ test("a random walk shows in full ink only what is true of the address, with no 
     await lab.settled();
     const expected = await lab.run(lab.link() || OPENING);
     expect(await lab.results(), page.url()).toEqual(expected);
-    if (!expected.error) await expect(page.locator(".stale, .provisional")).toHaveCount(0);
+    if (!expected.error) await expect(page.locator(".stale, .provisional"), page.url()).toHaveCount(0);
     visited.push(new URL(page.url()).hash);
   }
 
@@ -189,7 +191,7 @@ test("through a random walk in two tabs, each of two data sets keeps its own cor
     (tab) => choose(tab, pick(sets)),
     (tab) => tab.button(pick(["Density", "Bayes", "Quantile regression"])).click(),
     (tab) => tab.button(pick(["Generate", "Your data", "Your data"])).click(),
-    (tab) => tab.page.locator(".estimator > .row input").first().click(),
+    (tab) => tab.byId("compare").selectOption({ index: 1 }),
     (tab) => visit(tab, pick(sets).plain),
     (tab) => visit(tab, "lab=density&data=own&data.id=gone&skip=3"),
     (tab) => tab.page.evaluate(() => navigation.canGoBack && history.back()),

@@ -25,7 +25,7 @@ const settled = (webkit) => expect.poll(() => webkit.evaluate(pageState), { time
 test("WebKit draws every lab, and follows a slider", async ({ webkit, site }) => {
   for (const id of ["inverse", "laplace", "quantile", "density"]) {
     await test.step(id, async () => {
-      await webkit.goto(`${site.url}#lab=${id}`);
+      await webkit.goto(`${site.url}#lab=${id}&view=numbers`);
       await settled(webkit);
     });
   }

@@ -162,7 +162,7 @@ fn every_kind_of_scene_has_a_whole_sentence() {
         "lab=quantile&data=penguins&y=body_mass_g&x=species",
         "lab=quantile&data=penguins&y=body_mass_g&x=poly(bill_depth_mm,2)&by=sex",
         "lab=quantile&predict=income:500",
-        "study=true&study.sweep=n",
+        "study=true&study.sweep=n&study.values=50,100",
     ];
     for link in of_labs.chain(others.map(str::to_owned)) {
         let report = run(&format!("{link}&study.reps=3"));

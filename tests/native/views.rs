@@ -24,9 +24,9 @@ fn page(link: &str) -> Page {
     assert_eq!(report.complaint(), "", "{link}");
     let mut board = Board::default();
     board.show(Computed { scene: scene.clone(), report });
-    let first = board.arranged(&scene.page(PageKey::Figure));
+    let first = board.arranged(scene.page(PageKey::Figure));
     let tabs = tabs(&scene.settings().unwrap(), &board, &first);
-    let open = open_tab(&tabs, &scene.page(PageKey::View), &first).unwrap().view.id;
+    let open = open_tab(&tabs, scene.page(PageKey::View), &first).unwrap().view.id;
     Page { board, leading: first.leading, tabs, open }
 }
 

@@ -104,6 +104,7 @@ impl<'a, 'scene> Update<'a, 'scene> {
             parameter: self.parameter.id,
             name: self.parameter.name(),
             baseline: Vec::new(),
+            stands_alone: true,
             level: self.posterior.level(),
             density: Curve { x, y },
         }

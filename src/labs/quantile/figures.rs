@@ -76,6 +76,7 @@ pub fn posterior(regressor: &Regressor, run: &FitAtTau) -> Option<GroupPosterior
         parameter,
         name: msg!("series.at-tau", regressor.name(parameter), run.tau),
         baseline: regressor.terms.typical.clone(),
+        stands_alone: regressor.focus().is_none() || regressor.has_one_slope_in_focus(),
         level: cx.get(&LEVEL),
         density: Curve { x, y },
     })

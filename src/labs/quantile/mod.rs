@@ -31,6 +31,7 @@ mod terms;
 mod trial;
 mod truth;
 
+use crate::data::Formula;
 use crate::fitting::Computation;
 use crate::setting::Measure::{Estimate, Of, Overall};
 use crate::setting::Parameter::{self, Change, Predicted, Sigma, Versus};
@@ -49,7 +50,9 @@ static VIEWS: &[View] = &[
     View::new("coefficients", &["process", "coefficient"]),
     View::new("levels", &["level"]).offered(|_| Offer::IfDrawn),
     View::single("prediction", &["prediction"]).offered(|settings| Offer::asked_when(keys::asks_prediction(settings))),
-    View::new("fit", &["residuals", "errors", "check-loss"]),
+    // One coefficient of a curve says little, so a curve opens on its residuals and not on that trace.
+    View::new("fit", &["residuals", "errors", "check-loss"])
+        .offered(|settings| if Formula::may_have_curve(settings) { Offer::Asked } else { Offer::Yes }),
     View::single("prior", &["prior"])
         .with(keys::PRIORS)
         .offered(|settings| Offer::when(methods::shows_sampler(settings))),

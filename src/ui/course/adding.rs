@@ -24,7 +24,11 @@ pub fn panel(app: AppState) -> AnyView {
     let chosen = RwSignal::new(options[0].value.clone());
     let add = move || {
         let mut step = current_step(app);
-        step.link = step.scene().with([PageKey::Figure.to(&results.prominent().join(","))]).link();
+        // A view that merely opened by itself is no part of what the lecturer has set up.
+        let is_view_chosen =
+            !step.scene().page(PageKey::View).is_empty() || results.open_tab.get().is_some_and(|tab| tab.is_asked);
+        let figures = if is_view_chosen { results.prominent() } else { results.arrangement.get().leading };
+        step.link = step.scene().with([PageKey::Figure.to(&figures.join(",")), PageKey::View.reset()]).link();
         let mut id = chosen.get();
         match id.is_empty() {
             true => id = shelf.add_draft(Lesson::beginning_with(step)),
