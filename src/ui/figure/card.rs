@@ -136,7 +136,7 @@ pub fn gallery(scene: SceneState, results: Results, dialogs: Dialogs, ids: Signa
 /// The formula that belongs to this figure, with the current numbers in it.
 fn working(results: Results, id: String) -> AnyView {
     let working =
-        Memo::new(move |_| results.live(|report| report.workings.iter().find(|own| own.figure == id).cloned()));
+        Memo::new(move |_| results.with(|report| report.workings.iter().find(|own| own.figure == id).cloned()));
     dynamic(move || working.get().map(|own| formula(&[&own.name], &own.numbers, own.ink)).into_any())
 }
 
