@@ -21,7 +21,11 @@ pub fn data_rows(grid: &Grid, outline: &Outline, hidden: &[usize], dialect: &Dia
     let is_left_out = |row: usize| {
         dialect.lines.skipped.contains(&grid.line(row)) || (dialect.hidden_rows == Some(false) && is_hidden(row))
     };
-    let rows: Vec<usize> = outline.body.clone().filter(|&row| !is_left_out(row)).collect();
+    // Files that are joined end to end, and printed pages, repeat their header.
+    let repeats_header = |row: usize| {
+        outline.header.is_some_and(|header| grid.cells(row).eq(grid.cells(header)) && !grid.has_number(row))
+    };
+    let rows: Vec<usize> = outline.body.clone().filter(|&row| !is_left_out(row) && !repeats_header(row)).collect();
     let hidden: Vec<usize> =
         rows.iter().copied().filter(|&row| dialect.hidden_rows.is_none() && is_hidden(row)).collect();
     let mut summaries = outline.doubtful_rows.clone();

@@ -126,9 +126,21 @@ fn plain_form(c: char) -> Option<char> {
     })
 }
 
+/// An encyclopedia puts its notes straight after a number, as in `9.8[a][12]`.
+fn without_citations(mut text: &str) -> &str {
+    while let Some((before, mark)) = text.strip_suffix(']').and_then(|open| open.rsplit_once('['))
+        && (1..=3).contains(&mark.len())
+        && mark.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && !before.ends_with(' ')
+    {
+        text = before;
+    }
+    text
+}
+
 fn parse_dressed(text: &str, mark: DecimalMark) -> Option<Number> {
     // Spreadsheets mark a number kept as text with a leading apostrophe, or as ="…".
-    let mut rest = text.trim().trim_start_matches(['\'', '=']).trim_matches(['"', '\'']);
+    let mut rest = without_citations(text.trim()).trim_start_matches(['\'', '=']).trim_matches(['"', '\'']);
     let mut unit = "";
     let mut sign = None;
     while !(rest.starts_with(|c: char| c.is_ascii_digit()) && rest.ends_with(|c: char| c.is_ascii_digit())) {

@@ -1,5 +1,7 @@
 //! Values copied from a program: `c(1, 2)`, `[1, 2]`, `array([[1, 2], [3, 4]])` or R's console output.
 
+use std::collections::BTreeMap;
+
 use text::Outcome;
 use text::note;
 
@@ -8,7 +10,7 @@ const WRAPPERS: &[&str] = &["", "c", "array", "asarray", "list", "Series", "tens
 
 /// The values as tab-separated text, or `None` when `text` is not code.
 pub fn as_table(text: &str) -> Option<Outcome<String>> {
-    console_vector(text).or_else(|| literal(text).map(Ok))
+    console_vector(text).or_else(|| seasonal_series(text).or_else(|| literal(text)).map(Ok))
 }
 
 fn console_vector(text: &str) -> Option<Outcome<String>> {
@@ -33,6 +35,24 @@ fn console_vector(text: &str) -> Option<Outcome<String>> {
         values.extend(rest.split_whitespace());
     }
     offset.map(|_| Ok(values.join("\n")))
+}
+
+/// R prints a monthly or quarterly series with a row for each year, in several blocks if it is too wide.
+fn seasonal_series(text: &str) -> Option<String> {
+    const SEASONS: [&str; 2] = ["Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", "Qtr1 Qtr2 Qtr3 Qtr4"];
+    let mut seasons: Vec<&str> = Vec::new();
+    let mut years: BTreeMap<u32, Vec<&str>> = BTreeMap::new();
+    for line in text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('>')) {
+        let mut cells = line.split_whitespace();
+        if line.trim_start().starts_with(char::is_alphabetic) {
+            seasons.extend(cells);
+        } else if seasons.is_empty() || seasons.len() > 12 || line.contains('\t') {
+            return None;
+        } else {
+            years.entry(cells.next()?.parse().ok()?).or_default().extend(cells);
+        }
+    }
+    SEASONS.contains(&seasons.join(" ").as_str()).then(|| years.into_values().flatten().collect::<Vec<_>>().join("\n"))
 }
 
 fn literal(text: &str) -> Option<String> {

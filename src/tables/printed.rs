@@ -55,6 +55,34 @@ pub fn unboxed(text: &str) -> Option<String> {
     text.lines().take(5).any(is_top).then(|| lines().collect::<Vec<_>>().join("\n"))
 }
 
+/// R and pandas print a wide table in blocks of columns, each with the row labels again. This sets them side by side.
+pub fn unwrapped(text: &str) -> Option<String> {
+    /// A console does not print more.
+    const MOST_LINES: usize = 20_000;
+    let lines = text.lines().map(|line| line.trim_end_matches(['\\', ' ']));
+    let lines: Vec<&str> = lines.filter(|line| !line.is_empty() && !line.starts_with('>')).take(MOST_LINES).collect();
+    let label = |line: usize| lines.get(line)?.split_whitespace().next();
+    let is_header = |line: usize| lines[line].starts_with(' ') && !lines[line].split_whitespace().any(is_number);
+    let height = (3..lines.len()).find(|&line| is_header(line) && label(line + 1) == label(1))?;
+    let repeats =
+        |line: usize| if line.is_multiple_of(height) { is_header(line) } else { label(line) == label(line % height) };
+    let is_wrapped = lines.len().is_multiple_of(height) && lines.len() < MOST_LINES && (0..lines.len()).all(repeats);
+    if !is_wrapped || lines[0].split_whitespace().eq(lines[height].split_whitespace()) {
+        return None;
+    }
+    // Labels may have several words, so they end at the first place where every line has a space.
+    let is_gap = |&place: &usize| lines.iter().all(|line| line.chars().nth(place) == Some(' '));
+    let labels = (1..lines[0].len()).find(is_gap)?;
+    let mut joined = vec![String::new(); height];
+    for (place, block) in lines.chunks(height).enumerate() {
+        let width = block.iter().map(|line| line.chars().count()).max()?;
+        for (whole, line) in joined.iter_mut().zip(block) {
+            whole.extend(format!("{line:width$} ").chars().skip(if place == 0 { 0 } else { labels }));
+        }
+    }
+    Some(joined.join("\n"))
+}
+
 /// Undoes what cutting at every space gets wrong.
 pub fn mended(grid: Grid) -> Grid {
     with_words_joined(with_touching_parted(grid))

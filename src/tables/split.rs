@@ -31,7 +31,7 @@ pub fn split(text: &str, format: Format) -> Result<Cells, Failure> {
         return Err(note!("no-numbers.binary").into());
     }
     let text = with_plain_line_ends(text);
-    let unboxed = printed::unboxed(&text);
+    let unboxed = printed::unboxed(&text).or_else(|| printed::unwrapped(&text));
     let (declared, text) = declared_separator(unboxed.as_deref().unwrap_or(&text));
     let (grid, separator) = cut(text, format.separator.or(declared), format.decimal)?;
     if !(0..grid.len()).any(|row| grid.has_number(row)) {

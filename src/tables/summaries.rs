@@ -57,8 +57,8 @@ const SUMMARIES: &[&str] = &[
     "均值",
     "标准差",
 ];
-/// These can also name a person or a place, so they count only next to one of the above.
-const DOUBTFUL: &[&str] = &["sd", "se", "n", "min", "max", "minimum", "maximum", "var", "range"];
+/// These can also name a person, a place or a level. They count next to one of the above, and two of them raise a doubt.
+const DOUBTFUL: &[&str] = &["sd", "se", "n", "min", "max", "minimum", "maximum", "var", "range", "highest", "lowest"];
 
 const TOP_MARKS: &[&str] = &["points", "possible", "max", "maximum", "out", "punkte", "满分"];
 
@@ -326,7 +326,10 @@ impl<'a> Block<'a> {
                     || self.judge(row, start..top) > Verdict::Data
             };
             let is_after_blank = verdict == Verdict::Doubtful && end - top <= 4 && self.grid.follows_blank(top);
-            let is_named = self.has_label(top, DOUBTFUL) && (top..end).any(|row| self.has_label(row, SUMMARIES));
+            let backs_up = |row: usize| {
+                self.has_label(row, SUMMARIES) || (verdict == Verdict::Doubtful && self.has_label(row, DOUBTFUL))
+            };
+            let is_named = self.has_label(top, DOUBTFUL) && (top + 1..end).any(backs_up);
             (is_named || self.judge(top, start..top) >= verdict) && (is_after_blank || (top + 1..end).all(is_apart))
         })
     }

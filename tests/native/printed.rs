@@ -54,3 +54,28 @@ fn the_header_is_told_from_the_lines_around_it() {
         assert_eq!(values("x=len", text), Ok(vec![5.8, 6.0, 5.5]), "{text}");
     }
 }
+
+#[test]
+fn a_table_in_blocks_or_pages_is_read_whole() {
+    all_read_as(
+        &[5.8, 6.0, 5.5, 7.3],
+        &[
+            "     Qtr1 Qtr2 Qtr3 Qtr4\n1960                 5.8\n1961  6.0  5.5  7.3",
+            "     Jan Feb Mar Apr May Jun\n2001\n2002 5.5 7.3\n     Jul Aug Sep Oct Nov Dec\n2001                 5.8 6.0\n2002",
+            "len,wid\n5.8,2.8\n6.0,2.2\nlen,wid\n5.5,4.2\n7.3,2.9",
+            "place\tlen\nA\t5.8[a]\nB\t6.0\nC\t5.5[12][b]\nD\t7.3",
+        ],
+    );
+    let from_r = "           mpg cyl\nMazda RX4 21.0   6\nValiant   18.1   6\nFiat 128  32.4   4\n           wt gear\nMazda RX4 5.8    4\nValiant   6.0    3\nFiat 128  5.5    4";
+    let from_pandas = "    mpg  cyl  \\\n0  21.0    6   \n1  18.1    6   \n2  32.4    4   \n\n    wt  gear\n0  5.8     4\n1  6.0     3\n2  5.5     4";
+    for wrapped in [from_r, from_pandas] {
+        assert_eq!(values("x=wt", wrapped), Ok(vec![5.8, 6.0, 5.5]));
+        assert_eq!(values("x=mpg", wrapped), Ok(vec![21.0, 18.1, 32.4]));
+    }
+}
+
+#[test]
+fn extremes_under_a_table_are_asked_about_and_a_level_of_that_name_is_not() {
+    all_refused("ambiguous-format", &["name,score\nAnn,61\nBo,72\nCy,55\nDi,80\nHighest,80\nLowest,55\nRange,25"]);
+    all_read_as(&[5.8, 6.0, 5.5, 7.3], &["quartile,len\nLowest,5.8\nSecond,6.0\nThird,5.5\nHighest,7.3"]);
+}
