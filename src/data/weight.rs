@@ -2,7 +2,7 @@
 
 use tables::cell::{count_from_zero, count_up};
 
-use super::keys::{SOURCE, WEIGHT, WEIGHT_KIND};
+use super::keys::{BY, SOURCE, WEIGHT, WEIGHT_KIND};
 use super::{Answers, Frame, Table, Weight, lines};
 use crate::setting::{Roles, Settings};
 use crate::stats::weights::WeightKind;
@@ -121,6 +121,16 @@ impl Table {
             }
             _ => Ok(()),
         }
+    }
+
+    pub fn is_tally(&self) -> bool {
+        self.counts.is_some()
+    }
+
+    /// Several tallies are pooled until the rows are split by them.
+    pub fn offer_tallies_apart(&self, settings: &Settings) -> Option<Note> {
+        let group = self.names.get(2).filter(|_| settings.get(&BY).is_empty())?;
+        Some(note!("pooled-tallies", self.rows() / 2).offer(msg!("fix.stack"), [BY.to(group.clone())]))
     }
 
     /// The offer to read a table as values and their counts.

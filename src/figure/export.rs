@@ -16,7 +16,9 @@ pub const SIDES: Interval = Interval::new(300.0, 1600.0);
 /// Each label once, with the mark that first bears it.
 pub fn legend<'a>(figure: &'a Figure, words: &Catalogue) -> Vec<(String, &'a Mark)> {
     let mut entries: Vec<(String, &Mark)> = Vec::new();
-    for mark in figure.keys.iter().chain(&figure.marks).filter(|mark| !mark.is_minor) {
+    let is_blank =
+        |mark: &Mark| matches!(&mark.shape, Shape::Line { y, .. } if !y.is_empty() && y.iter().all(|y| y.is_nan()));
+    for mark in figure.keys.iter().chain(&figure.marks).filter(|mark| !mark.is_minor && !is_blank(mark)) {
         let text = mark.label.as_ref().map(|label| words.say(label));
         entries.extend(text.filter(|text| entries.iter().all(|entry| entry.0 != *text)).map(|text| (text, mark)));
     }

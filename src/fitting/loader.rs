@@ -8,7 +8,7 @@ use crate::data::examples::Example;
 use crate::data::keys::{self, LAYOUT, SIZE, SOURCE, STACK, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Table, TableStanding,
-    Typing, Window,
+    Transform, Typing, Window,
 };
 use crate::part::{Examples, Part, Tables};
 use crate::report::{Preview, Report, SeriesId, Statistics};
@@ -71,6 +71,8 @@ impl Loader {
             }
         };
         record_summary(&data, report);
+        // A regression's sentence names its response anyway.
+        report.scale = (data.transform != Transform::None && data.frame.predictors.is_empty()).then(|| data.label());
         report.notices.clone_from(&data.notices);
         if let Some(preview) = &report.preview {
             report.notices.extend(mention_other_columns(settings, preview, &data));

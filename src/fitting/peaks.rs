@@ -156,7 +156,10 @@ impl Peaks {
         let key = if self.clear_modes.is_empty() { "answer.peaks.unsure" } else { "answer.peaks" };
         let said = report.find(msg!(key, count, places.clone()));
         if !self.clear_modes.is_empty() || self.high_end.is_none() {
-            said.compared(frame, msg!("answer.near", places));
+            said.compared(
+                frame,
+                msg!(if self.clear_modes.is_empty() { "answer.near.unsure" } else { "answer.near" }, places),
+            );
         }
         if doubtful > 0 && !self.clear_modes.is_empty() {
             report.find(msg!("answer.peaks.others", doubtful));

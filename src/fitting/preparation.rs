@@ -97,7 +97,11 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
         let offer_stack = || if adjustments.by.is_empty() { table.offer_stack(settings.lab.roles) } else { None };
         data.notices.extend(table.offer_counts(settings.lab.roles).or_else(offer_stack));
     }
-    data.notices.extend(data.frame.mention_weights());
+    data.notices.extend(if table.is_tally() {
+        table.offer_tallies_apart(settings)
+    } else {
+        data.frame.mention_weights()
+    });
     Ok(data)
 }
 

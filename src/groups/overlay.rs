@@ -71,11 +71,16 @@ fn overlaid(model: &Figure, own: &[(&Level, &Figure)], hidden: &[&str]) -> Figur
     let shown = || own.iter().filter(|(level, _)| !hidden.contains(&level.name.as_str()));
     let key = |level: &Level| Mark::line(&[], &[], Style::estimate(pen(level))).named(Message::verbatim(&level.name));
     whole.keys = shown().map(|(level, _)| key(level)).collect();
-    for (level, figure) in shown() {
+    whole.keys.extend(model.keys.iter().cloned());
+    for (order, (level, figure)) in shown().enumerate() {
         let leading = leading_line(figure);
         for (place, mark) in figure.marks.iter().enumerate() {
             if belongs_to_group(mark) {
-                add(&mut whole, mark, level, Some(place) == leading);
+                // One group's lines tell the values of τ for all, and more labels would hide the data.
+                let is_leading = Some(place) == leading;
+                let is_untagged = order > 0 && !is_leading && mark.tag.is_some();
+                let mark = if is_untagged { &Mark { tag: None, is_minor: true, ..mark.clone() } } else { mark };
+                add(&mut whole, mark, level, is_leading);
             } else if may_be_shared(mark) && !whole.marks.contains(mark) {
                 whole.add(mark.clone());
             }

@@ -42,7 +42,9 @@ impl Report {
     /// The sentences as one message, or `None` if there are none.
     pub fn answer(&self, hides_truth: bool) -> Option<Message> {
         let said = self.findings.iter().filter(|finding| !(hides_truth && finding.reveals_truth));
-        said.map(|finding| finding.sentence.clone()).reduce(|earlier, next| msg!("sentences", earlier, next))
+        let whole =
+            said.map(|finding| finding.sentence.clone()).reduce(|earlier, next| msg!("sentences", earlier, next))?;
+        Some(self.scale.iter().fold(whole, |whole, scale| msg!("answer.on-scale", scale.clone(), whole)))
     }
 }
 

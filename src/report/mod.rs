@@ -38,6 +38,8 @@ pub struct Report {
     pub measures: BTreeMap<String, Measure>,
     pub curves: BTreeMap<String, Curve>,
     pub findings: Vec<Finding>,
+    /// The transformed variable, where the findings are about one.
+    pub scale: Option<Message>,
     pub notices: Vec<Note>,
     pub error: Option<Note>,
     pub figures: Vec<Figure>,

@@ -138,7 +138,7 @@ impl Measure {
     }
 
     pub fn name(self, wording: &str) -> Message {
-        let named = |statistic: Statistic| msg!(format!("measure.{}", statistic.word()));
+        let named = |statistic: Statistic| msg!(format!("measure.{}", statistic.word())).in_words_of(wording);
         match self {
             Self::Overall(statistic) => named(statistic),
             Self::Estimate(parameter) => parameter.name(wording),

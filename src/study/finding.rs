@@ -47,7 +47,7 @@ pub fn add(tally: &Tally, measure: Measure, report: &mut Report) {
             } else {
                 along_sweep(tally, measure, &cells)
             };
-            values.push(msg!("answer.for", value, tally.style(level, series).name));
+            values.push(msg!("answer.study.of", value, tally.style(level, series).name));
         }
     }
     let most = if tally.plan.sweep.values.len() > 1 && !tally.plan.is_pooled() { 2 } else { MOST_NAMED };

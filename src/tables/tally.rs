@@ -2,8 +2,8 @@
 
 use text::{Outcome, note};
 
-/// What stands between the successes and the trials.
-const JOINERS: [&str; 3] = ["out of", "of", "/"];
+/// A longer text is a table of its own.
+const LONGEST: usize = 1000;
 
 fn count(text: &str) -> Option<u64> {
     let digits: String =
@@ -12,15 +12,32 @@ fn count(text: &str) -> Option<u64> {
     digits.replace(',', "").parse().ok().filter(|_| has_thousands)
 }
 
-/// The frequency table that the phrase stands for, as CSV. `None` if the text is anything else.
-pub fn as_table(text: &str) -> Option<Outcome<String>> {
-    let phrase = Some(text.trim()).filter(|phrase| phrase.len() < 60 && !phrase.contains('\n'))?.to_lowercase();
+/// The successes and the trials of one phrase. The slash also writes dates and scores, so only a lone phrase may use it.
+fn phrase(text: &str, is_alone: bool) -> Option<(u64, u64)> {
+    let text = text.to_lowercase();
     // Chinese puts the trials first.
-    let chinese = || phrase.split_once('中').map(|(trials, successes)| (successes, trials));
-    let (successes, trials) = JOINERS.iter().find_map(|joiner| phrase.split_once(joiner)).or_else(chinese)?;
-    let (successes, trials) = (count(successes)?, count(trials)?);
-    Some(match trials.checked_sub(successes) {
-        Some(failures) => Ok(format!("success,count\n1,{successes}\n0,{failures}")),
-        None => Err(note!("bad-cell.tally", successes, trials)),
-    })
+    let chinese = || text.split_once('中').map(|(trials, successes)| (successes, trials));
+    let joiners = ["out of", "of"].into_iter().chain(is_alone.then_some("/"));
+    let (successes, trials) = joiners.filter_map(|joiner| text.split_once(joiner)).next().or_else(chinese)?;
+    count(successes).zip(count(trials))
+}
+
+/// The frequency table that the phrases stand for, as CSV. Several lines are groups, named by what precedes a colon or
+/// else by their numbers. `None` if the text is anything else.
+pub fn as_table(text: &str) -> Option<Outcome<String>> {
+    let lines: Vec<&str> =
+        Some(text).filter(|text| text.len() < LONGEST)?.lines().filter(|line| !line.trim().is_empty()).collect();
+    let mut csv = String::from(if lines.len() > 1 { "success,count,group" } else { "success,count" });
+    for (number, line) in (1..).zip(&lines) {
+        let (label, tally) = line
+            .rsplit_once([':', '：'])
+            .map_or((format!("#{number}"), *line), |(label, tally)| (label.trim().replace('"', ""), tally));
+        let (successes, trials) = phrase(tally, lines.len() == 1 && tally == *line)?;
+        let Some(failures) = trials.checked_sub(successes) else {
+            return Some(Err(note!("bad-cell.tally", successes, trials)));
+        };
+        let group = if lines.len() > 1 { format!(",\"{label}\"") } else { String::new() };
+        csv += &format!("\n1,{successes}{group}\n0,{failures}{group}");
+    }
+    (!lines.is_empty()).then_some(Ok(csv))
 }

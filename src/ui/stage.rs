@@ -1,6 +1,7 @@
 //! The top of the right-hand side: the question, its answer and the main figures. In a lesson, also what follows them.
 
 use estimator_lab::msg;
+use estimator_lab::scene::lesson::AskKind;
 use estimator_lab::scene::{Looks, Mode, PageKey, Scene};
 use estimator_lab::study::keys::STUDY;
 use estimator_lab::text::Tone;
@@ -81,7 +82,10 @@ pub fn lead(app: AppState) -> AnyView {
 }
 
 /// A lesson's tables, and the rest of the figures that its step names or, if it names none, all the others.
-pub fn lesson_details(AppState { scene, results, dialogs, .. }: AppState) -> AnyView {
+pub fn lesson_details(AppState { scene, results, dialogs, lessons, .. }: AppState) -> AnyView {
+    // The tables hold the error that such a step asks the student to judge.
+    let is_by_eye =
+        move || lessons.position().is_some_and(|at| at.step().ask.as_ref().is_some_and(|ask| ask.kind == AskKind::Eye));
     let others = move || {
         results.board.with(|board| match board.named(&scene.page(PageKey::Figure)).is_empty() {
             true => board.ids().into_iter().skip(1).collect(),
@@ -90,7 +94,7 @@ pub fn lesson_details(AppState { scene, results, dialogs, .. }: AppState) -> Any
     };
     view! {
         <section class="rest" aria-label=t("ui.details")>
-            {numbers::tables(scene, results, usize::MAX)}
+            {when(move || !is_by_eye(), move || numbers::tables(scene, results, usize::MAX))}
             {figure::gallery(scene, results, dialogs, Signal::derive(others))}
         </section>
     }

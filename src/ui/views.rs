@@ -48,11 +48,7 @@ fn content(AppState { scene, results, dialogs, .. }: AppState, view: &'static Vi
     };
     let is_empty =
         move || !has_tables && open.with(Vec::is_empty) && results.is_complete.get() && results.error().is_none();
-    let shown = [
-        has_tables.then(|| numbers::tables(scene, results, usize::MAX)).into_any(),
-        figures,
-        when(is_empty, || paragraph("help", t("ui.empty-view"))),
-    ];
+    let shown = [figures, when(is_empty, || paragraph("help", t("ui.empty-view")))];
     let beside = [
         open_and_folded(scene, results, Home::Beside(view)),
         view.is_single().then(|| each(move || open.get(), move |id| figure::explanation(results, id))).into_any(),
@@ -65,6 +61,7 @@ fn content(AppState { scene, results, dialogs, .. }: AppState, view: &'static Vi
         <div class="view" class:of-several=is_gallery data-view=view.id>
             {group("shown", shown)}
             {group("beside", beside)}
+            {has_tables.then(|| group("tables", [numbers::tables(scene, results, usize::MAX)]))}
             {when(move || !folded.with(Vec::is_empty), more)}
         </div>
     }

@@ -7,6 +7,7 @@ test("given data open on the spline alone, with the paper's estimators a click a
   await lab.paste(SQUARES);
   expect([lab.key("show"), lab.key("deriv")]).toEqual(["spline", "0"]);
   expect((await lab.ink("density", COLOURS.violet)).count).toBeGreaterThan(500);
+  await lab.view("Smoothness");
   await expect(lab.figure("smoothness")).toBeVisible();
   await lab.show("Kernel");
   expect(await lab.cell("Kernel", "Area")).toBeCloseTo(1, 2);

@@ -196,6 +196,7 @@ export class Lab {
     await this.button("Share and export").click();
     const results = JSON.parse(await this.download("Download results"));
     await this.page.keyboard.press("Escape");
+    await expect(this.page.locator("dialog textarea")).toHaveCount(0);
     return results;
   }
 

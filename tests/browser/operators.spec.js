@@ -8,7 +8,7 @@ test("a blur follows a drawn truth, its width and Back", async ({ lab, page }) =
   await lab.settled();
   expect(lab.key("tsvd.k")).toBe("auto");
   await expect(lab.byId("compare").getByRole("option", { name: "Kernel" })).toHaveCount(0);
-  await lab.view("Truth, data and K");
+  await lab.view("Data and K");
   for (const id of ["truth", "observed", "matrix"]) await expect(lab.figure(id)).toBeVisible();
 
   await lab.drag(lab.plot("solution"), [0.8, 0.1], [0.98, 0.1]);

@@ -72,8 +72,8 @@ fn a_density_has_its_peaks_and_its_probability_in_any_units() {
         let [left, right] = [7.0, 13.0].map(|from| highest_place(&report, "kernel", from * unit, (from + 6.0) * unit));
         assert_says(
             &report,
-            "Two peaks, near # and #. About #% of the values lie between # and #.",
-            &[left, right, 100.0 * report.number("kernel.probability"), 9.0 * unit, 11.0 * unit],
+            "Two peaks, near # and #. The estimated probability of a value between # and # is #%.",
+            &[left, right, 9.0 * unit, 11.0 * unit, 100.0 * report.number("kernel.probability")],
         );
     }
 }
@@ -126,12 +126,33 @@ fn a_slope_is_said_with_its_direction_and_its_fan() {
 }
 
 #[test]
+fn a_slope_that_may_be_zero_keeps_its_sign_and_an_interaction_has_a_slope_for_each_level() {
+    let report = run("lab=quantile&data=generated&slope=0&tau=0.21&show=classical");
+    let pattern = "The 21st percentile of y shows no clear change: # for each unit of x (95% interval # to #).";
+    assert_says(&report, pattern, &values(&report, ["classical.b1", "classical.b1.low", "classical.b1.high"]));
+
+    let report = run("lab=quantile&data=penguins&y=body_mass_g&x=bill_depth_mm,sex,bill_depth_mm:sex&show=classical");
+    let [slope, extra] = values(&report, ["classical.b1", "classical.b3"]);
+    let pattern = "For each unit of bill_depth_mm, the median of body_mass_g changes by # for female and # for male.";
+    assert_says(&report, pattern, &[slope, slope + extra]);
+}
+
+#[test]
+fn several_tallies_are_pooled_until_they_are_split() {
+    let (link, typed) = ("lab=laplace&model=auto&show=exact", "Drug: 44 of 274\nPlacebo: 60 out of 280");
+    assert!(paste(link, typed).noticed("pooled-tallies"));
+    assert_near(paste(link, typed).number("exact.mu"), 105.0 / 556.0, 1e-9);
+    assert_near(paste(&format!("{link}&by=group"), typed).number("exact[Placebo].mu"), 61.0 / 282.0, 1e-9);
+    assert_near(paste(&format!("{link}&by=group"), "44 of 274\n60 of 280").number("exact[#1].mu"), 45.0 / 276.0, 1e-9);
+}
+
+#[test]
 fn a_solution_is_said_with_its_cut_and_its_error_unless_the_truth_is_hidden() {
     // The truth is 2 everywhere on a unit interval, so its norm is 2.
     let report = run("lab=inverse&problem=blur(0.1)&signal=drawn&signal.heights=2,2&noise.level=0.05&tsvd.k=12");
     assert_says(
         &report,
-        "With # of 100 singular values, the solution misses the data by #%. It is #% off the truth",
+        "With # of 100 singular values, the truncated solution misses the data by #%. It is #% off the truth",
         &[12.0, 5.0, 100.0 * report.number("tsvd.l2") / 2.0],
     );
     assert!(!Catalogue::english().say(&report.answer(true).unwrap()).contains("truth"));
@@ -140,7 +161,7 @@ fn a_solution_is_said_with_its_cut_and_its_error_unless_the_truth_is_hidden() {
 #[test]
 fn a_study_is_said_with_its_mean() {
     let report = run("study=true&study.reps=30");
-    assert_says(&report, "MISE, over 30 samples: # for Kernel.", &[report.number("kernel.ise")]);
+    assert_says(&report, "Over 30 samples, MISE is # (Kernel).", &[report.number("kernel.ise")]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub fn add(posterior: &Posterior, fits: &[Fit], report: &mut Report) {
     let Some(marginal) = posterior.marginal(0) else { return };
     let credible = marginal.credible(posterior.level());
     let said = |value: f64| cx.data.frame.variable.notation.rounded(value, step_for(credible));
-    let subject = msg!("answer.subject").in_words_of(cx.settings.wording());
+    let subject = msg!("answer.subject").in_words_of(inference.model.description().id);
     let mean = Message::stressed(said(posterior.estimate[0].mean));
     let key = if inference.evidence.sample.is_some() { "answer.posterior" } else { "answer.prior" };
     report

@@ -9,6 +9,7 @@ use super::priors::{self, Bootstrap, LINEAR_SCALE};
 use crate::estimators::bayes::linear::PriorMoments;
 use crate::report::Report;
 use crate::setting::{Kind, Parameter, Units, Value};
+use crate::text::Message;
 use crate::{msg, note};
 
 pub fn describe_controls(inference: &Inference, report: &mut Report) {
@@ -53,12 +54,15 @@ pub fn describe_priors(inference: &Inference, report: &mut Report) {
         |parameter: &ModelParameter| !matches!(cx.settings.value(parameter.prior), Some(Value::Family(..)));
     if keys::is_bootstrapped(&cx.settings) {
         report.notice(note!("bootstrapped-prior", Bootstrap::new(cx).part, available.size() as u64));
-    } else if inference.parameters().iter().any(is_default) {
+    } else if evidence.sample.is_some() && inference.parameters().iter().any(is_default) {
+        let vague = Message::series(
+            inference.parameters().iter().filter(|own| is_default(own)).map(ModelParameter::name).collect(),
+        );
         let has_own_default = cx.settings.shows(&LINEAR) && is_sigma_default && cx.split_from.is_none();
         let notice = if has_own_default {
-            note!("default-priors.linear", LINEAR_SCALE * inference.unit())
+            note!("default-priors.linear", vague, LINEAR_SCALE * inference.unit())
         } else {
-            note!("default-priors")
+            note!("default-priors", vague)
         };
         let tight = model.tight_priors(&Evidence::all(*model, cx.all_rows()));
         let changes =

@@ -132,10 +132,15 @@ impl<'a, 'scene> Update<'a, 'scene> {
                     .named(msg!("series.likelihood")),
             );
         }
-        figure.add(Mark::line(&grid, &posterior, Style::estimate(POSTERIOR)).named(msg!("series.posterior")));
+        // Before any data the posterior is the prior, and a second name would only puzzle.
+        let named = |mark: Mark, name| Mark {
+            is_minor: self.posterior.inference.evidence.sample.is_none(),
+            ..mark.named(name)
+        };
+        figure.add(named(Mark::line(&grid, &posterior, Style::estimate(POSTERIOR)), msg!("series.posterior")));
         let level = self.posterior.level();
         let credible = shading(self.marginal.credible(level), &grid, &posterior, POSTERIOR);
-        figure.add(credible.with_opacity(0.2).named(msg!("series.credible", 100.0 * level)));
+        figure.add(named(credible.with_opacity(0.2), msg!("series.credible", 100.0 * level)));
         figure.fit();
         if self.place == 0 {
             figure.marks.extend(self.asked_range(&grid, &posterior));

@@ -33,9 +33,11 @@ static VIEWS: &[View] = &[
             _ => Offer::Yes,
         }
     }),
-    View::new("bandwidth", &["tradeoff", "criterion", "smoothness"])
-        .offered(|settings| Offer::when(!settings.estimators().is_empty())),
+    View::new("bandwidth", &["tradeoff", "criterion"]).offered(|settings| {
+        Offer::when(settings.estimators().iter().any(|&estimator| *estimator != spline::ESTIMATOR))
+    }),
     View::single("peaks", &["sizer"]),
+    View::single("smoothness", &["smoothness"]).offered(|settings| Offer::when(settings.shows(&spline::ESTIMATOR))),
     View::single("cdf", &["cdf"]),
 ];
 

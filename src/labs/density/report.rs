@@ -140,7 +140,13 @@ fn tabulate(cx: &Context, summary: &Summary, report: &mut Report) {
         if has_gaps(fit, data.sample().bulk()) {
             report.notice(note!("gaps", fit.series.name()));
         }
-        let ise = summary.error_grid.as_ref().map(|grid| grid.squared_error(&fit.filled_curve(*order, &grid.points)));
+        // A histogram has no derivative, and so no error in it.
+        let has_curve = *order == 0 || fit.series.estimator != super::histogram::ESTIMATOR.id;
+        let ise = summary
+            .error_grid
+            .as_ref()
+            .filter(|_| has_curve)
+            .map(|grid| grid.squared_error(&fit.filled_curve(*order, &grid.points)));
         if let Some(bandwidth) = fit.smoother.bandwidth() {
             report.record(&fit.series, Statistic::Bandwidth, bandwidth);
         }

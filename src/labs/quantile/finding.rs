@@ -9,7 +9,7 @@ use super::summary::FitAtTau;
 use super::{feature, naming};
 use crate::data::Column;
 use crate::msg;
-use crate::report::{Report, percentile, step_for};
+use crate::report::{Report, percentile, series_of_some, step_for};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::argmin;
 use crate::text::{Arg, Message, Notation};
@@ -37,6 +37,9 @@ pub fn add(regressor: &Regressor, fans: &[Fan], prediction: Option<&Prediction>,
         (Some(prediction), _) => answer.of_prediction(prediction, report),
         (_, None) => answer.of_level(report),
         (_, Some(column)) if regressor.has_one_slope_in_focus() => answer.of_slope(column, report),
+        (_, Some(column)) if let Some(category) = regressor.category_of_slopes() => {
+            answer.of_slopes(&profile, column, category, report)
+        }
         (_, Some(column)) => answer.of_curve(&profile, column, report),
     }
 }
@@ -66,8 +69,12 @@ impl Answer<'_> {
     }
 
     /// Says that the other predictors are held still, where there are any.
-    fn proviso(&self, key: &str) -> Message {
-        if self.regressor.cx.data.frame.predictors.len() > 1 { msg!(key) } else { Message::verbatim("") }
+    fn proviso(&self) -> Message {
+        if self.regressor.cx.data.frame.predictors.len() > 1 {
+            msg!("answer.others-fixed")
+        } else {
+            Message::verbatim("")
+        }
     }
 
     fn of_level(&self, report: &mut Report) {
@@ -85,20 +92,41 @@ impl Answer<'_> {
         };
         let run = self.fan.runs[self.place];
         let slope = slope_of(run, 1.0);
-        let (key, sign) = if slope.value < 0.0 { ("answer.slope.falls", -1.0) } else { ("answer.slope.rises", 1.0) };
+        let (key, sign) = match slope.value {
+            _ if slope.interval.contains(0.0) => ("answer.slope.unclear", 1.0),
+            ..0.0 => ("answer.slope.falls", -1.0),
+            _ => ("answer.slope.rises", 1.0),
+        };
         let [size, interval] = self.said(slope_of(run, sign), Notation::Plain);
-        let name = column.name.as_str();
-        report
-            .find(msg!(key, self.subject.clone(), size, name, interval, self.proviso("answer.others-fixed")))
-            .compared(
-                msg!("answer.slope.groups", self.subject.clone(), name),
-                Message::stressed(Arg::Rounded(slope.value, step(slope))),
-            );
+        let name = naming::unit_of(column);
+        report.find(msg!(key, self.subject.clone(), size, name.clone(), interval, self.proviso())).compared(
+            msg!("answer.slope.groups", self.subject.clone(), name),
+            Message::stressed(Arg::Rounded(slope.value, step(slope))),
+        );
         if let [first, .., last] = self.fan.runs[..] {
             let [from, to] =
                 [first, last].map(|run| Message::stressed(Arg::Rounded(slope_of(run, 1.0).value, step(slope))));
             report.find(msg!("answer.slope.fan", from, first.tau, to, last.tau));
         }
+    }
+
+    /// A line that interacts with a category has a slope for each level.
+    fn of_slopes(&self, profile: &Profile, column: &Column, category: usize, report: &mut Report) {
+        let run = self.fan.runs[self.place];
+        let slope_at = |&level: &f64| {
+            let step = profile.holding(category, level).unit_step();
+            let slope = Fitted {
+                value: run.at(&step),
+                interval: run.interval(run.spread(self.regressor.cx.get(&INTERVALS)), &step),
+            };
+            let [slope, _] = self.said(slope, Notation::Plain);
+            msg!("answer.for", slope, naming::shown(&self.regressor.cx.data.frame.predictors[category], level))
+        };
+        let slopes = series_of_some(self.regressor.terms.levels[category].iter().map(slope_at).collect(), 6);
+        let frame = msg!("answer.slope.groups", self.subject.clone(), naming::unit_of(column));
+        report
+            .find(msg!("answer.slope.groups", self.subject.clone(), naming::unit_of(column), slopes.clone()))
+            .compared(frame, msg!("answer.bracketed", slopes));
     }
 
     /// A curve, a category or an interaction has no one slope, so its lowest and highest points are given.
@@ -123,7 +151,10 @@ impl Answer<'_> {
             let [height, _] = self.said(self.fitted(&row_at(value)), self.notation());
             (height, msg!("feature.level", column.name.as_str(), at))
         });
-        let proviso = self.proviso("answer.others-typical");
+        let others = self.regressor.cx.data.frame.predictors.iter().zip(profile.held.iter().copied());
+        let others: Vec<_> = others.filter(|(other, _)| other.name != column.name).collect();
+        let proviso =
+            naming::values(others.into_iter()).map_or(Message::verbatim(""), |held| msg!("answer.held", held));
         report
             .find(msg!("answer.curve", self.subject.clone(), low.clone(), at_low, high.clone(), at_high, proviso))
             .compared(

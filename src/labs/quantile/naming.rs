@@ -2,10 +2,20 @@
 
 use crate::data::{Column, Frame};
 use crate::msg;
-use crate::text::Message;
+use crate::text::{Message, Notation};
 
 pub fn shown(column: &Column, value: f64) -> String {
     column.level(value).map_or_else(|| column.notation.show(value), str::to_owned)
+}
+
+/// What a slope is reckoned by, as in "unit of income" or "day".
+pub fn unit_of(column: &Column) -> Message {
+    let key = match column.notation {
+        Notation::Plain => "answer.unit",
+        Notation::Date => "answer.unit.day",
+        Notation::Time => "answer.unit.second",
+    };
+    msg!(key, column.name.as_str())
 }
 
 /// The first `most`, and how many more there are. `None` if there are none.

@@ -54,6 +54,11 @@ impl<'a> Profile<'a> {
         self.regressor.terms.row(&values)
     }
 
+    /// How the design's row changes when a straight predictor in focus rises by 1.
+    pub fn unit_step(&self) -> Vec<f64> {
+        self.row(1.0).iter().zip(self.row(0.0)).map(|(to, from)| to - from).collect()
+    }
+
     pub fn rows(&self, x: &[f64]) -> Vec<Vec<f64>> {
         x.iter().map(|&x| self.row(x)).collect()
     }

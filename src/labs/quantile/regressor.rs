@@ -17,6 +17,7 @@ use crate::estimators::quantile::residuals::Tie;
 use crate::fitting::chains::ChainPlan;
 use crate::fitting::{Context, Line};
 use crate::setting::{Parameter, SHOW};
+use crate::stats::numeric::distinct;
 use crate::stats::random::Purpose;
 use crate::text::{Change, Message, Note, Outcome};
 use crate::{cache_key, msg, note};
@@ -150,6 +151,18 @@ impl<'a> Regressor<'a> {
         let uses_focus = |slope: &&Slope| slope.features.iter().any(|feature| Some(feature.place) == self.focus());
         let own: Vec<&Slope> = self.terms.slopes.iter().filter(uses_focus).collect();
         matches!(own[..], [Slope { features, .. }] if features.len() == 1 && features[0].is_straight())
+    }
+
+    /// The one category that the slope in focus differs by, if that predictor is a line and interacts with nothing else.
+    pub fn category_of_slopes(&self) -> Option<usize> {
+        let focus = self.focus()?;
+        let with_focus = self.terms.slopes.iter().filter(|slope| slope.features.iter().any(|own| own.place == focus));
+        let partners =
+            with_focus.flat_map(|slope| &slope.features).filter(|own| !(own.place == focus && own.is_straight()));
+        match distinct(partners.map(|feature| feature.place))[..] {
+            [other] if other != focus && !self.terms.levels[other].is_empty() => Some(other),
+            _ => None,
+        }
     }
 
     /// The coefficient that the slope's own prior is for. `None` if its predictor is not in the formula.
