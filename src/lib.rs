@@ -13,6 +13,7 @@ pub mod scene;
 mod script;
 pub mod setting;
 pub mod study;
+mod terms;
 
 pub use numerics::{estimators, stats};
 pub use text::{self, msg, note};

@@ -69,7 +69,8 @@ parts! {
     Inverse,
     Laplace,
     Quantile,
-    Examples,
+ /// Predictors in the Bayes lab.
+ Regression, Examples,
     /// Reading the user's data.
     Tables,
     Groups,

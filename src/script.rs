@@ -50,6 +50,9 @@ impl Script {
         if cx.data.weights.kind() == Some(WeightKind::Survey) {
             script.line("weight <- weight * sum(weight) / sum(weight^2)  # now they add up to the effective size");
         }
+        if frame.exposure.is_some() {
+            script.line("exposure <- data[, 1]\ndata <- data[, -1, drop = FALSE]");
+        }
         script.line(naming);
         script.line("results <- list()");
         script

@@ -16,6 +16,7 @@ const DRAGS = [
   ["Bayes, Laplace, n = 1,000", "lab=laplace&n=1000&mu.prior=normal(0,0.05)", "mu.prior.2", 0.1, 0.9],
   ["Bayes, the walk's step", "lab=laplace&show=exact,walk", "walk.step", 0.2, 0.8],
   ["Bayes, 3 groups", "lab=laplace&model=normal&data=penguins&by=species&mu.prior=normal(200,10)", "mu.prior.2", 0.2, 0.8],
+  ["Bayes, a slope's prior, logistic, n = 1,000", "lab=laplace&model=bernoulli&terms=x&n=1000&slope.prior=normal(0,1)", "slope.prior.2", 0.2, 0.8],
   ["Quantile, 3 groups", "lab=quantile&data=penguins&by=species", "tau", 0.1, 0.9],
   ["Quantile, n = 235", "lab=quantile", "tau", 0.1, 0.9],
   ["Quantile, size of 9 splines, n = 500", `lab=quantile&data=generated&n=500&curve=growth&errors=hetero&x=spline(x,5)&tau=${NINE}`, "x-size-x", 0.05, 0.6],

@@ -17,11 +17,11 @@ function makeData() {
   };
 }
 
-/** The peers' figures by name, from scripts that print one `name value` a line. @param {ReturnType<typeof makeData>} data */
-function outsidePeers(data) {
+/** The peers' figures by name, from scripts that print one `name value` a line. @param {Record<string, number[]>} data */
+function outsidePeers(data, scripts = [["Rscript", "peers.R"], [process.env.PYTHON ?? "python3", "peers.py"]]) {
   const folder = mkdtempSync(join(tmpdir(), "estimator-lab-"));
   for (const [name, values] of Object.entries(data)) writeFileSync(join(folder, `${name}.txt`), values.join("\n"));
-  const printed = [["Rscript", "peers.R"], [process.env.PYTHON ?? "python3", "peers.py"]]
+  const printed = scripts
     .map(([program, script]) => spawnSync(program, [join(import.meta.dirname, script), folder], { encoding: "utf8" }).stdout ?? "")
     .join("\n");
   rmSync(folder, { recursive: true });
@@ -93,4 +93,25 @@ export async function steps(open) {
     const kernel = [row("First kernel curve, n = 1,000,000", first, "fast-kde"), row("The same", first, "ks::kdde", "ks"), row("With the sorting and the tree that serve every h", exact, "ks::kdde", "ks"), row("Each new h", again)];
     return [["Work", "Estimator Lab", "Peer", "Times faster"], ...kernel, ...rows];
   });
+}
+
+/** @type {import("./measure.mjs").Section} */
+export async function logistic(open) {
+  const { normal, x: allX } = makeData();
+  const rows = [["Logistic regression, effective draws a second", "`hmc`", "`MCMClogit`", "Times faster"]];
+  for (const n of [100, 1000, 10_000]) {
+    const x = allX.slice(0, n);
+    const y = x.map((x, row) => Number(0.3 * x - 1 + normal[row] > 0));
+    const theirs = outsidePeers({ x, y }, [["Rscript", "logistic.R"]]).get("MCMClogit");
+    const table = `x,y\n${x.map((x, row) => `${x},${y[row]}`).join("\n")}`;
+    const rate = async (/** @type {string[]} */ [link, table]) => {
+      const began = performance.now();
+      const { values } = await /** @type {any} */ (globalThis).estimatorLab.run(link, table);
+      return [(1000 * Math.min(values["hmc.b0.ess_bulk"], values["hmc.b1.ess_bulk"])) / (performance.now() - began)];
+    };
+    const link = "lab=laplace&data=own&model=bernoulli&x=y&terms=x&show=hmc&chains=1&draws=10000";
+    const [ours] = await open("lab=laplace", (page) => medians((round) => page.evaluate(rate, [`${link}&seed=${round}`, table]), 3));
+    rows.push([`n = ${n.toLocaleString("en")}`, figure(ours), ...(theirs ? [figure(theirs), figure(ours / theirs)] : ["not installed", ""])]);
+  }
+  return rows;
 }

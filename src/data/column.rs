@@ -4,7 +4,7 @@ use tables::Separator;
 use tables::cell::{self, Number};
 use tables::yes_no;
 
-use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, TERMS, WHERE};
+use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, SKIP_BAD, SKIP_BAD_IN, SOURCE, WHERE};
 use super::table::{Table, quote};
 use super::{Answers, Column, Filter, Frame, MOST_SLOPES, Selection, Weight, lines, missing};
 use crate::text::{Notation, Note, Outcome, opening, write_number};
@@ -88,8 +88,7 @@ impl Table {
         if !selection.categories.contains(&column) {
             return self.read_column(column, wanted, answers);
         }
-        let refusal =
-            || note!("bad-setting.many-levels", self.names[column].as_str(), MOST_SLOPES + 1).resetting(&TERMS);
+        let refusal = || note!("bad-setting.many-levels", self.names[column].as_str(), MOST_SLOPES + 1);
         let column = self.category(column, wanted, answers).ok_or_else(refusal)?;
         Ok(ReadColumn { column, is_percent: false, faults: Faults::default() })
     }
@@ -155,13 +154,20 @@ impl Table {
             selection.predictors.iter().map(|&column| self.read_predictor(column, selection, &wanted, answers));
         let predictors = predictors.collect::<Outcome<Vec<_>>>()?;
         let variable = self.read_column(selection.variable, &wanted, answers)?;
-        let weight = selection.weight.map(|column| self.read_column(column, &wanted, answers)).transpose()?;
+        let [weight, exposure] = [selection.weight, selection.exposure]
+            .map(|column| column.map(|column| self.read_column(column, &wanted, answers)).transpose());
+        let (weight, exposure) = (weight?, exposure?);
         let misaligned = self.misaligned_rows();
 
         // A misaligned row has no column of its own, and counts against the variable.
         let mut faults = vec![(variable.column.name.as_str(), &misaligned)];
         faults.extend(
-            predictors.iter().chain([&variable]).chain(&weight).map(|read| (read.column.name.as_str(), &read.faults)),
+            predictors
+                .iter()
+                .chain([&variable])
+                .chain(&weight)
+                .chain(&exposure)
+                .map(|read| (read.column.name.as_str(), &read.faults)),
         );
         let is_bad = self.bad_rows(faults, answers)?;
         let [passing, bad_rows] = [&wanted, &is_bad].map(|rows| rows.iter().filter(|&&holds| holds).count());
@@ -175,6 +181,7 @@ impl Table {
         }
         let whole = Frame {
             weight,
+            exposure: exposure.map(|read| read.column),
             variable: variable.column,
             predictors: predictors.into_iter().map(|read| read.column).collect(),
             source_rows: (0..self.rows() as u32).map(Some).collect(),
@@ -184,6 +191,10 @@ impl Table {
         let missing = (0..self.rows()).filter(|&row| wanted[row] && !is_bad[row]).count() - kept.len();
         if let Some(weight) = &whole.weight {
             kept.retain(|&row| weight.column.values[row] > 0.0);
+        }
+        if let Some(exposure) = &whole.exposure {
+            // None out of none says nothing.
+            kept.retain(|&row| exposure.values[row] != 0.0 || whole.variable.values[row] != 0.0);
         }
         if passing < self.rows() {
             let columns: Vec<&str> = filter.conditions.iter().map(|condition| condition.column.as_str()).collect();

@@ -51,5 +51,7 @@ examples! {
     "stackloss", "stackloss", "stackloss" ~ "airflow,watertemp,acidconc", "", &["stackloss"];
     "gdp", "growth", "growth" ~ "", "", &[];
     "anes96", "age", "age" ~ "dole", "model=bernoulli", &[];
+    "cars", "distance", "distance" ~ "speed", "model=normal&terms=speed", &["distance"];
+    "beetles", "killed", "killed" ~ "log_dose", "model=bernoulli&terms=log_dose&trials=beetles", &[];
     "randhie", "visits", "visits" ~ "health", "", &["visits"];
 }

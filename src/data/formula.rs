@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Scenario;
-use super::keys::{EDITS, FOCUS, PREDICT, RESPONSE, SLOPE_OF, TERMS, VERSUS, is_generated};
+use super::keys::{EDITS, FOCUS, PREDICT, SLOPE_OF, VERSUS, is_generated};
 use crate::setting::{Quantity, Scope, Setting, Settings};
 use crate::text::Change;
 use crate::words;
@@ -144,9 +144,13 @@ impl Formula {
 
     /// The changes that put `next` in this one's place, and take back only what no longer has a meaning.
     pub fn changes_to(&self, next: &Self, response: &str, settings: &Settings) -> Vec<Change> {
-        let mut changes = vec![TERMS.to(next.to_string())];
+        let roles = settings.lab.roles;
+        let mut changes = vec![roles.stating(next)];
         if !is_generated(settings) {
-            changes.push(RESPONSE.to(response.to_owned()));
+            changes.push(roles.variable.to(response.to_owned()));
+        }
+        if self.terms.is_empty() != next.terms.is_empty() {
+            changes.extend((settings.lab.on_terms)(!next.terms.is_empty()));
         }
         let columns =
             |formula: &Self| formula.predictors().iter().map(|predictor| predictor.column.clone()).collect::<Vec<_>>();

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use super::escape::{split, unescaped};
-use super::keys::{RESPONSE, SOURCE, TERMS};
+use super::keys::{RESPONSE, SOURCE};
 use super::table::lacking;
 use super::{Form, Formula, Frame, MOST_SLOPES, Predictor, Term};
 use crate::note;
@@ -16,9 +16,12 @@ const NO_TERMS: &str = "none";
 
 /// What the link says or, for an example that is left as it opens, what the example says.
 pub(super) fn stated_terms(settings: &Settings) -> String {
-    let named = settings.get(&TERMS);
+    let roles = settings.lab.roles;
+    let named = roles.terms.map(|key| settings.get(key)).unwrap_or_default();
     match settings.get(&SOURCE).example() {
-        Some(example) if named.is_empty() && settings.get(&RESPONSE).is_empty() => example.terms.to_owned(),
+        Some(example) if roles.is_regression && named.is_empty() && settings.get(&RESPONSE).is_empty() => {
+            example.terms.to_owned()
+        }
         _ => named,
     }
 }
@@ -98,9 +101,9 @@ impl Formula {
         let mut terms = Vec::new();
         while !reader.rest.is_empty() {
             if terms.len() == MOST_SLOPES {
-                return Err(note!("bad-setting.many-columns", MOST_SLOPES).resetting(&TERMS));
+                return Err(note!("bad-setting.many-columns", MOST_SLOPES));
             }
-            terms.push(reader.term().map_err(|error| error.resetting(&TERMS))?);
+            terms.push(reader.term()?);
         }
         let has_text = |column: &str| names.iter().position(|name| name == column).is_some_and(&is_text);
         Self { terms }.with_categories(has_text)
@@ -115,7 +118,7 @@ impl Formula {
         };
         let needs_numbers = |part: &&Predictor| !matches!(part.form, Form::Line | Form::Category);
         if let Some(part) = self.parts().filter(needs_numbers).find(|part| category_of(&part.column).is_some()) {
-            return Err(note!("bad-setting.curved-category", part.to_string(), part.column.as_str()).resetting(&TERMS));
+            return Err(note!("bad-setting.curved-category", part.to_string(), part.column.as_str()));
         }
         Ok(self.map(|part| category_of(&part.column).unwrap_or(part.clone())))
     }
@@ -127,8 +130,14 @@ impl Formula {
             "" => Ok(Self::of_lines(names.iter().map(String::as_str))),
             // A lone column is the response, even if it was named as a predictor.
             _ if names.is_empty() => Ok(Self::default()),
-            text => Self::read(text, &names, |place| frame.predictors[place].is_category()),
+            text => Self::read(text, &names, |place| frame.predictors[place].is_category())
+                .map_err(|error| error.resetting(settings.lab.roles.terms_key())),
         }
+    }
+
+    /// Whether the link names any predictor.
+    pub fn is_stated(settings: &Settings) -> bool {
+        !["", NO_TERMS].contains(&stated_terms(settings).as_str())
     }
 
     /// Whether the link may name more than one column, as far as can be told without the table.

@@ -26,6 +26,8 @@ pub struct Frame {
     pub variable: Column,
     pub predictors: Vec<Column>,
     pub weight: Option<Weight>,
+    /// The trials that each value counts the successes of, or the exposure that it was counted over.
+    pub exposure: Option<Column>,
     /// Each row's place in the table's body, from 0. `None` for one that was generated or added.
     pub source_rows: Vec<Option<u32>>,
 }
@@ -48,7 +50,7 @@ impl Column {
 impl Frame {
     /// Makes a frame of rows that come from no table.
     pub fn new(variable: Column, predictors: Vec<Column>) -> Self {
-        Self { source_rows: vec![None; variable.values.len()], variable, predictors, weight: None }
+        Self { source_rows: vec![None; variable.values.len()], variable, predictors, weight: None, exposure: None }
     }
 
     pub fn rows(&self) -> usize {
@@ -60,13 +62,23 @@ impl Frame {
         self.weight.as_ref().map_or(Weights::equal(self.rows()), given)
     }
 
-    /// Any weight, the predictors and then the variable, as a point's coordinates and an exported table have them.
+    /// Any weight and exposure, the predictors and then the variable, as a point's coordinates and an exported table have them.
     pub fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.weight.iter().map(|weight| &weight.column).chain(&self.predictors).chain([&self.variable])
+        self.weight
+            .iter()
+            .map(|weight| &weight.column)
+            .chain(&self.exposure)
+            .chain(&self.predictors)
+            .chain([&self.variable])
     }
 
     pub(super) fn columns_mut(&mut self) -> impl Iterator<Item = &mut Column> {
-        self.weight.iter_mut().map(|weight| &mut weight.column).chain(&mut self.predictors).chain([&mut self.variable])
+        self.weight
+            .iter_mut()
+            .map(|weight| &mut weight.column)
+            .chain(&mut self.exposure)
+            .chain(&mut self.predictors)
+            .chain([&mut self.variable])
     }
 
     /// A frame of these rows, in this order.
@@ -81,6 +93,7 @@ impl Frame {
             variable: of(&self.variable),
             predictors: self.predictors.iter().map(of).collect(),
             weight: self.weight.as_ref().map(|weight| Weight { column: of(&weight.column), kind: weight.kind }),
+            exposure: self.exposure.as_ref().map(of),
             source_rows: rows.iter().map(|&row| self.source_rows[row]).collect(),
         }
     }

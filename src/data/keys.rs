@@ -93,7 +93,7 @@ pub const fn generating<T>(key: Key<T>) -> Key<T> {
 }
 
 /// A study resamples given data as they stand, so it cannot vary their columns.
-const fn column(key: &'static str, control: Control) -> Key<String> {
+pub const fn column(key: &'static str, control: Control) -> Key<String> {
     let key = Key::text(key).shown_as(control).under(Group::Source).following(Scope::Sheet);
     key.when(|settings| !is_generated(settings)).varying_when(is_generated)
 }
@@ -171,8 +171,8 @@ pub static AGAINST: Key<String> = of_groups(Key::text("by.against"))
 pub static PANELS: Key<bool> = of_groups(Key::flag("by.panels", false));
 /// Levels, one a line.
 pub static HIDDEN_LEVELS: Key<String> = of_groups(Key::text("by.hide")).under(Group::Unlisted).following(Scope::Points);
-pub const ONE_VARIABLE: Roles = Roles { variable: &VARIABLE, terms: None };
-pub const REGRESSION: Roles = Roles { variable: &RESPONSE, terms: Some(&TERMS) };
+pub const ONE_VARIABLE: Roles = Roles { variable: &VARIABLE, terms: None, is_regression: false, exposures: &[] };
+pub const REGRESSION: Roles = Roles { variable: &RESPONSE, terms: Some(&TERMS), is_regression: true, exposures: &[] };
 
 pub static TRANSFORM: Key<Transform> = Key::choice("transform")
     .under(Group::Source)
@@ -271,4 +271,8 @@ pub fn dialect(settings: &Settings) -> Outcome<Dialect> {
 
 pub fn streams(settings: &Settings, replication: usize) -> Streams {
     Streams { seed: settings.get(&SEED) as u64, replication: replication as u64 }
+}
+
+pub fn asks_prediction(settings: &Settings) -> bool {
+    !(settings.get(&PREDICT).is_empty() && settings.get(&VERSUS).is_empty())
 }

@@ -124,7 +124,10 @@ impl Renaming {
         let each_line = |key: &Key<String>, renamed: &dyn Fn(&str) -> Option<String>| {
             key.to(settings.get(key).lines().filter_map(renamed).collect::<Vec<_>>().join("\n"))
         };
-        let of_columns = [roles.variable, &BY, &WEIGHT, &FOCUS, &SLOPE_OF, &CATEGORIES].into_iter().chain(LISTS);
+        let of_columns = [roles.variable, &BY, &WEIGHT, &FOCUS, &SLOPE_OF, &CATEGORIES]
+            .into_iter()
+            .chain(LISTS)
+            .chain(roles.exposures.iter().copied());
         let mut changes: Vec<Change> = of_columns.map(|key| each_line(key, &|name| Some(self.column(name)))).collect();
         changes.extend([&IN_DETAIL, &AGAINST].map(|key| each_line(key, &|level| self.level(&by, level))));
         let unless_merged = |level: &str| if self.has_merged(&by, level) { None } else { self.level(&by, level) };

@@ -18,6 +18,8 @@ pub struct Selection {
     /// The predictors that are read as levels.
     pub categories: Vec<usize>,
     pub weight: Option<usize>,
+    /// The column of trials or exposures.
+    pub exposure: Option<usize>,
 }
 
 impl Selection {
@@ -27,7 +29,7 @@ impl Selection {
 
     /// Chooses the columns, and gives the formula that the predictors make.
     pub fn new(settings: &Settings, table: &Table) -> Outcome<(Self, Formula)> {
-        let Roles { variable, terms } = settings.lab.roles;
+        let roles = settings.lab.roles;
         let weight = find_numbers(table, &WEIGHT, &settings.get(&WEIGHT))?.or(table.counts);
         if weight.is_some() && !settings.data_kind().is_sampled() {
             return Err(note!("bad-setting.weighted-equations").resetting(&WEIGHT));
@@ -35,31 +37,99 @@ impl Selection {
             return Ok((matrix(settings, table)?, Formula::default()));
         }
         let mut preferred = table.by_preference();
-        preferred.retain(|&column| Some(column) != weight);
-        preferred.extend(weight.filter(|column| table.numeric.contains(column)));
-        let (selection, formula) = if terms.is_some() {
+        let exposure_key = roles.exposure_in(settings);
+        let exposure = exposure_key.map(|key| find_numbers(table, key, &settings.get(key))).transpose()?.flatten();
+        preferred.retain(|&column| ![weight, exposure].contains(&Some(column)));
+        preferred.extend(weight.into_iter().chain(exposure).filter(|column| table.numeric.contains(column)));
+        let (selection, formula) = if roles.is_regression {
             regression(settings, table, &preferred)?
         } else {
-            (one_variable(settings, table, &preferred, variable)?, Formula::default())
+            with_stated_terms(settings, table, &preferred)?
         };
-        Ok((Self { weight, ..selection }, formula))
+        if let Some(key) = exposure_key.filter(|_| exposure == Some(selection.variable)) {
+            return Err(note!("bad-setting.own-exposure", settings.get(key)).resetting(key));
+        }
+        Ok((Self { weight, exposure, ..selection }, formula))
     }
 
     pub fn contains(&self, column: usize) -> bool {
-        column == self.variable || self.predictors.contains(&column) || self.weight == Some(column)
+        column == self.variable
+            || self.predictors.contains(&column)
+            || [self.weight, self.exposure].contains(&Some(column))
     }
 }
 
 impl Roles {
     pub fn resetting(self) -> Vec<Change> {
-        std::iter::once(self.variable).chain(self.terms).map(|key| key.reset()).collect()
+        std::iter::once(self.variable)
+            .chain(self.terms)
+            .chain(self.exposures.iter().copied())
+            .map(|key| key.reset())
+            .collect()
     }
 
     pub fn naming(self, variable: &str, formula: &Formula) -> Vec<Change> {
         let mut changes = vec![self.variable.to(variable.to_owned())];
-        changes.extend(self.terms.map(|key| key.to(formula.to_string())));
+        changes.extend(self.terms.map(|_| self.stating(formula)));
         changes
     }
+
+    pub fn terms_key(self) -> &'static Key<String> {
+        self.terms.unwrap_or(&TERMS)
+    }
+
+    /// Where predictors are optional, having none is the default and needs no word.
+    pub fn stating(self, formula: &Formula) -> Change {
+        if formula.terms.is_empty() && !self.is_regression {
+            self.terms_key().reset()
+        } else {
+            self.terms_key().to(formula.to_string())
+        }
+    }
+
+    /// The setting that names the scene's trials or exposures, if any does.
+    pub fn exposure_in(self, settings: &Settings) -> Option<&'static Key<String>> {
+        self.exposures.iter().copied().find(|key| settings.has_effect(key) && !settings.get(key).is_empty())
+    }
+}
+
+fn read_formula(settings: &Settings, table: &Table, text: &str) -> Outcome<Formula> {
+    let formula = Formula::read(text, &table.names, |column| !table.numeric.contains(&column));
+    formula.map_err(|error| error.resetting(settings.lab.roles.terms_key()))
+}
+
+/// The formula's columns, with the variable yet to be filled in.
+fn of_predictors(settings: &Settings, table: &Table, formula: &Formula) -> Outcome<Selection> {
+    let key = settings.lab.roles.terms_key();
+    let mut selection = Selection::default();
+    for predictor in formula.predictors() {
+        let column = table.column_named(&predictor.column, key)?;
+        refuse_formulas(table, key, column)?;
+        selection.predictors.push(column);
+        if predictor.is_category() {
+            selection.categories.push(column);
+        }
+    }
+    Ok(selection)
+}
+
+fn explaining(settings: &Settings, table: &Table, variable: usize, of_predictors: Selection) -> Outcome<Selection> {
+    if of_predictors.predictors.contains(&variable) {
+        return Err(
+            note!("bad-setting.same-column", table.names[variable].as_str()).resetting(settings.lab.roles.terms_key())
+        );
+    }
+    Ok(Selection { variable, ..of_predictors })
+}
+
+/// One variable, and only such predictors as the link names.
+fn with_stated_terms(settings: &Settings, table: &Table, preferred: &[usize]) -> Outcome<(Selection, Formula)> {
+    let formula = read_formula(settings, table, &stated_terms(settings))?;
+    let selection = of_predictors(settings, table, &formula)?;
+    let (used, others): (Vec<usize>, Vec<usize>) =
+        preferred.iter().partition(|column| selection.predictors.contains(column));
+    let variable = one_variable(settings, table, &[others, used].concat(), settings.lab.roles.variable)?.variable;
+    Ok((explaining(settings, table, variable, selection)?, formula))
 }
 
 fn one_variable(settings: &Settings, table: &Table, preferred: &[usize], key: &Key<String>) -> Outcome<Selection> {
@@ -117,24 +187,13 @@ fn regression(settings: &Settings, table: &Table, preferred: &[usize]) -> Outcom
             let first_other = preferred.iter().find(|&&column| Some(column) != taken);
             Formula::of_lines(first_other.map(|&column| table.names[column].as_str()))
         }
-        text => Formula::read(text, &table.names, |column| !table.numeric.contains(&column))?,
+        text => read_formula(settings, table, text)?,
     };
-    let mut predictors = Vec::new();
-    let mut categories = Vec::new();
-    for predictor in formula.predictors() {
-        let column = table.column_named(&predictor.column, &TERMS)?;
-        refuse_formulas(table, &TERMS, column)?;
-        predictors.push(column);
-        if predictor.is_category() {
-            categories.push(column);
-        }
-    }
+    let selection = of_predictors(settings, table, &formula)?;
+    let predictors = selection.predictors.clone();
     let others: Vec<usize> = preferred.iter().copied().filter(|column| !predictors.contains(column)).collect();
     match response.or_else(|| table.likeliest_response(&others)) {
-        Some(variable) if predictors.contains(&variable) => {
-            Err(note!("bad-setting.same-column", table.names[variable].as_str()).resetting(&TERMS))
-        }
-        Some(variable) => Ok((Selection { variable, predictors, categories, weight: None }, formula)),
+        Some(variable) => Ok((explaining(settings, table, variable, selection)?, formula)),
         None if predictors.len() == 1 => Ok((Selection::of_variable(predictors[0]), Formula::default())),
         None => Err(note!("bad-setting.no-response").beside(&TERMS)),
     }

@@ -72,7 +72,7 @@ impl Table {
 
     /// Offers to stack a table that has nothing but named measurements over much the same range.
     pub fn offer_stack(&self, roles: Roles) -> Option<Note> {
-        let is_bare = self.header.is_some() && self.numeric.len() == self.names.len() && roles.terms.is_none();
+        let is_bare = self.header.is_some() && self.numeric.len() == self.names.len() && !roles.is_regression;
         if !is_bare {
             return None;
         }

@@ -3,7 +3,7 @@
 use tables::cell::{count_from_zero, count_up};
 
 use super::keys::{BY, SOURCE, WEIGHT, WEIGHT_KIND};
-use super::{Answers, Frame, Table, Weight, lines};
+use super::{Answers, Formula, Frame, Table, Weight, lines};
 use crate::setting::{Roles, Settings};
 use crate::stats::weights::WeightKind;
 use crate::text::{Note, Outcome, write_number};
@@ -97,7 +97,7 @@ impl Table {
     /// The names of the values and of their counts.
     fn frequency_table(&self, roles: Roles) -> Option<([&str; 2], Likelihood)> {
         let could_be =
-            (2..=3).contains(&self.names.len()) && self.rows() <= MOST_DISTINCT_VALUES && roles.terms.is_none();
+            (2..=3).contains(&self.names.len()) && self.rows() <= MOST_DISTINCT_VALUES && !roles.is_regression;
         let read = |counts: usize| {
             Some((
                 [1 - counts, counts].map(|column| self.names[column].as_str()),
@@ -110,7 +110,10 @@ impl Table {
     /// A table that is likely to be one of frequencies is not fitted until the link names a column.
     pub fn ask_about_counts(&self, settings: &Settings) -> Outcome<()> {
         let roles = settings.lab.roles;
-        let is_open = [roles.variable, &WEIGHT].iter().all(|key| settings.get(key).is_empty()) && self.counts.is_none();
+        let is_open = [roles.variable, &WEIGHT].iter().all(|key| settings.get(key).is_empty())
+            && self.counts.is_none()
+            && roles.exposure_in(settings).is_none()
+            && !Formula::is_stated(settings);
         match (is_open && settings.data_kind().is_sampled() && self.doubt.is_none())
             .then(|| self.frequency_table(roles))
         {

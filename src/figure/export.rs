@@ -64,7 +64,7 @@ pub fn draw<B: DrawingBackend>(
     let top = y + 16.0;
     let plot = drawing.axes(figure, scales, top, Point::new(size.x - 8.0, size.y - top - 8.0), true, words);
     for mark in figure.marks.iter() {
-        drawing.mark(&plot, mark, 0);
+        drawing.mark(&plot, mark);
     }
     let labels = CurveLabels::of(figure, &plot, drawing.font(size, true), words).of_tags(figure);
     drawing.curve_labels(figure, &plot, &labels.placed(figure, &plot));
@@ -74,7 +74,7 @@ pub fn draw<B: DrawingBackend>(
 pub fn thumbnail(figure: &Figure, size: Point, theme: Theme) -> String {
     let [x, y] = [&figure.x, &figure.y].map(|axis| axis.scale(None));
     let plot = Plot { left: 0.0, top: 0.0, width: size.x, height: size.y, x, y };
-    as_svg(size, theme, |drawing| figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark, 0)))
+    as_svg(size, theme, |drawing| figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark)))
 }
 
 pub fn svg(figure: &Figure, scales: Scales, size: Point, theme: Theme, words: &Catalogue) -> String {

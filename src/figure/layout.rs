@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Datum, Knob, Mark, Pen, Scale, Sketch};
+use super::{Datum, Film, Knob, Mark, Pen, Scale, Sketch};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
@@ -45,6 +45,7 @@ pub struct Figure {
     pub handle: Option<String>,
     pub knobs: Vec<Knob>,
     pub sketch: Option<Sketch>,
+    pub film: Option<Film>,
     /// Whether its axes follow its marks even during a drag, as they must when the marks travel far.
     pub roams: bool,
     /// Whether the lab has more to show for a point on this figure.
@@ -89,6 +90,7 @@ impl Figure {
             handle: None,
             knobs: Vec::new(),
             sketch: None,
+            film: None,
             roams: false,
             probed: false,
             editable: None,

@@ -52,13 +52,6 @@ pub enum Shape {
     Horizontal(f64),
     /// A range of x, shaded from top to bottom.
     Span(Interval),
-    /// A path that the page can go through step by step.
-    Walk {
-        x: Vec<f64>,
-        y: Vec<f64>,
-        /// For each point, the proposal that was turned down on the way to it, or NaN. Empty for a Gibbs sampler.
-        rejected: Vec<Point>,
-    },
     /// A labelled point with its interval, on a row of its own under the plot.
     Estimate {
         x: f64,
@@ -166,7 +159,7 @@ impl Mark {
     pub fn data(&self) -> Vec<Datum> {
         let at = |x: f64| Datum { x, ..Datum::EMPTY };
         match &self.shape {
-            Shape::Line { x, y } | Shape::Points { x, y } | Shape::Walk { x, y, .. } => {
+            Shape::Line { x, y } | Shape::Points { x, y } => {
                 x.iter().zip(y).map(|(&x, &y)| Datum { y, ..at(x) }).collect()
             }
             Shape::Band { x, low, high } | Shape::Whiskers { x, low, high } => {

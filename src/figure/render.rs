@@ -271,7 +271,7 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     /// `walked` is how many steps of a walk to show, or 0 for all.
-    pub fn mark(&mut self, plot: &Plot, mark: &Mark, walked: usize) {
+    pub fn mark(&mut self, plot: &Plot, mark: &Mark) {
         let pen = mark.pen;
         let placed = |x: &[f64], y: &[f64]| x.iter().zip(y).map(|(&x, &y)| plot.place(x, y)).collect::<Vec<_>>();
         let is_inside = |point: &Point| point.is_in_unit_square();
@@ -313,11 +313,6 @@ impl<B: DrawingBackend> Drawing<B> {
             Shape::Horizontal(y) => self.polyline(plot, &[0.0, 1.0].map(|x| Point::new(x, plot.y.share(*y))), pen),
             Shape::Span(span) => {
                 self.shade(plot, Point::new(plot.x.share(span.low), 0.0), Point::new(plot.x.share(span.high), 1.0), pen)
-            }
-            Shape::Walk { x, y, rejected } => {
-                let steps = if walked == 0 { x.len() } else { x.len().min(walked + 1) };
-                let turned_down: Vec<Point> = rejected.iter().take(steps).map(|at| plot.place(at.x, at.y)).collect();
-                self.walk(plot, &placed(&x[..steps], y), &turned_down, pen);
             }
             // These are drawn with the axes.
             Shape::Estimate { .. } => {}

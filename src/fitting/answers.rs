@@ -121,8 +121,8 @@ pub fn question(cx: &Context, parameter: Parameter) -> Message {
 }
 
 /// A range in words, as in "between 2 and 4". Its ends have the digits that it takes to tell `step`.
-pub fn range_in_words(cx: &Context, range: Interval, step: f64) -> Message {
-    let end = |end: f64| match cx.data.frame.variable.notation {
+pub fn range_in_words(notation: Notation, range: Interval, step: f64) -> Message {
+    let end = |end: f64| match notation {
         Notation::Plain => Arg::Measured(end, step),
         notation => notation.show(end).into(),
     };
@@ -144,7 +144,10 @@ pub fn add_findings(cx: &Context, estimates: &[Answers], report: &mut Report) {
     for &Answer { parameter, value, interval } in chosen(cx, estimates).iter().flat_map(|answers| &answers.given) {
         match (parameter, cx.get(&BETWEEN), cx.get(&SHARE)) {
             (Parameter::Probability, Some(range), _) => {
-                let (share, range) = (stressed_percent(value), range_in_words(cx, range, 1e-2 * cx.all_rows().sd));
+                let (share, range) = (
+                    stressed_percent(value),
+                    range_in_words(cx.data.frame.variable.notation, range, 1e-2 * cx.all_rows().sd),
+                );
                 report
                     .find(msg!("answer.share", share.clone(), range.clone()))
                     .compared(msg!("answer.share.groups", range), share);

@@ -129,7 +129,7 @@ impl Dataset {
     }
 
     pub fn is_editable(&self) -> bool {
-        self.frame.rows() <= MOST_POINTS && self.frame.weight.is_none()
+        self.frame.rows() <= MOST_POINTS && self.frame.weight.is_none() && self.frame.exposure.is_none()
     }
 
     pub fn values(&self) -> &[f64] {

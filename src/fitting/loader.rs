@@ -195,7 +195,7 @@ fn mention_other_columns(settings: &Settings, preview: &Preview, data: &Dataset)
     (!preview.has_header
         && settings.get(&STACK).is_empty()
         && preview.numeric.len() > 1
-        && roles.terms.is_none()
+        && !roles.is_regression
         && data.frame.predictors.is_empty())
     .then(|| notice.offer(msg!("fix.list"), changes))
 }

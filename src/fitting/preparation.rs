@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::{Dataset, GroupData, Truth};
 use crate::data::keys::{BY, EDITS, LAYOUT, SIZE, SOURCE, TRANSFORM};
-use crate::data::{Answers, Filter, Frame, Layout, Selection, Subsample, Table, Transform, edit, mention_alike};
+use crate::data::{
+    Answers, Filter, Formula, Frame, Layout, Selection, Subsample, Table, Transform, edit, mention_alike,
+};
 use crate::report::Level;
 use crate::setting::{DataKind, Settings};
 use crate::stats::random::Streams;
@@ -72,7 +74,10 @@ pub struct Request {
 
 pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<Dataset> {
     let Request { selection, filter, answers, adjustments } = request;
-    let (mut frame, notices) = table.frame(selection, filter, answers)?;
+    let of_terms = |error: Note| {
+        if error.key() == "bad-setting.many-levels" { error.resetting(settings.lab.roles.terms_key()) } else { error }
+    };
+    let (mut frame, notices) = table.frame(selection, filter, answers).map_err(of_terms)?;
     let gaps = notices.iter().find(|notice| notice.is(Code::MissingValues) || notice.is(Code::SkippedRows));
     if adjustments.kind == DataKind::Series
         && let Some(gaps) = gaps
@@ -93,7 +98,9 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     let in_predictors = data.frame.predictors.iter().filter_map(|column| mention_alike(&column.name, &column.levels));
     let in_groups = mention_alike(&adjustments.by, data.groups.iter().map(|group| &group.level.name));
     data.notices.extend(in_predictors.chain(in_groups));
-    if selection.weight.is_none() && adjustments.kind.is_sampled() {
+    let is_as_meant =
+        selection.exposure.is_some() || (Formula::is_stated(settings) && !settings.lab.roles.is_regression);
+    if selection.weight.is_none() && adjustments.kind.is_sampled() && !is_as_meant {
         let offer_stack = || if adjustments.by.is_empty() { table.offer_stack(settings.lab.roles) } else { None };
         data.notices.extend(table.offer_counts(settings.lab.roles).or_else(offer_stack));
     }

@@ -1,11 +1,12 @@
 //! Where generated data come from.
 
 use crate::data::{Column, Frame};
+use crate::estimators::bayes::marginal::Link;
 use crate::families;
 use crate::setting::Quantity;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
-use crate::stats::random::{self, Purpose, Streams};
+use crate::stats::random::{self, Purpose, Rng, Streams};
 
 families! {
     /// What is added to the line.
@@ -55,6 +56,8 @@ pub enum Pattern {
     Measured(Law),
     /// The law's draws are the errors around a line.
     Line(Line),
+    /// The law, of yes and no or of counts, holds at x = 0. Its log odds or its log mean then rise by this slope.
+    Linked(f64),
     /// One draw is added to each of these values.
     Series(Vec<f64>),
 }
@@ -63,6 +66,15 @@ pub enum Pattern {
 pub struct Truth {
     pub law: Law,
     pub pattern: Pattern,
+}
+
+fn along_x<R: Rng>(n: usize, rng: &mut R, response_at: impl Fn(f64, &mut R) -> f64) -> Frame {
+    let row = |_| {
+        let x = Line::X_RANGE.high * random::uniform(rng);
+        (x, response_at(x, rng))
+    };
+    let (predictor, response) = (0..n).map(row).unzip();
+    Frame::new(Column::new(Line::RESPONSE, response), vec![Column::new(Line::PREDICTOR, predictor)])
 }
 
 impl Truth {
@@ -81,15 +93,21 @@ impl Truth {
                 alone("x", (0..n).map(|_| self.law.draw(rng) + error.draw(error_rng)).collect())
             }
             Pattern::Series(exact) => alone("b", exact.iter().map(|value| value + self.law.draw(rng)).collect()),
-            Pattern::Line(line) => {
-                let row = |_| {
-                    let x = Line::X_RANGE.high * random::uniform(rng);
-                    (x, line.at(x, self.law.draw(rng)))
-                };
-                let (predictor, response) = (0..n).map(row).unzip();
-                Frame::new(Column::new(Line::RESPONSE, response), vec![Column::new(Line::PREDICTOR, predictor)])
-            }
+            Pattern::Line(line) => along_x(n, rng, |x, rng| line.at(x, self.law.draw(rng))),
+            Pattern::Linked(slope) => along_x(n, rng, |x, rng| {
+                let moved = |link: Link, mean: f64| link.backward(link.forward(mean) + slope * x);
+                match self.law {
+                    Law::Bernoulli { chance } => Law::Bernoulli { chance: moved(Link::Logit, chance) },
+                    _ => Law::Poisson { mean: moved(Link::Log, self.law.mean_and_sd().mean) },
+                }
+                .draw(rng)
+            }),
         }
+    }
+
+    /// What the predictor's coefficient truly is, in a regression on a straight line.
+    pub fn slope(&self) -> Option<f64> {
+        if let Pattern::Linked(slope) = self.pattern { Some(slope) } else { Some(self.line()?.slope) }
     }
 
     fn line(&self) -> Option<Line> {

@@ -21,7 +21,7 @@ fn negated(Curve { x, y }: &Curve) -> Option<Tabulated> {
     Tabulated::new(x.iter().rev().map(|x| -x).collect(), &y.iter().rev().copied().collect::<Vec<_>>())
 }
 
-fn quantiles(law: &Tabulated, count: usize) -> Vec<f64> {
+pub(super) fn quantiles(law: &Tabulated, count: usize) -> Vec<f64> {
     midpoints(0.0, 1.0, count).into_iter().map(|share| law.quantile(share)).collect()
 }
 
@@ -92,6 +92,7 @@ pub fn add(cx: &Context, fitted: &[Fitted], detailed: Fitted, whole: &mut Report
         .set(TableColumn::interval(own.level), TableCell::interval(interval, interval.width()))
         .set(TableColumn::named("above"), TableCell::number((1e3 * above).round() / 1e3));
     whole.insert_table(0, table);
+    super::ratios::add([own, other], [detailed.level, against.level], count / 2, whole);
 
     let is_drawn = !whole.figures.is_empty() && (whole.is_final() || cx.pace.detail.has_in_view(FIGURE));
 

@@ -5,6 +5,7 @@ mod difference;
 mod export;
 mod merge;
 mod overlay;
+mod ratios;
 mod run;
 
 use std::rc::Rc;

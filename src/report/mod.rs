@@ -80,6 +80,10 @@ pub struct GroupPosterior {
     pub baseline: Vec<f64>,
     /// Whether it means something by itself, as one coefficient of a curve does not.
     pub stands_alone: bool,
+    /// The values that the parameter can have.
+    pub range: Interval,
+    /// Evenly spread values of the group's next observation, where the lab has them.
+    pub next: Vec<f64>,
     /// The level of the scene's intervals.
     pub level: f64,
     /// The curve covers nearly all of the mass.

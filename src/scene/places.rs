@@ -37,8 +37,10 @@ fn entries(scene: Option<&Scene>, keep: impl Fn(Scope, bool) -> bool) -> Vec<Cha
         .collect()
 }
 
-fn columns(scene: Option<&Scene>) -> Vec<Change> {
+/// The columns that the scene names, as far as `lab` has settings for them.
+fn columns(scene: Option<&Scene>, lab: &Lab) -> Vec<Change> {
     let mut columns = entries(scene, |scope, travels| scope >= Scope::Sheet && !travels);
+    columns.retain(|entry| lab.setting(&entry.key).is_some());
     columns.sort_by(|a, b| a.key.cmp(&b.key));
     columns
 }
@@ -114,9 +116,11 @@ impl Places {
     pub fn on_sheet(&self, scene: &Scene, id: &str, sheet: &str) -> Scene {
         let lab = scene.lab_or_first();
         let visits = || self.on_data.iter().rev().filter(|other| is_on(other, id, sheet));
-        let chosen = columns(visits().find(|other| other.lab_or_first().roles == lab.roles));
-        let own_visit =
-            visits().find(|other| other.lab_or_first() == lab).filter(|&visit| columns(Some(visit)) == chosen);
+        let chooser = visits().find(|other| other.lab_or_first().roles == lab.roles);
+        let chosen = columns(chooser, lab);
+        let agrees =
+            |visit: &&Scene| columns(Some(visit), chooser.map_or(lab, |chooser| chooser.lab_or_first())) == chosen;
+        let own_visit = visits().find(|other| other.lab_or_first() == lab).filter(agrees);
         let of_table = Scene::parse(lab.on_each_table);
         let as_left = of_table.entries().iter().filter_map(|entry| {
             let setting = lab.setting(&entry.key)?;
@@ -128,6 +132,7 @@ impl Places {
             .with([SHEET.to(sheet.to_owned())])
             .with(entries(visits().next(), |_, travels| travels))
             .with(chosen)
+            .with(columns(own_visit, lab))
             .with(as_left)
             .with(entries(own_visit, |scope, _| scope < Scope::Sheet))
     }

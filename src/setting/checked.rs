@@ -141,7 +141,7 @@ impl Settings {
 
     pub fn main_setting(&self) -> Option<&'static Setting> {
         let of_estimators = self.estimators().into_iter().flat_map(Estimator::open_sliders);
-        self.lab.main_setting.into_iter().chain(of_estimators).find(|setting| self.has_effect(setting))
+        self.lab.main_settings.iter().copied().chain(of_estimators).find(|setting| self.has_effect(setting))
     }
 
     pub fn wording(&self) -> &'static str {

@@ -47,6 +47,10 @@ pub enum Control {
     Answers,
     /// The column to split the rows by.
     Split,
+    /// A column of trials or exposures, or none.
+    Exposure,
+    /// A box for each group.
+    PerGroup,
     /// The column of the weights.
     Weight,
     /// One of the groups.
@@ -138,6 +142,8 @@ pub struct Setting {
     pub control: Control,
     pub group: Group,
     pub is_folded: bool,
+    /// Whether a scene has it in the open all the same.
+    pub unfolds: fn(&Settings) -> bool,
     /// Whether it has any effect in a scene. If not, it has no control, and at its default stays out of copied links.
     pub applies: fn(&Settings) -> bool,
     /// Whether a study may vary it.

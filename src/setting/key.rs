@@ -61,6 +61,7 @@ const fn describe(key: &'static str, default: &'static str, kind: Kind, control:
         control,
         group: Group::Model,
         is_folded: false,
+        unfolds: |_| false,
         applies: |_| true,
         can_vary: |_| true,
         is_factor: matches!(kind, Kind::Number(_) | Kind::Family(_)),
@@ -264,6 +265,11 @@ impl<T> Key<T> {
     pub const fn folded(mut self) -> Self {
         self.setting.is_folded = true;
         self
+    }
+
+    pub const fn folded_unless(mut self, unfolds: fn(&Settings) -> bool) -> Self {
+        self.setting.unfolds = unfolds;
+        self.folded()
     }
 
     pub const fn when(mut self, applies: fn(&Settings) -> bool) -> Self {

@@ -15,20 +15,22 @@ pub struct Lab {
     pub opening: &'static str,
     /// The scene of the paper that the lab implements.
     pub paper_scene: &'static str,
-    /// The id of its lesson for beginners.
-    pub first_lesson: &'static str,
+    /// The ids of its lessons for beginners. "Start here" leads to the first.
+    pub first_lessons: &'static [&'static str],
     /// What it changes to when an example or the user's data replace generated ones.
     pub on_given_data: &'static str,
     /// What it changes to on any example or table that is new to it, whatever came before.
     pub on_each_table: &'static str,
     /// What it changes to when an example or another lab's data replace a generated series, which they are not.
     pub on_sample: &'static str,
+    /// What it changes when the user adds a first predictor, or with `false` takes the last one away.
+    pub on_terms: fn(bool) -> Vec<Change>,
     pub roles: Roles,
     pub data_kind: fn(&Settings) -> DataKind,
     /// The lab's settings, besides those of its estimators.
     pub settings: &'static [&'static [&'static Setting]],
-    /// The setting that the lab is about. Without one, that is the chosen estimator's first slider.
-    pub main_setting: Option<&'static Setting>,
+    /// The lab is about the first of these that has an effect. Without one, it is about the chosen estimator's first slider.
+    pub main_settings: &'static [&'static Setting],
     pub views: &'static [View],
     /// The prefix of the catalogue's entries that come before the common ones, in a scene.
     pub wording: fn(&Settings) -> &'static str,
@@ -77,6 +79,10 @@ pub struct Roles {
     /// In a regression this is the response.
     pub variable: &'static Key<String>,
     pub terms: Option<&'static Key<String>>,
+    /// Whether the lab always fits a regression, and so takes a predictor where none is named.
+    pub is_regression: bool,
+    /// The settings that may name a column of trials or exposures. At most one has an effect at a time.
+    pub exposures: &'static [&'static Key<String>],
 }
 
 /// A button that changes several settings at once.

@@ -179,7 +179,7 @@ impl Note {
     }
 
     /// The message's key after `note.`, whichever group it is said of.
-    pub(super) fn key(&self) -> &str {
+    pub fn key(&self) -> &str {
         let own = match &self.message.args[..] {
             [_, Arg::Message(inner)] if self.message.key == IN_GROUP => inner,
             _ => &self.message,

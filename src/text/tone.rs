@@ -23,9 +23,9 @@ impl Note {
             (_, "ties.quartiles" | "ties.masses-smoothed") => Tone::Warning,
             (_, "crossing.sorted")
             | (
-                "bootstrapped-prior" | "chosen-model" | "default-priors" | "earlier-total" | "flat-at-bound"
-                | "long-tail" | "no-derivative" | "other-target" | "out-of-view" | "side-by-side" | "skipped-lines"
-                | "smoothed-target" | "ties" | "wild-response",
+                "bootstrapped-prior" | "chosen-model" | "converged" | "default-priors" | "no-quadrature"
+                | "earlier-total" | "flat-at-bound" | "long-tail" | "no-derivative" | "other-target" | "out-of-view"
+                | "side-by-side" | "skipped-lines" | "smoothed-target" | "ties" | "wild-response",
                 _,
             ) => Tone::Remark,
             _ => Tone::Warning,

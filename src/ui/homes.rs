@@ -25,6 +25,7 @@ pub struct Housed {
     pub home: Home,
     /// Whether it is the slider that the lab is about.
     pub is_main: bool,
+    pub is_folded: bool,
 }
 
 /// Whether the setting has anything to show. What was answered elsewhere has nothing until it is answered.
@@ -47,7 +48,10 @@ pub fn housed(settings: &Settings, mode: Mode, is_narrow: bool) -> Vec<Housed> {
             (Group::Question, _) => Home::Question,
             (Group::Study, _) => Home::Study,
         };
-        Some(Housed { setting, home, is_main })
+        // A view has room for all its settings, but a study's are too many.
+        let is_open =
+            (setting.unfolds)(settings) || matches!(home, Home::Beside(view) if view.settings.contains(&setting));
+        Some(Housed { setting, home, is_main, is_folded: setting.is_folded && !is_open })
     };
     settings.lab.all_settings().filter(|setting| has_control(settings, setting)).filter_map(house).collect()
 }

@@ -48,6 +48,8 @@ pub struct Results {
     /// The point that the pointer asks about, and the lab's answer.
     pub probe: State<Option<Probe>>,
     pub overlays: State<Vec<Overlay>>,
+    /// The iteration that the samplers' films have reached. With `None` they show their ends.
+    pub frame: State<Option<usize>>,
     /// The ids of the figures on the screen.
     pub in_view: StoredValue<Vec<String>>,
 }
@@ -72,6 +74,7 @@ impl Results {
             board,
             arrangement,
             tabs,
+            frame: State::default(),
             open_tab: derived(move || tabs.with(open_tab).filter(|_| scene.mode.get() == Mode::Lab)),
             shown,
             is_catching_up: StoredValue::default(),
@@ -199,6 +202,8 @@ impl Results {
     /// The figure, with the looks that the link gives it.
     pub fn figure(self, id: &str) -> Option<Arc<Figure>> {
         let plain = self.plain_figure(id)?;
+        let frame = plain.film.as_ref().and_then(|_| self.frame.get());
+        let plain = frame.map_or(Arc::clone(&plain), |frame| Arc::new((*plain).clone().at_frame(frame)));
         Some(self.scene.looks.with(|looks| if looks.is_empty() { plain } else { Arc::new(looks.apply_to(&plain)) }))
     }
 }

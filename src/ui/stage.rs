@@ -29,7 +29,7 @@ pub fn reveal_button(scene: SceneState) -> AnyView {
 /// The question that the lab answers, and the ways to its first lesson and to its paper's own scene.
 fn introduction(scene: SceneState) -> AnyView {
     let of_lab = move |kind: &'static str| saying(move || msg!(format!("{kind}.{}", scene.lab.get().id)));
-    let lesson = move || address_of(scene, scene.lab.get().first_lesson);
+    let lesson = move || address_of(scene, scene.lab.get().first_lessons[0]);
     let paper = move || {
         let language = PageKey::Language.to(&scene.page(PageKey::Language));
         format!("#{}", Scene::parse(scene.lab.get().paper_scene).with([language]).link())

@@ -48,12 +48,10 @@ test("laplace: a prior pulls at n = 10 and hardly at n = 1,000, and a conflict i
 
 test("laplace: Gibbs walks over the contours, and its draws download", async ({ lab }) => {
   await lab.open("lab=laplace&draws=200&warmup=50&figure=contours");
-  const whole = (await lab.ink("contours", COLOURS.red)).count;
+  const whole = (await lab.ink("contours", COLOURS.green)).count;
   await lab.press("Step");
-  await expect(lab.figure("contours")).toContainText("Iteration 1: μ | σ");
-  const { count } = await lab.ink("contours", COLOURS.red);
-  expect(count).toBeGreaterThan(30);
-  expect(count).toBeLessThan(whole / 5);
+  await expect(lab.figure("contours")).toContainText("Iteration 1");
+  expect((await lab.ink("contours", COLOURS.green)).count).toBeLessThan(whole / 5);
   await lab.press("Play");
   await expect(lab.figure("contours")).toContainText(/Iteration ([3-9]|\d\d)/);
   await lab.press("Pause");

@@ -1,5 +1,5 @@
 // The Bayes lab as a first course uses it.
-import { COLOURS, expect, test } from "./lab.js";
+import { COLOURS, expect, expectNoViolations, test } from "./lab.js";
 
 test("votes: the example brings its model, the prior is dragged, and the data come in one at a time", async ({ lab, page }) => {
   await lab.open("lab=laplace");
@@ -39,7 +39,7 @@ test("the random walk opens its view, and its step decides how much is accepted"
   await lab.open("lab=laplace&model=normal&draws=500");
   await lab.show("Random walk");
   await expect(lab.figure("contours")).toBeInViewport();
-  await expect(lab.figure("trace:walk:mu")).toBeInViewport();
+  await expect(lab.figure("growth:walk")).toBeInViewport();
   await lab.type("walk.step", "0.01");
   await expect(lab.figure("contours")).toContainText(/9\d% accepted/);
   await lab.type("walk.step", "30");
@@ -61,4 +61,29 @@ test("pasted data get the model that suits them, by name and with its own contro
   await lab.view("σ and its prior");
   await expect(lab.byId("set-sigma.prior")).toBeVisible();
   expect(lab.key("model")).toBe("auto");
+});
+
+test("a pasted dose and response get a curve, which a prior on its slope flattens", async ({ lab, page }) => {
+  await lab.open("lab=laplace");
+  await lab.paste(`dead,dose\n${Array.from({ length: 60 }, (_, i) => `${Number((i * 37) % 60 < i)},${i / 7}\n`).join("")}`);
+  await page.getByRole("checkbox", { name: "dose", exact: true }).check();
+  await lab.settled();
+  await expect(page.locator(".answer")).toContainText("the odds of dead are multiplied");
+  const free = (await lab.results()).values["hmc.b1"];
+  expect(free).toBeGreaterThan(0.4);
+  await lab.type("slope.prior.2", "0.01");
+  const results = await lab.results();
+  expect(results.values["hmc.b1"]).toBeLessThan(free / 10);
+  await expectNoViolations(page);
+});
+
+test("two samplers are watched side by side, from their first draw", async ({ lab }) => {
+  await lab.open("lab=laplace&data=cars&model=normal&terms=speed&centre=false&show=walk,hmc&view=walk");
+  await expect(lab.button("Step")).toBeInViewport();
+  await lab.press("Step");
+  await expect(lab.figure("contours")).toContainText(/Iteration 1\D.*leapfrog/);
+  await expect(lab.figure("contours:walk")).toContainText(/Iteration 1\D.* = .*(accepted|rejected)/);
+  await lab.byId("film-speed").selectOption("fast");
+  await lab.press("Play");
+  await expect(lab.figure("growth:walk")).toContainText(/After \d\d+ iterations, R-hat is/);
 });

@@ -12,7 +12,7 @@ use estimator_lab::estimators::quantile::gibbs::Gibbs;
 use estimator_lab::estimators::quantile::metropolis::Metropolis;
 use estimator_lab::estimators::quantile::model::{QuantileModel, ScalePrior, State};
 use estimator_lab::estimators::quantile::prior::CoefficientPrior;
-use estimator_lab::stats::chain::Chain;
+use estimator_lab::stats::chain::{Chain, Tuning};
 use estimator_lab::stats::law::Law;
 use estimator_lab::stats::random::{Purpose, Streams};
 use estimator_lab::stats::sample::MeanAndSd;
@@ -98,7 +98,7 @@ fn bayes_misfit(model: Family, mu: Law, sigma: Option<Law>, sampler: Sampler) ->
             Sampler::Gibbs => thinned(target.gibbs(start, rng).as_mut(), truth.len()),
             Sampler::Walk => thinned(
                 &mut Walk::new(&*target, start, StepSize { sd: 0.5, tuning: WARMUP }, rng),
-                Walk::readings(truth.len()),
+                truth.len() + Tuning::<f64>::READINGS,
             ),
             Sampler::Broken => {
                 let inner = target.gibbs(start, rng);

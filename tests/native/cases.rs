@@ -106,6 +106,11 @@ fn models() {
 }
 
 #[test]
+fn regression() {
+    check("regression");
+}
+
+#[test]
 fn quantile() {
     check("quantile");
 }

@@ -210,7 +210,7 @@ fn a_bound_costs_the_kernel_no_area_when_a_derivative_is_shown() {
 
 #[test]
 fn every_example_of_measurements_gets_a_proper_density_from_every_estimator() {
-    for example in EXAMPLES.iter().filter(|example| example.id != "randhie") {
+    for example in EXAMPLES.iter().filter(|example| !["randhie", "beetles"].contains(&example.id)) {
         let report = run(&format!("lab=density&data={}&show=kernel,poly,binned,spline", example.id));
         for estimator in ["kernel", "poly", "binned", "spline"] {
             assert_near(report.number(&format!("{estimator}.area")), 1.0, 0.1);

@@ -36,7 +36,7 @@ fn every_lab_and_study_sees_only_those_rows() {
     let penguins = read("assets/examples/penguins.csv");
     let gentoo: Vec<&str> = penguins.lines().filter(|row| !row.starts_with(['A', 'C'])).collect();
     for lab in LABS {
-        let columns = if lab.roles.terms.is_some() { "y=body_mass_g&x=bill_depth_mm" } else { "x=body_mass_g" };
+        let columns = if lab.roles.is_regression { "y=body_mass_g&x=bill_depth_mm" } else { "x=body_mass_g" };
         for study in ["", "&study=true&study.reps=2"] {
             let link = format!("lab={}&{columns}{study}", lab.id);
             let filtered = paste(&format!("{link}&where=species:Gentoo"), &penguins);

@@ -37,7 +37,7 @@ proptest! {
         let table = format!("g,x,y\n{}", lines.collect::<String>());
         for lab in LABS {
             let all: Vec<&str> = lab.estimators.iter().map(|estimator| estimator.id).collect();
-            let columns = if lab.roles.terms.is_some() { "y=y&x=x" } else { "x=y" };
+            let columns = if lab.roles.is_regression { "y=y&x=x" } else { "x=y" };
             let link = format!("lab={}&show={}&{columns}&transform={transform}", lab.id, all.join(","));
             assert_has_values_of(&paste(&format!("{link}&by=g"), &table), "b", &paste(&format!("{link}&where=g:b"), &table));
         }

@@ -33,6 +33,8 @@ mod quantile;
 mod r_scripts;
 mod reader;
 mod reader_properties;
+mod regression;
+mod samplers;
 mod scenes;
 mod scheduler;
 mod sentences;

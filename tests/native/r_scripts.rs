@@ -88,6 +88,7 @@ fn r_scripts_give_the_same_estimates() {
         "lab=laplace&model=poisson&data=randhie",
         "lab=laplace&model=poisson&mu.prior=uniform(0,3)",
         "lab=laplace&data=nile&prior=bootstrap",
+        "lab=laplace&model=normal&data=nile&mu.prior=flat&sigma.prior=jeffreys&show=exact,gibbs",
         "lab=quantile&show=gibbs,classical,ols&tau=0.25,0.9",
         "lab=quantile&data=stackloss&show=gibbs,classical&tau=0.4&beta.prior=flat&draws=10000",
         "lab=quantile&data=generated&show=bugs&tau=0.75&beta.prior=normal(0,10)&sigma.prior=chisq(4)",
@@ -102,16 +103,31 @@ fn r_scripts_give_the_same_estimates() {
     }
 }
 
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_fit_the_same_regressions() {
+    for scene in [
+        "data=cars&model=normal&terms=speed",
+        "data=cars&model=laplace&terms=poly(speed,2)&beta.prior=flat",
+        "data=beetles&model=bernoulli&terms=log_dose&trials=beetles",
+        "data=beetles&model=poisson&terms=log_dose&exposure=beetles&slope.prior=normal(0,5)",
+    ] {
+        let link = format!("lab=laplace&show=hmc,mle&{scene}");
+        assert_estimates_agree(&link, &run(&link), in_r(&link, None));
+    }
+}
+
 fn assert_estimates_agree(link: &str, report: &Report, results: BTreeMap<String, Vec<f64>>) {
     for (name, estimates) in results {
         let name = name.replace("posterior", if link.contains("show=bugs") { "bugs" } else { "gibbs" });
         for (index, estimate) in estimates.into_iter().enumerate() {
-            let key = if link.contains("laplace") {
+            let key = if link.contains("laplace") && !link.contains("terms=") {
                 format!("{name}.{}", ["mu", "sigma"][index])
             } else {
                 format!("{name}.b{index}")
             };
-            let share = if name.starts_with("gibbs") || name == "bugs" || name == "walk" { 0.2 } else { 1e-3 };
+            let share =
+                if name.starts_with("gibbs") || ["bugs", "walk", "hmc"].contains(&name.as_str()) { 0.2 } else { 1e-3 };
             assert_near(estimate, report.number(&key), share * report.number(&format!("{key}.sd")));
         }
     }

@@ -11,7 +11,7 @@ use crate::support::*;
 
 fn with_every_estimator(lab: &Lab) -> String {
     let all: Vec<&str> = lab.estimators.iter().map(|estimator| estimator.id).collect();
-    let columns = if lab.roles.terms.is_some() { "y=y&x=x" } else { "x=y" };
+    let columns = if lab.roles.is_regression { "y=y&x=x" } else { "x=y" };
     format!("lab={}&show={}&{columns}", lab.id, all.join(","))
 }
 
@@ -21,7 +21,8 @@ fn assert_same_results(weighted: &Report, plain: &Report) {
     assert!(plain.values.len() > 3, "{}", plain.complaint());
     for (key, &value) in plain.values.iter().filter(|(_, value)| value.is_finite()) {
         let own = weighted.number(key);
-        let is_sampled = ["gibbs.", "walk.", "metropolis.", "bugs."].iter().any(|sampler| key.starts_with(sampler));
+        let is_sampled =
+            ["gibbs.", "walk.", "hmc.", "metropolis.", "bugs."].iter().any(|sampler| key.starts_with(sampler));
         match plain.values.get(&format!("{key}.sd")) {
             Some(sd) if is_sampled => assert!((own - value).abs() < 0.25 * sd, "{key}: {own} {value}"),
             None if is_sampled && key.ends_with(".sd") => assert_near(own / value, 1.0, 0.15),

@@ -23,11 +23,11 @@ use crate::text::{Message, rounded};
 use crate::{cache_key, msg, note};
 
 const SIMULATIONS: usize = 999;
-const REPLICAS: usize = 600;
+pub const REPLICAS: usize = 600;
 const SHOWN_REPLICAS: usize = 7;
 const MOST_DOTS: usize = 120;
 /// A p this small is worth a notice.
-const ALARM: f64 = 0.01;
+pub const ALARM: f64 = 0.01;
 
 cache_key!(struct SimulatedMisfits { model: StandardModel, n: usize } -> Vec<f64>);
 
@@ -67,9 +67,7 @@ pub async fn replicate(posterior: &Posterior<'_>, report: &mut Report) {
     }
     let mut gallery = Gallery::new(cx);
     gallery.add("replicas", |blank| replicas(blank, inference, (0..SHOWN_REPLICAS).map(law)));
-    gallery.add("check", |blank| {
-        histogram(blank.of(feature_name(feature)).of(rounded(p, 2)), feature, &replicated, observed)
-    });
+    gallery.add("check", |blank| histogram(blank, feature_name(feature), p, &replicated, observed));
     gallery.build_figures(report).await;
 }
 
@@ -127,10 +125,11 @@ fn replicas<'l>(blank: Figure, inference: &Inference, laws: impl Iterator<Item =
     figure.roaming().fitted()
 }
 
-fn histogram(blank: Figure, feature: Feature, replicated: &Sample, observed: f64) -> Figure {
+pub fn histogram(blank: Figure, statistic: Message, p: f64, replicated: &Sample, observed: f64) -> Figure {
     let range = extent([replicated.quantile(0.002), replicated.quantile(0.99), observed]).unwrap_or_default();
     let view = if range.width() > 0.0 { range.padded(0.08) } else { range.widened(1.0) };
-    let mut figure = blank.labelled(feature_name(feature), msg!("axis.derivative.0")).over(view);
+    let mut figure =
+        blank.of(statistic.clone()).of(rounded(p, 2)).labelled(statistic, msg!("axis.derivative.0")).over(view);
     if replicated.sd > 0.0 {
         let bars =
             Histogram::new(replicated, replicated.size(), Scale::or_unit(view, false), Interval::UNBOUNDED, None).bars;

@@ -55,7 +55,21 @@ impl Evidence {
 
     pub fn all(model: &'static dyn Model, data: &Dataset) -> Rc<Self> {
         data.memo.get(AllEvidence { model: model.description().id }, || {
-            Self::new(model, data.values().to_vec(), data.weights.clone(), Some(data.sample().clone()), None)
+            let Some(exposure) = &data.frame.exposure else {
+                return Self::new(
+                    model,
+                    data.values().to_vec(),
+                    data.weights.clone(),
+                    Some(data.sample().clone()),
+                    None,
+                );
+            };
+            // The likelihood of 3 in 10 is that of ten values of 0.3.
+            let rates: Vec<f64> =
+                data.values().iter().zip(&exposure.values).map(|(count, size)| count / size).collect();
+            let weights = Weights::new(WeightKind::Counts, &data.weights.applied_to(&exposure.values));
+            let sample = Sample::weighted(&rates, &weights);
+            Self::new(model, rates, weights, Some(sample), None)
         })
     }
 

@@ -62,7 +62,8 @@ pub fn next_count(blank: Figure, posterior: &Posterior, predictive: &Predictive)
     let firsts: Vec<f64> = (0..=(range.width() / width) as usize).map(|bar| range.low + bar as f64 * width).collect();
     let middles: Vec<f64> = firsts.iter().map(|first| first + (width - 1.0) / 2.0).collect();
     let mut figure = blank.labelled(cx.data.label(), msg!("axis.chance")).counted().over(range.widened(0.7 * width));
-    if let Some(sample) = &evidence.sample {
+    // The next value is of one trial or one unit of exposure, which such rows are not.
+    if let Some(sample) = evidence.sample.as_ref().filter(|_| cx.data.frame.exposure.is_none()) {
         let bar = |&middle: &f64| {
             let share = sample.count_inside(Interval::around(middle, width / 2.0)) / sample.size() / width;
             Tile { x: Interval::around(middle, 0.4 * width), y: Interval::new(0.0, share) }

@@ -30,7 +30,7 @@ pub fn add(posterior: &Posterior, fits: &[Fit], report: &mut Report) {
         .compared(msg!("answer.posterior.groups", subject.clone()), mean);
     if let Some(range) = cx.get(&BETWEEN) {
         let chance = stressed_percent(marginal.probability(range));
-        let range = range_in_words(cx, range, 1e-3 * cx.all_rows().sd);
+        let range = range_in_words(cx.data.frame.variable.notation, range, 1e-3 * cx.all_rows().sd);
         report
             .find(msg!("answer.probability", range.clone(), chance.clone()))
             .compared(msg!("answer.probability.groups", subject, range), chance);

@@ -50,8 +50,9 @@ pub fn describe_controls(inference: &Inference, report: &mut Report) {
 pub fn describe_priors(inference: &Inference, report: &mut Report) {
     let Inference { cx, model, evidence, available, .. } = inference;
     let is_sigma_default = model.description().place_of(Parameter::Sigma).is_some() && cx.get(&SIGMA_PRIOR).is_none();
-    let is_default =
-        |parameter: &ModelParameter| !matches!(cx.settings.value(parameter.prior), Some(Value::Family(..)));
+    let of_group = priors::of_group(cx).ok().flatten();
+    let settings = of_group.as_ref().unwrap_or(&cx.settings);
+    let is_default = |parameter: &ModelParameter| !matches!(settings.value(parameter.prior), Some(Value::Family(..)));
     if keys::is_bootstrapped(&cx.settings) {
         report.notice(note!("bootstrapped-prior", Bootstrap::new(cx).part, available.size() as u64));
     } else if evidence.sample.is_some() && inference.parameters().iter().any(is_default) {

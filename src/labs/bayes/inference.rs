@@ -11,7 +11,7 @@ use super::keys::{
 };
 use super::model_choice;
 use super::models::{Model, ModelParameter};
-use super::priors::{Bootstrap, LINEAR_SCALE, LINEAR_SHAPE, Priors};
+use super::priors::{self, Bootstrap, LINEAR_SCALE, LINEAR_SHAPE, Priors};
 use crate::estimators::bayes::linear::PriorMoments;
 use crate::estimators::bayes::target::Target;
 use crate::fitting::Context;
@@ -39,8 +39,17 @@ impl<'a> Inference<'a> {
         let (data, bootstrapped) = split.unzip();
         let data = data.unwrap_or_else(|| Rc::clone(&cx.data));
         let available = Evidence::all(model, &data);
-        let evidence = Evidence::first(model, &data, cx.get(&FIRST).unwrap_or(usize::MAX));
-        let priors = bootstrapped.map_or_else(|| Priors::stated(&cx.settings, model, &available.mle), Ok)?;
+        let evidence = Evidence::first(
+            model,
+            &data,
+            cx.get(&FIRST).filter(|_| cx.settings.has_effect(&FIRST)).unwrap_or(usize::MAX),
+        );
+        let of_group = priors::of_group(cx)?;
+        let settings = of_group.as_ref().unwrap_or(&cx.settings);
+        if (evidence.sample.is_none() || evidence.lacks_spread) && priors::is_improper(settings) {
+            return Err(note!("too-few-values.improper").resetting(&FIRST));
+        }
+        let priors = bootstrapped.map_or_else(|| Priors::stated(settings, model, &available.mle), Ok)?;
         let truth = cx.data.law().and_then(|law| model.values_of(law));
         Ok(Self { cx, model, available, evidence, priors, truth })
     }

@@ -69,7 +69,9 @@ fn handles(prior: &Law, range: Interval, gap: f64) -> Vec<Handle> {
 
 /// A vague prior's would lie off the figure, so they wait at its edge.
 pub fn of_prior(inference: &Inference, place: usize, figure: &Figure) -> Vec<Knob> {
-    if is_bootstrapped(&inference.cx.settings) {
+    let settings = &inference.cx.settings;
+    let is_set_elsewhere = is_bootstrapped(settings) || matches!(priors::of_group(inference.cx), Ok(Some(_)));
+    if is_set_elsewhere || priors::reference(settings, inference.parameters()[place].id, 0.0, 1.0).is_some() {
         return Vec::new();
     }
     let (parameter, prior) = (&inference.parameters()[place], &inference.priors.laws[place]);

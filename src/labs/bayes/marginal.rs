@@ -14,7 +14,7 @@ use crate::plots::answers::shading;
 use crate::report::{Curve, GroupPosterior};
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
-use crate::stats::numeric::{area, extent, thin};
+use crate::stats::numeric::{GOLDEN, area, extent, midpoints, thin};
 use crate::stats::order::sorted;
 use crate::stats::sample::MeanAndSd;
 use crate::text::rounded;
@@ -97,7 +97,18 @@ impl<'a, 'scene> Update<'a, 'scene> {
         sorted(&points.into_iter().map(|x| inside.clamp(x)).collect::<Vec<_>>())
     }
 
-    pub fn density(&self) -> GroupPosterior {
+    /// Values of one more observation that lie evenly through its distribution.
+    fn next_values(&self) -> Vec<f64> {
+        const COUNT: usize = 1200;
+        let laws = self.posterior.predictive().map_or(&[][..], |predictive| &predictive.laws);
+        let value = |(turn, p): (usize, f64)| {
+            Some(laws.get(((turn as f64 * GOLDEN).fract() * laws.len() as f64) as usize)?.quantile(p))
+        };
+        midpoints(0.0, 1.0, COUNT).into_iter().enumerate().filter_map(value).collect()
+    }
+
+    /// The next values take too long for a draft.
+    pub fn density(&self, is_final: bool) -> GroupPosterior {
         let x = thin(&self.marginal.points(), 401);
         let y = x.iter().map(|&x| self.marginal.pdf(x)).collect();
         GroupPosterior {
@@ -105,6 +116,8 @@ impl<'a, 'scene> Update<'a, 'scene> {
             name: self.parameter.name(),
             baseline: Vec::new(),
             stands_alone: true,
+            range: self.parameter.range,
+            next: if is_final { self.next_values() } else { Vec::new() },
             level: self.posterior.level(),
             density: Curve { x, y },
         }

@@ -1,7 +1,7 @@
 //! The Bayes lab's estimators.
 
 use super::inference::Inference;
-use super::keys::{MU_MEAN, MU_SD, PAST, SQUARE_MEAN, SQUARE_SD, STARTS, STEP, model_name};
+use super::keys::{LEAP, LEAPS, MU_MEAN, MU_SD, PAST, SQUARE_MEAN, SQUARE_SD, STARTS, STEP, has_terms, model_name};
 use super::r_code;
 use super::sampling::Sampler;
 use crate::estimators::bayes::Estimate;
@@ -17,7 +17,7 @@ use crate::stats::law::Law;
 use crate::stats::random::Purpose;
 use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::weights::WeightKind;
-use crate::text::Outcome;
+use crate::text::{Change, Outcome};
 use crate::{msg, note};
 
 #[derive(Clone, Copy)]
@@ -39,6 +39,7 @@ crate::methods! { Recipe;
     LINEAR => Recipe { route: Route::Formula(linear), r_code: |inference, _| r_code::linear(inference) },
     GIBBS => Recipe { route: Route::Sampler(Sampler::Gibbs), r_code: r_code::jags },
     WALK => Recipe { route: Route::Sampler(Sampler::Walk), r_code: r_code::jags },
+    HMC => Recipe { route: Route::Sampler(Sampler::Hamiltonian), r_code: r_code::jags },
     EXACT => Recipe { route: Route::Exact, r_code: r_code::exact },
     MLE => Recipe { route: Route::MaximumLikelihood, r_code: |inference, _| r_code::mle(inference) },
     MOMENTS => Recipe {
@@ -56,13 +57,21 @@ pub static LINEAR: Estimator = Estimator {
 static GIBBS: Estimator = Estimator { id: "gibbs", pen: Pen::series(2).dash(Dash::Solid), settings: &[] };
 pub static WALK: Estimator =
     Estimator { id: "walk", pen: Pen::new(Ink::Series(7)).dash(Dash::Long), settings: &[&STEP.setting] };
+pub static HMC: Estimator =
+    Estimator { id: "hmc", pen: Pen::new(Ink::Series(10)), settings: &[&LEAP.setting, &LEAPS.setting] };
 pub static EXACT: Estimator = Estimator { id: "exact", pen: Pen::series(0).dash(Dash::DashDot), settings: &[] };
-static MLE: Estimator = Estimator { id: "mle", pen: Pen::series(3), settings: &[] };
+pub static MLE: Estimator = Estimator { id: "mle", pen: Pen::series(3), settings: &[] };
 pub static MOMENTS: Estimator = Estimator { id: "moments", pen: Pen::series(4), settings: &[] };
 pub static EMPIRICAL: Estimator = Estimator { id: "empirical", pen: Pen::series(5), settings: &[&PAST.setting] };
 
 pub fn offers(settings: &Settings, estimator: &Estimator) -> bool {
-    [&GIBBS, &WALK, &MLE].contains(&estimator) || model_name(settings).0.estimators.contains(&estimator)
+    let of_model = if has_terms(settings) { &[&EXACT] } else { model_name(settings).0.estimators };
+    [&GIBBS, &WALK, &HMC, &MLE].contains(&estimator) || of_model.contains(&estimator)
+}
+
+/// The exact posterior ends at two coefficients, and Gibbs sampling slows down with each further one.
+pub fn on_terms(has_terms: bool) -> Vec<Change> {
+    vec![SHOW.to(if has_terms { HMC.id } else { EXACT.id }.to_owned())]
 }
 
 /// The samplers that are shown.
@@ -73,13 +82,14 @@ pub fn samplers(settings: &Settings) -> impl Iterator<Item = Sampler> {
 
 /// The page asks this, so it keeps clear of [`METHODS`], whose code is in the lab's own part.
 pub fn shows_sampler(settings: &Settings) -> bool {
-    settings.shows(&GIBBS) || settings.shows(&WALK)
+    [&GIBBS, &WALK, &HMC].into_iter().any(|sampler| settings.shows(sampler))
 }
 
 static OWN_CHAINS: Key<usize> = CHAINS.copied().when(shows_sampler);
 static OWN_DRAWS: Key<usize> = DRAWS.copied().when(shows_sampler);
 static OWN_WARMUP: Key<usize> = WARMUP.copied().when(shows_sampler);
-static OWN_STARTS: Key<Vec<f64>> = STARTS.copied().folded().when(shows_sampler);
+static OWN_STARTS: Key<Vec<f64>> =
+    STARTS.copied().folded().when(|settings| shows_sampler(settings) && !has_terms(settings));
 pub const CHAIN_SETTINGS: &[&Setting] =
     &[&OWN_CHAINS.setting, &OWN_DRAWS.setting, &OWN_WARMUP.setting, &OWN_STARTS.setting];
 

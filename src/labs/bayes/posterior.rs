@@ -3,13 +3,39 @@
 use std::cell::OnceCell;
 
 use super::inference::Inference;
-use super::keys::LEVEL;
+use super::keys::{LEVEL, STARTS};
+use super::sampling::{Sampler, Sampling};
 use crate::estimators::bayes::marginal::Marginal;
 use crate::estimators::bayes::predictive::Predictive;
 use crate::estimators::bayes::target::{PosteriorSummary, Start, Target};
+use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::sample::{MeanAndSd, means_of};
 use crate::text::Outcome;
+
+/// The distance is in posterior SDs.
+const FARTHEST_START: f64 = 30.0;
+/// A start on a linked scale is kept so far from overflow.
+const GREATEST_LINKED: f64 = 100.0;
+
+/// A chain starts where the link says. Otherwise the first starts at the model's first guess, and the others around it.
+fn start(sampler: Sampler, inference: &Inference, posterior: &[MeanAndSd], chain: usize) -> Start {
+    let parameters = inference.parameters();
+    if let Some(stated) = inference.cx.get(&STARTS).chunks_exact(parameters.len()).nth(chain) {
+        let unlinked =
+            |place: usize| parameters[place].link.backward(stated[place].clamp(-GREATEST_LINKED, GREATEST_LINKED));
+        return Start {
+            around: [stated[0]].into_iter().chain((1..stated.len()).map(unlinked)).collect(),
+            scatter: 0.0,
+        };
+    }
+    // Where a prior has pulled the posterior far from the data, a walk could spend more than its warm-up getting there.
+    let is_out_of_reach = |guess: &[f64]| {
+        sampler == Sampler::Walk && (guess[0] - posterior[0].mean).abs() > FARTHEST_START * posterior[0].sd
+    };
+    let guess = inference.evidence.likelihood.first_guess().filter(|guess| !is_out_of_reach(guess));
+    Start { around: guess.unwrap_or_else(|| means_of(posterior)), scatter: if chain == 0 { 0.0 } else { 3.0 } }
+}
 
 pub struct Posterior<'a> {
     pub inference: &'a Inference<'a>,
@@ -45,6 +71,31 @@ impl<'a> Posterior<'a> {
     pub fn predictive(&self) -> Option<&Predictive> {
         let law = |values: &[f64]| self.inference.model.law(values);
         self.predictive.get_or_init(|| Some(Predictive::new(&*self.summary, self.marginal(0)?, law))).as_ref()
+    }
+
+    pub fn sampling(&self) -> Sampling<'_, 'a> {
+        let inference = self.inference;
+        let bulk = || {
+            let ends = |p: f64| {
+                (0..self.estimate.len())
+                    .map(|place| self.marginal(place).map_or(f64::NAN, |own| own.quantile(p)))
+                    .collect::<Vec<_>>()
+            };
+            let [low, high] = [0.16, 0.84].map(|p| self.target.point_of(&ends(p)));
+            low.into_iter()
+                .zip(high)
+                .map(|(low, high)| if low < high { Interval::new(low, high) } else { Interval::UNIT })
+                .collect()
+        };
+        Sampling {
+            cx: inference.cx,
+            target: &*self.target,
+            parameters: inference.parameters().iter().map(|parameter| (parameter.id, parameter.name())).collect(),
+            start: Box::new(move |sampler, chain| start(sampler, inference, &self.estimate, chain)),
+            bulk: Box::new(bulk),
+            first_step: (2.0 * self.estimate[0].sd).min(2.0 * inference.unit()),
+            cost: 40,
+        }
     }
 
     pub fn level(&self) -> f64 {

@@ -3,11 +3,16 @@
 use std::rc::Rc;
 
 use super::evidence::Evidence;
-use super::keys::{PRIOR_FROM, PRIOR_PART, PRIOR_RESAMPLES, PRIOR_SIZE, model_name};
+use super::keys::{
+    GROUP_PRIORS, MU_PRIOR, MuPrior, PRIOR_FROM, PRIOR_PART, PRIOR_RESAMPLES, PRIOR_SIZE, SIGMA_PRIOR, SigmaPrior,
+    has_scale, has_terms, model_name,
+};
 use super::models::{Description, Model, ModelParameter};
+use super::regression;
+use crate::data::Scenario;
 use crate::estimators::bayes::linear::PriorMoments;
 use crate::fitting::{Context, Dataset, Truth};
-use crate::setting::{Settings, Value};
+use crate::setting::{Parameter, Settings, Value};
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::numeric::extent;
@@ -54,9 +59,12 @@ pub fn stating(parameter: &ModelParameter, prior: &Law) -> Change {
     parameter.prior.written_as(format!("{family}({})", numbers.map(write_number).join(",")))
 }
 
-/// Returns `None` where the prior is left to the lab, and an error where it does not suit the parameter.
+/// Returns `None` where the prior is left to the lab or is improper, and an error where it does not suit the parameter.
 pub fn stated(settings: &Settings, model: &Description, parameter: &ModelParameter) -> Outcome<Option<Law>> {
     let Some(value @ Value::Family(family, numbers)) = settings.value(parameter.prior) else { return Ok(None) };
+    if family.parameters.is_empty() && parameter.prior_families.contains(&family.name) {
+        return Ok(None);
+    }
     let suits = |law: &Law| {
         parameter.prior_families.contains(&family.name) && law.support().within(parameter.range) == law.support()
     };
@@ -66,10 +74,42 @@ pub fn stated(settings: &Settings, model: &Description, parameter: &ModelParamet
     })
 }
 
+pub fn is_improper(settings: &Settings) -> bool {
+    settings.get(&MU_PRIOR) == Some(MuPrior::Flat {})
+        || (has_scale(settings) && settings.get(&SIGMA_PRIOR) == Some(SigmaPrior::Jeffreys {}))
+}
+
+/// A proper law that no computation here can tell from the improper prior that the scene states, if it states one.
+pub fn reference(settings: &Settings, parameter: Parameter, location: f64, scale: f64) -> Option<Law> {
+    const VAST: f64 = 1e6;
+    match parameter {
+        Parameter::Mu if settings.get(&MU_PRIOR) == Some(MuPrior::Flat {}) => {
+            Some(Law::Uniform { lower: location - VAST * scale, upper: location + VAST * scale })
+        }
+        Parameter::Sigma if settings.get(&SIGMA_PRIOR) == Some(SigmaPrior::Jeffreys {}) => {
+            Some(Law::InverseGamma { shape: VAST.recip(), scale: scale / VAST })
+        }
+        _ => None,
+    }
+}
+
+/// The settings with this group's own prior for μ, if it has one.
+pub fn of_group(cx: &Context) -> Outcome<Option<Settings>> {
+    let (Some(whole), true) = (&cx.split_from, cx.settings.has_effect(&GROUP_PRIORS)) else { return Ok(None) };
+    let refusal = |error: Note| Note::new(error.message).resetting(&GROUP_PRIORS);
+    let stated = Scenario::parse(&cx.get(&GROUP_PRIORS)).map_err(refusal)?;
+    let group =
+        whole.groups.iter().find(|group| group.data.as_deref().is_ok_and(|data| std::ptr::eq(data, cx.original())));
+    let prior = group.and_then(|group| stated.value(&group.level.name));
+    prior.map(|prior| cx.settings.with(&MU_PRIOR, prior).map_err(refusal)).transpose()
+}
+
 /// The chosen law or, in a study that asks for it, one of the model's with parameters drawn from the priors.
 pub fn truth(settings: &Settings, streams: Streams) -> Outcome<Truth> {
     let model = model_name(settings).model();
-    if !draws_truth(settings) {
+    if has_terms(settings) {
+        return regression::truth(settings, streams);
+    } else if !draws_truth(settings) {
         return model.truth(settings, streams);
     }
     let rng = &mut streams.stream(Purpose::Truth);
@@ -85,7 +125,10 @@ impl Priors {
     pub fn stated(settings: &Settings, model: &dyn Model, mle: &[MeanAndSd]) -> Outcome<Self> {
         let description = model.description();
         let given = description.parameters.iter().map(|parameter| stated(settings, description, parameter));
-        let given: Vec<Option<Law>> = given.collect::<Outcome<_>>()?;
+        let mut given: Vec<Option<Law>> = given.collect::<Outcome<_>>()?;
+        for (law, parameter) in given.iter_mut().zip(description.parameters).filter(|(law, _)| law.is_none()) {
+            *law = reference(settings, parameter.id, mle[0].mean, model.unit(mle));
+        }
         let laws: Vec<Law> = given
             .iter()
             .zip(model.default_priors(mle))

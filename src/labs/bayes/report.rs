@@ -1,19 +1,18 @@
 //! The Bayes lab's report, in the order in which its parts are worth waiting for.
 
 use super::inference::Inference;
-use super::keys::STEP;
 use super::marginal::Update;
 use super::methods::{self, LINEAR};
 use super::posterior::Posterior;
+use super::sampling::SamplerRun;
 use super::summary::{Fit, all_traces, full_plan};
-use super::{checks, figures, finding, hints, model_choice, tables, walk_figure};
+use super::{checks, figures, finding, hints, model_choice, row_checks, tables, watch};
 use crate::figure::Scale;
 use crate::fitting::chains::Trace;
 use crate::fitting::{Context, Gallery, chains, convergence};
 use crate::plots::chains::{add_comparisons, add_trace};
 use crate::plots::density::{Backdrop, natural_view};
 use crate::report::{Completeness, Report, SeriesId};
-use crate::setting::Units;
 use crate::stats::interval::Interval;
 use crate::text::Outcome;
 
@@ -40,13 +39,17 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     cx.pace.publish(report).await;
     cx.pace.begin_stage(1.0);
     predict(posterior, &fits, report).await;
-    checks::replicate(posterior, report).await;
+    if cx.data.frame.exposure.is_some() {
+        row_checks::of_exposures(posterior, report).await;
+    } else {
+        checks::replicate(posterior, report).await;
+    }
     checks::test_shape(inference, report).await;
     describe_chains(inference, &fits, report).await;
     Ok(())
 }
 
-/// The fit whose walk is drawn: the random walk's, or else Gibbs's.
+/// The last sampler in the lab's list that is shown.
 fn walker(fits: &[Fit]) -> Option<&Fit> {
     fits.iter().rfind(|fit| fit.run.is_some())
 }
@@ -61,17 +64,16 @@ async fn describe_fits(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Rep
     let cx = inference.cx;
     let linear =
         if cx.settings.shows(&LINEAR) { inference.model.standard().zip(inference.prior_moments()) } else { None };
-    let run = walker(fits).and_then(|fit| fit.run.as_ref());
-    if let Some(proposals) = run.and_then(|run| run.proposals.as_ref()) {
-        report.hint(&STEP).measured_in(Units::of_scale(inference.unit())).resolved_to(proposals.step);
-    }
+    let runs: Vec<&SamplerRun> = fits.iter().flat_map(|fit| &fit.run).collect();
+    runs.iter().for_each(|run| run.describe(posterior.estimate[0].sd.min(inference.unit()), report));
     finding::add(posterior, fits, report);
     tables::estimates(posterior, fits, report);
     report.workings.extend(linear.map(|(model, prior)| tables::working(model, &inference.evidence, &prior)));
     if cx.split_from.is_some() {
-        report.posterior = Update::new(posterior, 0).map(|update| update.density());
+        report.posterior = Update::new(posterior, 0).map(|update| update.density(report.is_final()));
     }
     convergence::diagnose(cx, &all_traces(fits), report).await;
+    watch::tell_convergence(cx, report);
 
     let mut gallery = Gallery::new(cx);
     for (place, parameter) in inference.parameters().iter().enumerate() {
@@ -85,9 +87,7 @@ async fn describe_fits(posterior: &Posterior<'_>, fits: &[Fit], report: &mut Rep
     if !inference.is_continuous() {
         gallery.add_if_any("next", move |blank| Some(figures::next_count(blank, posterior, posterior.predictive()?)));
     }
-    if inference.parameters().len() > 1 || run.is_some() {
-        gallery.add("contours", |blank| walk_figure::draw(blank, posterior, run));
-    }
+    watch::add(&mut gallery, posterior, &runs);
     if let Some((model, prior)) = linear {
         gallery.add("shrinkage", move |blank| figures::shrinkage(blank, model, inference, &prior));
     }

@@ -1,116 +1,171 @@
-//! Running a sampler: where its chains start, and what they leave.
+//! Running a sampler on any posterior, and what its chains leave.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::inference::Inference;
-use super::keys::{STARTS, STEP};
-use super::models::ModelParameter;
+use super::keys::{LEAP, LEAPS, STEP};
+use crate::estimators::bayes::hamiltonian::{Hamiltonian, Leapfrog};
 use crate::estimators::bayes::target::{Start, Target};
-use crate::estimators::bayes::walk::{StepSize, Walk, WalkReadings};
+use crate::estimators::bayes::walk::{StepSize, Walk};
+use crate::fitting::Context;
 use crate::fitting::chains::{ChainPlan, Draws, Trace};
-use crate::report::SeriesId;
-use crate::setting::Estimator;
-use crate::stats::chain::Chain;
+use crate::report::{Report, SeriesId};
+use crate::setting::{Estimator, Parameter, Statistic, Units};
+use crate::stats::chain::{Chain, Proposal, Tuning};
+use crate::stats::interval::Interval;
 use crate::stats::random::Purpose;
-use crate::stats::sample::{MeanAndSd, mean, means_of};
+use crate::stats::sample::mean;
+use crate::text::{Message, rounded};
+use crate::{msg, note};
 
-/// The distance is in posterior SDs.
-const FARTHEST_START: f64 = 30.0;
-/// A start on a linked scale is kept so far from overflow.
-const GREATEST_LINKED: f64 = 100.0;
+/// So many of the first iterations can be watched.
+pub const WATCHED: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sampler {
     Gibbs,
     Walk,
+    Hamiltonian,
+}
+
+/// A posterior as the samplers need it.
+pub struct Sampling<'t, 'a> {
+    pub cx: &'t Context,
+    pub target: &'t dyn Target<'a>,
+    pub parameters: Vec<(Parameter, Message)>,
+    /// Where the chain with this index starts.
+    pub start: Box<dyn Fn(Sampler, usize) -> Start + 't>,
+    /// For each coordinate, a range that holds about two thirds of the posterior.
+    pub bulk: Box<dyn Fn() -> Vec<Interval> + 't>,
+    /// A random walk's step before tuning.
+    pub first_step: f64,
+    /// About how many numbers an iteration goes over.
+    pub cost: usize,
 }
 
 pub struct SamplerRun {
+    pub sampler: Sampler,
     /// There is one trace for each parameter.
     pub traces: Vec<Trace>,
     /// Each chain's parameters before its first iteration.
     pub starts: Vec<Vec<f64>>,
-    pub proposals: Option<Proposals>,
+    /// What the first chain tried in the iterations that can be watched. Gibbs sampling tries nothing.
+    pub proposals: Vec<Proposal>,
+    /// The means after the warm-up.
+    pub tuning: Option<Tuning<f64>>,
 }
 
-/// What a random walk tried.
-pub struct Proposals {
-    /// The draws for each parameter.
-    pub values: Vec<Draws>,
-    /// 1 for each that was accepted, and otherwise 0.
-    pub outcomes: Draws,
-    /// The share that was accepted, after the warm-up.
-    pub accepted: f64,
-    /// The SD of a step by then.
-    pub step: f64,
+/// Keeps a chain's first proposals.
+struct Recorded<'c> {
+    chain: Box<dyn Chain + 'c>,
+    proposals: &'c RefCell<Vec<Proposal>>,
 }
 
-/// A chain starts where the link says. Otherwise the first starts at the model's first guess, and the others around it.
-fn start(sampler: Sampler, inference: &Inference, posterior: &[MeanAndSd], chain: usize) -> Start {
-    let parameters = inference.parameters();
-    if let Some(stated) = inference.cx.get(&STARTS).chunks_exact(parameters.len()).nth(chain) {
-        let unlinked =
-            |place: usize| parameters[place].link.backward(stated[place].clamp(-GREATEST_LINKED, GREATEST_LINKED));
-        return Start {
-            around: [stated[0]].into_iter().chain((1..stated.len()).map(unlinked)).collect(),
-            scatter: 0.0,
-        };
+impl Chain for Recorded<'_> {
+    fn advance(&mut self) {
+        self.chain.advance();
+        let mut proposals = self.proposals.borrow_mut();
+        if proposals.len() < WATCHED {
+            proposals.extend(self.chain.proposal());
+        }
     }
-    // Where a prior has pulled the posterior far from the data, a walk could spend more than its warm-up getting there.
-    let is_out_of_reach = |guess: &[f64]| {
-        sampler == Sampler::Walk && (guess[0] - posterior[0].mean).abs() > FARTHEST_START * posterior[0].sd
-    };
-    let guess = inference.evidence.likelihood.first_guess().filter(|guess| !is_out_of_reach(guess));
-    Start { around: guess.unwrap_or_else(|| means_of(posterior)), scatter: if chain == 0 { 0.0 } else { 3.0 } }
+
+    fn read(&self, into: &mut [f64]) {
+        self.chain.read(into);
+    }
 }
 
 impl Sampler {
     /// How many numbers a chain keeps of each iteration.
     pub fn readings(self, parameters: usize) -> usize {
-        if self == Self::Walk { Walk::readings(parameters) } else { parameters }
+        parameters + if self == Self::Gibbs { 0 } else { Tuning::<f64>::READINGS }
+    }
+}
+
+impl Sampling<'_, '_> {
+    fn chain(&self, sampler: Sampler, index: usize, warmup: usize) -> Box<dyn Chain + '_> {
+        let Self { cx, target, .. } = *self;
+        let start = (self.start)(sampler, index);
+        let rng = cx.streams.fast(Purpose::Chain, index);
+        match sampler {
+            Sampler::Gibbs => target.gibbs(&start, rng),
+            Sampler::Walk => {
+                let step = cx
+                    .get(&STEP)
+                    .map_or(StepSize { sd: self.first_step, tuning: warmup }, |sd| StepSize { sd, tuning: 0 });
+                Box::new(Walk::new(target, &start, step, rng))
+            }
+            Sampler::Hamiltonian => {
+                let plan = Leapfrog { step: cx.get(&LEAP), steps: cx.get(&LEAPS), warmup };
+                Box::new(Hamiltonian::new(target, &start, &(self.bulk)(), plan, rng))
+            }
+        }
     }
 
-    /// The `posterior`'s SD gives a random walk its first step, before tuning.
-    pub async fn run(
-        self,
-        estimator: &Estimator,
-        inference: &Inference<'_>,
-        target: &dyn Target<'_>,
-        posterior: &[MeanAndSd],
-        plan: ChainPlan,
-    ) -> SamplerRun {
-        let (cx, parameters) = (inference.cx, inference.parameters());
-        let step = match cx.get(&STEP) {
-            Some(sd) => StepSize { sd, tuning: 0 },
-            None => StepSize { sd: (2.0 * posterior[0].sd).min(2.0 * inference.unit()), tuning: plan.warmup },
+    pub async fn run(&self, sampler: Sampler, estimator: &Estimator, plan: ChainPlan) -> SamplerRun {
+        let width = sampler.readings(self.parameters.len());
+        let start_of = |index: usize| {
+            let mut readings = vec![0.0; width];
+            self.chain(sampler, index, plan.warmup).read(&mut readings);
+            readings[..self.parameters.len()].to_vec()
         };
-        let begin = |chain: usize| -> Box<dyn Chain> {
-            let start = start(self, inference, posterior, chain);
-            let rng = cx.streams.fast(Purpose::Chain, chain);
-            if self == Self::Walk { Box::new(Walk::new(target, &start, step, rng)) } else { target.gibbs(&start, rng) }
+        let proposals = RefCell::default();
+        let begin = |index: usize| -> Box<dyn Chain> {
+            let chain = self.chain(sampler, index, plan.warmup);
+            if index == 0 { Box::new(Recorded { chain, proposals: &proposals }) } else { chain }
         };
-        let start_of = |chain: usize| {
-            let mut readings = vec![0.0; self.readings(parameters.len())];
-            begin(chain).read(&mut readings);
-            readings[..parameters.len()].to_vec()
-        };
-        let readings = plan.run(cx, self.readings(parameters.len()), 40, begin).await;
-        let (draws, proposals) = match self {
-            Self::Gibbs => (readings, None),
-            Self::Walk => {
-                let WalkReadings { parameters, proposals, accepted, step } = WalkReadings::of(readings);
-                let (share, step) = (mean(&accepted.pooled()), mean(&step.pooled()));
-                (parameters, Some(Proposals { values: proposals, outcomes: accepted, accepted: share, step }))
+        let mut readings = plan.run(self.cx, width, self.cost, begin).await;
+        let tuning = (sampler != Sampler::Gibbs).then(|| {
+            let Tuning { accepted, step, diverged } = Tuning::split_from(&mut readings);
+            Tuning {
+                accepted: mean(&accepted.pooled()),
+                step: mean(&step.pooled()),
+                diverged: mean(&diverged.pooled()),
             }
-        };
-        let trace = |(draws, parameter): (Draws, &ModelParameter)| Trace {
+        });
+        let trace = |(draws, (parameter, name)): (Draws, &(Parameter, Message))| Trace {
             series: SeriesId::of(estimator),
             pen: estimator.pen,
-            parameter: parameter.id,
-            parameter_name: parameter.name(),
+            parameter: *parameter,
+            parameter_name: name.clone(),
             draws: Rc::new(draws),
         };
-        let traces = draws.into_iter().zip(parameters).map(trace).collect();
-        SamplerRun { traces, starts: (0..plan.chains).map(start_of).collect(), proposals }
+        let traces = readings.into_iter().zip(&self.parameters).map(trace).collect();
+        SamplerRun {
+            sampler,
+            traces,
+            starts: (0..plan.chains).map(start_of).collect(),
+            proposals: proposals.take(),
+            tuning,
+        }
+    }
+}
+
+impl SamplerRun {
+    pub fn series(&self) -> &SeriesId {
+        &self.traces[0].series
+    }
+
+    /// How many of the kept iterations diverged.
+    pub fn divergences(&self) -> usize {
+        let kept: usize = self.traces[0].draws.kept().iter().map(|chain| chain.len()).sum();
+        self.tuning.as_ref().map_or(0, |tuning| (tuning.diverged * kept as f64).round() as usize)
+    }
+
+    /// Records the tuning, and tells the sliders what it came to. A walk's slider goes by the posterior's `sd`.
+    pub fn describe(&self, sd: f64, report: &mut Report) {
+        let Some(Tuning { accepted, step, .. }) = self.tuning else { return };
+        report.record(self.series(), Statistic::Accepted, accepted);
+        report.record_detail(self.series(), "step", step);
+        if self.sampler == Sampler::Walk {
+            report.hint(&STEP).measured_in(Units::of_scale(sd)).resolved_to(step);
+            return;
+        }
+        report.hint(&LEAP).resolved_to(step);
+        report.record_detail(self.series(), "divergences", self.divergences() as f64);
+        if self.divergences() > 0 {
+            let shorter = LEAP.to(Some(rounded(step / 2.0, 2).max(1e-4)));
+            report.notice(note!("divergences", self.divergences()).offer(msg!("fix.halve-step"), [shorter]));
+        }
     }
 }

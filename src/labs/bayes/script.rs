@@ -43,6 +43,11 @@ fn r_script(Posterior { inference, estimate, .. }: &Posterior) -> String {
         script
             .line(format!("weight <- {}", evidence.weights.listed().map_or("rep(1, length(x))".to_owned(), r_vector)));
     }
+    if cx.data.frame.exposure.is_some() {
+        script.line(
+            "x <- x / exposure\nweight <- weight * exposure  # each trial, or unit of exposure, is one observation",
+        );
+    }
     script.line("n <- sum(weight)\naverage <- function(values) weighted.mean(values, weight)");
     for method in Method::shown(METHODS, &cx.settings) {
         let id = method.estimator.id;

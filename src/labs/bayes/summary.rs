@@ -30,7 +30,10 @@ pub struct Fit {
 }
 
 pub fn full_plan(cx: &Context) -> Outcome<ChainPlan> {
-    let parameters = model_name(&cx.settings).0.parameters.len();
+    plan_for(cx, model_name(&cx.settings).0.parameters.len())
+}
+
+pub fn plan_for(cx: &Context, parameters: usize) -> Outcome<ChainPlan> {
     ChainPlan::new(&cx.settings, methods::samplers(&cx.settings).map(|sampler| sampler.readings(parameters)).sum())
 }
 
@@ -49,8 +52,7 @@ impl Fit {
                 Route::MaximumLikelihood => inference.evidence.mle.clone(),
                 Route::Exact => posterior.estimate.clone(),
                 Route::Sampler(sampler) => {
-                    let run = run
-                        .insert(sampler.run(estimator, inference, &*posterior.target, &posterior.estimate, plan).await);
+                    let run = run.insert(posterior.sampling().run(sampler, estimator, plan).await);
                     run.traces.iter().map(|trace| trace.draws.mean_and_sd()).collect()
                 }
             };
@@ -137,9 +139,9 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
                 trial.coverage(series, Measure::Of(parameter, Statistic::Coverage), interval, truth(place));
             }
         }
-        if let Some(SamplerRun { proposals: Some(proposals), traces, .. }) = &fit.run {
+        if let Some(SamplerRun { tuning: Some(tuning), traces, .. }) = &fit.run {
             let mcse = Diagnostics::mcse(&traces[0].draws.kept()).unwrap_or(f64::NAN);
-            trial.score(series, Statistic::Accepted, proposals.accepted);
+            trial.score(series, Statistic::Accepted, tuning.accepted);
             trial.score(series, Measure::Of(first, Statistic::Mcse), mcse);
         }
     }

@@ -50,15 +50,8 @@ pub fn estimates(posterior: &Posterior, fits: &[Fit], report: &mut Report) {
             report.record(&fit.series, Parameter::Probability, probability);
             row.set(column(range_name(range, "μ", 1e-3 * cx.all_rows().sd)), TableCell::number(probability));
         }
-        let proposals = fit.run.as_ref().and_then(|run| run.proposals.as_ref());
-        if let Some(proposals) = proposals {
-            report.record(&fit.series, Statistic::Accepted, proposals.accepted);
-            report.record_detail(&fit.series, "step", proposals.step);
-        }
-        row.set(
-            TableColumn::of(Statistic::Accepted),
-            proposals.and_then(|proposals| TableCell::number(proposals.accepted)),
-        );
+        let tuning = fit.run.as_ref().and_then(|run| run.tuning.as_ref());
+        row.set(TableColumn::of(Statistic::Accepted), tuning.and_then(|tuning| TableCell::number(tuning.accepted)));
         report.record(&fit.series, Statistic::Distance, fit.distance);
         row.set(TableColumn::of(Statistic::Distance), TableCell::number(fit.distance));
     }

@@ -5,13 +5,14 @@ use std::rc::Rc;
 use nalgebra::{DMatrix, DVector};
 
 use super::methods::RESAMPLES;
+use super::minimising;
 use super::regressor::Regressor;
-use super::{feature, minimising};
 use crate::cache_key;
 use crate::data::Formula;
 use crate::estimators::quantile::bootstrap::{LEAST_DITHER, Source, dither, resample, reweighted, usual_size};
 use crate::estimators::quantile::design::{Covariance, Scatter};
 use crate::stats::random::{Purpose, Streams};
+use crate::terms::feature;
 
 /// Of rows with counts, no more observations are drawn than this.
 const MOST_COUNTED: usize = 20_000;

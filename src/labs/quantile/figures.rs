@@ -28,10 +28,10 @@ pub fn prior(
     runs: &[&FitAtTau],
     classical: f64,
 ) -> Figure {
-    let slope = regressor.slope_in_focus();
+    let slope = regressor.covariates().slope_in_focus();
     let kind = regressor.cx.get(&INTERVALS);
     let sd_of = |run: &FitAtTau| run.spread(kind).sd(&run.unit_row(slope));
-    let name = regressor.name(Parameter::Coefficient(slope));
+    let name = regressor.covariates().name(Parameter::Coefficient(slope));
     let mut figure = blank.labelled(name.clone(), msg!("axis.derivative.0")).of(name).roaming();
     let (mean, sd) = (runs[0].coefficients[slope], sd_of(runs[0]));
     // A prior that is far wider shows as the flat line that it is to the data.
@@ -64,7 +64,7 @@ pub fn prior(
 /// draws would be too sure of themselves wherever the working likelihood is wrong.
 pub fn posterior(regressor: &Regressor, run: &FitAtTau) -> Option<GroupPosterior> {
     let Regressor { cx, .. } = regressor;
-    let focus = regressor.slope_in_focus();
+    let focus = regressor.covariates().slope_in_focus();
     let interval = run.interval(run.spread(cx.get(&INTERVALS)), &run.unit_row(focus));
     let sd = interval.width() / (2.0 * normal::critical(cx.get(&LEVEL)));
     let law = Law::Normal { mean: run.coefficients[focus], sd };
@@ -74,9 +74,11 @@ pub fn posterior(regressor: &Regressor, run: &FitAtTau) -> Option<GroupPosterior
     let parameter = Parameter::Coefficient(focus);
     Some(GroupPosterior {
         parameter,
-        name: msg!("series.at-tau", regressor.name(parameter), run.tau),
+        name: msg!("series.at-tau", regressor.covariates().name(parameter), run.tau),
         baseline: regressor.terms.typical.clone(),
-        stands_alone: regressor.focus().is_none() || regressor.has_one_slope_in_focus(),
+        range: Interval::UNBOUNDED,
+        next: Vec::new(),
+        stands_alone: regressor.covariates().focus().is_none() || regressor.covariates().has_one_slope_in_focus(),
         level: cx.get(&LEVEL),
         density: Curve { x, y },
     })

@@ -3,15 +3,15 @@
 use super::fan::{Fan, Fitted};
 use super::keys::{INTERVALS, LEVEL, tau_in_focus};
 use super::prediction::Prediction;
-use super::profile::Profile;
 use super::regressor::Regressor;
 use super::summary::FitAtTau;
-use super::{feature, naming};
+use crate::terms::profile::Profile;
+
 use crate::data::Column;
 use crate::msg;
 use crate::report::{Report, percentile, series_of_some, step_for};
 use crate::stats::interval::Interval;
-use crate::stats::numeric::argmin;
+use crate::terms::naming;
 use crate::text::{Arg, Message, Notation};
 
 struct Answer<'a> {
@@ -32,15 +32,15 @@ pub fn add(regressor: &Regressor, fans: &[Fan], prediction: Option<&Prediction>,
     let tau = fan.runs[place].tau;
     let subject = msg!("answer.of", if tau.is_nan() { msg!("word.mean") } else { percentile(tau) }, cx.data.label());
     let answer = Answer { regressor, fan, place, subject };
-    let profile = Profile::new(regressor);
+    let profile = Profile::new(regressor.covariates());
     match (prediction, profile.column()) {
         (Some(prediction), _) => answer.of_prediction(prediction, report),
         (_, None) => answer.of_level(report),
-        (_, Some(column)) if regressor.has_one_slope_in_focus() => answer.of_slope(column, report),
-        (_, Some(column)) if let Some(category) = regressor.category_of_slopes() => {
+        (_, Some(column)) if regressor.covariates().has_one_slope_in_focus() => answer.of_slope(column, report),
+        (_, Some(column)) if let Some(category) = regressor.covariates().category_of_slopes() => {
             answer.of_slopes(&profile, column, category, report)
         }
-        (_, Some(column)) => answer.of_curve(&profile, column, report),
+        _ => answer.of_curve(&profile, report),
     }
 }
 
@@ -87,7 +87,7 @@ impl Answer<'_> {
     fn of_slope(&self, column: &Column, report: &mut Report) {
         let slope_of = |run: &FitAtTau, sign: f64| {
             let row: Vec<f64> =
-                run.unit_row(self.regressor.slope_in_focus()).iter().map(|entry| sign * entry).collect();
+                run.unit_row(self.regressor.covariates().slope_in_focus()).iter().map(|entry| sign * entry).collect();
             Fitted { value: run.at(&row), interval: run.interval(run.spread(self.regressor.cx.get(&INTERVALS)), &row) }
         };
         let run = self.fan.runs[self.place];
@@ -129,38 +129,12 @@ impl Answer<'_> {
             .compared(frame, msg!("answer.bracketed", slopes));
     }
 
-    /// A curve, a category or an interaction has no one slope, so its lowest and highest points are given.
-    fn of_curve(&self, profile: &Profile, column: &Column, report: &mut Report) {
-        let Some(focus) = profile.focus else { return };
-        let sample = feature::sorted(&self.regressor.cx.data, focus);
-        let values = if column.is_category() {
-            self.regressor.terms.levels[focus].clone()
-        } else {
-            profile.grid(sample.range())
+    fn of_curve(&self, profile: &Profile, report: &mut Report) {
+        let said = |row: &[f64]| {
+            let [height, _] = self.said(self.fitted(row), self.notation());
+            height
         };
-        let row_at = |value: f64| self.regressor.terms.row(&profile.holding(focus, value).held);
-        let heights: Vec<f64> = values.iter().map(|&value| self.fan.values(&row_at(value))[self.place]).collect();
-        let depths: Vec<f64> = heights.iter().map(|height| -height).collect();
-        let (Some(lowest), Some(highest)) = (argmin(&heights), argmin(&depths)) else { return };
-        let [(low, at_low), (high, at_high)] = [lowest, highest].map(|place| {
-            let value = values[place];
-            let at = match column.is_category() {
-                true => naming::shown(column, value).into(),
-                false => column.notation.rounded(value, sample.robust_scale() / 10.0),
-            };
-            let [height, _] = self.said(self.fitted(&row_at(value)), self.notation());
-            (height, msg!("feature.level", column.name.as_str(), at))
-        });
-        let others = self.regressor.cx.data.frame.predictors.iter().zip(profile.held.iter().copied());
-        let others: Vec<_> = others.filter(|(other, _)| other.name != column.name).collect();
-        let proviso =
-            naming::values(others.into_iter()).map_or(Message::verbatim(""), |held| msg!("answer.held", held));
-        report
-            .find(msg!("answer.curve", self.subject.clone(), low.clone(), at_low, high.clone(), at_high, proviso))
-            .compared(
-                msg!("answer.curve.groups", self.subject.clone(), column.name.as_str()),
-                msg!("answer.from-to", low, high),
-            );
+        profile.find_extremes(self.subject.clone(), &|row| self.fan.values(row)[self.place], &said, report);
     }
 
     fn of_prediction(&self, prediction: &Prediction, report: &mut Report) {

@@ -5,10 +5,11 @@ use crate::data::keys::{FOCUS, PREDICT, RESPONSE, SIZE, SLOPE_OF, SOURCE, Source
 use crate::data::{Formula, MOST_SLOPES};
 use crate::fitting::Bend;
 use crate::fitting::chains::{CHAINS, DRAWS, WARMUP};
-use crate::fitting::laws::{CENTRE, CONFIDENCE, DEGREES, GAMMA_SCALE, GAMMA_SHAPE, LEVEL_TAU, SCALE, SPREAD};
+use crate::fitting::laws::{CONFIDENCE, DEGREES, GAMMA_SCALE, GAMMA_SHAPE, LEVEL_TAU, SCALE, SPREAD};
 use crate::setting::{Control, Group, Key, Preset, Quantity, SHOW, Scope, Setting, Settings};
 use crate::stats::order::sorted;
 use crate::study::keys::{STUDY, TRUTH};
+pub use crate::terms::priors::{BetaPrior, SlopePrior};
 use crate::text::Change;
 use crate::{families, words};
 
@@ -21,19 +22,6 @@ families! {
             growth: Quantity::real(0.0, 2.0).within(0.0, 1e15).named("sd-growth", 0.5),
         },
         Student = "t" { df: DEGREES },
-    }
-}
-
-families! {
-    pub enum BetaPrior {
-        Flat = "flat" {},
-        Normal = "normal" { mean: CENTRE.named("mean", 0.0), sd: SPREAD.sliding(0.001, 50.0).named("sd", 10.0) },
-    }
-}
-
-families! {
-    pub enum SlopePrior {
-        Normal = "normal" { mean: CENTRE.sliding(-2.0, 2.0).named("mean", 0.0), sd: SPREAD.sliding(0.002, 20.0).named("sd", 1.0) },
     }
 }
 
@@ -144,10 +132,6 @@ pub fn taus(settings: &Settings) -> Vec<f64> {
     let mut taus = sorted(&settings.get(&TAUS));
     taus.dedup();
     taus
-}
-
-pub fn asks_prediction(settings: &Settings) -> bool {
-    !(settings.get(&PREDICT).is_empty() && settings.get(&VERSUS).is_empty())
 }
 
 /// The τ in the middle of the list as it is written. The slider moves it, and the figures of one fit show it.

@@ -1,23 +1,18 @@
 //! The quantile-regression lab: Bayesian fits under the asymmetric Laplace likelihood, beside the classical one.
 
 mod bootstrap;
-mod checked;
-mod dots;
 mod equal_slopes;
 mod fan;
-mod feature;
 mod figures;
 mod finding;
 mod jags;
 mod keys;
 mod methods;
 mod minimising;
-mod naming;
 mod notices;
 mod prediction;
 mod priors;
 mod process;
-mod profile;
 mod regressor;
 mod report;
 mod residuals;
@@ -27,7 +22,6 @@ mod script;
 mod sizing;
 mod summary;
 mod tables;
-mod terms;
 mod trial;
 mod truth;
 
@@ -49,7 +43,8 @@ static VIEWS: &[View] = &[
         .offered(|settings| Offer::when(methods::shows_sampler(settings))),
     View::new("coefficients", &["process", "coefficient"]),
     View::new("levels", &["level"]).offered(|_| Offer::IfDrawn),
-    View::single("prediction", &["prediction"]).offered(|settings| Offer::asked_when(keys::asks_prediction(settings))),
+    View::single("prediction", &["prediction"])
+        .offered(|settings| Offer::asked_when(data::keys::asks_prediction(settings))),
     // One coefficient of a curve says little, so a curve opens on its residuals and not on that trace.
     View::new("fit", &["residuals", "errors", "check-loss"])
         .offered(|settings| if Formula::may_have_curve(settings) { Offer::Asked } else { Offer::Yes }),
@@ -62,14 +57,15 @@ pub static LAB: Lab = Lab {
     id: "quantile",
     opening: "lab=quantile&data=engel&show=gibbs&tau=0.1,0.25,0.5,0.75,0.9",
     paper_scene: "lab=quantile&data=generated&show=bugs,classical&tau=0.75&beta.prior=normal(0,10)&sigma.prior=fixed(1)&draws=5000&warmup=5000",
-    first_lesson: "first-quantile",
+    first_lessons: &["first-quantile"],
     on_given_data: "",
     on_each_table: "",
     on_sample: "",
+    on_terms: |_| Vec::new(),
     roles: data::keys::REGRESSION,
     data_kind: |_| DataKind::Sample,
     settings: &[keys::ALL, data::keys::COMMON, study::keys::COMMON],
-    main_setting: Some(&keys::TAUS.setting),
+    main_settings: &[&keys::TAUS.setting],
     views: VIEWS,
     wording: |_| "quantile",
     presets: keys::PRESETS,

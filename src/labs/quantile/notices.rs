@@ -3,13 +3,13 @@
 use super::fan::Fan;
 use super::keys::REARRANGE;
 use super::methods::{BUGS, CONSTANT};
-use super::naming::points;
 use super::regressor::Regressor;
 use super::summary::FitAtTau;
 use crate::estimators::quantile::bugs::TrickLikelihood;
 use crate::report::Report;
 use crate::setting::Parameter;
 use crate::stats::numeric::extent;
+use crate::terms::naming::points;
 use crate::{msg, note};
 
 /// With fewer rows than this beyond a line, its intervals cover too seldom.

@@ -56,7 +56,7 @@ impl Regressor<'_> {
             }
         };
         if let Some(SlopePrior::Normal { mean, sd }) = self.cx.get(&SLOPE_PRIOR)
-            && let Some(slope) = self.slope_with_prior()
+            && let Some(slope) = self.covariates().slope_with_prior()
         {
             prior.each[slope] = Some(MeanAndSd { mean, sd });
         }
@@ -84,7 +84,7 @@ pub async fn describe_controls(regressor: &Regressor<'_>, report: &mut Report) -
     }
     report.hint(&BETA_PRIOR).measured_in(units);
 
-    let slope = regressor.slope_with_prior().unwrap_or(regressor.slope_in_focus());
+    let slope = regressor.covariates().slope_with_prior().unwrap_or(regressor.covariates().slope_in_focus());
     let units = match slope {
         0 => Units::new(cx.data.mean, design.unit),
         _ => Units::of_scale(design.unit / design.own_spread(slope)),

@@ -42,7 +42,7 @@ pub fn add_from<'a>(
 
 pub fn add_slope<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &'a [FitAtTau]) {
     add_from(gallery, regressor, "process", move |blank, fits| {
-        let figure = draw(blank, regressor, runs, fits, regressor.slope_in_focus());
+        let figure = draw(blank, regressor, runs, fits, regressor.covariates().slope_in_focus());
         if regressor.taus.len() == 1 { figure.dragging(TAUS.key) } else { figure }
     });
 }
@@ -55,7 +55,7 @@ pub fn add_grid<'a>(gallery: &mut Gallery<'a>, regressor: &'a Regressor, runs: &
                 regressor,
                 &format!("coefficient:{}", Parameter::Coefficient(index)),
                 move |blank, fits| Figure {
-                    is_duplicate: index == regressor.slope_in_focus(),
+                    is_duplicate: index == regressor.covariates().slope_in_focus(),
                     ..draw(blank, regressor, runs, fits, index)
                 },
             );
@@ -67,7 +67,7 @@ fn draw(blank: Figure, regressor: &Regressor, runs: &[FitAtTau], fits: &[Vec<f64
     // The outermost rest on so few rows that they would flatten the picture.
     let inner = 1..fits.len() - 1;
     let taus = &ladder()[inner.clone()];
-    let name = regressor.name(Parameter::Coefficient(index));
+    let name = regressor.covariates().name(Parameter::Coefficient(index));
     let mut figure = blank.labelled(msg!("column.tau"), name.clone()).of(name).over(Interval::UNIT);
     if regressor.true_coefficients(0.5).is_some() {
         let at = |tau| regressor.true_coefficients(tau).map_or(f64::NAN, |line| line[index]);

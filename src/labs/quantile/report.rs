@@ -3,12 +3,11 @@
 use super::equal_slopes::EqualSlopes;
 use super::fan::Fan;
 use super::keys::tau_in_focus;
-use super::prediction::{self, Prediction};
-use super::profile::Profile;
+use super::prediction::Prediction;
 use super::regressor::Regressor;
 use super::scatter::Scatterplot;
 use super::summary::{Effort, FitAtTau, all_traces};
-use super::{feature, figures, finding, notices, priors, process, residuals, tables};
+use super::{figures, finding, notices, priors, process, residuals, tables};
 use crate::data::Formula;
 use crate::data::keys::TERMS;
 use crate::fitting::chains::{self, Trace};
@@ -17,6 +16,8 @@ use crate::plots::chains::{add_comparisons, add_trace};
 use crate::report::{Completeness, Report};
 use crate::setting::Parameter;
 use crate::stats::sample::MeanAndSd;
+use crate::terms::feature;
+use crate::terms::profile::Profile;
 use crate::text::Outcome;
 
 /// How many rows of all the groups, times coefficients, a first answer may go over. About 2 ms of Gibbs steps.
@@ -37,21 +38,22 @@ pub fn warn(cx: &Context, report: &mut Report) {
     let sized = stated.map(|own| if own.has_open_size() { own.sized(Some(1)) } else { own.clone() });
     if let Ok(regressor) = Regressor::of_size(cx, stated, sized) {
         notices::warn_of_leverage(&regressor, report);
-        prediction::describe_control(&regressor, report);
+        crate::terms::cases::describe_control(regressor.covariates(), report);
     }
 }
 
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let regressor = &Regressor::new(cx).await?;
     report.hint(&TERMS).resolved_to(&regressor.terms.formula);
-    prediction::describe_control(regressor, report);
+    crate::terms::cases::describe_control(regressor.covariates(), report);
     let prediction = Prediction::new(regressor)?;
     let plan = regressor.plan()?;
     for &tau in [0.5].iter().chain(&regressor.taus) {
         cx.pace.begin_stage(0.1 / (1 + regressor.taus.len()) as f64);
         regressor.classical(tau).await;
     }
-    let prior = priors::describe_controls(regressor, report).await.coefficient_prior.each[regressor.slope_in_focus()];
+    let prior = priors::describe_controls(regressor, report).await.coefficient_prior.each
+        [regressor.covariates().slope_in_focus()];
     residuals::warn_of_pattern(regressor, report).await;
     notices::warn_of_leverage(regressor, report);
     notices::warn_of_residuals(regressor, report).await;
@@ -81,7 +83,7 @@ impl Setup<'_> {
         let fans = Fan::all(runs, &cx.settings);
         notices::warn_of_crossing(regressor, &fans, &self.rows_shown(), report);
         if let Some(prediction) = prediction {
-            prediction.warn_of_extrapolation(report);
+            prediction.cases.warn_of_extrapolation(report);
             prediction.tabulate(&fans, report);
         }
         finding::add(regressor, &fans, prediction.as_ref(), report);
@@ -101,10 +103,12 @@ impl Setup<'_> {
 
     /// The rows of the design at which quantiles are drawn or predicted.
     fn rows_shown(&self) -> Vec<Vec<f64>> {
-        let profile = Profile::new(self.regressor);
+        let profile = Profile::new(self.regressor.covariates());
         let range = profile.focus.map(|place| feature::sorted(&self.regressor.cx.data, place).range());
         let mut rows = profile.rows(&range.map(|range| profile.grid(range)).unwrap_or_default());
-        rows.extend(self.prediction.iter().flat_map(|prediction| &prediction.points).map(|point| point.row.clone()));
+        rows.extend(
+            self.prediction.iter().flat_map(|prediction| &prediction.cases.points).map(|point| point.row.clone()),
+        );
         rows
     }
 
@@ -114,7 +118,7 @@ impl Setup<'_> {
         let tau = tau_in_focus(&regressor.cx.settings);
         let in_focus: Vec<&FitAtTau> = runs.iter().filter(|run| run.tau == tau).collect();
         let traces_of = |parameter| in_focus.iter().filter_map(|run| run.trace(parameter)).collect::<Vec<&Trace>>();
-        let slope = regressor.slope_in_focus();
+        let slope = regressor.covariates().slope_in_focus();
         let slope_traces = traces_of(Parameter::Coefficient(slope));
         let leading_trace = slope_traces.first().copied();
         let scatterplot = Scatterplot::new(regressor, fans).await;

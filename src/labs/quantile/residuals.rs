@@ -1,9 +1,6 @@
 //! The residuals against each predictor: their figures, and the notice that they follow one.
 
-use super::dots::{self, dots};
-use super::feature;
-use super::profile::position;
-use super::regressor::{Regressor, restating};
+use super::regressor::Regressor;
 use super::summary::FitAtTau;
 use crate::data::{Column, Form, Predictor};
 use crate::estimators::quantile::residuals::SignPattern;
@@ -12,6 +9,10 @@ use crate::fitting::Gallery;
 use crate::report::Report;
 use crate::stats::order::sorted_places;
 use crate::stats::sample::Sample;
+use crate::terms::dots::{self, dots};
+use crate::terms::feature;
+use crate::terms::profile::position;
+use crate::terms::restating;
 use crate::text::Message;
 use crate::{msg, note};
 

@@ -1,10 +1,7 @@
 //! The response against the predictor in focus, with the others held at their means or reference levels.
 
-use super::dots::{self, dots};
 use super::fan::Fan;
 use super::keys::{INTERVALS, LEVEL, REARRANGE, tau_in_focus};
-use super::naming;
-use super::profile::{Profile, position};
 use super::regressor::Regressor;
 use super::summary::FitAtTau;
 use crate::data::Column;
@@ -15,6 +12,9 @@ use crate::report::Level;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
 use crate::stats::vector::dot;
+use crate::terms::dots::{self, dots};
+use crate::terms::naming;
+use crate::terms::profile::{Profile, position};
 use crate::text::Message;
 
 const MOST_DOTS: usize = 1500;
@@ -42,7 +42,7 @@ struct Layer<'a> {
 /// A category besides the focus. One that interacts with it comes first.
 fn other_category(regressor: &Regressor, most_levels: usize) -> Option<usize> {
     let terms = &regressor.terms;
-    let focus = regressor.focus()?;
+    let focus = regressor.covariates().focus()?;
     let suits = |&place: &usize| place != focus && (2..=most_levels).contains(&terms.levels[place].len());
     let with_focus = terms.slopes.iter().filter(|slope| slope.features.iter().any(|feature| feature.place == focus));
     with_focus.flat_map(|slope| &slope.features).map(|own| own.place).chain(0..terms.levels.len()).find(suits)
@@ -54,7 +54,7 @@ impl<'a> Scatterplot<'a> {
         // A fan or a split has taken the colours already.
         let has_colours_free = regressor.taus.len() == 1 && regressor.cx.split_from.is_none();
         let coloured_by = other_category(regressor, MOST_COLOURED_LEVELS).filter(|_| has_colours_free);
-        Self { regressor, fans, profile: Profile::new(regressor), coloured_by, median }
+        Self { regressor, fans, profile: Profile::new(regressor.covariates()), coloured_by, median }
     }
 
     fn predictors(&self) -> &'a [Column] {

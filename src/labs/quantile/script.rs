@@ -3,16 +3,16 @@
 use super::jags::Jags;
 use super::keys::{REARRANGE, middle_tau};
 use super::methods::{self, CLASSICAL, LEAST_SQUARES};
-use super::prediction::{Point, Prediction};
+use super::prediction::Prediction;
 use super::regressor::Regressor;
 use super::summary::{Effort, all_traces};
-use super::terms::Slope;
 use crate::data::Column;
 use crate::fitting::Context;
 use crate::fitting::chains::{self, ChainPlan};
 use crate::script::{Script, r_logical, r_number, r_string, r_vector};
 use crate::setting::Export;
 use crate::stats::weights::WeightKind;
+use crate::terms::cases::Point;
 use crate::text::Outcome;
 
 pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
@@ -20,7 +20,7 @@ pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
     let plan = regressor.plan()?;
     match kind {
         Export::Jags => {
-            let design: String = design(&regressor).lines().map(|line| format!("# {line}\n")).collect();
+            let design: String = regressor.covariates().r_design().lines().map(|line| format!("# {line}\n")).collect();
             let model = Jags::new(&regressor, middle_tau(&cx.settings)).await.model();
             Ok(format!("# In R, X is design(d) for your data frame d:\n{design}{model}"))
         }
@@ -32,26 +32,16 @@ pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
     }
 }
 
-/// An R function from a data frame of predictors to the design's rows.
-fn design(regressor: &Regressor) -> String {
-    let predictors = &regressor.cx.data.frame.predictors;
-    let column = |slope: &Slope| {
-        let features: Vec<String> =
-            slope.features.iter().map(|feature| feature.r_code(&predictors[feature.place])).collect();
-        format!(",\n  {}", features.join(" * "))
-    };
-    format!(
-        "design <- function(d) cbind(rep(1, nrow(d)){})",
-        regressor.terms.slopes.iter().map(column).collect::<String>()
-    )
-}
-
 /// Each fit's quantiles at the two settings, one row a setting.
 fn predictions(regressor: &Regressor, prediction: &Prediction) -> String {
     let column = |(place, column): (usize, &Column)| {
         let value =
             |point: &Point| column.level(point.values[place]).map_or_else(|| r_number(point.values[place]), r_string);
-        format!("settings[[{}]] <- c({})\n", r_string(&column.name), prediction.points.each_ref().map(value).join(", "))
+        format!(
+            "settings[[{}]] <- c({})\n",
+            r_string(&column.name),
+            prediction.cases.points.each_ref().map(value).join(", ")
+        )
     };
     let columns: String = regressor.cx.data.frame.predictors.iter().enumerate().map(column).collect();
     format!(
@@ -65,7 +55,7 @@ async fn r_script(regressor: &Regressor<'_>, plan: ChainPlan) -> Outcome<String>
     let settings = &regressor.cx.settings;
     let samplers: Vec<&str> = methods::samplers(settings).iter().map(|sampler| sampler.id).collect();
     let mut script = Script::of_regression(regressor.cx);
-    script.line(design(regressor));
+    script.line(regressor.covariates().r_design());
     script.line("X <- design(predictors)");
     script.line(include_str!("../../../assets/scripts/standardised.R"));
     for &tau in &regressor.taus {

@@ -1,15 +1,15 @@
 //! Choosing the size of the curves that leave it open.
 
-use super::feature::Rows;
 use super::keys::SIZE_OF_CURVES;
-use super::terms::Terms;
-use super::{checked, minimising};
+use super::minimising;
 use crate::cache_key;
 use crate::data::{Formula, Predictor};
 use crate::estimators::quantile::residuals::Fence;
 use crate::fitting::{Context, Dataset, Pace};
 use crate::stats::numeric::{argmin, distinct};
 use crate::stats::random::{Purpose, Streams};
+use crate::terms::Terms;
+use crate::terms::feature::Rows;
 
 const SIZES: [usize; 13] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20];
 /// Sizes are chosen at these τ and not at the scene's own, so that a fan shares one size, which holds still while τ
@@ -89,7 +89,7 @@ async fn criterion(formula: Formula, data: &Dataset, pace: &Pace) -> Option<f64>
     let terms = Terms::new(formula, Rows::alone(data))
         .ok()
         .filter(|terms| LEAST_ROWS_A_COEFFICIENT * terms.coefficients() as f64 <= n)?;
-    let design = checked::design(&terms, data).ok()?;
+    let design = super::regressor::checked_design(&terms, data).ok()?;
     if design.is_perfect {
         return Some(f64::NEG_INFINITY);
     }

@@ -199,7 +199,7 @@ impl Regressor<'_> {
                 series,
                 pen: estimator.pen,
                 parameter,
-                parameter_name: self.name(parameter),
+                parameter_name: self.covariates().name(parameter),
                 draws: Rc::new(draws),
             });
         }

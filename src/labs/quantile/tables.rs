@@ -2,7 +2,6 @@
 
 use super::fan::{Fan, Fitted};
 use super::keys::{AT, INTERVALS, Intervals, LEVEL};
-use super::profile::Profile;
 use super::regressor::Regressor;
 use super::summary::FitAtTau;
 use crate::estimators::quantile::residuals::ON_LINE;
@@ -10,6 +9,7 @@ use crate::figure::Style;
 use crate::msg;
 use crate::report::{Report, Table, TableCell, TableColumn};
 use crate::setting::{Measure, Parameter, Statistic};
+use crate::terms::profile::Profile;
 
 fn with_tau_across(id: &str, regressor: &Regressor) -> Table {
     Table { across: (regressor.taus.len() > 1).then(|| TableColumn::named("tau")), ..Table::new(id) }
@@ -32,7 +32,7 @@ pub fn coefficients(regressor: &Regressor, runs: &[FitAtTau], report: &mut Repor
             let sd = run.adjusted.sd(&row);
             let mut cells = table.add_estimator(Style::estimate(run.estimator.pen), run.estimator.name());
             cells.set(TableColumn::named("tau"), TableCell::number(run.tau));
-            cells.set(TableColumn::named("parameter"), TableCell::words(regressor.name(parameter)));
+            cells.set(TableColumn::named("parameter"), TableCell::words(regressor.covariates().name(parameter)));
             cells.set(TableColumn::named("estimate"), TableCell::measured(estimate, sd));
             cells.set(TableColumn::of(Statistic::Sd), TableCell::number(sd));
             cells.set(TableColumn::interval(level), TableCell::interval(run.interval(&run.adjusted, &row), sd));
@@ -77,7 +77,7 @@ pub fn lines(regressor: &Regressor, runs: &[FitAtTau], report: &mut Report) {
 /// Records the fitted curves along the predictor in focus, at the points that the link names.
 pub async fn curves(regressor: &Regressor<'_>, fans: &[Fan<'_>], report: &mut Report) {
     let x = regressor.cx.get(&AT);
-    let rows = Profile::new(regressor).rows(&x);
+    let rows = Profile::new(regressor.covariates()).rows(&x);
     if !x.is_empty() {
         for fan in fans {
             let mut fitted = Vec::new();

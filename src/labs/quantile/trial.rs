@@ -5,7 +5,6 @@ use super::fan::Fan;
 use super::keys::{LEVEL, middle_tau};
 use super::methods::CLASSICAL;
 use super::prediction::Prediction;
-use super::profile::Profile;
 use super::regressor::Regressor;
 use super::summary::{Effort, FitAtTau};
 use crate::fitting::{Context, Line};
@@ -14,6 +13,7 @@ use crate::setting::{Measure, Parameter, Statistic};
 use crate::stats::diagnostics::Diagnostics;
 use crate::stats::numeric::{extent, midpoints};
 use crate::study::StudyPlan;
+use crate::terms::profile::Profile;
 use crate::text::{Message, Outcome};
 
 pub async fn trial(cx: &Context) -> Outcome<Trial> {
@@ -76,7 +76,7 @@ fn score_coefficient(run: &FitAtTau, index: usize, has_bootstrap: bool, trial: &
 fn lines(regressor: &Regressor, fans: &[Fan]) -> Option<CurveSet> {
     let cx = regressor.cx;
     let tau = middle_tau(&cx.settings);
-    let profile = Profile::new(regressor);
+    let profile = Profile::new(regressor.covariates());
     let column = profile.column().filter(|column| !column.is_category())?;
     let given = extent(cx.population().frame.predictors[profile.focus?].values.iter().copied());
     let range = match given {

@@ -4,6 +4,7 @@ pub mod bayes;
 pub mod density;
 pub mod inverse;
 pub mod quantile;
+pub mod standardised;
 
 /// A value within this share of a bin's width from an edge is on it, however floating point rounded the two.
 pub const ON_EDGE: f64 = 1e-9;

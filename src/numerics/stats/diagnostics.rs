@@ -60,6 +60,12 @@ impl Diagnostics {
     }
 }
 
+/// The classical R̂ of the second halves of the chains, which is quick enough to follow each iteration.
+pub fn running_rhat(chains: &[&[f64]]) -> Option<f64> {
+    let later: Vec<&[f64]> = chains.iter().map(|chain| &chain[chain.len() / 2..]).collect();
+    rhat(&split(&later), Some(later[0].len() / 2).filter(|&half| half >= 2)?)
+}
+
 /// The two halves of each chain, end to end. An odd chain loses its middle draw.
 fn split(chains: &[&[f64]]) -> Vec<f64> {
     chains

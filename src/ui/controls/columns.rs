@@ -46,7 +46,7 @@ pub fn variable(bound: Binding) -> AnyView {
             .map(|own| if own.column == name { Predictor::new(&columns.variable(), Form::Line) } else { own.clone() });
         bound.scene.change(bound.scene.lab.get_untracked().roles.naming(&name, &swapped));
     };
-    let is_regression = bound.scene.lab.get_untracked().roles.terms.is_some();
+    let is_regression = bound.scene.lab.get_untracked().roles.is_regression;
     let suited =
         move |preview: &Preview| [&preview.numeric[..], if is_regression { &[] } else { &preview.answers }].concat();
     let options = Signal::derive(move || columns.names(suited).into_iter().map(Choice::plain).collect());
@@ -89,6 +89,14 @@ pub fn weight(bound: Binding) -> AnyView {
         "controls",
         [bound.row([select(&bound.id(), options, shown, choose)]), when(move || !pending.get().is_empty(), question)],
     )
+}
+
+/// It shows only where the table has another column of numbers.
+pub fn exposure(bound: Binding) -> AnyView {
+    let columns = Columns::new(bound);
+    let others = move || columns.numeric().into_iter().filter(|name| *name != columns.variable()).collect();
+    let options = Memo::new(move |_| with_blank(bound, "ui.one-each", others()));
+    when(move || options.with(Vec::len) > 1, move || bound.row([bound.menu(options.into())]))
 }
 
 pub fn level(bound: Binding) -> AnyView {

@@ -13,13 +13,8 @@ use crate::ui::scene_state::SceneState;
 use crate::ui::widgets::{each, fold, group};
 use crate::ui::words::t;
 
-/// A view has room for all its settings, but a study's are too many.
-fn is_folded(Housed { setting, home, .. }: &Housed) -> bool {
-    setting.is_folded && !matches!(home, Home::Beside(view) if view.settings.contains(setting))
-}
-
 fn has_folded_part(housed: &Housed) -> bool {
-    is_folded(housed) || housed.setting.folds_parameters
+    housed.is_folded || housed.setting.folds_parameters
 }
 
 /// `share_of` says how much of each setting's control is wanted.
@@ -58,7 +53,7 @@ pub fn controls(
 
 pub fn open_controls(scene: SceneState, results: Results, home: Home) -> AnyView {
     let share_of = |setting: &Setting| if setting.folds_parameters { Share::Menu } else { Share::Whole };
-    list(scene, results, housed_in(scene, home, |housed| !is_folded(housed)), share_of)
+    list(scene, results, housed_in(scene, home, |housed| !housed.is_folded), share_of)
 }
 
 pub fn folded_controls(scene: SceneState, results: Results, home: Home) -> AnyView {

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use super::binding::Binding;
 use super::terms_state::TermsState;
-use crate::ui::widgets::{Choice, each, group, paragraph, select, text_box, unseen_label, when};
+use crate::ui::widgets::{Choice, each, group, help_label, paragraph, select, text_box, unseen_label, when};
 use crate::ui::words::said;
 
 static SIDES: [(&str, &Key<String>); 2] = [("A", &PREDICT), ("B", &VERSUS)];
@@ -65,4 +65,25 @@ pub fn control(bound: Binding) -> AnyView {
     };
     let whole = move || [bound.checkbox_row(is_on, toggle), when(move || is_on.get(), table)];
     view! { <div hidden=move || model.formula.get().terms.is_empty() && !is_on.get()>{whole()}</div> }.into_any()
+}
+
+/// A box for each group, which is empty where the group has no value of its own.
+pub fn per_group(bound: Binding) -> AnyView {
+    let preview = bound.results.preview();
+    let stated = move || Scenario::parse(&bound.written.get()).unwrap_or_default();
+    let row = move |level: String| {
+        let level = StoredValue::new(level);
+        let shown = Signal::derive(move || stated().value(&level.get_value()).unwrap_or_default().to_owned());
+        let enter = move |text: String| bound.set(&stated().with(&level.get_value(), text.trim()).to_string());
+        let label = Signal::derive(move || format!("{}: {}", bound.label.get(), level.get_value()));
+        let id = format!("{}-{}", bound.id(), level.get_value().replace(' ', "-"));
+        group("row per-group", [paragraph("", level.get_value()), text_box(id, label, shown, enter)])
+    };
+    group(
+        "controls",
+        [
+            group("row", [help_label(bound.label, bound.shows_help), bound.reset_button()]),
+            each(move || preview.get().groups, row),
+        ],
+    )
 }

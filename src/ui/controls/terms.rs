@@ -141,7 +141,8 @@ impl Candidate {
 
 /// The candidates are the columns in use, and those of numbers or of a few levels that have no other role.
 fn candidates(bound: Binding, model: TermsState) -> Vec<String> {
-    let taken = [model.response(), bound.scene.value(&BY), bound.scene.value(&WEIGHT)];
+    let exposure = bound.scene.settings.with(|settings| Some(settings.get(settings.lab.roles.exposure_in(settings)?)));
+    let taken = [model.response(), bound.scene.value(&BY), bound.scene.value(&WEIGHT), exposure.unwrap_or_default()];
     let preview = model.preview.get();
     let has_levels = |name: &str| (2..preview.rows).contains(&preview.levels_of(name).len());
     let suits = |name: &String| !taken.contains(name) && (preview.is_numeric(name) || has_levels(name));
@@ -230,7 +231,7 @@ pub fn control(bound: Binding) -> AnyView {
             <div class="row">{help_label(bound.label, bound.shows_help)}</div>
             {group("columns", [each(move || listed.get(), candidate), when(move || listed.get() != names.get(), show_all)])}
             {interactions(bound, model)}
-            {paragraph("model", formula)}
+            {when(move || !model.formula.get().terms.is_empty() || bound.scene.lab.get().roles.is_regression, move || paragraph("model", formula))}
         </div>
     }
     .into_any()

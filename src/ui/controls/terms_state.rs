@@ -1,7 +1,7 @@
 //! The regression's formula and the columns that it can draw on, for the controls that change them.
 
 use estimator_lab::data::Formula;
-use estimator_lab::data::keys::{SOURCE, Source, TERMS};
+use estimator_lab::data::keys::{SOURCE, Source};
 use estimator_lab::fitting::Line;
 use estimator_lab::report::Preview;
 use estimator_lab::text::Change;
@@ -27,7 +27,9 @@ impl TermsState {
             _ => read.get(),
         });
         let formula = Memo::new(move |_| {
-            preview.with(|preview| match scene.value(&TERMS).as_str() {
+            let roles = scene.lab.get().roles;
+            preview.with(|preview| match scene.value(roles.terms_key()).as_str() {
+                "" if !roles.is_regression => Formula::default(),
                 "" => preview.formula.clone(),
                 text => {
                     Formula::read(text, &preview.names, |column| !preview.numeric.contains(&column)).unwrap_or_default()

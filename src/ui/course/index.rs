@@ -19,7 +19,7 @@ use crate::ui::widgets::{button, confirmed, dynamic, group, paragraph, when};
 use crate::ui::words::{language, said, say, t};
 
 fn is_for_beginners(entry: &Entry) -> bool {
-    LABS.iter().any(|lab| lab.first_lesson == entry.id)
+    LABS.iter().any(|lab| lab.first_lessons.contains(&entry.id.as_str()))
 }
 
 fn tools(AppState { lessons, dialogs, .. }: AppState, entry: &Entry) -> AnyView {

@@ -8,7 +8,7 @@ use estimator_lab::msg;
 use leptos::prelude::*;
 
 use super::view::{Role, View};
-use super::{editor, paint, walk};
+use super::{editor, paint, playback};
 use crate::ui::dialog::{Dialog, Dialogs};
 use crate::ui::results::Results;
 use crate::ui::scene_state::SceneState;
@@ -112,7 +112,7 @@ pub fn card(scene: SceneState, results: Results, dialogs: Dialogs, id: String, r
             // These come after the plot, whose focus brings them into sight.
             {tools}
             {when(move || view.is_editing.get(), move || editor::bar(view))}
-            {when(move || view.has(|figure| walk::length(figure) > 0), move || walk::bar(view))}
+            {when(move || view.has(|figure| figure.film.is_some()), move || playback::bar(view))}
             <figcaption>
                 <span class="caption">{view.says(|figure| figure.caption.clone())}</span>
                 <span class="unseen" aria-live=(role != Role::Small).then_some("polite")>{summary(view)}</span>

@@ -6,9 +6,9 @@ mod knobs;
 mod looks;
 mod options;
 mod paint;
+mod playback;
 mod pointer;
 mod view;
-mod walk;
 
 pub use card::{card, explanation, gallery};
 pub use options::options;

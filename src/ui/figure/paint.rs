@@ -65,11 +65,10 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
         let size = Some(view.size.get()).filter(|size| size.x > 0.0)?;
         let figure = view.figure.get()?;
         let scales = view.scales.get()?;
-        let walked = view.walked.get();
         let mut drawing = prepare_opaque(&base.get()?, size, view.theme.get())?;
         let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &catalogue());
         for mark in &figure.marks {
-            drawing.mark(&plot, mark, walked);
+            drawing.mark(&plot, mark);
         }
         let labels = CurveLabels::of(&figure, &plot, drawing.font(size, role != Role::Small), &catalogue());
         let labels = last_labels.with_value(|last| labels.following(last));
@@ -97,7 +96,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
         let mut drawing = prepare(&top.get()?, size, pixel_ratio(), view.theme.get())?;
         let plot = view.plot.get()?;
         for mark in &marks {
-            drawing.mark(&plot, mark, 0);
+            drawing.mark(&plot, mark);
         }
         (!marks.is_empty()).then_some(())
     });

@@ -41,8 +41,6 @@ pub struct View {
     pub is_editing: RwSignal<bool>,
     /// The row of the data that is being edited.
     pub selected: RwSignal<Option<usize>>,
-    /// How many steps of a walk are shown.
-    pub walked: RwSignal<usize>,
 }
 
 /// The user's limits, or else the figure's own. Given what was `drawn` last, the axes move as little as they can:
@@ -95,7 +93,6 @@ impl View {
             cursor: RwSignal::default(),
             is_editing: RwSignal::default(),
             selected: RwSignal::default(),
-            walked: RwSignal::default(),
         }
     }
 

@@ -42,7 +42,7 @@ pub const MU: ModelParameter = ModelParameter {
     range: Interval::UNBOUNDED,
     link: Link::Identity,
     prior: &MU_PRIOR.setting,
-    prior_families: &["normal", "uniform"],
+    prior_families: &["normal", "uniform", "flat"],
 };
 
 pub const SIGMA: ModelParameter = ModelParameter {
@@ -51,7 +51,7 @@ pub const SIGMA: ModelParameter = ModelParameter {
     range: Interval::new(0.0, f64::INFINITY),
     link: Link::Log,
     prior: &SIGMA_PRIOR.setting,
-    prior_families: &["invgamma", "uniform"],
+    prior_families: &["invgamma", "uniform", "jeffreys"],
 };
 
 impl Description {

@@ -5,6 +5,7 @@ mod description;
 mod measurements;
 mod model;
 
+pub use counts::{BERNOULLI, POISSON};
 pub use description::{Description, MU, ModelParameter, SIGMA};
 pub use model::{ConjugateUpdate, Likelihood, Model, ModelCode};
 

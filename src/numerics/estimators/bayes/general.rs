@@ -79,18 +79,20 @@ pub struct CoordinateSlices<'t, T: ?Sized> {
     target: &'t T,
     point: Vec<f64>,
     rng: FastRng,
+    /// A guess at the spread of a coordinate.
+    width: f64,
 }
 
 impl<'t, 'a, T: Target<'a> + ?Sized> CoordinateSlices<'t, T> {
-    pub fn new(target: &'t T, start: &Start, mut rng: FastRng) -> Self {
-        Self { target, point: target.first_point(start, &mut rng), rng }
+    pub fn new(target: &'t T, start: &Start, width: f64, mut rng: FastRng) -> Self {
+        Self { target, point: target.first_point(start, &mut rng), rng, width }
     }
 }
 
 impl<'a, T: Target<'a> + ?Sized> Chain for CoordinateSlices<'_, T> {
     fn advance(&mut self) {
         for place in 0..self.point.len() {
-            self.point[place] = slice_step(self.point[place], 0.5, &mut self.rng, |coordinate| {
+            self.point[place] = slice_step(self.point[place], self.width, &mut self.rng, |coordinate| {
                 self.point[place] = coordinate;
                 self.target.log_density(&self.point)
             });

@@ -1,6 +1,7 @@
 //! The four models that have closed forms, and what each makes of the data without a prior.
 
 use super::Estimate;
+use super::marginal::Link;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::normal::wilson;
@@ -17,6 +18,14 @@ pub enum StandardModel {
 impl StandardModel {
     pub fn has_scale(self) -> bool {
         matches!(self, Self::Laplace | Self::Normal)
+    }
+
+    pub fn link(self) -> Link {
+        match self {
+            Self::Laplace | Self::Normal => Link::Identity,
+            Self::Bernoulli => Link::Logit,
+            Self::Poisson => Link::Log,
+        }
     }
 
     /// The law of one value.

@@ -117,16 +117,36 @@ impl LocationPrior {
 }
 
 impl ScalePrior {
+    /// For a σ that is measured in this `unit`. `None` for a law that is no prior for σ.
+    pub fn new(sigma: &Law, unit: f64) -> Option<Self> {
+        match *sigma {
+            Law::Uniform { lower, upper } => {
+                Some(Self::Uniform { lower: (lower / unit).ln().max(-200.0), upper: (upper / unit).ln() })
+            }
+            Law::InverseGamma { shape, scale } => Some(Self::InverseGamma { shape, scale: scale / unit }),
+            _ => None,
+        }
+    }
+
+    /// The log density of t, up to a constant.
+    pub fn log_density(self, t: f64) -> f64 {
+        if self.support().contains(t) { -self.shape() * t - self.scale() * (-t).exp() } else { f64::NEG_INFINITY }
+    }
+
+    pub fn slope(self, t: f64) -> f64 {
+        self.scale() * (-t).exp() - self.shape()
+    }
+
     pub fn support(self) -> Interval {
         if let Self::Uniform { lower, upper } = self { Interval::new(lower, upper) } else { Interval::UNBOUNDED }
     }
 
     /// On its support, the prior of t is exp(−shape·t − scale·e⁻ᵗ).
-    fn shape(self) -> f64 {
+    pub fn shape(self) -> f64 {
         if let Self::InverseGamma { shape, .. } = self { shape } else { -1.0 }
     }
 
-    fn scale(self) -> f64 {
+    pub fn scale(self) -> f64 {
         if let Self::InverseGamma { scale, .. } = self { scale } else { 0.0 }
     }
 }
@@ -155,16 +175,8 @@ impl<'a> Posterior<'a> {
             }
             _ => return None,
         };
-        let (scale, largest) = match *sigma {
-            Law::Uniform { lower, upper } => (
-                ScalePrior::Uniform { lower: (lower / unit).ln().max(-200.0), upper: (upper / unit).ln() },
-                upper / unit,
-            ),
-            Law::InverseGamma { shape, scale } => {
-                (ScalePrior::InverseGamma { shape, scale: scale / unit }, f64::INFINITY)
-            }
-            _ => return None,
-        };
+        let scale = ScalePrior::new(sigma, unit)?;
+        let largest = scale.support().high.exp();
         let is_resolved =
             width > 1e-9 * middle.abs().max(1.0) && largest.powf(data.power()) > 1e-11 * data.total(middle);
         is_resolved.then_some(Self { data, location, scale })
@@ -263,6 +275,20 @@ impl<'a> Target<'a> for Posterior<'a> {
 
     fn log_density(&self, point: &[f64]) -> f64 {
         self.log_density(point[0], point[1])
+    }
+
+    fn gradient(&self, point: &[f64], into: &mut [f64]) -> f64 {
+        let (mu, t, data) = (point[0], point[1], self.data);
+        let of_prior =
+            if let LocationPrior::Normal { mean, sd } = self.location { (mean - mu) / (sd * sd) } else { 0.0 };
+        let rate = (-data.power() * t).exp();
+        into[0] = of_prior - rate * data.slope(mu, data.sorted.partition_point(|&x| x < mu));
+        into[1] = self.scale.slope(t) - data.size() + data.power() * rate * data.total(mu);
+        self.log_density(mu, t)
+    }
+
+    fn support(&self, coordinate: usize) -> Interval {
+        if coordinate == 0 { self.location.support() } else { self.scale.support() }
     }
 
     fn point_of(&self, parameters: &[f64]) -> Vec<f64> {

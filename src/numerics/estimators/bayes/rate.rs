@@ -43,7 +43,7 @@ impl Rate {
     }
 
     fn link(&self) -> Link {
-        if self.model == StandardModel::Bernoulli { Link::Logit } else { Link::Log }
+        self.model.link()
     }
 
     fn linked_support(&self) -> Interval {
@@ -131,6 +131,17 @@ impl<'a> Target<'a> for Rate {
 
     fn log_density(&self, point: &[f64]) -> f64 {
         self.log_density(point[0])
+    }
+
+    fn gradient(&self, point: &[f64], into: &mut [f64]) -> f64 {
+        let of_failures =
+            if self.model == StandardModel::Bernoulli { (self.b - 1.0) / (1.0 - point[0]) } else { self.b };
+        into[0] = (self.a - 1.0) / point[0] - of_failures;
+        self.log_density(point[0])
+    }
+
+    fn support(&self, _: usize) -> Interval {
+        self.support
     }
 
     fn point_of(&self, parameters: &[f64]) -> Vec<f64> {

@@ -3,6 +3,7 @@
 use super::general::{CoordinateSlices, Sampled};
 use super::marginal::Marginal;
 use crate::stats::chain::Chain;
+use crate::stats::interval::Interval;
 use crate::stats::random::FastRng;
 use crate::stats::sample::MeanAndSd;
 
@@ -20,9 +21,34 @@ pub trait Target<'a> {
     /// This is exact up to a constant.
     fn log_density(&self, point: &[f64]) -> f64;
 
+    /// Writes the gradient, and gives the log density too. A model overrides these central differences where it can.
+    fn gradient(&self, point: &[f64], into: &mut [f64]) -> f64 {
+        const STEP: f64 = 1e-6;
+        let mut moved = point.to_vec();
+        for (place, slope) in into.iter_mut().enumerate() {
+            let [above, below, _] = [STEP, -STEP, 0.0].map(|step| {
+                moved[place] = point[place] + step;
+                self.log_density(&moved)
+            });
+            *slope = (above - below) / (2.0 * STEP);
+        }
+        self.log_density(point)
+    }
+
+    /// Outside this range of a coordinate the density is 0.
+    fn support(&self, _coordinate: usize) -> Interval {
+        Interval::UNBOUNDED
+    }
+
     fn point_of(&self, parameters: &[f64]) -> Vec<f64>;
 
     fn write_parameters(&self, point: &[f64], into: &mut [f64]);
+
+    fn parameters_at(&self, point: &[f64]) -> Vec<f64> {
+        let mut parameters = vec![0.0; point.len()];
+        self.write_parameters(point, &mut parameters);
+        parameters
+    }
 
     /// How far the first parameter moves when its coordinate moves by 1.
     fn unit(&self) -> f64;
@@ -31,7 +57,7 @@ pub trait Target<'a> {
 
     /// A model overrides this where it knows its conditional laws.
     fn gibbs(&self, start: &Start, rng: FastRng) -> Box<dyn Chain + '_> {
-        Box::new(CoordinateSlices::new(self, start, rng))
+        Box::new(CoordinateSlices::new(self, start, 0.5, rng))
     }
 
     /// A model overrides this where it has an exact posterior.

@@ -1,7 +1,7 @@
 //! Random-walk Metropolis, with one normal step for all the coordinates.
 
 use super::target::{Start, Target};
-use crate::stats::chain::Chain;
+use crate::stats::chain::{Chain, Proposal, Tuning, Verdict, step_growth};
 use crate::stats::random::{self, FastRng};
 
 /// A chain with far to go would tune its step up without end, and be stuck with it on arrival. The step may grow only so
@@ -24,7 +24,7 @@ pub struct Walk<'t, 'a> {
     point: Vec<f64>,
     log_density: f64,
     proposal: Vec<f64>,
-    is_accepted: bool,
+    verdict: Verdict,
     /// The step's SD in the target's coordinates.
     step: f64,
     longest_step: f64,
@@ -32,29 +32,7 @@ pub struct Walk<'t, 'a> {
     iteration: usize,
 }
 
-/// What a walk's readings are, by the draws that they make.
-pub struct WalkReadings<T> {
-    pub parameters: Vec<T>,
-    pub proposals: Vec<T>,
-    /// 1 where the proposal was accepted, and otherwise 0.
-    pub accepted: T,
-    pub step: T,
-}
-
-impl<T> WalkReadings<T> {
-    pub fn of(mut readings: Vec<T>) -> Self {
-        let [step, accepted] = [(); 2].map(|()| readings.pop().expect("a walk's readings end in these two"));
-        let proposals = readings.split_off(readings.len() / 2);
-        Self { parameters: readings, proposals, accepted, step }
-    }
-}
-
 impl<'t, 'a> Walk<'t, 'a> {
-    /// How many numbers it [reads](WalkReadings) out for a target of this dimension.
-    pub fn readings(dimension: usize) -> usize {
-        2 * dimension + 2
-    }
-
     pub fn new(target: &'t dyn Target<'a>, start: &Start, size: StepSize, mut rng: FastRng) -> Self {
         let point = target.first_point(start, &mut rng);
         let step = size.sd / target.unit();
@@ -64,7 +42,7 @@ impl<'t, 'a> Walk<'t, 'a> {
             log_density: target.log_density(&point),
             proposal: point.clone(),
             point,
-            is_accepted: false,
+            verdict: Verdict::Drawn,
             step,
             longest_step: MOST_GROWTH * step,
             tuning: size.tuning,
@@ -84,8 +62,15 @@ impl Chain for Walk<'_, '_> {
         }
         let log_density = self.target.log_density(&self.proposal);
         let log_ratio = log_density - self.log_density;
-        self.is_accepted = log_ratio > -random::exponential(&mut self.rng);
-        if self.is_accepted {
+        let log_uniform = -random::exponential(&mut self.rng);
+        let is_accepted = log_ratio > log_uniform;
+        self.verdict = Verdict::Metropolis {
+            before: self.log_density,
+            proposed: log_density,
+            uniform: log_uniform.exp(),
+            is_accepted,
+        };
+        if is_accepted {
             self.point.clone_from(&self.proposal);
             self.log_density = log_density;
         }
@@ -93,16 +78,18 @@ impl Chain for Walk<'_, '_> {
         if self.iteration <= self.tuning {
             let chance = if log_ratio < 0.0 { log_ratio.exp() } else { 1.0 };
             let best = BEST_ACCEPTANCE[self.point.len().min(BEST_ACCEPTANCE.len()) - 1];
-            let growth = ((chance - best) / (self.iteration as f64).powf(0.6)).exp();
-            self.step = (self.step * growth).min(self.longest_step);
+            self.step = (self.step * step_growth(chance, best, self.iteration)).min(self.longest_step);
         }
     }
 
     fn read(&self, into: &mut [f64]) {
         let (parameters, rest) = into.split_at_mut(self.point.len());
-        let (proposals, statistics) = rest.split_at_mut(self.point.len());
         self.target.write_parameters(&self.point, parameters);
-        self.target.write_parameters(&self.proposal, proposals);
-        statistics.copy_from_slice(&[f64::from(self.is_accepted), self.step * self.target.unit()]);
+        let accepted = f64::from(matches!(self.verdict, Verdict::Metropolis { is_accepted: true, .. }));
+        Tuning { accepted, step: self.step * self.target.unit(), diverged: 0.0 }.write(rest);
+    }
+
+    fn proposal(&self) -> Option<Proposal> {
+        Some(Proposal { path: vec![self.target.parameters_at(&self.proposal)], verdict: self.verdict })
     }
 }

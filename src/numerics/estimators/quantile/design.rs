@@ -4,17 +4,10 @@ use std::borrow::Cow;
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::estimators::standardised::Redundant;
 use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::vector::{dot, total_loss, total_loss_after, update};
 use crate::stats::weights::Weights;
-
-/// A predictor, by its place, that the regression cannot use.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Redundant {
-    Constant(usize),
-    /// This predictor is a linear function of those before it.
-    Collinear(usize),
-}
 
 /// Raw coefficients as `origin + matrix·coordinates`. The matrix is upper triangular.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::terms::place_of;
+use super::expansion::place_of;
 use crate::data::{Column, Form, Formula, Predictor};
 use crate::estimators::quantile::natural_spline::NaturalSpline;
 use crate::fitting::Dataset;

@@ -1,9 +1,9 @@
 //! From terms to a design that can be fitted, or to a sentence on the term that stands in the way.
 
+use super::expansion::{Terms, Unusable, place_of};
 use super::naming;
-use super::terms::{Terms, Unusable, place_of};
 use crate::data::Frame;
-use crate::estimators::quantile::design::{Design, Redundant};
+use crate::estimators::standardised::Redundant;
 use crate::fitting::Dataset;
 use crate::note;
 use crate::stats::numeric::set_of;
@@ -24,7 +24,12 @@ fn empty_cell(terms: &Terms, term: usize, frame: &Frame) -> Option<Note> {
     Some(note!("collinear.empty-cell", first?, second?))
 }
 
-pub fn design(terms: &Terms, data: &Dataset) -> Result<Design, Unusable> {
+/// `build` makes the design from the terms' columns.
+pub fn design<Design>(
+    terms: &Terms,
+    data: &Dataset,
+    build: impl FnOnce(&[&[f64]]) -> Result<Design, Redundant>,
+) -> Result<Design, Unusable> {
     let n = data.frame.rows();
     let p = terms.coefficients();
     let last = terms.formula.terms.len().saturating_sub(1);
@@ -35,7 +40,7 @@ pub fn design(terms: &Terms, data: &Dataset) -> Result<Design, Unusable> {
     }
     let columns = terms.columns(&data.frame);
     let columns: Vec<&[f64]> = columns.iter().map(Vec::as_slice).collect();
-    Design::new(&columns, data.values(), &data.weights, data.sample()).map_err(|redundant| {
+    build(&columns).map_err(|redundant| {
         let (Redundant::Constant(slope) | Redundant::Collinear(slope)) = redundant;
         let term = terms.slopes[slope].term;
         if let Some(why) = empty_cell(terms, term, &data.frame) {
