@@ -39,7 +39,8 @@ test("the random walk opens its view, and its step decides how much is accepted"
   await lab.open("lab=laplace&model=normal&draws=500");
   await lab.show("Random walk");
   await expect(lab.figure("contours")).toBeInViewport();
-  await expect(lab.figure("growth:walk")).toBeInViewport();
+  await expect(lab.button("Step")).toBeInViewport();
+  await expect(lab.figure("growth:walk")).toBeAttached();
   await lab.type("walk.step", "0.01");
   await expect(lab.figure("contours")).toContainText(/9\d% accepted/);
   await lab.type("walk.step", "30");

@@ -112,7 +112,7 @@ fn r_scripts_fit_the_same_regressions() {
         "data=beetles&model=bernoulli&terms=log_dose&trials=beetles",
         "data=beetles&model=poisson&terms=log_dose&exposure=beetles&slope.prior=normal(0,5)",
     ] {
-        let link = format!("lab=laplace&show=hmc,mle&{scene}");
+        let link = format!("lab=laplace&show=gibbs,mle&{scene}");
         assert_estimates_agree(&link, &run(&link), in_r(&link, None));
     }
 }
@@ -126,8 +126,7 @@ fn assert_estimates_agree(link: &str, report: &Report, results: BTreeMap<String,
             } else {
                 format!("{name}.b{index}")
             };
-            let share =
-                if name.starts_with("gibbs") || ["bugs", "walk", "hmc"].contains(&name.as_str()) { 0.2 } else { 1e-3 };
+            let share = if name.starts_with("gibbs") || name == "bugs" || name == "walk" { 0.2 } else { 1e-3 };
             assert_near(estimate, report.number(&key), share * report.number(&format!("{key}.sd")));
         }
     }

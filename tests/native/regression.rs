@@ -40,10 +40,11 @@ fn the_reference_prior_gives_students_intervals() {
 #[test]
 fn every_sampler_agrees_with_quadrature_under_every_model() {
     for model in ["normal&law=normal(1,2)", "laplace", "bernoulli&chance=0.2", "poisson&rate=0.5&slope=0.2"] {
-        let report = run(&format!(
-            "lab=laplace&model={model}&terms=x&n=25&show=exact,gibbs,walk,hmc&draws=10000&sigma.prior=uniform(0.5,2.2)"
-        ));
-        assert!(report.noticed("converged"), "{model}: {}", report.says("not-converged"));
+        let link =
+            format!("lab=laplace&model={model}&terms=x&n=25&show=exact,gibbs,walk,hmc&sigma.prior=uniform(0.5,2.2)");
+        assert!(run(&link).noticed("converged"), "{model}");
+        // A random walk needs more draws for its Monte Carlo error to be well within the slack.
+        let report = run(&format!("{link}&draws=10000"));
         for parameter in ["b0", "b1", "sigma"].iter().filter(|own| report.values.contains_key(&format!("exact.{own}")))
         {
             let sd = report.number(&format!("exact.{parameter}.sd"));
@@ -161,6 +162,41 @@ fn the_checks_find_an_outlier_a_bend_and_too_much_spread() {
     assert!(p("normal", "outlier", table(&|x, error| x + if x == 30.0 { 9.0 } else { error })) < 0.01);
     assert!(p("normal", "shape", table(&|x, error| (x - 30.0).powi(2) / 100.0 + error)) < 0.01);
     assert!(p("poisson", "dispersion", table(&|_, error| (2.0 + error).exp().round())) < 0.01);
+}
+
+#[test]
+fn survey_weights_do_not_make_a_true_model_fail_its_check() {
+    for seed in 1..=6 {
+        let [x, noise, weight] = [0, 10, 20].map(|stream| draws(&NORMAL, 400, seed + stream));
+        let row = |i: usize| format!("\n{},{},{}", x[i], u8::from(0.5 * x[i] + noise[i] > 0.0), weight[i].exp());
+        let table = format!("u,y,w{}", (0..400).map(row).collect::<String>());
+        let report = paste("lab=laplace&model=bernoulli&x=y&terms=u&show=exact&weight=w&weight.kind=survey", &table);
+        assert!(report.number("check.shape.p") > 0.01, "seed {seed}");
+    }
+}
+
+#[test]
+fn only_a_stated_prior_is_said_to_conflict_with_the_data() {
+    assert!(run(&format!("{CARS}&show=exact&slope.prior=normal(0,0.1)")).noticed("prior-conflict"));
+    assert!(!run(&format!("{CARS}&show=exact&slope.prior=normal(3,1)")).noticed("prior-conflict"));
+    let rare =
+        paste("lab=laplace&model=poisson&x=cases&exposure=years", "cases,years\n3,9000\n7,21000\n1,5000\n4,8000");
+    assert!(rare.number("exact.mu") < 0.001 && !rare.noticed("prior-conflict"));
+}
+
+#[test]
+fn thousands_of_single_answers_give_the_fit_of_their_tallies() {
+    let tallies = [(1, 300), (2, 700), (3, 900), (4, 1300)];
+    let tallied: String = tallies.iter().map(|(dose, dead)| format!("\n{dose},{dead},1501")).collect();
+    let of_dose =
+        |&(dose, dead): &(i32, i32)| (0..1501).map(move |place| format!("\n{dose},{}", u8::from(place < dead)));
+    let single: String = tallies.iter().flat_map(of_dose).collect();
+    let link = "lab=laplace&model=bernoulli&x=dead&terms=dose&show=exact";
+    let by_dose = paste(&format!("{link}&trials=tested&rows=2.."), &format!("dose,dead,tested{tallied}"));
+    let by_answer = paste(link, &format!("dose,dead{single}"));
+    for key in ["exact.b1", "exact.b1.sd"] {
+        assert_near(by_answer.number(key) / by_dose.number(key), 1.0, 1e-3);
+    }
 }
 
 #[test]

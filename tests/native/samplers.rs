@@ -49,8 +49,7 @@ fn gradients_agree_with_finite_differences() {
     {
         let design = Standardised::new(&[&columns[0], &columns[1]], &weights).unwrap();
         let likelihood = Likelihood::new(model, design, &y, (!model.has_scale()).then_some(&[6.0; 23]), &weights);
-        let prior =
-            CoefficientPrior::vague(&likelihood, Some((2, MeanAndSd { mean: 1.0, sd: 0.3 })));
+        let prior = CoefficientPrior::vague(&likelihood, Some((2, MeanAndSd { mean: 1.0, sd: 0.3 })));
         let posterior =
             regression::Posterior::new(&likelihood, prior, model.has_scale().then_some(&sigmas[0]), None, coordinates)
                 .unwrap();

@@ -20,10 +20,12 @@ use crate::stats::random::{self, Purpose, Streams};
 use crate::stats::sample::{MeanAndSd, Sample};
 use crate::stats::weights::WeightKind;
 use crate::study::keys::{draws_truth, needs_stated_priors};
-use crate::text::{Change, Note, Outcome, write_number};
+use crate::text::{Change, Message, Note, Outcome, write_number};
 use crate::{msg, note};
 
 pub struct Priors {
+    /// For each parameter, whether its prior is the vague one, which is made to suit the data.
+    are_defaults: Vec<bool>,
     /// There is one law for each parameter.
     pub laws: Vec<Law>,
     /// What linear Bayes takes of them. `None` where σ has no fourth moment.
@@ -137,30 +139,45 @@ impl Priors {
         let of_scale = description.scale_in(mle).map(|sigma| {
             given[1].clone().unwrap_or(Law::InverseGamma { shape: LINEAR_SHAPE, scale: LINEAR_SCALE * sigma })
         });
-        Ok(Self { moments: PriorMoments::of_laws(&laws[0], of_scale.as_ref()), laws })
+        Ok(Self {
+            moments: PriorMoments::of_laws(&laws[0], of_scale.as_ref()),
+            laws,
+            are_defaults: given.iter().map(Option::is_none).collect(),
+        })
     }
 
     /// A notice for the first prior that all but rules out what the data say.
     pub fn conflict(&self, model: &dyn Model, evidence: &Evidence) -> Option<Note> {
-        const STANDARD_ERRORS: f64 = 3.29;
         if evidence.sample.is_none() || evidence.lacks_spread {
             return None;
         }
         let conflict = |(place, parameter): (usize, &ModelParameter)| {
             let (MeanAndSd { mean, sd }, link) = (evidence.mle[place], parameter.link);
             let plausible = if place == 0 {
-                model.plausible(&evidence.mle, evidence.size(), STANDARD_ERRORS)
+                model.plausible(&evidence.mle, evidence.size(), PLAUSIBLE_ERRORS)
             } else {
-                let linked = Interval::around(link.forward(mean), STANDARD_ERRORS * sd / link.stretch(mean));
+                let linked = Interval::around(link.forward(mean), PLAUSIBLE_ERRORS * sd / link.stretch(mean));
                 Interval::new(link.backward(linked.low), link.backward(linked.high))
             };
-            let allowed = self.laws[place].central(0.0005);
-            let notice =
-                note!("prior-conflict", parameter.name(), plausible.low, plausible.high, allowed.low, allowed.high);
-            (plausible.low > allowed.high || plausible.high < allowed.low).then_some(notice)
+            conflict_between(parameter.name(), plausible, self.laws[place].central(0.0005))
         };
-        model.description().parameters.iter().enumerate().find_map(conflict)
+        model
+            .description()
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|&(place, _)| !self.are_defaults[place])
+            .find_map(conflict)
     }
+}
+
+/// So many standard errors on either side hold 99.9% of a normal distribution.
+pub const PLAUSIBLE_ERRORS: f64 = 3.29;
+
+/// A notice, if what the data make plausible misses what the prior allows.
+pub fn conflict_between(parameter: Message, plausible: Interval, allowed: Interval) -> Option<Note> {
+    let notice = note!("prior-conflict", parameter, plausible.low, plausible.high, allowed.low, allowed.high);
+    (plausible.low > allowed.high || plausible.high < allowed.low).then_some(notice)
 }
 
 /// Priors from a random part of the data.
@@ -210,8 +227,8 @@ impl Bootstrap {
             Some(Interval { low, high }) if low < high => Ok(Law::Uniform { lower: low, upper: high }),
             _ => Err(note!("constant-data.part", part).beside(&PRIOR_PART)),
         };
-        let laws = estimates.iter().map(spanning).collect::<Outcome<_>>()?;
+        let laws: Vec<Law> = estimates.iter().map(spanning).collect::<Outcome<_>>()?;
         let moments = estimates.get(1).map(|sigmas| PriorMoments::of_draws(&estimates[0], sigmas));
-        Ok((Rc::new(rest), Priors { laws, moments }))
+        Ok((Rc::new(rest), Priors { are_defaults: vec![false; laws.len()], laws, moments }))
     }
 }

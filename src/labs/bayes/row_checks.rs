@@ -17,7 +17,8 @@ const MOST_ROWS: usize = 1000;
 
 /// The rows that are checked. One with a count comes so many times.
 pub fn rows(cx: &Context) -> Vec<usize> {
-    cx.data.weights.thinned(cx.data.weights.observations().total(), MOST_ROWS)
+    let observations = cx.data.weights.observations();
+    observations.thinned(observations.total(), MOST_ROWS)
 }
 
 fn word(kind: Discrepancy) -> &'static str {
@@ -50,7 +51,16 @@ pub async fn add(
     let y: Vec<f64> = rows.iter().map(|&row| cx.data.values()[row]).collect();
     let sizes: Vec<f64> =
         rows.iter().map(|&row| cx.data.frame.exposure.as_ref().map_or(1.0, |own| own.values[row])).collect();
-    let fitted = |draw: &[f64]| Fitted { model, means: means_at(draw), sizes: &sizes, sigma: draw[draw.len() - 1] };
+    // A row with a count comes that many times, and so has no weight left.
+    let observations = cx.data.weights.observations();
+    let weights: Vec<f64> = rows.iter().map(|&row| cx.data.weights.of(row) / observations.of(row)).collect();
+    let fitted = |draw: &[f64]| Fitted {
+        model,
+        means: means_at(draw),
+        sizes: &sizes,
+        weights: &weights,
+        sigma: draw[draw.len() - 1],
+    };
     let mean_of = |place: usize| mean(&draws.iter().map(|draw| draw[place]).collect::<Vec<_>>());
     let central = fitted(&(0..draws[0].len()).map(mean_of).collect::<Vec<_>>());
     let (bands, kinds) = (central.bands(), discrepancies(cx, model));

@@ -19,6 +19,8 @@ use crate::text::{Arg, Message, Notation, rounded};
 /// A factor is said for one unit of the predictor, unless its log then lies outside this range.
 const TELLING_SLOPES: Interval = Interval::new(0.01, 3.0);
 
+const AVERAGED_DRAWS: usize = 1000;
+
 pub fn add(
     regression: &Regression,
     fit: &Fit,
@@ -43,8 +45,11 @@ pub fn add(
             }
         }
         _ => {
-            let coefficients = means_of(&fit.estimate);
-            let height = |row: &[f64]| regression.mean_at(row, &coefficients);
+            // Under a link, the posterior mean of the curve is not the curve of the mean coefficients.
+            let is_averaged = fit.is_posterior() && !regression.model.has_scale();
+            let draws = if is_averaged { fit.some_draws(AVERAGED_DRAWS) } else { vec![means_of(&fit.estimate)] };
+            let height =
+                |row: &[f64]| draws.iter().map(|draw| regression.mean_at(row, draw)).sum::<f64>() / draws.len() as f64;
             let spread = if regression.model.has_scale() { cx.data.sd / 10.0 } else { 0.0 };
             let said = |row: &[f64]| {
                 Message::stressed(Arg::Rounded(height(row), if spread > 0.0 { spread } else { height(row) / 10.0 }))

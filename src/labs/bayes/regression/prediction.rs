@@ -65,6 +65,8 @@ impl<'a> Prediction<'a> {
 
     pub fn tabulate(&self, report: &mut Report) {
         let (series, level) = (&self.fit.series, self.regression.cx.get(&LEVEL));
+        let has_exposure = self.regression.cx.data.frame.exposure.is_some();
+        let next_heading = if has_exposure { "column.next-interval.unit-exposure" } else { "column.next-interval" };
         let mut table = Table::new("predicted");
         table.title.args.push(self.regression.subject().into());
         for (side, (parameter, (value, interval))) in PARAMETERS.into_iter().zip(self.estimates()).enumerate() {
@@ -78,7 +80,7 @@ impl<'a> Prediction<'a> {
                 report.record_detail(series, &format!("{parameter}.next_low"), next.low);
                 report.record_detail(series, &format!("{parameter}.next_high"), next.high);
                 row.set(
-                    TableColumn::headed(msg!("column.next-interval", 100.0 * level)),
+                    TableColumn::headed(msg!(next_heading, 100.0 * level)),
                     TableCell::interval(next, next.width()),
                 );
             }

@@ -23,9 +23,10 @@ use crate::note;
 use crate::plots::chains::{add_comparisons, add_trace};
 use crate::report::{Completeness, Report, SeriesId, Table, TableCell, TableColumn};
 use crate::setting::{Measure, Parameter, Statistic, Units};
+use crate::stats::interval::Interval;
 use crate::stats::sample::{MeanAndSd, means_of};
 use crate::terms::cases::{self, Cases};
-use crate::text::{Outcome, write_number};
+use crate::text::{Note, Outcome, write_number};
 
 /// While its film is watched, a sampler this cheap follows a drag with a short run of its own.
 const MOST_LIVE_COST: usize = 500;
@@ -40,6 +41,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     if regression.evidence.mle.is_none() {
         report.notice(note!("separation"));
     }
+    conflict(regression, posterior).into_iter().for_each(|notice| report.notice(notice));
     if cx.settings.shows(&EXACT) && regression.terms.coefficients() > 2 {
         report.notice(note!("no-quadrature", regression.terms.coefficients()));
     }
@@ -60,6 +62,21 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     check(regression, Fit::leading(&fits), report).await;
     describe_chains(regression, &fits, report).await;
     Ok(())
+}
+
+/// A notice for the first coefficient whose stated prior all but rules out what the data say.
+fn conflict(regression: &Regression, posterior: &Posterior) -> Option<Note> {
+    let (settings, likelihood) = (&regression.cx.settings, posterior.likelihood);
+    let (of_data, of_prior) =
+        (regression.evidence.mle.as_ref()?.estimate(likelihood), posterior.prior.marginals(likelihood)?);
+    let with_own_prior = regression.covariates().slope_with_prior().filter(|_| !settings.is_unset(&SLOPE_PRIOR));
+    let mut stated =
+        (0..of_prior.len()).filter(|&place| !settings.is_unset(&BETA_PRIOR) || with_own_prior == Some(place));
+    stated.find_map(|place| {
+        let [plausible, allowed] =
+            [of_data[place], of_prior[place]].map(|own| Interval::around(own.mean, priors::PLAUSIBLE_ERRORS * own.sd));
+        priors::conflict_between(regression.parameters().swap_remove(place).1, plausible, allowed)
+    })
 }
 
 fn describe_controls(regression: &Regression, posterior: &Posterior, report: &mut Report) -> Outcome<()> {

@@ -24,6 +24,8 @@ pub struct Fitted<'a> {
     /// For each row, the mean of one trial or of one unit of exposure.
     pub means: Vec<f64>,
     pub sizes: &'a [f64],
+    /// Survey weights move the fit, so it must be judged by them too.
+    pub weights: &'a [f64],
     pub sigma: f64,
 }
 
@@ -60,8 +62,10 @@ impl Fitted<'_> {
         let of_band = |rows: &Vec<usize>| {
             let sums = rows
                 .iter()
-                .map(|&row| self.departure(row, y))
-                .fold((0.0, 0.0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
+                .map(|&row| (self.weights[row], self.departure(row, y)))
+                .fold((0.0, 0.0), |sum, (weight, (residual, variance))| {
+                    (sum.0 + weight * residual, sum.1 + weight * weight * variance)
+                });
             sums.0 * sums.0 / sums.1
         };
         match kind {

@@ -12,6 +12,9 @@ use crate::stats::weights::Weights;
 /// Reweighting treats a smaller residual as this large, in SDs of the response.
 const LEAST_RESIDUAL: f64 = 1e-9;
 
+/// No factor is above 2, so a product of this many cannot overflow.
+const MOST_FACTORS: usize = 1000;
+
 pub struct Likelihood {
     pub model: StandardModel,
     pub design: Standardised,
@@ -24,6 +27,8 @@ pub struct Likelihood {
     response: Vec<f64>,
     /// The weights, times any trials or exposure.
     sizes: Vec<f64>,
+    /// Whether every size is 1, as for single answers without weights.
+    has_unit_sizes: bool,
     /// Four rows at a time: their columns, then their responses and their sizes.
     blocks: Vec<f64x4>,
     /// The normal model's best γ and its A there, from which A follows anywhere without the rows.
@@ -58,8 +63,19 @@ impl Likelihood {
             };
             blocks.extend(design.columns.iter().chain([&response, &sizes]).map(four));
         }
-        let mut likelihood =
-            Self { model, design, level, unit, n: weights.total(), response, sizes, blocks, least_squares: None };
+        let has_unit_sizes = sizes.iter().all(|&size| size == 1.0);
+        let mut likelihood = Self {
+            model,
+            design,
+            level,
+            unit,
+            n: weights.total(),
+            response,
+            sizes,
+            has_unit_sizes,
+            blocks,
+            least_squares: None,
+        };
         likelihood.least_squares = (model == StandardModel::Normal).then(|| likelihood.solve_least_squares()).flatten();
         likelihood
     }
@@ -92,7 +108,12 @@ impl Likelihood {
 
     /// `term` gives a row's misfit and its slope, from its linear predictor, its response and its size.
     #[inline(always)]
-    fn sum(&self, gamma: &[f64], slopes: &mut [f64], term: impl Fn(f64x4, f64x4, f64x4) -> (f64x4, f64x4)) -> f64 {
+    fn sum(
+        &self,
+        gamma: &[f64],
+        slopes: &mut [f64],
+        mut term: impl FnMut(f64x4, f64x4, f64x4) -> (f64x4, f64x4),
+    ) -> f64 {
         let mut total = f64x4::ZERO;
         let mut sums = vec![f64x4::ZERO; slopes.len()];
         for block in self.blocks.chunks_exact(gamma.len() + 2) {
@@ -124,13 +145,28 @@ impl Likelihood {
                 let mean = size * eta.fast_min(f64x4::splat(600.0)).fast_max(f64x4::splat(-600.0)).exp();
                 (mean - y * eta, mean - y)
             }),
+            StandardModel::Bernoulli if self.has_unit_sizes => self.misfit_of_single_answers(gamma, slopes),
             StandardModel::Bernoulli => self.sum(gamma, slopes, |eta, y, size| {
-                let small = (-eta.abs().fast_min(f64x4::splat(600.0))).exp();
-                let lead = (f64x4::ONE - small) / (f64x4::ONE + small);
-                let chance = (f64x4::ONE + lead.copysign(eta)) * 0.5;
-                (size * (eta.fast_max(f64x4::ZERO) + (f64x4::ONE + small).ln()) - y * eta, size * chance - y)
+                let (lesser_odds, chance) = lesser_odds_and_chance(eta);
+                (size * (eta.fast_max(f64x4::ZERO) + (f64x4::ONE + lesser_odds).ln()) - y * eta, size * chance - y)
             }),
         }
+    }
+
+    /// Logarithms are the slow part, so one is taken of the product of many rows' factors.
+    fn misfit_of_single_answers(&self, gamma: &[f64], slopes: &mut [f64]) -> f64 {
+        let (mut product, mut factors, mut logarithms) = (f64x4::ONE, 0, 0.0);
+        let rest = self.sum(gamma, slopes, |eta, y, size| {
+            let (lesser_odds, chance) = lesser_odds_and_chance(eta);
+            product *= f64x4::ONE + size * lesser_odds;
+            factors += 1;
+            if factors == MOST_FACTORS {
+                logarithms += product.ln().reduce_add();
+                (product, factors) = (f64x4::ONE, 0);
+            }
+            (size * eta.fast_max(f64x4::ZERO) - y * eta, size * chance - y)
+        });
+        rest + logarithms + product.ln().reduce_add()
     }
 
     /// The expected curvature of A for measurements, at σ = 1.
@@ -183,4 +219,12 @@ impl Likelihood {
     fn means(&self) -> Vec<f64> {
         self.design.scales.iter().map(|scale| scale.mean).collect()
     }
+}
+
+/// From log odds: the odds of the rarer outcome, which cannot overflow, and the chance of a success.
+#[inline(always)]
+fn lesser_odds_and_chance(log_odds: f64x4) -> (f64x4, f64x4) {
+    let lesser = (-log_odds.abs().fast_min(f64x4::splat(600.0))).exp();
+    let lead = (f64x4::ONE - lesser) / (f64x4::ONE + lesser);
+    (lesser, (f64x4::ONE + lead.copysign(log_odds)) * 0.5)
 }
