@@ -8,17 +8,14 @@ use crate::estimators::quantile::residuals::Fence;
 use crate::fitting::{Context, Dataset, Pace};
 use crate::stats::numeric::{argmin, distinct};
 use crate::stats::random::{Purpose, Streams};
-use crate::terms::Terms;
 use crate::terms::feature::Rows;
+use crate::terms::{LEAST_ROWS_A_COEFFICIENT, PRICE_OF_COEFFICIENT, Terms};
 
 const SIZES: [usize; 13] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20];
 /// Sizes are chosen at these τ and not at the scene's own, so that a fan shares one size, which holds still while τ
 /// moves.
 const TAUS: [f64; 3] = [0.25, 0.5, 0.75];
-/// The penalty for each coefficient. Schwarz's log(n)/2 gives curves so stiff that their intervals miss the bends.
-const PRICE: f64 = 1.6;
 const MOST_ROWS: usize = 5000;
-const LEAST_ROWS_A_COEFFICIENT: f64 = 4.0;
 
 cache_key!(struct Sized { formula: Formula } -> Formula);
 
@@ -83,7 +80,7 @@ async fn choose(stated: &Formula, data: &Dataset, pace: &Pace) -> Formula {
     filled(&sizes)
 }
 
-/// log(loss) + [`PRICE`]·p/n, averaged over the quartiles. `None` where the data cannot bear so many coefficients.
+/// log(loss) + [`PRICE_OF_COEFFICIENT`]·p/n, averaged over the quartiles. `None` where the data cannot bear so many coefficients.
 async fn criterion(formula: Formula, data: &Dataset, pace: &Pace) -> Option<f64> {
     let n = data.weights.total();
     let terms = Terms::new(formula, Rows::alone(data))
@@ -93,7 +90,7 @@ async fn criterion(formula: Formula, data: &Dataset, pace: &Pace) -> Option<f64>
     if design.is_perfect {
         return Some(f64::NEG_INFINITY);
     }
-    let mut score = terms.coefficients() as f64 * PRICE / n;
+    let mut score = terms.coefficients() as f64 * PRICE_OF_COEFFICIENT / n;
     for tau in TAUS {
         let fit = minimising::fit(&design, &design.regression, tau, 1e-5, pace).await;
         let mut residuals = design.regression.residuals(fit.as_slice());

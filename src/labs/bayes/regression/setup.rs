@@ -17,14 +17,13 @@ use crate::stats::numeric::{argmin, distinct};
 use crate::stats::sample::MeanAndSd;
 use crate::terms::feature::Rows;
 use crate::terms::priors::{BetaPrior, SlopePrior};
-use crate::terms::{Covariates, Terms, Unusable, checked, expanded, refuse};
+use crate::terms::{
+    Covariates, LEAST_ROWS_A_COEFFICIENT, PRICE_OF_COEFFICIENT, Terms, Unusable, checked, expanded, refuse,
+};
 use crate::text::{Message, Note, Outcome};
 use crate::{cache_key, msg, note};
 
 const LARGEST_OPEN_SIZE: usize = 8;
-/// What a curve's coefficient must add to the log-likelihood. The quantile lab asks the same.
-const PRICE: f64 = 1.6;
-const LEAST_ROWS_A_COEFFICIENT: f64 = 4.0;
 /// Errors below this share of the response's SD are those of rounding.
 const LEAST_SCALE: f64 = 1e-8;
 
@@ -54,7 +53,7 @@ impl Evidence {
         } else {
             likelihood.misfit(mle.gamma.as_slice(), &mut [])
         };
-        (LEAST_ROWS_A_COEFFICIENT * size <= likelihood.n).then_some(misfit + PRICE * size)
+        (LEAST_ROWS_A_COEFFICIENT * size <= likelihood.n).then_some(misfit + PRICE_OF_COEFFICIENT * size)
     }
 }
 
