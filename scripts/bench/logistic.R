@@ -6,4 +6,4 @@ rate <- function(seed) {
   seconds <- system.time(draws <- MCMCpack::MCMClogit(y ~ x, burnin = 1000, mcmc = 10000, seed = seed))
   min(apply(as.matrix(draws), 2, posterior::ess_bulk)) / seconds[["elapsed"]]
 }
-cat("MCMClogit", median(sapply(1:3, rate)), "\n")
+cat("MCMClogit", median(sapply(1:9, rate)), "\n")

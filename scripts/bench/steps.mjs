@@ -110,7 +110,7 @@ export async function logistic(open) {
       return [(1000 * Math.min(values["hmc.b0.ess_bulk"], values["hmc.b1.ess_bulk"])) / (performance.now() - began)];
     };
     const link = "lab=laplace&data=own&model=bernoulli&x=y&terms=x&show=hmc&chains=1&draws=10000";
-    const [ours] = await open("lab=laplace", (page) => medians((round) => page.evaluate(rate, [`${link}&seed=${round}`, table]), 3));
+    const [ours] = await open("lab=laplace", (page) => medians((round) => page.evaluate(rate, [`${link}&seed=${round}`, table])));
     rows.push([`n = ${n.toLocaleString("en")}`, figure(ours), ...(theirs ? [figure(theirs), figure(ours / theirs)] : ["not installed", ""])]);
   }
   return rows;

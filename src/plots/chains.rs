@@ -6,6 +6,7 @@ use crate::figure::{Figure, Ink, Mark, Pen, Shape, Style};
 use crate::fitting::Gallery;
 use crate::fitting::chains::{Draws, Trace};
 use crate::msg;
+use crate::report::Curve;
 use crate::stats::diagnostics::autocorrelation;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{cumulative, extent, extremes, linspace, thin};
@@ -58,20 +59,23 @@ fn chain_name(index: usize) -> Message {
 fn densities(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {
     let mut figure = blank.labelled(name.clone(), msg!("axis.derivative.0")).of(name.clone());
     for group in groups {
-        figure.marks.extend(density_of(&group.chains.concat(), group.pen).map(|mark| mark.named(group.label.clone())));
+        figure
+            .marks
+            .extend(density_line(&group.chains.concat(), group.pen).map(|mark| mark.named(group.label.clone())));
     }
     figure
 }
 
 /// Returns `None` if the draws are all the same.
-pub fn density_of(draws: &[f64], pen: Pen) -> Option<Mark> {
+pub fn density_of(draws: &[f64]) -> Option<Curve> {
     let h = Some(1.06 * sd(draws) * (draws.len() as f64).powf(-0.2)).filter(|&h| h > 0.0)?;
     let grid = extent(draws.iter().copied())?.points(100);
-    Some(Mark::line(
-        &grid,
-        &Kernel::gaussian(h).curve(&condensed(draws, h, extent(grid.iter().copied())?)?, 0, &grid),
-        Style::estimate(pen),
-    ))
+    let y = Kernel::gaussian(h).curve(&condensed(draws, h, extent(grid.iter().copied())?)?, 0, &grid);
+    Some(Curve { x: grid, y })
+}
+
+pub fn density_line(draws: &[f64], pen: Pen) -> Option<Mark> {
+    density_of(draws).map(|Curve { x, y }| Mark::line(&x, &y, Style::estimate(pen)))
 }
 
 fn correlations(blank: Figure, name: &Message, groups: &[Compared]) -> Figure {

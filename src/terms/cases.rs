@@ -80,8 +80,12 @@ impl<'a> Cases<'a> {
         Ok(Some(Self { covariates, points: [first?, second?] }))
     }
 
-    /// Names a case by the predictors in which the two cases differ, or else by all that are stated.
     pub fn name(&self, side: usize) -> Message {
+        msg!("series.scenario", LETTERS[side], self.values(side))
+    }
+
+    /// The predictors in which the two cases differ, or else all that are stated.
+    pub fn values(&self, side: usize) -> Message {
         let [first, second] = &self.points;
         let point = &self.points[side];
         let mut places: Vec<usize> =
@@ -91,7 +95,7 @@ impl<'a> Cases<'a> {
         }
         let predictors = &self.covariates.cx.data.frame.predictors;
         let values = naming::values(places.into_iter().map(|place| (&predictors[place], point.values[place])));
-        msg!("series.scenario", LETTERS[side], values.unwrap_or(msg!("series.typical")))
+        values.unwrap_or(msg!("series.typical"))
     }
 
     pub fn warn_of_extrapolation(&self, report: &mut Report) {

@@ -243,6 +243,22 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn any_bayesian_regression_on_an_awkward_table(
+        model in select(vec!["x=y&model=normal", "x=y&model=laplace", "x=count&model=poisson", "x=count&exposure=size", "x=count&trials=size"]),
+        prior in select(vec!["", "&beta.prior=flat", "&beta.prior=flat&sigma.prior=jeffreys", "&slope.prior=normal(0,1)"]),
+        uses in uses(), terms in select(TERMS), kind in 0..5usize, n in select(vec![7, 60]),
+    ) {
+        let with_sizes = |(row, line): (usize, &str)| format!("{line},{}\n", if row == 0 { "size".to_owned() } else { (9 + row % 4).to_string() });
+        let table: String = wider_table(kind, n).lines().enumerate().map(with_sizes).collect();
+        let link = format!("lab=laplace&show=exact,hmc,mle&draws=200&warmup=200&{model}&terms={terms}{prior}{uses}");
+        check(&paste_with_figures(&link, &table))?;
+    }
+}
+
 #[test]
 fn defaults_give_a_result_on_any_varying_data() {
     for (lab, kind, n) in LABS.iter().flat_map(|lab| (0..5).flat_map(move |kind| [3, 60].map(|n| (lab, kind, n)))) {

@@ -127,10 +127,11 @@ fn awkward_designs_get_a_sound_answer_or_a_sentence() {
     for (more, table, cause) in [
         ("&beta.prior=flat", separated, "separate the outcomes"),
         ("", "u,y\n1,0\n1,1\n1,0", "u"),
-        ("&trials=n", "u,y,n\n1,3,5\n2,7,5\n3,1,5", "y = 7 out of n = 5"),
+        ("&trials=n", "u,y,n\n1,3,5\n2,7,5\n3,1,5", "Row 2 has y = 7 out of n = 5"),
         ("&model=poisson&exposure=n", "u,y,n\n1,3,5\n2,7,0\n3,1,5", "y = 7 over n = 0"),
         ("&model=normal", "u,y\n1,2\n2,4\n3,6\n5,10", "exactly"),
         ("&terms=y", separated, "y"),
+        ("&terms=&show=exact&by=u&by.prior=c:beta(2,2)", "u,y\na,0\na,1\nb,1\nb,1", "no group has that name"),
     ] {
         let report = paste(&format!("{link}{more}"), table);
         assert!(report.complaint().contains(cause), "{more}: {}", report.complaint());
@@ -228,7 +229,7 @@ fn the_sentence_gives_a_slope_an_odds_ratio_or_a_prediction() {
     );
     assert!(
         said(&format!("{CARS}{flat}&predict=speed:10&predict.versus=speed:20"))
-            .starts_with("The mean of distance is 22 in case A and 61 in case B, a change of 39")
+            .starts_with("The mean of distance is 22 at speed = 10 and 61 at speed = 20, a change of 39")
     );
 }
 
@@ -245,5 +246,32 @@ fn two_groups_have_priors_of_their_own_a_ratio_an_odds_ratio_and_next_values() {
         let high = report.number(&format!("{name}.mu.high"));
         let above = own.iter().zip(&other).filter(|&(&own, &other)| scale(own) / scale(other) > high).count();
         assert_near(above as f64 / 200_000.0, 0.025, 0.002);
+    }
+}
+
+#[test]
+fn groups_share_the_size_of_a_curve() {
+    let noise = draws(&Law::Normal { mean: 0.0, sd: 0.2 }, 400, 3);
+    let row = |row: usize| {
+        let (u, is_wavy) = ((row / 2) as f64 / 20.0, row.is_multiple_of(2));
+        format!(
+            "{u},{},{}\n",
+            noise[row] + if is_wavy { u.sin() } else { u },
+            if is_wavy { "wavy" } else { "straight" }
+        )
+    };
+    let table = format!("u,y,g\n{}", (0..400).map(row).collect::<String>());
+    let report = paste("lab=laplace&model=normal&x=y&terms=spline(u)&by=g&show=mle", &table);
+    let coefficients =
+        |level: &str| report.values.keys().filter(|name| name.starts_with(&format!("mle[{level}].b"))).count();
+    assert!(report.values.contains_key("mle[wavy].b4"));
+    assert_eq!(coefficients("straight"), coefficients("wavy"));
+}
+
+#[test]
+fn the_quick_exponential_has_eleven_digits() {
+    for x in Interval::new(-600.0, 600.0).points(10_001) {
+        let (numerator, denominator) = estimator_lab::stats::vector::exp_as_fraction(x.into());
+        assert_near((numerator / denominator).to_array()[0] / x.exp(), 1.0, 1e-11);
     }
 }

@@ -51,14 +51,16 @@ fn offering(note: Note, model: ModelName) -> Note {
 
 fn check_exposure(cx: &Context, key: &'static Key<String>, exposure: &Column) -> Outcome<()> {
     let is_count = |value: f64| value >= 0.0 && value.fract() == 0.0;
-    let is_sound = |&(&count, &size): &(&f64, &f64)| {
+    let is_sound = |(&count, &size): (&f64, &f64)| {
         is_count(count) && size > 0.0 && (**key != *TRIALS || (is_count(size) && count <= size))
     };
-    let Some((&count, &size)) = cx.data.values().iter().zip(&exposure.values).find(|row| !is_sound(row)) else {
+    let Some(row) = cx.data.values().iter().zip(&exposure.values).position(|row| !is_sound(row)) else {
         return Ok(());
     };
+    let (count, size) = (cx.data.values()[row], exposure.values[row]);
+    let row = 1 + cx.data.frame.source_rows[row].map_or(row, |source| source as usize);
     let [counts, sizes] = [&cx.data.frame.variable, exposure].map(|column| column.name.as_str());
-    Err(Note::new(msg!(format!("note.outside-bounds.{}", key.key), counts, count, sizes, size)).resetting(key))
+    Err(Note::new(msg!(format!("note.outside-bounds.{}", key.key), counts, count, sizes, size, row)).resetting(key))
 }
 
 /// Refuses data that the model cannot give.

@@ -100,6 +100,10 @@ pub fn of_group(cx: &Context) -> Outcome<Option<Settings>> {
     let (Some(whole), true) = (&cx.split_from, cx.settings.has_effect(&GROUP_PRIORS)) else { return Ok(None) };
     let refusal = |error: Note| Note::new(error.message).resetting(&GROUP_PRIORS);
     let stated = Scenario::parse(&cx.get(&GROUP_PRIORS)).map_err(refusal)?;
+    if let Some((level, _)) = stated.0.iter().find(|(level, _)| whole.groups.iter().all(|own| own.level.name != *level))
+    {
+        return Err(refusal(note!("bad-setting.no-such-group", level.as_str())));
+    }
     let group =
         whole.groups.iter().find(|group| group.data.as_deref().is_ok_and(|data| std::ptr::eq(data, cx.original())));
     let prior = group.and_then(|group| stated.value(&group.level.name));

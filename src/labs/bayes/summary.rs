@@ -13,8 +13,7 @@ use crate::setting::{Measure, Statistic};
 use crate::stats::diagnostics::Diagnostics;
 use crate::stats::interval::Interval;
 use crate::stats::normal;
-use crate::stats::order::sorted;
-use crate::stats::sample::{MeanAndSd, quantile};
+use crate::stats::sample::MeanAndSd;
 use crate::study::StudyPlan;
 use crate::text::Outcome;
 
@@ -86,10 +85,7 @@ impl Fit {
         let (inference, level) = (posterior.inference, posterior.level());
         let MeanAndSd { mean, sd } = self.estimate[place];
         match (self.route, self.trace(place)) {
-            (_, Some(trace)) => {
-                let draws = sorted(&trace.draws.pooled());
-                Interval::central(level, |p| quantile(&draws, p))
-            }
+            (_, Some(trace)) => Interval::of_draws(level, &trace.draws.pooled()),
             (Route::Exact, _) => {
                 posterior.marginal(place).map_or(Interval::UNDEFINED, |marginal| marginal.credible(level))
             }

@@ -1,5 +1,7 @@
 //! The local polynomial estimate in the density lab.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::bands::{self, BandKind};
@@ -65,6 +67,8 @@ struct PolyFit<'a> {
     bandwidth: Bandwidth,
     /// The stretches that the curve is drawn on, where a rule chooses the bandwidth.
     reach: Option<Reach>,
+    /// The density by the bits of x. It is integrated and then drawn at mostly the same points.
+    densities: RefCell<BTreeMap<u64, Estimate>>,
 }
 
 impl Bandwidth {
@@ -97,7 +101,15 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
         reach.trim(data.tree(), |x| bandwidth.at(x));
         reach
     });
-    Ok(Box::new(PolyFit { cx, design, bulk: data.sample().bulk(), bandwidth, reach, target }))
+    Ok(Box::new(PolyFit {
+        cx,
+        design,
+        bulk: data.sample().bulk(),
+        bandwidth,
+        reach,
+        target,
+        densities: RefCell::default(),
+    }))
 }
 
 /// The support, cut back to the data at a bound that they stop well short of. Between the two, a fit would only
@@ -171,7 +183,9 @@ impl PolyFit<'_> {
 
 impl Smoother<'_> for PolyFit<'_> {
     fn estimates(&self, order: usize, points: &[f64]) -> Vec<Estimate> {
-        points.iter().map(|&x| self.estimate(Design { order, ..self.design }, x)).collect()
+        let at = |&x: &f64| self.estimate(Design { order, ..self.design }, x);
+        let remembered = |x: &f64| *self.densities.borrow_mut().entry(x.to_bits()).or_insert_with(|| at(x));
+        if order == 0 { points.iter().map(remembered).collect() } else { points.iter().map(at).collect() }
     }
 
     fn integration_grids(&self) -> Vec<Vec<f64>> {

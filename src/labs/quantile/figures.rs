@@ -8,7 +8,7 @@ use super::regressor::Regressor;
 use super::summary::FitAtTau;
 use crate::figure::{Dash, Figure, Ink, Mark, Pen, Scale, Shape, Style};
 use crate::msg;
-use crate::plots::chains::density_of;
+use crate::plots::chains::density_line;
 use crate::plots::histogram::Histogram;
 use crate::report::{Curve, GroupPosterior};
 use crate::setting::Parameter;
@@ -53,7 +53,7 @@ pub fn prior(
         let draws: Vec<f64> = trace.draws.pooled().iter().map(|draw| raw.mean + stretch * (draw - raw.mean)).collect();
         let posterior = msg!(if kind == Intervals::Raw { "series.raw-posterior" } else { "series.adjusted-posterior" });
         let name = if runs.len() == 1 { posterior } else { trace.series.name() };
-        figure.marks.extend(density_of(&draws, trace.pen).map(|mark| mark.named(name)));
+        figure.marks.extend(density_line(&draws, trace.pen).map(|mark| mark.named(name)));
     }
     figure.add(Mark::vertical(classical, Style::estimate(CLASSICAL.pen.width(1.6))).named(CLASSICAL.name()));
     figure.add(Mark::horizontal(0.0, Style::guide(Pen::MUTED.faint(0.0))));

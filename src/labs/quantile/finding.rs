@@ -142,7 +142,16 @@ impl Answer<'_> {
         let [[first, _], [second, _]] = [first, second].map(|fitted| self.said(fitted, self.notation()));
         let [change, interval] = self.said(change, Notation::Plain);
         report
-            .find(msg!("answer.prediction", self.subject.clone(), first, second, change.clone(), interval))
+            .find(msg!(
+                "answer.prediction",
+                self.subject.clone(),
+                first,
+                second,
+                change.clone(),
+                interval,
+                prediction.cases.values(0),
+                prediction.cases.values(1)
+            ))
             .compared(msg!("answer.prediction.groups", self.subject.clone()), change);
     }
 }

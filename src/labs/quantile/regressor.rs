@@ -5,7 +5,6 @@ use std::rc::Rc;
 use nalgebra::DVector;
 
 use super::methods::{self, CLASSICAL};
-use super::sizing::Sizes;
 use super::{keys, minimising, sizing};
 use crate::data::Formula;
 use crate::estimators::quantile::bootstrap::resample;
@@ -16,6 +15,7 @@ use crate::fitting::{Context, Dataset, Line};
 use crate::setting::SHOW;
 use crate::stats::random::Purpose;
 use crate::terms::checked;
+use crate::terms::sizing::Sizes;
 use crate::terms::{Covariates, Terms, Unusable, expanded, refuse};
 use crate::text::Outcome;
 use crate::{cache_key, msg, note};

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::numeric::linspace;
+use super::order::sorted;
+use super::sample::quantile;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Interval {
@@ -26,6 +28,12 @@ impl Interval {
     /// The interval that holds the share `level` of a law, and leaves equal tails.
     pub fn central(level: f64, quantile: impl Fn(f64) -> f64) -> Self {
         Self::new(quantile((1.0 - level) / 2.0), quantile((1.0 + level) / 2.0))
+    }
+
+    /// The same for the law of these draws.
+    pub fn of_draws(level: f64, draws: &[f64]) -> Self {
+        let draws = sorted(draws);
+        Self::central(level, |p| quantile(&draws, p))
     }
 
     /// Around the numbers from 1 to `count`, with half a step to spare.

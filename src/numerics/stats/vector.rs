@@ -17,9 +17,16 @@ fn sum_pairs(a: &[f64], b: &[f64], f: impl Fn(f64x4, f64x4) -> f64x4) -> f64 {
         .reduce_add()
 }
 
+/// Up to four values, and then zeros.
 #[inline(always)]
 fn padded(rest: &[f64]) -> f64x4 {
-    f64x4::from_array(std::array::from_fn(|i| rest.get(i).copied().unwrap_or(0.0)))
+    f64x4::from_array(match *rest {
+        [first, second, third, fourth, ..] => [first, second, third, fourth],
+        [first, second, third] => [first, second, third, 0.0],
+        [first, second] => [first, second, 0.0, 0.0],
+        [first] => [first, 0.0, 0.0, 0.0],
+        [] => [0.0; 4],
+    })
 }
 
 /// Σf(aᵢ, bᵢ) for any `f`. Both have the same length.
@@ -66,4 +73,27 @@ pub fn total_loss_after(residuals: &[f64], step: f64, x: &[f64], tau: f64) -> f6
         let moved = r - x * step;
         moved.abs() + moved * (2.0 * tau - 1.0)
     })
+}
+
+/// A vector of a few parameters, which needs no allocation.
+pub type Short = smallvec::SmallVec<[f64; 4]>;
+
+/// The same as [`dot`], and quicker for a handful of terms.
+#[inline(always)]
+pub fn short_dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
+}
+
+/// eˣ to 11 digits, as a numerator and a denominator, for an x within ±700. It takes a third of the time of `wide`'s,
+/// which also serves every special value.
+#[inline(always)]
+pub fn exp_as_fraction(x: f64x4) -> (f64x4, f64x4) {
+    // Adding this rounds to a whole number, and leaves it in the lowest bits with the exponent's bias.
+    const ROUNDER: f64 = 6_755_399_441_055_744.0 + 1023.0;
+    let doublings = x * std::f64::consts::LOG2_E + ROUNDER;
+    let rest = x - (doublings - ROUNDER) * std::f64::consts::LN_2;
+    // This is the Padé approximant of degree 4.
+    let square = rest * rest;
+    let (even, odd) = ((square + 180.0) * square + 1680.0, (square * 20.0 + 840.0) * rest);
+    ((even + odd) * f64x4::from_bits(doublings.to_bits() << 52), even - odd)
 }

@@ -2,6 +2,7 @@
 
 use super::fit::Fit;
 use super::setup::Regression;
+use crate::estimators::bayes::model::StandardModel;
 use crate::estimators::bayes::regression::Posterior;
 use crate::figure::{Figure, Mark, Shape, Style};
 use crate::fitting::answers::BETWEEN;
@@ -19,7 +20,7 @@ use crate::stats::sample::{MeanAndSd, mean};
 pub fn density(draws: &[f64]) -> Option<Curve> {
     let (centre, factor) = (mean(draws), (1.06 * (draws.len() as f64).powf(-0.2)).hypot(1.0).recip());
     let narrowed: Vec<f64> = draws.iter().map(|draw| centre + factor * (draw - centre)).collect();
-    if let Shape::Line { x, y } = density_of(&narrowed, POSTERIOR)?.shape { Some(Curve { x, y }) } else { None }
+    density_of(&narrowed)
 }
 
 pub fn group_posterior(regression: &Regression, fit: &Fit) -> Option<GroupPosterior> {
@@ -28,7 +29,11 @@ pub fn group_posterior(regression: &Regression, fit: &Fit) -> Option<GroupPoster
     let (parameter, name) = regression.parameters().swap_remove(place);
     Some(GroupPosterior {
         parameter,
-        name,
+        name: match regression.model {
+            StandardModel::Bernoulli => msg!("parameter.in-log-odds", name),
+            StandardModel::Poisson => msg!("parameter.in-log-rate", name),
+            _ => name,
+        },
         baseline: regression.terms.typical.clone(),
         stands_alone: covariates.has_one_slope_in_focus(),
         range: Interval::UNBOUNDED,

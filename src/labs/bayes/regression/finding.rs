@@ -107,6 +107,15 @@ fn of_prediction(regression: &Regression, prediction: &Prediction, report: &mut 
     let bounds = msg!("answer.credible", 100.0 * regression.cx.get(&LEVEL), low, high);
     let [first, second, change] = [first[0].clone(), second[0].clone(), change].map(Message::stressed);
     report
-        .find(msg!("answer.prediction", regression.subject(), first, second, change.clone(), bounds))
+        .find(msg!(
+            "answer.prediction",
+            regression.subject(),
+            first,
+            second,
+            change.clone(),
+            bounds,
+            prediction.cases.values(0),
+            prediction.cases.values(1)
+        ))
         .compared(msg!("answer.prediction.groups", regression.subject()), change);
 }

@@ -14,9 +14,8 @@ use crate::report::{SeriesId, Trial};
 use crate::setting::{Estimator, Measure, SHOW, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::normal;
-use crate::stats::order::sorted;
 use crate::stats::random::{Purpose, Streams};
-use crate::stats::sample::{MeanAndSd, quantile};
+use crate::stats::sample::MeanAndSd;
 use crate::text::Outcome;
 use crate::{msg, note};
 
@@ -143,7 +142,7 @@ impl Fit {
         let MeanAndSd { mean, sd } = self.estimate[place];
         self.draws
             .get(place)
-            .map_or(Interval::around(mean, normal::critical(level) * sd), |draws| central(draws, level))
+            .map_or(Interval::around(mean, normal::critical(level) * sd), |draws| Interval::of_draws(level, draws))
     }
 
     /// NaN unless the fit is a posterior.
@@ -152,12 +151,6 @@ impl Fit {
             |draws: &Vec<f64>| draws.iter().filter(|&&draw| range.contains(draw)).count() as f64 / draws.len() as f64;
         self.draws.get(place).map_or(f64::NAN, share)
     }
-}
-
-/// The interval with equal tails.
-pub fn central(draws: &[f64], level: f64) -> Interval {
-    let draws = sorted(draws);
-    Interval::central(level, |p| quantile(&draws, p))
 }
 
 pub async fn trial(cx: &Context) -> Outcome<Trial> {

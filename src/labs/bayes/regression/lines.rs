@@ -1,6 +1,6 @@
 //! The data with lines or curves drawn from the posterior, along the predictor in focus.
 
-use super::fit::{Fit, central};
+use super::fit::Fit;
 use super::setup::Regression;
 use crate::estimators::bayes::model::StandardModel;
 use crate::estimators::bayes::regression::Posterior;
@@ -39,7 +39,7 @@ pub fn other_errors_name(model: StandardModel) -> Message {
 
 impl Lines<'_> {
     /// Where a row is drawn. A measurement is moved to where it would be with the `held` predictors at typical values.
-    fn height(&self, row: usize, held: &[usize]) -> f64 {
+    fn height(&self, row: usize, held: &[usize], coefficients: &[f64]) -> f64 {
         let Regression { cx, terms, model, .. } = self.regression;
         let frame = &cx.data.frame;
         let response = frame.variable.values[row] / frame.exposure.as_ref().map_or(1.0, |own| own.values[row]);
@@ -49,10 +49,8 @@ impl Lines<'_> {
         let own: Vec<f64> = frame.predictors.iter().map(|column| column.values[row]).collect();
         let mut moved = own.clone();
         held.iter().for_each(|&place| moved[place] = terms.typical[place]);
-        // The data's own fit keeps the points still while a prior is dragged.
-        let peak = self.regression.evidence.mle.as_ref().unwrap_or(&self.posterior.peak);
-        let coefficients = self.posterior.likelihood.raw(&peak.gamma);
-        let [from, to] = [own, moved].map(|values| self.regression.mean_at(&terms.row(&values), &coefficients));
+
+        let [from, to] = [own, moved].map(|values| self.regression.mean_at(&terms.row(&values), coefficients));
         response + to - from
     }
 
@@ -78,7 +76,7 @@ impl Lines<'_> {
             let at = |row: &Vec<f64>| draws.iter().map(|draw| self.regression.mean_at(row, draw)).collect::<Vec<_>>();
             let coverage = self.regression.cx.get(&LEVEL);
             let (means, limits): (Vec<f64>, Vec<Interval>) =
-                rows.iter().map(at).map(|own| (mean(&own), central(&own, coverage))).unzip();
+                rows.iter().map(at).map(|own| (mean(&own), Interval::of_draws(coverage, &own))).unzip();
             figure.add(
                 Mark::band(grid, &limits, coloured(POSTERIOR))
                     .with_opacity(0.1)
@@ -142,9 +140,13 @@ impl Lines<'_> {
                 terms.levels[category].iter().enumerate().map(layer).collect()
             }
         };
+        // The data's own fit keeps the points still while a prior is dragged.
+        let peak = self.regression.evidence.mle.as_ref().unwrap_or(&self.posterior.peak);
+        let coefficients = self.posterior.likelihood.raw(&peak.gamma);
         for (_, level, rows) in &layers {
             let pen = level.iter().fold(dots::pen(shown.len()), |pen, level| level.colouring(pen));
-            let marks = dots(data, rows, pen, |row| position(column, row), |row| self.height(row, &held));
+            let marks =
+                dots(data, rows, pen, |row| position(column, row), |row| self.height(row, &held, &coefficients));
             figure.marks.extend(marks.into_iter().map(|mark| mark.named_quietly(msg!("series.data"))));
         }
         if *model == StandardModel::Bernoulli {

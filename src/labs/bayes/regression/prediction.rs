@@ -1,7 +1,7 @@
 //! The mean response in two cases, and the next value in each.
 
 use super::figures::density;
-use super::fit::{Fit, central};
+use super::fit::Fit;
 use super::setup::Regression;
 use crate::estimators::bayes::model::StandardModel;
 use crate::estimators::bayes::predictive::Predictive;
@@ -21,7 +21,7 @@ const PARAMETERS: [Parameter; 3] = [Predicted, Versus, Change];
 
 pub struct Prediction<'a> {
     regression: &'a Regression<'a>,
-    cases: &'a Cases<'a>,
+    pub cases: &'a Cases<'a>,
     fit: &'a Fit,
     draws: Vec<Vec<f64>>,
     /// The draws of each of the [`PARAMETERS`].
@@ -48,7 +48,7 @@ impl<'a> Prediction<'a> {
 
     /// The posterior mean and the credible interval of each of the [`PARAMETERS`].
     pub fn estimates(&self) -> [(f64, Interval); 3] {
-        self.means.each_ref().map(|draws| (mean(draws), central(draws, self.regression.cx.get(&LEVEL))))
+        self.means.each_ref().map(|draws| (mean(draws), Interval::of_draws(self.regression.cx.get(&LEVEL), draws)))
     }
 
     /// A single yes or no has no interval worth the name.

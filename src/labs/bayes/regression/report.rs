@@ -39,7 +39,7 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let cases = Cases::new(regression.covariates())?;
     cases.iter().for_each(|cases| cases.warn_of_extrapolation(report));
     if regression.evidence.mle.is_none() {
-        report.notice(note!("separation"));
+        report.notice(if cx.data.sd == 0.0 { note!("separation.constant") } else { note!("separation") });
     }
     conflict(regression, posterior).into_iter().for_each(|notice| report.notice(notice));
     if cx.settings.shows(&EXACT) && regression.terms.coefficients() > 2 {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::truth::standard_model;
-use crate::data::{Formula, Predictor};
+use crate::data::Formula;
 use crate::estimators::bayes::model::StandardModel;
 use crate::estimators::bayes::regression::{CoefficientPrior, Coordinates, Likelihood, Peak, Posterior};
 use crate::estimators::standardised::Standardised;
@@ -13,17 +13,16 @@ use crate::labs::bayes::models::SIGMA;
 use crate::labs::bayes::{model_choice, priors};
 use crate::setting::Parameter;
 use crate::stats::law::Law;
-use crate::stats::numeric::{argmin, distinct};
+use crate::stats::numeric::distinct;
 use crate::stats::sample::MeanAndSd;
 use crate::terms::feature::Rows;
 use crate::terms::priors::{BetaPrior, SlopePrior};
-use crate::terms::{
-    Covariates, LEAST_ROWS_A_COEFFICIENT, PRICE_OF_COEFFICIENT, Terms, Unusable, checked, expanded, refuse,
-};
+use crate::terms::sizing::{LEAST_ROWS_A_COEFFICIENT, PRICE_OF_COEFFICIENT, Sizes, choose};
+use crate::terms::{Covariates, Terms, Unusable, checked, expanded, refuse};
 use crate::text::{Message, Note, Outcome};
 use crate::{cache_key, msg, note};
 
-const LARGEST_OPEN_SIZE: usize = 8;
+const SIZES: [usize; 8] = [1, 2, 3, 4, 5, 6, 7, 8];
 /// Errors below this share of the response's SD are those of rounding.
 const LEAST_SCALE: f64 = 1e-8;
 
@@ -57,22 +56,12 @@ impl Evidence {
     }
 }
 
-/// The curves that leave their size open all get the one that suits the data best.
-async fn sized(cx: &Context, stated: &Formula, model: StandardModel) -> Formula {
-    let data = cx.original();
-    let of_size = |size: usize| stated.map(|own| if own.has_open_size() { own.sized(Some(size)) } else { own.clone() });
-    let choice = async {
-        let mut scores = Vec::new();
-        for size in (1..=LARGEST_OPEN_SIZE).take_while(|_| stated.parts().any(Predictor::has_open_size)) {
-            let evidence =
-                Terms::new(of_size(size), Rows::alone(data)).and_then(|terms| Evidence::new(&terms, data, model));
-            let Some(score) = evidence.ok().and_then(|evidence| evidence.criterion()) else { break };
-            scores.push(score);
-            cx.pace.yield_if_due().await;
-        }
-        of_size(1 + argmin(&scores).unwrap_or(0))
+async fn sized_for(cx: &Context, stated: &Formula, data: &Dataset, model: StandardModel) -> Formula {
+    let criterion = async |formula| {
+        cx.pace.yield_if_due().await;
+        Evidence::new(&Terms::new(formula, Rows::alone(data)).ok()?, data, model).ok()?.criterion()
     };
-    (*data.memo.get_async(Sized { formula: stated.clone(), model }, choice).await).clone()
+    (*data.memo.get_async(Sized { formula: stated.clone(), model }, choose(stated, &SIZES, criterion)).await).clone()
 }
 
 pub struct Regression<'a> {
@@ -88,8 +77,12 @@ impl<'a> Regression<'a> {
         model_choice::check(cx)?;
         let model = standard_model(&cx.settings)?;
         let stated = Formula::of(&cx.settings, &cx.data.frame)?;
-        let terms = expanded(cx, &sized(cx, &stated, model).await).map_err(|unusable| refuse(cx, &stated, unusable))?;
-        Self::of_terms(cx, model, stated, terms)
+        let sizes = Sizes::among_groups(cx, &stated, async |data| sized_for(cx, &stated, data, model).await).await;
+        let of_size = |sized: &Formula| {
+            let terms = expanded(cx, sized).map_err(|unusable| refuse(cx, &stated, unusable))?;
+            Self::of_terms(cx, model, stated.clone(), terms)
+        };
+        of_size(&sizes.shared).or_else(|_| of_size(&sizes.own))
     }
 
     fn of_terms(cx: &'a Context, model: StandardModel, stated: Formula, terms: Rc<Terms>) -> Outcome<Self> {

@@ -3,12 +3,14 @@
 //!
 //! It is written here because nuts-rs keeps its leapfrog paths private, and showing them is the point.
 
+use std::rc::Rc;
+
 use super::marginal::Link;
 use super::target::{Start, Target};
 use crate::stats::chain::{Chain, Proposal, Tuning, Verdict, step_growth};
 use crate::stats::interval::Interval;
 use crate::stats::random::{self, FastRng};
-use crate::stats::vector::dot;
+use crate::stats::vector::{Short, short_dot};
 
 /// Stan's 0.8 lets a few paths diverge on the skewed posteriors of small samples.
 const BEST_ACCEPTANCE: f64 = 0.9;
@@ -74,47 +76,47 @@ impl Axis {
 
 #[derive(Clone)]
 struct State {
-    position: Vec<f64>,
-    momentum: Vec<f64>,
-    gradient: Vec<f64>,
+    position: Short,
+    momentum: Short,
+    gradient: Short,
     log_density: f64,
 }
 
 impl State {
     /// Minus the energy.
     fn log_weight(&self) -> f64 {
-        self.log_density - dot(&self.momentum, &self.momentum) / 2.0
+        self.log_density - short_dot(&self.momentum, &self.momentum) / 2.0
     }
 }
 
 /// A stretch of the path, in the order in which it was made.
 struct Stretch {
-    first: State,
-    last: State,
-    draw: State,
+    first: Rc<State>,
+    last: Rc<State>,
+    draw: Rc<State>,
     log_weight: f64,
-    total_momentum: Vec<f64>,
+    total_momentum: Short,
 }
 
-fn sum(one: &[f64], other: &[f64]) -> Vec<f64> {
+fn sum(one: &[f64], other: &[f64]) -> Short {
     one.iter().zip(other).map(|(one, other)| one + other).collect()
 }
 
 impl Stretch {
-    fn at(state: State) -> Self {
+    fn at(state: Rc<State>) -> Self {
         let (log_weight, total_momentum) = (state.log_weight(), state.momentum.clone());
         Self { first: state.clone(), draw: state.clone(), last: state, log_weight, total_momentum }
     }
 
-    /// Appends the next stretch, and says whether the whole still moves apart at its ends. A turn can hide at the
+    /// Appends the next stretch, given the `log_weight` of both, and says whether the whole still moves apart at its ends. A turn can hide at the
     /// join, so each half is also tried with one point of the other.
-    fn join(&mut self, next: Self, takes_its_draw: bool) -> bool {
-        let opens = |total: &[f64], ends: [&State; 2]| ends.iter().all(|end| dot(total, &end.momentum) > 0.0);
+    fn join(&mut self, next: Self, log_weight: f64, takes_its_draw: bool) -> bool {
+        let opens = |total: &[f64], ends: [&State; 2]| ends.iter().all(|end| short_dot(total, &end.momentum) > 0.0);
         let total = sum(&self.total_momentum, &next.total_momentum);
         let goes_on = opens(&total, [&self.first, &next.last])
             && opens(&sum(&self.total_momentum, &next.first.momentum), [&self.first, &next.first])
             && opens(&sum(&next.total_momentum, &self.last.momentum), [&self.last, &next.last]);
-        self.log_weight = log_sum(self.log_weight, next.log_weight);
+        self.log_weight = log_weight;
         (self.total_momentum, self.last) = (total, next.last);
         if takes_its_draw {
             self.draw = next.draw;
@@ -132,7 +134,7 @@ pub struct Hamiltonian<'t, 'a> {
     axes: Vec<Axis>,
     plan: Leapfrog,
     rng: FastRng,
-    state: State,
+    state: Rc<State>,
     step: f64,
     iteration: usize,
     /// The positions of the last path, end to end, from its start backwards in time and forwards.
@@ -150,8 +152,8 @@ impl<'t, 'a> Hamiltonian<'t, 'a> {
         let inside = |(place, coordinate): (usize, f64)| {
             axes[place].position_of(target.support(place).widened(-0.01 * bulk[place].width()).clamp(coordinate))
         };
-        let position: Vec<f64> = target.first_point(start, &mut rng).into_iter().enumerate().map(inside).collect();
-        let zeros = vec![0.0; position.len()];
+        let position: Short = target.first_point(start, &mut rng).into_iter().enumerate().map(inside).collect();
+        let zeros = Short::from_elem(0.0, position.len());
         let mut state = State { position, momentum: zeros.clone(), gradient: zeros, log_density: 0.0 };
         Self::evaluate(target, &axes, &mut state);
         let step = plan.step.unwrap_or(FIRST_STEP);
@@ -160,7 +162,7 @@ impl<'t, 'a> Hamiltonian<'t, 'a> {
             axes,
             plan,
             rng,
-            state,
+            state: Rc::new(state),
             step,
             iteration: 0,
             paths: Default::default(),
@@ -169,7 +171,7 @@ impl<'t, 'a> Hamiltonian<'t, 'a> {
         }
     }
 
-    fn point_at(axes: &[Axis], position: &[f64]) -> Vec<f64> {
+    fn point_at(axes: &[Axis], position: &[f64]) -> Short {
         axes.iter().zip(position).map(|(axis, &position)| axis.coordinate_at(position)).collect()
     }
 
@@ -183,11 +185,17 @@ impl<'t, 'a> Hamiltonian<'t, 'a> {
     }
 
     /// One step, backwards in time if it is negative. `None` if the energy has run away.
-    fn leap(&mut self, from: &State, step: f64) -> Option<State> {
+    fn leap(&mut self, from: &State, step: f64) -> Option<Rc<State>> {
         let push = |values: &mut [f64], by: &[f64], time: f64| {
             values.iter_mut().zip(by).for_each(|(value, by)| *value += time * by)
         };
-        let mut state = from.clone();
+        let copy = |values: &Short| Short::from_slice(values);
+        let mut state = State {
+            position: copy(&from.position),
+            momentum: copy(&from.momentum),
+            gradient: copy(&from.gradient),
+            ..*from
+        };
         push(&mut state.momentum, &state.gradient, step / 2.0);
         push(&mut state.position, &state.momentum, step);
         Self::evaluate(self.target, &self.axes, &mut state);
@@ -199,7 +207,7 @@ impl<'t, 'a> Hamiltonian<'t, 'a> {
         if !is_sound {
             self.verdict = Verdict::Diverged;
         }
-        is_sound.then_some(state)
+        is_sound.then(|| Rc::new(state))
     }
 
     fn happens(&mut self, log_chance: f64) -> bool {
@@ -213,11 +221,12 @@ impl<'t, 'a> Hamiltonian<'t, 'a> {
         }
         let mut whole = self.stretch(from, depth - 1, step)?;
         let next = self.stretch(&whole.last, depth - 1, step)?;
-        let takes_its_draw = self.happens(next.log_weight - log_sum(whole.log_weight, next.log_weight));
-        whole.join(next, takes_its_draw).then_some(whole)
+        let log_weight = log_sum(whole.log_weight, next.log_weight);
+        let takes_its_draw = self.happens(next.log_weight - log_weight);
+        whole.join(next, log_weight, takes_its_draw).then_some(whole)
     }
 
-    fn until_it_turns(&mut self) -> State {
+    fn until_it_turns(&mut self) -> Rc<State> {
         let mut whole = Stretch::at(self.state.clone());
         let mut step = self.step;
         for depth in 0..MOST_DOUBLINGS {
@@ -228,14 +237,15 @@ impl<'t, 'a> Hamiltonian<'t, 'a> {
             let Some(next) = self.stretch(&whole.last, depth, step) else { break };
             // Favouring the new half moves the chain farther, and leaves the posterior as it is.
             let takes_its_draw = self.happens(next.log_weight - whole.log_weight);
-            if !whole.join(next, takes_its_draw) {
+            let log_weight = log_sum(whole.log_weight, next.log_weight);
+            if !whole.join(next, log_weight, takes_its_draw) {
                 break;
             }
         }
         whole.draw
     }
 
-    fn after_steps(&mut self, steps: usize) -> Option<State> {
+    fn after_steps(&mut self, steps: usize) -> Option<Rc<State>> {
         let end = (0..steps).try_fold(self.state.clone(), |state, _| self.leap(&state, self.step));
         // Only the end of such a path is proposed.
         self.chances.drain(..self.chances.len() - 1);
@@ -253,9 +263,9 @@ impl<'t, 'a> Hamiltonian<'t, 'a> {
 
 impl Chain for Hamiltonian<'_, '_> {
     fn advance(&mut self) {
-        self.state.momentum.fill_with(|| random::normal(&mut self.rng));
+        Rc::make_mut(&mut self.state).momentum.fill_with(|| random::normal(&mut self.rng));
         self.paths[0].clear();
-        self.paths[1].clone_from(&self.state.position);
+        self.paths[1].splice(.., self.state.position.iter().copied());
         self.chances.clear();
         self.verdict = Verdict::Drawn;
         let next =

@@ -11,7 +11,7 @@ use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 use super::band::Terms;
 use super::tree::{Frame, Influence, Tree, shift_polynomial};
 use crate::stats::numeric::{falling, horner};
-use crate::stats::vector::dot;
+use crate::stats::vector::short_dot;
 
 /// The highest degree a user may ask for. Intervals fit one degree more, and bandwidth rules two.
 pub const HIGHEST_DEGREE: usize = 6;
@@ -76,7 +76,7 @@ impl<'a> Window<'a> {
         for side in &sides {
             let moments = tree.moments(&side.range, frame, 2 * degree + side.kernel.len());
             for (k, sum) in weighted_moments.iter_mut().enumerate() {
-                *sum += dot(&side.kernel, &moments[k..]);
+                *sum += short_dot(&side.kernel, &moments[k..]);
             }
         }
         Some(Self { tree, x, frame, sides, weighted_moments })

@@ -11,7 +11,7 @@ use wide::f64x4;
 
 use crate::stats::numeric::horner;
 use crate::stats::sample::Sample;
-use crate::stats::vector::dot;
+use crate::stats::vector::{dot, short_dot};
 
 /// Powers 0 to 18: enough for the normal equations of degree 8 under a quadratic kernel.
 pub const POWERS: usize = 19;
@@ -200,12 +200,12 @@ impl Tree {
                 local.copy_from_slice(weights);
                 shift_polynomial(local, frame.local(node.frame.centre), node.frame.half / frame.half);
                 let carried = influence.latest;
-                let own = dot(local, singles);
+                let own = short_dot(local, singles);
                 let own_squares: f64 =
-                    local.iter().zip(products.chunks(table.terms)).map(|(c, row)| c * dot(local, row)).sum();
+                    local.iter().zip(products.chunks(table.terms)).map(|(c, row)| c * short_dot(local, row)).sum();
                 influence.sum += node.moments[0] * carried + own;
                 influence.sum_of_squares += node.moments[0] * carried * carried + 2.0 * carried * own + own_squares;
-                influence.latest += dot(local, &node.moments);
+                influence.latest += short_dot(local, &node.moments);
             }
         });
     }

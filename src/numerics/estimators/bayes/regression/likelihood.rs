@@ -6,14 +6,16 @@ use wide::f64x4;
 use crate::estimators::bayes::model::StandardModel;
 use crate::estimators::standardised::{Standardised, weighted_products};
 use crate::stats::sample::MeanAndSd;
-use crate::stats::vector::dot;
+use crate::stats::vector::{dot, exp_as_fraction};
 use crate::stats::weights::Weights;
 
 /// Reweighting treats a smaller residual as this large, in SDs of the response.
 const LEAST_RESIDUAL: f64 = 1e-9;
 
-/// No factor is above 2, so a product of this many cannot overflow.
-const MOST_FACTORS: usize = 1000;
+/// No factor is below ½, so a product of four times as many cannot underflow.
+const MOST_FACTORS: usize = 250;
+/// A linear predictor is held within this of 0, where its exponential is finite.
+const FARTHEST: f64x4 = f64x4::splat(600.0);
 
 pub struct Likelihood {
     pub model: StandardModel,
@@ -108,14 +110,23 @@ impl Likelihood {
 
     /// `term` gives a row's misfit and its slope, from its linear predictor, its response and its size.
     #[inline(always)]
-    fn sum(
+    fn sum(&self, gamma: &[f64], slopes: &mut [f64], term: impl FnMut(f64x4, f64x4, f64x4) -> (f64x4, f64x4)) -> f64 {
+        // A known length lets the compiler keep a single predictor's sums in registers.
+        match gamma {
+            &[intercept, slope] => self.sum_into(&[intercept, slope], &mut [f64x4::ZERO; 2], slopes, term),
+            _ => self.sum_into(gamma, &mut vec![f64x4::ZERO; slopes.len()], slopes, term),
+        }
+    }
+
+    #[inline(always)]
+    fn sum_into(
         &self,
         gamma: &[f64],
+        sums: &mut [f64x4],
         slopes: &mut [f64],
         mut term: impl FnMut(f64x4, f64x4, f64x4) -> (f64x4, f64x4),
     ) -> f64 {
         let mut total = f64x4::ZERO;
-        let mut sums = vec![f64x4::ZERO; slopes.len()];
         for block in self.blocks.chunks_exact(gamma.len() + 2) {
             let predictor = block.iter().zip(gamma).fold(f64x4::ZERO, |sum, (&column, &gamma)| sum + column * gamma);
             let (misfit, slope) = term(predictor, block[gamma.len()], block[gamma.len() + 1]);
@@ -141,32 +152,51 @@ impl Likelihood {
             StandardModel::Laplace => {
                 self.sum(gamma, slopes, |eta, y, size| (size * (eta - y).abs(), size.copysign(eta - y)))
             }
-            StandardModel::Poisson => self.sum(gamma, slopes, |eta, y, size| {
-                let mean = size * eta.fast_min(f64x4::splat(600.0)).fast_max(f64x4::splat(-600.0)).exp();
-                (mean - y * eta, mean - y)
-            }),
+            StandardModel::Poisson => self.sum(
+                gamma,
+                slopes,
+                #[inline(always)]
+                |eta, y, size| {
+                    let (numerator, denominator) = exp_as_fraction(eta.fast_min(FARTHEST).fast_max(-FARTHEST));
+                    let mean = size * (numerator / denominator);
+                    (mean - y * eta, mean - y)
+                },
+            ),
             StandardModel::Bernoulli if self.has_unit_sizes => self.misfit_of_single_answers(gamma, slopes),
-            StandardModel::Bernoulli => self.sum(gamma, slopes, |eta, y, size| {
-                let (lesser_odds, chance) = lesser_odds_and_chance(eta);
-                (size * (eta.fast_max(f64x4::ZERO) + (f64x4::ONE + lesser_odds).ln()) - y * eta, size * chance - y)
-            }),
+            StandardModel::Bernoulli => self.sum(
+                gamma,
+                slopes,
+                #[inline(always)]
+                |eta, y, size| {
+                    let (likelier, chance) = chances(eta);
+                    (size * (eta.fast_max(f64x4::ZERO) - likelier.ln()) - y * eta, size * chance - y)
+                },
+            ),
         }
     }
 
     /// Logarithms are the slow part, so one is taken of the product of many rows' factors.
     fn misfit_of_single_answers(&self, gamma: &[f64], slopes: &mut [f64]) -> f64 {
-        let (mut product, mut factors, mut logarithms) = (f64x4::ONE, 0, 0.0);
-        let rest = self.sum(gamma, slopes, |eta, y, size| {
-            let (lesser_odds, chance) = lesser_odds_and_chance(eta);
-            product *= f64x4::ONE + size * lesser_odds;
-            factors += 1;
-            if factors == MOST_FACTORS {
-                logarithms += product.ln().reduce_add();
-                (product, factors) = (f64x4::ONE, 0);
-            }
-            (size * eta.fast_max(f64x4::ZERO) - y * eta, size * chance - y)
-        });
-        rest + logarithms + product.ln().reduce_add()
+        let log_of = |product: f64x4| product.to_array().iter().product::<f64>().ln();
+        // Each row that only fills up the last block has the factor ½.
+        let fillers = self.sizes.len().next_multiple_of(4) - self.sizes.len();
+        let (mut product, mut factors, mut logarithms) = (f64x4::ONE, 0, fillers as f64 * std::f64::consts::LN_2);
+        let rest = self.sum(
+            gamma,
+            slopes,
+            #[inline(always)]
+            |eta, y, _| {
+                let (likelier, chance) = chances(eta);
+                product *= likelier;
+                factors += 1;
+                if factors == MOST_FACTORS {
+                    logarithms += log_of(product);
+                    (product, factors) = (f64x4::ONE, 0);
+                }
+                (eta.fast_max(f64x4::ZERO) - y * eta, chance - y)
+            },
+        );
+        rest - logarithms - log_of(product)
     }
 
     /// The expected curvature of A for measurements, at σ = 1.
@@ -221,10 +251,10 @@ impl Likelihood {
     }
 }
 
-/// From log odds: the odds of the rarer outcome, which cannot overflow, and the chance of a success.
+/// From log odds: the chance of the likelier outcome, whose log is always finite, and the chance of a success.
 #[inline(always)]
-fn lesser_odds_and_chance(log_odds: f64x4) -> (f64x4, f64x4) {
-    let lesser = (-log_odds.abs().fast_min(f64x4::splat(600.0))).exp();
-    let lead = (f64x4::ONE - lesser) / (f64x4::ONE + lesser);
-    (lesser, (f64x4::ONE + lead.copysign(log_odds)) * 0.5)
+fn chances(log_odds: f64x4) -> (f64x4, f64x4) {
+    let (likely, unlikely) = exp_as_fraction(log_odds.abs().fast_min(FARTHEST));
+    let likelier = likely / (likely + unlikely);
+    (likelier, (likelier - 0.5).flipsign(log_odds) + 0.5)
 }

@@ -54,14 +54,16 @@ impl Peak {
         for _ in 0..MOST_STEPS {
             let misfit = likelihood.misfit(gamma.as_slice(), slopes.as_mut_slice());
             let rate = (-power * best_log_scale(misfit)).exp();
-            let (penalty, pull) = prior.penalty(&gamma);
+            let (penalty, pull) = prior.penalty(gamma.as_slice());
+            let pull = DVector::from_column_slice(&pull);
             let downhill = -(&slopes * rate + pull);
             let Some(factor) = (likelihood.curvature(gamma.as_slice()) * rate + &prior.precision).cholesky() else {
                 break;
             };
             let step = factor.solve(&downhill);
-            let cost =
-                |gamma: &DVector<f64>| rate * likelihood.misfit(gamma.as_slice(), &mut []) + prior.penalty(gamma).0;
+            let cost = |gamma: &DVector<f64>| {
+                rate * likelihood.misfit(gamma.as_slice(), &mut []) + prior.penalty(gamma.as_slice()).0
+            };
             let mut halved = (0..40).map(|halvings| &gamma + &step * 0.5f64.powi(halvings));
             let Some(better) = halved.find(|next| cost(next) <= rate * misfit + penalty) else { break };
             gamma = better;

@@ -11,6 +11,7 @@ use crate::stats::chain::Chain;
 use crate::stats::interval::Interval;
 use crate::stats::law::Law;
 use crate::stats::random::{self, FastRng};
+use crate::stats::vector::{Short, short_dot};
 
 /// What the samplers move along.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,8 +59,16 @@ impl<'a> Posterior<'a> {
         posterior.log_density(&vec![0.0; posterior.dimension()]).is_finite().then_some(posterior)
     }
 
-    fn gamma_at(&self, point: &[f64]) -> DVector<f64> {
-        &self.peak.gamma + &self.basis * DVector::from_column_slice(&point[..self.basis.ncols()])
+    fn gamma_at(&self, point: &[f64]) -> Short {
+        let mut gamma = Short::from_slice(self.peak.gamma.as_slice());
+        for (column, along) in self.basis_columns().zip(point) {
+            gamma.iter_mut().zip(column).for_each(|(gamma, entry)| *gamma += along * entry);
+        }
+        gamma
+    }
+
+    fn basis_columns(&self) -> impl Iterator<Item = &[f64]> {
+        self.basis.as_slice().chunks_exact(self.basis.nrows())
     }
 
     fn log_scale_at(&self, point: &[f64]) -> f64 {
@@ -110,17 +119,18 @@ impl<'a> Target<'a> for Posterior<'a> {
 
     fn log_density(&self, point: &[f64]) -> f64 {
         let gamma = self.gamma_at(point);
-        self.given_misfit(self.likelihood.misfit(gamma.as_slice(), &mut []), self.log_scale_at(point))
+        self.given_misfit(self.likelihood.misfit(&gamma, &mut []), self.log_scale_at(point))
             - self.prior.penalty(&gamma).0
     }
 
     fn gradient(&self, point: &[f64], into: &mut [f64]) -> f64 {
         let (gamma, t, power) = (self.gamma_at(point), self.log_scale_at(point), self.likelihood.power());
-        let mut slopes = DVector::zeros(gamma.len());
-        let misfit = self.likelihood.misfit(gamma.as_slice(), slopes.as_mut_slice());
+        let mut slopes = Short::from_elem(0.0, gamma.len());
+        let misfit = self.likelihood.misfit(&gamma, &mut slopes);
         let (penalty, pull) = self.prior.penalty(&gamma);
         let rate = (-power * t).exp();
-        into[..gamma.len()].copy_from_slice(self.basis.tr_mul(&(slopes * -rate - pull)).as_slice());
+        slopes.iter_mut().zip(&pull).for_each(|(slope, pull)| *slope = -rate * *slope - pull);
+        into.iter_mut().zip(self.basis_columns()).for_each(|(own, column)| *own = short_dot(column, &slopes));
         if let Some(of_scale) = into.get_mut(gamma.len()) {
             *of_scale =
                 self.peak.log_scale_width * (self.of_scale.slope(t) - self.likelihood.n + power * rate * misfit);
@@ -143,7 +153,9 @@ impl<'a> Target<'a> for Posterior<'a> {
     }
 
     fn write_parameters(&self, point: &[f64], into: &mut [f64]) {
-        into.copy_from_slice(&self.parameters_of(&self.gamma_at(point), self.log_scale_at(point)));
+        into.copy_from_slice(
+            &self.parameters_of(&DVector::from_column_slice(&self.gamma_at(point)), self.log_scale_at(point)),
+        );
     }
 
     fn unit(&self) -> f64 {

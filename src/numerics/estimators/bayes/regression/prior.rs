@@ -6,6 +6,7 @@ use super::Likelihood;
 use crate::estimators::bayes::model::StandardModel;
 use crate::stats::random::{self, Rng};
 use crate::stats::sample::MeanAndSd;
+use crate::stats::vector::{Short, short_dot};
 
 /// The default prior lets each independent pattern in the predictors move the linear predictor by about so much: in
 /// SDs of a measured response, or else on the scale of the link.
@@ -57,10 +58,10 @@ impl CoefficientPrior {
     }
 
     /// Minus the log density up to a constant, and its gradient.
-    pub(super) fn penalty(&self, gamma: &DVector<f64>) -> (f64, DVector<f64>) {
-        let gap = gamma - &self.mean;
-        let pull = &self.precision * &gap;
-        (pull.dot(&gap) / 2.0, pull)
+    pub(super) fn penalty(&self, gamma: &[f64]) -> (f64, Short) {
+        let gap: Short = gamma.iter().zip(self.mean.as_slice()).map(|(gamma, mean)| gamma - mean).collect();
+        let pull: Short = self.precision.as_slice().chunks_exact(gap.len()).map(|row| short_dot(row, &gap)).collect();
+        (short_dot(&pull, &gap) / 2.0, pull)
     }
 
     /// The raw coefficients' means and SDs. `None` for an improper prior.

@@ -58,7 +58,7 @@ impl<'p> Quadrature<'p> {
             Cells::new(Interval::UNBOUNDED, 1)
         };
         let log_peak = posterior.given_misfit(likelihood.misfit(peak.gamma.as_slice(), &mut []), peak.log_scale)
-            - prior.penalty(&peak.gamma).0;
+            - prior.penalty(peak.gamma.as_slice()).0;
         let cells = Cells::new(Interval::UNBOUNDED, CELLS);
         (likelihood.coefficients() == 2).then(|| Self { posterior, cells, of_scale, filled: Vec::new(), log_peak })
     }
@@ -83,7 +83,7 @@ impl<'p> Quadrature<'p> {
             let gamma = self.gamma(cell, [0.5; 2]);
             let log_area = self.cells.log_width(cell % CELLS) + self.cells.log_width(cell / CELLS);
             let misfit = self.posterior.likelihood.misfit(gamma.as_slice(), &mut []);
-            self.filled.push((misfit, log_area - self.posterior.prior.penalty(&gamma).0));
+            self.filled.push((misfit, log_area - self.posterior.prior.penalty(gamma.as_slice()).0));
         }
         self.filled.len() < CELLS * CELLS
     }
