@@ -10,5 +10,5 @@ export default [
   { languageOptions: { globals: { ...globals.browser, ...fromBuild } } },
   { ignores: ["src/web/**"], languageOptions: { globals: globals.node } },
   { files: ["src/web/**/*.js"], languageOptions: { sourceType: "script" } },
-  { files: ["src/web/boot.js"], languageOptions: { globals: { store: "readonly", DisposableWorker: "readonly" } } },
+  { files: ["src/web/boot.js"], languageOptions: { globals: { store: "readonly", pictures: "readonly", DisposableWorker: "readonly" } } },
 ];

@@ -45,7 +45,7 @@ const assets = {
 };
 const template = take("index.html").toString();
 const style = listed("style").map((name) => text(join("style", name))).join("");
-const scripts = { bindings: bindings("estimator-lab.js"), boot: ["store.js", "workers.js", "boot.js"].map((name) => text(join("src/web", name))).join("") };
+const scripts = { bindings: bindings("estimator-lab.js"), boot: ["store.js", "pictures.js", "workers.js", "boot.js"].map((name) => text(join("src/web", name))).join("") };
 const version = digest(Buffer.concat([...Object.values(assets), Buffer.from(template + style + scripts.boot + text("src/web/worker.js"))]), "hex").slice(0, 12);
 
 /** @param {Record<string, string>} sources where each asset is @param {boolean} isSingleFile */
@@ -58,7 +58,7 @@ function page(sources, isSingleFile) {
     `style-src ${allowed(style)}`,
     `connect-src ${isSingleFile ? "data:" : "'self'"}`,
     `worker-src blob:${isSingleFile ? "" : " 'self'"}`,
-    "img-src data:",
+    "img-src data: blob:",
     "base-uri 'none'",
     "form-action 'none'",
   ];

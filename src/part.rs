@@ -69,8 +69,11 @@ parts! {
     Inverse,
     Laplace,
     Quantile,
- /// Predictors in the Bayes lab.
- Regression, Examples,
+    /// Predictors in the Bayes lab.
+    Regression,
+    /// Pictures in the inverse lab.
+    Pictures,
+    Examples,
     /// Reading the user's data.
     Tables,
     Groups,

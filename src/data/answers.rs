@@ -6,7 +6,7 @@ use super::Order;
 use super::keys::{CODES_ARE_DATA, CODES_ARE_MISSING, MISSING, MISSING_IN, ORDER, SKIP_BAD, SKIP_BAD_IN};
 use super::keys::{DATES, TIMES, WEIGHT_KIND, WITH_BOTH_MARKS, WITH_COMMA, WITH_DOT};
 use super::missing::{Codes, ColumnCodes};
-use crate::setting::{DataKind, Key, Settings};
+use crate::setting::{Key, Settings};
 use crate::stats::weights::WeightKind;
 use crate::text::Change;
 
@@ -36,7 +36,7 @@ impl Answers {
         }
         let mut codes = Codes::parse(&settings.get(&MISSING));
         // A matrix has no gaps, and −9 is as good an entry as any.
-        codes.are_denied |= settings.data_kind() == DataKind::Matrix;
+        codes.are_denied |= settings.data_kind().is_whole_table();
         Self {
             given,
             skips_all: settings.get(&SKIP_BAD),

@@ -6,7 +6,7 @@ use tables::moment::{DateOrder, TimeUnit};
 use super::examples::{EXAMPLES, Example};
 use super::lines::Lines;
 use super::{Corrections, DecimalMark, Dialect, Formula, Layout, MOST_ROWS, Order, Separator, Transform};
-use crate::setting::{Control, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
+use crate::setting::{Control, DataKind, Group, Key, Kind, Quantity, Roles, Scope, Setting, Settings, Words};
 use crate::stats::random::Streams;
 use crate::stats::weights::WeightKind;
 use crate::text::Outcome;
@@ -95,11 +95,20 @@ pub const fn generating<T>(key: Key<T>) -> Key<T> {
 /// A study resamples given data as they stand, so it cannot vary their columns.
 pub const fn column(key: &'static str, control: Control) -> Key<String> {
     let key = Key::text(key).shown_as(control).under(Group::Source).following(Scope::Sheet);
-    key.when(|settings| !is_generated(settings)).varying_when(is_generated)
+    key.when(has_columns).varying_when(is_generated)
+}
+
+/// A picture's columns have no meaning of their own.
+fn has_columns(settings: &Settings) -> bool {
+    !is_generated(settings) && !is_picture(settings)
+}
+
+pub fn is_picture(settings: &Settings) -> bool {
+    settings.data_kind() == DataKind::Picture
 }
 
 pub fn is_split(settings: &Settings) -> bool {
-    !is_generated(settings) && !settings.get(&BY).is_empty()
+    has_columns(settings) && !settings.get(&BY).is_empty()
 }
 
 const fn of_groups<T>(key: Key<T>) -> Key<T> {
@@ -175,6 +184,7 @@ pub const ONE_VARIABLE: Roles = Roles { variable: &VARIABLE, terms: None, is_reg
 pub const REGRESSION: Roles = Roles { variable: &RESPONSE, terms: Some(&TERMS), is_regression: true, exposures: &[] };
 
 pub static TRANSFORM: Key<Transform> = Key::choice("transform")
+    .when(|settings| !is_picture(settings))
     .under(Group::Source)
     .folded()
     .varying_when(is_generated)

@@ -23,6 +23,7 @@ mod missing;
 mod moment;
 mod order;
 pub mod packing;
+pub mod photograph;
 mod preference;
 mod questions;
 mod renaming;

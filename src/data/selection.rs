@@ -33,7 +33,7 @@ impl Selection {
         let weight = find_numbers(table, &WEIGHT, &settings.get(&WEIGHT))?.or(table.counts);
         if weight.is_some() && !settings.data_kind().is_sampled() {
             return Err(note!("bad-setting.weighted-equations").resetting(&WEIGHT));
-        } else if settings.data_kind() == DataKind::Matrix {
+        } else if settings.data_kind().is_whole_table() {
             return Ok((matrix(settings, table)?, Formula::default()));
         }
         let mut preferred = table.by_preference();
@@ -164,7 +164,10 @@ fn matrix(settings: &Settings, table: &Table) -> Outcome<Selection> {
         is_empty || labels_rows || *name == settings.get(&BY) || (is_text && filter.test_of(name).is_some())
     };
     let mut predictors: Vec<usize> = (0..table.names.len()).filter(|&column| !is_aside(column)).collect();
-    if let Some(&column) = predictors.iter().find(|column| !table.numeric.contains(column)) {
+    let has_text = predictors.iter().any(|column| !table.numeric.contains(column));
+    if settings.data_kind() == DataKind::Picture && (has_text || predictors.len() < 2) {
+        return Err(note!("bad-cell.picture").beside(&SOURCE));
+    } else if let Some(&column) = predictors.iter().find(|column| !table.numeric.contains(column)) {
         return Err(note!("bad-cell.matrix", table.names[column].as_str()).beside(&SOURCE));
     }
     if predictors.len() < 2 {

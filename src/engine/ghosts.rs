@@ -33,10 +33,10 @@ fn is_prior(mark: &Mark) -> bool {
     mark.role == Role::Prior
 }
 
-/// Bands and points would crowd the figure, so only lines leave a ghost.
+/// Bands and points would crowd the figure, so only lines and pictures leave a ghost.
 fn leaves_ghost(mark: &Mark) -> bool {
     matches!(mark.role, Role::Estimate | Role::Prior)
-        && matches!(mark.shape, Shape::Line { .. } | Shape::Contour { .. } | Shape::Vertical(_))
+        && matches!(mark.shape, Shape::Line { .. } | Shape::Contour { .. } | Shape::Vertical(_) | Shape::Picture(_))
 }
 
 /// Faint copies of the pinned curves that have moved since, or of all until one has. Where there are several, each
@@ -58,8 +58,9 @@ fn ghosts(pinned: &Figure, current: &Figure, pin: &Pin) -> Vec<Mark> {
     };
     let mut ghosts: Vec<Mark> =
         estimates.iter().filter(|mark| is_fresh || has_moved(mark)).map(|mark| ghost(mark)).collect();
-    // The legend must name the pin at least once.
-    if ghosts.iter().all(|ghost| ghost.is_minor)
+    // The legend must name the pin at least once, unless each picture is named above it.
+    if !current.is_album
+        && ghosts.iter().all(|ghost| ghost.is_minor)
         && let Some(last) = ghosts.last_mut()
     {
         last.is_minor = false;
@@ -108,7 +109,9 @@ impl PinnedResults {
             }
             figure.y.range = figure.y.range.including(pinned.y.range.low).including(pinned.y.range.high);
             figure.editable = figure.editable.map(|mark| mark + ghosts.len());
-            figure.marks.splice(0..0, ghosts);
+            // A pinned picture has a place of its own, after the others.
+            let place = if figure.is_album { figure.marks.len() } else { 0 };
+            figure.marks.splice(place..place, ghosts);
         }
         figure
     }

@@ -1,10 +1,14 @@
 //! A figure that stands alone, with its title and legend.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 use plotters::prelude::{DrawingBackend, FontTransform, SVGBackend};
 use plotters::style::text_anchor::HPos;
 
 use super::axis_label::{text_width, wrapped};
-use super::{CurveLabels, Drawing, Figure, Ink, Mark, OVERSAMPLING, Plot, Point, Scales, Shape, Theme};
+use super::{CurveLabels, Drawing, Figure, Ink, Mark, OVERSAMPLING, Picture, Plot, Point, Scales, Shape, Theme};
 use crate::stats::interval::Interval;
 use crate::text::Catalogue;
 
@@ -63,9 +67,7 @@ pub fn draw<B: DrawingBackend>(
     }
     let top = y + 16.0;
     let plot = drawing.axes(figure, scales, top, Point::new(size.x - 8.0, size.y - top - 8.0), true, words);
-    for mark in figure.marks.iter() {
-        drawing.mark(&plot, mark);
-    }
+    drawing.marks(&plot, figure, drawing.font(size, true), Some(words));
     let labels = CurveLabels::of(figure, &plot, drawing.font(size, true), words).of_tags(figure);
     drawing.curve_labels(figure, &plot, &labels.placed(figure, &plot));
 }
@@ -74,18 +76,46 @@ pub fn draw<B: DrawingBackend>(
 pub fn thumbnail(figure: &Figure, size: Point, theme: Theme) -> String {
     let [x, y] = [&figure.x, &figure.y].map(|axis| axis.scale(None));
     let plot = Plot { left: 0.0, top: 0.0, width: size.x, height: size.y, x, y };
-    as_svg(size, theme, |drawing| figure.marks.iter().for_each(|mark| drawing.mark(&plot, mark)))
+    as_svg(size, theme, |drawing| drawing.marks(&plot, figure, drawing.font(size, false), None))
 }
 
 pub fn svg(figure: &Figure, scales: Scales, size: Point, theme: Theme, words: &Catalogue) -> String {
     as_svg(size, theme, |drawing| draw(drawing, figure, scales, size, words))
 }
 
+/// The picture as a file, at its own size.
+pub fn png(picture: &Picture) -> Vec<u8> {
+    let mut file = Vec::new();
+    let encoder = png::Encoder::new(&mut file, picture.columns as u32, picture.rows() as u32);
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&picture.greys));
+    written.expect("a picture has whole rows, and is written to memory");
+    file
+}
+
+fn image(picture: &Picture, [from, to]: [Point; 2]) -> String {
+    let [x, y, width, height] = [from.x, from.y, to.x - from.x, to.y - from.y].map(|length| length * OVERSAMPLING);
+    let rendering = if picture.is_coarse_at(to.x - from.x) { "pixelated" } else { "auto" };
+    format!(
+        "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" image-rendering=\"{rendering}\" href=\"data:image/png;base64,{}\"/>\n",
+        BASE64_STANDARD.encode(png(picture))
+    )
+}
+
 fn as_svg(size: Point, theme: Theme, paint: impl FnOnce(&mut Drawing<SVGBackend>)) -> String {
     let mut text = String::new();
     let fine = ((size.x * OVERSAMPLING) as u32, (size.y * OVERSAMPLING) as u32);
+    let images = Rc::new(RefCell::new(String::new()));
+    let gathered = Rc::clone(&images);
+    let paint_picture = Box::new(move |picture: &Picture, corners| *gathered.borrow_mut() += &image(picture, corners));
     // The SVG backend divides font sizes by 1.24, and ends the document when it is dropped.
-    paint(&mut Drawing { backend: SVGBackend::with_string(&mut text, fine), theme, font_factor: 1.24, set_dash: None });
+    paint(&mut Drawing {
+        backend: SVGBackend::with_string(&mut text, fine),
+        theme,
+        font_factor: 1.24,
+        set_dash: None,
+        paint_picture,
+    });
+    text.insert_str(text.rfind("</svg>").unwrap_or(text.len()), &images.borrow());
     let natural_size = format!(r#"width="{}" height="{}" stroke-linejoin="round""#, size.x, size.y);
     text.replacen(&format!(r#"width="{}" height="{}""#, fine.0, fine.1), &natural_size, 1)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Datum, Film, Knob, Mark, Pen, Scale, Sketch};
+use super::{Datum, Field, Film, Knob, Mark, Pen, Scale, Shape, Sketch};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::extent;
@@ -37,6 +37,8 @@ pub struct Figure {
     pub y: Axis,
     /// Whether a step of 1 is as long on both axes.
     pub has_square_cells: bool,
+    /// Whether it shows pictures side by side, and no axes.
+    pub is_album: bool,
     pub marks: Vec<Mark>,
     /// Entries of the legend that stand for several marks, and are not drawn themselves.
     pub keys: Vec<Mark>,
@@ -84,6 +86,7 @@ impl Figure {
             x: axis('x'),
             y: axis('y'),
             has_square_cells: false,
+            is_album: false,
             marks: Vec::new(),
             keys: Vec::new(),
             toggles: Vec::new(),
@@ -151,6 +154,16 @@ impl Figure {
     pub fn over_cells(mut self, columns: usize, rows: usize) -> Self {
         self.y = Axis { range: Interval::counting(rows), whole: true, is_reversed: true, ..self.y };
         Self { has_square_cells: true, ..self }.counted().over(Interval::counting(columns))
+    }
+
+    pub fn album(self, pictures: Vec<Mark>) -> Self {
+        Self { is_album: true, marks: pictures, ..self.labelled(msg!("axis.column"), msg!("axis.row")) }
+    }
+
+    pub fn raster(&self) -> Option<(&Mark, &Field)> {
+        self.marks
+            .iter()
+            .find_map(|mark| if let Shape::Raster(field) = &mark.shape { Some((mark, field)) } else { None })
     }
 
     pub fn over(mut self, range: Interval) -> Self {

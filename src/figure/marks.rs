@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dash, Field, Pen, Point, Role, Style};
+use super::{Dash, Field, Pen, Picture, Point, Role, Style};
 use crate::stats::interval::Interval;
 use crate::text::Message;
 
@@ -36,6 +36,8 @@ pub enum Shape {
     Tiles(Vec<Tile>),
     /// Cells shaded by their values. The figure gets a colour scale.
     Raster(Field),
+    /// One of an album's pictures or, in a figure with axes, an inset.
+    Picture(Picture),
     /// The lines along which a field has this level.
     Contour {
         field: Field,
@@ -175,6 +177,13 @@ impl Mark {
                     Datum { x, y, value, ..Datum::EMPTY }
                 };
                 field.places().map(of_cell).collect()
+            }
+            Shape::Picture(Picture { columns, greys }) => {
+                let of_pixel = |(place, &grey): (usize, &u8)| {
+                    let [x, y] = [place % columns, place / columns].map(|count| count as f64 + 1.0);
+                    Datum { x, y, value: grey.into(), ..Datum::EMPTY }
+                };
+                greys.iter().enumerate().map(of_pixel).collect()
             }
             Shape::Contour { field, level } => {
                 field.contour(*level).into_iter().flatten().map(|Point { x, y }| Datum { y, ..at(x) }).collect()

@@ -4,7 +4,7 @@ use plotters::prelude::{DrawingBackend, FontTransform};
 use plotters::style::text_anchor::HPos;
 
 use super::axis_label::text_width;
-use super::{Drawing, Field, Figure, Pen, Plot, Point, Shape};
+use super::{Drawing, Field, Figure, Ink, Pen, Plot, Point};
 use crate::stats::interval::Interval;
 use crate::text::show_number;
 
@@ -17,16 +17,22 @@ pub struct ColourScale(Interval);
 
 impl ColourScale {
     pub fn of(figure: &Figure) -> Option<Self> {
-        figure.marks.iter().find_map(|mark| match &mark.shape {
-            Shape::Raster(field) => Some(Self(field.value_range())),
-            _ => None,
-        })
+        figure.raster().map(|(_, field)| Self(field.value_range()))
     }
 
     /// Maps a value to a shade from −1 to 1.
     fn shade(self, value: f64) -> f64 {
-        let greatest = self.0.high.max(-self.0.low).max(f64::MIN_POSITIVE);
-        (SHADES * value / greatest).round() / SHADES
+        (SHADES * value / self.greatest()).round() / SHADES
+    }
+
+    /// Rounds to the last place of the greatest value's first two or three digits.
+    fn rounded(self, value: f64) -> f64 {
+        let step = 10f64.powf((self.greatest() / 20.0).log10().floor());
+        (value / step).round() * step + 0.0
+    }
+
+    fn greatest(self) -> f64 {
+        self.0.high.max(-self.0.low).max(1e-300)
     }
 
     fn labels(self) -> [String; 2] {
@@ -51,6 +57,25 @@ impl<B: DrawingBackend> Drawing<B> {
                 && let Some([from, to]) = plot.whole_pixels(corners)
             {
                 self.rectangle(from, to, self.theme.shade(shade(&run[0])));
+            }
+        }
+        self.cell_numbers(plot, field, scale);
+    }
+
+    /// Writes each value into its cell, where the cells are large enough.
+    fn cell_numbers(&mut self, plot: &Plot, field: &Field, scale: ColourScale) {
+        let font = 11.0 * self.theme.zoom;
+        let first = field.cell(0, 0);
+        if plot.width * first.x.width() / plot.x.range().width() < 2.6 * font {
+            return;
+        }
+        for (column, row) in field.places() {
+            let (middle, value) = (field.middle(column, row), field.value(column, row));
+            let (at, shade) = (plot.place(middle.x, middle.y), scale.shade(value).abs());
+            let text = show_number(scale.rounded(value), 3);
+            let colour = if shade > 0.6 { self.theme.background() } else { self.theme.colour(Ink::Strong) };
+            if at.is_in_unit_square() {
+                self.text(&text, plot.pixel(at), font, HPos::Center, colour, FontTransform::None);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A figure in words and numbers: the read-out at the pointer, and the summary for those who cannot see it.
 
-use super::{Figure, Mark, Pen, Point, Scale, Shape};
+use super::{Figure, Mark, Pen, Picture, Point, Scale, Shape};
 use crate::msg;
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{extent, interpolate};
@@ -8,8 +8,8 @@ use crate::text::{Catalogue, Message};
 
 /// The series' column, and those of [`Datum::cells`](super::Datum::cells) that the figure can fill.
 pub fn column_names(figure: &Figure, words: &Catalogue) -> Vec<String> {
-    let has_raster = figure.marks.iter().any(|mark| matches!(mark.shape, Shape::Raster(_)));
-    let further: &[&str] = if has_raster { &["column.value"] } else { &["column.low", "column.high"] };
+    let has_cells = figure.is_album || figure.raster().is_some();
+    let further: &[&str] = if has_cells { &["column.value"] } else { &["column.low", "column.high"] };
     let names = [msg!("column.series"), figure.x.label.clone(), figure.y.label.clone()];
     names.into_iter().chain(further.iter().map(|&key| msg!(key))).map(|name| words.say(&name)).collect()
 }
@@ -53,14 +53,24 @@ pub fn read_out(figure: &Figure, at: f64) -> Vec<Reading> {
 
 /// The middle of the raster's cell at this point, and what it holds.
 pub fn read_cell(figure: &Figure, at: Point) -> Option<(Point, Reading)> {
-    figure.marks.iter().find_map(|mark| {
-        let Shape::Raster(field) = &mark.shape else { return None };
-        let (middle, value) = field.cell_at(at)?;
-        Some((middle, Reading { pen: mark.pen, label: mark.label.clone()?, value: msg!("verbatim", value) }))
-    })
+    let (mark, field) = figure.raster()?;
+    let (middle, value) = field.cell_at(at)?;
+    Some((middle, Reading { pen: mark.pen, label: mark.label.clone()?, value: msg!("verbatim", value) }))
 }
 
 pub fn summary(figure: &Figure, x_scale: Scale, words: &Catalogue) -> String {
+    if figure.is_album {
+        let describe = |(mark, own): (&Mark, &Picture)| {
+            Some(msg!("summary.picture", mark.label.clone()?, own.columns, own.rows()))
+        };
+        return figure
+            .pictures()
+            .filter_map(describe)
+            .take(8)
+            .map(|sentence| words.say(&sentence))
+            .collect::<Vec<_>>()
+            .join(" ");
+    }
     let view = x_scale.range();
     let describe = |mark: &Mark| {
         let label = mark.label.clone()?;

@@ -9,7 +9,7 @@ use super::clip::{dashes, inside_unit_square, is_scribble, simplified};
 use super::raster::ColourScale;
 use super::scale::AxisTick;
 use super::strip::Strip;
-use super::{Dash, Datum, Figure, Ink, Mark, Pen, Point, Scale, Scales, Shape, Theme};
+use super::{Dash, Datum, Figure, Ink, Mark, PaintPicture, Pen, Point, Scale, Scales, Shape, Theme};
 use crate::stats::interval::Interval;
 use crate::text::Catalogue;
 
@@ -77,6 +77,7 @@ pub struct Drawing<B> {
     pub font_factor: f64,
     /// Sets the lengths of the strokes and gaps of the paths to come, on a surface that can dash by itself.
     pub set_dash: Option<SetDash>,
+    pub paint_picture: PaintPicture,
 }
 
 fn fine(Point { x, y }: Point) -> (i32, i32) {
@@ -155,6 +156,9 @@ impl<B: DrawingBackend> Drawing<B> {
         words: &Catalogue,
     ) -> Plot {
         let font = self.font(size, is_large);
+        if figure.is_album {
+            return Plot { left: 0.0, top, width: size.x, height: size.y, x, y };
+        }
         let room = (size.y - 4.1 * font).max(1.0);
         let strip = Strip::new(figure, font, room);
         let height = room - strip.height();
@@ -270,7 +274,15 @@ impl<B: DrawingBackend> Drawing<B> {
         self.text(&text, at, 14.0 * self.theme.zoom, align, self.theme.colour(pen.ink), FontTransform::None);
     }
 
-    /// `walked` is how many steps of a walk to show, or 0 for all.
+    /// Without `words`, an album's pictures have no labels.
+    pub fn marks(&mut self, plot: &Plot, figure: &Figure, font: f64, words: Option<&Catalogue>) {
+        if figure.is_album {
+            self.album(plot, figure, font, words);
+        } else {
+            figure.marks.iter().for_each(|mark| self.mark(plot, mark));
+        }
+    }
+
     pub fn mark(&mut self, plot: &Plot, mark: &Mark) {
         let pen = mark.pen;
         let placed = |x: &[f64], y: &[f64]| x.iter().zip(y).map(|(&x, &y)| plot.place(x, y)).collect::<Vec<_>>();
@@ -294,6 +306,7 @@ impl<B: DrawingBackend> Drawing<B> {
                 }
             }
             Shape::Raster(field) => self.raster(plot, field),
+            Shape::Picture(picture) => self.inset(plot, picture),
             Shape::Contour { field, level } => {
                 for line in field.contour(*level) {
                     self.polyline(plot, &line.iter().map(|at| plot.place(at.x, at.y)).collect::<Vec<_>>(), pen);

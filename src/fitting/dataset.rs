@@ -29,6 +29,8 @@ pub struct Dataset {
     pub truth: Option<Truth>,
     pub natural_lower: Option<f64>,
     pub is_edited: bool,
+    /// Whether the frame holds the pixels of a photograph, and not of a table.
+    pub is_photograph: bool,
     /// The number of rows before any transform or edit.
     pub rows_read: usize,
     /// What the variable has been through.
@@ -89,6 +91,7 @@ impl Dataset {
             truth: None,
             natural_lower: None,
             is_edited: false,
+            is_photograph: false,
             transform: Transform::None,
             notices: Vec::new(),
             groups: Vec::new(),

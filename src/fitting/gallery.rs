@@ -40,6 +40,12 @@ impl<'a> Gallery<'a> {
         self.push(id, false, async { draw(blank) });
     }
 
+    /// The same for a drawing that pauses on its way.
+    pub fn add_paced(&mut self, id: &str, draw: impl AsyncFnOnce(Figure) -> Figure + 'a) {
+        let blank = Figure::blank(id);
+        self.push(id, false, async { Some(draw(blank).await) });
+    }
+
     /// A figure of a slow result that the data decide.
     pub fn add_from<K: CacheKey>(
         &mut self,

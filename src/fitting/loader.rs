@@ -8,11 +8,11 @@ use crate::data::examples::Example;
 use crate::data::keys::{self, LAYOUT, SIZE, SOURCE, STACK, Source, WHERE};
 use crate::data::{
     Answers, Dialect, Excerpt, Filter, Hidden, Layout, Renaming, Selection, Sheet, Supplied, Table, TableStanding,
-    Transform, Typing, Window,
+    Transform, Typing, Window, photograph,
 };
 use crate::part::{Examples, Part, Tables};
 use crate::report::{Preview, Report, SeriesId, Statistics};
-use crate::setting::{Roles, Settings};
+use crate::setting::{DataKind, Roles, Settings};
 use crate::stats::random::Streams;
 use crate::text::{Change, Note, Outcome};
 use crate::{cache_key, msg, note};
@@ -33,6 +33,7 @@ impl TableSource {
 cache_key!(struct Parsed { source: TableSource } -> Outcome<Table>);
 cache_key!(struct Stacked { source: TableSource, stack: String, answers: Answers, roles: Roles } -> Outcome<Table>);
 cache_key!(struct Surveyed { source: TableSource, filter: Filter, answers: Answers } -> TableStanding);
+cache_key!(struct Photographed { id: String } -> Outcome<Rc<Dataset>>);
 cache_key!(struct Described {} -> Statistics);
 cache_key!(struct Generated { truth: Truth, streams: Streams, n: usize, adjustments: Adjustments } -> Outcome<Rc<Dataset>>);
 cache_key!(struct Selected { source: TableSource, stack: String, request: Request, roles: Roles } -> Outcome<Rc<Dataset>>);
@@ -91,9 +92,22 @@ impl Loader {
         preview.sheets = own.document.sheets.iter().map(|sheet| sheet.name.clone()).collect();
         let sheet = own.chosen_sheet(settings)?;
         preview.sheet.clone_from(&sheet.name);
+        if photograph::is_one(&sheet.text) {
+            return self.photograph(settings, &own.id, &sheet.text, preview);
+        }
         let source = TableSource::of(own, sheet, settings)?;
         let table = self.table(&source, &sheet.text, &sheet.hidden);
         self.read(settings, source, table, preview)
+    }
+
+    fn photograph(&self, settings: &Settings, id: &str, text: &str, preview: &mut Preview) -> Outcome<Rc<Dataset>> {
+        let read = || {
+            let frame = photograph::read(text).ok_or_else(|| note!("unreadable-file.picture").beside(&SOURCE))?;
+            Ok(Rc::new(Dataset { is_photograph: true, ..Dataset::new(frame, DataKind::Picture)? }))
+        };
+        let data = (*self.datasets.get(Photographed { id: id.to_owned() }, read)).clone()?;
+        preview.photograph = Some([data.frame.columns().count(), data.frame.rows()]);
+        if keys::is_picture(settings) { Ok(data) } else { Err(note!("no-numbers.photograph").beside(&SOURCE)) }
     }
 
     /// Some rows of the user's data, even while the reader has a question about them.
@@ -167,7 +181,8 @@ impl Loader {
         let data = (*self.datasets.get(key, || select(settings, table, &request).map(Rc::new))).clone()?;
         preview.used = data.rows_read;
         preview.groups = data.groups.iter().map(|group| group.level.name.clone()).collect();
-        preview.statistics = Some(*data.memo.get(Described {}, || Statistics::of(data.values(), &data.weights)));
+        let statistics = || *data.memo.get(Described {}, || Statistics::of(data.values(), &data.weights));
+        preview.statistics = (!keys::is_picture(settings)).then(statistics);
         Ok(data)
     }
 }

@@ -104,9 +104,13 @@ impl Pace {
         self.progress.update(|progress| progress.max(stage.low + share * stage.width()));
     }
 
-    /// Pauses if the step's time is up.
+    /// Whether the step's time is up.
+    pub fn is_due(&self) -> bool {
+        self.now() > self.deadline.get()
+    }
+
     pub async fn yield_if_due(&self) {
-        if self.now() > self.deadline.get() {
+        if self.is_due() {
             self.pause().await;
         }
     }

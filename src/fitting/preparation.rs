@@ -25,12 +25,16 @@ pub struct Adjustments {
 
 impl Adjustments {
     pub fn of(settings: &Settings) -> Self {
+        let kind = settings.data_kind();
+        if kind == DataKind::Picture {
+            return Self { transform: Transform::None, subsample: None, edits: String::new(), by: String::new(), kind };
+        }
         Self {
             transform: settings.get(&TRANSFORM),
             subsample: Subsample::of(settings),
             edits: settings.get(&EDITS),
             by: settings.get(&BY),
-            kind: settings.data_kind(),
+            kind,
         }
     }
 
@@ -79,10 +83,10 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     };
     let (mut frame, notices) = table.frame(selection, filter, answers).map_err(of_terms)?;
     let gaps = notices.iter().find(|notice| notice.is(Code::MissingValues) || notice.is(Code::SkippedRows));
-    if adjustments.kind == DataKind::Series
-        && let Some(gaps) = gaps
-    {
-        return Err(note!("bad-cell.gaps", gaps.message.args[0].clone()).beside(&SOURCE));
+    match (adjustments.kind, gaps.map(|gaps| gaps.message.args[0].clone())) {
+        (DataKind::Series, Some(rows)) => return Err(note!("bad-cell.gaps", rows).beside(&SOURCE)),
+        (DataKind::Picture, Some(rows)) => return Err(note!("bad-cell.missing-pixels", rows).beside(&SOURCE)),
+        _ => {}
     }
     if adjustments.transform.follows_time() {
         frame = table.in_order_of_time(frame, selection.variable, answers)?;

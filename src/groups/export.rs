@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{detailed, on_data, usable};
 use crate::data::Column;
-use crate::data::keys::BY;
+use crate::data::keys::{BY, is_picture};
 use crate::fitting::{Computation, Context, Dataset};
 use crate::report::csv::{Csv, number_cell, text_cell};
 use crate::script::r_string;
@@ -13,7 +13,8 @@ use crate::text::Outcome;
 
 pub async fn export(computation: &Computation, cx: &Context, kind: Export) -> Outcome<String> {
     match kind {
-        Export::Data => Ok(data(cx)),
+        // The lab may have blurred a picture itself.
+        Export::Data if !is_picture(&cx.settings) => Ok(data_as_csv(cx)),
         Export::R if !cx.data.groups.is_empty() => Ok(r_script(&of_each(computation, cx, kind).await?)),
         Export::Draws if !cx.data.groups.is_empty() => Ok(draws(cx, &of_each(computation, cx, kind).await?)),
         _ => (computation.export)(&detailed(cx), kind).await,
@@ -42,7 +43,7 @@ fn led_by<'a>(first: &str, rows: impl Iterator<Item = &'a str>) -> String {
     rows.map(|row| format!("{},{row}\n", cell.trim_end_matches('\n'))).collect()
 }
 
-fn data(cx: &Context) -> String {
+pub fn data_as_csv(cx: &Context) -> String {
     let Dataset { frame, groups, .. } = &*cx.data;
     let by = (!groups.is_empty()).then(|| cx.get(&BY));
     let mut file = Csv::new(by.iter().chain(frame.columns().map(|column| &column.name)));

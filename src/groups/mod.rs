@@ -10,7 +10,7 @@ mod run;
 
 use std::rc::Rc;
 
-pub use export::export;
+pub use export::{data_as_csv, export};
 pub use overlay::is_panel;
 pub use run::{report, warn};
 

@@ -27,6 +27,8 @@ pub struct Preview {
     /// The levels that the rows are split into.
     pub groups: Vec<String>,
     pub statistics: Option<Statistics>,
+    /// The columns and rows of a photograph, which is not read as a table.
+    pub photograph: Option<[usize; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -4,8 +4,8 @@ use super::looks::is_look_key;
 use super::page::is_axis_key;
 use super::pins::is_pin_key;
 use super::{PageKey, Scene};
-use crate::data::edit;
-use crate::data::keys::{CORRECTIONS, EDITS, SHEET, SOURCE, Source, TRANSFORM, is_generated};
+use crate::data::keys::{CORRECTIONS, EDITS, SHEET, SOURCE, Source, TRANSFORM, is_generated, is_picture};
+use crate::data::{Document, edit, photograph};
 use crate::setting::{DataKind, Scope};
 use crate::study::keys::STUDY;
 use crate::text::Change;
@@ -23,7 +23,15 @@ impl Scene {
                 widest = setting.replaces;
             }
         }
-        widest.map_or_else(|| self.clone(), |scope| self.reset_for(scope)).with(changes).holding_pins_of(self)
+        let held = changes
+            .iter()
+            .filter_map(|change| (self.lab_or_first().setting(&change.key)?.holds?)(&self.lenient_settings()));
+        let held: Vec<Change> = held.collect();
+        widest
+            .map_or_else(|| self.clone(), |scope| self.reset_for(scope))
+            .with(held)
+            .with(changes)
+            .holding_pins_of(self)
     }
 
     /// How much of the data must be replaced for this key to be reset.
@@ -88,11 +96,23 @@ impl Scene {
         scene.on_source(source).with(opening.entries().iter().filter(is_known).cloned())
     }
 
-    /// An example, or data from another lab, are a sample. They would be misread as the series that a lab generates.
+    /// An example, or data from another lab, are a sample. They would be misread as the series that a lab generates,
+    /// or as a picture.
     pub(super) fn ready_for_sample(&self) -> Self {
         let settings = self.lenient_settings();
-        let is_series = is_generated(&settings) && settings.data_kind() == DataKind::Series && !self.mode().is_step();
-        self.changed(Self::parse(if is_series { settings.lab.on_sample } else { "" }).entries().to_vec(), &[])
+        let is_series = is_generated(&settings) && settings.data_kind() == DataKind::Series;
+        let would_misread = (is_series || is_picture(&settings)) && !self.mode().is_step();
+        self.changed(Self::parse(if would_misread { settings.lab.on_sample } else { "" }).entries().to_vec(), &[])
+    }
+
+    /// A photograph opens where it can be restored, whatever the scene was.
+    pub fn ready_for(self, document: &Document) -> Self {
+        let is_photograph = document.sheets.iter().any(|sheet| photograph::is_one(&sheet.text));
+        if is_photograph && !is_picture(&self.lenient_settings()) {
+            Self::parse(photograph::SCENE).in_language_of(&self)
+        } else {
+            self
+        }
     }
 
     /// A lab may show other things of generated data than of given ones. A lesson or a study keeps its own.

@@ -4,7 +4,7 @@
 
 use super::{Mode, Scene};
 use crate::data::Revision;
-use crate::data::keys::{SHEET, SOURCE, Source};
+use crate::data::keys::{SHEET, SOURCE, Source, is_picture};
 use crate::setting::{Lab, Scope};
 use crate::text::Change;
 
@@ -96,7 +96,9 @@ impl Places {
     }
 
     fn with_own_data(&self, scene: Scene, current: &Scene, is_available: impl Fn(&str) -> bool) -> Scene {
-        let carried = self.latest().and_then(Scene::own_data).filter(|id| is_available(id));
+        // No other lab has a use for a picture.
+        let on_table = self.latest().filter(|latest| !is_picture(&latest.lenient_settings()));
+        let carried = on_table.and_then(Scene::own_data).filter(|id| is_available(id));
         let scene = match (carried, scene.own_data()) {
             (Some(id), _) => self.on_data(&scene.ready_for_sample(), id),
             (None, Some(id)) if !is_available(id) => scene.on_source(usual_source(scene.lab_or_first())),

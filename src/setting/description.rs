@@ -154,6 +154,8 @@ pub struct Setting {
     pub replaces: Option<Scope>,
     /// Whether a change of the setting to this text really replaces that.
     pub replaces_when: fn(&Settings, &str) -> bool,
+    /// Another setting whose default depends on this one. A change of this one writes that into the link as it stands.
+    pub holds: Option<fn(&Settings) -> Option<Change>>,
     /// Whether it goes along with the user's table into every lab.
     pub travels: bool,
     /// The setting goes back to its default when this much of the data is replaced, or more.

@@ -67,6 +67,7 @@ const fn describe(key: &'static str, default: &'static str, kind: Kind, control:
         is_factor: matches!(kind, Kind::Number(_) | Kind::Family(_)),
         replaces: None,
         replaces_when: |_, _| true,
+        holds: None,
         travels: false,
         chooses_target: false,
         follows: if is_in_data_units { Some(Scope::Values) } else { None },
@@ -299,6 +300,11 @@ impl<T> Key<T> {
     pub const fn replacing_when(mut self, scope: Scope, holds: fn(&Settings, &str) -> bool) -> Self {
         self.setting.replaces_when = holds;
         self.replacing(scope)
+    }
+
+    pub const fn holding(mut self, held: fn(&Settings) -> Option<Change>) -> Self {
+        self.setting.holds = Some(held);
+        self
     }
 
     pub const fn travelling(mut self) -> Self {

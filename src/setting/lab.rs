@@ -64,12 +64,19 @@ pub enum DataKind {
     Series,
     /// One equation each: every column of numbers is a predictor, and the last is the variable.
     Matrix,
+    /// A row of pixels each.
+    Picture,
 }
 
 impl DataKind {
     /// Whether the rows can be weighted and resampled.
     pub fn is_sampled(self) -> bool {
         matches!(self, Self::Sample | Self::Counts | Self::Answers)
+    }
+
+    /// Whether every column is taken, so that none is chosen.
+    pub fn is_whole_table(self) -> bool {
+        matches!(self, Self::Matrix | Self::Picture)
     }
 }
 

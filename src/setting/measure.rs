@@ -45,6 +45,7 @@ words! {
         L1 = "l1",
         L2 = "l2",
         LInfinity = "linf",
+RelativeError = "relative_error",
         Distance = "distance",
         Loss = "loss",
         Coverage = "coverage",
@@ -106,7 +107,7 @@ impl Parameter {
 impl Statistic {
     /// Whether it says how far an estimate lies from the truth.
     pub fn is_error_from_truth(self) -> bool {
-        matches!(self, Self::Ise | Self::L1 | Self::L2 | Self::LInfinity | Self::Distance)
+        matches!(self, Self::Ise | Self::L1 | Self::L2 | Self::LInfinity | Self::RelativeError | Self::Distance)
     }
 }
 

@@ -3,7 +3,7 @@
 use text::{Note, Outcome, note};
 
 pub const MOST_ROWS: usize = 2_000_000;
-pub const MOST_COLUMNS: usize = 500;
+pub const MOST_COLUMNS: usize = 520;
 pub const MOST_BYTES: usize = 100_000_000;
 
 pub fn too_many_rows() -> Note {

@@ -2,6 +2,7 @@
 
 use estimator_lab::data::examples::EXAMPLES;
 use estimator_lab::data::keys::{SOURCE, Source, is_drawn};
+use estimator_lab::data::photograph;
 use estimator_lab::msg;
 use estimator_lab::scene::{Mode, PageKey, Scene};
 use estimator_lab::setting::Words;
@@ -124,7 +125,9 @@ fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
         spawn_local(async move {
             let own = store.recall(&wanted).await.ok();
             let mut sheets = own.iter().flat_map(|own| &own.document.sheets);
-            let shown = sheets.find(|sheet| sheet.name.is_empty() && sheet.text.len() < MOST_SHOWN);
+            let shown = sheets.find(|sheet| {
+                sheet.name.is_empty() && sheet.text.len() < MOST_SHOWN && !photograph::is_one(&sheet.text)
+            });
             let text = shown.map_or("", |sheet| &sheet.text);
             // Setting it again would move the caret.
             if id.try_get_untracked() == Some(wanted.clone()) && !area.value().lines().eq(text.lines()) {
@@ -134,7 +137,7 @@ fn own(scene: SceneState, store: DataStore, intake: Intake) -> AnyView {
         Some(())
     });
     let pasted = move |event: web_sys::ClipboardEvent| {
-        let text = event.clipboard_data()?.get_data("text/plain").ok()?;
+        let text = event.clipboard_data()?.get_data("text/plain").ok().filter(|text| !text.is_empty())?;
         let area = area.get()?;
         if text.trim().contains(['\n', '\r']) || area.value().trim().is_empty() || text.len() > 40 {
             event.prevent_default();

@@ -27,6 +27,17 @@ extern "C" {
     pub async fn load_reader(this: &Host) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = readFile)]
     pub async fn read_file(this: &Host, reader: &JsValue, file: &JsValue) -> Result<JsValue, JsValue>;
+    /// Gives the text of a [photograph](estimator_lab::data::photograph), or nothing if it has too many pixels.
+    #[wasm_bindgen(method, catch, js_name = readPicture)]
+    pub async fn read_picture(
+        this: &Host,
+        file: &JsValue,
+        longest: usize,
+        most_pixels: usize,
+    ) -> Result<JsValue, JsValue>;
+    /// `place` is the left and top edges, the width and the height.
+    #[wasm_bindgen(method, js_name = paintPicture)]
+    pub fn paint_picture(this: &Host, context: &JsValue, greys: &[u8], columns: usize, place: &[f64]);
     #[wasm_bindgen(method, catch)]
     pub async fn keep(
         this: &Host,
@@ -53,6 +64,8 @@ extern "C" {
     pub async fn save_app(this: &Host) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method)]
     pub fn save(this: &Host, name: &str, kind: &str, content: &str);
+    #[wasm_bindgen(method, js_name = save)]
+    pub fn save_bytes(this: &Host, name: &str, kind: &str, content: Vec<u8>);
     #[wasm_bindgen(method, js_name = saveCanvas)]
     pub fn save_canvas(this: &Host, name: &str, canvas: &web_sys::HtmlCanvasElement);
     #[wasm_bindgen(method, catch)]

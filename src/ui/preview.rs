@@ -36,16 +36,23 @@ pub fn preview(scene: SceneState, results: Results, dialogs: Dialogs) -> AnyView
         )
     };
 
-    let parts = [
-        when(move || preview.with(|preview| preview.sheets.len() > 1), sheets),
-        when(move || preview.with(|preview| !preview.names.is_empty()), open_sheet),
+    let size = move || preview.with(|preview| preview.photograph);
+    let in_pixels =
+        saying(move || size().map(|[columns, rows]| msg!("ui.photograph", columns, rows)).unwrap_or_default());
+    let options = move || {
         more(
             scene,
             results,
             t("ui.reading-options"),
             |home| home == Home::Reading,
             folded_controls(scene, results, Home::Reading),
-        ),
+        )
+    };
+    let parts = [
+        when(move || preview.with(|preview| preview.sheets.len() > 1), sheets),
+        when(move || preview.with(|preview| !preview.names.is_empty()), open_sheet),
+        when(move || size().is_some(), move || paragraph("help", in_pixels)),
+        when(move || size().is_none(), options),
     ];
     group("controls preview", parts)
 }

@@ -40,7 +40,7 @@
     const source = link.has("table") ? "own" : (link.get("data") ?? (lab === "quantile" ? "engel" : "generated"));
     const ofSource = source === "own" ? "tables" : source !== "generated" && "examples";
     const hasScreen = ["lesson", "mode"].some((key) => link.has(key));
-    const wanted = [lab, ofSource, link.has("by") && "groups", hasScreen && "screens"];
+    const wanted = [lab, ofSource, link.get("problem")?.startsWith("picture") && "pictures", link.has("by") && "groups", hasScreen && "screens"];
     return parts.filter((name) => isSingleFile || wanted.includes(name.toLowerCase()));
   }
 
@@ -84,6 +84,7 @@
     document.getElementById("loading")?.remove();
     wasm_bindgen.start_page({
       ...store,
+      ...pictures,
       isSingleFile,
       workers: workers.length,
       loadText,
@@ -104,7 +105,7 @@
         const worker = new DisposableWorker(...program);
         return worker.send(bytes).finally(() => worker.discard());
       },
-      /** @param {string} name @param {string} type @param {string} content */
+      /** @param {string} name @param {string} type @param {string | Uint8Array<ArrayBuffer>} content */
       save: (name, type, content) => download(name, new Blob([content], { type })),
       /** @param {string} name @param {HTMLCanvasElement} canvas */
       saveCanvas: (name, canvas) => canvas.toBlob((blob) => blob && download(name, blob)),

@@ -24,4 +24,4 @@ interface Results {
   error?: { code: string; text: string };
 }
 
-declare var estimatorLab: { run(link: string, data?: string | Uint8Array): Promise<Results> };
+declare var estimatorLab: { run(link: string, data?: string | Uint8Array | Blob): Promise<Results> };

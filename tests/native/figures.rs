@@ -111,7 +111,13 @@ fn the_matrix_is_a_raster_with_its_first_row_at_the_top_square_cells_and_a_colou
     assert_eq!([field.value(0, 0), field.value(2, 3)], [7.5, -2.5]);
     let mut text = String::new();
     let backend = plotters::prelude::SVGBackend::with_string(&mut text, (7200, 4000));
-    let mut drawing = Drawing { backend, theme: Theme::PRINTED, font_factor: 1.0, set_dash: None };
+    let mut drawing = Drawing {
+        backend,
+        theme: Theme::PRINTED,
+        font_factor: 1.0,
+        set_dash: None,
+        paint_picture: Box::new(|_, _| {}),
+    };
     let plot = drawing.axes(figure, own_scales(figure), 0.0, Point::new(900.0, 500.0), true, &Catalogue::english());
     let [first, next] = [1.0, 2.0].map(|place| plot.pixel(plot.place(place, place)));
     assert!(next.y > first.y);

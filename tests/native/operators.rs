@@ -79,7 +79,11 @@ fn the_closed_form_agrees_with_the_decomposed_triangle() {
     for filter in [Filter::Cut(6), Filter::Damping(2.0)] {
         assert_curves_agree(&quick.solve(filter), &slow.solve(filter), 1e-9);
         assert_curves_agree(&quick.resolution(filter, 11), &slow.resolution(filter, 11), 1e-9);
-        assert_curves_agree(&quick.spread(filter, &[0, 11, 29]), &slow.spread(filter, &[0, 11, 29]), 1e-9);
+        assert_curves_agree(
+            &quick.spread(filter, &[0, 11, 29]).unwrap(),
+            &slow.spread(filter, &[0, 11, 29]).unwrap(),
+            1e-9,
+        );
         assert_near(quick.misfits(&[filter])[0].residual, slow.misfits(&[filter])[0].residual, 1e-12);
     }
 }
@@ -91,7 +95,7 @@ fn the_band_is_the_scatter_of_the_solution_and_the_resolution_its_response() {
     let with = |data: &[f64]| dense(&matrix, 1, data, Noise::White { sd: 1.0 });
     let solutions: Vec<f64> = (0..300).map(|seed| with(&draws(&NORMAL, 40, seed)).solve(filter)[15]).collect();
     let spike = with(matrix.column(18).as_slice());
-    assert_near(sd(&solutions) / spike.spread(filter, &[15])[0], 1.0, 0.1);
+    assert_near(sd(&solutions) / spike.spread(filter, &[15]).unwrap()[0], 1.0, 0.1);
     assert_near(spike.resolution(filter, 15)[18], spike.solve(filter)[15], 1e-12);
 }
 

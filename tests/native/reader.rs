@@ -267,8 +267,8 @@ fn workbooks_offer_their_sheets_and_keep_their_row_numbers() {
 
 #[test]
 fn each_limit_is_refused_by_name() {
-    let wide = format!("{}\n", ["1.5"; 501].join(",")).repeat(3);
-    assert!(paste("", &wide).complaint().contains("500 columns"));
+    let wide = format!("{}\n", ["1.5"; 521].join(",")).repeat(3);
+    assert!(paste("", &wide).complaint().contains("520 columns"));
     assert!(paste("", &"1\n2\n".repeat(1_000_001)).complaint().contains("2,000,000 rows"));
     assert_eq!(paste("", &"1.5, 2.5, ".repeat(600)).number("data.n"), 1200.0);
     let blank = " ".repeat(MOST_BYTES + 1);

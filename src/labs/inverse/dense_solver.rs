@@ -9,7 +9,6 @@ use super::keys::{EDGES, NOISE_SD, SPARSITY, thinning};
 use super::matrices::Decomposed;
 use super::methods::{MOST_STEPS, Regulariser, Solution, iterated};
 use super::solver::{Solver, standard_noise};
-use super::tuner::{Tuner, TunerInputs};
 use crate::estimators::inverse::convolution::Edges;
 use crate::estimators::inverse::dense::Dense;
 use crate::estimators::inverse::expansion::{Expansion, Filter};
@@ -91,11 +90,6 @@ impl Solver for DenseSolver {
         self.system.noise.clone()
     }
 
-    /// An exact b has no noise that could mislead GCV.
-    fn least_free_share(&self) -> f64 {
-        if self.is_exact() { 0.0 } else { 0.1 }
-    }
-
     fn entry(&self, row: usize, column: usize) -> f64 {
         self.system.parts.matrix[(row, column)]
     }
@@ -109,17 +103,8 @@ impl Solver for DenseSolver {
         self.pilot.clone()
     }
 
-    fn cut(&self, inputs: TunerInputs) -> Tuner {
-        Tuner::nearest(inputs, self.expansion(), self.system.cuts(), &self.pilot)
-    }
-
-    fn damping(&self, inputs: TunerInputs) -> Tuner {
-        Tuner::nearest(inputs, self.expansion(), self.system.dampings(), &self.pilot)
-    }
-
     fn plain(&self) -> Solution {
-        let r_code = "w <- filtered(parts$d > 0)  # where K is ill-conditioned, rounding error decides this";
-        Solution { values: self.system.solve(Filter::Damping(0.0)), r_code: r_code.to_owned(), ..Solution::default() }
+        Solution::naive(self.system.solve(Filter::Damping(0.0)))
     }
 
     fn bregman<'a>(&'a self, equations: &'a Equations) -> Work<'a, Solution> {
@@ -137,7 +122,7 @@ impl Solver for DenseSolver {
         })
     }
 
-    fn warn(&self, cx: &Context, report: &mut Report) {
+    fn describe(&self, cx: &Context, report: &mut Report) {
         if self.is_exact() && cx.settings.has_effect(&NOISE_SD) && cx.get(&NOISE_SD).is_none() {
             report.notice(note!("unknown-noise"));
         }

@@ -6,17 +6,18 @@ use super::cells::Cells;
 use super::grid::Grid;
 use super::keys::{PROJECT, order};
 use super::matrices::Matrix;
+use super::pictures::Observation;
 use super::problems;
 use super::solver::Solver;
 use super::tuner::{Tuner, TunerInputs};
 use crate::estimators::inverse::dense::Dense;
 use crate::estimators::inverse::expansion::Expansion;
 use crate::estimators::inverse::noise::Noise;
-use crate::fitting::Context;
-use crate::msg;
+use crate::fitting::{Context, Memo};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::linspace;
 use crate::text::{Message, Outcome};
+use crate::{cache_key, msg};
 
 /// How b is drawn.
 pub struct Rows {
@@ -42,26 +43,32 @@ impl Rows {
 
 /// How a problem sets up its equations.
 pub struct Formulation {
-    pub grid: Grid,
+    pub grid: Rc<Grid>,
     /// Only a density has cells.
     pub cells: Option<Cells>,
     pub rows: Rows,
-    pub matrix: Matrix,
+    /// A picture's is too large to write out.
+    pub matrix: Option<Matrix>,
     /// R code that leaves the matrix in `K`, and its SVD in `parts`.
     pub r_matrix: String,
 }
 
 pub struct Equations<'a> {
     pub cx: &'a Context,
-    pub grid: Grid,
+    pub grid: Rc<Grid>,
     pub cells: Option<Cells>,
+    pub picture: Option<Rc<Observation>>,
     pub rows: Rows,
-    matrix: Matrix,
+    pub matrix: Option<Matrix>,
     pub r_matrix: String,
     pub solver: Box<dyn Solver>,
+    pub memo: Rc<Memo>,
     pub noise: Noise,
-    pub cut: Tuner,
+    pub cut: Rc<Tuner>,
 }
+
+cache_key!(struct Cuts {} -> Tuner);
+cache_key!(struct Dampings { order: usize } -> Tuner);
 
 impl<'a> Equations<'a> {
     pub async fn of_scene(cx: &'a Context) -> Outcome<Self> {
@@ -70,11 +77,10 @@ impl<'a> Equations<'a> {
 
     pub fn new(cx: &'a Context, formulation: Formulation, solver: impl Solver + 'static) -> Self {
         let Formulation { grid, cells, rows, matrix, r_matrix } = formulation;
-        let noise = solver.noise();
-        let allowance = noise.allowance(rows.places.len());
-        let cut =
-            solver.cut(TunerInputs { grid: &grid, noise: allowance, least_free_share: solver.least_free_share() });
-        Self { cx, grid, cells, rows, matrix, r_matrix, solver: Box::new(solver), noise, cut }
+        let (noise, memo) = (solver.noise(), solver.memo());
+        let inputs = TunerInputs { grid: &grid, noise: &noise, least_free_share: solver.least_free_share() };
+        let cut = memo.get(Cuts {}, || solver.cut(inputs));
+        Self { cx, grid, cells, picture: None, rows, matrix, r_matrix, solver: Box::new(solver), memo, noise, cut }
     }
 
     /// b in K's own singular vectors.
@@ -82,18 +88,28 @@ impl<'a> Equations<'a> {
         self.cut.expansion.as_ref()
     }
 
-    /// The tuner of Tikhonov's method. A penalty on differences needs a decomposition of its own.
-    pub async fn damping(&self) -> Outcome<Tuner> {
-        let least_free_share = self.solver.least_free_share();
-        let inputs = TunerInputs { grid: &self.grid, noise: self.cut.noise, least_free_share };
+    /// The tuner of Tikhonov's method.
+    pub async fn damping(&self) -> Outcome<Rc<Tuner>> {
+        let inputs =
+            TunerInputs { grid: &self.grid, noise: &self.noise, least_free_share: self.solver.least_free_share() };
         let order = order(&self.cx.settings) as usize;
-        if order == 0 {
-            return Ok(self.solver.damping(inputs));
+        if let Some(known) = self.memo.peek(&Dampings { order }) {
+            return Ok(known);
+        } else if order == 0 {
+            return Ok(self.memo.keep(Dampings { order }, self.solver.damping(inputs)));
         }
-        let decomposition = self.matrix.penalised(self.cx, order).await?;
-        let dense = Rc::new(Dense::new(decomposition, self.expansion().data().to_vec(), self.noise.clone()));
-        let filters = dense.dampings();
-        Ok(Tuner::nearest(inputs, dense, filters, &self.solver.pilot()))
+        let expansion = self.penalised(order).await?;
+        let filters = expansion.dampings();
+        Ok(self.memo.keep(Dampings { order }, Tuner::nearest(inputs, expansion, filters, &self.solver.pilot())))
+    }
+
+    /// A penalty on differences needs a decomposition of its own.
+    async fn penalised(&self, order: usize) -> Outcome<Rc<dyn Expansion>> {
+        let Some(matrix) = &self.matrix else {
+            return Ok(self.solver.penalised(order).expect("a solver without a matrix has its own penalties"));
+        };
+        let decomposition = matrix.penalised(self.cx, order).await?;
+        Ok(Rc::new(Dense::new(decomposition, self.expansion().data().to_vec(), self.noise.clone())))
     }
 
     /// A solution as it is shown, which for a density may be projected.

@@ -2,24 +2,22 @@
 
 use super::cells::Cells;
 use super::equations::Equations;
-use super::keys::{BANDS, HEIGHTS, PROJECT, SIGNAL, Signal};
-use super::methods::KERNEL;
+use super::keys::{CGLS_STEPS, HEIGHTS, PROJECT, SIGNAL, Signal};
+use super::methods::{CGLS, KERNEL};
 use super::summary::Fit;
-use super::{problems, truth};
+use super::{bands, problems, truth};
+use crate::data::keys::is_generated;
 use crate::figure::{Dash, Figure, Mark, Pen, Scale, Sketch, Style};
 use crate::fitting::Context;
 use crate::fitting::answers::{self, Answers};
 use crate::plots::density::{Backdrop, fit_with_truth};
 use crate::report::Report;
 use crate::stats::interval::Interval;
-use crate::stats::normal;
-use crate::stats::numeric::{extent, interpolate, linspace, thin};
+use crate::stats::numeric::{extent, linspace, thin};
 use crate::{msg, plots};
 
 /// More points than this add nothing to a small figure.
 const DETAIL: usize = 250;
-/// A band's width is worked out in so many cells.
-const BAND_POINTS: usize = 50;
 const DRAWN_POINTS: usize = 50;
 
 pub fn backdrop(cx: &Context, Cells { data, grid, .. }: &Cells, report: &mut Report) -> Backdrop {
@@ -33,23 +31,10 @@ fn over_grid(blank: Figure, Equations { grid, .. }: &Equations) -> Figure {
     figure
 }
 
-/// How far the noise alone moves the first filtered solution. Its bias is not in it.
+/// Only the first filtered solution has its band drawn.
 fn band(equations: &Equations, fits: &[Fit]) -> Option<Mark> {
-    let Equations { cx, grid, .. } = equations;
-    if !cx.get(&BANDS).unwrap_or(problems::description(&cx.settings).shows_band_by_default) {
-        return None;
-    }
-    let (fit, (filter, tuner)) = fits.iter().find_map(|fit| Some((fit, fit.filtering(equations)?)))?;
-    let cells = thin(&(0..grid.count()).collect::<Vec<_>>(), BAND_POINTS);
-    let places: Vec<f64> = cells.iter().map(|&cell| grid.centres[cell]).collect();
-    let spread = grid.drawn(&tuner.expansion.spread(filter, &cells));
-    let least = if equations.cells.is_some() && cx.get(&PROJECT) { 0.0 } else { f64::NEG_INFINITY };
-    let limits = |(&x, &y): (&f64, &f64)| {
-        Interval::around(y, normal::critical(answers::LEVEL) * interpolate(&places, &spread, x))
-            .within(Interval::new(least, f64::INFINITY))
-    };
-    let limits: Vec<Interval> = grid.centres.iter().zip(&fit.shown).map(limits).collect();
-    Some(Mark::band(&grid.centres, &limits, Style::estimate(fit.pen)).named(msg!("series.noise-band")))
+    let (fit, limits) = fits.iter().find_map(|fit| Some((fit, bands::limits(equations, fit)?)))?;
+    Some(Mark::band(&equations.grid.centres, &limits, Style::estimate(fit.pen)).named(msg!("series.noise-band")))
 }
 
 /// The unregularised solutions may run off the figure: fitting the axis to them would flatten all the others.
@@ -107,20 +92,14 @@ pub fn density(mut figure: Figure, equations: &Equations, cells: &Cells, fits: &
 pub fn solution(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
     let grid = &equations.grid;
     let mut figure = over_grid(blank, equations).with_probe();
-    figure.marks.extend(
-        grid.truth
-            .iter()
-            .map(|truth| Mark::line(&grid.centres, truth, Style::TRUTH).named(msg!("series.drawable.truth"))),
-    );
+    let is_drawable = grid.truth.is_some() && is_generated(&equations.cx.settings);
+    let name = msg!(if is_drawable { "series.drawable.truth" } else { "series.truth" });
+    figure.marks.extend(grid.truth.as_ref().map(|truth| Mark::line(&grid.centres, truth, Style::TRUTH).named(name)));
     if problems::description(&equations.cx.settings).has_data_like_unknown {
         figure.marks.insert(0, observations(equations).named(msg!("series.blurred.data")));
     }
     add_estimates(&mut figure, equations, fits, Figure::fit);
-    if grid.truth.is_some() {
-        drawable(figure.captioned(msg!("caption.solution.drawable")), equations.cx)
-    } else {
-        figure
-    }
+    if is_drawable { drawable(figure.captioned(msg!("caption.solution.drawable")), equations.cx) } else { figure }
 }
 
 fn observations(equations: &Equations) -> Mark {
@@ -145,7 +124,7 @@ pub fn truth(blank: Figure, equations: &Equations, truth: &[f64]) -> Figure {
         Mark::line(&thin(&grid.centres, 2 * DETAIL), &thin(truth, 2 * DETAIL), Style::TRUTH.opacity(0.6))
             .named_quietly(msg!("series.truth")),
     );
-    if cells.is_some() {
+    if cells.is_some() || !is_generated(&cx.settings) {
         return figure.fitted();
     }
     figure.title = msg!("figure.truth.drawable");
@@ -185,5 +164,8 @@ pub fn course(blank: Figure, equations: &Equations, fit: &Fit) -> Figure {
     figure.add(
         Mark::line(&thin(&steps, 2 * DETAIL), &thin(course, 2 * DETAIL), Style::estimate(pen)).named(fit.series.name()),
     );
-    figure.fitted()
+    figure.fit();
+    let Some(steps) = fit.solution.regulariser.filter(|_| fit.series.estimator == CGLS.id) else { return figure };
+    figure.add(Mark::vertical(steps.value, Style::GUIDE.width(2.0)).named(msg!("tuning.steps", steps.value)));
+    figure.dragging(CGLS_STEPS.key)
 }

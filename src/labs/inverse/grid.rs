@@ -2,6 +2,7 @@
 
 use crate::stats::interval::Interval;
 use crate::stats::numeric::midpoints;
+use crate::stats::vector::dot;
 use crate::text::Message;
 
 #[derive(Clone)]
@@ -15,6 +16,8 @@ pub struct Grid {
     pub unit: f64,
     /// Whether the unknowns are told apart by their numbers, and lie at no places.
     pub is_numbered: bool,
+    /// Where the unknowns make a picture, how many lie in each of its rows.
+    pub columns: Option<usize>,
     pub x_label: Message,
     pub y_label: Message,
 }
@@ -25,6 +28,8 @@ pub struct Distances {
     pub l1: f64,
     pub l2: f64,
     pub greatest: f64,
+    /// The l₂ distance, as a share of the truth's own size.
+    pub relative: f64,
 }
 
 impl Grid {
@@ -37,6 +42,7 @@ impl Grid {
             truth: None,
             unit: 1.0,
             is_numbered: false,
+            columns: None,
             x_label,
             y_label,
         }
@@ -44,6 +50,15 @@ impl Grid {
 
     pub fn count(&self) -> usize {
         self.centres.len()
+    }
+
+    pub fn row_length(&self) -> usize {
+        self.columns.unwrap_or(self.count())
+    }
+
+    /// The truth in the units of a solution.
+    pub fn true_solution(&self) -> Option<Vec<f64>> {
+        Some(self.truth.as_ref()?.iter().map(|value| value * self.unit).collect())
     }
 
     /// The one that holds x, or the nearest.
@@ -62,12 +77,14 @@ impl Grid {
 
     /// Returns NaN where the truth is unknown.
     pub fn distances(&self, drawn: &[f64]) -> Distances {
-        let Some(truth) = &self.truth else { return Distances { l1: f64::NAN, l2: f64::NAN, greatest: f64::NAN } };
-        let gaps = || drawn.iter().zip(truth).map(|(estimate, truth)| (estimate - truth).abs());
-        Distances {
-            l1: self.width * gaps().sum::<f64>(),
-            l2: (self.width * gaps().map(|gap| gap * gap).sum::<f64>()).sqrt(),
-            greatest: gaps().fold(0.0, f64::max),
+        let Some(truth) = &self.truth else {
+            return Distances { l1: f64::NAN, l2: f64::NAN, greatest: f64::NAN, relative: f64::NAN };
+        };
+        let (mut sum, mut squares, mut greatest) = (0.0, 0.0, 0.0);
+        for gap in drawn.iter().zip(truth).map(|(estimate, truth)| (estimate - truth).abs()) {
+            (sum, squares, greatest) = (sum + gap, squares + gap * gap, if gap > greatest { gap } else { greatest });
         }
+        let relative = (squares / dot(truth, truth)).sqrt();
+        Distances { l1: self.width * sum, l2: (self.width * squares).sqrt(), greatest, relative }
     }
 }

@@ -1,9 +1,14 @@
 //! The inverse lab's estimators.
 
+use std::rc::Rc;
+
+use super::cgls;
 use super::equations::Equations;
-use super::keys::{CUT, KERNEL_BANDWIDTH, LAMBDA, ORDER, SPARSITY, is_density, order};
+use super::keys::{CGLS_STEPS, CUT, KERNEL_BANDWIDTH, LAMBDA, ORDER, SPARSITY, TV_LAMBDA, is_density, order};
 use super::problems::distribution::{ALPHA, STEPS, THRESHOLD};
+use super::total_variation::{self, Unfinished};
 use super::tuner::Tuner;
+use crate::data::keys::is_picture;
 use crate::estimators::inverse::bregman::Iterate;
 use crate::estimators::inverse::expansion::Filter;
 use crate::figure::{Dash, Pen};
@@ -19,6 +24,8 @@ crate::methods! { for<'a> fn(&'a Equations) -> Work<'a, Solution>;
     TSVD => |equations| Box::pin(async { Ok(truncated(equations, equations.cut.chosen(&equations.cx.settings)?)) }),
     PLAIN => |equations| Box::pin(async { Ok(equations.solver.plain()) }),
     TIKHONOV => |equations| Box::pin(tikhonov(equations)),
+    TOTAL_VARIATION => |equations| Box::pin(async { total_variation::begin(equations) }),
+    CGLS => |equations| Box::pin(cgls::fit(equations)),
     BREGMAN => |equations| equations.solver.bregman(equations),
     KERNEL => |equations| Box::pin(async { Ok(kernel(equations)) }),
 }
@@ -29,6 +36,9 @@ pub static PLAIN: Estimator =
     Estimator { id: "plain", pen: Pen::series(5).dash(Dash::Solid).width(1.0), settings: &[] };
 pub static TIKHONOV: Estimator =
     Estimator { id: "tikhonov", pen: Pen::series(2), settings: &[&LAMBDA.setting, &ORDER.setting] };
+pub static TOTAL_VARIATION: Estimator =
+    Estimator { id: "tv", pen: Pen::series(6).dash(Dash::Solid).width(2.2), settings: &[&TV_LAMBDA.setting] };
+pub static CGLS: Estimator = Estimator { id: "cgls", pen: Pen::series(4), settings: &[&CGLS_STEPS.setting] };
 pub static BREGMAN: Estimator = Estimator {
     id: "bregman",
     pen: Pen::series(3).width(1.6),
@@ -37,7 +47,7 @@ pub static BREGMAN: Estimator = Estimator {
 pub static KERNEL: Estimator = Estimator { id: "kernel", pen: Pen::series(0), settings: &[&KERNEL_BANDWIDTH.setting] };
 
 pub fn offers(settings: &Settings, estimator: &Estimator) -> bool {
-    *estimator != KERNEL || is_density(settings)
+    (*estimator != KERNEL || is_density(settings)) && (*estimator != BREGMAN || !is_picture(settings))
 }
 
 /// One estimator's answer to the equations.
@@ -50,11 +60,20 @@ pub struct Solution {
     /// A method that keeps a share of each singular vector has a filter.
     pub filter: Option<Filter>,
     /// Where those are not K's own vectors, or it has rules of its own.
-    pub tuner: Option<Tuner>,
+    pub tuner: Option<Rc<Tuner>>,
+    /// Until this is done, the values are only on their way.
+    pub unfinished: Option<Unfinished>,
     /// An iteration's l₂ error at each step or, where the truth is unknown, its residual.
     pub course: Vec<f64>,
     /// Leaves the values in `w`.
     pub r_code: String,
+}
+
+impl Solution {
+    pub fn naive(values: Vec<f64>) -> Self {
+        let r_code = "w <- filtered(parts$d > 0)  # where K is ill-conditioned, rounding error decides this";
+        Self { values, r_code: r_code.to_owned(), ..Self::default() }
+    }
 }
 
 /// The value that an estimator's tuning came to.
@@ -84,10 +103,7 @@ async fn tikhonov(equations: &Equations<'_>) -> Outcome<Solution> {
     let lambda = r_number(filter.tuning());
     let r_code = match order(&equations.cx.settings) as usize {
         0 => format!("w <- filtered(parts$d^2 / (parts$d^2 + {lambda}^2))"),
-        order => format!(
-            "L <- diff(diag(ncol(K)), differences = {order})\n\
-             w <- qr.coef(qr(rbind(K, {lambda} * L), LAPACK = TRUE), c(b, numeric(nrow(L))))"
-        ),
+        order => format!("w <- damped({lambda}, {order})"),
     };
     let solution = filtered(&tuner, filter, r_code);
     Ok(Solution { tuner: Some(tuner), ..solution })

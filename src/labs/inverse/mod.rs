@@ -1,6 +1,8 @@
 //! The inverse-problem lab: Kx = b with and without regularisation, for the paper's K and for others.
 
+mod bands;
 mod cells;
+mod cgls;
 mod dense_solver;
 mod equations;
 mod figures;
@@ -8,9 +10,10 @@ mod finding;
 mod grid;
 mod keys;
 mod matrices;
-mod matrix_figure;
+mod matrix_figures;
 mod methods;
 mod notices;
+mod pictures;
 mod probe;
 mod problems;
 mod report;
@@ -19,23 +22,32 @@ mod script;
 mod solver;
 mod spectrum_figures;
 mod summary;
+mod total_variation;
 mod truth;
 mod tuner;
 
 use crate::data;
+use crate::data::keys::is_picture;
 use crate::fitting::{Computation, answers};
-use crate::setting::Statistic::{K, L1, L2, LInfinity, Lambda, SquaredBias, Steps, Variance};
+use crate::setting::Statistic::{K, L1, L2, LInfinity, Lambda, RelativeError, SquaredBias, Steps, Variance};
 use crate::setting::{Export, Lab, Measure::Overall, Offer, View};
 
 static VIEWS: &[View] = &[
     View::single("spectrum", &["spectrum"]),
-    View::new("vectors", &["vectors", "picard", "filter"]),
-    View::new("truncation", &["error-by-k", "risk-by-k", "gcv:k", "discrepancy:k", "l-curve"])
+    View::new("vectors", &["vectors", "picard", "filter", "basis", "left-basis"]),
+    View::new("truncation", &["error-by-k", "risk-by-k", "gcv:k", "discrepancy:k", "upre:k", "l-curve"])
         .offered(|settings| Offer::when(settings.shows(&methods::TSVD))),
-    View::new("damping", &["error-by-lambda", "risk-by-lambda", "gcv:lambda", "discrepancy:lambda", "l-curve:lambda"])
-        .offered(|settings| Offer::when(settings.shows(&methods::TIKHONOV))),
-    View::single("iteration", &["bregman"]).offered(|settings| Offer::when(settings.shows(&methods::BREGMAN))),
-    View::new("problem", &["truth", "observed", "distribution", "matrix"]),
+    View::new(
+        "damping",
+        &["error-by-lambda", "risk-by-lambda", "gcv:lambda", "discrepancy:lambda", "upre:lambda", "l-curve:lambda"],
+    )
+    .offered(|settings| Offer::when(settings.shows(&methods::TIKHONOV))),
+    View::single("iteration", &["cgls", "bregman"])
+        .offered(|settings| Offer::when(settings.shows(&methods::CGLS) || settings.shows(&methods::BREGMAN))),
+    View::new(
+        "problem",
+        &["cells", "sharp", "point-spread", "truth", "observed", "distribution", "matrix", "resolution", "solution"],
+    ),
 ];
 
 pub static LAB: Lab = Lab {
@@ -52,12 +64,15 @@ pub static LAB: Lab = Lab {
     settings: problems::SETTINGS,
     main_settings: &[],
     views: VIEWS,
-    wording: |_| "inverse",
+    wording: |settings| if is_picture(settings) { "picture" } else { "inverse" },
     presets: &[],
     estimators: methods::ESTIMATORS,
     offers: methods::offers,
     measures: &[Overall(L2), Overall(L1), Overall(LInfinity), Overall(K)],
-    other_measures: &[&[Overall(SquaredBias), Overall(Variance), Overall(Lambda), Overall(Steps)], answers::MEASURES],
+    other_measures: &[
+        &[Overall(SquaredBias), Overall(Variance), Overall(Lambda), Overall(Steps), Overall(RelativeError)],
+        answers::MEASURES,
+    ],
     compared: &["density", "solution"],
     has_posteriors: false,
     exports: &[Export::R],
@@ -67,10 +82,10 @@ pub static LAB: Lab = Lab {
 pub static COMPUTATION: Computation = Computation {
     lab: &LAB,
     truth: |settings, streams| problems::chosen(settings).truth(settings, streams),
-    resolve: |_, _| Vec::new(),
+    resolve: problems::picture::resolve,
     warn: |cx, report| problems::chosen(&cx.settings).warn_of_data(cx, report),
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(summary::trial(cx)),
     probe: |cx, probe| Box::pin(probe::probe(cx, probe)),
-    export: |cx, _| Box::pin(script::r(cx)),
+    export: |cx, kind| Box::pin(script::export(cx, kind)),
 };

@@ -2,7 +2,7 @@
 
 use super::cells::Cells;
 use super::equations::Equations;
-use super::keys::{LOWER, UPPER};
+use super::keys::{HEIGHTS, LOWER, UPPER, takes_truth};
 use super::methods::MOST_STEPS;
 use super::summary::Fit;
 use crate::fitting::Context;
@@ -15,7 +15,11 @@ pub fn warn_of_fits(equations: &Equations, fits: &[Fit], report: &mut Report) {
     if let Some(cells) = &equations.cells {
         warn_of_interval(cx, cells, fits, report);
     }
-    equations.solver.warn(cx, report);
+    equations.solver.describe(cx, report);
+    let given = cx.get(&HEIGHTS).len();
+    if takes_truth(&cx.settings) && given > 0 && equations.grid.truth.is_none() {
+        report.notice(note!("truth-length", given, equations.grid.count()).offer(msg!("fix.reset"), [HEIGHTS.reset()]));
+    }
     if fits.iter().any(|fit| fit.solution.course.len() == MOST_STEPS) {
         report.notice(note!("not-converged.bregman", MOST_STEPS));
     }

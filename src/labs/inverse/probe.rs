@@ -2,10 +2,12 @@
 
 use super::equations::Equations;
 use super::methods::{TIKHONOV, TSVD};
+use super::pictures::figures::singular_picture;
 use super::spectrum_figures::drawn_value;
 use crate::figure::{Ink, Mark, Pen, Style};
 use crate::fitting::{Context, Overlay, Probe};
 use crate::msg;
+use crate::part::{Part, Pictures};
 use crate::stats::numeric::extent;
 use crate::text::{Message, Outcome};
 
@@ -22,13 +24,15 @@ pub async fn probe(cx: &Context, probe: &Probe) -> Outcome<Vec<Overlay>> {
             .collect());
     }
     let index = (probe.x.round() as usize).clamp(1, equations.expansion().singular_values().len());
+    let dot = Mark::points(&[index as f64], &[drawn_value(equations, index - 1)], Style::guide(PEN.width(6.5)));
+    if let Some(observation) = &equations.picture {
+        let inset = Pictures::run(async { singular_picture(observation, index, Style::guide(PEN)) }).await;
+        return Ok(vec![Overlay::new(&probe.figure, vec![inset, dot])]);
+    }
     let vector = equations.expansion().vector(index - 1);
     let name = msg!("series.vector", index);
     Ok(vec![
-        Overlay::new(
-            "spectrum",
-            vec![Mark::points(&[index as f64], &[drawn_value(equations, index - 1)], Style::guide(PEN.width(6.5)))],
-        ),
+        Overlay::new("spectrum", vec![dot]),
         Overlay::new(
             "vectors",
             vec![Mark::line(&equations.grid.centres, &vector, Style::guide(PEN)).named(name.clone())],

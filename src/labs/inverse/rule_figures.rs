@@ -31,6 +31,11 @@ pub fn add<'a>(gallery: &mut Gallery<'a>, tuner: &'a Tuner, chosen: Filter, pen:
         chart.of_scores(blank, &tuner.cross_validation_scores, msg!("axis.criterion"), Rule::CrossValidation)
     });
     gallery.add(&format!("discrepancy:{tuning}"), move |blank| chart.discrepancy(blank));
+    if let Some(risks) = &tuner.predictive_risks {
+        gallery.add(&format!("upre:{tuning}"), move |blank| {
+            chart.of_scores(blank, risks, msg!("axis.criterion"), Rule::PredictiveRisk)
+        });
+    }
     gallery.add(if tuner.is_cut() { "l-curve" } else { "l-curve:lambda" }, move |blank| chart.l_curve(blank));
 }
 
@@ -85,8 +90,8 @@ impl Chart<'_> {
 
     fn discrepancy(self, blank: Figure) -> Figure {
         let residuals: Vec<f64> = self.tuner.path.l_curve().iter().map(|misfit| misfit.residual.sqrt()).collect();
-        let mut figure = self.of_scores(blank, &residuals, msg!("column.residual"), Rule::Discrepancy);
-        let noise = self.tuner.noise.sqrt();
+        let mut figure = self.of_scores(blank, &residuals, msg!("column.residual"), Rule::Morozov);
+        let noise = self.tuner.expected_noise.sqrt();
         if noise > 0.0 {
             figure.y.range = figure.y.range.including(0.8 * noise);
             figure

@@ -3,11 +3,14 @@
 use super::cells::Cells;
 use super::equations::Equations;
 use super::keys::{PROJECT, thinning};
+use super::pictures;
 use super::summary::Fit;
 use crate::estimators::inverse::cells::spreading;
 use crate::estimators::inverse::convolution::{Edges, Smear};
 use crate::fitting::Context;
+use crate::part::{Part, Pictures};
 use crate::script::{Script, r_logical, r_number};
+use crate::setting::Export;
 use crate::text::Outcome;
 
 /// R code for the smear's weight at `offset`, which counts cells.
@@ -61,16 +64,33 @@ fn of_series(Equations { cx, grid, .. }: &Equations) -> Script {
     script
 }
 
-pub async fn r(cx: &Context) -> Outcome<String> {
+pub async fn export(cx: &Context, kind: Export) -> Outcome<String> {
+    if kind == Export::Data {
+        return Pictures::run(async { pictures::files::data(cx) }).await;
+    }
     let equations = &Equations::of_scene(cx).await?;
-    let mut script = equations.cells.as_ref().map_or_else(|| of_series(equations), |cells| of_sample(cx, cells));
+    let mut script = match (&equations.picture, &equations.cells) {
+        (Some(observation), _) => Pictures::run(async { pictures::files::script(cx, observation) }).await?,
+        (_, Some(cells)) => of_sample(cx, cells),
+        _ => of_series(equations),
+    };
     equations.solver.write_r(&mut script);
     script.line(&equations.r_matrix);
-    script.line(include_str!("../../../assets/scripts/filtered.R"));
-    for fit in Fit::all(equations).await? {
+    if equations.matrix.is_some() {
+        script.line(include_str!("../../../assets/scripts/filtered.R"));
+    }
+    for fit in Fit::begun(equations).await? {
         script.section(&fit.series.to_string(), &fit.solution.r_code);
         script.line(format!("results[[\"{}\"]] <- shown(w)", fit.series));
     }
-    script.plot("centres", "results", if equations.cells.is_some() { "density" } else { "x" });
+    if equations.picture.is_some() {
+        script
+            .line("\nfor (name in names(results)) {\n  pixels <- matrix(results[[name]], ncol(data))[, nrow(data):1]");
+        script.line(
+            "  image(pixels, col = grey(0:255 / 255), asp = nrow(data) / ncol(data), axes = FALSE, main = name)\n}",
+        );
+    } else {
+        script.plot("centres", "results", if equations.cells.is_some() { "density" } else { "x" });
+    }
     Ok(script.finished())
 }

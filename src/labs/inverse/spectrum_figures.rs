@@ -6,10 +6,11 @@ use super::methods::TSVD;
 use super::problems;
 use super::summary::Fit;
 use crate::estimators::inverse::expansion::Filter;
-use crate::figure::{Figure, Mark, Pen, Shape, Style};
+use crate::estimators::inverse::noise::Noise;
+use crate::figure::{Dash, Figure, Mark, Pen, Shape, Style};
 use crate::msg;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{linspace, logspace, thin};
+use crate::stats::numeric::{argmin, cumulative, linspace, logspace, thin};
 use crate::text::Message;
 
 const KEPT: Pen = TSVD.pen.width(2.0);
@@ -44,10 +45,10 @@ fn with_cut(mut figure: Figure, cut: Option<Filter>) -> Figure {
     figure
 }
 
-/// A logarithmic axis has no place for a singular value of exactly 0, so that stands at the foot of the rounding error.
+/// A logarithmic axis has no place for a singular value of exactly 0, so that stands well below the rounding error.
 pub fn drawn_value(equations: &Equations, index: usize) -> f64 {
     let values = equations.expansion().singular_values();
-    values[index].max(values[0] * f64::EPSILON / 100.0)
+    values[index].max(equations.solver.rounding_error().map_or(0.0, |error| error / 1e4))
 }
 
 pub fn spectrum(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Figure {
@@ -79,7 +80,7 @@ pub fn spectrum(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Fi
         Shape::Span(Interval::new(cut.tuning(), figure.x.range.high)),
         Style::guide(Pen::MUTED.opacity(0.08)),
     ));
-    for (rule, series) in [Rule::CrossValidation, Rule::Discrepancy, Rule::Corner].into_iter().zip(2..) {
+    for (rule, series) in [Rule::CrossValidation, Rule::Morozov, Rule::Corner].into_iter().zip(2..) {
         if let Some(cut) = equations.cut.by(rule) {
             figure
                 .add(Mark::vertical(cut.tuning(), Style::estimate(Pen::series(series).width(1.5))).named(rule.name()));
@@ -112,7 +113,30 @@ pub fn picard(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Figu
         Mark::points(&indices, &along(&|i| data_part(i) / values[i]), Style::estimate(Pen::series(2).width(2.2)))
             .named(msg!("series.coefficients")),
     );
+    if let Some(knee) = knee(equations) {
+        let noise = along(&|i| equations.noise.sd_along(expansion, i));
+        figure.add(
+            Mark::line(&indices, &noise, Style::guide(Pen::MUTED.dash(Dash::Short))).named(msg!("series.noise-floor")),
+        );
+        figure.add(Mark::vertical(knee, Style::GUIDE.width(2.0)).named(msg!("series.knee")));
+        // Far past the knee the coefficients are so large that they would flatten it.
+        let last = (2.0 * knee + 6.0).max(cut.map_or(0.0, Filter::tuning)).min(expansion.rank() as f64);
+        figure.x.range = Interval::new(if figure.x.log { 0.9 } else { 0.5 }, last + 0.5);
+    }
     with_cut(figure, cut).fitted()
+}
+
+/// The last index before the data's parts level off at the noise. There is none without noise.
+fn knee(equations: &Equations) -> Option<f64> {
+    /// A part counts as signal where its square is so many times the noise's variance.
+    const CHARGE: f64 = 3.0;
+    /// Noise that is not white is slow to work out along each vector.
+    const MOST_COLOURED: usize = 200;
+    let (expansion, noise) = (equations.expansion(), &equations.noise);
+    let count = if let Noise::White { .. } = noise { expansion.rank() } else { expansion.rank().min(MOST_COLOURED) };
+    let cost = |i: usize| CHARGE - (expansion.data_part(i) / noise.sd_along(expansion, i)).powi(2).min(1e6);
+    let costs = cumulative(&(0..count).map(cost).collect::<Vec<_>>());
+    argmin(&costs).filter(|_| equations.cut.expected_noise > 0.0).map(|place| place as f64 + 1.0)
 }
 
 pub fn vectors(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Figure {

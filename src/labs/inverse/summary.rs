@@ -5,7 +5,9 @@ use super::equations::Equations;
 use super::grid::Distances;
 use super::keys::{CUT, Rule};
 use super::methods::{self, METHODS, Solution, TSVD};
+use super::total_variation::Unfinished;
 use super::tuner::Tuner;
+use crate::estimators::inverse::dense::squared_distance;
 use crate::estimators::inverse::expansion::Filter;
 use crate::figure::{Dash, Pen};
 use crate::fitting::answers::{self, Answers};
@@ -21,11 +23,28 @@ pub struct Fit {
     pub solution: Solution,
     /// The solution as it is drawn.
     pub shown: Vec<f64>,
-    distances: Distances,
+    pub distances: Distances,
 }
 
 impl Fit {
     pub async fn all(equations: &Equations<'_>) -> Outcome<Vec<Self>> {
+        let mut fits = Self::begun(equations).await?;
+        while Self::advance(&mut fits, equations).is_some() {
+            equations.cx.pace.yield_if_due().await;
+        }
+        Ok(fits)
+    }
+
+    /// Takes an unfinished fit further. Unless that was the end, it gives the share that is done.
+    pub fn advance(fits: &mut [Self], equations: &Equations) -> Option<f64> {
+        let fit = fits.iter_mut().find(|fit| fit.solution.unfinished.is_some())?;
+        (fit.solution.values, fit.solution.unfinished) = fit.solution.unfinished.take()?.advance(equations);
+        fit.shown = equations.shown(&fit.solution.values);
+        fit.distances = equations.grid.distances(&fit.shown);
+        fit.solution.unfinished.as_ref().map(Unfinished::progress)
+    }
+
+    pub async fn begun(equations: &Equations<'_>) -> Outcome<Vec<Self>> {
         let mut fits = Vec::new();
         for method in Method::shown(METHODS, &equations.cx.settings) {
             fits.push(Self::new(equations, method.estimator, Variant::Only, (method.fit)(equations).await?));
@@ -53,13 +72,23 @@ impl Fit {
     /// The length of b − Kx.
     pub fn residual(&self, equations: &Equations) -> f64 {
         let expansion = equations.expansion();
-        let fitted = expansion.image(&self.solution.values);
-        fitted.iter().zip(expansion.data()).map(|(fitted, b)| (b - fitted).powi(2)).sum::<f64>().sqrt()
+        match self.filtering(equations) {
+            Some((filter @ Filter::Cut(k), tuner)) if k <= expansion.rank() => {
+                tuner.expansion.misfits(&[filter])[0].residual
+            }
+            _ => squared_distance(&expansion.image(&self.solution.values), expansion.data()),
+        }
+        .sqrt()
     }
 
-    pub fn errors(&self) -> [(Statistic, f64); 3] {
-        let Distances { l1, l2, greatest } = self.distances;
-        [(Statistic::L1, l1), (Statistic::L2, l2), (Statistic::LInfinity, greatest)]
+    pub fn errors(&self) -> [(Statistic, f64); 4] {
+        let Distances { l1, l2, greatest, relative } = self.distances;
+        [
+            (Statistic::RelativeError, relative),
+            (Statistic::L1, l1),
+            (Statistic::L2, l2),
+            (Statistic::LInfinity, greatest),
+        ]
     }
 }
 
@@ -90,13 +119,13 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
             trial.score(&fit.series, regulariser.statistic, regulariser.value);
         }
     }
-    let grid = equations.grid;
-    trial.curves = (grid.count() > 1).then(|| CurveSet {
-        x: grid.centres,
-        x_label: grid.x_label,
-        y_label: grid.y_label,
+    let grid = &equations.grid;
+    trial.curves = (grid.count() > 1 && equations.picture.is_none()).then(|| CurveSet {
+        x: grid.centres.clone(),
+        x_label: grid.x_label.clone(),
+        y_label: grid.y_label.clone(),
         order: 0,
-        truth: grid.truth,
+        truth: grid.truth.clone(),
         estimates: fits.into_iter().map(|fit| TrialCurve { series: fit.series, y: fit.shown }).collect(),
     });
     Ok(trial)

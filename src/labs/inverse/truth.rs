@@ -1,6 +1,6 @@
-//! The true signals that data are generated from.
+//! The true x: a signal that data are generated from, or what the user gives beside their own.
 
-use super::keys::{HEIGHTS, SIGNAL, Signal};
+use super::keys::{HEIGHTS, SIGNAL, Signal, takes_truth};
 use crate::setting::Settings;
 use crate::stats::numeric::{interpolate, midpoints};
 
@@ -9,7 +9,7 @@ const SPIKES: [(f64, f64); 4] = [(0.2, 1.0), (0.46, 0.7), (0.53, 0.9), (0.8, 0.5
 
 /// The true x, in so many cells.
 pub fn signal(settings: &Settings, cells: usize) -> Vec<f64> {
-    let drawn = settings.get(&HEIGHTS);
+    let drawn = Some(settings.get(&HEIGHTS)).filter(|heights| !heights.is_empty()).unwrap_or(vec![0.0, 1.0, 0.0]);
     let drawn_at = midpoints(0.0, 1.0, drawn.len());
     let kind = settings.get(&SIGNAL);
     let hump = |t: f64, centre: f64, width: f64| (-0.5 * ((t - centre) / width).powi(2)).exp();
@@ -22,4 +22,9 @@ pub fn signal(settings: &Settings, cells: usize) -> Vec<f64> {
         Signal::Drawn => interpolate(&drawn_at, &drawn, t),
     };
     midpoints(0.0, 1.0, cells).into_iter().enumerate().map(height).collect()
+}
+
+/// The truth that is given for so many unknowns, if one is.
+pub fn given(settings: &Settings, unknowns: usize) -> Option<Vec<f64>> {
+    Some(settings.get(&HEIGHTS)).filter(|heights| takes_truth(settings) && heights.len() == unknowns)
 }

@@ -1,6 +1,8 @@
 //! A figure's dialog: typed axis limits, its files, and its numbers as a table.
 
-use estimator_lab::figure::{Axis, Figure, Point, Scale, Scales, Theme, export, reading};
+use std::sync::Arc;
+
+use estimator_lab::figure::{Axis, Figure, Mark, Picture, Point, Scale, Scales, Theme, export, reading};
 use estimator_lab::msg;
 use estimator_lab::report::csv;
 use estimator_lab::scene::{PageKey, Scene};
@@ -62,6 +64,24 @@ fn limits(scene: SceneState, axis: &Axis, scale: Signal<Scale>) -> AnyView {
     let entry = group("entry", [end_box(0, "ui.range-from"), end_box(1, "ui.range-to"), reset]);
     let refusal = move || paragraph("note error", t(if is_log() { "ui.bad-log-limits" } else { "ui.bad-limits" }));
     group("", [labelled(&format!("{id}-0"), said(axis.label.clone()), entry), when(move || is_refused.get(), refusal)])
+}
+
+/// Each of an album's pictures can be saved alone, at its own size.
+fn pictures(figure: Signal<Arc<Figure>>, is_unfit: Signal<bool>) -> AnyView {
+    dynamic(move || {
+        let saver = |(mark, picture): (&Mark, &Picture)| {
+            let (label, picture) = (mark.label.clone()?, picture.clone());
+            let save = move || host().save_bytes("estimator-lab-picture.png", "image/png", export::png(&picture));
+            Some(
+                view! { <button type="button" disabled=is_unfit on:click=move |_| save()>{said(label)}</button> }
+                    .into_any(),
+            )
+        };
+        section(
+            "ui.save-picture",
+            vec![group("buttons", figure.get().pictures().filter_map(saver).collect::<Vec<_>>())],
+        )
+    })
 }
 
 fn table(figure: &Figure) -> AnyView {
@@ -133,7 +153,7 @@ pub fn options(scene: SceneState, results: Results, dialogs: Dialogs, id: String
         paragraph("", said(first.caption.clone())),
         group("buttons", files),
         when(is_unfit, || paragraph("note", t("ui.incomplete"))),
-        section("ui.axes", axes),
+        if first.is_album { pictures(figure, Signal::derive(is_unfit)) } else { section("ui.axes", axes) },
         fold(t("ui.for-report"), false.into(), looks::fields(scene, results, id.get_value())),
         section("ui.as-table", vec![paragraph("help", summary), dynamic(move || table(&figure.get()))]),
     ];

@@ -1,6 +1,6 @@
 //! The two canvases of a figure: one for the plot, and one above it for whatever follows the pointer.
 
-use estimator_lab::figure::{CurveLabels, Drawing, Mark, OVERSAMPLING, Pen, Point, Style, Theme, reading};
+use estimator_lab::figure::{CurveLabels, Drawing, Mark, OVERSAMPLING, Pen, Picture, Point, Style, Theme, reading};
 use estimator_lab::msg;
 use estimator_lab::text::{Arg, Message, Notation};
 use leptos::html;
@@ -11,6 +11,7 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ResizeObserver};
 
 use super::view::{Role, View};
 use super::{editor, knobs, pointer};
+use crate::ui::host::host;
 use crate::ui::theme::pixel_ratio;
 use crate::ui::widgets::{effect, swatch};
 use crate::ui::words::{catalogue, say};
@@ -27,9 +28,15 @@ pub fn prepare(canvas: &HtmlCanvasElement, size: Point, ratio: f64, theme: Theme
     context.set_transform(ratio / OVERSAMPLING, 0.0, 0.0, ratio / OVERSAMPLING, 0.0, 0.0).ok()?;
     context.clear_rect(0.0, 0.0, (size.x + 1.0) * OVERSAMPLING, (size.y + 1.0) * OVERSAMPLING);
     context.set_line_join("round");
+    let surface = context.clone();
+    let paint_picture = Box::new(move |picture: &Picture, [from, to]: [Point; 2]| {
+        let place = [from.x, from.y, to.x - from.x, to.y - from.y].map(|length| length * OVERSAMPLING);
+        surface.set_image_smoothing_enabled(!picture.is_coarse_at(to.x - from.x));
+        host().paint_picture(&surface, &picture.greys, picture.columns, &place);
+    });
     let set_dash = move |pattern: &[f64]| _ = context.set_line_dash(&js_sys::Float64Array::from(pattern));
     let backend = CanvasBackend::with_canvas_object(canvas.clone())?;
-    Some(Drawing { backend, theme, font_factor: 1.0, set_dash: Some(Box::new(set_dash)) })
+    Some(Drawing { backend, theme, font_factor: 1.0, set_dash: Some(Box::new(set_dash)), paint_picture })
 }
 
 /// The browser need not blend such a canvas with the page, which without a GPU halves the cost of showing it.
@@ -67,16 +74,17 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
         let scales = view.scales.get()?;
         let mut drawing = prepare_opaque(&base.get()?, size, view.theme.get())?;
         let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &catalogue());
-        for mark in &figure.marks {
-            drawing.mark(&plot, mark);
-        }
-        let labels = CurveLabels::of(&figure, &plot, drawing.font(size, role != Role::Small), &catalogue());
+        let font = drawing.font(size, role != Role::Small);
+        drawing.marks(&plot, &figure, font, Some(&catalogue()));
+        let labels = CurveLabels::of(&figure, &plot, font, &catalogue());
         let labels = last_labels.with_value(|last| labels.following(last));
         let labels = if view.scene.is_moving.get() { labels } else { labels.placed(&figure, &plot) };
         drawing.curve_labels(&figure, &plot, &labels);
         view.on_curves.maybe_update(|known| std::mem::replace(known, labels.texts()) != *known);
         last_labels.set_value(labels);
-        view.plot.maybe_update(|known| known.replace(plot) != Some(plot));
+        // An album has no axes for the pointer to read.
+        let plot = (!figure.is_album).then_some(plot);
+        view.plot.maybe_update(|known| std::mem::replace(known, plot) != plot);
         Some(())
     });
 
@@ -104,7 +112,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
     let gestures = pointer::Gestures::new(view);
     view! {
         <div class="plot" node_ref=frame tabindex="0" role="group" aria-label=move || say(&msg!("ui.plot", title.get()))
-            class:editing=move || view.is_editing.get() style:cursor=move || gestures.pointer_shape.get()
+            class:editing=move || view.is_editing.get() class:album=move || view.has(|figure| figure.is_album) style:cursor=move || gestures.pointer_shape.get()
             on:pointerdown=move |event| _ = gestures.press(&event)
             on:pointermove=move |event| _ = gestures.travel(&event)
             on:pointerup=move |_| gestures.release()

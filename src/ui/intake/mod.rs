@@ -49,6 +49,11 @@ struct Arrival {
     is_retyped: bool,
 }
 
+fn pasted_picture(event: &web_sys::ClipboardEvent) -> Option<web_sys::FileList> {
+    let data = event.clipboard_data().filter(|data| data.get_data("text/plain").is_ok_and(|text| text.is_empty()))?;
+    data.files().filter(|files| files.get(0).is_some_and(|file| files::is_picture(&file)))
+}
+
 impl Intake {
     /// Opens the address, and from then on takes pastes and drops anywhere on the page.
     pub fn start(scene: SceneState, store: DataStore, shelf: Shelf, class: ClassFiles, dialogs: Dialogs) -> Self {
@@ -66,10 +71,14 @@ impl Intake {
         // It fires for Back, Forward and a typed fragment alike.
         window_event_listener(leptos::ev::popstate, move |_| intake.open_address());
         window_event_listener(leptos::ev::paste, move |event| {
-            if dialogs.current() != Some(Dialog::Sheet)
-                && let Some(text) = pasted_on_page(&event)
-            {
+            if dialogs.current() == Some(Dialog::Sheet) {
+                return;
+            }
+            // Spreadsheets put a picture of the cells beside their text, so text comes first.
+            if let Some(text) = pasted_on_page(&event) {
                 intake.paste(text);
+            } else if let Some(files) = pasted_picture(&event) {
+                intake.open_files(&files);
             }
         });
         window_event_listener(leptos::ev::dragover, |event| event.prevent_default());
@@ -213,7 +222,7 @@ impl Intake {
             if self.class.wants(&all).await {
                 self.finish(choice, self.class.take(all).await);
             } else if self.is_last(choice) {
-                self.take(Some(first.name()), false, files::read(first));
+                self.take(Some(first.name()), false, files::read(first.into()));
             }
         }));
     }
@@ -272,7 +281,8 @@ impl Intake {
             return Ok(());
         }
         let own = Supplied::new(document);
-        let plain = Scene::default().with([PageKey::Lab.to(self.scene.lab.get_untracked().id)]).naming_data(&own.id);
+        let plain = Scene::default().with([PageKey::Lab.to(self.scene.lab.get_untracked().id)]);
+        let plain = plain.ready_for(&own.document).naming_data(&own.id);
         let is_hopeless = |error: &Note| {
             error.is(Code::TooLarge)
                 || error.is(Code::Crashed)

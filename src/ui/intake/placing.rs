@@ -107,7 +107,7 @@ impl Intake {
                 (scene, news)
             }
             Some(fitting) => fitting,
-            None => (self.scene.places().on_data(&self.scene.now(), &own.id), otherwise),
+            None => (self.scene.places().on_data(&self.scene.now().ready_for(&own.document), &own.id), otherwise),
         };
         if let Some(news) = news.or((scene.mode() == Mode::Lesson).then(|| msg!("ui.lesson-on-own-data"))) {
             toast::announce(news);

@@ -113,9 +113,9 @@ impl Problem for Deconvolution {
             let noise = Noise::Shares { shares: shares.clone(), n: cells.data.sample().size() };
             let formulation = Formulation {
                 rows: Rows::at_cells(&grid, msg!("axis.cell-share")),
-                grid,
+                grid: grid.into(),
                 cells: Some(cells),
-                matrix,
+                matrix: Some(matrix),
                 r_matrix: format!("b <- diff(c(0, b))\n{}", script::convolution(smear, edges)),
             };
             Ok(Equations::new(cx, formulation, DenseSolver::new(&decomposed, shares, noise, pilot)))

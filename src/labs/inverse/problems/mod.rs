@@ -7,6 +7,7 @@ pub mod distribution;
 mod gravity;
 mod integral;
 mod pasted;
+pub mod picture;
 mod problem;
 mod shaw;
 mod signal;
@@ -35,7 +36,7 @@ macro_rules! problems {
     };
 }
 
-problems![distribution, blur, gravity, shaw, integral, deconvolution, pasted];
+problems![distribution, blur, picture, gravity, shaw, integral, deconvolution, pasted];
 
 /// A problem as a link names it, such as `blur(0.03)`.
 pub struct ProblemName {

@@ -51,16 +51,17 @@ impl Problem for SignalProblem {
             let settings = &cx.settings;
             let cells = matrices::cells_of_signal(cx)?;
             let mut grid = Grid::new(Interval::UNIT, cells, msg!("axis.place"), msg!("axis.unknown"));
-            grid.truth = cx.data.unedited_law().map(|_| truth::signal(settings, cells));
+            grid.truth =
+                cx.data.unedited_law().map(|_| truth::signal(settings, cells)).or(truth::given(settings, cells));
             let matrix = Matrix::BuiltIn { operator: self.operator(settings, cells), cells };
             let decomposed = matrix.decomposed(cx).await?;
             let mut observations = Observations::new(cx);
             (self.allow_for_edges)(settings, &decomposed.priors, &mut observations);
             let formulation = Formulation {
                 rows: Rows::at_cells(&grid, cx.data.label()),
-                grid,
+                grid: grid.into(),
                 cells: None,
-                matrix,
+                matrix: Some(matrix),
                 r_matrix: (self.r_matrix)(settings, &settings.get(&PROBLEM).parameters, cells),
             };
             Ok(Equations::new(cx, formulation, DenseSolver::of_observations(cx, &decomposed, observations)))

@@ -8,7 +8,7 @@ use super::decomposition::Decomposition;
 use super::expansion::{Expansion, Filter, Misfit};
 use super::noise::Noise;
 use super::triplets::Triplets;
-use crate::stats::vector::{dot, update};
+use crate::stats::vector::{dot, sum_over, update};
 
 pub struct Dense {
     pub parts: Rc<Decomposition>,
@@ -40,8 +40,8 @@ pub(super) fn projected(matrix: &DMatrix<f64>, vector: &[f64]) -> Vec<f64> {
     columns(matrix).map(|column| dot(column, vector)).collect()
 }
 
-pub(super) fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum()
+pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
+    sum_over(a, b, |a, b| (a - b) * (a - b))
 }
 
 impl Dense {
@@ -104,6 +104,14 @@ impl Expansion for Dense {
         self.parts.triplets.right.column(index).iter().copied().collect()
     }
 
+    fn combine(&self, coefficients: &[f64]) -> Vec<f64> {
+        combined(&self.parts.triplets.right, coefficients.iter().copied())
+    }
+
+    fn project(&self, solution: &[f64]) -> Vec<f64> {
+        projected(&self.parts.triplets.right, solution)
+    }
+
     fn solve(&self, filter: Filter) -> Vec<f64> {
         combined(&self.parts.triplets.right, self.coefficients(filter))
             .iter()
@@ -132,8 +140,8 @@ impl Expansion for Dense {
         if self.unpenalised() > 0 {
             return filters.iter().map(|&filter| squared_distance(&self.solve(filter), truth)).collect();
         }
-        let wanted = projected(&self.parts.triplets.right, truth);
-        let out_of_reach = squared_distance(truth, &combined(&self.parts.triplets.right, wanted.iter().copied()));
+        let wanted = self.project(truth);
+        let out_of_reach = squared_distance(truth, &self.combine(&wanted));
         let error = |&filter: &Filter| {
             self.coefficients(filter).zip(&wanted).map(|(c, wanted)| (c - wanted).powi(2)).sum::<f64>()
         };
@@ -144,8 +152,18 @@ impl Expansion for Dense {
         projected(&self.parts.matrix, &self.weights(&self.gains(filter).collect::<Vec<_>>(), cell))
     }
 
-    fn spread(&self, filter: Filter, cells: &[usize]) -> Vec<f64> {
+    fn spread(&self, filter: Filter, cells: &[usize]) -> Option<Vec<f64>> {
         let gains: Vec<f64> = self.gains(filter).collect();
-        cells.iter().map(|&cell| self.noise.variance(&self.weights(&gains, cell)).sqrt()).collect()
+        let Decomposition { triplets, free_right, .. } = &*self.parts;
+        let variance = |&cell: &usize| match self.noise {
+            // The left vectors are orthonormal, so white noise needs no sum over them.
+            Noise::White { sd } => {
+                let filtered: f64 =
+                    triplets.right.row(cell).iter().zip(&gains).map(|(entry, gain)| (entry * gain).powi(2)).sum();
+                sd * sd * (filtered + free_right.row(cell).norm_squared())
+            }
+            _ => self.noise.variance(&self.weights(&gains, cell)),
+        };
+        Some(cells.iter().map(variance).map(f64::sqrt).collect())
     }
 }

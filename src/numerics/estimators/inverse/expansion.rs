@@ -1,6 +1,7 @@
 //! Solutions as sums of singular vectors, of each of which a filter keeps a share.
 
 use crate::stats::numeric::logspace;
+use crate::stats::vector::update;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Filter {
@@ -56,11 +57,28 @@ pub trait Expansion {
 
     fn vector(&self, index: usize) -> Vec<f64>;
 
+    /// The sum of the leading vectors times these coefficients.
+    fn combine(&self, coefficients: &[f64]) -> Vec<f64>;
+
+    /// The product of each vector with a solution.
+    fn project(&self, solution: &[f64]) -> Vec<f64>;
+
     fn solve(&self, filter: Filter) -> Vec<f64>;
 
     /// The product Kx.
     fn image(&self, solution: &[f64]) -> Vec<f64>;
 
+    /// The effective number of coefficients that the filter fits.
+    fn fitted(&self, filter: Filter) -> f64 {
+        match filter {
+            Filter::Cut(k) => k as f64,
+            Filter::Damping(_) => {
+                self.singular_values().iter().enumerate().map(|(i, &value)| filter.factor(i, value)).sum()
+            }
+        }
+    }
+
+    /// The filters are all cuts, or all dampings.
     fn misfits(&self, filters: &[Filter]) -> Vec<Misfit>;
 
     /// ‖x − `truth`‖² for each filter's solution x.
@@ -69,10 +87,20 @@ pub trait Expansion {
     /// The weights with which the solution in one cell averages the truth.
     fn resolution(&self, filter: Filter, cell: usize) -> Vec<f64>;
 
-    /// The SD that the noise gives the solution in these cells.
-    fn spread(&self, filter: Filter, cells: &[usize]) -> Vec<f64>;
+    /// The weight that each cell of the solution at the cut k gives to its own true value.
+    fn resolution_diagonal(&self, k: usize) -> Vec<f64> {
+        let mut sums = vec![0.0; self.vector(0).len()];
+        for index in (0..k).filter(|&index| self.singular_values()[index] > 0.0) {
+            let vector = self.vector(index);
+            update(&mut sums, &vector, &vector, |sum, entry, _| sum + entry * entry);
+        }
+        sums
+    }
 
-    /// Every cut that keeps no rounding error.
+    /// The SD that the noise gives the solution in these cells. A picture has no band, and so no use for it.
+    fn spread(&self, filter: Filter, cells: &[usize]) -> Option<Vec<f64>>;
+
+    /// The cuts that keep no rounding error.
     fn cuts(&self) -> Vec<Filter> {
         (1..=self.rank().max(1)).map(Filter::Cut).collect()
     }

@@ -1,5 +1,6 @@
 //! The errors in b.
 
+use super::expansion::Expansion;
 use crate::stats::numeric::cumulative;
 use crate::stats::vector::dot;
 
@@ -41,18 +42,31 @@ impl Noise {
         }
     }
 
-    /// The squared size of the errors in so many rows that a residual may have and be put down to them. It is two SDs
-    /// above their mean, since no solution gets below the noise that is really there. The errors of a distribution
-    /// function are smooth enough to be fitted, so there it is the mean.
-    pub fn allowance(&self, rows: usize) -> f64 {
-        let margin = 1.0 + 2.0 * (2.0 / rows as f64).sqrt();
+    /// The mean squared size of the errors in so many rows.
+    pub fn expected(&self, rows: usize) -> f64 {
         let of_share = |share: &f64, n: f64| (share * (1.0 - share)).max(0.0) / n;
         match self {
-            Self::White { sd } => margin * sd * sd * rows as f64,
-            Self::Shares { shares, n } => margin * shares.iter().map(|share| of_share(share, *n)).sum::<f64>(),
+            Self::White { sd } => sd * sd * rows as f64,
+            Self::Shares { shares, n } => shares.iter().map(|share| of_share(share, *n)).sum(),
             Self::Distribution { shares, n, added } => {
                 cumulative(shares).iter().map(|sum| of_share(sum, *n) + added).sum()
             }
+        }
+    }
+
+    /// The squared residual that may be put down to the errors. It is two SDs above their mean, since no solution gets
+    /// below the noise that is really there. The errors of a distribution function are smooth enough to be fitted, so
+    /// there it is the mean.
+    pub fn allowance(&self, rows: usize) -> f64 {
+        let margin = if let Self::Distribution { .. } = self { 0.0 } else { 2.0 * (2.0 / rows as f64).sqrt() };
+        (1.0 + margin) * self.expected(rows)
+    }
+
+    /// The SD of the errors' part along a left singular vector.
+    pub fn sd_along(&self, expansion: &dyn Expansion, index: usize) -> f64 {
+        match self {
+            Self::White { sd } => *sd,
+            _ => self.variance(&expansion.image(&expansion.vector(index))).sqrt() / expansion.singular_values()[index],
         }
     }
 }

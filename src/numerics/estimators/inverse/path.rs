@@ -1,7 +1,7 @@
 //! The textbook rules for a cut or a damping, along a path of filters from the strongest to the weakest.
 
 use super::expansion::{Expansion, Filter, Misfit};
-use crate::stats::numeric::argmin;
+use crate::stats::numeric::{argmin, bisect};
 
 pub struct Path {
     pub filters: Vec<Filter>,
@@ -14,13 +14,8 @@ pub struct Path {
 impl Path {
     pub fn new(expansion: &dyn Expansion, filters: Vec<Filter>) -> Self {
         let rows = expansion.data().len();
-        let fitted = |filter: Filter| match filter {
-            Filter::Cut(k) => k as f64,
-            Filter::Damping(_) => {
-                expansion.singular_values().iter().enumerate().map(|(i, &value)| filter.factor(i, value)).sum()
-            }
-        };
-        let freedoms = filters.iter().map(|&filter| (rows - expansion.unpenalised()) as f64 - fitted(filter)).collect();
+        let freedoms =
+            filters.iter().map(|&filter| (rows - expansion.unpenalised()) as f64 - expansion.fitted(filter)).collect();
         Self { misfits: expansion.misfits(&filters), filters, freedoms, rows }
     }
 
@@ -45,6 +40,36 @@ impl Path {
     pub fn discrepant(&self, expected: f64) -> Filter {
         self.filters
             [self.misfits.iter().position(|misfit| misfit.residual <= expected).unwrap_or(self.filters.len() - 1)]
+    }
+
+    /// Morozov's rule. A λ leaves exactly the `expected` squared residual, where any does.
+    pub fn matching(&self, expansion: &dyn Expansion, expected: f64) -> Filter {
+        let place = self.misfits.iter().position(|misfit| misfit.residual <= expected);
+        let Some(&[Filter::Damping(above), Filter::Damping(below)]) =
+            place.and_then(|place| self.filters.get(place.checked_sub(1)?..=place))
+        else {
+            return self.discrepant(expected);
+        };
+        let is_within = |lambda: f64| expansion.misfits(&[Filter::Damping(lambda)])[0].residual <= expected;
+        Filter::Damping(bisect(below, above, 14, is_within))
+    }
+
+    /// The unbiased estimate of each filter's ‖Kx − Kx*‖², but for a constant, under white noise of this variance.
+    pub fn predictive_risks(&self, variance: f64) -> Vec<f64> {
+        let risk = |(misfit, freedom): (&Misfit, &f64)| misfit.residual + 2.0 * variance * (self.rows as f64 - freedom);
+        self.misfits.iter().zip(&self.freedoms).map(risk).collect()
+    }
+
+    /// The filter with the least score. A λ is taken at the foot of the parabola through its neighbours.
+    pub fn refined_least(&self, scores: &[f64]) -> Filter {
+        let place = argmin(scores).unwrap_or(0);
+        match (self.filters[place], scores.get(place.max(1) - 1..place.max(1) + 2)) {
+            (Filter::Damping(lambda), Some(&[before, own, after])) if place > 0 && before + after > 2.0 * own => {
+                let steps = (before - after) / (2.0 * (before + after - 2.0 * own));
+                Filter::Damping(lambda * (self.filters[place + 1].tuning() / lambda).powf(steps))
+            }
+            (filter, _) => filter,
+        }
     }
 
     /// The last tenth of the rows is left out: with a square K the residual plunges to 0 there, whatever the data.

@@ -10,6 +10,7 @@ use super::expansion::{Expansion, Filter, Misfit};
 use super::noise::Noise;
 use super::svd::Svd;
 use crate::stats::numeric::{cumulative, differences, gaps};
+use crate::stats::vector::dot;
 
 /// The data behind F.
 pub struct Observed {
@@ -152,6 +153,14 @@ impl Expansion for System {
         self.svd.right_vector(index)
     }
 
+    fn combine(&self, coefficients: &[f64]) -> Vec<f64> {
+        self.svd.rotate(coefficients)
+    }
+
+    fn project(&self, solution: &[f64]) -> Vec<f64> {
+        self.svd.rotate(solution)
+    }
+
     fn solve(&self, filter: Filter) -> Vec<f64> {
         self.svd.rotate(&self.filtered(&self.coefficients, filter))
     }
@@ -175,11 +184,24 @@ impl Expansion for System {
         self.svd.rotate(&self.filtered(&self.svd.right_vector(cell), filter))
     }
 
-    fn spread(&self, filter: Filter, cells: &[usize]) -> Vec<f64> {
+    /// The squared cosines have a sum in closed form. What the cut leaves of the baseline is one more vector.
+    fn resolution_diagonal(&self, k: usize) -> Vec<f64> {
+        let mut beyond = self.baseline.clone();
+        beyond[..k].fill(0.0);
+        let (size, length) = (dot(&beyond, &beyond), (2 * self.svd.cells() + 1) as f64);
+        let entry = |(cell, of_baseline): (usize, &f64)| {
+            let angle = (2 * cell + 1) as f64 * std::f64::consts::PI / length;
+            (2.0 * k as f64 + (2.0 * k as f64 * angle).sin() / angle.sin()) / length
+                + height_of(of_baseline.powi(2), size)
+        };
+        self.svd.rotate(&beyond).iter().enumerate().map(entry).collect()
+    }
+
+    fn spread(&self, filter: Filter, cells: &[usize]) -> Option<Vec<f64>> {
         let noise = self.data.noise();
         // The weights on F are those on the shares, differenced. Their sign does not matter.
         let weights = |cell: usize| gaps(&[self.resolution(filter, cell), vec![0.0]].concat());
-        cells.iter().map(|&cell| noise.variance(&weights(cell)).sqrt()).collect()
+        Some(cells.iter().map(|&cell| noise.variance(&weights(cell)).sqrt()).collect())
     }
 }
 

@@ -75,3 +75,13 @@ impl Triplets {
         self.values.partition_point(|&value| value > self.rounding_error())
     }
 }
+
+/// Orthonormal columns, with as many more as make a square matrix of them.
+pub fn completed(columns: DMatrix<f64>) -> DMatrix<f64> {
+    let (length, known) = columns.shape();
+    let mut whole = DMatrix::identity(length, length);
+    columns.clone().qr().q_tr_mul(&mut whole);
+    whole.transpose_mut();
+    whole.columns_mut(0, known).copy_from(&columns);
+    whole
+}

@@ -62,8 +62,8 @@ impl Problem for FromDistribution {
                     places: upper_ends,
                     ..Rows::at_cells(&grid, msg!("axis.distribution"))
                 },
-                matrix: Matrix::BuiltIn { operator: Operator::sums(), cells: grid.count() },
-                grid,
+                matrix: Some(Matrix::BuiltIn { operator: Operator::sums(), cells: grid.count() }),
+                grid: grid.into(),
                 cells: Some(cells),
                 r_matrix: script::by_offset("(offset >= 0) * 1"),
             };

@@ -112,7 +112,7 @@ impl Solver for ClosedFormSolver {
         })
     }
 
-    fn warn(&self, _: &Context, report: &mut Report) {
+    fn describe(&self, _: &Context, report: &mut Report) {
         if !self.has_baseline && is_high_at_upper_end(&self.system.data.shares, self.system.data.n) {
             report.notice(note!("upper-end").offer(msg!("fix.baseline"), [BASELINE.reset()]));
         }

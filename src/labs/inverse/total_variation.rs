@@ -1,0 +1,102 @@
+//! Total variation, whose penalty on the gradient's length keeps edges sharp.
+
+use std::rc::Rc;
+
+use super::equations::Equations;
+use super::keys::TV_LAMBDA;
+use super::matrices::check_cells;
+use super::methods::{Regulariser, Solution};
+use crate::cache_key;
+use crate::estimators::inverse::cosine_transform::PRECISION;
+use crate::estimators::inverse::total_variation::{Penalty, SplitBregman, mean_gradient};
+use crate::report::Report;
+use crate::script::r_number;
+use crate::setting::{Statistic, Units};
+use crate::stats::vector::dot;
+use crate::text::Outcome;
+
+/// Under a Laplace prior for the gradient, λ would be σ² over its mean length. The default is this multiple of that,
+/// times the root of the share of the singular values that are worth keeping: the fewer they are, the more of the
+/// true gradient a smooth pilot has lost.
+const CAUTION: f64 = 0.7;
+
+cache_key!(struct Guessed {} -> Guess);
+cache_key!(struct Finished { lambda: f64 } -> Vec<f64>);
+
+/// Where the iteration starts, and its default λ.
+struct Guess {
+    pilot: Vec<f64>,
+    typical_gradient: f64,
+    lambda: f64,
+}
+
+/// A fit that has steps yet to take.
+pub struct Unfinished {
+    iteration: SplitBregman,
+    lambda: f64,
+}
+
+fn guess(equations: &Equations) -> Rc<Guess> {
+    equations.memo.get(Guessed {}, || {
+        let (expansion, pilot) = (equations.expansion(), equations.solver.pilot());
+        let size = |values: &[f64]| (dot(values, values) / values.len() as f64).sqrt().max(1e-100);
+        let typical_gradient = mean_gradient(&pilot, equations.grid.row_length()).max(1e-12 * size(&pilot));
+        let kept = equations.cut.default.tuning();
+        let sd = equations.noise.sd_along(expansion, kept as usize - 1).max(1e-3 * PRECISION * size(expansion.data()));
+        let lambda = CAUTION * (kept / pilot.len() as f64).sqrt() * sd * sd / typical_gradient;
+        Guess { pilot, typical_gradient, lambda }
+    })
+}
+
+pub fn begin(equations: &Equations) -> Outcome<Solution> {
+    if equations.matrix.is_some() {
+        check_cells(equations.grid.count())?;
+    }
+    let guess = guess(equations);
+    let lambda = equations.cx.get(&TV_LAMBDA).unwrap_or(guess.lambda);
+    let penalty = Penalty {
+        lambda,
+        start: &guess.pilot,
+        typical_gradient: guess.typical_gradient,
+        columns: equations.grid.row_length(),
+        greatest_singular_value: equations.expansion().singular_values()[0],
+    };
+    let r_code = format!(
+        "lambda <- {}\nrho <- {}\nacross <- {}\n{}",
+        r_number(lambda),
+        r_number(penalty.weight()),
+        penalty.columns,
+        include_str!("../../../assets/scripts/total_variation.R")
+    );
+    let regulariser = Some(Regulariser { statistic: Statistic::Lambda, value: lambda });
+    let solution = Solution { regulariser, r_code, ..Solution::default() };
+    if let Some(values) = equations.memo.peek(&Finished { lambda }) {
+        return Ok(Solution { values: values.to_vec(), ..solution });
+    }
+    let iteration = SplitBregman::new(&penalty, |weight, unit| equations.solver.smoother(equations, weight, unit));
+    Ok(Solution { values: guess.pilot.clone(), unfinished: Some(Unfinished { iteration, lambda }), ..solution })
+}
+
+impl Unfinished {
+    /// Takes steps until the work is due to pause, and gives the solution so far with whatever is left to do.
+    pub fn advance(mut self, Equations { cx, memo, .. }: &Equations) -> (Vec<f64>, Option<Self>) {
+        self.iteration.advance();
+        while self.iteration.progress() < 1.0 && !cx.pace.is_due() {
+            self.iteration.advance();
+        }
+        let values = self.iteration.solution();
+        if self.iteration.progress() < 1.0 {
+            return (values, Some(self));
+        }
+        (memo.keep(Finished { lambda: self.lambda }, values).to_vec(), None)
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.iteration.progress()
+    }
+}
+
+pub fn describe_control(equations: &Equations, report: &mut Report) {
+    let usual = guess(equations).lambda;
+    report.hint(&TV_LAMBDA).measured_in(Units::of_scale(usual)).resolved_to(usual).tick("auto", usual);
+}
