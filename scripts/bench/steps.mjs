@@ -115,3 +115,21 @@ export async function logistic(open) {
   }
   return rows;
 }
+
+/** New noise leaves nothing remembered but the sharp picture. @type {import("./measure.mjs").Section} */
+export async function pictures(open) {
+  const theirs = outsidePeers({}, [[process.env.PYTHON ?? "python3", "pictures.py"]]).get("richardson_lucy");
+  const rows = [["A picture of 256 × 256 pixels", "Time", "30 steps of `richardson_lucy`", "Times faster"]];
+  const timed = async (/** @type {string} */ link) => {
+    const began = performance.now();
+    await /** @type {any} */ (globalThis).estimatorLab.run(link);
+    return [performance.now() - began];
+  };
+  const afresh = ["tsvd", "tikhonov", "cgls", "tv"].map((method) => [`Blurred with new noise, tuned and restored by \`${method}\``, method, "seed=1"]);
+  for (const [name, method, varied] of [...afresh, ["Restored by `tv` at a new λ", "tv", "tv.lambda=0.03"]]) {
+    const link = `lab=inverse&problem=picture(2)&show=${method}`;
+    const [ours] = await open(link, (page) => medians((round) => page.evaluate(timed, `${link}&${varied}${round}`)));
+    rows.push([name, ms(ours), ...(theirs ? [ms(theirs), figure(theirs / ours)] : ["not installed", ""])]);
+  }
+  return rows;
+}

@@ -29,7 +29,7 @@ pub fn data_rows(grid: &Grid, outline: &Outline, hidden: &[usize], dialect: &Dia
     let hidden: Vec<usize> =
         rows.iter().copied().filter(|&row| dialect.hidden_rows.is_none() && is_hidden(row)).collect();
     let mut summaries = outline.doubtful_rows.clone();
-    summaries.retain(|&row| !dialect.lines.has_range() && !is_left_out(row));
+    summaries.retain(|&row| !dialect.is_picture && !dialect.lines.has_range() && !is_left_out(row));
     let doubt = if !hidden.is_empty() {
         Some(about_hidden(grid, hidden, rows.len()))
     } else {

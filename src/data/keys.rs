@@ -276,6 +276,7 @@ pub fn dialect(settings: &Settings) -> Outcome<Dialect> {
         corrections: Corrections::parse(&settings.get(&CORRECTIONS))?,
         hidden_rows: settings.get(&HIDDEN_ROWS),
         categories: settings.get(&CATEGORIES).lines().map(str::to_owned).collect(),
+        is_picture: is_picture(settings),
     })
 }
 

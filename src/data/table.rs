@@ -22,6 +22,8 @@ pub struct Dialect {
     pub corrections: Corrections,
     /// The names of the columns whose numbers are only labels.
     pub categories: Vec<String>,
+    /// A flat row of pixels is no mean of the others, however much it looks like one.
+    pub is_picture: bool,
 }
 
 pub struct Table {

@@ -16,6 +16,12 @@ pub struct Phrase {
     pub is_stressed: bool,
 }
 
+/// Whether the entry is shown only when help is asked for.
+pub fn is_explanation(key: &str) -> bool {
+    let own = key.rsplit(':').next().unwrap_or(key);
+    own.starts_with("help.") || own.starts_with("about.")
+}
+
 impl Catalogue {
     pub fn english() -> Self {
         serde_json::from_str(include_str!("../../assets/languages/en.json")).expect("the English catalogue is JSON")

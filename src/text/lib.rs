@@ -6,7 +6,7 @@ mod notation;
 mod number;
 mod tone;
 
-pub use catalogue::{Catalogue, Phrase};
+pub use catalogue::{Catalogue, Phrase, is_explanation};
 pub use message::{Arg, Change, Code, Fix, LinkKey, Message, Note, Outcome, opening};
 pub use notation::{Notation, SECONDS_A_DAY};
 pub use number::{digits_to_resolve, rounded, show_count, show_number, write_number};

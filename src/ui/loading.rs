@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 use super::app_signal::GlobalSignal;
 use super::host::host;
 use super::widgets::{dynamic, paragraph, when};
-use super::words::t;
+use super::words::{add_explanations, t};
 
 thread_local! {
     /// What to say while something waits for a part.
@@ -30,6 +30,7 @@ pub fn on_arrival(name: String) {
     part::mark_loaded(name);
     NOTICE.with(|said| said.set(None));
     if is_screens {
+        add_explanations();
         SCREENS_ARRIVED.with(|arrival| arrival.notify());
         for work in WAITING_FOR_SCREENS.take() {
             work();

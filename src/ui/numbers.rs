@@ -4,7 +4,7 @@ use estimator_lab::msg;
 use estimator_lab::report::{Table, csv};
 use estimator_lab::scene::Looks;
 use estimator_lab::stats::numeric::distinct;
-use estimator_lab::text::Message;
+use estimator_lab::text::{Message, is_explanation};
 use leptos::prelude::*;
 
 use super::results::Results;
@@ -65,7 +65,7 @@ fn table(scene: SceneState, results: Results, id: String) -> AnyView {
 fn glossary(scene: SceneState, table: &Table) -> AnyView {
     let words = catalogue();
     let entry = |(heading, meaning): (&Message, &String)| {
-        words.get(meaning)?;
+        words.get(meaning).or(is_explanation(meaning).then_some(""))?;
         Some(view! { <dt>{words.say(heading)}</dt><dd>{scene.worded(msg!(meaning))}</dd> })
     };
     let explained = distinct(table.columns.iter().map(|column| (&column.heading, &column.meaning)));

@@ -2,7 +2,6 @@
 
 use estimator_lab::msg;
 use estimator_lab::scene::{Mode, PageKey};
-use estimator_lab::text::Catalogue;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
@@ -84,7 +83,7 @@ fn load_language(language: &str) {
             }
         });
     } else if untrack(words::language) != "en" {
-        words::set_language("en", Catalogue::english());
+        words::set_language("en", words::english());
     }
 }
 

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use estimator_lab::msg;
-use estimator_lab::text::{Catalogue, Message};
+use estimator_lab::part::{Part, Screens};
+use estimator_lab::text::{Catalogue, Message, is_explanation};
 use leptos::prelude::*;
 
 use super::app_signal::{AppSignal, GlobalSignal};
+use super::loading::has_screens;
 
 #[derive(Clone)]
 struct Language {
@@ -15,7 +17,25 @@ struct Language {
 }
 
 thread_local! {
-    static LANGUAGE: GlobalSignal<Language> = AppSignal(ArcRwSignal::new(Language { language: "en", catalogue: Arc::new(Catalogue::english()) }));
+    static LANGUAGE: GlobalSignal<Language> = AppSignal(ArcRwSignal::new(Language { language: "en", catalogue: Arc::new(english()) }));
+}
+
+/// The explanations come with the screens.
+pub fn english() -> Catalogue {
+    let read = |text: &str| serde_json::from_str::<Catalogue>(text).expect("the build wrote JSON");
+    let mut words = read(include_str!(concat!(env!("OUT_DIR"), "/first-words.json")));
+    Screens::run_if_loaded(|| words.0.extend(read(include_str!(concat!(env!("OUT_DIR"), "/explanations.json"))).0));
+    words
+}
+
+/// Only the explanations have been waiting for this, so nothing else is told.
+pub fn add_explanations() {
+    LANGUAGE.with(|current| {
+        let mut current = current.0.write_untracked();
+        if current.language == "en" {
+            current.catalogue = Arc::new(english());
+        }
+    });
 }
 
 pub fn set_language(language: &'static str, catalogue: Catalogue) {
@@ -31,7 +51,7 @@ pub fn catalogue() -> Arc<Catalogue> {
 }
 
 pub fn say(message: &Message) -> String {
-    catalogue().say(message)
+    if is_explanation(&message.key) && !has_screens() { String::new() } else { catalogue().say(message) }
 }
 
 /// Follows the language, and whatever `message` reads.

@@ -27,6 +27,13 @@
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
+  /** A number that is not finite becomes null. @param {Float64Array} numbers */
+  function asInJson(numbers) {
+    const list = new Array(numbers.length);
+    for (let at = 0; at < list.length; at++) list[at] = Number.isFinite(numbers[at]) ? numbers[at] : null;
+    return list;
+  }
+
   /** Where the user's files were probably saved. Browsers everywhere list American English, so it comes last. */
   function region() {
     const regions = navigator.languages.map((language) => new Intl.Locale(language).maximize().region);
@@ -141,7 +148,10 @@
   globalThis.estimatorLab = {
     async run(link, data) {
       await started;
-      return JSON.parse(await wasm_bindgen.run(String(link ?? ""), data));
+      const [json, ...curves] = await wasm_bindgen.run(String(link ?? ""), data);
+      const results = JSON.parse(json);
+      for (const [name, x, y] of curves) results.curves[name] = { x: asInJson(x), y: asInJson(y) };
+      return results;
     },
   };
 })();

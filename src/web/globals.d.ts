@@ -8,7 +8,7 @@ declare const wasm_bindgen: {
   answer(request: Uint8Array): Uint8Array<ArrayBuffer>;
   start_page(host: object): void;
   part_has_arrived(name: string): void;
-  run(link: string, data: unknown): Promise<string>;
+  run(link: string, data: unknown): Promise<[string, ...[string, Float64Array, Float64Array][]]>;
 };
 
 interface NamedPart {

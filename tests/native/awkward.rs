@@ -170,6 +170,7 @@ const CAUSED_BY_SETTINGS: &[&str] = &[
     "note.bad-setting.log",
     "note.bad-setting.log-axis",
     "note.bad-setting.needs-truth",
+    "note.bad-setting.needs-white-noise",
     "note.bad-setting.no-corner",
     "note.bad-setting.order",
     "note.bad-setting.prior-family",

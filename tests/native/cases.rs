@@ -106,6 +106,11 @@ fn models() {
 }
 
 #[test]
+fn pictures() {
+    check("pictures");
+}
+
+#[test]
 fn regression() {
     check("regression");
 }

@@ -65,6 +65,22 @@ fn r_scripts_give_the_same_curves() {
 
 #[test]
 #[ignore = "needs R: ./lab check-r"]
+fn r_scripts_restore_the_same_pictures_and_edges() {
+    let picture = read("tests/cases/data/picture.csv");
+    for (link, data) in [
+        ("lab=inverse&problem=blur&signal=steps&show=tv,cgls,tikhonov&tikhonov.order=1&cgls.steps=5", None),
+        ("lab=inverse&problem=picture(2)&show=tsvd,tikhonov,cgls&cgls.steps=8", None),
+        ("lab=inverse&data=own&problem=picture(1.5)&show=tsvd,tikhonov,tv&tikhonov.lambda=0.1", Some(picture.as_str())),
+    ] {
+        let report = data.map_or_else(|| run(link), |data| paste(link, data));
+        for (name, curve) in in_r(link, data) {
+            assert_curves_agree(&curve, report.y(&name), if name == "tv" { 0.02 } else { 1e-5 });
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs R: ./lab check-r"]
 fn r_scripts_cope_with_timestamps_and_a_wild_response() {
     let row = |(i, error): (usize, &f64)| {
         format!("{},{}\n", 1_700_000_000 + i, if i == 9 { 1e6 } else { 0.1 * i as f64 + error })

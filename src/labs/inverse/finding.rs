@@ -14,7 +14,7 @@ pub fn add(equations: &Equations, fit: &Fit, residual: f64, report: &mut Report)
     let expansion = equations.expansion();
     let method = match fit.solution.regulariser {
         Some(Regulariser { statistic: Statistic::K, value }) => {
-            msg!("answer.tuned.k", Message::stressed(value), expansion.singular_values().len())
+            msg!("answer.tuned.k", Message::stressed(value as usize), expansion.singular_values().len())
         }
         Some(Regulariser { statistic, value }) => {
             let value = if statistic == Statistic::Steps { value } else { rounded(value, 2) };

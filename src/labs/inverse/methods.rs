@@ -11,7 +11,7 @@ use super::tuner::Tuner;
 use crate::data::keys::is_picture;
 use crate::estimators::inverse::bregman::Iterate;
 use crate::estimators::inverse::expansion::Filter;
-use crate::figure::{Dash, Pen};
+use crate::figure::{Dash, Ink, Pen};
 use crate::fitting::Work;
 use crate::script::r_number;
 use crate::setting::{Estimator, Settings, Statistic};
@@ -37,7 +37,7 @@ pub static PLAIN: Estimator =
 pub static TIKHONOV: Estimator =
     Estimator { id: "tikhonov", pen: Pen::series(2), settings: &[&LAMBDA.setting, &ORDER.setting] };
 pub static TOTAL_VARIATION: Estimator =
-    Estimator { id: "tv", pen: Pen::series(6).dash(Dash::Solid).width(2.2), settings: &[&TV_LAMBDA.setting] };
+    Estimator { id: "tv", pen: Pen::new(Ink::Series(10)).width(2.2), settings: &[&TV_LAMBDA.setting] };
 pub static CGLS: Estimator = Estimator { id: "cgls", pen: Pen::series(4), settings: &[&CGLS_STEPS.setting] };
 pub static BREGMAN: Estimator = Estimator {
     id: "bregman",

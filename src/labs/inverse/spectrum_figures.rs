@@ -13,15 +13,25 @@ use crate::stats::interval::Interval;
 use crate::stats::numeric::{argmin, cumulative, linspace, logspace, thin};
 use crate::text::Message;
 
+const MOST_DRAWN: usize = 200;
 const KEPT: Pen = TSVD.pen.width(2.0);
 
 /// The indices count from 1. Where they are too many to draw, they are evenly spread on a logarithmic axis.
 pub fn shown_indices(count: usize) -> Vec<f64> {
     let mut indices: Vec<f64> =
-        if count > 200 { logspace(1.0, count as f64, 260) } else { linspace(1.0, count as f64, count) };
+        if count > MOST_DRAWN { logspace(1.0, count as f64, 260) } else { linspace(1.0, count as f64, count) };
     indices = indices.into_iter().map(f64::round).collect();
     indices.dedup();
     indices
+}
+
+/// The same, of the first `count` of K's vectors. A picture's are so many that only those near its cut are drawn.
+fn drawn_indices(equations: &Equations, count: usize) -> Vec<f64> {
+    if equations.picture.is_none() || count <= MOST_DRAWN {
+        return shown_indices(count);
+    }
+    let last = (3.0 * equations.cut.default.tuning()).clamp(MOST_DRAWN as f64, count as f64);
+    linspace(1.0, last, MOST_DRAWN).into_iter().map(f64::round).collect()
 }
 
 fn at_indices(indices: &[f64], value: impl Fn(usize) -> f64) -> Vec<f64> {
@@ -53,7 +63,7 @@ pub fn drawn_value(equations: &Equations, index: usize) -> f64 {
 
 pub fn spectrum(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Figure {
     let mut figure = by_index(blank, equations, msg!("axis.singular-value")).with_probe();
-    let indices = shown_indices(equations.expansion().singular_values().len());
+    let indices = drawn_indices(equations, equations.expansion().singular_values().len());
     let (kept, dropped) =
         indices.split_at(indices.partition_point(|&index| cut.is_none_or(|cut| index <= cut.tuning())));
     let dots = |indices: &[f64], pen| {
@@ -66,7 +76,7 @@ pub fn spectrum(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Fi
         figure.add(dots(kept, Pen::STRONG.width(2.5)).named_quietly(msg!("series.singular-values")));
     }
     figure.fit();
-    if let Some(rounding_error) = equations.solver.rounding_error() {
+    if let Some(rounding_error) = equations.solver.rounding_error().filter(|&error| error > figure.y.range.low) {
         let lost = [Interval::new(figure.y.range.low, rounding_error); 2];
         let [from, to] = figure.x.range.padded(-1e-9).ends();
         figure.add(
@@ -98,7 +108,7 @@ pub fn picard(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Figu
         * values[expansion.rank() - 1]
         / values[0];
     let data_part = |i: usize| expansion.data_part(i).abs().max(least);
-    let indices = shown_indices(expansion.rank());
+    let indices = drawn_indices(equations, expansion.rank());
     let along = |value: &dyn Fn(usize) -> f64| at_indices(&indices, value);
     let mut figure = by_index(blank, equations, msg!("axis.size")).with_probe();
     figure.add(
@@ -160,7 +170,8 @@ pub fn filters(blank: Figure, equations: &Equations, fits: &[Fit]) -> Figure {
         let Some((filter, tuner)) = fit.filtering(equations) else { continue };
         let values = tuner.expansion.singular_values();
         let free = tuner.expansion.unpenalised();
-        let indices = shown_indices((free + values.len()).min(equations.expansion().singular_values().len()));
+        let indices =
+            drawn_indices(equations, (free + values.len()).min(equations.expansion().singular_values().len()));
         let factors = at_indices(&indices, |i| i.checked_sub(free).map_or(1.0, |i| filter.factor(i, values[i])));
         figure.add(Mark::line(&indices, &factors, Style::estimate(fit.pen.width(2.2))).named(fit.series.name()));
     }

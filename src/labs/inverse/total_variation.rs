@@ -15,10 +15,13 @@ use crate::setting::{Statistic, Units};
 use crate::stats::vector::dot;
 use crate::text::Outcome;
 
-/// Under a Laplace prior for the gradient, λ would be σ² over its mean length. The default is this multiple of that,
-/// times the root of the share of the singular values that are worth keeping: the fewer they are, the more of the
-/// true gradient a smooth pilot has lost.
-const CAUTION: f64 = 0.7;
+/// Under a Laplace prior for the gradient, λ would be σ² over its mean length. A signal's default is this multiple.
+const OF_SIGNAL: f64 = 2.0;
+/// A picture's is this multiple, times the root of the share of its singular values that are worth keeping.  That held
+/// from slight blurs to heavy ones, where no one multiple did.
+const OF_PICTURE: f64 = 0.7;
+/// This share of the steps is taken before the first picture, so that it can follow a slider.
+const FIRST_LOOK: f64 = 1.0 / 6.0;
 
 cache_key!(struct Guessed {} -> Guess);
 cache_key!(struct Finished { lambda: f64 } -> Vec<f64>);
@@ -43,7 +46,9 @@ fn guess(equations: &Equations) -> Rc<Guess> {
         let typical_gradient = mean_gradient(&pilot, equations.grid.row_length()).max(1e-12 * size(&pilot));
         let kept = equations.cut.default.tuning();
         let sd = equations.noise.sd_along(expansion, kept as usize - 1).max(1e-3 * PRECISION * size(expansion.data()));
-        let lambda = CAUTION * (kept / pilot.len() as f64).sqrt() * sd * sd / typical_gradient;
+        let multiple =
+            if equations.grid.columns.is_some() { OF_PICTURE * (kept / pilot.len() as f64).sqrt() } else { OF_SIGNAL };
+        let lambda = multiple * sd * sd / typical_gradient;
         Guess { pilot, typical_gradient, lambda }
     })
 }
@@ -80,8 +85,9 @@ pub fn begin(equations: &Equations) -> Outcome<Solution> {
 impl Unfinished {
     /// Takes steps until the work is due to pause, and gives the solution so far with whatever is left to do.
     pub fn advance(mut self, Equations { cx, memo, .. }: &Equations) -> (Vec<f64>, Option<Self>) {
+        let pause_at = if self.iteration.progress() == 0.0 { FIRST_LOOK } else { 1.0 };
         self.iteration.advance();
-        while self.iteration.progress() < 1.0 && !cx.pace.is_due() {
+        while self.iteration.progress() < pause_at && !cx.pace.is_due() {
             self.iteration.advance();
         }
         let values = self.iteration.solution();

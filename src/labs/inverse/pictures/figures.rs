@@ -37,7 +37,7 @@ fn vectors(blank: Figure, observation: &Observation, cut: Option<Filter>) -> Fig
     blank.album(earlier.chain(last).collect())
 }
 
-fn truth(blank: Figure, observation: &Observation, truth: &[f64], fits: &[Fit]) -> Figure {
+fn truth(blank: Figure, observation: &Observation, truth: &[f64], chosen: Option<&Fit>) -> Figure {
     let style = |pen| Style { pen, ..Style::TRUTH };
     let error = |fit: &Fit| {
         labelled(
@@ -47,7 +47,7 @@ fn truth(blank: Figure, observation: &Observation, truth: &[f64], fits: &[Fit]) 
         )
     };
     let sharp = labelled(observation.picture(truth), style(Pen::STRONG), msg!("series.sharp-picture"));
-    blank.album(std::iter::once(sharp).chain(fits.first().map(error)).collect())
+    blank.album(std::iter::once(sharp).chain(chosen.map(error)).collect())
 }
 
 /// What becomes of the middle pixel: under the blur, and once that is undone by each filter.
@@ -80,7 +80,8 @@ pub fn add_details<'a>(
     cut: Option<Filter>,
 ) {
     if let Some(sharp) = &observation.grid.truth {
-        gallery.add("sharp", |blank| truth(blank, observation, sharp, fits));
+        let chosen = equations.cx.settings.chosen_among(fits, |fit| &fit.series.estimator);
+        gallery.add("sharp", move |blank| truth(blank, observation, sharp, chosen));
     }
     gallery.add("point-spread", |blank| point_spread(blank, equations, observation, fits));
     gallery.add("vectors", move |blank| vectors(blank, observation, cut));

@@ -17,7 +17,7 @@ use crate::labs::inverse::problems::picture::{self, SUBJECT, Subject};
 use crate::labs::inverse::solver::standard_noise;
 use crate::labs::inverse::truth;
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{extent, linspace};
+use crate::stats::numeric::extent;
 use crate::stats::random::Streams;
 use crate::stats::vector::dot;
 use crate::text::Outcome;
@@ -136,12 +136,12 @@ impl Observation {
                 (if recipe.is_replication { again() } else { (pilot, blurred) }, recipe.given_truth)
             }
         };
-        // Cells of a total width of 1 make the errors averages over the pixels.
+        // A total width of 1 makes the errors averages over the pixels.
         let grid = Grid {
-            centres: linspace(1.0, count as f64, count),
+            width: (count as f64).recip(),
             truth,
             columns: Some(columns),
-            ..Grid::new(Interval::UNIT, count, msg!("axis.column"), msg!("axis.unknown"))
+            ..Grid::new(Interval::counting(count), count, msg!("axis.column"), msg!("axis.unknown"))
         };
         let (range, memo) = (original.range, Rc::new(Memo::new(MOST_REMEMBERED)));
         let shown = Picture::new(blurred.data(), columns, range);

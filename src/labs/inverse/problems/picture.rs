@@ -33,7 +33,6 @@ pub static DESCRIPTION: Description = Description {
     parameters: &[Quantity::positive(0.7, 8.0).within(0.1, 100.0).named("pixels", 2.0)],
     settings: &[&SUBJECT.setting, &STATE.setting],
     has_data_like_unknown: true,
-    has_power_spectrum: true,
     // A typed λ means the textbook's penalty on values. That darkens a noisy picture, so a rule penalises the gradient.
     default_order: |settings| if settings.get(&LAMBDA).given().is_some() { Order::Values } else { Order::Slopes },
     ..Description::new("picture", DataKind::Picture)

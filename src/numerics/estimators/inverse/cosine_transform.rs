@@ -8,22 +8,56 @@ use std::sync::Arc;
 
 use rustfft::num_complex::Complex32;
 use rustfft::{Fft, FftPlanner};
+use wide::f32x4;
 
 use crate::stats::sample::mean;
 
 /// Below this share of the greatest value, the transform's rounding error decides.
 pub const PRECISION: f64 = 1e-7;
 
-/// The transform along one side.
+/// The transform along one side. It takes four rows at a time, as two complex signals.
 struct Side {
     fft: Arc<dyn Fft<f32>>,
-    /// The quarter turn that each frequency needs, times its scale.
+    /// The part of a quarter turn that each frequency needs, times its scale.
     turns: Vec<Complex32>,
 }
 
 pub struct CosineTransform {
     across: Side,
     down: Side,
+}
+
+/// The two signals, after their FFTs.
+#[derive(Clone, Copy)]
+struct Signals<'a>(&'a [Complex32], &'a [Complex32]);
+
+impl Signals<'_> {
+    #[inline(always)]
+    fn at(self, place: usize) -> f32x4 {
+        f32x4::from_array([self.0[place].re, self.0[place].im, self.1[place].re, self.1[place].im])
+    }
+}
+
+/// Two complex numbers, each times −i.
+#[inline(always)]
+fn quarter_back(numbers: f32x4) -> f32x4 {
+    let [first_real, first_imaginary, second_real, second_imaginary] = numbers.to_array();
+    f32x4::from_array([first_imaginary, first_real, second_imaginary, second_real])
+        * f32x4::from_array([1.0, -1.0, 1.0, -1.0])
+}
+
+/// Sets each of `columns` to the entries that the four rows have in it.
+#[inline(always)]
+fn gather(rows: [&[f32]; 4], columns: &mut [f32x4]) {
+    let (whole, rest) = columns[..rows[0].len()].as_chunks_mut::<4>();
+    let chunks = rows.map(|row| &row.as_chunks::<4>().0[..whole.len()]);
+    for (place, four) in whole.iter_mut().enumerate() {
+        let of_row = |row: usize| f32x4::from_array(chunks[row][place]);
+        *four = f32x4::transpose([of_row(0), of_row(1), of_row(2), of_row(3)]);
+    }
+    for (column, place) in rest.iter_mut().zip(4 * whole.len()..) {
+        *column = f32x4::from_array(rows.map(|row| row[place]));
+    }
 }
 
 impl Side {
@@ -36,77 +70,64 @@ impl Side {
         Self { fft: planner.plan_fft_forward(length), turns: (0..length).map(turn).collect() }
     }
 
-    /// Transforms each row of `from` into a column of `into`. `load` fills the FFT's input from two rows, and `finish`
-    /// turns its output into their two transforms.
+    /// Transforms each row of `from` into a column of `into`. `before` gives the FFT's input at a place, from the rows'
+    /// columns and a last one of zeros. `after` gives the result at a place.
     #[inline(always)]
-    fn in_pairs(
+    fn in_fours(
         &self,
         from: &[f32],
         into: &mut [f32],
-        load: impl Fn(&[f32], &[f32], &mut [Complex32]),
-        finish: impl Fn(&[Complex32], &mut [Complex32]),
+        before: impl Fn(&[f32x4], usize) -> f32x4,
+        after: impl Fn(Signals, usize) -> f32x4,
     ) {
         let (length, rows) = (self.turns.len(), from.len() / self.turns.len());
-        let [mut signal, mut finished] = [(); 2].map(|()| vec![Complex32::ZERO; length]);
-        let mut scratch = vec![Complex32::ZERO; self.fft.get_inplace_scratch_len()];
-        // An odd last row is paired with the one before it.
-        for row in (0..rows).step_by(2).map(|row| row.min(rows - 2)) {
-            let (first, second) = from[row * length..][..2 * length].split_at(length);
-            load(first, second, &mut signal);
-            self.fft.process_with_scratch(&mut signal, &mut scratch);
-            finish(&signal, &mut finished);
-            for (line, value) in into.chunks_exact_mut(rows).zip(&finished) {
-                line[row..row + 2].copy_from_slice(&[value.re, value.im]);
+        let mut columns = vec![f32x4::ZERO; length + 1];
+        let [mut input, mut output] = [(); 2].map(|()| vec![Complex32::ZERO; 2 * length]);
+        let mut scratch = vec![Complex32::ZERO; self.fft.get_outofplace_scratch_len()];
+        for row in (0..rows).step_by(4) {
+            gather([0, 1, 2, 3].map(|next| &from[(row + next).min(rows - 1) * length..][..length]), &mut columns);
+            let (first, second) = input.split_at_mut(length);
+            for (place, (first, second)) in first.iter_mut().zip(second).enumerate() {
+                let values = before(&columns, place).to_array();
+                (*first, *second) = (Complex32::new(values[0], values[1]), Complex32::new(values[2], values[3]));
+            }
+            self.fft.process_outofplace_with_scratch(&mut input, &mut output, &mut scratch);
+            let signals = Signals(&output[..length], &output[length..][..length]);
+            for (place, line) in into.chunks_exact_mut(rows).enumerate() {
+                let values = after(signals, place).to_array();
+                match line[row..].first_chunk_mut() {
+                    Some(four) => *four = values,
+                    None => line[row..].copy_from_slice(&values[..rows - row]),
+                }
             }
         }
     }
 
+    /// The even places go in from the left, and the odd ones from the right.
     fn forward(&self, from: &[f32], into: &mut [f32]) {
-        let evens = self.turns.len().div_ceil(2);
-        let load = |first: &[f32], second: &[f32], signal: &mut [Complex32]| {
-            let (rising, falling) = signal.split_at_mut(evens);
-            rising[evens - 1] = Complex32::new(first[2 * evens - 2], second[2 * evens - 2]);
-            let pairs = first.as_chunks::<2>().0.iter().zip(second.as_chunks::<2>().0);
-            for ((even, odd), (first, second)) in rising.iter_mut().zip(falling.iter_mut().rev()).zip(pairs) {
-                (*even, *odd) = (Complex32::new(first[0], second[0]), Complex32::new(first[1], second[1]));
-            }
+        let length = self.turns.len();
+        let before = |columns: &[f32x4], place: usize| columns[(2 * place).min(2 * (length - place) - 1)];
+        let after = |waves: Signals, frequency: usize| {
+            let (own, turn) = (waves.at(frequency), self.turns[frequency]);
+            let mirror = if frequency == 0 { f32x4::ZERO } else { waves.at(length - frequency) };
+            (own + mirror) * turn.re + quarter_back(own - mirror) * turn.im
         };
-        let finish = |waves: &[Complex32], finished: &mut [Complex32]| {
-            finished[0] = waves[0] * self.turns[0].re;
-            let mirrored = waves[1..].iter().zip(waves.iter().rev()).zip(&self.turns[1..]);
-            for (slot, ((own, mirror), turn)) in finished[1..].iter_mut().zip(mirrored) {
-                *slot = (own + mirror) * turn.re + quarter_back(own - mirror) * turn.im;
-            }
-        };
-        self.in_pairs(from, into, load, finish);
+        self.in_fours(from, into, before, after);
     }
 
     /// The frequencies go in backwards, which makes the forward FFT an inverse one.
     fn inverse(&self, from: &[f32], into: &mut [f32]) {
-        let evens = self.turns.len().div_ceil(2);
-        let load = |first: &[f32], second: &[f32], signal: &mut [Complex32]| {
-            let parts = || first[1..].iter().zip(&second[1..]).map(|(&first, &second)| Complex32::new(first, second));
-            signal[0] = Complex32::new(first[0], second[0]) * self.turns[0].re;
-            let mirrored = parts().zip(parts().rev()).zip(&self.turns[1..]);
-            for (slot, ((own, mirror), turn)) in signal.iter_mut().rev().zip(mirrored) {
-                *slot = turn * (own + quarter_back(mirror));
-            }
+        let length = self.turns.len();
+        let before = |columns: &[f32x4], place: usize| {
+            let frequency = if place == 0 { 0 } else { length - place };
+            let (sum, turn) = (columns[frequency] + quarter_back(columns[length - frequency]), self.turns[frequency]);
+            sum * turn.re - quarter_back(sum) * turn.im
         };
-        let finish = |values: &[Complex32], finished: &mut [Complex32]| {
-            finished[2 * evens - 2] = values[evens - 1];
-            for (pair, (even, odd)) in finished.as_chunks_mut().0.iter_mut().zip(values.iter().zip(values.iter().rev()))
-            {
-                *pair = [*even, *odd];
-            }
+        let after = |values: Signals, place: usize| {
+            values.at(if place.is_multiple_of(2) { place / 2 } else { length - 1 - place / 2 })
         };
-        self.in_pairs(from, into, load, finish);
+        self.in_fours(from, into, before, after);
     }
-}
-
-/// The number times −i.
-#[inline(always)]
-fn quarter_back(number: Complex32) -> Complex32 {
-    Complex32::new(number.im, -number.re)
 }
 
 /// The values less `level`, in units of the greatest of them, and that unit.
@@ -117,7 +138,6 @@ fn narrowed(values: &[f64], level: f64) -> (Vec<f32>, f64) {
 }
 
 impl CosineTransform {
-    /// There must be two or more of each.
     pub fn new(columns: usize, rows: usize) -> Self {
         let planner = &mut FftPlanner::new();
         Self { across: Side::new(columns, planner), down: Side::new(rows, planner) }

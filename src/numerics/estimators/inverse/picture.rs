@@ -86,12 +86,14 @@ fn bands(values: &[f64], parts: &[f64]) -> Vec<Band> {
     let mut bands = Vec::new();
     let mut start = 0;
     while start < values.len() {
-        // Those that are lost in rounding make one band.
-        let least = if values[start] > 1e-3 * PRECISION { BAND_RATIO * values[start] } else { 0.0 };
+        // Those that are lost in rounding make one band, of which nothing is kept.
+        let is_lost = values[start] <= 1e-3 * PRECISION;
+        let least = if is_lost { 0.0 } else { BAND_RATIO * values[start] };
         let indices = start..start + values[start..].partition_point(|&value| value >= least).max(1);
         let own = &parts[indices.clone()];
         start = indices.end;
-        bands.push(Band { value: mean(&values[indices.clone()]), energy: dot(own, own), indices });
+        let value = if is_lost { 0.0 } else { mean(&values[indices.clone()]) };
+        bands.push(Band { value, energy: dot(own, own), indices });
     }
     bands
 }

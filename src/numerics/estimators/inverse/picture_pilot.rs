@@ -8,42 +8,83 @@ use super::cosine_transform::PRECISION;
 use super::expansion::Expansion;
 use super::picture::{Band, Blurred};
 use super::pilot::Pilot;
-use crate::stats::numeric::logspace;
+use crate::stats::numeric::{cumulative, logspace};
 
 const RATIOS: usize = 120;
+/// A JPEG file has less noise in its finest waves than just past the signal, where it matters. So unknown noise is
+/// estimated again, from the first waves alone: so many times those that the last fit kept, and a few more.
+const WINDOW: f64 = 2.0;
+const LEAST_WINDOW: f64 = 200.0;
+const REFITS: usize = 2;
+
+/// Waves that are taken to have one variance.
+struct Group {
+    count: f64,
+    /// Their mean variance in the data, for each unit of the signal's.
+    signal: f64,
+    /// The sum of their squared parts of the data.
+    energy: f64,
+}
+
+struct Candidate {
+    /// The noise's SD, over the unit of the signal's.
+    ratio: f64,
+    noise_sd: f64,
+    log_likelihood: f64,
+    /// The effective number of waves that it keeps.
+    kept: f64,
+}
+
+fn likeliest(groups: &[Group], stated_sd: Option<f64>) -> Candidate {
+    let waves: f64 = groups.iter().map(|group| group.count).sum();
+    let candidate = |ratio: f64| {
+        let (mut log_determinant, mut squares, mut kept) = (0.0, 0.0, 0.0);
+        for Group { count, signal, energy } in groups {
+            let variance = 1.0 + signal / (ratio * ratio);
+            log_determinant += count * variance.ln();
+            squares += energy / variance;
+            kept += count - count / variance;
+        }
+        let noise_sd = stated_sd.unwrap_or((squares / waves).sqrt());
+        let noise = (noise_sd * noise_sd).max(1e-200);
+        Candidate {
+            ratio,
+            noise_sd,
+            kept,
+            log_likelihood: -(waves * noise.ln() + log_determinant + squares / noise) / 2.0,
+        }
+    };
+    let candidates = logspace(PRECISION * 10.0, 100.0, RATIOS).into_iter().map(candidate);
+    candidates.max_by(|a, b| a.log_likelihood.total_cmp(&b.log_likelihood)).expect("there is a ratio")
+}
 
 impl Blurred {
-    /// The variance of a wave's part of the data, for each unit of the signal's.
     fn signal_variance(&self, index: usize, value: f64) -> f64 {
         let roughness = self.roughness(index);
         value * value / (roughness * roughness.sqrt())
     }
 
-    pub fn pilot(&self, stated_sd: Option<f64>) -> Pilot {
-        let values = self.singular_values();
-        let single = |i: usize| (1.0, self.signal_variance(i, values[i]), self.data_part(i).powi(2));
+    /// The first band's waves differ widely in roughness, so they are taken one by one. The mean has no prior.
+    fn groups(&self) -> Vec<Group> {
+        let signal = |index: usize| self.signal_variance(index, self.singular_values()[index]);
+        let single = |index: usize| Group { count: 1.0, signal: signal(index), energy: self.data_part(index).powi(2) };
         let pooled = |Band { indices, energy, .. }: &Band| {
             let count = indices.len() as f64;
-            (count, indices.clone().map(|i| self.signal_variance(i, values[i])).sum::<f64>() / count, *energy)
+            Group { count, signal: indices.clone().map(signal).sum::<f64>() / count, energy: *energy }
         };
-        // The first band's waves differ widely in roughness, so they are taken one by one. The mean has no prior.
-        let first = self.bands[0].indices.clone().skip(1);
-        let groups: Vec<(f64, f64, f64)> = first.map(single).chain(self.bands[1..].iter().map(pooled)).collect();
-        let waves = (values.len() - 1) as f64;
-        let candidate = |ratio: f64| {
-            let (mut log_determinant, mut squares) = (0.0, 0.0);
-            for (count, signal, energy) in &groups {
-                let variance = 1.0 + signal / (ratio * ratio);
-                log_determinant += count * variance.ln();
-                squares += energy / variance;
-            }
-            let noise = stated_sd.map_or(squares / waves, |sd| sd * sd).max(1e-200);
-            (-(waves * noise.ln() + log_determinant + squares / noise) / 2.0, ratio, noise.sqrt())
+        self.bands[0].indices.clone().skip(1).map(single).chain(self.bands[1..].iter().map(pooled)).collect()
+    }
+
+    pub fn pilot(&self, stated_sd: Option<f64>) -> Pilot {
+        let groups = self.groups();
+        let ends = cumulative(&groups.iter().map(|group| group.count).collect::<Vec<_>>());
+        let refit = |last: Candidate, _| {
+            let within = ends.partition_point(|&end| end < WINDOW * last.kept + LEAST_WINDOW);
+            likeliest(&groups[..groups.len().min(within + 1)], None)
         };
-        let candidates = logspace(PRECISION * 10.0, 100.0, RATIOS).into_iter().map(candidate);
-        let (log_likelihood, ratio, noise_sd) =
-            candidates.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there is a ratio");
+        let refits = if stated_sd.is_none() { REFITS } else { 0 };
+        let Candidate { ratio, noise_sd, log_likelihood, .. } = (0..refits).fold(likeliest(&groups, stated_sd), refit);
         let share = |index, value| 1.0 / (1.0 + ratio * ratio / self.signal_variance(index, value));
-        Pilot { solution: self.keeping(share), noise_sd: stated_sd.unwrap_or(noise_sd), log_likelihood }
+        Pilot { solution: self.keeping(share), noise_sd, log_likelihood }
     }
 }

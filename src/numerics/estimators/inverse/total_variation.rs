@@ -11,15 +11,15 @@ use crate::stats::sample::mean;
 use crate::stats::vector::dot;
 
 /// A gradient shorter than so many typical ones is shrunk to 0. This sets the speed, and not the result.
-const THRESHOLD: f64 = 4.0;
+const THRESHOLD: f64 = 8.0;
 /// Over-relaxation (Eckstein and Bertsekas 1992) halves the steps that are needed.
 const RELAXATION: f32 = 1.8;
 /// The iteration ends once a step changes the gradient by less than this share of it.
 const TOLERANCE: f32 = 1e-4;
 /// Or else it ends after so many steps times unknowns, within the limits on the steps. A picture has stopped changing
 /// to the eye long before it meets the tolerance.
-const MOST_WORK: usize = 1_600_000;
-const LEAST_STEPS: usize = 24;
+const MOST_WORK: usize = 1_300_000;
+const LEAST_STEPS: usize = 20;
 const MOST_STEPS: usize = 2000;
 
 /// The half of a step that knows K. It turns ∇′g into the solution that best fits the data and the gradient g. That
