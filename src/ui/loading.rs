@@ -8,13 +8,14 @@ use leptos::task::spawn_local;
 
 use super::app_signal::GlobalSignal;
 use super::host::host;
+use super::screens::{announce_arrival, has_screens};
 use super::widgets::{dynamic, paragraph, when};
 use super::words::{add_explanations, t};
 
 thread_local! {
     /// What to say while something waits for a part.
     static NOTICE: GlobalSignal<Option<&'static str>> = GlobalSignal::default();
-    static SCREENS_ARRIVED: GlobalSignal<()> = GlobalSignal::default();
+
     static WAITING_FOR_SCREENS: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -31,19 +32,11 @@ pub fn on_arrival(name: String) {
     NOTICE.with(|said| said.set(None));
     if is_screens {
         add_explanations();
-        SCREENS_ARRIVED.with(|arrival| arrival.notify());
+        announce_arrival();
         for work in WAITING_FOR_SCREENS.take() {
             work();
         }
     }
-}
-
-/// An effect that asks this runs again when they arrive.
-pub fn has_screens() -> bool {
-    if !Screens::is_loaded() {
-        SCREENS_ARRIVED.with(GlobalSignal::get);
-    }
-    Screens::is_loaded()
 }
 
 pub fn notice() -> AnyView {

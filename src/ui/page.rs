@@ -45,7 +45,7 @@ pub fn page(app: AppState) -> impl IntoView {
     };
     // It is the way out of a presentation that has yet to load.
     let has_header = move || match scene.mode.get() {
-        Mode::Present | Mode::Embed => !loading::has_screens(),
+        Mode::Present | Mode::Embed => !screens::has_screens(),
         Mode::Answers => !address::is_in_frame(),
         _ => true,
     };

@@ -8,7 +8,7 @@ use estimator_lab::text::{Catalogue, Message, is_explanation};
 use leptos::prelude::*;
 
 use super::app_signal::{AppSignal, GlobalSignal};
-use super::loading::has_screens;
+use super::screens::has_screens;
 
 #[derive(Clone)]
 struct Language {

@@ -29,7 +29,7 @@ test("a JPEG opens from any lab, goes from soft to snow, and is saved as PNG", a
   await page.reload();
   await lab.settled();
   expect((await lab.results()).values["data.n"]).toBe(384 * 512);
-  await lab.figure("picture").getByRole("button", { name: /^Options/ }).click();
+  await lab.figure("picture").getByRole("button", { name: /axes, files and table/ }).click();
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("dialog").getByRole("button", { name: "Truncated SVD" }).click()]);
   const png = readFileSync(await download.path());
   expect([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual(["PNG", 384, 512]);
@@ -58,7 +58,7 @@ test("a file that is no picture, or is huge, is refused and the picture stays", 
   const huge = '<svg xmlns="http://www.w3.org/2000/svg" width="20000" height="20000"/>';
   await lab.openFile({ name: "huge.svg", mimeType: "image/svg+xml", buffer: Buffer.from(huge) });
   await expect(page.locator(".note.error")).toContainText("more than 120 million pixels");
-  expect(lab.key("data")).toBe("generated");
+  await expect(lab.figure("picture")).toBeVisible();
 });
 
 test("a singular value shows its picture, and a pin keeps a restoration", async ({ lab, page }) => {

@@ -152,7 +152,7 @@ fn no_cut_and_no_damping_gives_nan() {
     ] {
         let report = run_with_figures(&format!("lab=inverse&show=tsvd,plain,tikhonov,bregman&{link}"));
         assert!(
-            report.curves.len() == 5 && report.curves.values().flat_map(|curve| &curve.y).all(|y| y.is_finite()),
+            report.curves.len() == 10 && report.curves.values().flat_map(|curve| &curve.y).all(|y| y.is_finite()),
             "{link}"
         );
     }

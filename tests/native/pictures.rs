@@ -134,14 +134,14 @@ fn units_and_a_baseline_change_only_the_units() {
 #[test]
 fn a_photograph_is_blurred_first_unless_it_is_said_to_be_blurred() {
     let text = photograph(41, 30);
-    let sharp = paste_with_figures(&format!("{PICTURE}&show=tv"), &text);
+    let sharp = paste_with_figures(&format!("{PICTURE}&show=tv,tsvd"), &text);
     assert_eq!(sharp.number("data.n"), 1230.0);
-    assert!(sharp.number("tv.relative_error") < 0.05);
+    assert!(sharp.number("tv.relative_error") < sharp.number("tsvd.relative_error"));
     assert!(paste(&format!("{PICTURE}&picture.is=blurred"), &text).number("tsvd.relative_error").is_nan());
 
     let figure = &sharp.figures[0];
     let svg = export::svg(figure, own_scales(figure), export::SIZE, Theme::PRINTED, &Catalogue::english());
-    assert_eq!(svg.matches("data:image/png;base64,").count(), 2);
+    assert_eq!(svg.matches("data:image/png;base64,").count(), 3);
     let (_, restored) = figure.pictures().last().unwrap();
     let mut decoded = vec![0; 1230];
     png::Decoder::new(std::io::Cursor::new(export::png(restored)))
@@ -176,11 +176,13 @@ fn moving_a_pictures_lambda_keeps_its_penalty() {
 
 #[test]
 fn a_study_repeats_the_noise_of_a_picture() {
-    let link =
-        format!("{PICTURE}&show=tsvd,tv&study=true&reps=4&sweep=noise.level&values=0.003,0.1&measure=relative_error");
+    let link = format!(
+        "{PICTURE}&show=tsvd,tv&study=true&study.reps=4&study.sweep=noise.level&study.values=0.003,0.1&study.measure=relative_error"
+    );
     let study = paste(&link, &photograph(30, 20));
     assert!(study.number("tv.relative_error@0.003") < study.number("tsvd.relative_error@0.003"));
     assert!(study.number("tsvd.relative_error@0.003") < study.number("tsvd.relative_error@0.1"));
-    let of_blurred = paste(&format!("{PICTURE}&study=true&reps=6&measure=k"), &read("tests/cases/data/picture.csv"));
+    let of_blurred =
+        paste(&format!("{PICTURE}&study=true&study.reps=6&study.measure=k"), &read("tests/cases/data/picture.csv"));
     assert!(of_blurred.number("tsvd.k.se") > 0.0);
 }

@@ -25,8 +25,10 @@ fn total_variation_keeps_the_edges_that_truncation_rings_at() {
 #[test]
 fn cgls_stops_near_its_best_step_and_ends_at_least_squares() {
     for problem in ["blur(0.04)", "shaw", "cdf", "deconvolve"] {
-        let error =
-            |steps: &str| run(&format!("lab=inverse&problem={problem}&show=cgls&cgls.steps={steps}")).number("cgls.l2");
+        let error = |steps: &str| {
+            run(&format!("lab=inverse&problem={problem}&show=cgls&cgls.steps={steps}&study=true&study.reps=30"))
+                .number("cgls.l2")
+        };
         assert!(error("auto") < 1.5 * error("best"), "{problem}");
     }
     let report = paste("lab=inverse&problem=own&show=cgls,tsvd&cgls.steps=50&tsvd.k=6", TOMOGRAPHY);

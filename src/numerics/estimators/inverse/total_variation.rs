@@ -53,7 +53,7 @@ impl Penalty<'_> {
     /// The weight ρ of the gradient in a step. Beyond its limits, a step could not be solved in floating point.
     pub fn weight(&self) -> f64 {
         let scale = self.greatest_singular_value.powi(2);
-        (self.lambda / (THRESHOLD * self.typical_gradient)).clamp(1e-11 * scale, 1e6 * scale)
+        (self.lambda / (THRESHOLD * self.typical_gradient)).clamp(1e-10 * scale, 1e6 * scale)
     }
 }
 
@@ -109,7 +109,8 @@ impl SplitBregman {
             columns,
             unit,
             level,
-            threshold: (lambda / (weight * unit)).clamp(1e-15, 1e15) as f32,
+            // A λ so small that ρ is at its floor acts as the least that is not, which still fits exact data exactly.
+            threshold: (lambda / (weight * unit)).clamp(THRESHOLD, 1e15) as f32,
             blocks: (0..count).step_by(4).map(block).collect(),
             aims: [(); 2].map(|()| vec![0.0; values.len()]),
             values,
@@ -171,7 +172,7 @@ pub fn dense_smoother(matrix: &DMatrix<f64>, data: &[f64], across: usize, weight
     // The factorisation reads only the lower triangle.
     let mut normal = DMatrix::from_fn(count, count, |i, j| if i >= j { dot(all[i], all[j]) } else { 0.0 });
     // A matrix may be blind to a constant, as the gradient is.
-    let ridge = 1e-13 * (normal.trace() + weight);
+    let ridge = 1e-14 * (normal.trace() + weight);
     for own in 0..count {
         normal[(own, own)] += ridge;
         let right = ((own + 1) % across != 0).then_some(own + 1);
