@@ -1,5 +1,7 @@
 //! Grey pictures: side by side in a figure of their own, or as an inset in a plot.
 
+use std::cmp::Reverse;
+
 use plotters::prelude::{DrawingBackend, FontTransform};
 use plotters::style::text_anchor::HPos;
 use serde::{Deserialize, Serialize};
@@ -76,10 +78,14 @@ impl<B: DrawingBackend> Drawing<B> {
             let rows = pictures.len().div_ceil(columns) as f64;
             first.size_within(Point::new((plot.width + gap) / columns as f64 - gap, plot.height / rows - heading))
         };
-        let columns = (1..=pictures.len()).max_by_key(|&columns| size_in(columns).x as usize).unwrap_or(1);
+        // Of two layouts with pictures as large, the one with fewer gaps wins.
+        let merit = |&columns: &usize| (size_in(columns).x as usize, Reverse(pictures.len().next_multiple_of(columns)));
+        let columns = (1..=pictures.len()).max_by_key(merit).unwrap_or(1);
         let (size, rows) = (size_in(columns), pictures.len().div_ceil(columns));
-        let step = Point::new(size.x + gap, size.y + heading);
-        let left = plot.left + (plot.width + gap - columns as f64 * step.x) / 2.0;
+        // Narrow pictures stand further apart, to leave room for their labels.
+        let for_label = (6.0 * heading).min(plot.width / columns as f64);
+        let step = Point::new((size.x + gap).max(for_label), size.y + heading);
+        let left = plot.left + (plot.width - size.x - (columns - 1) as f64 * step.x) / 2.0;
         let top = plot.top + (plot.height - rows as f64 * step.y) / 2.0 + heading;
         for (place, (mark, picture)) in pictures.iter().enumerate() {
             let [across, down] = [place % columns, place / columns].map(|count| count as f64);

@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::data::keys::EDITS;
 use crate::msg;
-use crate::setting::{Control, Kind, Lab, Setting};
+use crate::setting::{Control, Kind, Lab, Setting, Value};
 use crate::text::{Change, Message};
 
 const PREFIX: &str = "pin.";
@@ -46,12 +46,19 @@ fn writing(number: usize, record: &Scene) -> Change {
 }
 
 /// A setting at this value, in words. Where only a link can spell the value, it is said to have been another.
-fn stated(lab: &Lab, setting: &Setting, value: &str) -> Message {
+fn stated(lab: &Lab, setting: &Setting, value: &str, current: &str) -> Message {
+    if let (Ok(Value::Family(family, numbers)), Ok(Value::Family(now, _))) =
+        (setting.read(value), setting.read(current))
+        && let ([parameter], [number]) = (family.parameters, &numbers[..])
+        && family.name == now.name
+    {
+        return msg!("series.pinned-at", parameter.label(), *number);
+    }
     let worded = match setting.kind {
         _ if setting.words().any(|word| word == value) => Some(Message::word(setting.key, value)),
         Kind::Estimators => {
             let shown = lab.estimators.iter().filter(|estimator| value.split(',').any(|id| id == estimator.id));
-            Message::list(shown.map(|own| own.name()))
+            return Message::list(shown.map(|own| own.name())).unwrap_or_else(|| setting.name());
         }
         Kind::Family(families) => {
             let (name, parameters) = value.split_at(value.find('(').unwrap_or(value.len()));
@@ -74,7 +81,9 @@ impl Scene {
         let pin = |(number, record): (usize, Self)| {
             let earlier =
                 || record.entries().iter().filter_map(|entry| Some((self.lab_or_first().setting(&entry.key)?, entry)));
-            let stated = |(setting, entry): (&Setting, &Change)| stated(self.lab_or_first(), setting, &entry.value);
+            let stated = |(setting, entry): (&Setting, &Change)| {
+                stated(self.lab_or_first(), setting, &entry.value, self.written(setting))
+            };
             Some(Pin {
                 number,
                 name: record.text(NAME).unwrap_or_default().to_owned(),

@@ -256,10 +256,11 @@ fn read_range(text: &str) -> Option<Interval> {
 }
 
 fn read_numbers(quantity: Quantity, most: usize, text: &str) -> Result<Value, Message> {
-    let listed: Option<Vec<f64>> =
-        typed::split_list(text).iter().take(most + 1).map(|part| quantity.read(part)).collect();
+    let read_all = |parts: Vec<String>| parts.iter().take(most + 1).map(|part| quantity.read(part)).collect();
+    let listed: Option<Vec<f64>> = read_all(typed::split_list(text));
     // Where 0 and 9 are no valid list, "0,9" is one number.
-    let numbers = listed.or_else(|| Some(vec![quantity.read(text)?]));
+    let numbers =
+        listed.or_else(|| Some(vec![quantity.read(text)?])).or_else(|| read_all(typed::split_at_spaces(text)?));
     match numbers {
         Some(numbers) if numbers.len() <= most => Ok(Value::Numbers(numbers)),
         _ => Err(msg!("expect.list", most, quantity.expectation())),

@@ -38,3 +38,13 @@ pub fn split_list(text: &str) -> Vec<String> {
     });
     parts.map(|part| part.trim().to_owned()).collect()
 }
+
+/// A column that is pasted into a box arrives with spaces between its numbers. Returns `None` for 1 500 and
+/// 1 000 000, whose spaces may part thousands.
+pub fn split_at_spaces(text: &str) -> Option<Vec<String>> {
+    let parts: Vec<String> = plain(text).split_whitespace().map(str::to_owned).collect();
+    let is_thousands = |part: &String| {
+        part.len() == 3 && part.bytes().all(|byte| byte.is_ascii_digit()) && (parts.len() == 2 || part.starts_with('0'))
+    };
+    (!parts.is_empty() && !parts[1..].iter().any(is_thousands)).then_some(parts)
+}

@@ -15,7 +15,6 @@ use super::words::{add_explanations, t};
 thread_local! {
     /// What to say while something waits for a part.
     static NOTICE: GlobalSignal<Option<&'static str>> = GlobalSignal::default();
-
     static WAITING_FOR_SCREENS: RefCell<Vec<Box<dyn FnOnce()>>> = const { RefCell::new(Vec::new()) };
 }
 

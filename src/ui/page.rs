@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::app_state::AppState;
 use super::loading::{self, lazy_screen, with_screens};
 use super::widgets::{dynamic, focus, when};
-use super::{address, course, header, modal, present, side, stage, toast, views, words};
+use super::{address, course, header, modal, present, screens, side, stage, toast, views, words};
 
 fn lab(app: AppState) -> AnyView {
     view! { <main class="lab" tabindex="-1">{stage::lead(app)} {side::side(app)} {views::views(app)}</main> }.into_any()

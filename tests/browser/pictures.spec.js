@@ -43,7 +43,7 @@ test("a pasted photograph can be taken as blurred already, and stays out of the 
     clipboardData.items.add(new File([new Uint8Array(bytes)], "image.jpg", { type: "image/jpeg" }));
     document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
   }, [...readFileSync(JPEG)]);
-  await page.getByRole("combobox", { name: "The picture is" }).selectOption("already blurred");
+  await page.getByRole("combobox", { name: "The picture is" }).selectOption("blurred");
   await lab.settled();
   await expect(page.locator(".answer")).not.toContainText("truth");
   await page.getByRole("navigation").getByText("Density").click();
@@ -54,7 +54,7 @@ test("a pasted photograph can be taken as blurred already, and stays out of the 
 test("a file that is no picture, or is huge, is refused and the picture stays", async ({ lab, page }) => {
   await lab.open(PICTURE);
   await lab.openFile({ name: "notes.png", mimeType: "image/png", buffer: Buffer.from("not a picture") });
-  await expect(page.locator(".note.error")).toContainText("no picture that the browser can read");
+  await expect(page.locator(".note.error")).toContainText("cannot read this picture");
   const huge = '<svg xmlns="http://www.w3.org/2000/svg" width="20000" height="20000"/>';
   await lab.openFile({ name: "huge.svg", mimeType: "image/svg+xml", buffer: Buffer.from(huge) });
   await expect(page.locator(".note.error")).toContainText("more than 120 million pixels");

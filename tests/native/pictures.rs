@@ -158,7 +158,7 @@ fn what_is_no_picture_gets_its_cause() {
         (PICTURE, "1\n2\n3\n".to_owned(), "at least two rows and two columns"),
         (PICTURE, "1.5,2,3\n4,,6\n7,8,9.5\n2,2,2".to_owned(), "missing or unreadable pixel"),
         (PICTURE, photograph(600, 500), "600 × 500 pixels"),
-        (PICTURE, "P2\n3 3\n255\n1 2 3".to_owned(), "no picture"),
+        (PICTURE, "P2\n3 3\n255\n1 2 3".to_owned(), "cannot read this picture"),
         ("lab=density", photograph(4, 4), "are a photograph"),
     ] {
         let complaint = paste(link, &text).complaint();
@@ -185,4 +185,16 @@ fn a_study_repeats_the_noise_of_a_picture() {
     let of_blurred =
         paste(&format!("{PICTURE}&study=true&study.reps=6&study.measure=k"), &read("tests/cases/data/picture.csv"));
     assert!(of_blurred.number("tsvd.k.se") > 0.0);
+}
+
+#[test]
+fn a_blur_that_is_too_wide_for_the_picture_is_named_and_the_right_one_is_not() {
+    let (columns, rows) = (40, 30);
+    for (sd, noise) in [(1.0, 1.0), (1.5, 0.1), (2.0, 1.0)] {
+        let blurred = blur_matrix(columns, rows, sd) * DVector::from_vec(disc(columns, rows))
+            + noise * DVector::from_vec(draws(&NORMAL, columns * rows, 1));
+        let text = lines(blurred.as_slice(), columns, ",");
+        let is_named = |sd: f64| paste(&format!("lab=inverse&problem=picture({sd})"), &text).noticed("blur-too-wide");
+        assert!(!is_named(sd / 2.0) && !is_named(sd) && is_named(2.0 * sd), "{sd}");
+    }
 }

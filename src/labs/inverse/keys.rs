@@ -195,3 +195,9 @@ fn is_other_problem(settings: &Settings, text: &str) -> bool {
     let next = PROBLEM.read(text).ok().as_ref().and_then(ProblemName::from_value);
     next.is_none_or(|next| next.place != settings.get(&PROBLEM).place)
 }
+
+/// Whether a tomography has a truth or another solution to show beside its first.
+pub fn has_several_lattices(settings: &Settings) -> bool {
+    let is_lattice = settings.has_effect(&CELLS_ACROSS) && settings.get(&CELLS_ACROSS).is_some();
+    is_lattice && (settings.estimators().len() > 1 || !settings.get(&HEIGHTS).is_empty())
+}

@@ -33,6 +33,7 @@ use crate::setting::Statistic::{K, L1, L2, LInfinity, Lambda, RelativeError, Squ
 use crate::setting::{Export, Lab, Measure::Overall, Offer, View};
 
 static VIEWS: &[View] = &[
+    View::new("cells", &["cells"]).offered(|settings| Offer::when(keys::has_several_lattices(settings))),
     View::single("spectrum", &["spectrum"]),
     View::new("vectors", &["vectors", "picard", "filter", "basis", "left-basis"]),
     View::new("truncation", &["error-by-k", "risk-by-k", "gcv:k", "discrepancy:k", "upre:k", "l-curve"])
@@ -46,7 +47,7 @@ static VIEWS: &[View] = &[
         .offered(|settings| Offer::when(settings.shows(&methods::CGLS) || settings.shows(&methods::BREGMAN))),
     View::new(
         "problem",
-        &["cells", "sharp", "point-spread", "truth", "observed", "distribution", "matrix", "resolution", "solution"],
+        &["sharp", "point-spread", "truth", "observed", "distribution", "matrix", "resolution", "solution"],
     ),
 ];
 

@@ -4,6 +4,7 @@ use super::cells::Cells;
 use super::equations::Equations;
 use super::keys::{HEIGHTS, LOWER, UPPER, takes_truth};
 use super::methods::MOST_STEPS;
+use super::problems::picture;
 use super::summary::Fit;
 use crate::fitting::Context;
 use crate::report::{Report, SeriesId};
@@ -16,6 +17,9 @@ pub fn warn_of_fits(equations: &Equations, fits: &[Fit], report: &mut Report) {
         warn_of_interval(cx, cells, fits, report);
     }
     equations.solver.describe(cx, report);
+    if equations.picture.as_ref().is_some_and(|picture| picture.is_sharper_than_blur) {
+        report.notice(note!("blur-too-wide", picture::width(&cx.settings)));
+    }
     let given = cx.get(&HEIGHTS).len();
     if takes_truth(&cx.settings) && given > 0 && equations.grid.truth.is_none() {
         report.notice(note!("truth-length", given, equations.grid.count()).offer(msg!("fix.reset"), [HEIGHTS.reset()]));

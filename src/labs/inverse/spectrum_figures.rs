@@ -30,7 +30,8 @@ fn drawn_indices(equations: &Equations, count: usize) -> Vec<f64> {
     if equations.picture.is_none() || count <= MOST_DRAWN {
         return shown_indices(count);
     }
-    let last = (3.0 * equations.cut.default.tuning()).clamp(MOST_DRAWN as f64, count as f64);
+    let chosen = equations.cut.chosen(&equations.cx.settings).map_or(0.0, Filter::tuning);
+    let last = (3.0 * equations.cut.default.tuning()).max(chosen).clamp(MOST_DRAWN as f64, count as f64);
     linspace(1.0, last, MOST_DRAWN).into_iter().map(f64::round).collect()
 }
 
@@ -92,8 +93,7 @@ pub fn spectrum(blank: Figure, equations: &Equations, cut: Option<Filter>) -> Fi
     ));
     for (rule, series) in [Rule::CrossValidation, Rule::Morozov, Rule::Corner].into_iter().zip(2..) {
         if let Some(cut) = equations.cut.by(rule) {
-            figure
-                .add(Mark::vertical(cut.tuning(), Style::estimate(Pen::series(series).width(1.5))).named(rule.name()));
+            figure.add(Mark::vertical(cut.tuning(), Style::guide(Pen::series(series).width(1.5))).named(rule.name()));
         }
     }
     with_cut(figure, Some(cut)).captioned(msg!("caption.spectrum.cut"))

@@ -7,8 +7,8 @@ use super::keys::TV_LAMBDA;
 use super::matrices::check_cells;
 use super::methods::{Regulariser, Solution};
 use crate::cache_key;
-use crate::estimators::inverse::cosine_transform::PRECISION;
-use crate::estimators::inverse::total_variation::{Penalty, SplitBregman, mean_gradient};
+
+use crate::estimators::inverse::total_variation::{Penalty, SplitBregman, least_lambda, mean_gradient};
 use crate::report::Report;
 use crate::script::r_number;
 use crate::setting::{Statistic, Units};
@@ -17,7 +17,7 @@ use crate::text::Outcome;
 
 /// Under a Laplace prior for the gradient, λ would be σ² over its mean length. A signal's default is this multiple.
 const OF_SIGNAL: f64 = 2.0;
-/// A picture's is this multiple, times the root of the share of its singular values that are worth keeping.  That held
+/// A picture's is this multiple, times the root of the share of its singular values that are worth keeping. That held
 /// from slight blurs to heavy ones, where no one multiple did.
 const OF_PICTURE: f64 = 0.7;
 /// This share of the steps is taken before the first picture, so that it can follow a slider.
@@ -45,10 +45,11 @@ fn guess(equations: &Equations) -> Rc<Guess> {
         let size = |values: &[f64]| (dot(values, values) / values.len() as f64).sqrt().max(1e-100);
         let typical_gradient = mean_gradient(&pilot, equations.grid.row_length()).max(1e-12 * size(&pilot));
         let kept = equations.cut.default.tuning();
-        let sd = equations.noise.sd_along(expansion, kept as usize - 1).max(1e-3 * PRECISION * size(expansion.data()));
+        let sd = equations.noise.sd_along(expansion, kept as usize - 1);
         let multiple =
             if equations.grid.columns.is_some() { OF_PICTURE * (kept / pilot.len() as f64).sqrt() } else { OF_SIGNAL };
-        let lambda = multiple * sd * sd / typical_gradient;
+        let least = least_lambda(expansion.singular_values()[0], typical_gradient);
+        let lambda = (multiple * sd * sd / typical_gradient).max(least);
         Guess { pilot, typical_gradient, lambda }
     })
 }

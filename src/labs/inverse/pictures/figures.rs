@@ -10,8 +10,19 @@ use crate::labs::inverse::summary::Fit;
 use crate::msg;
 use crate::text::Message;
 
-/// The picture of a point's resolution is cut to so many pixels a side.
+/// A close-up has so many pixels a side.
 const NEIGHBOURHOOD: usize = 41;
+/// Later singular vectors are too fine to be seen whole in a small picture.
+const MOST_WHOLE: usize = 600;
+
+/// The pixels around the middle one.
+fn close_up(values: &[f64], columns: usize) -> Picture {
+    let around =
+        |length: usize| (length / 2).saturating_sub(NEIGHBOURHOOD / 2)..length.min(length / 2 + NEIGHBOURHOOD / 2 + 1);
+    let (across, down) = (around(columns), around(values.len() / columns));
+    let rows: Vec<&[f64]> = down.map(|row| &values[row * columns..][across.clone()]).collect();
+    Picture::signed(&rows.concat(), across.len())
+}
 
 fn labelled(picture: Picture, style: Style, label: Message) -> Mark {
     Mark::new(Shape::Picture(picture), style).named_quietly(label)
@@ -25,8 +36,11 @@ pub fn restored(blank: Figure, observation: &Observation, fits: &[Fit]) -> Figur
 
 /// The index counts from 1.
 pub fn singular_picture(observation: &Observation, index: usize, style: Style) -> Mark {
-    let picture = Picture::signed(&observation.blurred.vector(index - 1), observation.blurred.columns());
-    labelled(picture, style, msg!("series.vector", index))
+    let (vector, columns) = (observation.blurred.vector(index - 1), observation.blurred.columns());
+    match index {
+        ..=MOST_WHOLE => labelled(Picture::signed(&vector, columns), style, msg!("series.vector", index)),
+        _ => labelled(close_up(&vector, columns), style, msg!("series.vector.close-up", index)),
+    }
 }
 
 fn vectors(blank: Figure, observation: &Observation, cut: Option<Filter>) -> Figure {
@@ -53,13 +67,7 @@ fn truth(blank: Figure, observation: &Observation, truth: &[f64], chosen: Option
 /// What becomes of the middle pixel: under the blur, and once that is undone by each filter.
 fn point_spread(blank: Figure, equations: &Equations, observation: &Observation, fits: &[Fit]) -> Figure {
     let (columns, count) = (observation.blurred.columns(), observation.grid.count());
-    let around =
-        |length: usize| (length / 2).saturating_sub(NEIGHBOURHOOD / 2)..length.min(length / 2 + NEIGHBOURHOOD / 2 + 1);
-    let (across, down) = (around(columns), around(count / columns));
-    let cropped = |values: Vec<f64>| {
-        let rows: Vec<&[f64]> = down.clone().map(|row| &values[row * columns..][across.clone()]).collect();
-        Picture::signed(&rows.concat(), across.len())
-    };
+    let cropped = |values: Vec<f64>| close_up(&values, columns);
     let middle = count / columns / 2 * columns + columns / 2;
     let point: Vec<f64> = (0..count).map(|place| f64::from(place == middle)).collect();
     let blurred =

@@ -65,6 +65,8 @@ pub struct Observation {
     /// The values that are shown as black and as white.
     range: Interval,
     pub shown: Picture,
+    /// Whether the picture has detail that the stated blur would have wiped out.
+    pub is_sharper_than_blur: bool,
 }
 
 impl Original {
@@ -94,6 +96,12 @@ impl Original {
             Self::new(pixels, columns, if cx.data.is_photograph { greys } else { own })
         }))
     }
+}
+
+/// A sound solution overshoots only at edges and bright points, which are few.
+fn runs_wild(solution: &[f64], range: Interval) -> bool {
+    let wide = range.padded(0.25);
+    solution.iter().filter(|&&value| !wide.contains(value)).count() > solution.len() / 20
 }
 
 impl Observation {
@@ -145,7 +153,8 @@ impl Observation {
         };
         let (range, memo) = (original.range, Rc::new(Memo::new(MOST_REMEMBERED)));
         let shown = Picture::new(blurred.data(), columns, range);
-        Self { blurred: Rc::new(blurred), grid: Rc::new(grid), pilot, memo, range, shown }
+        let is_sharper_than_blur = matches!(recipe.noise, Noisiness::Present(_)) && runs_wild(&pilot.solution, range);
+        Self { blurred: Rc::new(blurred), grid: Rc::new(grid), pilot, memo, range, shown, is_sharper_than_blur }
     }
 
     /// A solution in the greys of the blurred picture.

@@ -44,8 +44,7 @@ pub static SUBJECT: Key<Subject> =
 static STATE: Key<Option<State>> = Key::automatic_choice("picture.is")
     .under(Group::Source)
     .when(|settings| !is_generated(settings) && DESCRIPTION.is_chosen(settings))
-    .replacing(Scope::Values)
-    .following(Scope::Source);
+    .replacing(Scope::Values);
 
 /// Whether the lab blurs the picture itself, and so knows the truth.
 pub fn is_sharp(settings: &Settings) -> bool {

@@ -49,11 +49,16 @@ pub struct Penalty<'a> {
     pub greatest_singular_value: f64,
 }
 
+/// Below this, a step could not be solved in floating point. It is still so small that exact data are fitted exactly.
+pub fn least_lambda(greatest_singular_value: f64, typical_gradient: f64) -> f64 {
+    1e-10 * greatest_singular_value.powi(2) * THRESHOLD * typical_gradient
+}
+
 impl Penalty<'_> {
-    /// The weight ρ of the gradient in a step. Beyond its limits, a step could not be solved in floating point.
+    /// The weight ρ of the gradient in a step, within the limits of floating point.
     pub fn weight(&self) -> f64 {
-        let scale = self.greatest_singular_value.powi(2);
-        (self.lambda / (THRESHOLD * self.typical_gradient)).clamp(1e-10 * scale, 1e6 * scale)
+        let lambda = self.lambda.max(least_lambda(self.greatest_singular_value, self.typical_gradient));
+        (lambda / (THRESHOLD * self.typical_gradient)).min(1e6 * self.greatest_singular_value.powi(2))
     }
 }
 
@@ -109,7 +114,7 @@ impl SplitBregman {
             columns,
             unit,
             level,
-            // A λ so small that ρ is at its floor acts as the least that is not, which still fits exact data exactly.
+            // A λ below the least one acts as that.
             threshold: (lambda / (weight * unit)).clamp(THRESHOLD, 1e15) as f32,
             blocks: (0..count).step_by(4).map(block).collect(),
             aims: [(); 2].map(|()| vec![0.0; values.len()]),
