@@ -63,8 +63,8 @@ test("a dropped file is opened", async ({ lab, page }) => {
 test("data past a limit are refused by name, and the earlier data stay", async ({ lab, page }) => {
   await lab.open();
   await lab.paste("1 2 6");
-  await lab.paste(`${Array(501).fill("1.5").join(",")}\n`.repeat(4));
-  await expect(page.locator(".side .error")).toContainText("500 columns");
+  await lab.paste(`${Array(521).fill("1.5").join(",")}\n`.repeat(4));
+  await expect(page.locator(".side .error")).toContainText("520 columns");
   expect((await lab.results()).values["data.mean"]).toBe(3);
 });
 
