@@ -71,8 +71,12 @@ parts! {
     Quantile,
     /// Predictors in the Bayes lab.
     Regression,
+    /// Two variables in the density lab.
+    Joint,
     /// Pictures in the inverse lab.
     Pictures,
+    /// The quantile lab's errors other than the bootstrap's.
+    Inference,
     Examples,
     /// Reading the user's data.
     Tables,

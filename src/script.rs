@@ -63,6 +63,11 @@ impl Script {
         Self::new(cx, "x <- data[, 1]")
     }
 
+    /// Starts a script with the two variables in the matrix `pairs`.
+    pub fn of_pairs(cx: &Context) -> Self {
+        Self::new(cx, "pairs <- data[, 2:1]")
+    }
+
     /// Starts a script with the response in `y`, and the data frame `predictors`.
     pub fn of_regression(cx: &Context) -> Self {
         let mut script = Self::new(cx, "y <- data[, ncol(data)]\npredictors <- as.data.frame(data)[-ncol(data)]");

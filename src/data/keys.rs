@@ -180,8 +180,10 @@ pub static AGAINST: Key<String> = of_groups(Key::text("by.against"))
 pub static PANELS: Key<bool> = of_groups(Key::flag("by.panels", false));
 /// Levels, one a line.
 pub static HIDDEN_LEVELS: Key<String> = of_groups(Key::text("by.hide")).under(Group::Unlisted).following(Scope::Points);
-pub const ONE_VARIABLE: Roles = Roles { variable: &VARIABLE, terms: None, is_regression: false, exposures: &[] };
-pub const REGRESSION: Roles = Roles { variable: &RESPONSE, terms: Some(&TERMS), is_regression: true, exposures: &[] };
+pub const ONE_VARIABLE: Roles =
+    Roles { variable: &VARIABLE, terms: None, is_regression: false, exposures: &[], second: None };
+pub const REGRESSION: Roles =
+    Roles { variable: &RESPONSE, terms: Some(&TERMS), is_regression: true, exposures: &[], second: None };
 
 pub static TRANSFORM: Key<Transform> = Key::choice("transform")
     .when(|settings| !is_picture(settings))

@@ -127,6 +127,7 @@ impl Renaming {
         let of_columns = [roles.variable, &BY, &WEIGHT, &FOCUS, &SLOPE_OF, &CATEGORIES]
             .into_iter()
             .chain(LISTS)
+            .chain(roles.second)
             .chain(roles.exposures.iter().copied());
         let mut changes: Vec<Change> = of_columns.map(|key| each_line(key, &|name| Some(self.column(name)))).collect();
         changes.extend([&IN_DETAIL, &AGAINST].map(|key| each_line(key, &|level| self.level(&by, level))));

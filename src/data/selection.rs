@@ -39,9 +39,11 @@ impl Selection {
         let mut preferred = table.by_preference();
         let exposure_key = roles.exposure_in(settings);
         let exposure = exposure_key.map(|key| find_numbers(table, key, &settings.get(key))).transpose()?.flatten();
-        preferred.retain(|&column| ![weight, exposure].contains(&Some(column)));
-        preferred.extend(weight.into_iter().chain(exposure).filter(|column| table.numeric.contains(column)));
-        let (selection, formula) = if roles.is_regression {
+        let second = roles.second.map(|key| find_numbers(table, key, &settings.get(key))).transpose()?.flatten();
+        preferred.retain(|&column| ![weight, exposure, second].contains(&Some(column)));
+        preferred
+            .extend(weight.into_iter().chain(exposure).chain(second).filter(|column| table.numeric.contains(column)));
+        let (mut selection, formula) = if roles.is_regression {
             regression(settings, table, &preferred)?
         } else {
             with_stated_terms(settings, table, &preferred)?
@@ -49,6 +51,10 @@ impl Selection {
         if let Some(key) = exposure_key.filter(|_| exposure == Some(selection.variable)) {
             return Err(note!("bad-setting.own-exposure", settings.get(key)).resetting(key));
         }
+        if let Some(key) = roles.second.filter(|_| second == Some(selection.variable)) {
+            return Err(note!("collinear.itself", settings.get(key)).resetting(key));
+        }
+        selection.predictors.extend(second);
         Ok((Self { weight, exposure, ..selection }, formula))
     }
 
@@ -63,6 +69,7 @@ impl Roles {
     pub fn resetting(self) -> Vec<Change> {
         std::iter::once(self.variable)
             .chain(self.terms)
+            .chain(self.second)
             .chain(self.exposures.iter().copied())
             .map(|key| key.reset())
             .collect()

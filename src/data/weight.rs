@@ -113,6 +113,7 @@ impl Table {
         let is_open = [roles.variable, &WEIGHT].iter().all(|key| settings.get(key).is_empty())
             && self.counts.is_none()
             && roles.exposure_in(settings).is_none()
+            && roles.second.is_none_or(|key| settings.get(key).is_empty())
             && !Formula::is_stated(settings);
         match (is_open && settings.data_kind().is_sampled() && self.doubt.is_none())
             .then(|| self.frequency_table(roles))

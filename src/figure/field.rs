@@ -27,6 +27,10 @@ impl Field {
         field
     }
 
+    pub fn of_values(extent: Tile, columns: usize, values: &[f32]) -> Self {
+        Self { extent, columns, values: values.to_vec() }
+    }
+
     fn rows(&self) -> usize {
         self.values.len() / self.columns
     }
@@ -67,8 +71,15 @@ impl Field {
 
     /// The lines along which the values cross `level`, by marching squares. A closed line ends where it began.
     pub fn contour(&self, level: f64) -> Vec<Vec<Point>> {
-        let inner = self.places().filter(|&(column, row)| column + 1 < self.columns && row + 1 < self.rows());
-        joined(inner.flat_map(|(column, row)| self.crossings(column, row, level)).collect())
+        let is_above: Vec<bool> = self.values.iter().map(|&value| f64::from(value) >= level).collect();
+        let mut rows = Vec::new();
+        for (row, (lower, upper)) in
+            is_above.chunks(self.columns).zip(is_above.chunks(self.columns).skip(1)).enumerate()
+        {
+            let is_crossed = |&at: &usize| [lower[at + 1], upper[at], upper[at + 1]] != [lower[at]; 3];
+            rows.push((0..self.columns - 1).filter(is_crossed).flat_map(|at| self.crossings(at, row, level)).collect());
+        }
+        joined(rows)
     }
 
     /// The pieces of the contour in the square between four middles. Each has the higher values on its left.
@@ -92,17 +103,24 @@ impl Field {
     }
 }
 
-fn joined(mut pieces: Vec<[Point; 2]>) -> Vec<Vec<Point>> {
+/// A line goes on in the same row of pieces or in one beside it, so only those are searched.
+fn joined(mut rows: Vec<Vec<[Point; 2]>>) -> Vec<Vec<Point>> {
     let mut lines = Vec::new();
-    while let Some(first) = pieces.pop() {
-        let mut line = first.to_vec();
-        while let Some(next) = pieces.iter().position(|piece| line.last() == Some(&piece[0])) {
-            line.push(pieces.swap_remove(next)[1]);
+    for start in 0..rows.len() {
+        while let Some(first) = rows[start].pop() {
+            let mut line = first.to_vec();
+            for far_end in [1, 0] {
+                let mut row = start;
+                while let Some((found, place)) = (row.saturating_sub(1)..rows.len().min(row + 2)).find_map(|near| {
+                    Some((near, rows[near].iter().position(|piece| line.last() == Some(&piece[1 - far_end]))?))
+                }) {
+                    line.push(rows[found].swap_remove(place)[far_end]);
+                    row = found;
+                }
+                line.reverse();
+            }
+            lines.push(line);
         }
-        while let Some(previous) = pieces.iter().position(|piece| piece[1] == line[0]) {
-            line.insert(0, pieces.swap_remove(previous)[0]);
-        }
-        lines.push(line);
     }
     lines
 }

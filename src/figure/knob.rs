@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pen;
 use crate::stats::interval::Interval;
-use crate::text::Change;
+use crate::text::{Change, rounded};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Knob {
@@ -28,11 +28,13 @@ pub struct DragMap {
     denominator: [f64; 2],
     power: i32,
     offset: f64,
+    /// Where there are any, the number is also rounded.
+    limits: Option<Interval>,
 }
 
 impl DragMap {
     fn ratio(numerator: [f64; 2], denominator: [f64; 2], place: usize) -> Self {
-        Self { place, numerator, denominator, power: 1, offset: 0.0 }
+        Self { place, numerator, denominator, power: 1, offset: 0.0, limits: None }
     }
 
     pub fn linear(slope: f64, at_zero: f64, place: usize) -> Self {
@@ -58,9 +60,14 @@ impl DragMap {
         Self { power: 2, offset, ..Self::ratio([0.0, factor.sqrt()], [1.0, -origin], place) }
     }
 
+    pub fn rounded_within(self, limits: Interval) -> Self {
+        Self { limits: Some(limits), ..self }
+    }
+
     /// Infinite past the pole, if there is one.
     pub fn value(self, coordinate: f64) -> f64 {
         let [above, below] = [self.numerator, self.denominator].map(|[slope, offset]| slope * coordinate + offset);
-        if below > 0.0 { (above / below).powi(self.power) + self.offset } else { f64::INFINITY }
+        let value = if below > 0.0 { (above / below).powi(self.power) + self.offset } else { f64::INFINITY };
+        self.limits.map_or(value, |limits| limits.clamp(rounded(value, 3)))
     }
 }

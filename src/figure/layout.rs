@@ -39,6 +39,8 @@ pub struct Figure {
     pub has_square_cells: bool,
     /// Whether it shows pictures side by side, and no axes.
     pub is_album: bool,
+    /// Whether both axes are variables, so that its lines are no functions of x.
+    pub is_map: bool,
     pub marks: Vec<Mark>,
     /// Entries of the legend that stand for several marks, and are not drawn themselves.
     pub keys: Vec<Mark>,
@@ -87,6 +89,7 @@ impl Figure {
             y: axis('y'),
             has_square_cells: false,
             is_album: false,
+            is_map: false,
             marks: Vec::new(),
             keys: Vec::new(),
             toggles: Vec::new(),

@@ -43,6 +43,8 @@ pub enum Shape {
         field: Field,
         level: f64,
     },
+    /// Each goes from its first point to its second.
+    Arrows(Vec<[Point; 2]>),
     /// Ticks along the bottom edge.
     Rug(Vec<f64>),
     /// A point mass. It has no density, so it stands to this share of the plot's height, and says so.
@@ -188,6 +190,7 @@ impl Mark {
             Shape::Contour { field, level } => {
                 field.contour(*level).into_iter().flatten().map(|Point { x, y }| Datum { y, ..at(x) }).collect()
             }
+            Shape::Arrows(arrows) => arrows.as_flattened().iter().map(|&Point { x, y }| Datum { y, ..at(x) }).collect(),
             Shape::Rug(x) => x.iter().copied().map(at).collect(),
             Shape::Vertical(x) | Shape::Stem { x, .. } => vec![at(*x)],
             Shape::Estimate { x, interval } => vec![Datum { low: interval.low, high: interval.high, ..at(*x) }],

@@ -80,7 +80,7 @@ pub fn summary(figure: &Figure, x_scale: Scale, words: &Catalogue) -> String {
             Shape::Vertical(at) | Shape::Horizontal(at) | Shape::Stem { x: at, .. } | Shape::Estimate { x: at, .. } => {
                 Some(msg!("summary.rule", label, *at))
             }
-            Shape::Line { .. } | Shape::Points { .. } => {
+            Shape::Line { .. } | Shape::Points { .. } if !figure.is_map => {
                 let Interval { low, high } = extent(data.iter().map(|datum| datum.y))?;
                 Some(msg!("summary.curve", label, low, high, data.iter().find(|datum| datum.y == high)?.x))
             }

@@ -275,6 +275,13 @@ impl<B: DrawingBackend> Drawing<B> {
     }
 
     /// Without `words`, an album's pictures have no labels.
+    fn arrow(&mut self, [tail, tip]: [Point; 2], pen: Pen) {
+        let neck = tip.towards(tail, (5.0 * self.theme.zoom / tip.distance_to(tail)).min(0.6));
+        let (across, down) = ((tip.y - neck.y) / 2.0, (neck.x - tip.x) / 2.0);
+        self.stroke(vec![tail, tip], pen);
+        self.stroke(vec![neck.moved(across, down), tip, neck.moved(-across, -down)], pen);
+    }
+
     pub fn marks(&mut self, plot: &Plot, figure: &Figure, font: f64, words: Option<&Catalogue>) {
         if figure.is_album {
             self.album(plot, figure, font, words);
@@ -311,6 +318,12 @@ impl<B: DrawingBackend> Drawing<B> {
                 for line in field.contour(*level) {
                     self.polyline(plot, &line.iter().map(|at| plot.place(at.x, at.y)).collect::<Vec<_>>(), pen);
                 }
+            }
+            Shape::Arrows(arrows) => {
+                let placed = arrows.iter().map(|ends| ends.map(|at| plot.place(at.x, at.y)));
+                placed
+                    .filter(|ends| ends.iter().all(is_inside))
+                    .for_each(|ends| self.arrow(ends.map(|at| plot.pixel(at)), pen));
             }
             Shape::Rug(x) => {
                 let length = 9.0 * self.theme.zoom;

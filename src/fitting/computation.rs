@@ -33,6 +33,7 @@ pub struct Computation {
 pub struct Probe {
     pub figure: String,
     pub x: f64,
+    pub y: f64,
 }
 
 /// Marks to lay over a figure.
@@ -63,8 +64,8 @@ impl<F> Method<F> {
 /// A lab's one list of estimators. It makes `ESTIMATORS` for the lab's description, and `METHODS` for its computing.
 #[macro_export]
 macro_rules! methods {
-    ($fitter:ty; $($estimator:expr => $fit:expr),* $(,)?) => {
-        pub(super) static ESTIMATORS: &[&$crate::setting::Estimator] = &[$(&$estimator),*];
+    ($fitter:ty; $($estimator:expr => $fit:expr),* $(,)? $(; $($other:expr),*)?) => {
+        pub(super) static ESTIMATORS: &[&$crate::setting::Estimator] = &[$(&$estimator,)* $($(&$other),*)?];
         pub(super) static METHODS: &[$crate::fitting::Method<$fitter>] =
             &[$($crate::fitting::Method { estimator: &$estimator, fit: $fit }),*];
     };

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use super::{Dataset, GroupData, Truth};
 use crate::data::keys::{BY, EDITS, LAYOUT, SIZE, SOURCE, TRANSFORM};
-use crate::data::{
-    Answers, Filter, Formula, Frame, Layout, Selection, Subsample, Table, Transform, edit, mention_alike,
-};
+use crate::data::{Answers, Filter, Frame, Layout, Selection, Subsample, Table, Transform, edit, mention_alike};
 use crate::report::Level;
 use crate::setting::{DataKind, Settings};
 use crate::stats::random::Streams;
@@ -103,7 +101,7 @@ pub fn select(settings: &Settings, table: &Table, request: &Request) -> Outcome<
     let in_groups = mention_alike(&adjustments.by, data.groups.iter().map(|group| &group.level.name));
     data.notices.extend(in_predictors.chain(in_groups));
     let is_as_meant =
-        selection.exposure.is_some() || (Formula::is_stated(settings) && !settings.lab.roles.is_regression);
+        selection.exposure.is_some() || (!selection.predictors.is_empty() && !settings.lab.roles.is_regression);
     if selection.weight.is_none() && adjustments.kind.is_sampled() && !is_as_meant {
         let offer_stack = || if adjustments.by.is_empty() { table.offer_stack(settings.lab.roles) } else { None };
         data.notices.extend(table.offer_counts(settings.lab.roles).or_else(offer_stack));

@@ -2,6 +2,7 @@
 
 use crate::data::{Column, Frame};
 use crate::estimators::bayes::marginal::Link;
+use crate::estimators::joint::{Blob, moved};
 use crate::families;
 use crate::setting::Quantity;
 use crate::stats::interval::Interval;
@@ -60,6 +61,8 @@ pub enum Pattern {
     Linked(f64),
     /// One draw is added to each of these values.
     Series(Vec<f64>),
+    /// Two of the law's draws make a point of one of these components.
+    Pairs(&'static [Blob]),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +96,19 @@ impl Truth {
                 alone("x", (0..n).map(|_| self.law.draw(rng) + error.draw(error_rng)).collect())
             }
             Pattern::Series(exact) => alone("b", exact.iter().map(|value| value + self.law.draw(rng)).collect()),
+            Pattern::Pairs(blobs) => {
+                let row = |_| -> (f64, f64) {
+                    let mut left = random::uniform(rng);
+                    let is_drawn = |blob: &&Blob| {
+                        left -= blob.weight;
+                        left <= 0.0
+                    };
+                    let blob = blobs.iter().find(is_drawn).unwrap_or(&blobs[0]);
+                    moved(blob.mean, blob.spread.coloured([self.law.draw(rng), self.law.draw(rng)])).into()
+                };
+                let (x, y): (Vec<f64>, Vec<f64>) = (0..n).map(row).unzip();
+                Frame::new(Column::new("x", x), vec![Column::new("y", y)])
+            }
             Pattern::Line(line) => along_x(n, rng, |x, rng| line.at(x, self.law.draw(rng))),
             Pattern::Linked(slope) => along_x(n, rng, |x, rng| {
                 let moved = |link: Link, mean: f64| link.backward(link.forward(mean) + slope * x);

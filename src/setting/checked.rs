@@ -106,8 +106,11 @@ impl Settings {
         changes
     }
 
+    /// An estimator that is the only one to suit the scene need not be ticked.
     pub fn shows(&self, estimator: &Estimator) -> bool {
-        self.is_ticked(estimator) && (self.lab.offers)(self, estimator)
+        let suits = |own: &Estimator| (self.lab.offers)(self, own);
+        let is_alone = || self.lab.estimators.iter().all(|&other| other == estimator || !suits(other));
+        suits(estimator) && (self.is_ticked(estimator) || is_alone())
     }
 
     fn is_ticked(&self, estimator: &Estimator) -> bool {
@@ -121,7 +124,9 @@ impl Settings {
     /// The estimators that are shown, in the link's order. The first is the chosen one, and the others are compared.
     pub fn estimators(&self) -> Vec<&'static Estimator> {
         let named = |id: &str| self.lab.estimators.iter().copied().find(|estimator| estimator.id == id.trim());
-        distinct(self.get(&SHOW).split(',').filter_map(named).filter(|estimator| self.shows(estimator)))
+        let listed = self.get(&SHOW);
+        let in_order = listed.split(',').filter_map(named).chain(self.lab.estimators.iter().copied());
+        distinct(in_order.filter(|estimator| self.shows(estimator)))
     }
 
     /// The one of these fits that belongs to the earliest of the [`estimators`](Self::estimators).

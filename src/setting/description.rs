@@ -47,8 +47,8 @@ pub enum Control {
     Answers,
     /// The column to split the rows by.
     Split,
-    /// A column of trials or exposures, or none.
-    Exposure,
+    /// A further column of numbers, or none.
+    OtherColumn,
     /// A box for each group.
     PerGroup,
     /// The column of the weights.

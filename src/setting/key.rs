@@ -263,6 +263,12 @@ impl<T> Key<T> {
         self
     }
 
+    /// Further words that it can be.
+    pub const fn or_words(mut self, words: &'static [&'static str]) -> Self {
+        self.setting.choices = words;
+        self
+    }
+
     pub const fn folded(mut self) -> Self {
         self.setting.is_folded = true;
         self

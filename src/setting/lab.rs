@@ -90,6 +90,8 @@ pub struct Roles {
     pub is_regression: bool,
     /// The settings that may name a column of trials or exposures. At most one has an effect at a time.
     pub exposures: &'static [&'static Key<String>],
+    /// The setting that may name a second variable, which the frame then has as its one predictor.
+    pub second: Option<&'static Key<String>>,
 }
 
 /// A button that changes several settings at once.

@@ -166,3 +166,13 @@ fn exports() {
 fn formats() {
     check("formats");
 }
+
+#[test]
+fn textbook() {
+    check("textbook");
+}
+
+#[test]
+fn joint() {
+    check("joint");
+}

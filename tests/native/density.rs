@@ -16,7 +16,15 @@ use nalgebra::DMatrix;
 
 use crate::support::*;
 
-const SHAPES: [Shape; 5] = [Shape::Gaussian, Shape::Uniform, Shape::Epanechnikov, Shape::Biweight, Shape::Triweight];
+const SHAPES: [Shape; 7] = [
+    Shape::Gaussian,
+    Shape::Uniform,
+    Shape::Epanechnikov,
+    Shape::Biweight,
+    Shape::Triweight,
+    Shape::Triangular,
+    Shape::Cosine,
+];
 
 /// Smooth, rounded, and with a far outlier.
 fn samples() -> [Vec<f64>; 3] {

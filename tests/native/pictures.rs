@@ -182,9 +182,11 @@ fn a_study_repeats_the_noise_of_a_picture() {
     let study = paste(&link, &photograph(30, 20));
     assert!(study.number("tv.relative_error@0.003") < study.number("tsvd.relative_error@0.003"));
     assert!(study.number("tsvd.relative_error@0.003") < study.number("tsvd.relative_error@0.1"));
-    let of_blurred =
-        paste(&format!("{PICTURE}&study=true&study.reps=6&study.measure=k"), &read("tests/cases/data/picture.csv"));
-    assert!(of_blurred.number("tsvd.k.se") > 0.0);
+    let of_blurred = paste(
+        &format!("{PICTURE}&study=true&show=tv&study.reps=6&study.measure=lambda"),
+        &read("tests/cases/data/picture.csv"),
+    );
+    assert!(of_blurred.number("tv.lambda.se") > 0.0);
 }
 
 #[test]

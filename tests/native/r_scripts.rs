@@ -17,7 +17,8 @@ fn in_r(link: &str, data: Option<&str>) -> BTreeMap<String, Vec<f64>> {
     let test = std::thread::current().name().unwrap().replace(':', "-");
     let folder = &std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(test);
     std::fs::create_dir_all(folder).unwrap();
-    let finish = "jsonlite::write_json(lapply(results, unname), 'results.json', digits = NA, na = 'null')";
+    let finish = "if (exists('jump')) results$jump <- jump\n\
+                  jsonlite::write_json(lapply(results, unname), 'results.json', digits = NA, na = 'null')";
     std::fs::write(folder.join("scene.R"), format!("pdf(NULL)\n{}\n{finish}", export(link, data, Export::R))).unwrap();
     std::fs::write(folder.join("estimator-lab-data.csv"), export(link, data, Export::Data)).unwrap();
     let output = Command::new("Rscript").arg("scene.R").current_dir(folder).output().expect("Rscript is installed");
@@ -42,6 +43,10 @@ fn r_scripts_give_the_same_curves() {
         "lab=density&kernel.shape=triweight&deriv=2&law=uniform(0,1)&lower=0&upper=1&kernel.reflect=true&at=0,0.3,0.9",
         "lab=density&show=spline,histogram,kernel&law=lognormal&kernel.compare=true&between=1,none&p=0.9&at=0.1,1,4,30",
         "lab=density&show=spline&at=-4.2,-1,0.5,2",
+        "lab=density&kernel.scale=probit&deriv=3&law=uniform(1,4)&lower=1&upper=4&kernel.bw=scv&at=1.2,2,3.5",
+        "lab=density&kernel.shape=cosine&kernel.bw=bcv&at=-1,0,0.5,2",
+        "lab=density&kernel.shape=triangular&at=-1,0,0.5,2",
+        "lab=density&pairs=clusters&at=-2,0,2&at.y=0,2,-1",
         "lab=density&kernel.scale=log&deriv=2&law=gamma&at=0.5,2,6",
         "lab=inverse&show=tsvd,plain,tikhonov,bregman,kernel&noise=0.001",
         "lab=inverse&show=tsvd,bregman&bregman.steps=2&data=penguins&project=false",
@@ -219,5 +224,27 @@ fn r_scripts_solve_the_other_inverse_problems() {
         let link = format!("lab=inverse&{link}");
         let report = data.map_or_else(|| run(&link), |data| paste(&link, data));
         in_r(&link, data).iter().for_each(|(name, curve)| assert_curves_agree(curve, report.y(name), 1e-5));
+    }
+}
+
+#[test]
+#[ignore = "needs R: ./lab check-r"]
+fn r_scripts_test_the_same_jump_and_give_the_same_errors() {
+    for link in [
+        "lab=density&show=poly&n=900&cutoff=1&at=0,0.99,1,2",
+        "lab=density&show=poly&data=penguins&cutoff=200&at=190,199,200",
+    ] {
+        let (report, results) = (run(link), in_r(link, None));
+        assert_curves_agree(&results["poly"], report.y("poly"), 1e-5);
+        assert_curves_agree(&results["jump"], &[report.number("jump.z"), report.number("jump.p")], 1e-5);
+    }
+    for (method, parts) in [("nid", ["sd", "p"]), ("rank", ["low", "high"])] {
+        let link =
+            format!("lab=quantile&data=generated&n=150&x=poly(x,2)&show=classical&tau=0.7&classical.errors={method}");
+        let (report, results) = (run(&link), in_r(&link, None));
+        for part in parts {
+            let own = [0, 1, 2].map(|index| report.number(&format!("classical.b{index}.{part}")));
+            assert_curves_agree(&results[&format!("classical.{part}")], &own, 1e-4);
+        }
     }
 }

@@ -92,8 +92,8 @@ fn the_picard_plot_has_its_knee_near_the_best_cut_and_bands_are_listed() {
 
 #[test]
 fn total_variation_finds_a_spike_from_exact_sums_whose_truth_was_pasted_with_spaces() {
-    let sums: String =
-        TOMOGRAPHY.lines().map(|row| format!("{},{}\n", &row[..17], &row[8..9])).collect();
+    let sums: String = TOMOGRAPHY.lines().map(|row| format!("{},{}\n", &row[..17], &row[8..9])).collect();
+    let sums = sums + "0,0,0,0,0,0,0,0,1,0\n";
     let link = "lab=inverse&problem=own&cells.across=3&show=tv&signal.heights=";
     assert!(paste(&format!("{link}0 0 0 0 1 0 0 0 0"), &sums).number("tv.relative_error") < 0.01);
     assert!(paste(&format!("{link}1 000"), &sums).complaint().contains("cannot be"));

@@ -141,14 +141,19 @@ pub static LEAP: Key<Option<f64>> = Key::automatic("hmc.step", Quantity::positiv
 pub static LEAPS: Key<Option<usize>> =
     Key::automatic_count("hmc.steps", Quantity::count(1.0, 60.0).within(1.0, 1000.0)).folded();
 
-pub const ROLES: Roles =
-    Roles { variable: &VARIABLE, terms: Some(&TERMS), is_regression: false, exposures: &[&TRIALS, &EXPOSURE] };
+pub const ROLES: Roles = Roles {
+    variable: &VARIABLE,
+    terms: Some(&TERMS),
+    is_regression: false,
+    exposures: &[&TRIALS, &EXPOSURE],
+    second: None,
+};
 static TERMS: Key<String> =
     column("terms", Control::Terms).when(|_| true).folded_unless(|settings| !is_generated(settings));
-pub static TRIALS: Key<String> = column("trials", Control::Exposure)
+pub static TRIALS: Key<String> = column("trials", Control::OtherColumn)
     .when(|settings| takes_column(settings, &TRIALS, &BERNOULLI))
     .replacing(Scope::Points);
-pub static EXPOSURE: Key<String> = column("exposure", Control::Exposure)
+pub static EXPOSURE: Key<String> = column("exposure", Control::OtherColumn)
     .when(|settings| takes_column(settings, &EXPOSURE, &POISSON))
     .replacing(Scope::Points);
 pub static TRUE_SLOPE: Key<f64> =

@@ -1,5 +1,6 @@
 //! The density lab's main figures.
 
+use super::cutoff::CUTOFF;
 use super::keys::DERIVATIVE_FIGURE;
 use super::panel::{FittedCurve, Panel, PlottedBand};
 use super::summary::Summary;
@@ -30,7 +31,8 @@ pub fn add<'a>(
         if let Some((first, curve)) = answers::chosen(cx, answers).and_then(|first| Some((first, curve_of(first)?))) {
             plots::answers::add(&mut figure, cx, first, &curve.x, &curve.y());
         }
-        figure.dragging(BETWEEN.key)
+        let has_cutoff = panels[0].curves.iter().any(|curve| curve.fit.smoother.cutoff().is_some());
+        figure.dragging(if has_cutoff { CUTOFF.key } else { BETWEEN.key })
     });
     if let Some(panel) = panels.get(1) {
         gallery.add(DERIVATIVE_FIGURE, move |blank| {
@@ -61,6 +63,12 @@ fn with_curves(mut figure: Figure, cx: &Context, target: &Target, panel: &Panel)
         } else {
             figure.marks.extend(curve.fit.smoother.forced_stretches().into_iter().map(forced));
         }
+    }
+    for cutoff in panel.curves.iter().filter_map(|curve| curve.fit.smoother.cutoff()) {
+        figure.add(
+            Mark::vertical(cutoff.place, Style::guide(Pen::STRONG.dash(Dash::Long).width(1.5)))
+                .named(msg!("series.cutoff")),
+        );
     }
     for bound in target.bounds.ends() {
         if figure.x.range.contains(bound) {

@@ -1,17 +1,20 @@
 //! The histogram as one of the density lab's estimators.
 
+use super::bands::BandKind;
 use super::error::{ErrorGrid, Tradeoff};
 use super::side_figures::SideFigures;
-use super::smoother::{Fitted, Smoother};
+use super::smoother::{Band, Fitted, Smoother};
 use super::target::Target;
 use crate::estimators::density::histogram::{self, Histogram, WidthRule};
 use crate::estimators::density::poly::Estimate;
 use crate::figure::{Dash, Mark, Pen, Shape, Style};
-use crate::fitting::Context;
+use crate::fitting::laws::CONFIDENCE;
+use crate::fitting::{Context, Work};
 use crate::report::Report;
 use crate::script::r_number;
 use crate::setting::{Estimator, Key, Quantity, Tuned, Unit, Units, Words};
 use crate::stats::interval::Interval;
+use crate::stats::normal;
 use crate::stats::numeric::logspace;
 use crate::text::Outcome;
 use crate::{cache_key, note, words};
@@ -23,11 +26,14 @@ words!(impl WidthRule { FreedmanDiaconis = "fd", Scott = "scott", CrossValidatio
 static WIDTH: Key<Tuned<WidthRule>> =
     Key::tuned("histogram.width", Quantity::positive(0.03, 4.0).in_units(Unit::Scale));
 static ORIGIN: Key<Option<f64>> = Key::automatic("histogram.origin", Quantity::real(0.0, 1.0).in_units(Unit::Location));
+static BAND: Key<BandKind> = Key::choice("histogram.band").folded();
+static LEVEL: Key<f64> =
+    Key::number("histogram.level", "0.95", CONFIDENCE).folded().when(|settings| settings.get(&BAND) != BandKind::None);
 
 pub static ESTIMATOR: Estimator = Estimator {
     id: "histogram",
     pen: Pen::series(4).dash(Dash::Solid).width(1.3),
-    settings: &[&WIDTH.setting, &ORIGIN.setting],
+    settings: &[&WIDTH.setting, &ORIGIN.setting, &BAND.setting, &LEVEL.setting],
 };
 
 cache_key!(struct WidthBy { rule: WidthRule } -> f64);
@@ -36,6 +42,8 @@ struct HistogramFit {
     target: Target,
     histogram: Histogram,
     usual_origin: f64,
+    band: BandKind,
+    level: f64,
 }
 
 fn width_by(target: &Target, rule: WidthRule) -> f64 {
@@ -57,7 +65,7 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
     // The same bins, counted from an edge among the data, where a slider can show it.
     let usual_origin = anchored.bin_around(sample.bulk().low).low;
     let histogram = Histogram { origin: cx.get(&ORIGIN).unwrap_or(usual_origin), width, bounds: target.bounds };
-    Ok(Box::new(HistogramFit { target, histogram, usual_origin }))
+    Ok(Box::new(HistogramFit { target, histogram, usual_origin, band: cx.get(&BAND), level: cx.get(&LEVEL) }))
 }
 
 impl HistogramFit {
@@ -102,6 +110,21 @@ impl Smoother<'_> for HistogramFit {
             grid.extend(sides.into_iter().filter(is_new).flatten().collect::<Vec<_>>());
         }
         vec![grid.into_iter().map(|x| self.target.bounds.clamp(x)).collect()]
+    }
+
+    /// Wilson's interval for each bin's share. A uniform band divides the risk among the bins, by Šidák's rule.
+    fn band(&self, order: usize) -> Work<'_, Option<Band<'_>>> {
+        let Self { target: Target { data, bounds, .. }, histogram, band, level, .. } = self;
+        let is_uniform = *band == BandKind::Uniform;
+        let bins = if is_uniform { (data.sample().bulk().width() / histogram.width).ceil() + 1.0 } else { 1.0 };
+        let critical = normal::critical(level.powf(bins.recip()));
+        let at = move |x: f64| {
+            let shares = normal::wilson(histogram.count(data.sample(), x) / data.total(), data.total(), critical);
+            let width = if bounds.contains(x) { histogram.bin_around(x).width() } else { f64::NAN };
+            Interval::new(shares.low / width, shares.high / width)
+        };
+        let is_wanted = order == 0 && *band != BandKind::None;
+        Box::pin(async move { Ok(is_wanted.then(|| Band { level: *level, is_uniform, at: Box::new(at) })) })
     }
 
     fn is_histogram(&self) -> bool {

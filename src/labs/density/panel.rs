@@ -50,7 +50,9 @@ impl<'s, 'a> Panel<'s, 'a> {
     pub async fn add_bands(&mut self) -> Outcome<()> {
         for curve in &mut self.curves {
             if let Some(band) = curve.fit.smoother.band(self.order).await? {
-                let x = thin(&curve.x, (curve.x.len() / 2).max(GRID / 4));
+                // A step needs the points on both of its sides.
+                let has_steps = curve.fit.smoother.is_histogram() || curve.fit.smoother.cutoff().is_some();
+                let x = if has_steps { curve.x.clone() } else { thin(&curve.x, (curve.x.len() / 2).max(GRID / 4)) };
                 let limits = x.iter().map(|&x| (band.at)(x)).collect();
                 curve.band = Some(PlottedBand { band, x, limits });
             }

@@ -5,21 +5,24 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::bands::{self, BandKind};
+use super::cutoff::{CUTOFF, Cutoff};
 use super::side_figures::SideFigures;
 use super::smoother::Fitted;
 use super::smoother::{Band, Smoother};
 use super::target::Target;
 use crate::estimators::density::band::{MaximumSimulator, coarsen};
 use crate::estimators::density::bandwidth::Criterion;
+use crate::estimators::density::jump;
 use crate::estimators::density::poly::{Estimate, HIGHEST_DEGREE, Weighting, Window};
 use crate::estimators::density::poly_bandwidth::{Design, Search};
 use crate::estimators::density::poly_reach::{Reach, Stretch};
+use crate::estimators::density::tree::Tree;
 use crate::figure::{Dash, Mark, Pen, Shape, Style};
 use crate::fitting::laws::CONFIDENCE;
 use crate::fitting::{Context, Dataset, Work};
 use crate::report::Report;
-use crate::script::r_vector;
-use crate::setting::{Estimator, Key, Quantity, Tuned, Unit, Words};
+use crate::script::{r_number, r_vector};
+use crate::setting::{Estimator, Key, Quantity, Settings, Tuned, Unit, Units, Words};
 use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::numeric::{linspace, logspace, thin};
@@ -39,9 +42,9 @@ words!(impl Weighting { Triangular = "triangular", Epanechnikov = "epanechnikov"
 
 static POLY_BANDWIDTH: Key<Tuned<PolyRule>> =
     Key::tuned("poly.bw", Quantity::positive(0.05, 10.0).in_units(Unit::Scale));
-static BAND: Key<BandKind> = Key::choice("poly.band");
+static BAND: Key<Option<BandKind>> = Key::automatic_choice("poly.band");
 static LEVEL: Key<f64> =
-    Key::number("poly.level", "0.95", CONFIDENCE).when(|settings| settings.get(&BAND) != BandKind::None);
+    Key::number("poly.level", "0.95", CONFIDENCE).when(|settings| band_kind(settings) != BandKind::None);
 static DEGREE: Key<Option<usize>> =
     Key::automatic_count("poly.degree", Quantity::count(1.0, HIGHEST_DEGREE as f64)).folded();
 static WEIGHTING: Key<Weighting> = Key::choice("poly.shape").folded();
@@ -49,8 +52,21 @@ static WEIGHTING: Key<Weighting> = Key::choice("poly.shape").folded();
 pub static ESTIMATOR: Estimator = Estimator {
     id: "poly",
     pen: Pen::series(1),
-    settings: &[&POLY_BANDWIDTH.setting, &BAND.setting, &LEVEL.setting, &DEGREE.setting, &WEIGHTING.setting],
+    settings: &[
+        &POLY_BANDWIDTH.setting,
+        &CUTOFF.setting,
+        &BAND.setting,
+        &LEVEL.setting,
+        &DEGREE.setting,
+        &WEIGHTING.setting,
+    ],
 };
+
+/// A jump means little without the bands on its two sides.
+fn band_kind(settings: &Settings) -> BandKind {
+    let usual = if settings.get(&CUTOFF).is_some() { BandKind::Pointwise } else { BandKind::None };
+    settings.get(&BAND).unwrap_or(usual)
+}
 
 cache_key!(struct BandwidthSearch { design: Design } -> Search);
 
@@ -67,6 +83,7 @@ struct PolyFit<'a> {
     bandwidth: Bandwidth,
     /// The stretches that the curve is drawn on, where a rule chooses the bandwidth.
     reach: Option<Reach>,
+    cutoff: Option<Cutoff>,
     /// The density by the bits of x. It is integrated and then drawn at mostly the same points.
     densities: RefCell<BTreeMap<u64, Estimate>>,
 }
@@ -101,15 +118,10 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
         reach.trim(data.tree(), |x| bandwidth.at(x));
         reach
     });
-    Ok(Box::new(PolyFit {
-        cx,
-        design,
-        bulk: data.sample().bulk(),
-        bandwidth,
-        reach,
-        target,
-        densities: RefCell::default(),
-    }))
+    let bulk = data.sample().bulk();
+    let fit = PolyFit { cx, design, bulk, bandwidth, reach, cutoff: None, target, densities: RefCell::default() };
+    let cutoff = Cutoff::new(cx, &fit.target, |x| fit.window_at(x).unwrap_or(fit.bandwidth.at(x)))?;
+    Ok(Box::new(PolyFit { cutoff, ..fit }))
 }
 
 /// The support, cut back to the data at a bound that they stop well short of. Between the two, a fit would only
@@ -152,18 +164,39 @@ impl PolyFit<'_> {
         (widened == h || !towards_outlier).then_some(widened)
     }
 
-    fn estimate(&self, design: Design, x: f64) -> Estimate {
-        self.window_at(x).map_or(Estimate::GAP, |h| design.estimate(self.target.data.tree(), x, h))
+    /// The window around x, which stops at any cutoff.
+    fn window<'t>(&self, tree: &'t Tree, x: f64, degree: usize) -> Option<Window<'t>> {
+        let cutoff = self.cutoff.map_or(f64::INFINITY, |cutoff| cutoff.place);
+        let [left, right] = jump::sides(tree, cutoff);
+        Window::among(tree, if x < cutoff { left } else { right }, self.design.weighting, x, self.window_at(x)?, degree)
+    }
+
+    fn estimate(&self, Design { degree, order, .. }: Design, x: f64) -> Estimate {
+        let window = self.window(self.target.data.tree(), x, degree);
+        window.and_then(|window| Some(window.fit(degree)?.estimate(order))).unwrap_or(Estimate::GAP)
+    }
+
+    fn unparted_grids(&self) -> Vec<Vec<f64>> {
+        let h = self.typical_bandwidth();
+        let Some(reach) = &self.reach else { return self.target.grids_near_data(h, self.target.support, h / 10.0) };
+        let length = reach.length(self.bulk);
+        let spacing = (h / 10.0).clamp(length / 1000.0, length / 150.0);
+        let grid = |stretch: &Stretch| {
+            let [from, to] = self.bulk.ends().map(|end| end.clamp(stretch.from, stretch.to));
+            let within = linspace(from, to, ((to - from) / spacing) as usize + 8);
+            let mut grid = [linspace(stretch.from, from, 20), within, linspace(to, stretch.to, 20)].concat();
+            grid.dedup();
+            grid
+        };
+        reach.stretches.iter().map(grid).collect()
     }
 
     /// Simulated over the data's own range, so that neither the view nor the points asked for can change it.
-    async fn uniform_critical(&self, Design { weighting, degree, order }: Design, level: f64) -> f64 {
+    async fn uniform_critical(&self, Design { degree, order, .. }: Design, level: f64) -> f64 {
         let points = thin(&self.integration_grids().concat(), bands::POINTS);
         let narrowest = points.iter().filter_map(|&x| self.window_at(x)).fold(f64::INFINITY, f64::min);
         let coarse = coarsen(self.target.data.tree(), narrowest);
-        let terms = |&x: &f64| {
-            Some(Window::new(&coarse, weighting, x, self.window_at(x)?, degree)?.fit(degree)?.influence(order))
-        };
+        let terms = |&x: &f64| Some(self.window(&coarse, x, degree)?.fit(degree)?.influence(order));
         bands::uniform_critical(self.cx, MaximumSimulator::new(&coarse, points.iter().filter_map(terms)), order, level)
             .await
     }
@@ -189,18 +222,13 @@ impl Smoother<'_> for PolyFit<'_> {
     }
 
     fn integration_grids(&self) -> Vec<Vec<f64>> {
-        let h = self.typical_bandwidth();
-        let Some(reach) = &self.reach else { return self.target.grids_near_data(h, self.target.support, h / 10.0) };
-        let length = reach.length(self.bulk);
-        let spacing = (h / 10.0).clamp(length / 1000.0, length / 150.0);
-        let grid = |stretch: &Stretch| {
-            let [from, to] = self.bulk.ends().map(|end| end.clamp(stretch.from, stretch.to));
-            let within = linspace(from, to, ((to - from) / spacing) as usize + 8);
-            let mut grid = [linspace(stretch.from, from, 20), within, linspace(to, stretch.to, 20)].concat();
-            grid.dedup();
-            grid
-        };
-        reach.stretches.iter().map(grid).collect()
+        let grids = self.unparted_grids();
+        let Some(cutoff) = self.cutoff else { return grids };
+        grids.into_iter().flat_map(|grid| cutoff.parting(grid)).collect()
+    }
+
+    fn cutoff(&self) -> Option<Cutoff> {
+        self.cutoff
     }
 
     fn bandwidth(&self) -> Option<f64> {
@@ -211,7 +239,7 @@ impl Smoother<'_> for PolyFit<'_> {
     fn band(&self, order: usize) -> Work<'_, Option<Band<'_>>> {
         let corrected = Design { degree: self.design.degree + 1, order, ..self.design };
         let level = self.cx.get(&LEVEL);
-        let kind = self.cx.get(&BAND);
+        let kind = band_kind(&self.cx.settings);
         Box::pin(async move {
             let critical = match kind {
                 BandKind::None => return Ok(None),
@@ -227,12 +255,15 @@ impl Smoother<'_> for PolyFit<'_> {
     }
 
     fn has_slow_band(&self) -> bool {
-        self.cx.get(&BAND) == BandKind::Uniform
+        band_kind(&self.cx.settings) == BandKind::Uniform
     }
 
     fn annotate(&self, report: &mut Report) {
         self.describe_slider(self.known_search(), report);
         report.hint(&DEGREE).resolved_to(self.design.degree);
+        report.hint(&BAND).resolved_to(band_kind(&self.cx.settings).word());
+        let inner = self.cx.all_rows().sample().bulk().padded(-0.02);
+        report.hint(&CUTOFF).measured_in(Units::new(inner.low, inner.width()));
         let Some(reach) = &self.reach else { return };
         let sample = self.target.data.sample();
         let within = |stretch: &Stretch| sample.count_inside(Interval::new(stretch.from, stretch.to));
@@ -274,13 +305,17 @@ impl Smoother<'_> for PolyFit<'_> {
     }
 
     fn contributions_at(&self, order: usize, x: f64, pen: Pen) -> Vec<Mark> {
-        let Design { weighting, degree, .. } = self.design;
+        let degree = self.design.degree;
         let Some(h) = self.window_at(x) else { return Vec::new() };
-        let window = Window::new(self.target.data.tree(), weighting, x, h, degree);
+        let window = self.window(self.target.data.tree(), x, degree);
         let Some(local) = window.as_ref().and_then(|window| window.fit(degree)) else { return Vec::new() };
-        let points = Interval::around(x, h).within(self.target.support).points(60);
+        let mut seen = Interval::around(x, h);
+        if let Some(Cutoff { place, .. }) = self.cutoff.filter(|cutoff| seen.contains(cutoff.place)) {
+            *(if x < place { &mut seen.high } else { &mut seen.low }) = place;
+        }
+        let points = seen.within(self.target.support).points(60);
         vec![
-            Mark::new(Shape::Span(Interval::around(x, h)), Style::guide(pen.faint(0.07))),
+            Mark::new(Shape::Span(seen), Style::guide(pen.faint(0.07))),
             Mark::line(
                 &points,
                 &local.implied_density(order, &points),
@@ -291,13 +326,18 @@ impl Smoother<'_> for PolyFit<'_> {
 
     fn r_code(&self, points: &[f64]) -> Option<String> {
         let windows: Vec<f64> = points.iter().map(|&x| self.window_at(x).unwrap_or(f64::NAN)).collect();
+        let test = |cutoff: Cutoff| {
+            format!("\nwidth <- {}\n{}", r_number(cutoff.h), include_str!("../../../assets/scripts/jump.R"))
+        };
         Some(format!(
-            "{}\nh <- {}\np <- {}\nshape <- \"{}\"\n{}",
+            "{}\ncutoff <- {}\nh <- {}\np <- {}\nshape <- \"{}\"\n{}{}",
             self.target.r_values(),
+            r_number(self.cutoff.map_or(f64::INFINITY, |cutoff| cutoff.place)),
             r_vector(&windows),
             self.design.degree,
             self.design.weighting.word(),
-            include_str!("../../../assets/scripts/poly.R").trim_end()
+            include_str!("../../../assets/scripts/poly.R").trim_end(),
+            self.cutoff.filter(|cutoff| cutoff.jump.is_some()).map(test).unwrap_or_default()
         ))
     }
 }

@@ -4,7 +4,7 @@ use super::keys::{AT, LOG_AXIS, LOWER, UPPER, VIEW};
 use super::panel::{FittedCurve, GRID, Panel};
 use super::summary::{Fit, Summary};
 use super::target::{self, Target};
-use super::{figures, first_look, side_figures};
+use super::{figures, first_look, points, side_figures};
 use crate::figure::{Scale, Style};
 use crate::fitting::answers::Answers;
 use crate::fitting::peaks::Peaks;
@@ -31,6 +31,12 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let view = chosen_view(cx).map_or_else(|| usual_view(cx, &summary.target), Ok)?;
     mention_unseen(cx, view.range(), report);
     tabulate(cx, &summary, report);
+    for fit in &summary.fits {
+        if let Some(cutoff) = fit.smoother.cutoff() {
+            cutoff.describe(cx, fit, report);
+        }
+    }
+    points::tabulate(cx, &summary, report);
     let mut answers = Vec::new();
     if answers::are_wanted(cx) {
         answers = summary.answers(cx);
@@ -134,6 +140,8 @@ fn tabulate(cx: &Context, summary: &Summary, report: &mut Report) {
     let mut table = Table::new("estimates");
     let mut of_peaks = Peaks::table();
     let chosen = cx.settings.chosen_among(&summary.fits, |fit| &fit.series.estimator);
+    // The test is then the answer, and not the peaks.
+    let has_cutoff = summary.fits.iter().any(|fit| fit.smoother.cutoff().is_some_and(|cutoff| cutoff.jump.is_some()));
     for fit in &summary.fits {
         let area = fit.area();
         let peaks = Peaks::new(fit.pieces(), data);
@@ -162,7 +170,7 @@ fn tabulate(cx: &Context, summary: &Summary, report: &mut Report) {
         }
         if area.is_some() {
             peaks.record(&fit.series, fit.pen, &mut of_peaks, report);
-            if chosen.is_some_and(|chosen| chosen.series == fit.series) {
+            if !has_cutoff && chosen.is_some_and(|chosen| chosen.series == fit.series) {
                 peaks.add_findings(data, report);
             }
         }

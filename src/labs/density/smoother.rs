@@ -1,5 +1,6 @@
 //! What a density estimator gives the lab. It must have a curve and say where that lies; the rest is optional.
 
+use super::cutoff::Cutoff;
 use super::side_figures::SideFigures;
 use crate::estimators::density::poly::Estimate;
 use crate::figure::{Mark, Pen};
@@ -42,6 +43,11 @@ pub trait Smoother<'a> {
     /// If the estimate is a histogram, the figure needs no other.
     fn is_histogram(&self) -> bool {
         false
+    }
+
+    /// Where it is fitted on each side apart.
+    fn cutoff(&self) -> Option<Cutoff> {
+        None
     }
 
     fn bandwidth(&self) -> Option<f64> {

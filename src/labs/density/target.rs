@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::kernel::Mapping;
 use super::keys::{BoundRule, DERIVATIVE, LOWER, UPPER};
 use crate::estimators::density::bandwidth::Choice;
 use crate::estimators::density::kernel::Shape;
@@ -14,7 +15,7 @@ use crate::stats::sample::{Rounding, Sample};
 use crate::text::{Code, Outcome};
 use crate::{cache_key, msg, note};
 
-cache_key!(struct Logarithms {} -> Option<Rc<Dataset>>);
+cache_key!(struct Mapped { mapping: Mapping } -> Option<Rc<Dataset>>);
 
 #[derive(Clone)]
 pub struct Target {
@@ -88,19 +89,27 @@ impl Target {
         }
     }
 
-    /// The target for the logarithms of the values, or `None` unless all are positive.
-    pub fn logarithmic(&self) -> Option<Self> {
-        let of_logs = || {
-            let sample = Some(self.data.sample()).filter(|sample| sample.min() > 0.0)?;
-            let logs = Sample::of_sorted(sample.sorted.iter().map(|x| x.ln()).collect(), sample.weights.clone());
-            // A step is widest among the small values, where it must not show either.
-            let rounding = Rounding { step: sample.rounding.step / sample.quantile(0.25), ..logs.rounding };
-            let mut data = self.data.with_sample(Sample { rounding, ..logs }).ok()?;
+    /// The target for the values on another scale, or `None` unless all have a place there.
+    pub fn mapped(&self, mapping: Mapping) -> Option<Self> {
+        let compute = || {
+            let sample = self.data.sample();
+            let values: Vec<f64> = sample.sorted.iter().map(|&x| mapping.forward(x)).collect();
+            let values = Some(values).filter(|values| values.iter().all(|value| value.is_finite()))?;
+            let mapped = Sample::of_sorted(values, sample.weights.clone());
+            // A step must not show where the scale stretches it most.
+            let stretch = |share: f64| mapping.mapped_back(0, sample.quantile(share), |_, _| 1.0);
+            let rounding =
+                Rounding { step: sample.rounding.step * stretch(0.25).max(stretch(0.75)), ..mapped.rounding };
+            let mut data = self.data.with_sample(Sample { rounding, ..mapped }).ok()?;
             data.masses.clone_from(&self.data.masses);
             Some(Rc::new(data))
         };
-        let data = (*self.data.memo.get(Logarithms {}, of_logs)).clone()?;
-        Some(Self::of(data, self.order, Interval::new(self.bounds.low.max(0.0).ln(), self.bounds.high.ln())))
+        let data = (*self.data.memo.get(Mapped { mapping }, compute)).clone()?;
+        Some(Self::of(
+            data,
+            self.order,
+            Interval::new(mapping.forward(self.bounds.low), mapping.forward(self.bounds.high)),
+        ))
     }
 
     /// R code that leaves the values in `values`, and their weights in `each`.

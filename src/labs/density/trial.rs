@@ -1,8 +1,10 @@
 //! One replication of a study in the density lab.
 
+use super::cutoff::SIGNIFICANCE;
 use super::error::ErrorGrid;
 use super::smoother::Band;
 use super::summary::Summary;
+use crate::fitting::peaks::Peaks;
 use crate::fitting::{Context, answers, ties};
 use crate::msg;
 use crate::plots::density::natural_view;
@@ -10,6 +12,7 @@ use crate::report::{CurveSet, Trial, TrialCurve};
 use crate::setting::Statistic;
 use crate::stats::numeric::midpoints;
 use crate::stats::sample::mean;
+use crate::study::StudyPlan;
 use crate::text::Outcome;
 
 pub async fn trial(cx: &Context) -> Outcome<Trial> {
@@ -19,6 +22,7 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
     let x = grid.map_or_else(|| points_without_truth(cx), |grid| grid.points.clone());
     let mut trial = Trial::at_level(answers::LEVEL);
     answers::score(cx, &summary.answers(cx), &mut trial);
+    let wants_modes = StudyPlan::measures(&cx.settings)?.contains(&Statistic::Modes.into());
     let mut estimates = Vec::new();
     for fit in &summary.fits {
         let y = fit.filled_curve(order, &x);
@@ -30,6 +34,16 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
             }
         }
         trial.score(&fit.series, Statistic::Bandwidth, fit.bandwidth());
+        if wants_modes {
+            trial.score(
+                &fit.series,
+                Statistic::Modes,
+                Peaks::new(fit.pieces(), &summary.target.data).modes.len() as f64,
+            );
+        }
+        if let Some(jump) = fit.smoother.cutoff().and_then(|cutoff| cutoff.jump) {
+            trial.score(&fit.series, Statistic::Rejection, f64::from(jump.p < SIGNIFICANCE));
+        }
         estimates.push(TrialCurve { series: fit.series.clone(), y });
     }
     let truth = grid.map(|grid| x.iter().map(|&x| grid.truth_at(x)).collect());

@@ -1,4 +1,4 @@
-//! The test that the slopes are the same at every τ, from the bootstrap that all τ share.
+//! The test that the slopes are the same at every τ.
 
 use std::rc::Rc;
 
@@ -6,38 +6,68 @@ use nalgebra::DVector;
 
 use super::bootstrap::Bootstrap;
 use super::keys::LEVEL;
-use super::methods::{CLASSICAL, RESAMPLES};
+use super::methods::{CLASSICAL, RESAMPLES, has_errors_as_in_r};
 use super::regressor::Regressor;
 use crate::estimators::quantile::wald::Wald;
 use crate::figure::Style;
+use crate::part::{Inference, Part};
 use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Trial};
 use crate::setting::Statistic;
 use crate::text::{Message, rounded};
 use crate::{msg, note};
 
-pub struct EqualSlopes<'a> {
+impl Regressor<'_> {
+    /// All the slopes together, and then those of each term if there are several. Empty where there is nothing to compare.
+    pub fn slopes_to_compare(&self) -> Vec<(Message, Vec<usize>)> {
+        let (slopes, terms) = (&self.terms.slopes, &self.terms.formula.terms);
+        if self.taus.len() == 1 || slopes.is_empty() || !self.fits_quantiles() {
+            return Vec::new();
+        }
+        let mut sets = vec![(msg!("series.all-slopes"), (1..=slopes.len()).collect())];
+        for (place, term) in terms.iter().enumerate().filter(|_| terms.len() > 1) {
+            let indices = (1..=slopes.len()).filter(|index| slopes[index - 1].term == place).collect();
+            sets.push((Message::verbatim(&term.to_string()), indices));
+        }
+        sets
+    }
+}
+
+pub async fn tabulate(regressor: &Regressor<'_>, report: &mut Report) {
+    if regressor.slopes_to_compare().is_empty() {
+        return;
+    }
+    match has_errors_as_in_r(&regressor.cx.settings) {
+        true => Inference::run(regressor.tabulate_equality(report)).await,
+        false => Bootstrapped::new(regressor).await.tabulate(report),
+    }
+}
+
+/// Whether the test rejects at 1 less the scene's level.
+pub async fn score(regressor: &Regressor<'_>, trial: &mut Trial) {
+    let Some((_, all)) = regressor.slopes_to_compare().into_iter().next() else { return };
+    let p = match has_errors_as_in_r(&regressor.cx.settings) {
+        true => Inference::run(regressor.test_equality(&all)).await.map(|(_, p)| p),
+        false => Bootstrapped::new(regressor).await.test(&all).map(|test| test.p),
+    };
+    if let Some(p) = p {
+        trial.score(&SeriesId::of(&CLASSICAL), Statistic::Rejection, f64::from(p < 1.0 - regressor.cx.get(&LEVEL)));
+    }
+}
+
+/// The test from the bootstrap that all τ share.
+struct Bootstrapped<'a> {
     regressor: &'a Regressor<'a>,
     /// There is one bootstrap for each τ.
     bootstraps: Vec<Rc<Bootstrap>>,
 }
 
-impl<'a> EqualSlopes<'a> {
-    /// Returns `None` where there is nothing to compare.
-    pub async fn new(regressor: &'a Regressor<'a>) -> Option<Self> {
-        if regressor.taus.len() == 1 || regressor.terms.slopes.is_empty() || !regressor.fits_quantiles() {
-            return None;
-        }
+impl<'a> Bootstrapped<'a> {
+    async fn new(regressor: &'a Regressor<'a>) -> Self {
         let mut bootstraps = Vec::new();
         for &tau in &regressor.taus {
             bootstraps.push(regressor.bootstrap(tau, &*regressor.classical(tau).await).await);
         }
-        Some(Self { regressor, bootstraps })
-    }
-
-    /// The coefficients of one term, or of all.
-    fn indices(&self, term: Option<usize>) -> Vec<usize> {
-        let slopes = self.regressor.terms.slopes.iter().zip(1..);
-        slopes.filter(|(slope, _)| term.is_none_or(|term| slope.term == term)).map(|(_, index)| index).collect()
+        Self { regressor, bootstraps }
     }
 
     fn freedom(&self, indices: &[usize]) -> usize {
@@ -66,7 +96,7 @@ impl<'a> EqualSlopes<'a> {
         Wald::test(&self.contrasts(self.bootstraps.iter().map(|bootstrap| &bootstrap.centre), indices), &draws)
     }
 
-    pub fn tabulate(&self, report: &mut Report) {
+    fn tabulate(&self, report: &mut Report) {
         let mut table = Table::new("equal-slopes");
         let mut add = |name: Message, indices: &[usize]| {
             let test = self.test(indices);
@@ -80,30 +110,17 @@ impl<'a> EqualSlopes<'a> {
                 .set(TableColumn::named("p"), test.as_ref().and_then(|test| TableCell::number(rounded(test.p, 2))));
             test.map_or(f64::NAN, |test| test.p)
         };
-        let all = self.indices(None);
-        report.record_detail(&SeriesId::of(&CLASSICAL), "equal_slopes.p", add(msg!("series.all-slopes"), &all));
-        let terms = &self.regressor.terms.formula.terms;
-        if terms.len() > 1 {
-            for (place, term) in terms.iter().enumerate() {
-                add(Message::verbatim(&term.to_string()), &self.indices(Some(place)));
-            }
-        }
+        let sets = self.regressor.slopes_to_compare();
+        let p_values: Vec<f64> = sets.iter().map(|(name, indices)| add(name.clone(), indices)).collect();
+        report.record_detail(&SeriesId::of(&CLASSICAL), "equal_slopes.p", p_values[0]);
         report.add_table(table);
 
-        let needed = self.resamples_needed(&all);
+        let needed = self.resamples_needed(&sets[0].1);
         if needed > self.regressor.cx.get(&RESAMPLES) {
             let notice = note!("few-resamples", needed);
             let more = RESAMPLES.to(needed);
             let is_allowed = RESAMPLES.read(&more.value).is_ok();
             report.notice(if is_allowed { notice.offer(msg!("fix.more-resamples", needed), [more]) } else { notice });
-        }
-    }
-
-    /// Whether it rejects at 1 less the scene's level.
-    pub fn score(&self, trial: &mut Trial) {
-        if let Some(Wald { p, .. }) = self.test(&self.indices(None)) {
-            let rejects = p < 1.0 - self.regressor.cx.get(&LEVEL);
-            trial.score(&SeriesId::of(&CLASSICAL), Statistic::Rejection, f64::from(rejects));
         }
     }
 }

@@ -65,7 +65,7 @@ pub fn prior(
 pub fn posterior(regressor: &Regressor, run: &FitAtTau) -> Option<GroupPosterior> {
     let Regressor { cx, .. } = regressor;
     let focus = regressor.covariates().slope_in_focus();
-    let interval = run.interval(run.spread(cx.get(&INTERVALS)), &run.unit_row(focus));
+    let interval = run.coefficient_interval(run.spread(cx.get(&INTERVALS)), focus);
     let sd = interval.width() / (2.0 * normal::critical(cx.get(&LEVEL)));
     let law = Law::Normal { mean: run.coefficients[focus], sd };
     let x = (cx.split_from.is_some() && sd > 0.0)

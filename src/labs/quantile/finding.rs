@@ -86,9 +86,10 @@ impl Answer<'_> {
 
     fn of_slope(&self, column: &Column, report: &mut Report) {
         let slope_of = |run: &FitAtTau, sign: f64| {
-            let row: Vec<f64> =
-                run.unit_row(self.regressor.covariates().slope_in_focus()).iter().map(|entry| sign * entry).collect();
-            Fitted { value: run.at(&row), interval: run.interval(run.spread(self.regressor.cx.get(&INTERVALS)), &row) }
+            let index = self.regressor.covariates().slope_in_focus();
+            let Interval { low, high } = run.coefficient_interval(run.spread(self.regressor.cx.get(&INTERVALS)), index);
+            let interval = if sign < 0.0 { Interval::new(-high, -low) } else { Interval::new(low, high) };
+            Fitted { value: sign * run.coefficients[index], interval }
         };
         let run = self.fan.runs[self.place];
         let slope = slope_of(run, 1.0);

@@ -5,6 +5,7 @@ mod equal_slopes;
 mod fan;
 mod figures;
 mod finding;
+mod inference;
 mod jags;
 mod keys;
 mod methods;
@@ -43,7 +44,7 @@ static VIEWS: &[View] = &[
         .offered(|settings| Offer::when(methods::shows_sampler(settings))),
     View::new("coefficients", &["process", "coefficient"]),
     View::new("levels", &["level"]).offered(|_| Offer::IfDrawn),
-    View::single("prediction", &["prediction"])
+    View::new("prediction", &["prediction", "quantile-function"])
         .offered(|settings| Offer::asked_when(data::keys::asks_prediction(settings))),
     // One coefficient of a curve says little, so a curve opens on its residuals and not on that trace.
     View::new("fit", &["residuals", "errors", "check-loss"])

@@ -1,7 +1,7 @@
 //! The quantiles at two settings of the predictors, and the densities that they imply.
 
 use super::fan::{Fan, Fitted};
-use super::keys::{Intervals, LEVEL};
+use super::keys::{Intervals, LEVEL, REARRANGE};
 use super::process;
 use super::regressor::Regressor;
 use super::summary::FitAtTau;
@@ -13,6 +13,7 @@ use crate::setting::Parameter::{self, Change, Predicted, Versus};
 use crate::setting::{Measure, Statistic};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::interpolate;
+use crate::stats::order::sorted;
 use crate::stats::vector::dot;
 use crate::terms::cases::{Cases, LETTERS};
 use crate::text::Outcome;
@@ -93,6 +94,23 @@ impl<'a> Prediction<'a> {
             let marked = fans.first().map(|fan| fan.values(&point.row)).unwrap_or_default();
             let heights: Vec<f64> = marked.iter().map(|&at| interpolate(&x, &density, at)).collect();
             figure.add(Mark::points(&marked, &heights, Style::estimate(pen.width(4.0))));
+        }
+        figure.fitted()
+    }
+
+    /// The same fits against τ, with the first fan's own quantiles and their intervals.
+    pub fn draw_quantiles(&self, blank: Figure, fits: &[Vec<f64>], fans: &[Fan]) -> Figure {
+        let cx = self.regressor.cx;
+        let mut figure = blank.labelled(msg!("column.tau"), cx.data.label()).over(Interval::UNIT);
+        for (side, point) in self.cases.points.iter().enumerate() {
+            let pen = Pen::series(side);
+            let quantiles: Vec<f64> = fits.iter().map(|fit| dot(&point.row, fit)).collect();
+            let quantiles = if cx.get(&REARRANGE) { sorted(&quantiles) } else { quantiles };
+            figure.add(Mark::line(&process::ladder(), &quantiles, Style::estimate(pen)).named(self.cases.name(side)));
+            for (run, fitted) in fans.iter().take(1).flat_map(|fan| self.of_fan(fan)) {
+                figure.add(Mark::whiskers(&[run.tau], &[fitted[side].interval], Style::estimate(pen.width(1.8))));
+                figure.add(Mark::points(&[run.tau], &[fitted[side].value], Style::estimate(pen.width(4.0))));
+            }
         }
         figure.fitted()
     }

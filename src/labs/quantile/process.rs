@@ -89,7 +89,7 @@ fn draw(blank: Figure, regressor: &Regressor, runs: &[FitAtTau], fits: &[Vec<f64
     figure.add(Mark::line(taus, &classical, Style::estimate(CLASSICAL.pen.width(2.0))).named(CLASSICAL.name()));
     for run in runs.iter().filter(|run| !run.traces.is_empty() || regressor.sampler_runs() == 0) {
         let pen = run.estimator.pen;
-        let interval = run.interval(run.spread(regressor.cx.get(&INTERVALS)), &row);
+        let interval = run.coefficient_interval(run.spread(regressor.cx.get(&INTERVALS)), index);
         figure.add(Mark::whiskers(&[run.tau], &[interval], Style::estimate(pen.width(1.8))));
         figure.add(
             Mark::points(&[run.tau], &[run.coefficients[index]], Style::estimate(pen.width(4.0)))

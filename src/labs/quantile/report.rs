@@ -1,13 +1,12 @@
 //! The quantile lab's report: a short run first, and then the full one.
 
-use super::equal_slopes::EqualSlopes;
 use super::fan::Fan;
 use super::keys::tau_in_focus;
 use super::prediction::Prediction;
 use super::regressor::Regressor;
 use super::scatter::Scatterplot;
 use super::summary::{Effort, FitAtTau, all_traces};
-use super::{figures, finding, notices, priors, process, residuals, tables};
+use super::{equal_slopes, figures, finding, notices, priors, process, residuals, tables};
 use crate::data::Formula;
 use crate::data::keys::TERMS;
 use crate::fitting::chains::{self, Trace};
@@ -88,10 +87,8 @@ impl Setup<'_> {
         }
         finding::add(regressor, &fans, prediction.as_ref(), report);
         tables::coefficients(regressor, runs, report);
-        if report.is_final()
-            && let Some(test) = EqualSlopes::new(regressor).await
-        {
-            test.tabulate(report);
+        if report.is_final() {
+            equal_slopes::tabulate(regressor, report).await;
         }
         tables::lines(regressor, runs, report);
         tables::curves(regressor, &fans, report).await;
@@ -133,6 +130,9 @@ impl Setup<'_> {
         process::add_slope(&mut gallery, regressor, runs);
         if let Some(prediction) = &self.prediction {
             process::add_from(&mut gallery, regressor, "prediction", |blank, fits| prediction.draw(blank, fits, fans));
+            process::add_from(&mut gallery, regressor, "quantile-function", |blank, fits| {
+                prediction.draw_quantiles(blank, fits, fans)
+            });
         }
         if !slope_traces.is_empty() {
             let estimate = regressor.raw(&classical)[slope];

@@ -11,6 +11,7 @@ use super::sampling::{Sampled, sample};
 use crate::estimators::quantile::design::Covariance;
 use crate::fitting::Method;
 use crate::fitting::chains::{ChainPlan, Trace};
+use crate::part::{Inference, Part};
 use crate::report::{SeriesId, Variant};
 use crate::setting::{Estimator, Parameter};
 use crate::stats::interval::Interval;
@@ -47,7 +48,11 @@ pub struct FitAtTau {
     /// The spread that the default interval is made from.
     pub adjusted: Spread,
     /// How many SDs make half an interval.
-    critical: f64,
+    pub critical: f64,
+    /// These take the place of the coefficients' intervals, where they are asked for.
+    pub rank_intervals: Vec<Interval>,
+    /// For each coefficient of the classical fit, the test that it is 0.
+    pub p_values: Vec<f64>,
     /// The posterior's, where σ is estimated.
     pub sigma: Option<MeanAndSd>,
     pub traces: Vec<Trace>,
@@ -73,6 +78,19 @@ impl FitAtTau {
 
     pub fn interval(&self, spread: &Spread, row: &[f64]) -> Interval {
         Interval::around(self.at(row), self.reach(spread, row))
+    }
+
+    pub fn coefficient_interval(&self, spread: &Spread, index: usize) -> Interval {
+        self.rank_intervals.get(index).copied().unwrap_or_else(|| self.interval(spread, &self.unit_row(index)))
+    }
+
+    /// The two-sided p-values, given the distribution function of an estimate over its standard error.
+    pub fn test_coefficients(&self, cdf: impl Fn(f64) -> f64) -> Vec<f64> {
+        let test = |(index, estimate): (usize, &f64)| {
+            let ratio = estimate.abs() / self.adjusted.sd(&self.unit_row(index));
+            if ratio.is_finite() { 2.0 * cdf(-ratio) } else { f64::NAN }
+        };
+        self.coefficients.iter().enumerate().map(test).collect()
     }
 
     /// Half the interval's width.
@@ -112,7 +130,7 @@ impl Regressor<'_> {
 
     pub async fn runs(&self, effort: Effort) -> Outcome<Vec<FitAtTau>> {
         let settings = &self.cx.settings;
-        let needs_bootstrap = effort.bootstrap && self.fits_quantiles();
+        let needs_bootstrap = effort.bootstrap && methods::needs_bootstrap(settings);
         let mut stages = Stages::new(self, effort.share);
         let mut runs = Vec::new();
         for &tau in &self.taus {
@@ -125,8 +143,12 @@ impl Regressor<'_> {
             }
             for method in Method::shown(METHODS, settings) {
                 match (method.fit, effort.plan) {
+                    (Route::Classical, _) if methods::has_errors_as_in_r(settings) => {
+                        runs.push(Inference::run(self.run_as_in_r(tau, &classical)).await?);
+                    }
                     (Route::Classical, _) => {
-                        runs.push(self.run(method.estimator, tau, &classical, bootstrap.covariances.clone()))
+                        let run = self.run(method.estimator, tau, &classical, bootstrap.covariances.clone());
+                        runs.push(FitAtTau { p_values: run.test_coefficients(normal::cdf), ..run });
                     }
                     (Route::Sampler(start), Some(plan)) => {
                         stages.begin(Stages::SAMPLER);
@@ -150,7 +172,7 @@ impl Regressor<'_> {
     }
 
     /// `fit` is in the design's basis.
-    fn run(
+    pub fn run(
         &self,
         estimator: &'static Estimator,
         tau: f64,
@@ -168,6 +190,8 @@ impl Regressor<'_> {
             sandwich: None,
             adjusted: Spread(covariances),
             critical: normal::critical(self.cx.get(&LEVEL)),
+            rank_intervals: Vec::new(),
+            p_values: Vec::new(),
             sigma: None,
             traces: Vec::new(),
             residuals: self.residuals(fit),

@@ -10,6 +10,7 @@ use crate::msg;
 use crate::report::{Report, Table, TableCell, TableColumn};
 use crate::setting::{Measure, Parameter, Statistic};
 use crate::terms::profile::Profile;
+use crate::text::rounded;
 
 fn with_tau_across(id: &str, regressor: &Regressor) -> Table {
     Table { across: (regressor.taus.len() > 1).then(|| TableColumn::named("tau")), ..Table::new(id) }
@@ -22,10 +23,10 @@ pub fn coefficients(regressor: &Regressor, runs: &[FitAtTau], report: &mut Repor
         let shows_raw = run.sandwich.is_some() && regressor.cx.get(&INTERVALS) == Intervals::Raw;
         for (index, &estimate) in run.coefficients.iter().enumerate() {
             let parameter = Parameter::Coefficient(index);
-            let row = run.unit_row(index);
+            let (row, interval) = (run.unit_row(index), run.coefficient_interval(&run.adjusted, index));
             report.record(&run.series, parameter, estimate);
             report.record(&run.series, Measure::Of(parameter, Statistic::Sd), run.raw.sd(&row));
-            report.record_interval(&run.series, parameter, run.interval(&run.adjusted, &row));
+            report.record_interval(&run.series, parameter, interval);
             if let Some(sandwich) = &run.sandwich {
                 report.record(&run.series, Measure::Of(parameter, Statistic::AdjustedSd), sandwich.sd(&row));
             }
@@ -35,7 +36,11 @@ pub fn coefficients(regressor: &Regressor, runs: &[FitAtTau], report: &mut Repor
             cells.set(TableColumn::named("parameter"), TableCell::words(regressor.covariates().name(parameter)));
             cells.set(TableColumn::named("estimate"), TableCell::measured(estimate, sd));
             cells.set(TableColumn::of(Statistic::Sd), TableCell::number(sd));
-            cells.set(TableColumn::interval(level), TableCell::interval(run.interval(&run.adjusted, &row), sd));
+            cells.set(TableColumn::interval(level), TableCell::interval(interval, sd));
+            if let Some(&p) = run.p_values.get(index) {
+                report.record_detail(&run.series, &format!("{parameter}.p"), p);
+                cells.set(TableColumn::named("p-zero"), TableCell::number(rounded(p, 3)));
+            }
             if shows_raw {
                 cells.set(TableColumn::named("raw-sd"), TableCell::number(run.raw.sd(&row)));
                 cells.set(

@@ -1,6 +1,6 @@
 //! One replication of a study in the quantile lab.
 
-use super::equal_slopes::EqualSlopes;
+use super::equal_slopes;
 use super::fan::Fan;
 use super::keys::{LEVEL, middle_tau};
 use super::methods::CLASSICAL;
@@ -48,8 +48,8 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
     if let Some(prediction) = prediction {
         prediction.score(&fans, &mut trial);
     }
-    if bootstrap && let Some(test) = EqualSlopes::new(&regressor).await {
-        test.score(&mut trial);
+    if bootstrap {
+        equal_slopes::score(&regressor, &mut trial).await;
     }
     trial.curves = lines(&regressor, &fans);
     Ok(trial)
@@ -67,7 +67,12 @@ fn score_coefficient(run: &FitAtTau, index: usize, has_bootstrap: bool, trial: &
         (Statistic::SandwichCoverage, run.sandwich.as_ref()),
     ] {
         if let Some(spread) = spread {
-            trial.coverage(&run.series, Measure::Of(parameter, statistic), run.interval(spread, &row), truth);
+            trial.coverage(
+                &run.series,
+                Measure::Of(parameter, statistic),
+                run.coefficient_interval(spread, index),
+                truth,
+            );
         }
     }
 }

@@ -3,6 +3,7 @@
 pub mod bayes;
 pub mod density;
 pub mod inverse;
+pub mod joint;
 pub mod quantile;
 pub mod standardised;
 

@@ -39,12 +39,15 @@ impl Columns {
 
 pub fn variable(bound: Binding) -> AnyView {
     let columns = Columns::new(bound);
-    // A predictor that becomes the response changes places with it.
+    // A predictor or a second variable that becomes the variable changes places with it.
     let pick = move |name: String| {
         let formula = columns.preview.with(|preview| preview.formula.clone());
         let swapped = formula
             .map(|own| if own.column == name { Predictor::new(&columns.variable(), Form::Line) } else { own.clone() });
-        bound.scene.change(bound.scene.lab.get_untracked().roles.naming(&name, &swapped));
+        let roles = bound.scene.lab.get_untracked().roles;
+        let mut changes = roles.naming(&name, &swapped);
+        changes.extend(roles.second.filter(|key| bound.scene.value(key) == name).map(|key| key.to(columns.variable())));
+        bound.scene.change(changes);
     };
     let is_regression = bound.scene.lab.get_untracked().roles.is_regression;
     let suited =
@@ -92,10 +95,11 @@ pub fn weight(bound: Binding) -> AnyView {
 }
 
 /// It shows only where the table has another column of numbers.
-pub fn exposure(bound: Binding) -> AnyView {
+pub fn other(bound: Binding) -> AnyView {
     let columns = Columns::new(bound);
     let others = move || columns.numeric().into_iter().filter(|name| *name != columns.variable()).collect();
-    let options = Memo::new(move |_| with_blank(bound, "ui.one-each", others()));
+    let is_second = bound.scene.lab.get_untracked().roles.second.is_some_and(|key| key.key == bound.setting.key);
+    let options = Memo::new(move |_| with_blank(bound, if is_second { "word.none" } else { "ui.one-each" }, others()));
     when(move || options.with(Vec::len) > 1, move || bound.row([bound.menu(options.into())]))
 }
 

@@ -30,7 +30,7 @@ pub fn control(bound: Binding, share: Share) -> AnyView {
         (Control::Variable, _) => bound.row([columns::variable(bound)]),
         (Control::Split, _) => columns::split(bound),
         (Control::Weight, _) => columns::weight(bound),
-        (Control::Exposure, _) => columns::exposure(bound),
+        (Control::OtherColumn, _) => columns::other(bound),
         (Control::PerGroup, _) => scenarios::per_group(bound),
         (Control::Level, _) => bound.row([columns::level(bound)]),
         (Control::Focus, _) => bound.row([terms::focus_menu(bound)]),

@@ -4,7 +4,7 @@ use estimator_lab::data::keys::EDITS;
 use estimator_lab::figure::{Knob, Plot, Point, Scale, Sketch};
 use estimator_lab::fitting::Probe;
 use estimator_lab::scene::Scene;
-use estimator_lab::setting::{Kind, Setting, Value};
+use estimator_lab::setting::{Kind, Setting, Unit, Value};
 use estimator_lab::stats::interval::Interval;
 use estimator_lab::text::{rounded, write_number};
 use leptos::prelude::*;
@@ -90,9 +90,14 @@ impl Gestures {
             .with(|settings| settings.lab.setting(&key).filter(|setting| settings.has_effect(setting)))
     }
 
-    fn move_setting(self, setting: &Setting, to: f64) {
+    fn move_setting(self, setting: &Setting, axis: Scale, share: f64) {
         if let Some(quantity) = setting.quantity() {
-            let value = if quantity.whole { to.round() } else { rounded(to, if quantity.log { 3 } else { 2 }) };
+            let to = axis.value(share);
+            let value = match quantity.unit {
+                _ if quantity.whole => to.round(),
+                Unit::Location => axis.round_value(share),
+                _ => rounded(to, if quantity.log { 3 } else { 2 }),
+            };
             self.view.scene.slide([setting.written_as(write_number(quantity.limits.clamp(value)))]);
         }
     }
@@ -132,7 +137,7 @@ impl Gestures {
         } else if let Some(setting) = self.handle() {
             // A finger may only have come to scroll the page.
             if event.pointer_type() != "touch" {
-                self.move_setting(setting, plot.x.value(at.x.min(1.0)));
+                self.move_setting(setting, plot.x, at.x.min(1.0));
             }
             DragTarget::Setting(setting)
         } else {
@@ -152,7 +157,7 @@ impl Gestures {
                     .scene
                     .slide([Scene::limiting(&name, Some(dragged(from, at, if is_x { to.x } else { to.y })))]);
             }
-            Some(DragTarget::Setting(setting)) => self.move_setting(setting, plot.x.value(to.x.clamp(0.0, 1.0))),
+            Some(DragTarget::Setting(setting)) => self.move_setting(setting, plot.x, to.x.clamp(0.0, 1.0)),
             Some(DragTarget::Range(_, from) | DragTarget::Sketch(_, Point { x: from, .. }))
                 if (to.x - from).abs() * plot.width < LEAST_DRAG && !self.view.scene.is_moving.get() => {}
             Some(DragTarget::Range(setting, from)) => {
@@ -203,10 +208,11 @@ impl Gestures {
         self.view.cursor.set(at);
         if let Some(figure) = self.view.figure.get().filter(|figure| figure.probed) {
             let pointed = if self.view.is_editing.get() { None } else { at.zip(self.view.plot.get()) };
-            self.view
-                .results
-                .probe
-                .set(pointed.map(|(at, plot)| Probe { figure: figure.id.clone(), x: plot.x.value(at.x) }));
+            self.view.results.probe.set(pointed.map(|(at, plot)| Probe {
+                figure: figure.id.clone(),
+                x: plot.x.value(at.x),
+                y: plot.y.value(at.y),
+            }));
         }
     }
 
@@ -230,8 +236,12 @@ impl Gestures {
         match event.key().as_str() {
             "ArrowLeft" => self.point_at(Some(Point::new((x - 0.02).max(0.0), y))),
             "ArrowRight" => self.point_at(Some(Point::new((x + 0.02).min(1.0), y))),
+            "ArrowUp" | "ArrowDown" if self.view.figure.get()?.is_map => {
+                let step = if event.key() == "ArrowUp" { 0.02 } else { -0.02 };
+                self.point_at(Some(Point::new(x, (y + step).clamp(0.0, 1.0))));
+            }
             "Enter" => {
-                self.move_setting(self.handle()?, self.view.plot.get()?.x.value(x));
+                self.move_setting(self.handle()?, self.view.plot.get()?.x, x);
                 self.view.scene.settle(None);
             }
             "Delete" | "Backspace" if self.view.is_editing.get() => editor::delete(self.view),

@@ -39,12 +39,12 @@ impl KernelFit<'_> {
 
     /// What an observation at `value`, on the kernel's scale, adds to n times the estimate at x.
     pub(super) fn term(&self, order: usize, value: f64, x: f64) -> f64 {
-        self.scale.mapped_back(order, x, |order, t| self.kernel.contribution(order, value, t))
+        self.mapping.mapped_back(order, x, |order, t| self.kernel.contribution(order, value, t))
     }
 
     fn terms(&self, order: usize, x: f64) -> Terms {
         let coarse = self.coarse();
-        let near = coarse.within(self.scale.forward(x), self.kernel.h * self.kernel.shape.reach().min(5.0));
+        let near = coarse.within(self.mapping.forward(x), self.kernel.h * self.kernel.shape.reach().min(5.0));
         Terms {
             first: near.start,
             terms: coarse.values[near].iter().map(|&value| self.term(order, value, x)).collect(),
@@ -61,7 +61,7 @@ impl KernelFit<'_> {
     async fn uniform_critical(&self, order: usize, level: f64) -> f64 {
         let coarse = self.coarse();
         let points = self.target.data.sample().bulk().points(bands::POINTS);
-        let terms = points.into_iter().map(|t| self.terms(order, self.scale.backward(t)));
+        let terms = points.into_iter().map(|t| self.terms(order, self.mapping.backward(t)));
         bands::uniform_critical(self.cx, MaximumSimulator::new(coarse, terms), order, level).await
     }
 }

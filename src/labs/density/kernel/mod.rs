@@ -8,35 +8,38 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use band::{BAND, LEVEL};
-pub use scale::KernelScale;
+pub use scale::{KernelScale, Mapping};
 
 use super::bands::BandKind;
 use super::error::{ErrorGrid, Tradeoff};
-use super::keys::DERIVATIVE_FIGURE;
+use super::keys::{DERIVATIVE_FIGURE, LOWER, UPPER};
+use super::panel::GRID;
 use super::side_figures::SideFigures;
 use super::smoother::{Band, Fitted, Smoother};
 use super::target::Target;
-use crate::estimators::density::bandwidth::{Choice, Rule};
+use crate::estimators::density::bandwidth::Rule;
 use crate::estimators::density::kernel::{Kernel, Shape};
 use crate::estimators::density::poly::Estimate;
 use crate::estimators::density::tree::Tree;
-use crate::figure::{self, Mark, Pen, Style};
+use crate::figure::{self, Figure, Mark, Pen, Style};
 use crate::fitting::plugin::BANDWIDTH;
 use crate::fitting::{Context, Dataset, Work};
 use crate::report::{Report, Variant, Working};
 use crate::setting::{Estimator, Key, Scope, Tuned, Words};
 use crate::stats::interval::Interval;
-use crate::stats::numeric::{logspace, thin, through_log};
+use crate::stats::numeric::{logspace, thin};
 use crate::text::{Outcome, rounded};
 use crate::{msg, note, words};
 
-words!(impl Rule { Plugin = "plugin", Normal = "normal", Silverman = "silverman", Ucv = "ucv" });
+words!(impl Rule { Plugin = "plugin", Normal = "normal", Silverman = "silverman", Ucv = "ucv", Bcv = "bcv", Scv = "scv" });
 words!(impl Shape {
     Gaussian = "gaussian",
     Uniform = "uniform",
     Epanechnikov = "epanechnikov",
     Biweight = "biweight",
     Triweight = "triweight",
+    Triangular = "triangular",
+    Cosine = "cosine",
 });
 
 pub static KERNEL_BANDWIDTH: Key<Tuned<Rule>> = Key::tuned("kernel.bw", BANDWIDTH);
@@ -64,7 +67,7 @@ struct KernelFit<'a> {
     cx: &'a Context,
     /// The target is on the scale that is smoothed, as is the kernel.
     target: Target,
-    scale: KernelScale,
+    mapping: Mapping,
     kernel: Kernel,
     rule: Option<Rule>,
     /// Whether it is only shown beside the chosen bandwidth.
@@ -78,10 +81,27 @@ fn data_for<'d>(rule: Rule, cx: &'d Context, target: &'d Target) -> &'d Dataset 
     if is_textbook { &cx.data } else { &target.data }
 }
 
+fn on_scale(target: Target, mapping: Mapping) -> Outcome<Target> {
+    let Interval { low, high } = target.data.sample().range();
+    match mapping.scale {
+        KernelScale::Linear => Ok(target),
+        KernelScale::Log => target.mapped(mapping).ok_or_else(|| note!("bad-setting.log", low).resetting(&SCALE)),
+        KernelScale::Probit => {
+            Some(&target).filter(|own| own.bounds.is_finite()).and_then(|own| own.mapped(mapping)).ok_or_else(|| {
+                let error = note!("bad-setting.probit", low, high).resetting(&SCALE);
+                let Some(whole) = [1.0, 100.0].into_iter().find(|&whole| 0.0 < low && high < whole) else {
+                    return error;
+                };
+                error
+                    .offer(msg!("fix.bounds", 0.0, whole), [LOWER.to(Tuned::Given(0.0)), UPPER.to(Tuned::Given(whole))])
+            })
+        }
+    }
+}
+
 pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
-    let scale = cx.get(&SCALE);
-    let not_positive = || note!("bad-setting.log", target.data.sample().min()).resetting(&SCALE);
-    let target = if scale == KernelScale::Log { target.logarithmic().ok_or_else(not_positive)? } else { target };
+    let mapping = Mapping { scale: cx.get(&SCALE), bounds: target.bounds };
+    let target = on_scale(target, mapping)?;
     let Target { order, bounds, .. } = target;
     let shape = cx.get(&SHAPE);
     if order > shape.highest_derivative() {
@@ -99,7 +119,15 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
         return Err(note!("bad-setting.reflect", widest).resetting(&KERNEL_BANDWIDTH));
     }
     let kernel = Kernel { shape, h, bounds, reflect };
-    Ok(Box::new(KernelFit { cx, target, scale, kernel, rule: tuning.rule(), is_rival: false, coarse: OnceCell::new() }))
+    Ok(Box::new(KernelFit {
+        cx,
+        target,
+        mapping,
+        kernel,
+        rule: tuning.rule(),
+        is_rival: false,
+        coarse: OnceCell::new(),
+    }))
 }
 
 impl<'a> Smoother<'a> for KernelFit<'a> {
@@ -110,19 +138,17 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
 
     fn curve(&self, order: usize, points: &[f64]) -> Vec<f64> {
         let smoothed = |order: usize, points: &[f64]| self.kernel.curve(self.target.data.tree(), order, points);
-        match self.scale {
-            KernelScale::Linear => smoothed(order, points),
-            KernelScale::Log => {
-                points.iter().map(|&x| through_log(order, x, |order, t| smoothed(order, &[t])[0])).collect()
-            }
+        if self.mapping.is_linear() {
+            return smoothed(order, points);
         }
+        points.iter().map(|&x| self.mapping.mapped_back(order, x, |order, t| smoothed(order, &[t])[0])).collect()
     }
 
     fn integration_grids(&self) -> Vec<Vec<f64>> {
         let Kernel { shape, h, bounds, .. } = self.kernel;
         let spacing = h / if shape == Shape::Gaussian { 4.0 } else { 12.0 };
         let grids = self.target.grids_near_data(1.001 * h * shape.reach().min(5.5), bounds, spacing);
-        grids.into_iter().map(|grid| grid.into_iter().map(|t| self.scale.backward(t)).collect()).collect()
+        grids.into_iter().map(|grid| grid.into_iter().map(|t| self.mapping.backward(t)).collect()).collect()
     }
 
     fn rivals(&self) -> Vec<(Variant, Fitted<'a>)> {
@@ -152,7 +178,7 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
     }
 
     fn kernel_sd(&self) -> Option<f64> {
-        (self.scale == KernelScale::Linear).then(|| self.kernel.h * self.kernel.shape.variance().sqrt())
+        (self.mapping.is_linear()).then(|| self.kernel.h * self.kernel.shape.variance().sqrt())
     }
 
     /// A mirror image cancels an odd derivative at the bound.
@@ -162,12 +188,12 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
         let stretches =
             [Interval::new(bounds.low, bounds.low + width), Interval::new(bounds.high - width, bounds.high)];
         let in_x =
-            |stretch: Interval| Interval::new(self.scale.backward(stretch.low), self.scale.backward(stretch.high));
+            |stretch: Interval| Interval::new(self.mapping.backward(stretch.low), self.mapping.backward(stretch.high));
         stretches.into_iter().filter(|stretch| reflect && stretch.is_finite()).map(in_x).collect()
     }
 
     fn annotate(&self, report: &mut Report) {
-        self.describe_slider(self.target.data.known_rule_choice(Rule::Ucv, self.target.order), report);
+        self.describe_slider(report);
         if let Some(rule) = self.rule {
             let choice = data_for(rule, self.cx, &self.target).rule_choice(rule, self.target.order);
             self.target.mention_ties(&choice, self.kernel.shape, report);
@@ -185,7 +211,8 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
             if data.known_rule_choice(Rule::Ucv, *order).is_none() {
                 self.cx.pace.publish(report).await;
             }
-            self.describe_slider(Some(data.rule_choice(Rule::Ucv, *order)), report);
+            data.rule_choice(Rule::Ucv, *order);
+            self.describe_slider(report);
             Ok(())
         })
     }
@@ -194,10 +221,12 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
         let shape = self.kernel.shape;
         // Silverman's rule minimises nothing, and nor does a typed number.
         let rule = self.rule.filter(|&rule| rule != Rule::Silverman).unwrap_or(Rule::Plugin);
-        if self.scale == KernelScale::Linear {
+        if self.mapping.is_linear() {
             figures.tradeoff(&KERNEL_BANDWIDTH, shape, |grid| self.asymptotic_tradeoff(grid));
+        } else {
+            figures.along_variable("transformed", |figure, _| self.before_mapping_back(figure));
         }
-        figures.criterion(&KERNEL_BANDWIDTH, (shape, rule, self.scale), move || {
+        figures.criterion(&KERNEL_BANDWIDTH, (shape, rule, self.mapping), move || {
             data_for(rule, self.cx, &self.target).rule_choice(rule, self.target.order).criterion(shape)
         });
     }
@@ -210,9 +239,9 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
         let data = &self.target.data;
         let reach = self.kernel.h * self.kernel.shape.reach().min(3.0);
         let sample = data.sample();
-        let near = sample.places(Interval::around(self.scale.forward(x), reach));
+        let near = sample.places(Interval::around(self.mapping.forward(x), reach));
         let size = near.len().div_ceil(14).max(1);
-        let in_x = |points: &[f64]| points.iter().map(|&t| self.scale.backward(t)).collect::<Vec<_>>();
+        let in_x = |points: &[f64]| points.iter().map(|&t| self.mapping.backward(t)).collect::<Vec<_>>();
         let mut marks = Vec::new();
         for group in near.clone().step_by(size).map(|start| start..near.end.min(start + size)) {
             let centre = sample.sorted[group.start + group.len() / 2];
@@ -232,7 +261,9 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
     fn r_code(&self, _: &[f64]) -> Option<String> {
         let shape = self.kernel.shape;
         let comparison = match self.rule {
-            _ if shape != Shape::Gaussian || self.cx.data.frame.weight.is_some() => "",
+            _ if shape != Shape::Gaussian || self.cx.data.frame.weight.is_some() || !self.mapping.is_linear() => "",
+            Some(Rule::Bcv) if self.target.order == 0 => "  # compare bw.bcv(x)",
+            Some(Rule::Scv) if self.target.order == 0 => "  # compare ks::hscv(x)",
             Some(Rule::Plugin) if self.target.order == 0 => "  # compare ks::hpi(x)",
             Some(Rule::Plugin) => {
                 "\n# ks::hpi(x, deriv.order = r) differs: it starts from the SD, and this h from min(SD, IQR / 1.349)."
@@ -240,18 +271,29 @@ impl<'a> Smoother<'a> for KernelFit<'a> {
             Some(Rule::Silverman) => "  # compare bw.nrd0(x)",
             _ => "",
         };
-        Some(match self.scale {
-            KernelScale::Linear => script::code(self.kernel, comparison),
-            KernelScale::Log => script::mapped_back(&script::code(self.kernel, "")),
-        })
+        Some(script::mapped_back(self.mapping.scale, &script::code(self.kernel, comparison)))
     }
 }
 
 impl KernelFit<'_> {
+    /// The estimate on the scale that is smoothed. `over_x` is the blank figure on the data's own scale.
+    fn before_mapping_back(&self, over_x: Figure) -> Figure {
+        let sample = self.target.data.sample();
+        let view = sample.bulk().widened(self.kernel.h * self.kernel.shape.reach().min(3.0));
+        let label = msg!(format!("axis.{}", self.mapping.scale.word()), over_x.x.label);
+        let mut figure = Figure::blank(&over_x.id).labelled(label, over_x.y.label).over(view);
+        let t = view.points(GRID);
+        let curve = self.kernel.curve(self.target.data.tree(), 0, &t);
+        figure.add(Mark::new(figure::Shape::Rug(thin(&sample.sorted, 200)), Style::data(Pen::MUTED.width(1.0))));
+        figure.add(Mark::area(&t, &curve, Style::estimate(ESTIMATOR.pen)));
+        figure.add(Mark::line(&t, &curve, Style::estimate(ESTIMATOR.pen)).named(ESTIMATOR.name()));
+        figure.fitted()
+    }
+
     /// The formula of the derivative with its numbers, where no weights, bounds or logarithms complicate it.
     fn working(&self) -> Option<Working> {
         let Target { data, order, bounds, .. } = &self.target;
-        let is_plain = self.scale == KernelScale::Linear
+        let is_plain = self.mapping.is_linear()
             && data.frame.weight.is_none()
             && !(self.kernel.reflect && *bounds != Interval::UNBOUNDED);
         let numbers = vec![(data.total() as u64).into(), rounded(self.kernel.h, 3).into()];
@@ -259,7 +301,8 @@ impl KernelFit<'_> {
             .then(|| Working::new(&format!("kernel-{order}"), DERIVATIVE_FIGURE, ESTIMATOR.pen, numbers))
     }
 
-    fn describe_slider(&self, cross_validated: Option<Rc<Choice>>, report: &mut Report) {
+    /// A slow rule has a tick only once it has been worked out.
+    fn describe_slider(&self, report: &mut Report) {
         if self.is_rival {
             return;
         }
@@ -267,7 +310,11 @@ impl KernelFit<'_> {
         let hint = report.hint(&KERNEL_BANDWIDTH).measured_in(data.bandwidth_units()).resolved_to(self.kernel.h);
         for &rule in Rule::ALL {
             let data = data_for(rule, self.cx, &self.target);
-            let choice = if rule == Rule::Ucv { cross_validated.clone() } else { Some(data.rule_choice(rule, *order)) };
+            let choice = if rule.is_slow() {
+                data.known_rule_choice(rule, *order)
+            } else {
+                Some(data.rule_choice(rule, *order))
+            };
             if let Some(choice) = choice {
                 hint.tick(rule.word(), choice.bandwidth(self.kernel.shape));
             }

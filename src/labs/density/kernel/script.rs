@@ -1,5 +1,6 @@
 //! The kernel estimate in R.
 
+use super::KernelScale;
 use crate::estimators::density::kernel::{Kernel, Shape};
 use crate::script::r_number;
 
@@ -13,9 +14,14 @@ pub fn code(kernel: Kernel, comment: &str) -> String {
     )
 }
 
-/// Maps the `code` for the logarithms back to the scale of the data.
-pub fn mapped_back(code: &str) -> String {
-    include_str!("../../../../assets/scripts/logarithms.R").replace("ESTIMATE", code)
+/// Maps the `code` for this scale back to that of the data.
+pub fn mapped_back(scale: KernelScale, code: &str) -> String {
+    let frame = match scale {
+        KernelScale::Linear => "ESTIMATE",
+        KernelScale::Log => include_str!("../../../../assets/scripts/logarithms.R"),
+        KernelScale::Probit => include_str!("../../../../assets/scripts/probits.R"),
+    };
+    frame.replace("ESTIMATE", code)
 }
 
 fn mirrors(kernel @ Kernel { bounds, reflect, .. }: Kernel) -> String {
@@ -31,19 +37,21 @@ fn mirrors(kernel @ Kernel { bounds, reflect, .. }: Kernel) -> String {
 }
 
 fn sum(shape: Shape) -> String {
-    let power = match shape {
+    let form = match shape {
         Shape::Gaussian => {
             return "estimate <- function(r) ks::kdde(mirrored, h = h, deriv.order = r, eval.points = at, binned = FALSE,\n  w = each / mean(each))\
                     $estimate * sum(each) / n"
                 .to_owned();
         }
-        Shape::Uniform => 0,
-        Shape::Epanechnikov => 1,
-        Shape::Biweight => 2,
-        Shape::Triweight => 3,
+        Shape::Uniform => "1",
+        Shape::Epanechnikov => "(1 - u^2)",
+        Shape::Biweight => "(1 - u^2)^2",
+        Shape::Triweight => "(1 - u^2)^3",
+        Shape::Triangular => "(1 - abs(u))",
+        Shape::Cosine => "cos(pi * u / 2)",
     };
     format!(
-        "estimate <- function(r) {{\n  k <- quote({} * (1 - u^2)^{power})\n  for (i in seq_len(r)) k <- D(k, \"u\")\n  \
+        "estimate <- function(r) {{\n  k <- quote({} * {form})\n  for (i in seq_len(r)) k <- D(k, \"u\")\n  \
          sapply(at, function(t) {{ u <- (t - mirrored) / h; sum(each * eval(k) * (abs(u) <= 1)) }}) / (n * h^(r + 1))\n}}",
         shape.derivative(0, 0.0)
     )

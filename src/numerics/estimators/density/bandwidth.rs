@@ -19,6 +19,15 @@ pub enum Rule {
     Normal,
     Silverman,
     Ucv,
+    Bcv,
+    Scv,
+}
+
+impl Rule {
+    /// Whether it searches over many bandwidths, which takes a while.
+    pub fn is_slow(self) -> bool {
+        matches!(self, Self::Ucv | Self::Bcv | Self::Scv)
+    }
 }
 
 /// What a rule minimises, against the bandwidth.
@@ -58,6 +67,8 @@ impl Choice {
             Rule::Plugin => minimise_amise(plugin_psi(sample, order), order, n),
             Rule::Silverman => (0.9 * sample.scale_by(1.34) / scale * n.powf(-0.2), Criterion::default()),
             Rule::Ucv => cross_validate(sample, order),
+            Rule::Bcv => widened_for(order, n, cross_validate_biased(sample)),
+            Rule::Scv => widened_for(order, n, cross_validate_smoothed(sample)),
         };
         let floor = (0.5 + 0.15 * order as f64) * sample.rounding.step;
         Self {
@@ -112,11 +123,19 @@ fn normal_psi(m: usize) -> f64 {
 
 /// The two-stage plug-in estimate of ψ₂ᵣ₊₄, as in R's `ks`.
 fn plugin_psi(sample: &Sample, order: usize) -> f64 {
-    let n = sample.size();
-    [2 * order + 6, 2 * order + 4].into_iter().fold(normal_psi(2 * order + 8), |higher, m| {
-        let pilot = (2.0 * normal::derivative(m, 0.0) / (higher * n)).abs().powf(1.0 / (m as f64 + 3.0));
-        Pairs::new(sample, pilot / 40.0, REACH * pilot).sum(m, pilot) / (n * n)
-    })
+    [2 * order + 6, 2 * order + 4]
+        .into_iter()
+        .fold(normal_psi(2 * order + 8), |higher, m| refined_psi(sample, m, higher))
+}
+
+fn estimated_psi(sample: &Sample, m: usize, pilot: f64) -> f64 {
+    Pairs::new(sample, pilot / 40.0, REACH * pilot).sum(m, pilot) / sample.size().powi(2)
+}
+
+/// ψₘ, with the pilot bandwidth that is best if ψₘ₊₂ is `higher`.
+fn refined_psi(sample: &Sample, m: usize, higher: f64) -> f64 {
+    let pilot = (2.0 * normal::derivative(m, 0.0) / (higher * sample.size())).abs().powf(1.0 / (m as f64 + 3.0));
+    estimated_psi(sample, m, pilot)
 }
 
 /// Unbiased cross-validation. Its largest local minimum is taken, because the smaller ones chase noise and ties.
@@ -132,14 +151,59 @@ fn cross_validate(sample: &Sample, order: usize) -> (f64, Criterion) {
     };
     let scores: Vec<f64> = grid.iter().map(|&h| score(h)).collect();
     let dip = (1..grid.len() - 1).rev().find(|&i| scores[i] < scores[i - 1] && scores[i] <= scores[i + 1]);
-    let best = match dip {
-        Some(i) => {
-            let fine = logspace(grid[i - 1], grid[i + 1], 41);
-            fine[argmin(&fine.iter().map(|&h| score(h)).collect::<Vec<_>>()).unwrap_or(20)]
-        }
-        None => grid[argmin(&scores).unwrap_or(0)],
-    };
+    let best = dip.map_or_else(|| grid[argmin(&scores).unwrap_or(0)], |dip| refined(&grid, dip, score));
     (best, Criterion { bandwidths: grid, scores })
+}
+
+/// The least score between the neighbours of this place on the grid.
+fn refined(grid: &[f64], place: usize, score: impl Fn(f64) -> f64) -> f64 {
+    let fine = logspace(grid[place.saturating_sub(1)], grid[(place + 1).min(grid.len() - 1)], 41);
+    fine[argmin(&fine.iter().map(|&h| score(h)).collect::<Vec<_>>()).unwrap_or(20)]
+}
+
+fn minimise_between(least: f64, most: f64, score: &dyn Fn(f64) -> f64) -> (f64, Criterion) {
+    let bandwidths = logspace(least, most, 40);
+    let scores: Vec<f64> = bandwidths.iter().map(|&h| score(h)).collect();
+    (refined(&bandwidths, argmin(&scores).unwrap_or(0), score), Criterion { bandwidths, scores })
+}
+
+/// A rule that is only for the density serves a derivative once it is widened as the normal rule would be.
+fn widened_for(order: usize, n: f64, (h, criterion): (f64, Criterion)) -> (f64, Criterion) {
+    let normal = |order: usize| optimum(Shape::Gaussian, order, normal_psi(2 * order + 4), n);
+    let factor = normal(order) / normal(0);
+    (h * factor, criterion.scaled(factor, 1.0))
+}
+
+/// Biased cross-validation (Scott and Terrell 1987), over the same range as R's `bw.bcv`.
+fn cross_validate_biased(sample: &Sample) -> (f64, Criterion) {
+    let n = sample.size();
+    let oversmoothed = 1.144 * sample.sd / sample.robust_scale() * n.powf(-0.2);
+    let pairs = Pairs::new(sample, oversmoothed / 100.0, REACH * SQRT_2 * oversmoothed);
+    let score = |h: f64| {
+        let others = pairs.sum(4, SQRT_2 * h) - n * normal::derivative(4, 0.0) / (SQRT_2 * h).powi(5);
+        Shape::Gaussian.roughness(0) / (n * h) + h.powi(4) / 4.0 * others / (n * n)
+    };
+    minimise_between(oversmoothed / 10.0, oversmoothed, &score)
+}
+
+/// Smoothed cross-validation, with the pilot of Jones, Marron and Park (1991), as R's `ks::hscv`.
+fn cross_validate_smoothed(sample: &Sample) -> (f64, Criterion) {
+    let (n, sd) = (sample.size(), sample.sd / sample.robust_scale());
+    let [psi4, psi8] = [4, 8].map(|m| {
+        let first = (2.0 / ((m + 3) as f64 * n)).powf(1.0 / (m + 5) as f64) * SQRT_2 * sd;
+        refined_psi(sample, m, estimated_psi(sample, m + 2, first))
+    });
+    let constant =
+        (441.0 / (64.0 * PI)).powf(1.0 / 18.0) * (4.0 * PI).powf(-0.2) * psi4.powf(-0.4) * psi8.powf(-1.0 / 9.0);
+    let pilot = |h: f64| constant * n.powf(-23.0 / 45.0) / (h * h);
+    let reference = sd * optimum(Shape::Gaussian, 0, normal_psi(4), n);
+    let (least, most) = (reference / 10.0, 2.0 * reference);
+    let pairs = Pairs::new(sample, reference / 60.0, REACH * SQRT_2 * pilot(least).hypot(most));
+    let score = |h: f64| {
+        let overlap = |kernels: f64| pairs.sum(0, (kernels * h * h + 2.0 * pilot(h).powi(2)).sqrt()) / (n * n);
+        Shape::Gaussian.roughness(0) / (n * h) + (overlap(2.0) - 2.0 * overlap(1.0) + overlap(0.0)).max(0.0)
+    };
+    minimise_between(least, most, &score)
 }
 
 /// How many ordered pairs of observations lie each distance apart, after linear binning.

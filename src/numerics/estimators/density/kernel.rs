@@ -2,6 +2,7 @@
 //! For the Gaussian h is the SD; the other shapes live on [−1, 1], and h is the half-width.
 
 use std::f64::consts::PI;
+use std::ops::Range;
 
 use super::tree::{Frame, POWERS, Tree, shift_polynomial};
 use crate::stats::interval::Interval;
@@ -21,10 +22,24 @@ pub enum Shape {
     Epanechnikov,
     Biweight,
     Triweight,
+    Triangular,
+    Cosine,
 }
 
+/// The series of (π/4)·cos(πu/2), which is exact to 1e-12 on [−1, 1].
+const COSINE: [f64; 17] = {
+    let mut series = [0.0; 17];
+    series[0] = PI / 4.0;
+    let mut power = 2;
+    while power < series.len() {
+        series[power] = -series[power - 2] * PI * PI / (4 * power * (power - 1)) as f64;
+        power += 2;
+    }
+    series
+};
+
 impl Shape {
-    /// The coefficients of a compact kernel, constant first.
+    /// The coefficients of a compact kernel on [0, 1], constant first. All but the triangular hold on [−1, 0] too.
     fn polynomial(self) -> Option<&'static [f64]> {
         match self {
             Self::Gaussian => None,
@@ -32,6 +47,8 @@ impl Shape {
             Self::Epanechnikov => Some(&[0.75, 0.0, -0.75]),
             Self::Biweight => Some(&[0.9375, 0.0, -1.875, 0.0, 0.9375]),
             Self::Triweight => Some(&[1.09375, 0.0, -3.28125, 0.0, 3.28125, 0.0, -1.09375]),
+            Self::Triangular => Some(&[1.0, -1.0]),
+            Self::Cosine => Some(&COSINE),
         }
     }
 
@@ -41,7 +58,7 @@ impl Shape {
 
     pub fn highest_derivative(self) -> usize {
         match self {
-            Self::Uniform | Self::Epanechnikov => 0,
+            Self::Uniform | Self::Epanechnikov | Self::Triangular | Self::Cosine => 0,
             Self::Biweight => 1,
             Self::Triweight => 2,
             Self::Gaussian => 3,
@@ -56,20 +73,20 @@ impl Shape {
     pub fn derivative(self, order: usize, u: f64) -> f64 {
         match self.differentiated(order) {
             None => normal::derivative(order, u),
-            Some(polynomial) if u.abs() <= 1.0 => horner(&polynomial, u),
+            Some(polynomial) if u.abs() <= 1.0 => horner(&polynomial, u.abs()) * u.signum().powi(order as i32),
             Some(_) => 0.0,
         }
     }
 
     /// μ₂ = ∫u²K.
     pub fn variance(self) -> f64 {
-        self.polynomial().map_or(1.0, |k| quadrature(-1.0, 1.0, 1).map(|(u, w)| w * u * u * horner(k, u)).sum())
+        self.polynomial().map_or(1.0, |k| quadrature(0.0, 1.0, 1).map(|(u, w)| 2.0 * w * u * u * horner(k, u)).sum())
     }
 
     /// R(K⁽ʳ⁾) = ∫(K⁽ʳ⁾)².
     pub fn roughness(self, order: usize) -> f64 {
         match self.differentiated(order) {
-            Some(k) => quadrature(-1.0, 1.0, 1).map(|(u, w)| w * horner(&k, u).powi(2)).sum(),
+            Some(k) => quadrature(0.0, 1.0, 1).map(|(u, w)| 2.0 * w * horner(&k, u).powi(2)).sum(),
             None => factorial(2 * order) / (2f64.powi(2 * order as i32 + 1) * factorial(order) * PI.sqrt()),
         }
     }
@@ -131,6 +148,15 @@ impl Kernel {
 
     fn compact_sum(&self, tree: &Tree, polynomial: &[f64], x: f64) -> f64 {
         let window = tree.within(x, self.h);
+        if self.shape != Shape::Triangular {
+            return self.polynomial_sum(tree, polynomial, x, window);
+        }
+        let middle = tree.values.partition_point(|&value| value < x);
+        self.polynomial_sum(tree, polynomial, x, window.start..middle)
+            + self.polynomial_sum(tree, &[1.0, 1.0], x, middle..window.end)
+    }
+
+    fn polynomial_sum(&self, tree: &Tree, polynomial: &[f64], x: f64, window: Range<usize>) -> f64 {
         if window.is_empty() {
             return 0.0;
         }

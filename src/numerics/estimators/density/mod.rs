@@ -5,6 +5,7 @@ pub mod bandwidth;
 pub mod binned;
 pub mod condensed;
 pub mod histogram;
+pub mod jump;
 pub mod kernel;
 pub mod poly;
 pub mod poly_bandwidth;

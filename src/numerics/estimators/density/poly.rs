@@ -53,8 +53,21 @@ pub struct Window<'a> {
 
 impl<'a> Window<'a> {
     pub fn new(tree: &'a Tree, weighting: Weighting, x: f64, h: f64, degree: usize) -> Option<Self> {
+        Self::among(tree, 0..tree.values.len(), weighting, x, h, degree)
+    }
+
+    /// A window that sees only the tree's values at these `places`.
+    pub fn among(
+        tree: &'a Tree,
+        places: Range<usize>,
+        weighting: Weighting,
+        x: f64,
+        h: f64,
+        degree: usize,
+    ) -> Option<Self> {
         // A value on the rim has no weight under a tapered kernel, so it must not count as a distinct value.
         let range = tree.within(x, if weighting == Weighting::Uniform { h } else { h * (1.0 - 1e-9) });
+        let range = range.start.max(places.start)..range.end.min(places.end);
         if range.len() < 2 {
             return None;
         }

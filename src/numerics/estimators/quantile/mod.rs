@@ -16,6 +16,7 @@ pub mod model;
 pub mod narrowing;
 pub mod natural_spline;
 mod nested_bands;
+pub mod nid;
 pub mod prior;
 pub mod residuals;
 pub mod simplex;

@@ -7,6 +7,7 @@ use std::collections::BinaryHeap;
 use nalgebra::{DMatrix, DVector};
 
 use super::design::Regression;
+use crate::stats::interval::Interval;
 use crate::stats::order::sort_key;
 use crate::stats::vector::update;
 
@@ -21,6 +22,8 @@ pub struct Simplex<'a> {
     /// Column j raises the fit by 1 at basis row j, and leaves it alone at the others.
     edges: DMatrix<f64>,
     pivots: usize,
+    /// What is minimised is the loss, less the product of this with the coefficients.
+    tilt: DVector<f64>,
 }
 
 /// A way down: along one edge, forwards or backwards.
@@ -40,8 +43,23 @@ impl<'a> Simplex<'a> {
             basis: vec![None; size],
             edges: DMatrix::identity(size, size),
             pivots: 0,
+            tilt: DVector::zeros(size),
             regression,
         }
+    }
+
+    pub fn tilted(self, tilt: DVector<f64>) -> Self {
+        Self { tilt, ..self }
+    }
+
+    /// How many times `more` could be added to the tilt, with this vertex still the least. Returns `None` if it is not.
+    pub fn leeway(&self, more: &DVector<f64>) -> Option<Interval> {
+        let (pulls, changes) = (self.pulls(), self.edges.tr_mul(more));
+        let narrowed = |leeway: Interval, (pull, change): (&f64, &f64)| {
+            let [one, other] = [-self.tau, 1.0 - self.tau].map(|limit| (limit - pull) / change);
+            Interval::new(leeway.low.max(one.min(other)), leeway.high.min(one.max(other)))
+        };
+        self.steepest_descent().is_none().then(|| pulls.iter().zip(&changes).fold(Interval::UNBOUNDED, narrowed))
     }
 
     /// Takes one step, and says whether another is needed.
@@ -61,12 +79,17 @@ impl<'a> Simplex<'a> {
         true
     }
 
-    fn steepest_descent(&self) -> Option<Descent> {
+    /// How fast the rows outside the basis, and the tilt, would make the loss fall along each edge.
+    fn pulls(&self) -> DVector<f64> {
         let mut scores: Vec<f64> = self.residuals.iter().map(|&r| self.tau - f64::from(r < 0.0)).collect();
         for &row in self.basis.iter().flatten() {
             scores[row] = 0.0;
         }
-        let pulls = self.edges.tr_mul(&self.regression.project(&scores));
+        self.edges.tr_mul(&(self.regression.project(&scores) + &self.tilt))
+    }
+
+    fn steepest_descent(&self) -> Option<Descent> {
+        let pulls = self.pulls();
         let both_ways = |edge: usize| {
             let own_cost = f64::from(self.basis[edge].is_some());
             [
