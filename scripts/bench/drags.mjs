@@ -8,6 +8,7 @@ const DRAGS = [
   ["Density, spline, n = 1,000", "lab=density&n=1000&show=spline", "spline.smooth", 0.2, 0.8],
   ["Density, 3 groups", "lab=density&data=penguins&by=species&show=kernel", "kernel.bw", 0.2, 0.7],
   ["Density, histogram, n = 1,000", "lab=density&n=1000&show=histogram", "histogram.width", 0.2, 0.7],
+  ["Density, the kernel of 1,000,000 pairs", "lab=density&pairs=clusters&n=1000000", "joint.size", 0.3, 0.8],
   ["Inverse, 3 groups", "lab=inverse&data=penguins&by=species", "tsvd.k", 0.3, 0.8],
   ["Inverse, k at 2,000 cells", "lab=inverse&cells=2000&show=tsvd,plain&noise=0.001", "tsvd.k", 0.5, 0.8],
   ["Inverse, k of a blur at 200 cells", "lab=inverse&problem=blur&cells=200", "tsvd.k", 0.3, 0.8],

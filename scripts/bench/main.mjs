@@ -1,11 +1,11 @@
 // Times the release build in Chromium beside its peers, and prints the tables of docs/performance.md.
-// Arguments pick sections: drags, steps, logistic, pictures, whole, tables, matrices, sizes, visit.
+// Arguments pick sections: drags, steps, logistic, pictures, pairs, whole, tables, matrices, sizes, visit.
 import { cpus } from "node:os";
 import { chromium } from "@playwright/test";
 import { launchOptions, serve } from "../site.mjs";
 import { drags } from "./drags.mjs";
 import { matrices, sizes, tables, visit, whole } from "./scenes.mjs";
-import { logistic, pictures, steps } from "./steps.mjs";
+import { logistic, pairs, pictures, steps } from "./steps.mjs";
 
 const [site, browser] = await Promise.all([serve(), chromium.launch(launchOptions)]);
 
@@ -19,7 +19,7 @@ async function open(link, use, url = site.url, prepare = async () => {}) {
 }
 
 console.log(`Chromium ${browser.version()} on ${cpus().length} cores of ${cpus()[0].model}`);
-for (const [name, section] of Object.entries({ drags, steps, logistic, pictures, whole, tables, matrices, sizes, visit })) {
+for (const [name, section] of Object.entries({ drags, steps, logistic, pictures, pairs, whole, tables, matrices, sizes, visit })) {
   if (process.argv.length > 2 && !process.argv.includes(name)) continue;
   const [header, ...rows] = await section(open);
   console.log(["", ...[header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`)].join("\n"));

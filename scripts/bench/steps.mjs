@@ -133,3 +133,34 @@ export async function pictures(open) {
   }
   return rows;
 }
+
+/** @type {import("./measure.mjs").Section} */
+export async function pairs(open) {
+  const x = makeData().normal;
+  const y = x.map((own, row) => 0.6 * own + 0.8 * x[(row + 7919) % x.length]);
+  const ks = outsidePeers({ x: x.slice(0, 20_000), y: y.slice(0, 20_000) }, [["Rscript", "pairs.R"]]);
+  const json = JSON.stringify({ x, y });
+  const row = (/** @type {string} */ work, /** @type {number} */ ours, /** @type {string} */ peer, theirs = NaN) =>
+    theirs ? [work, ms(ours), `${peer} ${ms(theirs)}`, figure(theirs / ours)] : [work, ms(ours), `${peer}: not installed`, ""];
+  return open("lab=density", async (page) => {
+    const modules = await serve(join(import.meta.dirname, "../../node_modules/fast-kde"));
+    await page.goto(`${modules.url}package.json`);
+    await page.evaluate(async ([url, json]) => Object.assign(globalThis, { data: JSON.parse(json), kde: await import(url) }), [`${modules.url}src/density2d.js`, json]);
+    const once = () => {
+      const { kde, data } = /** @type {any} */ (globalThis);
+      const began = performance.now();
+      const options = { x: (/** @type {number} */ own) => own, y: (/** @type {number} */ _, /** @type {number} */ row) => data.y[row] };
+      kde.density2d(data.x, { ...options, bandwidth: [0.1, 0.1], bins: [256, 256], extent: [[-4, 4], [-4, 4]] }).grid();
+      return [performance.now() - began];
+    };
+    const [theirs] = await medians(() => page.evaluate(once)).finally(modules.close);
+    const time = await openTimers(page, json);
+    const [first, again] = await time(() => "time_surface(data.x, data.y, 0.1)");
+    const rows = [["Two variables", "Estimator Lab", "Peer", "Times faster"], row("First surface, n = 1,000,000", first, "fast-kde", theirs), ["Each new kernel", ms(again), "", ""]];
+    for (const n of [300, 20_000]) {
+      const [ours] = await time(() => `time_plugin_matrix(data.x.slice(0, ${n}), data.y.slice(0, ${n}))`);
+      rows.push(row(`The plug-in matrix, n = ${n.toLocaleString("en")}`, ours, "ks::Hpi", ks.get(String(n))));
+    }
+    return rows;
+  });
+}

@@ -9,7 +9,7 @@ use crate::bound::Bound;
 use crate::linked::{Item, Linked};
 
 /// What so many parts share, nearly every link needs, and it goes into the app.
-const SHARERS_FOR_APP: usize = 4;
+const SHARERS_FOR_APP: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Node {

@@ -12,6 +12,10 @@ use estimator_lab::estimators::density::poly_bandwidth::{Design, Search};
 use estimator_lab::estimators::density::poly_reach::Reach;
 use estimator_lab::estimators::density::spline::{Candidate, Chosen, candidates};
 use estimator_lab::estimators::density::tree::Tree;
+use estimator_lab::estimators::joint::Ellipse;
+use estimator_lab::estimators::joint::cloud::{Cloud, Moments, Rows};
+use estimator_lab::estimators::joint::plugin::plugin;
+use estimator_lab::estimators::joint::surface::Surface;
 use estimator_lab::estimators::quantile::model::{QuantileModel, ScalePrior, State};
 use estimator_lab::estimators::quantile::narrowing::Narrowing;
 use estimator_lab::estimators::quantile::prior::CoefficientPrior;
@@ -156,4 +160,27 @@ pub fn time_reading(text: &str) -> Option<f64> {
         })
     });
     numbers.is_ok().then_some(time)
+}
+
+/// Times, in milliseconds, the surface of standardised pairs from their columns, and then that of a new kernel.
+#[wasm_bindgen]
+pub fn time_surface(x: &[f64], y: &[f64], h: f64) -> Vec<f64> {
+    let (weights, kernel) = (Weights::equal(x.len()), Ellipse::CIRCLE.scaled(h));
+    let rows = Rows { columns: [x, y], weights: &weights };
+    let bulk = Moments { mean: [0.0; 2], spread: Ellipse::CIRCLE };
+    let (condensing, cloud) = timed(|| Cloud::condensed(rows, bulk, [Interval::around(0.0, 4.0); 2]));
+    let smoothing = timed(|| Surface::new(&cloud, kernel)).0;
+    vec![condensing + smoothing, smoothing]
+}
+
+/// Times the plug-in matrix from the columns.
+#[wasm_bindgen]
+pub fn time_plugin_matrix(x: &[f64], y: &[f64]) -> f64 {
+    let weights = Weights::equal(x.len());
+    let rows = Rows { columns: [x, y], weights: &weights };
+    let choose = || {
+        let Moments { mean, spread } = Moments::of(rows.iter());
+        plugin(&Cloud::whole(rows, mean), spread)
+    };
+    timed(choose).0
 }

@@ -55,7 +55,7 @@ fn stated(lab: &Lab, setting: &Setting, value: &str, current: &str) -> Message {
         return msg!("series.pinned-at", parameter.label(), *number);
     }
     let worded = match setting.kind {
-        _ if setting.words().any(|word| word == value) => Some(Message::word(setting.key, value)),
+        _ if !value.is_empty() && setting.words().any(|word| word == value) => Some(Message::word(setting.key, value)),
         Kind::Estimators => {
             let shown = lab.estimators.iter().filter(|estimator| value.split(',').any(|id| id == estimator.id));
             return Message::list(shown.map(|own| own.name())).unwrap_or_else(|| setting.name());

@@ -19,7 +19,7 @@ pub struct Phrase {
 /// Whether the entry is shown only when help is asked for.
 pub fn is_explanation(key: &str) -> bool {
     let own = key.rsplit(':').next().unwrap_or(key);
-    own.starts_with("help.") || own.starts_with("about.")
+    ["help.", "about.", "meaning."].iter().any(|kind| own.starts_with(kind))
 }
 
 impl Catalogue {

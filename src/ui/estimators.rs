@@ -78,12 +78,16 @@ impl Estimators {
             let unshown = self.offered.get().into_iter().filter(|own| !self.shown.get().contains(own));
             std::iter::once(Choice::new("", say(&msg!("ui.compare")))).chain(unshown.map(option)).collect()
         });
+        let compare = move || {
+            let menu =
+                select("compare", others, Signal::derive(String::new), move |id| self.swap(None, self.named(&id)));
+            (unseen_label("compare", t("ui.compare-with")), menu).into_any()
+        };
         let parts = [
             dynamic(move || self.chosen().map(|chosen| swatch(chosen.pen, None)).into_any()),
             unseen_label("estimator", t("ui.estimator")),
             select("estimator", all, chosen, move |id| self.swap(self.chosen(), self.named(&id))),
-            unseen_label("compare", t("ui.compare-with")),
-            select("compare", others, Signal::derive(String::new), move |id| self.swap(None, self.named(&id))),
+            when(move || self.offered.get().len() > 1, compare),
         ];
         group("row chosen-estimator", parts)
     }

@@ -166,6 +166,10 @@ fn demand_result(link: &str, compute: impl Fn(&str) -> Report) -> Result<(), Tes
 
 /// The errors that settings can rightly cause on sound data.
 const CAUSED_BY_SETTINGS: &[&str] = &[
+    "note.bad-setting.probit",
+    "note.bad-setting.nid",
+    "note.bad-setting.ellipse",
+    "note.bad-setting.narrow-ellipse",
     "note.bad-setting",
     "note.bad-setting.bounds",
     "note.bad-setting.degree",

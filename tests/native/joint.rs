@@ -22,7 +22,7 @@ fn columns(n: usize, shape: impl Fn(usize, f64, f64) -> Pair) -> [Vec<f64>; 2] {
 }
 
 fn two_clusters(row: usize, u: f64, v: f64) -> Pair {
-    if row % 3 == 0 { [u, 10.0 * (u + v)] } else { [6.0 + u, 40.0 + 10.0 * v] }
+    if row.is_multiple_of(3) { [u, 10.0 * (u + v)] } else { [6.0 + u, 40.0 + 10.0 * v] }
 }
 
 fn table([x, y]: &[Vec<f64>; 2]) -> String {

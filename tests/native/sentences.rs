@@ -167,7 +167,11 @@ fn a_study_is_said_with_its_mean() {
 #[test]
 fn every_kind_of_scene_has_a_whole_sentence() {
     let of_labs = LABS.into_iter().flat_map(|lab| {
-        let alone = lab.estimators.iter().map(|estimator| format!("lab={}&show={}", lab.id, estimator.id));
+        let alone = lab
+            .estimators
+            .iter()
+            .filter(|estimator| estimator.id != "joint")
+            .map(|estimator| format!("lab={}&show={}", lab.id, estimator.id));
         let grouped = ["", "&by=species", "&study=true"]
             .map(|more| format!("lab={}&data=penguins&x=bill_length_mm{more}", lab.id));
         alone.chain(grouped).chain([lab.paper_scene.to_owned(), format!("{}&study=true", lab.opening)])
@@ -175,6 +179,9 @@ fn every_kind_of_scene_has_a_whole_sentence() {
     let others = [
         "data=randhie&show=spline&p=0.9",
         "law=gamma(1,1)&lower=0",
+        "pairs=banana",
+        "data=penguins&x=bill_length_mm&with=body_mass_g&by=sex",
+        "data=penguins&show=poly&cutoff=200&by=sex",
         "lab=laplace&model=bernoulli&first=0",
         "lab=inverse&problem=shaw&show=tikhonov",
         "lab=inverse&problem=blur&show=plain",

@@ -185,7 +185,7 @@ fn a_dose_is_not_the_default_response() {
 fn tables_save_numbers_and_data_save_levels() {
     let saved = coefficients_csv(&on_survey("x=age&level=0.9"));
     let lines: Vec<&str> = saved.lines().collect();
-    assert_eq!(lines[0], "Estimator,τ,Parameter,Estimate,SD,\"90% interval, from\",\"90% interval, to\"");
+    assert_eq!(lines[0], "Estimator,τ,Parameter,Estimate,SD,\"90% interval, from\",\"90% interval, to\",p-value");
     assert!(lines[2].split(',').skip(3).all(|cell| cell.parse::<f64>().is_ok()), "{saved}");
     let data =
         export("lab=quantile&data=own&y=wage&x=region", Some(&read("tests/cases/data/survey.csv")), Export::Data);

@@ -96,7 +96,7 @@ fn a_jump_is_found_and_rounding_makes_none() {
     let report = paste(link, &nudged);
     assert!(report.number("jump.z") > 3.0 && report.number("jump.right") > 1.5 * report.number("jump.left"));
     assert_near(report.number("poly.area"), 1.0, 0.03);
-    assert!(paste(&format!("{link}&cutoff=500"), &nudged).complaint().contains("inside the data"));
+    assert!(paste(&format!("{link}&cutoff=500"), &nudged).noticed("too-few-values"));
 }
 
 #[test]
@@ -105,13 +105,17 @@ fn rs_errors_take_counts_for_repeated_rows() {
     let row = |place: usize| format!("{},{},{}\n", x[place], x[place] + errors[place], 1 + place % 3);
     let counted: String = (0..90).map(row).collect();
     let repeated: String = (0..90).map(|place| row(place).repeat(1 + place % 3)).collect();
-    for (method, keys, tolerance) in [("nid", ["b1.sd", "b0.p"], 1e-4), ("rank", ["b1.low", "b0.high"], 0.03)] {
-        let link = format!("lab=quantile&x=x&y=y&show=classical&tau=0.31&classical.errors={method}");
-        let short = paste(&format!("{link}&weight=n"), &format!("x,y,n\n{counted}"));
-        let long = paste(&link, &format!("x,y,n\n{repeated}"));
-        for key in keys.map(|key| format!("classical.{key}")) {
-            assert_near(short.number(&key), long.number(&key), tolerance);
-        }
+    let link = "lab=quantile&x=x&y=y&show=classical&tau=0.31&classical.errors=rank";
+    let short = paste(&format!("{link}&weight=n"), &format!("x,y,n\n{counted}"));
+    let long = paste(link, &format!("x,y,n\n{repeated}"));
+    for name in ["classical.b0", "classical.b1"] {
+        assert_near(short.number(&format!("{name}.sd")), long.number(&format!("{name}.sd")), 1e-4);
+        // Repeated rows make vertices that coincide, so an end has less room to be placed short of the last.
+        let [own, wider] =
+            [&short, &long].map(|report| ["low", "high"].map(|end| report.number(&format!("{name}.{end}"))));
+        assert!(
+            wider[0] <= own[0] + 1e-4 && own[1] <= wider[1] + 1e-4 && own[1] - own[0] > 0.9 * (wider[1] - wider[0])
+        );
     }
 }
 

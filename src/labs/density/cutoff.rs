@@ -7,7 +7,7 @@ use crate::figure::Style;
 use crate::fitting::{Context, ties};
 use crate::report::{Report, SeriesId, Table, TableCell, TableColumn};
 use crate::setting::{Key, Quantity, Scope, Unit};
-use crate::text::{Message, Outcome, rounded};
+use crate::text::{Message, rounded};
 use crate::{msg, note};
 
 /// The level of the test.
@@ -21,26 +21,22 @@ pub struct Cutoff {
     /// Where the fits part. Rounded values that equal the stated cutoff lie wholly to the right of this.
     pub place: f64,
     /// The last point that belongs to the left side.
-    pub just_left: f64,
+    just_left: f64,
     /// The bandwidth of the test.
     pub h: f64,
     pub jump: Option<Jump>,
 }
 
 impl Cutoff {
-    pub fn new(cx: &Context, target: &Target, h_at: impl Fn(f64) -> f64) -> Outcome<Option<Self>> {
-        let Some(stated) = cx.get(&CUTOFF) else { return Ok(None) };
-        let range = cx.all_rows().sample().range();
-        if stated <= range.low || stated >= range.high {
-            return Err(note!("bad-setting.cutoff", stated, range.low, range.high).resetting(&CUTOFF));
-        }
+    pub fn new(cx: &Context, target: &Target, h_at: impl Fn(f64) -> f64) -> Option<Self> {
+        let stated = cx.get(&CUTOFF)?;
         let place = target.spread_step.map_or(stated, |step| {
             let a_value = ties::continuous(cx, &cx.data).sample().quantile(0.0);
             a_value + step * (((stated - a_value) / step - 1e-6).ceil() - 0.5)
         });
         let h = h_at(place);
         let just_left = (place - 1e-6 * h).min(place.next_down());
-        Ok(Some(Self { place, just_left, h, jump: Jump::test(target.data.tree(), place, h) }))
+        Some(Self { place, just_left, h, jump: Jump::test(target.data.tree(), place, h) })
     }
 
     /// Gives each side of the cutoff a grid of its own, which ends there.
@@ -54,10 +50,10 @@ impl Cutoff {
     }
 
     pub fn describe(self, cx: &Context, fit: &Fit, report: &mut Report) {
-        let Some(Jump { z, p }) = self.jump else {
+        let Some(Jump { limits: heights, z, p }) = self.jump else {
             return report.notice(note!("too-few-values.cutoff", LEAST_ON_A_SIDE, rounded(self.h, 3)));
         };
-        let heights = fit.smoother.curve(0, &[self.just_left, self.place]);
+
         let mut table = Table::new("jump");
         let mut row = table.add_estimator(Style::estimate(fit.pen), fit.series.name());
         for (name, value) in [("left", heights[0]), ("right", heights[1]), ("z", z), ("p", p)] {
@@ -66,7 +62,7 @@ impl Cutoff {
         }
         report.add_table(table);
 
-        let [left, right] = [heights[0], heights[1]].map(|height| Message::stressed(rounded(height, 2)));
+        let [left, right] = heights.map(|height| Message::stressed(rounded(height, 2)));
         let at = cx.data.frame.variable.notation.show(cx.get(&CUTOFF).unwrap_or(self.place));
         let evidence = if p < 0.001 { msg!("answer.p.tiny") } else { msg!("answer.p", rounded(p, 2)) };
         let evidence = Message::stressed(evidence);

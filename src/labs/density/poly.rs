@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::bands::{self, BandKind};
@@ -22,7 +23,7 @@ use crate::fitting::laws::CONFIDENCE;
 use crate::fitting::{Context, Dataset, Work};
 use crate::report::Report;
 use crate::script::{r_number, r_vector};
-use crate::setting::{Estimator, Key, Quantity, Settings, Tuned, Unit, Units, Words};
+use crate::setting::{Estimator, Key, Quantity, Settings, Tuned, Unit, Words};
 use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::numeric::{linspace, logspace, thin};
@@ -69,6 +70,7 @@ fn band_kind(settings: &Settings) -> BandKind {
 }
 
 cache_key!(struct BandwidthSearch { design: Design } -> Search);
+cache_key!(struct BesideCutoff { design: Design, cutoff: f64 } -> f64);
 
 enum Bandwidth {
     Constant(f64),
@@ -107,9 +109,13 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
     let tuning = cx.get(&POLY_BANDWIDTH);
     let target = if tuning.rule().is_some() { target.spread() } else { target };
     let data = &target.data;
+    let least = || cx.get(&CUTOFF).map_or(0.0, |cutoff| least_bandwidth(data, design, cutoff));
     let bandwidth = match tuning {
-        Tuned::By(PolyRule::Integrated) => Bandwidth::Constant(search(data, design).integrated()),
-        Tuned::By(PolyRule::ByPoint) => Bandwidth::ByPoint(Box::new(search(data, design).by_point())),
+        Tuned::By(PolyRule::Integrated) => Bandwidth::Constant(search(data, design).integrated().max(least())),
+        Tuned::By(PolyRule::ByPoint) => {
+            let (by_point, least) = (search(data, design).by_point(), least());
+            Bandwidth::ByPoint(Box::new(move |x| by_point(x).max(least)))
+        }
         Tuned::Given(h) => Bandwidth::Constant(h),
     };
     let reach = tuning.rule().map(|_| {
@@ -120,7 +126,7 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
     });
     let bulk = data.sample().bulk();
     let fit = PolyFit { cx, design, bulk, bandwidth, reach, cutoff: None, target, densities: RefCell::default() };
-    let cutoff = Cutoff::new(cx, &fit.target, |x| fit.window_at(x).unwrap_or(fit.bandwidth.at(x)))?;
+    let cutoff = Cutoff::new(cx, &fit.target, |x| fit.window_at(x).unwrap_or(fit.bandwidth.at(x)));
     Ok(Box::new(PolyFit { cutoff, ..fit }))
 }
 
@@ -140,6 +146,23 @@ fn reached_support(sample: &Sample, support: Interval) -> Interval {
 fn search(data: &Dataset, design: Design) -> Rc<Search> {
     let run = || Search::new(data.sample(), data.tree(), design, data.plugin_bandwidth(design.order));
     data.memo.get(BandwidthSearch { design }, run)
+}
+
+/// A rule takes a jump for bias, and would shrink h until the test missed it. So h is at least what each side's own
+/// data ask for, and takes in enough distinct values for a cubic.
+fn least_bandwidth(data: &Dataset, design: Design, cutoff: f64) -> f64 {
+    let Sample { sorted, weights, .. } = data.sample();
+    let of_side = |rows: Range<usize>| {
+        let own = weights.select(&rows.clone().collect::<Vec<_>>());
+        let own = Some(own)
+            .filter(|own| own.total() >= 3.0 * jump::LEAST_ON_A_SIDE && sorted[rows.start] < sorted[rows.end - 1])?;
+        Some(search(&data.with_sample(Sample::of_sorted(sorted[rows].to_vec(), own)).ok()?, design).integrated())
+    };
+    *data.bulky.get(BesideCutoff { design, cutoff }, || {
+        let middle = sorted.partition_point(|&value| value < cutoff);
+        let by_sides = [0..middle, middle..sorted.len()].into_iter().filter_map(of_side).reduce(f64::min);
+        by_sides.unwrap_or(0.0).max(6.0 * data.sample().rounding.step)
+    })
 }
 
 impl PolyFit<'_> {
@@ -205,7 +228,9 @@ impl PolyFit<'_> {
         let hint = report.hint(&POLY_BANDWIDTH).measured_in(self.target.data.bandwidth_units());
         hint.resolved_to(self.typical_bandwidth());
         if let Some(search) = search {
-            hint.tick(PolyRule::Integrated.word(), search.integrated());
+            let least =
+                self.cx.get(&CUTOFF).map_or(0.0, |cutoff| least_bandwidth(&self.target.data, self.design, cutoff));
+            hint.tick(PolyRule::Integrated.word(), search.integrated().max(least));
         }
     }
 
@@ -262,8 +287,7 @@ impl Smoother<'_> for PolyFit<'_> {
         self.describe_slider(self.known_search(), report);
         report.hint(&DEGREE).resolved_to(self.design.degree);
         report.hint(&BAND).resolved_to(band_kind(&self.cx.settings).word());
-        let inner = self.cx.all_rows().sample().bulk().padded(-0.02);
-        report.hint(&CUTOFF).measured_in(Units::new(inner.low, inner.width()));
+
         let Some(reach) = &self.reach else { return };
         let sample = self.target.data.sample();
         let within = |stretch: &Stretch| sample.count_inside(Interval::new(stretch.from, stretch.to));

@@ -21,7 +21,7 @@ const SHARES: [f64; 4] = [0.25, 0.5, 0.75, 0.95];
 /// The kernel is outlined at so many of its SDs.
 const OUTLINE: f64 = 2.0;
 /// There are so many arrows across and up.
-const ARROW_COUNTS: [usize; 2] = [30, 18];
+const ARROW_COUNTS: [usize; 2] = [26, 14];
 const PEN: Pen = ESTIMATOR.pen;
 
 cache_key!(struct SecondTree {} -> Tree);
@@ -48,18 +48,24 @@ pub fn add<'a>(gallery: &mut Gallery<'a>, cx: &'a Context, fit: &'a Fit, report:
         let unseen = rows(&cx.data).iter().filter(is_unseen).count();
         report.notices.extend((unseen > 0).then(|| note!("out-of-view", unseen)));
     }
-    let is_rising = whole.spread.rho > 0.0;
+
     gallery.add("joint", move |blank| {
         let mut figure = contours(over_pairs(blank, cx, view), cx, fit);
-        // The data leave this corner empty.
-        let across = view[0].low + view[0].width() * if is_rising { 0.14 } else { 0.86 };
-        add_kernel(&mut figure, cx, fit, [across, view[1].low + 0.8 * view[1].width()]);
+        add_kernel(&mut figure, cx, fit, emptiest_corner(&whole.few, view));
         figure
     });
     for axis in [0, 1] {
         gallery.add(["margin:x", "margin:y"][axis], move |blank| margin(blank, cx, fit, axis, view[axis]));
     }
     Ok(())
+}
+
+fn emptiest_corner(points: &[Pair], view: [Interval; 2]) -> Pair {
+    let place = |shares: Pair| [0, 1].map(|axis| view[axis].low + shares[axis] * view[axis].width());
+    let is_near =
+        |one: &Pair, other: &Pair| (0..2).all(|axis| (one[axis] - other[axis]).abs() < 0.25 * view[axis].width());
+    let corners = [[0.14, 0.8], [0.86, 0.8], [0.86, 0.2], [0.14, 0.2]].map(place);
+    corners.into_iter().min_by_key(|corner| points.iter().filter(|at| is_near(at, corner)).count()).unwrap_or_default()
 }
 
 fn over_pairs(blank: Figure, cx: &Context, view: [Interval; 2]) -> Figure {
@@ -89,7 +95,10 @@ fn contours(mut figure: Figure, cx: &Context, fit: &Fit) -> Figure {
         figure.add(arrows(surface, [figure.x.range, figure.y.range]));
     }
     for ((outline, share), width) in outlines(surface).iter().zip(SHARES).zip([2.6, 2.1, 1.6, 1.1]) {
-        figure.add(line(outline, Style::estimate(PEN.width(width))).named(msg!("series.holding", 100.0 * share)));
+        // The legend has its own entries, so that a pin is named once and not for each contour.
+        let (style, name) = (Style::estimate(PEN.width(width)), msg!("series.holding", 100.0 * share));
+        figure.keys.push(line(&[], style).named(name.clone()));
+        figure.add(line(outline, style).named_quietly(name));
     }
     figure.add(dots(modes, Style::estimate(PEN.width(4.5))).named(msg!("series.mode")));
     figure
@@ -151,7 +160,8 @@ fn add_kernel(figure: &mut Figure, cx: &Context, fit: &Fit, centre: Pair) {
         let least = rounded(fit.pairs.bulk[axis].width() / (100.0 * factor), 1);
         vec![per(axis, factor, axis).rounded_within(Interval::new(least, f64::INFINITY))]
     };
-    let turn = |axis: usize| vec![per(axis, outline.sds[axis], 2).rounded_within(Interval::around(0.0, 0.99))];
+    let turn =
+        |axis: usize| vec![per(axis, outline.sds[axis], 2).rounded_within(Interval::around(0.0, rho.abs().max(0.9)))];
     for (shares, across, up) in [([1.0, rho], stretch(0), turn(1)), ([rho, 1.0], turn(0), stretch(1))] {
         let [x, y] = moved(centre, [0, 1].map(|axis| shares[axis] * outline.sds[axis]));
         figure.knobs.push(Knob { x, y, reach: Interval::UNBOUNDED, pen, setting: setting.clone(), across, up });
@@ -185,5 +195,8 @@ pub fn probe(cx: &Context, probe: &Probe) -> Outcome<Vec<Overlay>> {
     let path = Fit::new(cx)?.surface().uphill([probe.x, probe.y]);
     let pen = Pen::series(1).dash(Dash::Solid);
     let ends = dots(&[path[0], path[path.len() - 1]], Style::guide(pen.width(4.5)));
-    Ok(vec![Overlay::new(&probe.figure, vec![line(&path, Style::guide(pen.width(2.5))), ends])])
+    Ok(vec![Overlay::new(
+        &probe.figure,
+        vec![line(&path, Style::guide(pen.width(2.5))).named(msg!("series.uphill")), ends],
+    )])
 }

@@ -28,10 +28,18 @@ pub struct Pairs {
     /// The covariance without the outliers.
     pub spread: Ellipse,
     rounding_steps: Pair,
+    /// Each variable with so many rows on one value that it has no density: its axis, that value, and their share.
+    pub heaps: Vec<(usize, f64, f64)>,
 }
 
 pub fn rows(data: &Dataset) -> Rows<'_> {
     Rows { columns: [data.values(), &data.frame.predictors[0].values], weights: &data.weights }
+}
+
+fn heap(sample: &Sample) -> Option<(f64, f64)> {
+    let run = sample.sorted.chunk_by(PartialEq::eq).max_by_key(|run| run.len())?;
+    let share = sample.count_inside(Interval::new(run[0], run[0])) / sample.size();
+    (share >= 0.2 && share * sample.size() >= 10.0).then_some((run[0], share))
 }
 
 impl Pairs {
@@ -50,7 +58,9 @@ impl Pairs {
             few.iter().copied().zip(weights.iter()).filter(|([x, y], _)| bulk[0].contains(*x) && bulk[1].contains(*y));
         let of_bulk = Moments::of(inner.clone());
         let moments = if of_bulk.is_flat() { Moments::of(all.iter()) } else { of_bulk };
-        if moments.is_flat() {
+        if x.len() < 3 {
+            return Err(note!("too-few-values.pairs", x.len()).beside(&WITH));
+        } else if moments.is_flat() {
             let names = [&data.frame.variable.name, &data.frame.predictors[0].name];
             return Err(note!("collinear.pair", names[0].as_str(), names[1].as_str()).resetting(&WITH));
         }
@@ -62,7 +72,13 @@ impl Pairs {
             Cloud::condensed(all, moments, extents(whitened, 8.0).map(|range| range.widened(0.5)))
         };
         let ranges = [0, 1].map(|axis| if of_bulk.is_flat() { samples[axis].range() } else { bulk[axis] });
+        let heaps = samples
+            .iter()
+            .enumerate()
+            .filter_map(|(axis, sample)| heap(sample).map(|(value, share)| (axis, value, share)))
+            .collect();
         Ok(Self {
+            heaps,
             cloud,
             bulk: ranges,
             spread: moments.spread,

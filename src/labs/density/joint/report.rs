@@ -11,7 +11,7 @@ use crate::labs::density::points::MOST_LISTED;
 use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Trial, series_of_some};
 use crate::script::{Script, r_vector};
 use crate::setting::Statistic;
-use crate::text::{Message, Outcome};
+use crate::text::{Arg, Message, Outcome};
 use crate::{msg, note};
 
 const STYLE: Style = Style::estimate(ESTIMATOR.pen);
@@ -37,6 +37,9 @@ pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     }
     report.add_table(table);
     describe_modes(cx, fit, report);
+    for &(axis, value, share) in &fit.pairs.heaps {
+        report.notice(note!("ties.pair", Arg::Percent(share), figures::label(cx, axis), value));
+    }
     read_points(cx, fit, report).await;
     let mut gallery = Gallery::new(cx);
     figures::add(&mut gallery, cx, fit, report)?;
@@ -64,7 +67,15 @@ fn describe_modes(cx: &Context, fit: &Fit, report: &mut Report) {
         Message::stressed(msg!("answer.pair", x, y))
     };
     let places = series_of_some(modes.iter().map(place).collect(), 4);
-    report.find(msg!("answer.modes", modes.len(), places.clone())).compared(msg!("answer.modes.groups"), places);
+    let sentence = if modes.len() == 1 {
+        msg!("answer.highest", places.clone())
+    } else {
+        msg!("answer.modes", modes.len(), places.clone())
+    };
+    report.find(sentence).compared(msg!("answer.modes.groups"), places);
+    if fit.basins().doubtful > 0 {
+        report.find(msg!("answer.modes.doubtful", fit.basins().doubtful));
+    }
 }
 
 async fn read_points(cx: &Context, fit: &Fit, report: &mut Report) {

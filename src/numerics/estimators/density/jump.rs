@@ -13,6 +13,8 @@ pub const LEAST_ON_A_SIDE: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Jump {
+    /// The cubics' heights at the cutoff, from the left and from the right.
+    pub limits: [f64; 2],
     /// The density to the right less that to the left, in standard errors.
     pub z: f64,
     pub p: f64,
@@ -29,7 +31,7 @@ impl Jump {
     pub fn test(tree: &Tree, cutoff: f64, h: f64) -> Option<Self> {
         let near = tree.within(cutoff, h);
         let limit = |side: Range<usize>| -> Option<Estimate> {
-            let observations: f64 = tree.counts[side.start.max(near.start)..side.end.min(near.end)].iter().sum();
+            let observations: f64 = tree.counts.get(side.start.max(near.start)..side.end.min(near.end))?.iter().sum();
             let window = Window::among(tree, side, Weighting::Triangular, cutoff, h, DEGREE)?;
             Some(window.fit(DEGREE)?.estimate(0)).filter(|_| observations >= LEAST_ON_A_SIDE)
         };
@@ -38,6 +40,6 @@ impl Jump {
         // The jackknife does not centre its terms.
         let variance = |side: Estimate| side.se.powi(2) + side.value.powi(2) / tree.total;
         let z = (right.value - left.value) / (variance(left) + variance(right)).sqrt();
-        Some(Self { z, p: 2.0 * normal::cdf(-z.abs()) })
+        Some(Self { limits: [left.value, right.value], z, p: 2.0 * normal::cdf(-z.abs()) })
     }
 }

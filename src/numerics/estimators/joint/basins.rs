@@ -6,12 +6,24 @@ use super::lattice::Lattice;
 use super::surface::Surface;
 use crate::stats::modes::PROMINENCE;
 
-/// The root of a height has the SD 0.14 wherever it is. A clear mode rises 2.25 SDs of a difference above its pass.
-const LEAST_RISE: f32 = 0.45;
+/// The difference between the roots of two heights has about this SD, wherever they are.
+const SD_OF_RISE: f64 = 0.2;
+
+/// A bump that fewer than three points make is not worth a word.
+const LEAST_HEIGHT: f32 = 0.4;
+
+/// The rise that chance reaches somewhere, among as many independent patches as the data cover.
+fn least_rise(heights: &Lattice) -> f32 {
+    let nodes = heights.values.iter().filter(|&&height| height > LEAST_HEIGHT / 3.0).count();
+    let patches = nodes as f64 * heights.steps[0] * heights.steps[1] / (4.0 * std::f64::consts::PI);
+    (SD_OF_RISE * (2.0 * patches.max(12.0).ln()).sqrt()) as f32
+}
 
 pub struct Basins {
     /// From the left.
     pub modes: Vec<Pair>,
+    /// How many more stand out on the surface, though the data do not support them.
+    pub doubtful: usize,
     /// The node at the top of each of those.
     tops: Vec<usize>,
     /// For each node, another that is nearer to its top. A top has itself.
@@ -65,20 +77,28 @@ impl Basins {
         passes.sort_unstable_by_key(|pass| !pass.0.to_bits());
 
         let highest = values.iter().copied().fold(0.0, f32::max);
-        let is_clear = |top: usize, pass: f32| {
-            values[top] - pass >= PROMINENCE as f32 * highest && values[top].sqrt() - pass.sqrt() >= LEAST_RISE
-        };
+        let least_rise = least_rise(&surface.heights);
+        let is_prominent = |top: usize, pass: f32| values[top] - pass >= PROMINENCE as f32 * highest;
+        let is_clear =
+            |top: usize, pass: f32| is_prominent(top, pass) && values[top].sqrt() - pass.sqrt() >= least_rise;
+        let mut doubtful = 0;
         for (pass, one, other) in passes {
             let [one, other] = [one, other].map(|node| top_of(&above, node));
             let (lower, higher) = if values[one] < values[other] { (one, other) } else { (other, one) };
-            if !is_clear(lower, pass) {
+            if lower != higher && !is_clear(lower, pass) {
+                doubtful += usize::from(is_prominent(lower, pass) && values[lower] >= LEAST_HEIGHT);
                 above[lower] = higher;
             }
         }
         let is_mode = |&node: &usize| above[node] == node && (is_clear(node, 0.0) || values[node] == highest);
         let mut tops: Vec<usize> = occupied.into_iter().filter(is_mode).collect();
         tops.sort_unstable_by_key(|top| top % columns);
-        Self { modes: tops.iter().map(|&top| surface.coloured(summit(&surface.heights, top))).collect(), tops, above }
+        Self {
+            modes: tops.iter().map(|&top| surface.coloured(summit(&surface.heights, top))).collect(),
+            doubtful,
+            tops,
+            above,
+        }
     }
 
     /// The place among the modes of the one that this point rises to. A lone point rises to none.

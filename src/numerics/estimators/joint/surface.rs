@@ -9,7 +9,7 @@ use crate::stats::interval::Interval;
 /// All four are in SDs of the kernel.
 const REACH: f64 = 4.0;
 const FARTHEST: f64 = 150.0;
-const LEAST_STEP: f64 = 0.15;
+const LEAST_STEP: f64 = 0.1;
 const MOST_STEP: f64 = 0.8;
 /// The lattice has so many nodes each way, where its steps allow.
 const USUAL_NODES: f64 = 180.0;
