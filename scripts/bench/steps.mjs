@@ -144,6 +144,8 @@ export async function pairs(open) {
     theirs ? [work, ms(ours), `${peer} ${ms(theirs)}`, figure(theirs / ours)] : [work, ms(ours), `${peer}: not installed`, ""];
   return open("lab=density", async (page) => {
     const modules = await serve(join(import.meta.dirname, "../../node_modules/fast-kde"));
+    // Its painter needs a bundler, and is not timed.
+    await page.route("**/heatmap.js", (route) => route.fulfill({ contentType: "text/javascript", body: "export let heatmap;" }));
     await page.goto(`${modules.url}package.json`);
     await page.evaluate(async ([url, json]) => Object.assign(globalThis, { data: JSON.parse(json), kde: await import(url) }), [`${modules.url}src/density2d.js`, json]);
     const once = () => {

@@ -152,6 +152,8 @@ fn demand_result(link: &str, compute: impl Fn(&str) -> Report) -> Result<(), Tes
         let report = compute(&scene.link());
         check(&report)?;
         let Some(error) = &report.error else { return Ok(()) };
+        // A law may be narrower than floating point can tell at its place, and its draws are then no sound data.
+        prop_assume!(error.message.key != "note.constant-data" || !link.contains("law="));
         prop_assert!(CAUSED_BY_SETTINGS.contains(&error.message.key.as_str()), "{}", report.complaint());
         let changes = error.fixes.iter().flat_map(|fix| &fix.changes).map(|change| change.key.as_str());
         let blamed: Vec<&str> = changes

@@ -90,13 +90,12 @@ fn a_jump_is_found_and_rounding_makes_none() {
     let is_found = |&seed: &u64| paste(link, &column(&marks(seed).collect::<Vec<_>>())).number("jump.p") < 0.05;
     assert!((1..=60).filter(is_found).count() <= 7);
 
-    let nudge =
-        |(place, mark): (usize, f64)| if place % 2 == 0 && (45.0..50.0).contains(&mark) { mark + 5.0 } else { mark };
-    let nudged = column(&marks(1).enumerate().map(nudge).collect::<Vec<_>>());
-    let report = paste(link, &nudged);
+    let is_kept = |&(place, mark): &(usize, f64)| mark >= 50.0 || place.is_multiple_of(4);
+    let thinned = column(&marks(1).enumerate().filter(is_kept).map(|(_, mark)| mark).collect::<Vec<_>>());
+    let report = paste(link, &thinned);
     assert!(report.number("jump.z") > 3.0 && report.number("jump.right") > 1.5 * report.number("jump.left"));
     assert_near(report.number("poly.area"), 1.0, 0.03);
-    assert!(paste(&format!("{link}&cutoff=500"), &nudged).noticed("too-few-values"));
+    assert!(paste(&format!("{link}&cutoff=500"), &thinned).noticed("too-few-values"));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use super::pairs::{Pairs, rows};
 use super::{Fit, truth};
 use crate::estimators::density::kernel::Kernel;
 use crate::estimators::density::tree::Tree;
+use crate::estimators::joint::plugin::normal_rule;
 use crate::estimators::joint::surface::Surface;
 use crate::estimators::joint::{Ellipse, Pair, moved};
 use crate::figure::{Dash, DragMap, Field, Figure, Knob, Mark, Pen, Point, Shape, Style, Tile};
@@ -12,7 +13,7 @@ use crate::fitting::{Context, Gallery, Overlay, Probe};
 use crate::report::Report;
 use crate::stats::interval::Interval;
 use crate::stats::normal;
-use crate::stats::numeric::{linspace, midpoints};
+use crate::stats::numeric::{linspace, midpoints, thin};
 use crate::stats::sample::Sample;
 use crate::text::{Message, Outcome, rounded};
 use crate::{cache_key, msg, note};
@@ -22,8 +23,11 @@ const SHARES: [f64; 4] = [0.25, 0.5, 0.75, 0.95];
 const OUTLINE: f64 = 2.0;
 /// There are so many arrows across and up.
 const ARROW_COUNTS: [usize; 2] = [26, 14];
+/// More would hide the contours, and slow a drag.
+const MOST_DOTS: usize = 1000;
 const PEN: Pen = ESTIMATOR.pen;
 
+cache_key!(struct TrueContours {} -> Vec<Pair>);
 cache_key!(struct SecondTree {} -> Tree);
 
 pub fn label(cx: &Context, axis: usize) -> Message {
@@ -87,7 +91,8 @@ fn outlines(surface: &Surface) -> [Vec<Pair>; 4] {
 fn contours(mut figure: Figure, cx: &Context, fit: &Fit) -> Figure {
     let (surface, modes) = (fit.surface(), &fit.basins().modes);
     if let Some(blobs) = truth(cx) {
-        let lines = outlines(&surface.of_truth(blobs)).concat();
+        let usual = || Surface::new(&fit.pairs.cloud, normal_rule(fit.pairs.spread, 100.0));
+        let lines = cx.data.memo.get(TrueContours {}, || outlines(&usual().of_truth(blobs)).concat());
         figure.add(line(&lines, Style::TRUTH.width(3.0).opacity(0.2)).named(msg!("series.truth")));
     }
     add_points(&mut figure, cx, fit);
@@ -105,7 +110,7 @@ fn contours(mut figure: Figure, cx: &Context, fit: &Fit) -> Figure {
 }
 
 fn add_points(figure: &mut Figure, cx: &Context, fit: &Fit) {
-    let few = &fit.pairs.few;
+    let few = &thin(&fit.pairs.few, MOST_DOTS);
     let (width, opacity) = if few.len() > 600 { (1.3, 0.4) } else { (2.2, 0.6) };
     let style = |pen: Pen| Style::data(pen.width(width).opacity(opacity));
     if !cx.get(&COLOURED) {

@@ -12,8 +12,8 @@ use crate::stats::sample::Sample;
 use crate::text::Outcome;
 use crate::{cache_key, note};
 
-/// No more rows than this are drawn, or asked where the bulk lies.
-const FEW: usize = 3000;
+/// No more rows than this are asked where the bulk lies.
+const FEW: usize = 2000;
 /// More rows than this are condensed.
 const MOST_WHOLE: usize = 50_000;
 

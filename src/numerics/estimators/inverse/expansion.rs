@@ -109,7 +109,8 @@ pub trait Expansion {
     fn dampings(&self) -> Vec<Filter> {
         const STEPS_A_DECADE: f64 = 10.0;
         let values = &self.singular_values()[..self.rank()];
-        let greatest = values.first().copied().unwrap_or(1.0);
+        // A blur far wider than its picture leaves only zeros.
+        let greatest = values.first().copied().filter(|&greatest| greatest > 1e-100).unwrap_or(1.0);
         let least = (1e-3 * values.last().unwrap_or(&greatest)).max(1e-14 * greatest);
         let steps = (STEPS_A_DECADE * (10.0 * greatest / least).log10()).round() as usize;
         logspace(10.0 * greatest, least, steps + 1).into_iter().map(Filter::Damping).collect()

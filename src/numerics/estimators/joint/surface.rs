@@ -12,7 +12,7 @@ const FARTHEST: f64 = 150.0;
 const LEAST_STEP: f64 = 0.1;
 const MOST_STEP: f64 = 0.8;
 /// The lattice has so many nodes each way, where its steps allow.
-const USUAL_NODES: f64 = 180.0;
+const USUAL_NODES: f64 = 140.0;
 
 pub struct Surface {
     pub kernel: Ellipse,
