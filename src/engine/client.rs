@@ -62,7 +62,7 @@ impl Client {
                     }
                 }
                 Ok(Reply::Done(output)) => return Some(report_of(output)),
-                Ok(Reply::NeedsPart(_)) => {}
+                Ok(Reply::NeedsPart(_) | Reply::NeedsStart) => {}
                 Ok(Reply::NeedsDocument) => return Some(Report::failed(note!("crashed"))),
                 Err(error) => return Some(Report::failed(error)),
             }
@@ -92,8 +92,8 @@ impl Client {
                     Ok(Reply::Working { interim: Some(report), .. } | Reply::Done(Ok(Output::Report(report)))) => {
                         break report.hints;
                     }
-                    Ok(Reply::Working { .. } | Reply::NeedsPart(_)) if watcher.is_wanted() => {}
-                    Ok(Reply::Working { .. } | Reply::NeedsPart(_)) => return None,
+                    Ok(Reply::Working { .. } | Reply::NeedsPart(_) | Reply::NeedsStart) if watcher.is_wanted() => {}
+                    Ok(Reply::Working { .. } | Reply::NeedsPart(_) | Reply::NeedsStart) => return None,
                     _ => break Vec::new(),
                 }
             };

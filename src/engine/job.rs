@@ -9,7 +9,7 @@ use crate::part;
 use crate::scene::Scene;
 use crate::text::Outcome;
 
-/// The way to one worker. Requests are answered in order, and a crash is an error.
+/// The way to one worker. Requests are answered in order. A crash is an error, and an interruption an empty reply.
 pub trait Transport {
     fn send(&self, request: Vec<u8>) -> Work<'_, Vec<u8>>;
 }
@@ -23,7 +23,8 @@ pub(super) struct Connection {
 pub(super) struct Job<'a> {
     connection: &'a Connection,
     id: u32,
-    start: Option<Start>,
+    start: Start,
+    has_started: bool,
     own: Option<&'a Supplied>,
 }
 
@@ -35,24 +36,27 @@ impl Connection {
     pub fn job<'a>(&'a self, task: Task, scene: &Scene, own: Option<&'a Supplied>) -> Job<'a> {
         self.last_job.update(|id| id.wrapping_add(1));
         let start = Start { task, link: scene.link(), data: own.map(|own| own.id.clone()), document: None };
-        Job { connection: self, id: self.last_job.get(), start: Some(start), own }
+        Job { connection: self, id: self.last_job.get(), start, has_started: false, own }
     }
 }
 
 impl Job<'_> {
     async fn ask(&self, start: Option<Start>) -> Outcome<Reply> {
         let request = Request { job: self.id, start, abandoned: self.connection.abandoned.take() };
-        Ok(decode(&self.connection.transport.send(encode(&request)).await?))
+        let reply = self.connection.transport.send(encode(&request)).await?;
+        Ok(if reply.is_empty() { Reply::NeedsStart } else { decode(&reply) })
     }
 
     pub async fn step(&mut self) -> Outcome<Reply> {
-        let start = self.start.take();
+        let start = (!std::mem::replace(&mut self.has_started, true)).then(|| self.start.clone());
         let mut reply = self.ask(start.clone()).await?;
         if let (Reply::NeedsDocument, Some(start), Some(own)) = (&reply, start, self.own) {
             reply = self.ask(Some(Start { document: Some((*own.document).clone()), ..start })).await?;
         }
-        if let Reply::NeedsPart(name) = &reply {
-            part::wait_briefly_for(name).await;
+        match &reply {
+            Reply::NeedsPart(name) => part::wait_briefly_for(name).await,
+            Reply::NeedsStart => self.has_started = false,
+            _ => {}
         }
         Ok(reply)
     }
@@ -64,7 +68,7 @@ impl Job<'_> {
             match self.step().await {
                 Ok(Reply::Done(output)) => return Some(output),
                 Ok(Reply::Working { progress, .. }) => done = progress,
-                Ok(Reply::NeedsDocument | Reply::NeedsPart(_)) => {}
+                Ok(Reply::NeedsDocument | Reply::NeedsPart(_) | Reply::NeedsStart) => {}
                 Err(error) => return Some(Err(error)),
             }
         }

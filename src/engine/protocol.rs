@@ -57,6 +57,8 @@ pub enum Output {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Reply {
     NeedsDocument,
+    /// The worker has been replaced since the job began.
+    NeedsStart,
     /// The job can go on once the worker has this [part](crate::part) of the app.
     NeedsPart(String),
     Working {

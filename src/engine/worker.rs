@@ -12,7 +12,7 @@ use crate::report::Report;
 use crate::scene::Scene;
 use crate::study::StudyPlan;
 use crate::text::Outcome;
-use crate::{cache_key, groups, labs, note};
+use crate::{cache_key, groups, labs};
 
 /// The cache holds a matrix for each cell of a usual study.
 const MOST_SHARED: usize = 24;
@@ -78,8 +78,7 @@ impl Worker {
     }
 
     fn step(&mut self, job: u32) -> Reply {
-        // Only a worker that has been restarted can be asked for a job that it does not have.
-        let Some(Running { pace, work }) = self.jobs.get_mut(&job) else { return Reply::Done(Err(note!("crashed"))) };
+        let Some(Running { pace, work }) = self.jobs.get_mut(&job) else { return Reply::NeedsStart };
         if let Some(output) = pace.step(work) {
             self.jobs.remove(&job);
             return Reply::Done(output);

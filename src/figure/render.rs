@@ -274,7 +274,6 @@ impl<B: DrawingBackend> Drawing<B> {
         self.text(&text, at, 14.0 * self.theme.zoom, align, self.theme.colour(pen.ink), FontTransform::None);
     }
 
-    /// Without `words`, an album's pictures have no labels.
     fn arrow(&mut self, [tail, tip]: [Point; 2], pen: Pen) {
         let neck = tip.towards(tail, (5.0 * self.theme.zoom / tip.distance_to(tail)).min(0.6));
         let (across, down) = ((tip.y - neck.y) / 2.0, (neck.x - tip.x) / 2.0);
@@ -282,6 +281,7 @@ impl<B: DrawingBackend> Drawing<B> {
         self.stroke(vec![neck.moved(across, down), tip, neck.moved(-across, -down)], pen);
     }
 
+    /// Without `words`, an album's pictures have no labels.
     pub fn marks(&mut self, plot: &Plot, figure: &Figure, font: f64, words: Option<&Catalogue>) {
         if figure.is_album {
             self.album(plot, figure, font, words);

@@ -15,7 +15,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 
 use super::app_signal::State;
-use super::host::{client, scheduler};
+use super::host::{client, host, scheduler};
 use super::results::Results;
 use super::scene_state::SceneState;
 use super::store::DataStore;
@@ -90,6 +90,7 @@ impl Driver {
         self.scene.playing.set(None);
         self.scene.is_moving.set(false);
         scheduler().stop(&self);
+        host().interrupt();
     }
 
     /// Computes all that was asked for before Stop or a crash.

@@ -18,6 +18,9 @@ extern "C" {
     pub fn is_single_file(this: &Host) -> bool;
     #[wasm_bindgen(method, catch)]
     async fn send(this: &Host, worker: usize, request: Vec<u8>) -> Result<JsValue, JsValue>;
+    /// Replaces any worker that is in the middle of a long step.
+    #[wasm_bindgen(method)]
+    pub fn interrupt(this: &Host);
     #[wasm_bindgen(method, catch, js_name = loadText)]
     async fn load_text(this: &Host, name: &str) -> Result<JsValue, JsValue>;
     /// Says whether a try has failed.

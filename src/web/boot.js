@@ -99,6 +99,7 @@
       waitForPart: (name) => Promise.race([loadPart(name), sleep(200)]).then(() => hasFailed),
       /** @param {number} index @param {Uint8Array} request */
       send: (index, request) => workers[index].send(request),
+      interrupt: () => workers.forEach((worker) => worker.interrupt()),
       async loadReader() {
         reader ??= await Promise.all([loadText("reader.js"), compile("reader.wasm")]);
         return reader;

@@ -49,6 +49,17 @@ class DisposableWorker {
     });
   }
 
+  /** A step that cannot pause, such as a large SVD, is ended with its worker. Whoever waits gets an empty reply. */
+  interrupt() {
+    const GRACE_MS = 40;
+    const [running] = this.waiting;
+    window.setTimeout(() => {
+      if (!running || this.waiting[0] !== running) return;
+      for (const request of this.waiting) request.resolve(new Uint8Array());
+      this.discard();
+    }, GRACE_MS);
+  }
+
   discard() {
     this.worker?.terminate();
     this.worker = undefined;

@@ -39,7 +39,9 @@ test("a pasted K and b are solved, and each rule for λ has its curve", async ({
 
 test("the largest matrix can be stopped, and a larger one is refused", async ({ lab, page }) => {
   await page.goto(`${lab.url}#lab=inverse&problem=integral&cells=700&show=tikhonov&tikhonov.order=2`);
-  await lab.button("Stop").click();
+  await expect(lab.button("Stop")).toBeVisible();
+  // The worker is in an SVD, which cannot pause, so it is ended.
+  await Promise.all([page.workers()[0].waitForEvent("close"), lab.button("Stop").click()]);
   await expect(page.locator(".halted")).toContainText("Stopped");
   await lab.open("lab=inverse&problem=shaw&cells=701");
   await expect(page.locator(".alert")).toContainText("At most 700");

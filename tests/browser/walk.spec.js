@@ -5,6 +5,17 @@ const STEPS = Number(process.env.WALK_STEPS ?? 120);
 const SITES = "site,count,x,y\n" + Array.from({ length: 45 }, (_, i) => `${["north", "south", "east"][i % 3]},${i % 4},${(i * 7) % 11},${(i * i) % 13}`).join("\n");
 const PASTES = [SITES, SITES, "yes\nno\nyes\nyes", "x,y\n1,2.5\n2.5,3\n4,9\n7,8\n9,15\n11,14", "1,234\n2,345\n7,125", "5 5 5 5", "north\nsouth", "0 0 0 1 0 0 1e9", "c(1e-12, 3e-12, 4e-12, 9e-12)"];
 
+/** These lie too many clicks deep for chance to find. */
+const FURTHER_SCENES = [
+  "lab=density&pairs=banana",
+  "lab=density&data=penguins&x=bill_length_mm&with=flipper_length_mm",
+  "lab=density&show=poly&cutoff=0.5",
+  "lab=inverse&problem=picture(2)",
+  "lab=inverse&problem=blur&signal=steps&show=tv,cgls",
+  "lab=laplace&model=bernoulli&terms=x&show=hmc",
+  "lab=quantile&show=classical&classical.errors=nid",
+];
+
 const MCSE = "Monte Carlo error";
 const OPENING = "lab=density&deriv=1&law=bimodal(3,0.6,0.4)&between=2,4";
 
@@ -92,6 +103,7 @@ test("a random walk shows in full ink only what is true of the address, with no 
     () => page.getByRole("button", { name: /^(Pin|New sample)$/ }).evaluateAll((found, share) => found[Math.floor(share * found.length)]?.click(), random()),
     () => click(".legend button, .side .check input"),
     () => click(".progress button"),
+    () => page.evaluate((link) => (location.hash = link), pick(FURTHER_SCENES)),
     () => page.evaluate(() => location.hash && history.back()),
     () => page.evaluate((text) => {
       const clipboardData = new DataTransfer();

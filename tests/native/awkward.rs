@@ -324,3 +324,24 @@ fn a_change_of_units_changes_only_the_units() {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn two_variables_a_cutoff_and_the_errors_of_r_on_an_awkward_table(
+        link in select(vec![
+            "lab=density&x=y&with=x&joint.arrows=true&joint.colour=true&at=1&at.y=2",
+            "lab=density&x=count&with=y&joint.bw=normal&joint.size=0.3",
+            "lab=density&x=y&show=poly,kernel&cutoff=1",
+            "lab=density&x=y&show=kernel,histogram&kernel.bw=scv&kernel.shape=cosine",
+            "lab=quantile&y=y&x=x,site&show=classical&classical.errors=nid&tau=0.25,0.75",
+            "lab=quantile&y=y&x=x&show=classical&classical.errors=rank",
+        ]),
+        uses in uses(), kind in 0..5usize, n in select(vec![7, 60, 1200])
+    ) {
+        let report = paste_with_figures(&format!("{link}{uses}"), &wider_table(kind, n));
+        check(&report)?;
+        prop_assert!(kind > 0 || n < 1200 || !uses.is_empty() || report.error.is_none(), "{}", report.complaint());
+    }
+}

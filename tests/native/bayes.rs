@@ -5,7 +5,7 @@ use estimator_lab::estimators::bayes::marginal::Link;
 use estimator_lab::estimators::bayes::model::StandardModel;
 use estimator_lab::estimators::bayes::posterior::{Deviations, Posterior};
 use estimator_lab::estimators::bayes::simple::empirical_bayes;
-use estimator_lab::estimators::bayes::target::{Start, Target};
+use estimator_lab::estimators::bayes::target::{PosteriorSummary, Start, Target};
 use estimator_lab::setting::Export;
 use estimator_lab::stats::diagnostics::Diagnostics;
 use estimator_lab::stats::law::Law;
@@ -73,6 +73,24 @@ fn the_exact_posterior_equals_a_fine_grid() {
             [(got.mu, m), (got.sigma, s), (got.mu_sd, (mm - m * m).sqrt()), (got.sigma_sd, (ss - s * s).sqrt())]
         {
             assert_near(got, expected, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn the_share_below_a_value_is_that_of_the_tabulated_marginal() {
+    for ((mu, sigma), n) in priors().into_iter().flat_map(|laws| [2, 9, 400].map(|n| (laws.clone(), n))) {
+        for model in [StandardModel::Laplace, StandardModel::Normal] {
+            let data = Deviations::new(model, &Sample::new(&draws(&Law::laplace(0.8, 1.0), n, 1)));
+            let exact = Exact::new(Posterior::new(&data, &mu, &sigma).unwrap());
+            for parameter in [0, 1] {
+                let marginal = exact.marginal(parameter).unwrap();
+                for share in [0.001, 0.025, 0.5, 0.975] {
+                    assert_near(exact.share_below(parameter, marginal.quantile(share)), share, 1e-3);
+                }
+                assert_near(exact.share_below(parameter, 1e-9 - 1e9 * (1 - parameter) as f64), 0.0, 1e-6);
+                assert_near(exact.share_below(parameter, 1e9), 1.0, 1e-6);
+            }
         }
     }
 }

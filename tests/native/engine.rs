@@ -194,6 +194,33 @@ fn a_restarted_worker_is_given_the_data_again() {
     assert_eq!(attempt().number("data.mean"), 3.0);
 }
 
+/// Loses its memory at the request of this number, as a worker does that Stop has ended.
+struct Interrupted(RefCell<Rc<InProcess>>, Cell<i32>);
+
+impl Transport for Interrupted {
+    fn send(&self, request: Vec<u8>) -> Work<'_, Vec<u8>> {
+        Box::pin(async move {
+            if self.1.replace(self.1.get() - 1) == 0 {
+                self.0.take();
+                return Ok(Vec::new());
+            }
+            let worker = Rc::clone(&self.0.borrow());
+            worker.send(request).await
+        })
+    }
+}
+
+#[test]
+fn work_that_is_still_wanted_starts_again_after_an_interruption() {
+    let matrix = Scene::parse("lab=inverse&problem=blur&cells=210");
+    let whole = block_on(client().run(matrix.clone(), None, Detail::Numbers));
+    for request in 0..3 {
+        let client = Client::new(vec![Box::new(Interrupted(RefCell::default(), Cell::new(request)))], clock);
+        let report = block_on(client.run(matrix.clone(), None, Detail::Numbers));
+        assert_eq!(report.number("tsvd.k"), whole.number("tsvd.k"));
+    }
+}
+
 #[test]
 fn a_failing_cell_costs_a_study_only_that_cell() {
     let report =

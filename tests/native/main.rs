@@ -43,6 +43,7 @@ mod scheduler;
 mod sentences;
 mod shared_terms;
 mod sheet;
+mod sparse;
 mod spline;
 mod structure;
 mod studies;

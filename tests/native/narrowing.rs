@@ -1,14 +1,15 @@
 //! Large tables are fitted on the rows near the line. The twin is the same fit on all of them.
 
-use estimator_lab::estimators::quantile::band::{Band, clearances, norms};
+use estimator_lab::estimators::quantile::band::{Band, clearances};
 use estimator_lab::estimators::quantile::bootstrap::{LEAST_DITHER, dither, resample};
 use estimator_lab::estimators::quantile::classical::Solver;
-use estimator_lab::estimators::quantile::design::{Design, Regression};
+use estimator_lab::estimators::quantile::design::Design;
 use estimator_lab::estimators::quantile::gibbs::Gibbs;
 use estimator_lab::estimators::quantile::metropolis::Metropolis;
 use estimator_lab::estimators::quantile::model::{QuantileModel, ScalePrior, State};
 use estimator_lab::estimators::quantile::narrowing::Narrowing;
 use estimator_lab::estimators::quantile::prior::CoefficientPrior;
+use estimator_lab::estimators::quantile::regression::Regression;
 use estimator_lab::estimators::quantile::simplex::Simplex;
 use estimator_lab::stats::chain::Chain;
 use estimator_lab::stats::diagnostics::Diagnostics;
@@ -101,7 +102,7 @@ proptest! {
         let design = design(table, 500, 0, seed);
         let whole = design.regression.scaled();
         let centre = fit_of_all(&design.regression, tau, &design.least_squares);
-        let band = Band::new(&whole, &clearances(&whole, &norms(&whole), centre.as_slice()), radius);
+        let band = Band::new(&whole, &clearances(&whole, &whole.x.norms(), centre.as_slice()), radius);
         for reach in [0.3, 1.0, 5.0] {
             let fit = &centre + DVector::from_vec(vec![angle.cos(), angle.sin()]) * reach * radius;
             let whole_loss = loss(&design.regression, tau, &fit);

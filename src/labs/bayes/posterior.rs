@@ -68,6 +68,12 @@ impl<'a> Posterior<'a> {
         self.marginals[place].get_or_init(|| self.summary.marginal(place)).as_ref()
     }
 
+    /// Whether the credible interval holds this value. That is quicker to tell than where the interval ends.
+    pub fn covers(&self, place: usize, value: f64) -> Option<bool> {
+        let share = self.summary.share_below(place, value);
+        share.is_finite().then(|| (share - 0.5).abs() <= self.level() / 2.0)
+    }
+
     pub fn predictive(&self) -> Option<&Predictive> {
         let law = |values: &[f64]| self.inference.model.law(values);
         self.predictive.get_or_init(|| Some(Predictive::new(&*self.summary, self.marginal(0)?, law))).as_ref()

@@ -97,6 +97,15 @@ impl Fit {
         }
     }
 
+    /// Whether that interval holds this value, or `None` if it is undefined.
+    fn covers(&self, posterior: &Posterior, place: usize, value: f64) -> Option<bool> {
+        if matches!(self.route, Route::Exact) {
+            return posterior.covers(place, value);
+        }
+        let interval = self.interval(posterior, place);
+        interval.is_defined().then(|| interval.contains(value))
+    }
+
     /// The probability that the first parameter lies in this range, or NaN unless the fit is a posterior.
     pub fn probability(&self, posterior: &Posterior, range: Interval) -> f64 {
         match (self.route, self.trace(0)) {
@@ -129,10 +138,9 @@ pub async fn trial(cx: &Context) -> Outcome<Trial> {
         if let Some(true_value) = truth(0) {
             trial.score(series, Measure::Of(first, Statistic::Distance), (estimate[0].mean - true_value).abs());
         }
-        if inference.truth.is_some() && (wants_coverage || !fit.is_posterior()) {
-            for (place, parameter) in parameters() {
-                let interval = fit.interval(&posterior, place);
-                trial.coverage(series, Measure::Of(parameter, Statistic::Coverage), interval, truth(place));
+        for (place, parameter) in parameters().filter(|_| wants_coverage || !fit.is_posterior()) {
+            if let Some(covers) = truth(place).and_then(|truth| fit.covers(&posterior, place, truth)) {
+                trial.score(series, Measure::Of(parameter, Statistic::Coverage), f64::from(covers));
             }
         }
         if let Some(SamplerRun { tuning: Some(tuning), traces, .. }) = &fit.run {

@@ -14,7 +14,7 @@ use crate::fitting::{CacheKey, Context, Memo};
 use crate::text::{Note, Outcome};
 use crate::{cache_key, msg, note};
 
-/// A square matrix of this size takes a few seconds, in steps of about one that cannot be cut short.
+/// A square matrix of this size takes a few seconds, in steps of about one that cannot pause.
 pub const MOST_CELLS: usize = 700;
 /// Of larger matrices, only the last two decompositions are kept.
 const MOST_CELLS_KEPT: usize = 300;

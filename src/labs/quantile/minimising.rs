@@ -2,8 +2,9 @@
 
 use nalgebra::DVector;
 
-use crate::estimators::quantile::design::{Design, Regression};
+use crate::estimators::quantile::design::Design;
 use crate::estimators::quantile::narrowing::Narrowing;
+use crate::estimators::quantile::regression::Regression;
 use crate::estimators::quantile::simplex::Simplex;
 use crate::fitting::Pace;
 
@@ -48,7 +49,7 @@ pub async fn refit(
     loop {
         let mut simplex = Simplex::new(narrowing.rows(), tau, &narrowing.centre);
         while simplex.step() {
-            if narrowing.rows().x.len() > LEAST_TIMED {
+            if narrowing.rows().x.stored.numbers() > LEAST_TIMED {
                 pace.yield_if_due().await;
             }
         }

@@ -26,7 +26,7 @@ pub struct Sampled {
 pub async fn sample(cx: &Context, start: Start, model: &QuantileModel, plan: ChainPlan) -> Outcome<Sampled> {
     let begin =
         |index| start(State::dispersed(model, cx.streams.fast(Purpose::Chain, index)), &cx.settings, plan.warmup);
-    let mut coefficients = plan.run(cx, model.size() + 1, model.regression.x.len(), begin).await;
+    let mut coefficients = plan.run(cx, model.size() + 1, model.regression.x.stored.numbers(), begin).await;
     let sigma = coefficients.remove(model.size());
     let scatter = to_raw_coefficients(cx, model, plan, &mut coefficients).await;
     let posterior = Covariance { basis: model.basis.clone(), matrix: scatter.covariance() };

@@ -5,6 +5,7 @@ pub mod diagnostics;
 pub mod interval;
 pub mod law;
 pub mod marron_wand;
+pub mod matrix;
 pub mod modes;
 pub mod normal;
 pub mod numeric;

@@ -1,11 +1,9 @@
-//! Posterior means and SDs by quadrature. Given σ, the log density of μ is linear between order statistics, or all but
-//! linear over short pieces, so μ is integrated in closed form; log σ takes Gauss–Legendre nodes over the 20 log units under the peak.
-
-use std::f64::consts::TAU;
+//! The exact posterior by quadrature. Given σ, μ is integrated in closed form, and t = log σ takes Gauss–Legendre nodes
+//! over the 20 log units under the peak.
 
 use super::Estimate;
+use super::conditional::Conditional;
 use super::marginal::{Link, Marginal, crowded_points};
-use super::model::StandardModel;
 use super::posterior::{LocationPrior, Posterior, edge};
 use super::target::PosteriorSummary;
 use crate::stats::interval::Interval;
@@ -14,15 +12,6 @@ use crate::stats::sample::MeanAndSd;
 use crate::stats::vector::sum_over;
 
 const DEPTH: f64 = 20.0;
-/// A prior's edge that lies more SDs away than this takes nothing from a normal density.
-const UNCUT: f64 = 6.5;
-
-/// ∫dᵏ·exp(log density − `log_peak`) dμ for k = 0, 1, 2, with d = μ − `mode`.
-struct Conditional {
-    mode: f64,
-    log_peak: f64,
-    moments: [f64; 3],
-}
 
 struct Node {
     t: f64,
@@ -42,13 +31,8 @@ pub struct Exact<'a> {
 impl<'a> Exact<'a> {
     pub fn new(posterior: Posterior<'a>) -> Self {
         let (window, log_peak) = window(&posterior);
-        let panels = (window.width() / (16.0 * posterior.log_scale_width())).ceil().clamp(1.0, 40.0);
-        let node = |(t, weight)| Node { t, weight, conditional: conditional(&posterior, t) };
-        let mut nodes: Vec<Node> = quadrature(window.low, window.high, panels as usize).map(node).collect();
-        nodes.sort_by(|a, b| a.t.total_cmp(&b.t));
-        let mass =
-            |node: &Node| node.weight * (node.conditional.log_peak - log_peak).exp() * node.conditional.moments[0];
-        Self { log_total: log_peak + nodes.iter().map(mass).sum::<f64>().ln(), posterior, nodes, window }
+        let nodes = nodes(&posterior, window);
+        Self { log_total: log_peak + mass(&nodes, log_peak).ln(), posterior, nodes, window }
     }
 
     pub fn estimate(&self) -> Estimate {
@@ -56,9 +40,9 @@ impl<'a> Exact<'a> {
         let middle = &self.nodes[self.nodes.len() / 2];
         let origin = (middle.conditional.mode, middle.t.exp());
         let mut sums = [0.0; 4];
-        for Node { t, weight, conditional } in &self.nodes {
-            let [mass, first, second] =
-                conditional.moments.map(|m| m * weight * (conditional.log_peak - self.log_total).exp());
+        for node @ Node { t, conditional, .. } in &self.nodes {
+            let factor = node.factor(self.log_total);
+            let [mass, first, second] = conditional.moments.map(|moment| moment * factor);
             let shift = conditional.mode - origin.0;
             let sigma = t.exp() - origin.1;
             let terms = [
@@ -118,7 +102,7 @@ impl<'a> Exact<'a> {
         let shift = self.posterior.data.units.sigma.ln();
         let points = crowded_points(mode, width, self.window, 141).into_iter().map(|t| t + shift).collect();
         Marginal::new(Link::Log, points, |log_sigma| {
-            let conditional = conditional(&self.posterior, self.window.clamp(log_sigma - shift));
+            let conditional = Conditional::new(&self.posterior, self.window.clamp(log_sigma - shift));
             conditional.moments[0] * (conditional.log_peak - self.log_total).exp()
         })
     }
@@ -136,6 +120,25 @@ impl<'a> Exact<'a> {
         let place = below.partition_point(|&mass| mass < share * below[below.len() - 1]);
         data.units.sigma * self.nodes[place.min(below.len() - 1)].t.exp()
     }
+}
+
+fn nodes(posterior: &Posterior, range: Interval) -> Vec<Node> {
+    let panels = (range.width() / (16.0 * posterior.log_scale_width())).ceil().clamp(1.0, 40.0);
+    let node = |(t, weight)| Node { t, weight, conditional: Conditional::new(posterior, t) };
+    let mut nodes: Vec<Node> = quadrature(range.low, range.high, panels as usize).map(node).collect();
+    nodes.sort_by(|a, b| a.t.total_cmp(&b.t));
+    nodes
+}
+
+impl Node {
+    /// What its conditional's moments count for, in units of e to the power `log_unit`.
+    fn factor(&self, log_unit: f64) -> f64 {
+        self.weight * (self.conditional.log_peak - log_unit).exp()
+    }
+}
+
+fn mass(nodes: &[Node], log_unit: f64) -> f64 {
+    nodes.iter().map(|node| node.factor(log_unit) * node.conditional.moments[0]).sum()
 }
 
 /// The range of t to integrate over, and the highest log density.
@@ -162,71 +165,6 @@ fn window(posterior: &Posterior) -> (Interval, f64) {
     (Interval::new(start, if matters(upper) { upper } else { edge(last, width, matters) }), peak)
 }
 
-fn conditional(posterior: &Posterior, t: f64) -> Conditional {
-    let values = &posterior.data.sorted;
-    let rate = (-posterior.data.power() * t).exp();
-    let mode = posterior.best_location(t);
-    let Interval { low: lower, high: upper } = posterior.location.support();
-    let prior_bend = if let LocationPrior::Normal { sd, .. } = posterior.location { sd.powi(-2) } else { 0.0 };
-    let data_bend = if posterior.data.model == StandardModel::Normal { posterior.data.size() * rate } else { 0.0 };
-    let log_peak = posterior.log_density(mode, t);
-    let sd = (prior_bend + data_bend).sqrt().recip();
-    if posterior.data.model == StandardModel::Normal && (mode - lower).min(upper - mode) > UNCUT * sd {
-        let mass = TAU.sqrt() * sd;
-        return Conditional { mode, log_peak, moments: [mass, 0.0, mass * sd * sd] };
-    }
-    // A normal density is taken as linear in the logarithm over pieces this short, which is right to 1e-4.
-    let longest = sd / 32.0;
-    let split = values.partition_point(|&x| x < mode);
-    let mut moments = [0.0; 3];
-    for (direction, reach, ahead) in [(1.0, upper - mode, values.len() - split), (-1.0, mode - lower, split)] {
-        let mut passed = 0;
-        let mut distance = 0.0;
-        let mut height = 1.0;
-        while distance < reach && height > 1e-9 {
-            let next = if passed == ahead {
-                f64::INFINITY
-            } else if direction > 0.0 {
-                values[split + passed] - mode
-            } else {
-                mode - values[split - 1 - passed]
-            };
-            let end = next.min(reach).min(distance + longest);
-            let prior_slope = match posterior.location {
-                LocationPrior::Normal { mean, sd } => (direction * (mode - mean) + distance.midpoint(end)) / (sd * sd),
-                LocationPrior::Uniform { .. } => 0.0,
-            };
-            let below = if direction > 0.0 { split + passed } else { split - passed };
-            let decay =
-                direction * posterior.data.slope(mode + direction * distance.midpoint(end), below) * rate + prior_slope;
-            let ([mass, first, second], kept) = decaying_moments(decay, end - distance);
-            moments[0] += height * mass;
-            moments[1] += height * direction * (first + distance * mass);
-            moments[2] += height * (second + distance * (2.0 * first + distance * mass));
-            passed += usize::from(end == next);
-            distance = end;
-            height *= kept;
-        }
-    }
-    Conditional { mode, log_peak, moments }
-}
-
-/// ∫₀ᴸ xᵏ·e^(−rate·x) dx for k = 0, 1, 2, and the factor e^(−rate·L).
-fn decaying_moments(rate: f64, length: f64) -> ([f64; 3], f64) {
-    let fall = rate * length;
-    let kept = (-fall).exp();
-    // The closed forms cancel on a nearly flat piece.
-    let unit = if fall.abs() < 1e-3 {
-        [1.0 - fall / 2.0, 0.5 - fall / 3.0, 1.0 / 3.0 - fall / 4.0]
-    } else {
-        let per_fall = fall.recip();
-        let mass = (1.0 - kept) * per_fall;
-        let first = (mass - kept) * per_fall;
-        [mass, first, (2.0 * first - kept) * per_fall]
-    };
-    ([unit[0] * length, unit[1] * length * length, unit[2] * length.powi(3)], kept)
-}
-
 impl PosteriorSummary for Exact<'_> {
     fn means_and_sds(&self) -> Vec<MeanAndSd> {
         self.estimate().parts(2)
@@ -234,6 +172,18 @@ impl PosteriorSummary for Exact<'_> {
 
     fn marginal(&self, parameter: usize) -> Option<Marginal> {
         if parameter == 0 { self.location_marginal() } else { self.scale_marginal() }
+    }
+
+    /// One more quadrature takes a tenth of the time of tabulating the marginal.
+    fn share_below(&self, parameter: usize, value: f64) -> f64 {
+        let (posterior, units) = (&self.posterior, self.posterior.data.units);
+        if parameter == 0 {
+            let mu = (value - units.mu) / units.sigma;
+            let below = |node: &Node| node.factor(self.log_total) * node.conditional.mass_below(posterior, mu);
+            return self.nodes.iter().map(below).sum();
+        }
+        let below = Interval::new(self.window.low, self.window.clamp((value / units.sigma).ln()));
+        mass(&nodes(posterior, below), self.log_total)
     }
 
     /// The quantiles of σ given μ step by the golden ratio, and so fill their range evenly.

@@ -3,6 +3,7 @@
 
 pub mod check;
 pub mod choice;
+mod conditional;
 pub mod exact;
 pub mod fit_test;
 pub mod general;

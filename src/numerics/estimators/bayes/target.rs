@@ -73,6 +73,12 @@ pub trait PosteriorSummary {
     /// Returns `None` for a posterior too narrow for floating point.
     fn marginal(&self, parameter: usize) -> Option<Marginal>;
 
+    /// The posterior probability that a parameter lies below this value, or NaN where floating point cannot tell.
+    fn share_below(&self, parameter: usize, value: f64) -> f64 {
+        let below = Interval::new(f64::NEG_INFINITY, value);
+        self.marginal(parameter).map_or(f64::NAN, |marginal| marginal.probability(below))
+    }
+
     /// Values of the parameters that lie evenly through the posterior, in the order of the `first` parameter.
     fn typical_values(&self, first: &Marginal, count: usize) -> Vec<Vec<f64>>;
 }

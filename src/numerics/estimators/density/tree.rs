@@ -89,6 +89,9 @@ enum Piece {
 
 impl Tree {
     pub fn new(sample: &Sample) -> Self {
+        if sample.weights.kind().is_none() && sample.sorted.is_sorted_by(|one, next| one < next) {
+            return Self::weighted(sample.sorted.clone(), vec![1.0; sample.sorted.len()]);
+        }
         let mut values = Vec::with_capacity(sample.sorted.len());
         let mut counts = Vec::with_capacity(sample.sorted.len());
         for tied in sample.ties() {

@@ -1,8 +1,9 @@
 //! Linearised Bregman iteration with K′/s₁² in place of K⁺, which would magnify the noise. It has Nesterov's momentum
 //! (Huang, Ma and Goldfarb 2013), without which spikes take ten thousand steps to stand out.
 
-use super::dense::{Dense, combined, projected};
+use super::dense::Dense;
 use super::expansion::Expansion;
+use crate::stats::matrix::{combined, projected};
 use crate::stats::vector::dot;
 
 pub struct Iterate {

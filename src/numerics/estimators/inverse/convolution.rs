@@ -6,9 +6,9 @@ use std::f64::consts::{PI, SQRT_2};
 
 use nalgebra::DMatrix;
 
-use super::dense::{combined, projected};
 use super::triplets::Triplets;
 use crate::stats::law::Law;
+use crate::stats::matrix::{combined, projected};
 use crate::stats::normal;
 
 /// What the signal is taken to be beyond the ends of its window.

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
 use super::decomposition::Decomposition;
 use super::expansion::{Expansion, Filter, Misfit};
 use super::noise::Noise;
 use super::triplets::Triplets;
-use crate::stats::vector::{dot, sum_over, update};
+use crate::stats::matrix::{combined, projected};
+use crate::stats::vector::sum_over;
 
 pub struct Dense {
     pub parts: Rc<Decomposition>,
@@ -20,24 +21,6 @@ pub struct Dense {
     free: Vec<f64>,
     /// The squared size of what no solution can explain.
     unexplained: f64,
-}
-
-pub(super) fn columns(matrix: &DMatrix<f64>) -> impl Iterator<Item = &[f64]> {
-    matrix.as_slice().chunks_exact(matrix.nrows())
-}
-
-/// The sum of the columns times these weights.
-pub(super) fn combined(matrix: &DMatrix<f64>, weights: impl IntoIterator<Item = f64>) -> Vec<f64> {
-    let mut sum = vec![0.0; matrix.nrows()];
-    for (column, weight) in columns(matrix).zip(weights).filter(|(_, weight)| *weight != 0.0) {
-        update(&mut sum, column, column, |sum, entry, _| sum + entry * weight);
-    }
-    sum
-}
-
-/// The dot product of each column with `vector`.
-pub(super) fn projected(matrix: &DMatrix<f64>, vector: &[f64]) -> Vec<f64> {
-    columns(matrix).map(|column| dot(column, vector)).collect()
 }
 
 pub fn squared_distance(a: &[f64], b: &[f64]) -> f64 {

@@ -7,9 +7,10 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::convolution::{Smear, cosine_waves};
-use super::dense::{combined, projected, squared_distance};
+use super::dense::squared_distance;
 use super::triplets::Triplets;
 use crate::stats::interval::Interval;
+use crate::stats::matrix::{combined, projected};
 use crate::stats::numeric::{argmin, gaps};
 
 /// How the SD of wave j's amplitude falls with j: not at all, as in a random walk, as in a spline, and as in a smooth hump.

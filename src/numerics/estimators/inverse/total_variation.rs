@@ -6,7 +6,7 @@
 use nalgebra::{DMatrix, DVector};
 use wide::f32x4;
 
-use super::dense::columns;
+use crate::stats::matrix::columns;
 use crate::stats::sample::mean;
 use crate::stats::vector::dot;
 

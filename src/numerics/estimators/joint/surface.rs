@@ -1,10 +1,13 @@
 //! The estimate on a lattice. That lies in the coordinates in which the kernel is a unit circle, so that a kernel of any
 //! shape is resolved alike, and is the product of two that can be applied one after the other.
 
+use wide::f64x4;
+
 use super::cloud::{Cloud, extents};
 use super::lattice::Lattice;
 use super::{Blob, Ellipse, Pair, moved, offset};
 use crate::stats::interval::Interval;
+use crate::stats::vector::{exp_as_fraction, update};
 
 /// All four are in SDs of the kernel.
 const REACH: f64 = 4.0;
@@ -33,12 +36,23 @@ impl Surface {
 
     /// A true density, on the same lattice.
     pub fn of_truth(&self, blobs: &[Blob]) -> Self {
-        let height = |node: usize| {
-            let at = self.coloured(self.heights.place(node));
-            let density: f64 = blobs.iter().map(|blob| blob.weight * blob.spread.density(offset(blob.mean, at))).sum();
-            (density * self.total * self.kernel.area()) as f32
-        };
-        let values = (0..self.heights.values.len()).map(height).collect();
+        let Lattice { columns, steps, .. } = self.heights;
+        let places: Vec<f64> = (0..columns).map(|column| column as f64).collect();
+        let mut heights = vec![0.0; self.heights.values.len()];
+        for Blob { weight, mean, spread } in blobs {
+            let peak = weight * spread.density([0.0; 2]) * self.total * self.kernel.area();
+            let step = spread.whitening()(self.kernel.coloured([steps[0], 0.0]));
+            for (row, first) in heights.chunks_exact_mut(columns).zip((0..).step_by(columns)) {
+                let start = spread.whitening()(offset(*mean, self.coloured(self.heights.place(first))));
+                update(row, &places, &places, |height, place, _| {
+                    let (u, v) = (place * step[0] + start[0], place * step[1] + start[1]);
+                    let (numerator, denominator) =
+                        exp_as_fraction(((u * u + v * v) * -0.5).fast_max(f64x4::splat(-50.0)));
+                    height + numerator * peak / denominator
+                });
+            }
+        }
+        let values = heights.into_iter().map(|height| height as f32).collect();
         Self { heights: Lattice { values, ..self.heights }, ..*self }
     }
 

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use nalgebra::{Cholesky, DVector};
 use rand::Rng;
 
-use super::design::{Design, Regression};
+use super::design::Design;
+use super::regression::Regression;
 use crate::stats::random;
-use crate::stats::weights::{WeightKind, Weights};
+use crate::stats::weights::WeightKind;
 
 /// The dither is a share of the response's robust scale. It parts the copies of a row, among which the simplex method
 /// could stall.
@@ -47,20 +48,19 @@ impl<'a> Source<'a> {
 
 /// How many rows to draw: all of a small table, and of a large one enough to fill the tail at τ.
 pub fn usual_size(regression: &Regression, tau: f64) -> usize {
-    let enough = ((20 * regression.x.ncols()) as f64 / tau.min(1.0 - tau)).max(2000.0);
+    let enough = ((20 * regression.x.count()) as f64 / tau.min(1.0 - tau)).max(2000.0);
     regression.weights.observations().total().min(enough) as usize
 }
 
 /// Returns `None` for a draw whose predictors happen to be collinear, which has no unique fit.
 pub fn resample(regression: &Regression, size: usize, rng: &mut impl Rng) -> Option<Regression> {
     let rows = regression.weights.draw(size, rng);
-    let x = regression.x.select_rows(&rows);
-    let is_sound = Cholesky::new(x.tr_mul(&x))?.l_dirty().diagonal().min() > 1e-5;
-    let weights = match regression.weights.kind() {
-        Some(WeightKind::Survey) => regression.weights.select(&rows),
-        _ => Weights::equal(size),
-    };
-    is_sound.then(|| Regression { x, y: rows.iter().map(|&row| regression.y[row]).collect(), weights })
+    let mut drawn = regression.select(&rows);
+    let is_sound = Cholesky::new(drawn.x.gram(&vec![1.0; size]))?.l_dirty().diagonal().min() > 1e-5;
+    if regression.weights.kind() == Some(WeightKind::Survey) {
+        drawn.weights = regression.weights.select(&rows);
+    }
+    is_sound.then_some(drawn)
 }
 
 /// All the rows, each with a random weight of mean 1 (Jin, Ying and Wei 2001). Unlike a resample, it loses none.

@@ -103,7 +103,7 @@ impl<'a> Bugs<'a> {
             direction.normalize_mut();
         }
         let residuals = state.model.regression.residuals(state.delta.as_slice());
-        Self { residuals, effects: &state.model.regression.x * &directions, state, trick_likelihood, directions }
+        Self { residuals, effects: state.model.regression.x.times(&directions), state, trick_likelihood, directions }
     }
 
     fn update_sigma(&mut self) {
@@ -129,7 +129,7 @@ impl<'a> Bugs<'a> {
                 + self.trick_likelihood.log_probability(model, *sigma, residuals, step, effect)
         });
         delta.axpy(step, &direction, 1.0);
-        model.regression.write_residuals(delta.as_slice(), residuals);
+        model.regression.x.write_remainder(&model.regression.y, delta.as_slice(), residuals);
     }
 }
 

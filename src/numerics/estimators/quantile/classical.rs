@@ -5,7 +5,7 @@
 
 use nalgebra::{Cholesky, DVector};
 
-use super::design::Regression;
+use super::regression::Regression;
 
 const MOST_STEPS: usize = 100;
 
@@ -68,7 +68,7 @@ impl<'a> Solver<'a> {
         let weights: Vec<f64> =
             self.rows.iter().map(|row| row.dual * row.slack / (row.below * row.slack + row.above * row.dual)).collect();
         // Near the solution nearly all weights vanish, and the matrix may stop being positive definite.
-        let Some(gram) = Cholesky::new(self.regression.gram(&weights)) else { return false };
+        let Some(gram) = Cholesky::new(self.regression.x.gram(&weights)) else { return false };
 
         let direction = |targets: &dyn Fn(usize) -> ResidualParts| {
             let aims: Vec<ResidualParts> = (self.rows.iter().enumerate())
@@ -77,10 +77,10 @@ impl<'a> Solver<'a> {
                     above: targets(i).above / row.slack - row.above,
                 })
                 .collect();
-            let mut pull: Vec<f64> = aims.iter().map(|aim| aim.below - aim.above).collect();
+            let pull: Vec<f64> = aims.iter().map(|aim| aim.below - aim.above).collect();
             let change = gram
-                .solve(&self.regression.project(&pull.iter().zip(&weights).map(|(g, q)| g * q).collect::<Vec<_>>()));
-            self.regression.subtract_fit(change.as_slice(), &mut pull);
+                .solve(&self.regression.x.project(&pull.iter().zip(&weights).map(|(g, q)| g * q).collect::<Vec<_>>()));
+            let pull = self.regression.x.remainder(&pull, change.as_slice());
             let moves = (0..n).map(|i| {
                 let row = self.rows[i];
                 let dual = weights[i] * pull[i];

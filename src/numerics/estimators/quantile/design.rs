@@ -1,12 +1,12 @@
 //! The regression in standard form: orthogonal predictors of mean square 1, and a centred, scaled response.
 
-use std::borrow::Cow;
-
 use nalgebra::{DMatrix, DVector};
 
+use super::predictors::Predictors;
+use super::regression::Regression;
 use crate::estimators::standardised::Redundant;
 use crate::stats::sample::{MeanAndSd, Sample};
-use crate::stats::vector::{dot, total_loss, total_loss_after, update};
+use crate::stats::vector::dot;
 use crate::stats::weights::Weights;
 
 /// Raw coefficients as `origin + matrix·coordinates`. The matrix is upper triangular.
@@ -38,92 +38,6 @@ impl Covariance {
     }
 }
 
-/// Predictors, one to a column with the intercept first, and a response.
-#[derive(Clone)]
-pub struct Regression {
-    pub x: DMatrix<f64>,
-    pub y: Vec<f64>,
-    pub weights: Weights,
-}
-
-impl Regression {
-    /// Each row times its weight. As ρ(w·u) = w·ρ(u), the plain loss of these rows is the weighted loss.
-    pub fn scaled(&self) -> Cow<'_, Self> {
-        let Some(weights) = self.weights.listed() else { return Cow::Borrowed(self) };
-        let x = self.x.map_with_location(|row, _, x| x * weights[row]);
-        Cow::Owned(Self { x, y: self.weights.applied_to(&self.y).into_owned(), weights: self.weights.clone() })
-    }
-
-    /// The sum Σw·ρ(r).
-    pub fn weighted_loss(&self, residuals: &[f64], tau: f64) -> f64 {
-        total_loss(&self.weights.applied_to(residuals), tau)
-    }
-
-    pub fn columns(&self) -> impl Iterator<Item = &[f64]> {
-        self.x.as_slice().chunks_exact(self.y.len())
-    }
-
-    /// Subtracts X·`coefficients` from `target`.
-    pub fn subtract_fit(&self, coefficients: &[f64], target: &mut [f64]) {
-        for (column, coefficient) in self.columns().zip(coefficients) {
-            update(target, column, column, |value, x, _| value - x * *coefficient);
-        }
-    }
-
-    /// Writes y − X·`coefficients`, unless there are none.
-    pub fn write_residuals(&self, coefficients: &[f64], into: &mut [f64]) {
-        let mut terms = self.columns().zip(coefficients);
-        if let Some((column, first)) = terms.next() {
-            update(into, &self.y, column, |_, y, x| y - x * *first);
-        }
-        for (column, coefficient) in terms {
-            update(into, column, column, |value, x, _| value - x * *coefficient);
-        }
-    }
-
-    /// Σρ(y − X·`coefficients`). The last column is folded into the sum, which saves a pass.
-    pub fn loss(&self, coefficients: &[f64], tau: f64, scratch: &mut Vec<f64>) -> f64 {
-        let last = coefficients.len() - 1;
-        let n = self.y.len();
-        scratch.resize(n, 0.0);
-        self.write_residuals(&coefficients[..last], scratch);
-        total_loss_after(
-            if last == 0 { &self.y } else { scratch },
-            coefficients[last],
-            &self.x.as_slice()[last * n..],
-            tau,
-        )
-    }
-
-    pub fn residuals(&self, coefficients: &[f64]) -> Vec<f64> {
-        let mut residuals = self.y.clone();
-        self.subtract_fit(coefficients, &mut residuals);
-        residuals
-    }
-
-    /// The product X'v.
-    pub fn project(&self, vector: &[f64]) -> DVector<f64> {
-        DVector::from_iterator(self.x.ncols(), self.columns().map(|column| dot(column, vector)))
-    }
-
-    /// The lower triangle of X'·diag(weights)·X.
-    pub fn gram(&self, weights: &[f64]) -> DMatrix<f64> {
-        let mut gram = DMatrix::zeros(self.x.ncols(), self.x.ncols());
-        self.write_gram(weights, &mut vec![0.0; weights.len()], &mut gram);
-        gram
-    }
-
-    /// Does what [`Self::gram`] does, without allocating.
-    pub fn write_gram(&self, weights: &[f64], scratch: &mut [f64], gram: &mut DMatrix<f64>) {
-        for (i, column) in self.columns().enumerate() {
-            update(scratch, column, weights, |_, x, weight| x * weight);
-            for (j, other) in self.columns().take(i + 1).enumerate() {
-                gram[(i, j)] = dot(scratch, other);
-            }
-        }
-    }
-}
-
 #[derive(Clone)]
 pub struct Design {
     pub regression: Regression,
@@ -149,8 +63,8 @@ impl Design {
         let standard = |i: usize, j: usize| {
             if j == 0 { 1.0 } else { (predictors[j - 1][i] - spreads[j - 1].mean) / spreads[j - 1].sd }
         };
-        let (q, r) = DMatrix::from_fn(response.len(), p, |i, j| weights.of(i).sqrt() * standard(i, j)).qr().unpack();
-        let r = r / n.sqrt();
+        let factors = DMatrix::from_fn(response.len(), p, |i, j| weights.of(i).sqrt() * standard(i, j)).qr();
+        let r = factors.r() / n.sqrt();
         // A predictor far from 0 carries rounding error that is large beside its spread.
         let resolution =
             spreads.iter().map(|MeanAndSd { mean, sd }| 8.0 * f64::EPSILON * mean.abs() / sd).fold(0.0, f64::max);
@@ -165,16 +79,18 @@ impl Design {
             (0, _) => -unit * spreads[j - 1].mean / spreads[j - 1].sd,
             _ => f64::from(i == j) * unit / spreads[i - 1].sd,
         });
+        let orthogonalise = inverse_of_upper(&r);
         let basis = Basis {
             origin: DVector::from_fn(p, |i, _| f64::from(i == 0) * centre),
-            matrix: unstandardise * inverse_of_upper(&r),
+            matrix: unstandardise * &orthogonalise,
         };
+        let dense = || Predictors::dense(factors.q().map_with_location(|row, _, q| q * (n / weights.of(row)).sqrt()));
         let regression = Regression {
-            x: q.map_with_location(|row, _, q| q * (n / weights.of(row)).sqrt()),
+            x: Predictors::sparse(predictors, &spreads, &orthogonalise).unwrap_or_else(dense),
             y: response.iter().map(|y| (y - centre) / unit).collect(),
             weights: weights.clone(),
         };
-        let least_squares = regression.project(&weights.applied_to(&regression.y)) / n;
+        let least_squares = regression.x.project(&weights.applied_to(&regression.y)) / n;
         let rounding = (1e-12 + resolution) * sample.sd / unit + 4.0 * f64::EPSILON * centre.abs() / unit;
         let is_perfect = regression.residuals(least_squares.as_slice()).iter().all(|r| r.abs() <= rounding);
         Ok(Self { regression, basis, unit, spreads, least_squares, is_perfect })
@@ -195,21 +111,22 @@ impl Design {
     /// The rows whose predictors lie so far out that the line must pass near them, whatever the others say.
     pub fn rows_of_extreme_leverage(&self) -> Vec<usize> {
         let Regression { x, weights, .. } = &self.regression;
-        self.rows_of_leverage_over((6.0 * x.ncols() as f64 / weights.observations().total()).max(1.0 / 3.0))
+        self.rows_of_leverage_over((6.0 * x.count() as f64 / weights.observations().total()).max(1.0 / 3.0))
     }
 
     pub fn rows_of_leverage_over(&self, least: f64) -> Vec<usize> {
         let Regression { x, weights, .. } = &self.regression;
         let observations = weights.observations();
         let share = |row: usize| weights.of(row) / observations.of(row) / weights.total();
-        (0..x.nrows()).filter(|&row| x.row(row).norm_squared() * share(row) > least).collect()
+        let norms = x.norms();
+        (0..norms.len()).filter(|&row| norms[row].powi(2) * share(row) > least).collect()
     }
 
     /// This is the usual s²(X'X)⁻¹.
     pub fn least_squares_covariance(&self) -> Covariance {
         let residuals = self.regression.residuals(self.least_squares.as_slice());
         let weights = &self.regression.weights;
-        let p = self.regression.x.ncols();
+        let p = self.regression.x.count();
         let variance =
             dot(&weights.applied_to(&residuals), &residuals) / ((weights.total() - p as f64) * weights.total());
         Covariance { basis: self.basis.clone(), matrix: DMatrix::identity(p, p) * variance }

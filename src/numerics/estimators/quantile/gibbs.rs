@@ -8,11 +8,11 @@ use nalgebra::{Cholesky, DMatrix, DVector};
 use wide::f64x4;
 
 use super::band::pooled;
-use super::design::Regression;
 use super::model::{QuantileModel, State};
+use super::regression::Regression;
 use crate::stats::chain::Chain;
 use crate::stats::random::{self, Purpose, Streams};
-use crate::stats::vector::{dot, total_loss, update};
+use crate::stats::vector::{total_loss, update};
 
 /// A million rows without ties have fewer near rows than this, so only ties lead to pooling.
 const MOST_UNPOOLED: usize = 5000;
@@ -29,8 +29,9 @@ pub struct Gibbs<'a> {
     scratch: Vec<f64>,
     /// Scratch space for the loss of other rows than these.
     pub(super) spare: Vec<f64>,
-    /// The sums X'1.
-    column_sums: DVector<f64>,
+    /// The model's, but for the coefficients of the stored columns, in which the draws are made.
+    prior_precision: DMatrix<f64>,
+    prior_pull: DVector<f64>,
     precision: DMatrix<f64>,
     previous: DVector<f64>,
 }
@@ -61,13 +62,15 @@ impl<'a> Gibbs<'a> {
 
     fn on(rows: &'a Regression, state: State<'a>) -> Self {
         let ones = vec![1.0; rows.y.len()];
+        let directions = rows.x.stored_directions();
         let mut gibbs = Self {
             loss: 0.0,
             rows,
             shortfall: 0.0,
             residuals: ones.clone(),
             weights: ones.clone(),
-            column_sums: rows.project(&ones),
+            prior_precision: directions.transpose() * &state.model.prior_precision * &directions,
+            prior_pull: directions.tr_mul(&state.model.prior_pull),
             scratch: ones,
             spare: Vec::new(),
             precision: state.model.prior_precision.clone(),
@@ -81,7 +84,7 @@ impl<'a> Gibbs<'a> {
     /// Brings the residuals and the loss in line with δ.
     pub(super) fn refresh(&mut self) {
         let State { model, delta, .. } = &self.state;
-        self.rows.write_residuals(delta.as_slice(), &mut self.residuals);
+        self.rows.x.write_remainder(&self.rows.y, delta.as_slice(), &mut self.residuals);
         let near = total_loss(&self.residuals, model.tau);
         let exact = model.rows_at(delta.as_slice());
         self.loss = if std::ptr::eq(exact, self.rows) {
@@ -132,8 +135,8 @@ impl<'a> Gibbs<'a> {
         let spread = model.tau * (1.0 - model.tau);
         let factor = spread / (2.0 * *sigma);
         let theta = (1.0 - 2.0 * model.tau) / spread;
-        regression.write_gram(&self.weights, &mut self.scratch, &mut self.precision);
-        let entries = self.precision.as_mut_slice().iter_mut().zip(model.prior_precision.as_slice());
+        regression.x.stored.write_gram(&self.weights, &mut self.scratch, &mut self.precision);
+        let entries = self.precision.as_mut_slice().iter_mut().zip(self.prior_precision.as_slice());
         for (entry, prior) in entries {
             *entry = *entry * factor + prior;
         }
@@ -143,9 +146,10 @@ impl<'a> Gibbs<'a> {
             return;
         };
         self.precision = root.unpack();
-        update(&mut self.scratch, &self.weights, &regression.y, |_, weight, y| weight * y);
-        for (j, column) in regression.columns().enumerate() {
-            delta[j] = model.prior_pull[j] + factor * (dot(column, &self.scratch) - theta * self.column_sums[j]);
+        update(&mut self.scratch, &self.weights, &regression.y, |_, weight, y| weight * y - theta);
+        regression.x.stored.write_projection(&self.scratch, delta.as_mut_slice());
+        for (value, pull) in delta.as_mut_slice().iter_mut().zip(self.prior_pull.as_slice()) {
+            *value = pull + factor * *value;
         }
         // With P = LL', L⁻ᵀ(L⁻¹b + z) has mean P⁻¹b and covariance P⁻¹.
         self.precision.solve_lower_triangular_unchecked_mut(delta);
@@ -153,6 +157,7 @@ impl<'a> Gibbs<'a> {
             *value += random::normal(rng);
         }
         self.precision.tr_solve_lower_triangular_unchecked_mut(delta);
+        regression.x.restore(delta.as_mut_slice());
     }
 }
 

@@ -4,9 +4,10 @@ use std::cell::OnceCell;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::design::{Basis, Covariance, Design, Regression, inverse_of_upper};
+use super::design::{Basis, Covariance, Design, inverse_of_upper};
 use super::nested_bands::NestedBands;
 use super::prior::CoefficientPrior;
+use super::regression::Regression;
 use crate::stats::random::{self, FastRng};
 use crate::stats::slice::slice_step;
 
@@ -62,7 +63,7 @@ impl QuantileModel {
         scale_prior: ScalePrior,
     ) -> Self {
         let n = design.regression.weights.total();
-        let p = design.regression.x.ncols();
+        let p = design.regression.x.count();
         let unit = design.unit;
         let loss = design.regression.weighted_loss(&design.regression.residuals(classical.as_slice()), tau);
         let usual_sigma = scale_prior.expected(loss, n, unit);
@@ -86,7 +87,7 @@ impl QuantileModel {
         Self {
             tau,
             regression: Regression {
-                x: &scaled.x * &to_design,
+                x: scaled.x.in_basis(&to_design),
                 y: scaled.residuals(centre.as_slice()),
                 weights: scaled.weights.clone(),
             },

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use nalgebra::{Cholesky, DVector};
 
-use super::band::{Band, LEAST_NARROWED, clearances, norms};
+use super::band::{Band, LEAST_NARROWED, clearances};
 use super::classical::Solver;
-use super::design::Regression;
+use super::regression::Regression;
 use crate::stats::order::value_of_rank;
 use crate::stats::weights::{WeightKind, Weights};
 
@@ -41,7 +41,7 @@ pub struct Narrowing<'a> {
 impl<'a> Narrowing<'a> {
     /// Begins from a `start` that may be far off.
     pub fn from_afar(rows: &'a Regression, tau: f64, start: &DVector<f64>) -> Self {
-        let (n, p) = rows.x.shape();
+        let (n, p) = (rows.x.rows(), rows.x.count());
         // The pilot and the band that follows it are then of about one size.
         let pilot = (REACH * n as f64 * (p as f64).sqrt()).powf(2.0 / 3.0);
         let mut narrowing = Self::new(rows, tau, start, pilot);
@@ -60,9 +60,9 @@ impl<'a> Narrowing<'a> {
 
     /// The first band's centre will be as far off as the fit to `known` rows is.
     fn new(rows: &'a Regression, tau: f64, start: &DVector<f64>, known: f64) -> Self {
-        let (n, p) = rows.x.shape();
+        let (n, p) = (rows.x.rows(), rows.x.count());
         let whole = rows.scaled();
-        let norms = if n < LEAST_NARROWED { Vec::new() } else { norms(&whole) };
+        let norms = if n < LEAST_NARROWED { Vec::new() } else { whole.x.norms() };
         let size = (2.0 * REACH * n as f64 * (p as f64 * tau * (1.0 - tau) / known).sqrt()) as usize + 10 * p;
         Self { whole, norms, stage: Stage::Whole, centre: start.clone(), tau, size, crossed: Vec::new() }
     }
@@ -129,16 +129,12 @@ impl<'a> Narrowing<'a> {
     fn thinned(&self, size: usize) -> Regression {
         let lengths = Weights::new(WeightKind::Counts, &self.norms);
         let rows = lengths.thinned(lengths.total(), size);
-        Regression {
-            x: self.whole.x.select_rows(&rows).map_with_location(|place, _, x| x / self.norms[rows[place]]),
-            y: rows.iter().map(|&row| self.whole.y[row] / self.norms[row]).collect(),
-            weights: Weights::equal(rows.len()),
-        }
+        self.whole.select(&rows).times(&rows.iter().map(|&row| self.norms[row].recip()).collect::<Vec<_>>())
     }
 }
 
 /// Otherwise a solver would stop where it began, which would pass for a fit inside the band.
 fn fixes_every_coefficient(rows: &Regression) -> bool {
-    let weights: Vec<f64> = norms(rows).iter().map(|norm| norm.powi(-2)).collect();
-    Cholesky::new(rows.gram(&weights)).is_some_and(|root| root.l_dirty().diagonal().min() > 1e-3)
+    let weights: Vec<f64> = rows.x.norms().iter().map(|norm| norm.powi(-2)).collect();
+    Cholesky::new(rows.x.gram(&weights)).is_some_and(|root| root.l_dirty().diagonal().min() > 1e-3)
 }

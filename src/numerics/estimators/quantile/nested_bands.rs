@@ -2,9 +2,9 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector};
 
-use super::band::{Band, LEAST_NARROWED, clearances, norms};
-use super::design::Regression;
+use super::band::{Band, LEAST_NARROWED, clearances};
 use super::model::QuantileModel;
+use super::regression::Regression;
 
 /// The narrowest band reaches at least this many posterior SDs in every direction.
 const REACH: f64 = 2.5;
@@ -34,7 +34,7 @@ impl Surface<'_> {
         model.log_prior(delta.as_slice()) - model.regression.loss(delta.as_slice(), model.tau, &mut Vec::new()) / sigma
     }
 
-    /// The gradient and the lower triangle of the precision, with the loss's kinks rounded off over a band.
+    /// The gradient and the precision, with the loss's kinks rounded off over a band.
     fn derivatives(&self, delta: &DVector<f64>, radius: f64) -> (DVector<f64>, DMatrix<f64>) {
         let Self { model, norms, sigma } = *self;
         let clearances = clearances(&model.regression, norms, delta.as_slice());
@@ -42,8 +42,8 @@ impl Surface<'_> {
         let scores: Vec<f64> = clearances.iter().map(score).collect();
         let bend = |(clearance, norm): (&f64, &f64)| f64::from(clearance.abs() <= radius) / (2.0 * radius * norm);
         let bends: Vec<f64> = clearances.iter().zip(norms).map(bend).collect();
-        let gradient = model.regression.project(&scores) / sigma + &model.prior_pull - &model.prior_precision * delta;
-        (gradient, model.regression.gram(&bends) / sigma + &model.prior_precision)
+        let gradient = model.regression.x.project(&scores) / sigma + &model.prior_pull - &model.prior_precision * delta;
+        (gradient, model.regression.x.gram(&bends) / sigma + &model.prior_precision)
     }
 
     /// Moves by the whole `step`, or by the first of its halves that leads clearly up and is no shorter than `least`.
@@ -61,7 +61,7 @@ impl NestedBands {
     /// can put it far from δ = 0.
     pub fn at_mode(model: &QuantileModel) -> Option<Self> {
         let whole = Some(&model.regression).filter(|whole| whole.y.len() >= LEAST_NARROWED)?;
-        let norms = &norms(whole);
+        let norms = &whole.x.norms();
         let mut centre = DVector::zeros(model.size());
         let mut radius = 1.2 * REACH;
         for steps in 0..MOST_STEPS {
@@ -90,7 +90,7 @@ impl NestedBands {
         let mut bands: Vec<Band> = Vec::new();
         for width in WIDTHS.into_iter().rev() {
             let wider = bands.first().map_or(whole, |band| &band.rows);
-            let band = Band::new(wider, &clearances(wider, &norms(wider), centre.as_slice()), width * radius);
+            let band = Band::new(wider, &clearances(wider, &wider.x.norms(), centre.as_slice()), width * radius);
             bands.insert(0, band);
         }
         bands.retain(|band| 2 * band.rows.y.len() < whole.y.len());

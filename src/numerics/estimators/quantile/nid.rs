@@ -4,7 +4,8 @@
 use nalgebra::{Cholesky, DMatrix, DVector};
 use statrs::function::beta::beta_reg;
 
-use super::design::{Design, Regression};
+use super::design::Design;
+use super::regression::Regression;
 use super::residuals::ON_LINE;
 use crate::stats::normal;
 
@@ -23,7 +24,7 @@ pub fn reach(tau: f64, observations: f64) -> f64 {
 pub fn score_covariance(regression: &Regression) -> DMatrix<f64> {
     let observations = regression.weights.observations();
     let squares = regression.weights.iter().zip(observations.iter()).map(|(weight, count)| weight * weight / count);
-    regression.gram(&squares.collect::<Vec<_>>())
+    regression.x.gram(&squares.collect::<Vec<_>>())
 }
 
 pub struct Sandwich {
@@ -37,8 +38,9 @@ impl Sandwich {
     /// `rise` is the fit at τ + `reach` less that at τ − `reach`. Returns `None` if those two part on too few rows.
     pub fn new(regression: &Regression, tau: f64, reach: f64, rise: &DVector<f64>) -> Option<Self> {
         let density = |(gap, weight): (&f64, f64)| if *gap > ON_LINE { weight * 2.0 * reach / gap } else { 0.0 };
-        let densities: Vec<f64> = (&regression.x * rise).iter().zip(regression.weights.iter()).map(density).collect();
-        let factor = Cholesky::new(regression.gram(&densities))?;
+        let densities: Vec<f64> =
+            regression.x.fitted(rise.as_slice()).iter().zip(regression.weights.iter()).map(density).collect();
+        let factor = Cholesky::new(regression.x.gram(&densities))?;
         let pivots = factor.l_dirty().diagonal();
         let is_sound = pivots.min() > 1e-6 * pivots.max();
         is_sound.then(|| Self { tau, bread: factor.inverse(), filling: score_covariance(regression) })

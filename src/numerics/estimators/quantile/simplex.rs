@@ -6,10 +6,10 @@ use std::collections::BinaryHeap;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::design::Regression;
+use super::regression::Regression;
 use crate::stats::interval::Interval;
+use crate::stats::matrix::{add_multiple, add_outer_product, projected};
 use crate::stats::order::sort_key;
-use crate::stats::vector::update;
 
 /// The rows are [scaled](Regression::scaled) ones, and no two may be equal.
 pub struct Simplex<'a> {
@@ -41,7 +41,8 @@ impl<'a> Simplex<'a> {
             coefficients: start.clone(),
             residuals: regression.residuals(start.as_slice()),
             basis: vec![None; size],
-            edges: DMatrix::identity(size, size),
+            // A category's levels are then settled one at a time, in fewer pivots.
+            edges: regression.x.stored_directions(),
             pivots: 0,
             tilt: DVector::zeros(size),
             regression,
@@ -69,23 +70,22 @@ impl<'a> Simplex<'a> {
         }
         let Some(descent) = self.steepest_descent() else { return false };
         let direction = self.edges.column(descent.edge) * descent.sign;
-        let mut change = vec![0.0; self.residuals.len()];
-        self.regression.subtract_fit(direction.as_slice(), &mut change);
+        let change = self.regression.x.remainder(&vec![0.0; self.residuals.len()], direction.as_slice());
         let Some(row) = self.row_where_level(&change, descent.slope) else { return false };
         let length = -self.residuals[row] / change[row];
         self.coefficients += direction * length;
-        update(&mut self.residuals, &change, &change, |residual, change, _| residual + change * length);
+        add_multiple(&mut self.residuals, length, &change);
         self.pivot(descent.edge, row);
         true
     }
 
     /// How fast the rows outside the basis, and the tilt, would make the loss fall along each edge.
-    fn pulls(&self) -> DVector<f64> {
+    fn pulls(&self) -> Vec<f64> {
         let mut scores: Vec<f64> = self.residuals.iter().map(|&r| self.tau - f64::from(r < 0.0)).collect();
         for &row in self.basis.iter().flatten() {
             scores[row] = 0.0;
         }
-        self.edges.tr_mul(&(self.regression.project(&scores) + &self.tilt))
+        projected(&self.edges, (self.regression.x.project(&scores) + &self.tilt).as_slice())
     }
 
     fn steepest_descent(&self) -> Option<Descent> {
@@ -118,9 +118,9 @@ impl<'a> Simplex<'a> {
     }
 
     fn pivot(&mut self, edge: usize, row: usize) {
-        let effects = self.edges.tr_mul(&self.regression.x.row(row).transpose());
+        let effects = projected(&self.edges, self.regression.x.row(row).as_slice());
         let scaled = self.edges.column(edge) / effects[edge];
-        self.edges.ger(-1.0, &scaled, &effects, 1.0);
+        add_outer_product(&mut self.edges, (-&scaled).as_slice(), &effects);
         self.edges.set_column(edge, &scaled);
         self.basis[edge] = Some(row);
         self.pivots += 1;

@@ -1,6 +1,6 @@
 //! Quartic B-splines on equal segments of [0, 1], so that a third derivative is still continuous.
 
-use crate::stats::numeric::falling;
+use crate::stats::vector::short_dot;
 
 pub const SIZE: usize = 60;
 /// How many are not 0 at a point.
@@ -24,15 +24,24 @@ pub struct Row {
 }
 
 impl Row {
-    /// The spline's derivative of this order at u.
+    /// The spline's derivative at u, of an order up to 3.
     pub fn at(u: f64, order: usize) -> Self {
         let first = ((u * SEGMENTS as f64) as usize).min(SEGMENTS - 1);
         let along = u * SEGMENTS as f64 - first as f64;
-        let scale = (SEGMENTS as f64).powi(order as i32) / 24.0;
-        let derivative = |polynomial: [f64; WIDTH]| {
-            scale * (order..WIDTH).rev().fold(0.0, |sum, k| sum * along + polynomial[k] * falling(k as f64, order))
+        let scale = [1, SEGMENTS, SEGMENTS.pow(2), SEGMENTS.pow(3)][order] as f64 / 24.0;
+        let square = along * along;
+        // The derivatives of 1, t, t², t³ and t⁴.
+        let powers = match order {
+            0 => [1.0, along, square, square * along, square * square],
+            1 => [0.0, 1.0, 2.0 * along, 3.0 * square, 4.0 * square * along],
+            2 => [0.0, 0.0, 2.0, 6.0 * along, 12.0 * square],
+            _ => [0.0, 0.0, 0.0, 6.0, 24.0 * along],
         };
-        Self { first, values: POLYNOMIALS.map(derivative) }
+        let mut values = [0.0; WIDTH];
+        for (value, polynomial) in values.iter_mut().zip(&POLYNOMIALS) {
+            *value = scale * short_dot(polynomial, &powers);
+        }
+        Self { first, values }
     }
 
     /// The third difference that begins at this coefficient.

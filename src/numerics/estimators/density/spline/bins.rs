@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::basis::{Row, SEGMENTS};
+use super::band::{Square, square};
+use super::basis::{Row, SEGMENTS, SIZE};
 use super::domain::Domain;
-use super::penalised::{DIFFERENCES, Smoothness};
+use super::penalised::{DIFFERENCES, Lambdas};
 use crate::stats::numeric::{differences, midpoints};
 
 pub const BINS: usize = 400;
@@ -15,13 +16,16 @@ const LEAST_BANDWIDTH: f64 = 0.35;
 pub static ROWS: LazyLock<Vec<Row>> =
     LazyLock::new(|| midpoints(0.0, 1.0, BINS).into_iter().map(|u| Row::at(u, 0)).collect());
 
+pub static SQUARES: LazyLock<Vec<Square>> = LazyLock::new(|| ROWS.iter().map(square).collect());
+
 pub struct Bins {
-    pub counts: Vec<f64>,
+    /// Σ count·row, which is all that the likelihood needs of the counts.
+    pub observed: [f64; SIZE],
     pub total: f64,
     /// Σ count·log(the bin's width in x), which makes likelihoods comparable between maps.
     pub log_widths: f64,
     /// The λ below which the rounding would show.
-    pub least_lambdas: Smoothness,
+    pub least_lambdas: Lambdas,
 }
 
 impl Bins {
@@ -33,12 +37,17 @@ impl Bins {
         let log_width = |bin: usize| (edges[bin + 1] - edges[bin]).max(f64::MIN_POSITIVE).ln();
         // The inverse of `Curve::bandwidth`, with the density taken over two steps to each side.
         let least_lambda = |difference: usize| {
+            if step == 0.0 {
+                return 0.0;
+            }
             let x = domain.x_at(difference as f64 / (DIFFERENCES - 1) as f64);
             let share = (step * domain.map.log_slope(x)[0].exp() / domain.span.width()).min(1.0);
             let per_step = (count_below(x + 2.0 * step) - count_below(x - 2.0 * step)) / 4.0;
             LEAST_BANDWIDTH.powi(6) * per_step * (share * SEGMENTS as f64).powi(5)
         };
-        let log_widths = (0..BINS).map(|bin| counts[bin] * log_width(bin)).sum();
-        Self { counts, total, log_widths, least_lambdas: std::array::from_fn(least_lambda) }
+        let log_widths = (0..BINS).filter(|&bin| counts[bin] > 0.0).map(|bin| counts[bin] * log_width(bin)).sum();
+        let mut observed = [0.0; SIZE];
+        ROWS.iter().zip(counts).for_each(|(row, count)| row.add_to(&mut observed, count));
+        Self { observed, total, log_widths, least_lambdas: std::array::from_fn(least_lambda) }
     }
 }

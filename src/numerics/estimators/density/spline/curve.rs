@@ -58,7 +58,7 @@ impl Curve {
         if u != end {
             for higher in order + 1..=2 {
                 let factor = (u - end).powi((higher - order) as i32) / (higher - order) as f64;
-                row.values = std::array::from_fn(|j| row.values[j] + factor * Row::at(end, higher).values[j]);
+                Row { first: 0, ..Row::at(end, higher) }.add_to(&mut row.values, factor);
             }
         }
         row
@@ -67,10 +67,13 @@ impl Curve {
     /// A derivative of it, along the span. The fourth power makes a tail die away without a step or a kink.
     fn log_density(&self, u: f64, order: usize) -> f64 {
         let beyond = u - u.clamp(0.0, 1.0);
-        let fade = FADE_DEPTH * falling(4.0, order) * beyond.powi(4 - order as i32) / Domain::FADE.powi(4);
         let spline = |u: f64, order: usize| Self::row(u, order).apply(&self.fit.coefficients);
+        if beyond == 0.0 {
+            return spline(u, order) - f64::from(order == 0) * self.log_area;
+        }
+        let fade = FADE_DEPTH * falling(4.0, order) * beyond.powi(4 - order as i32) / Domain::FADE.powi(4);
         // A parabola that turns up again is held level.
-        let rises = beyond != 0.0 && spline(u, 0) > spline(u - beyond, 0);
+        let rises = spline(u, 0) > spline(u - beyond, 0);
         let own = if rises { f64::from(order == 0) * spline(u - beyond, 0) } else { spline(u, order) };
         own - fade - f64::from(order == 0) * self.log_area
     }

@@ -172,7 +172,7 @@ impl<'a> Chosen<'a> {
     pub fn spline(&self, factor: f64) -> Spline {
         let part = |&(share, Scored { candidate, tuned, .. }): &(f64, &Scored)| {
             let smoothness = tuned.smoothness.map(|own| (own + factor.ln()).min(26.0));
-            let fit = Penalised::new(&candidate.bins, &smoothness, tuned.fit.coefficients)
+            let fit = Penalised::new(&candidate.bins, &smoothness.map(f64::exp), tuned.fit.coefficients)
                 .unwrap_or_else(|| tuned.fit.clone());
             let curve = Curve::new(candidate.domain, smoothness, fit, candidate.bins.total);
             Cluster { share, curve, cluster: candidate.cluster }

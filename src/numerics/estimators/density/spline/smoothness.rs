@@ -4,15 +4,17 @@
 //! With V the coefficients' covariance and D the third differences, let A = I − √Λ·DVD′·√Λ and q = √Λ·Dβ. The
 //! gradient in log λ is (diag A − q²)/2, and the information A∘A/2.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::{FRAC_1_SQRT_2, PI, TAU};
 use std::sync::LazyLock;
 
 use nalgebra::{Cholesky, DMatrix, DVector};
+use wide::f64x4;
 
+use super::band::log_of_product;
 use super::basis::{Row, SIZE};
 use super::bins::Bins;
-use super::penalised::{DIFFERENCES, Penalised, Smoothness};
-use crate::stats::vector::dot;
+use super::penalised::{DIFFERENCES, Lambdas, Penalised, Smoothness};
+use crate::stats::matrix::{columns, combined, projected};
 
 /// The Gaussian process has this SD, and this length as a share of the span.
 const SD: f64 = 4.0;
@@ -26,16 +28,16 @@ const LIMITS: [f64; 2] = [-12.0, 24.0];
 
 /// What each of the standard normal parameters adds to log λ: the constant, and then sine waves that are weighted by
 /// the process's spectrum (Solin and Särkkä 2020).
-static SHAPES: LazyLock<Vec<Smoothness>> = LazyLock::new(|| {
+static SHAPES: LazyLock<DMatrix<f64>> = LazyLock::new(|| {
     const MARGIN: f64 = 0.25;
     let period = 1.0 + 2.0 * MARGIN;
-    let wave = |number: usize| {
+    let wave = |i: usize, number: usize| {
         let frequency = PI * number as f64 / period;
         let spectrum = SD.powi(2) * TAU.sqrt() * LENGTH * (-0.5 * (frequency * LENGTH).powi(2)).exp();
-        let place = |i: usize| MARGIN + i as f64 / (DIFFERENCES - 1) as f64;
-        std::array::from_fn(|i| (2.0 * spectrum / period).sqrt() * (frequency * place(i)).sin())
+        let place = MARGIN + i as f64 / (DIFFERENCES - 1) as f64;
+        (2.0 * spectrum / period).sqrt() * (frequency * place).sin()
     };
-    std::iter::once([CONSTANT_SD; DIFFERENCES]).chain((1..=WAVES).map(wave)).collect()
+    DMatrix::from_fn(DIFFERENCES, 1 + WAVES, |i, number| if number == 0 { CONSTANT_SD } else { wave(i, number) })
 });
 
 #[derive(Clone)]
@@ -48,7 +50,7 @@ pub struct Tuned {
 
 struct Guess {
     parameters: DVector<f64>,
-    smoothness: Smoothness,
+    lambdas: Lambdas,
     fit: Penalised,
     log_posterior: f64,
 }
@@ -63,51 +65,60 @@ struct Slopes {
 
 impl Guess {
     fn new(bins: &Bins, parameters: DVector<f64>, start: [f64; SIZE]) -> Option<Self> {
-        let sum = |i: usize| SHAPES.iter().zip(&parameters).map(|(shape, weight)| shape[i] * weight).sum::<f64>();
-        let smoothness =
-            std::array::from_fn(|i| ((USUAL + sum(i)).exp() + bins.least_lambdas[i]).ln().clamp(LIMITS[0], LIMITS[1]));
-        let fit = Penalised::new(bins, &smoothness, start)?;
-        let log_likelihood = fit.objective + smoothness.iter().sum::<f64>() / 2.0 - fit.root.log_determinant();
-        Some(Self { log_posterior: log_likelihood - parameters.norm_squared() / 2.0, parameters, smoothness, fit })
+        let sums = combined(&SHAPES, parameters.iter().copied());
+        let [least, most] = LIMITS.map(f64::exp);
+        let lambdas = std::array::from_fn(|i| ((USUAL + sums[i]).exp() + bins.least_lambdas[i]).clamp(least, most));
+        let fit = Penalised::new(bins, &lambdas, start)?;
+        let log_likelihood = fit.objective + log_of_product(&lambdas) / 2.0 - fit.root.log_determinant();
+        Some(Self { log_posterior: log_likelihood - parameters.norm_squared() / 2.0, parameters, lambdas, fit })
     }
 
     fn slopes(&self, bins: &Bins) -> Slopes {
         // The parameters move only the part of λ that is above its floor.
-        let free: Smoothness =
-            std::array::from_fn(|i| (1.0 - bins.least_lambdas[i] / self.smoothness[i].exp()).max(0.0));
+        let free: Lambdas = std::array::from_fn(|i| (1.0 - bins.least_lambdas[i] / self.lambdas[i]).max(0.0));
         let scaled = |i: usize| {
-            let Row { first, values } = Row::third_difference(i);
-            Row { first, values: values.map(|value| value * (self.smoothness[i] / 2.0).exp()) }
+            let (Row { first, values }, root) = (Row::third_difference(i), self.lambdas[i].sqrt());
+            Row { first, values: values.map(|value| value * root) }
         };
         let rows: Vec<Row> = (0..DIFFERENCES).map(scaled).collect();
-        let whitened: Vec<[f64; SIZE]> = rows.iter().map(|row| self.fit.root.whiten(row)).collect();
         let mut gradient = [0.0; DIFFERENCES];
-        let mut information = [[0.0; DIFFERENCES]; DIFFERENCES];
         let mut trace = 0.0;
-        for (i, row) in rows.iter().enumerate() {
-            // The row's is 0 before `first`. Whole chunks of four are quicker to multiply.
-            let start = SIZE.saturating_sub((SIZE - row.first).next_multiple_of(4));
-            let entry = |j: usize| f64::from(i == j) - dot(&whitened[i][start..], &whitened[j][start..]);
-            for j in 0..=i {
-                information[i][j] = free[i] * free[j] * entry(j).powi(2) / 2.0;
-                information[j][i] = information[i][j];
+        // The information is symmetric, so only its lower triangle is taken, with half of its diagonal.
+        let mut half = DMatrix::zeros(SHAPES.ncols(), SHAPES.ncols());
+        let mut along = DMatrix::zeros(DIFFERENCES, SHAPES.ncols());
+        for (four, start) in rows.chunks(4).zip((0..).step_by(4)) {
+            let solved = self.fit.root.solve_four(four);
+            let mut information = [f64x4::ZERO; DIFFERENCES];
+            for (j, row) in rows.iter().enumerate().skip(start) {
+                let terms = solved[row.first..].iter().zip(row.values);
+                let mut entries = terms.fold(f64x4::ZERO, |sum, (solved, value)| sum - *solved * value).to_array();
+                if let Some((own, above)) = entries.get_mut(j - start..).and_then(<[f64]>::split_first_mut) {
+                    *own += 1.0;
+                    trace += *own;
+                    gradient[j] = free[j] * (*own - row.apply(&self.fit.coefficients).powi(2)) / 2.0;
+                    *own *= FRAC_1_SQRT_2;
+                    above.fill(0.0);
+                }
+                information[j] = f64x4::from_array(entries) * f64x4::from_array(entries) * (free[j] / 2.0);
             }
-            gradient[i] = free[i] * (entry(i) - row.apply(&self.fit.coefficients).powi(2)) / 2.0;
-            trace += entry(i);
+            for (shape, along) in columns(&SHAPES).zip(along.as_mut_slice().chunks_exact_mut(DIFFERENCES)) {
+                let terms = information[start..].iter().zip(&shape[start..]);
+                let sums = terms.fold(f64x4::ZERO, |sum, (entries, value)| sum + *entries * *value).to_array();
+                for ((along, sum), free) in along[start..].iter_mut().zip(sums).zip(&free[start..]) {
+                    *along = sum * free;
+                }
+            }
         }
-        let along: Vec<Smoothness> =
-            SHAPES.iter().map(|shape| information.each_ref().map(|row| dot(row, shape))).collect();
-        Slopes {
-            gradient: DVector::from_fn(SHAPES.len(), |k, _| dot(&SHAPES[k], &gradient)),
-            information: DMatrix::from_fn(SHAPES.len(), SHAPES.len(), |k, l| dot(&SHAPES[k], &along[l])),
-            trace,
+        for (column, along) in half.as_mut_slice().chunks_exact_mut(SHAPES.ncols()).zip(columns(&along)) {
+            column.copy_from_slice(&projected(&SHAPES, along));
         }
+        Slopes { gradient: projected(&SHAPES, &gradient).into(), information: half.transpose() + half, trace }
     }
 }
 
 impl Tuned {
     pub fn new(bins: &Bins) -> Option<Self> {
-        let size = SHAPES.len();
+        let size = SHAPES.ncols();
         let mut first = DVector::zeros(size);
         // From the rough side, since the smooth side may have a peak of its own that misses fine features.
         first[0] = -2.0 / CONSTANT_SD;
@@ -117,8 +128,8 @@ impl Tuned {
             let precision = Cholesky::new(&information + DMatrix::identity(size, size))?;
             let gradient = gradient - &guess.parameters;
             let step = precision.solve(&gradient);
-            let change = |i: usize| SHAPES.iter().zip(&step).map(|(shape, step)| shape[i] * step).sum::<f64>().abs();
-            let length = (3.0 / (0..DIFFERENCES).map(change).fold(0.0, f64::max)).min(1.0);
+            let change = combined(&SHAPES, step.iter().copied()).into_iter().map(f64::abs).fold(0.0, f64::max);
+            let length = (3.0 / change).min(1.0);
             let moved = |halvings: i32| {
                 Guess::new(bins, &guess.parameters + &step * (length / 2f64.powi(halvings)), guess.fit.coefficients)
             };
@@ -127,7 +138,7 @@ impl Tuned {
                 Some(better) => guess = better,
                 None => {
                     let freedom = 3.0 + trace + precision.solve(&information).trace();
-                    return Some(Self { smoothness: guess.smoothness, fit: guess.fit, freedom });
+                    return Some(Self { smoothness: guess.lambdas.map(f64::ln), fit: guess.fit, freedom });
                 }
             }
         }
