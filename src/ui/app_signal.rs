@@ -18,6 +18,18 @@ pub fn derived<T: PartialEq + Send + Sync + 'static>(compute: impl Fn() -> T + S
     AppSignal(Memo::new(move |_| compute()))
 }
 
+impl<T: PartialEq + Send + Sync + 'static> State<T> {
+    pub fn new(value: T) -> Self {
+        Self(RwSignal::new(value))
+    }
+
+    pub fn set_if_changed(self, value: T) {
+        if self.with_untracked(|known| *known != value) {
+            self.set(value);
+        }
+    }
+}
+
 pub trait Readable {
     fn source(&self) -> AnySource;
 }

@@ -158,7 +158,13 @@ impl Page for Driver {
     }
 
     fn set_status(&self, status: Status) {
-        self.results.status.maybe_update(|known| std::mem::replace(known, status) != status);
+        // During a drag the work starts afresh in every frame, and the bar would only flicker.
+        if self.is_moving()
+            && matches!([status, self.results.status.get_untracked()], [Status::Working(_), Status::Working(_)])
+        {
+            return;
+        }
+        self.results.status.set_if_changed(status);
     }
 
     fn show(&self, computed: Computed) {

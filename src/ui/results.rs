@@ -14,7 +14,7 @@ use estimator_lab::stats::numeric::distinct;
 use estimator_lab::text::Note;
 use leptos::prelude::*;
 
-use super::app_signal::{AppSignal, Derived, State, derived};
+use super::app_signal::{Derived, State, derived};
 use super::scene_state::SceneState;
 
 /// During a drag, tables change this seldom: nobody reads faster, and laying them out would cost the figures frames.
@@ -80,7 +80,7 @@ impl Results {
             is_catching_up: StoredValue::default(),
             is_current: derived(move || holds(|shown, wanted| shown.scene == *wanted)),
             is_complete: derived(move || holds(Computed::is_final_for)),
-            status: AppSignal(RwSignal::new(Status::Working(0.0))),
+            status: State::new(Status::Working(0.0)),
             ghosts: State::default(),
             probe: State::default(),
             overlays: State::default(),
@@ -105,9 +105,7 @@ impl Results {
         if let Some(preview) = &computed.report.preview {
             self.scene.set_in_use(&computed.scene, preview.in_use(computed.scene.lab_or_first().roles));
         }
-        if self.scene.resolved.with_untracked(|known| *known != computed.report.resolved) {
-            self.scene.resolved.set(computed.report.resolved.clone());
-        }
+        self.scene.set_resolved(computed.report.resolved.clone());
         self.board.update(|board| board.show(computed));
         self.clear_overlays();
         if !self.scene.is_moving.get_untracked() {

@@ -28,12 +28,16 @@ pub struct SceneState {
     by_key: StoredValue<HashMap<String, GlobalSignal<()>>>,
     pub settings: Derived<Settings>,
     /// What the lab last chose for the settings that are left to it.
-    pub resolved: State<Vec<Change>>,
-    pub lab: Derived<&'static Lab>,
-    pub mode: Derived<Mode>,
+    resolved: State<Vec<Change>>,
+    /// These four have hundreds of readers. As memos they would have each one checked at every move of a slider, so
+    /// [`Self::refresh`] sets them.
+    pub lab: State<&'static Lab>,
+    pub mode: State<Mode>,
+    pub looks: State<Looks>,
+    /// The prefix of the catalogue's entries that come first.
+    wording: State<&'static str>,
     /// What results must belong to, to be current.
     pub to_compute: Derived<Option<Scene>>,
-    pub looks: Derived<Looks>,
     pub pins: Derived<Vec<Pin>>,
     /// Whether a slider or a point is being moved, during which axes hold still.
     pub is_moving: State<bool>,
@@ -41,8 +45,6 @@ pub struct SceneState {
     pub playing: State<Option<String>>,
     /// The settings that have a control, each with its place on the page.
     pub housed: Derived<Vec<Housed>>,
-    /// The prefix of the catalogue's entries that come first.
-    wording: Derived<&'static str>,
     /// The key of the slider that a student is to set by eye, with no rule to show the way.
     pub set_by_eye: State<String>,
     in_use: State<InUse>,
@@ -58,21 +60,21 @@ impl SceneState {
         let whole = State::<Scene>::default();
         let resolved = State::<Vec<Change>>::default();
         let settings = derived(move || resolved.with(|choices| whole.with(Scene::lenient_settings).resolving(choices)));
-        let mode = derived(move || whole.with(Scene::mode));
+        let mode = State::new(whole.with_untracked(Scene::mode));
         let state = Self {
             whole,
             by_key: StoredValue::default(),
             settings,
             resolved,
-            lab: derived(move || whole.with(Scene::lab_or_first)),
+            lab: State::new(whole.with_untracked(Scene::lab_or_first)),
             mode,
             to_compute: derived(move || whole.with(Scene::to_compute)),
-            looks: derived(move || whole.with(Looks::of)),
+            looks: State::new(whole.with_untracked(Looks::of)),
             pins: derived(move || whole.with(Scene::pins)),
             is_moving: State::default(),
             playing: State::default(),
             housed: derived(move || settings.with(|settings| homes::housed(settings, mode.get(), theme::is_narrow()))),
-            wording: derived(move || settings.with(Settings::wording)),
+            wording: State::new(settings.with_untracked(Settings::wording)),
             set_by_eye: State::default(),
             in_use: State::default(),
             corrections: StoredValue::default(),
@@ -137,10 +139,23 @@ impl SceneState {
         self.read(&Scene::axis_key(axis), |scene| scene.limits(axis))
     }
 
+    fn refresh(self) {
+        self.lab.set_if_changed(self.whole.with_untracked(Scene::lab_or_first));
+        self.mode.set_if_changed(self.whole.with_untracked(Scene::mode));
+        self.looks.set_if_changed(self.whole.with_untracked(Looks::of));
+        self.wording.set_if_changed(self.settings.with_untracked(Settings::wording));
+    }
+
+    pub fn set_resolved(self, choices: Vec<Change>) {
+        self.resolved.set_if_changed(choices);
+        self.refresh();
+    }
+
     /// Leaves the address as it is.
     pub fn show(self, scene: Scene) {
         let earlier = self.now();
         self.whole.set(scene.clone());
+        self.refresh();
         for entry in earlier.entries().iter().chain(scene.entries()) {
             let signal = self.by_key.with_value(|signals| signals.get(&entry.key).cloned());
             if earlier.text(&entry.key) != scene.text(&entry.key)

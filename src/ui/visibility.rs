@@ -3,7 +3,7 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::{IntersectionObserver, IntersectionObserverEntry};
+use web_sys::{IntersectionObserver, IntersectionObserverEntry, IntersectionObserverInit};
 
 use super::scene_state::SceneState;
 use super::widgets::effect;
@@ -24,7 +24,10 @@ impl Visibility {
             let scrolled = Closure::<dyn Fn(_)>::new(move |entries: Vec<IntersectionObserverEntry>| {
                 is_visible.try_set(entries.last().is_some_and(IntersectionObserverEntry::is_intersecting));
             });
-            let observer = IntersectionObserver::new(scrolled.as_ref().unchecked_ref()).ok()?;
+            // A sliver at the foot of the screen shows nothing that is worth a frame.
+            let options = IntersectionObserverInit::new();
+            options.set_root_margin("0px 0px -60px");
+            let observer = IntersectionObserver::new_with_options(scrolled.as_ref().unchecked_ref(), &options).ok()?;
             observer.observe(element.get()?.as_ref());
             let held = StoredValue::new_local((observer, scrolled));
             on_cleanup(move || _ = held.try_with_value(|held| held.0.disconnect()));

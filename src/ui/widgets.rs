@@ -187,26 +187,32 @@ pub fn section(title: &'static str, children: Vec<AnyView>) -> AnyView {
     view! { <section class="panel"><h2>{t(title)}</h2>{children}</section> }.into_any()
 }
 
-/// A sample of how a mark is drawn. It is an image, as a table full of inline SVG slows every frame of the page.
+/// A sample of how a mark is drawn. It is a gradient, as SVG would slow every frame, whether inline or as an image.
 pub fn swatch(pen: Pen, shape: Option<&Shape>) -> AnyView {
-    let dashes =
-        |pattern: &[f64]| pattern.iter().map(|length| (0.8 * length).to_string()).collect::<Vec<_>>().join(" ");
-    let (path, width, dashes, cap) = match shape {
-        Some(Shape::Points { .. }) => ("M15 6h.01", 8.0, String::new(), "round"),
+    let is_dashed = !pen.dash.pattern().is_empty();
+    let (class, height, pattern) = match shape {
+        Some(Shape::Points { .. }) => ("swatch dot", 8.0, &[][..]),
         Some(Shape::Band { .. } | Shape::Tiles(_) | Shape::Span(..)) => {
-            ("M5 6h20", 12.0, dashes(if pen.dash.pattern().is_empty() { &[] } else { &[6.0, 1.5] }), "butt")
+            ("swatch patch", 12.0, if is_dashed { &[6.0, 1.5][..] } else { &[] })
         }
-        _ => ("M0 6h30", pen.width.clamp(1.5, 5.0), dashes(pen.dash.pattern()), "butt"),
+        _ => ("swatch", pen.width.clamp(1.5, 5.0), pen.dash.pattern()),
     };
-    let source = move || {
-        let colour = Theme { dark: theme::is_dark(), zoom: 1.0 }.css(pen.ink).replace('#', "%23");
-        let opacity = pen.opacity.max(0.3);
-        format!(
-            "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 30 12'><path d='{path}' stroke='{colour}' \
-             stroke-width='{width}' stroke-dasharray='{dashes}' stroke-linecap='{cap}' stroke-opacity='{opacity}'/></svg>"
-        )
+    let mut reached = 0.0;
+    let stop = |(length, colour): (&f64, &str)| {
+        reached += 0.8 * length;
+        format!(",{colour} 0 {reached}px")
     };
-    view! { <img class="swatch" alt="" src=source /> }.into_any()
+    let pattern = if pattern.is_empty() { &[9.0] } else { pattern };
+    let stops: String = pattern.iter().zip(["currentColor", "transparent"].into_iter().cycle()).map(stop).collect();
+    let colour = move || {
+        let alpha = (255.0 * pen.opacity.max(0.3)) as u8;
+        format!("{}{alpha:02x}", Theme { dark: theme::is_dark(), zoom: 1.0 }.css(pen.ink))
+    };
+    view! {
+        <i class=class style:color=colour style:height=format!("{}em", height / 14.0)
+            style:background-image=format!("repeating-linear-gradient(90deg{stops})")></i>
+    }
+    .into_any()
 }
 
 /// A share of 0 shows as work of unknown length.

@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use super::interval::Interval;
 use super::order::{sort_key, sorted, sorted_places};
+use super::vector::sum_over;
 use super::weights::{WeightKind, Weights};
 
 /// Summed as offsets from the first value, so a large common offset costs no digits.
 pub fn mean(values: &[f64]) -> f64 {
     let origin = values.first().copied().unwrap_or(f64::NAN);
-    origin + values.iter().map(|value| value - origin).sum::<f64>() / values.len() as f64
+    origin + sum_over(values, values, |value, _| value - origin) / values.len() as f64
 }
 
 pub fn variance(values: &[f64]) -> f64 {
     let centre = mean(values);
-    values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / (values.len() as f64 - 1.0)
+    sum_over(values, values, |value, _| (value - centre) * (value - centre)) / (values.len() as f64 - 1.0)
 }
 
 pub fn sd(values: &[f64]) -> f64 {

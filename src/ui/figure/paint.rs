@@ -12,9 +12,18 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ResizeObserver};
 use super::view::{Role, View};
 use super::{editor, knobs, pointer};
 use crate::ui::host::host;
-use crate::ui::theme::pixel_ratio;
+use crate::ui::theme::{is_narrow, pixel_ratio};
 use crate::ui::widgets::{effect, swatch};
 use crate::ui::words::{catalogue, say};
+
+/// A phone has three pixels or more to each CSS pixel. A moving figure needs fewer, and one beneath the main one fewer still.
+fn ratio_for(view: View, role: Role) -> f64 {
+    match view.scene.is_moving.get() {
+        true if role == Role::Beneath && is_narrow() => 1.0,
+        true => pixel_ratio().min(2.0),
+        false => pixel_ratio(),
+    }
+}
 
 /// Clears a canvas of this CSS size, with `ratio` device pixels to each of those, and readies it for plotters.
 pub fn prepare(canvas: &HtmlCanvasElement, size: Point, ratio: f64, theme: Theme) -> Option<Drawing<CanvasBackend>> {
@@ -40,11 +49,11 @@ pub fn prepare(canvas: &HtmlCanvasElement, size: Point, ratio: f64, theme: Theme
 }
 
 /// The browser need not blend such a canvas with the page, which without a GPU halves the cost of showing it.
-fn prepare_opaque(canvas: &HtmlCanvasElement, size: Point, theme: Theme) -> Option<Drawing<CanvasBackend>> {
+fn prepare_opaque(canvas: &HtmlCanvasElement, size: Point, ratio: f64, theme: Theme) -> Option<Drawing<CanvasBackend>> {
     let options = js_sys::Object::new();
     js_sys::Reflect::set(&options, &"alpha".into(), &false.into()).ok()?;
     canvas.get_context_with_context_options("2d", &options).ok()?;
-    let mut drawing = prepare(canvas, size, pixel_ratio(), theme)?;
+    let mut drawing = prepare(canvas, size, ratio, theme)?;
     drawing.rectangle(Point::default(), size.moved(1.0, 1.0), theme.background());
     Some(drawing)
 }
@@ -72,7 +81,7 @@ pub fn surface(view: View, role: Role, title: Signal<String>) -> AnyView {
         let size = Some(view.size.get()).filter(|size| size.x > 0.0)?;
         let figure = view.figure.get()?;
         let scales = view.scales.get()?;
-        let mut drawing = prepare_opaque(&base.get()?, size, view.theme.get())?;
+        let mut drawing = prepare_opaque(&base.get()?, size, ratio_for(view, role), view.theme.get())?;
         let plot = drawing.axes(&figure, scales, 0.0, size, role != Role::Small, &catalogue());
         let font = drawing.font(size, role != Role::Small);
         drawing.marks(&plot, &figure, font, Some(&catalogue()));

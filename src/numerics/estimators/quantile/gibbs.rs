@@ -14,8 +14,9 @@ use crate::stats::chain::Chain;
 use crate::stats::random::{self, Purpose, Streams};
 use crate::stats::vector::{total_loss, update};
 
-/// A million rows without ties have fewer near rows than this, so only ties lead to pooling.
+/// More near rows than these are pooled. With few rows to a coefficient, the pools' loss would fall too far short.
 const MOST_UNPOOLED: usize = 5000;
+const MOST_UNPOOLED_A_COEFFICIENT: usize = 500;
 
 pub struct Gibbs<'a> {
     pub(super) state: State<'a>,
@@ -40,7 +41,8 @@ impl<'a> Gibbs<'a> {
     pub fn new(state: State<'a>) -> Self {
         let model = state.model;
         let near = model.near_rows();
-        let is_many = near.y.len() > MOST_UNPOOLED && model.nested_bands().is_some();
+        let most = MOST_UNPOOLED.min(MOST_UNPOOLED_A_COEFFICIENT * model.size());
+        let is_many = near.y.len() > most && model.nested_bands().is_some();
         Self::on(if is_many { model.pooled.get_or_init(|| pooled(near, &Self::pilot(model))) } else { near }, state)
     }
 

@@ -11,8 +11,8 @@ use crate::stats::random;
 
 /// The proposal's degrees of freedom, even so that its χ² is a sum of exponentials.
 const DEGREES: usize = 8;
-/// Below this acceptance rate, every step is followed by a Gibbs step.
-const LOW_ACCEPTANCE: f64 = 0.3;
+/// Below this acceptance rate, every step is followed by a Gibbs step, or the chain would now and then stick in a tail.
+const LOW_ACCEPTANCE: f64 = 0.5;
 
 struct Proposal {
     centre: DVector<f64>,
