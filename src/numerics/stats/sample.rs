@@ -235,6 +235,9 @@ impl Sample {
         let mut is_tied = self.weights.kind() == Some(WeightKind::Counts) && self.size() > self.sorted.len() as f64;
         let mut step = f64::INFINITY;
         for pair in self.sorted.windows(2) {
+            if is_tied && pair[1] - pair[0] >= step {
+                continue;
+            }
             // Arithmetic, or a spell in single precision, leaves dust between values that are really equal.
             let dust = (2e-7 * pair[0].abs()).clamp(1e-10 * scale, 1e-5 * scale);
             if pair[1] - pair[0] <= dust {

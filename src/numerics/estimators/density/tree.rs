@@ -104,11 +104,10 @@ impl Tree {
     /// Builds the tree from distinct ascending values and how often each occurs.
     pub fn weighted(values: Vec<f64>, counts: Vec<f64>) -> Self {
         let length = values.len();
-        let total = counts.iter().sum();
-        let mut tree = Self { values, counts, total, nodes: Vec::new(), suffix_sums: RefCell::default() };
+        let mut tree = Self { values, counts, total: 0.0, nodes: Vec::new(), suffix_sums: RefCell::default() };
         // Small leaves make queries fast; large ones keep the tree of a large sample small.
-        tree.grow(0..length, (length / 1500).clamp(32, 128));
-        tree
+        let root = tree.grow(0..length, (length / 1500).clamp(32, 256));
+        Self { total: tree.nodes[root].moments[0], ..tree }
     }
 
     pub fn out_of(self, total: f64) -> Self {
@@ -296,16 +295,20 @@ impl Tree {
 fn add_powers(values: &[f64], counts: &[f64], frame: Frame, sums: &mut [f64]) {
     let mut lanes = [f64x4::ZERO; POWERS];
     let lanes = &mut lanes[..sums.len()];
-    let halves = |chunk: &[f64], filler: f64| {
-        [0, 4].map(|start| f64x4::from_array(std::array::from_fn(|i| chunk.get(start + i).copied().unwrap_or(filler))))
-    };
-    for (values, counts) in values.chunks(8).zip(counts.chunks(8)) {
-        let z = halves(values, frame.centre).map(|x| (x - frame.centre) / frame.half);
-        let mut power = halves(counts, 0.0);
+    let mut add = |values: &[f64; 8], counts: &[f64; 8]| {
+        let halves = |&[a, b, c, d, e, f, g, h]: &[f64; 8]| [[a, b, c, d], [e, f, g, h]].map(f64x4::from_array);
+        let z = halves(values).map(|x| (x - frame.centre) / frame.half);
+        let mut power = halves(counts);
         for lane in lanes.iter_mut() {
             *lane += power[0] + power[1];
             power = [power[0] * z[0], power[1] * z[1]];
         }
+    };
+    let ((values, last_values), (counts, last_counts)) = (values.as_chunks(), counts.as_chunks());
+    let padded = |rest: &[f64], filler: f64| std::array::from_fn(|i| rest.get(i).copied().unwrap_or(filler));
+    let last = (padded(last_values, frame.centre), padded(last_counts, 0.0));
+    for (values, counts) in values.iter().zip(counts).chain((!last_values.is_empty()).then_some((&last.0, &last.1))) {
+        add(values, counts);
     }
     for (sum, lane) in sums.iter_mut().zip(lanes) {
         *sum += lane.reduce_add();

@@ -1,5 +1,7 @@
 //! Symmetric matrices that are 0 away from the diagonal, as those of B-splines are.
 
+use std::ops::{Add, Mul, Sub};
+
 use wide::f64x4;
 
 use super::basis::{Row, SIZE, WIDTH};
@@ -8,7 +10,7 @@ use crate::stats::matrix::add_multiple;
 /// Entry `[i][k]` lies k places to the right of the diagonal.
 pub struct Band([[f64; WIDTH]; SIZE]);
 
-/// The upper triangle R of a band's R′R.
+/// The upper triangle R of a band's R′R. Its diagonal is kept as reciprocals, since each solve divides by it.
 #[derive(Clone)]
 pub struct Root([[f64; WIDTH]; SIZE]);
 
@@ -67,9 +69,9 @@ impl Band {
     pub fn root(self) -> Option<Root> {
         let Self(mut rows) = self;
         for i in 0..SIZE {
-            let pivot = Some(rows[i][0]).filter(|&pivot| pivot > 0.0)?.sqrt();
-            let per_pivot = pivot.recip();
-            let own = rows[i].map(|entry| entry * per_pivot);
+            let per_pivot = Some(rows[i][0]).filter(|&pivot| pivot > 0.0)?.sqrt().recip();
+            let mut own = rows[i].map(|entry| entry * per_pivot);
+            own[0] = per_pivot;
             rows[i] = own;
             for (k, below) in rows[i + 1..].iter_mut().take(WIDTH - 1).enumerate() {
                 for (entry, value) in below.iter_mut().zip(&own[k + 1..]) {
@@ -81,19 +83,36 @@ impl Band {
     }
 }
 
+/// One number, or several side by side.
+trait Lanes: Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self> {}
+
+impl Lanes for f64 {}
+impl Lanes for f64x4 {}
+
 impl Root {
     pub fn log_determinant(&self) -> f64 {
-        log_of_product(&self.0.each_ref().map(|row| row[0]))
+        -log_of_product(&self.0.each_ref().map(|row| row[0]))
     }
 
-    /// R′⁻¹v, for a vector that is 0 before `start`. Its squared length is v′(R′R)⁻¹v.
-    fn forward(&self, mut vector: [f64; SIZE], start: usize) -> [f64; SIZE] {
-        for i in start..SIZE {
-            let value = vector[i] / self.0[i][0];
-            vector[i] = value;
-            for (entry, factor) in vector[i + 1..].iter_mut().zip(&self.0[i][1..]) {
-                *entry -= factor * value;
-            }
+    /// Turns v into R′⁻¹v, where v is 0 before `start`. Its squared length is then v′(R′R)⁻¹v.
+    #[inline(always)]
+    fn forward<T: Lanes>(&self, vector: &mut [T; SIZE], start: usize) {
+        let mut pending = [T::default(); WIDTH - 1];
+        for (entry, &[per_pivot, a, b, c, d]) in vector[start..].iter_mut().zip(&self.0[start..]) {
+            let value = (*entry - pending[0]) * per_pivot;
+            pending = [pending[1] + value * a, pending[2] + value * b, pending[3] + value * c, value * d];
+            *entry = value;
+        }
+    }
+
+    /// Gives (R′R)⁻¹v from `start` on, where v is 0 before it.
+    #[inline(always)]
+    fn solve_from<T: Lanes>(&self, mut vector: [T; SIZE], start: usize) -> [T; SIZE] {
+        self.forward(&mut vector, start);
+        let mut later = [T::default(); WIDTH - 1];
+        for (entry, &[per_pivot, a, b, c, d]) in vector[start..].iter_mut().zip(&self.0[start..]).rev() {
+            *entry = (*entry - later[3] * d - later[2] * c - later[1] * b - later[0] * a) * per_pivot;
+            later = [*entry, later[0], later[1], later[2]];
         }
         vector
     }
@@ -102,38 +121,25 @@ impl Root {
     pub fn whiten(&self, row: &Row) -> [f64; SIZE] {
         let mut vector = [0.0; SIZE];
         row.add_to(&mut vector, 1.0);
-        self.forward(vector, row.first)
-    }
-
-    /// Solves for four rows side by side, the first of which begins soonest. Only the entries from there on are right.
-    pub fn solve_four(&self, rows: &[Row]) -> [f64x4; SIZE] {
-        let mut lanes = [[0.0; 4]; SIZE];
-        for (lane, row) in rows.iter().enumerate() {
-            lanes[row.first..].iter_mut().zip(row.values).for_each(|(entry, value)| entry[lane] = value);
-        }
-        let mut vector = lanes.map(f64x4::from_array);
-        let mut pending = [f64x4::ZERO; WIDTH - 1];
-        for (entry, &[pivot, a, b, c, d]) in vector.iter_mut().zip(&self.0).skip(rows[0].first) {
-            let value = (*entry - pending[0]) * pivot.recip();
-            pending = [pending[1] + value * a, pending[2] + value * b, pending[3] + value * c, value * d];
-            *entry = value;
-        }
-        let mut later = [f64x4::ZERO; WIDTH - 1];
-        for (entry, &[pivot, a, b, c, d]) in vector[rows[0].first..].iter_mut().zip(&self.0[rows[0].first..]).rev() {
-            *entry = (*entry - later[3] * d - later[2] * c - later[1] * b - later[0] * a) * pivot.recip();
-            later = [*entry, later[0], later[1], later[2]];
-        }
+        self.forward(&mut vector, row.first);
         vector
     }
 
     /// Gives (R′R)⁻¹v.
     pub fn solve(&self, vector: [f64; SIZE]) -> [f64; SIZE] {
-        let mut vector = self.forward(vector, 0);
-        for i in (0..SIZE).rev() {
-            let known: f64 = vector[i + 1..].iter().zip(&self.0[i][1..]).map(|(value, factor)| value * factor).sum();
-            vector[i] = (vector[i] - known) / self.0[i][0];
+        self.solve_from(vector, 0)
+    }
+
+    /// Solves for up to four rows side by side. Only the entries from where the first one begins are worked out.
+    pub fn solve_four(&self, rows: &[Row]) -> [f64x4; SIZE] {
+        let mut vector = [f64x4::ZERO; SIZE];
+        for (lane, row) in rows.iter().enumerate() {
+            vector[row.first..]
+                .iter_mut()
+                .zip(row.values)
+                .for_each(|(entry, value)| entry.as_mut_array()[lane] = value);
         }
-        vector
+        self.solve_from(vector, rows[0].first)
     }
 }
 

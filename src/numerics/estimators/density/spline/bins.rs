@@ -50,4 +50,11 @@ impl Bins {
         ROWS.iter().zip(counts).for_each(|(row, count)| row.add_to(&mut observed, count));
         Self { observed, total, log_widths, least_lambdas: std::array::from_fn(least_lambda) }
     }
+
+    /// Coefficients that follow the histogram, to start Newton's method from.
+    pub fn rough_fit(&self) -> [f64; SIZE] {
+        let mut if_flat = [0.0; SIZE];
+        ROWS.iter().for_each(|row| row.add_to(&mut if_flat, self.total / BINS as f64));
+        std::array::from_fn(|j| (self.observed[j] / if_flat[j] + 5.0 / self.total).ln())
+    }
 }

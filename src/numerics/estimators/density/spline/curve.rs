@@ -7,7 +7,7 @@ use super::domain::Domain;
 use super::penalised::{DIFFERENCES, Penalised, Smoothness};
 use crate::stats::interval::Interval;
 use crate::stats::numeric::{cumulative, falling, midpoints, quadrature};
-use crate::stats::vector::dot;
+use crate::stats::vector::{dot, short_dot};
 
 /// How far the log density falls, besides its own course, on the way from a tail's end to the end of the support.
 const FADE_DEPTH: f64 = 20.0;
@@ -18,6 +18,8 @@ pub struct Curve {
     pub domain: Domain,
     smoothness: Smoothness,
     pub fit: Penalised,
+    /// The spline's jets at the two ends of its span.
+    at_ends: [Jet; 2],
     /// The number of values behind it.
     count: f64,
     pub log_area: f64,
@@ -39,7 +41,8 @@ fn exponential(jet: Jet) -> Jet {
 
 impl Curve {
     pub fn new(domain: Domain, smoothness: Smoothness, fit: Penalised, count: f64) -> Self {
-        let curve = Self { domain, smoothness, fit, count, log_area: 0.0, areas: OnceCell::new() };
+        let at_ends = [0.0, 1.0].map(|u| std::array::from_fn(|order| Row::at(u, order).apply(&fit.coefficients)));
+        let curve = Self { domain, smoothness, fit, at_ends, count, log_area: 0.0, areas: OnceCell::new() };
         let Interval { low, high } = curve.reach();
         let area: f64 = quadrature(low, high, 16).map(|(u, weight)| weight * curve.log_density(u, 0).exp()).sum();
         Self { log_area: area.ln(), ..curve }
@@ -51,13 +54,21 @@ impl Curve {
         Interval::new(low, high).within(Interval::UNIT.widened(Domain::FADE))
     }
 
-    /// Past its span the spline goes on as a parabola.
+    /// Past its span the spline goes on as a parabola. A derivative there is the sum of those at the end, times these.
+    fn parabola(beyond: f64, order: usize) -> Jet {
+        match order {
+            0 => [1.0, beyond, beyond * beyond / 2.0, 0.0],
+            1 => [0.0, 1.0, beyond, 0.0],
+            2 => [0.0, 0.0, 1.0, 0.0],
+            _ => [0.0, 0.0, 0.0, 1.0],
+        }
+    }
+
     fn row(u: f64, order: usize) -> Row {
         let end = u.clamp(0.0, 1.0);
         let mut row = Row::at(end, order);
-        if u != end {
-            for higher in order + 1..=2 {
-                let factor = (u - end).powi((higher - order) as i32) / (higher - order) as f64;
+        for (higher, factor) in Self::parabola(u - end, order).into_iter().enumerate().skip(order + 1) {
+            if factor != 0.0 {
                 Row { first: 0, ..Row::at(end, higher) }.add_to(&mut row.values, factor);
             }
         }
@@ -67,15 +78,16 @@ impl Curve {
     /// A derivative of it, along the span. The fourth power makes a tail die away without a step or a kink.
     fn log_density(&self, u: f64, order: usize) -> f64 {
         let beyond = u - u.clamp(0.0, 1.0);
-        let spline = |u: f64, order: usize| Self::row(u, order).apply(&self.fit.coefficients);
+        let log_area = f64::from(order == 0) * self.log_area;
         if beyond == 0.0 {
-            return spline(u, order) - f64::from(order == 0) * self.log_area;
+            return Row::at(u, order).apply(&self.fit.coefficients) - log_area;
         }
         let fade = FADE_DEPTH * falling(4.0, order) * beyond.powi(4 - order as i32) / Domain::FADE.powi(4);
+        let at_end = &self.at_ends[usize::from(beyond > 0.0)];
+        let spline = |order: usize| short_dot(&Self::parabola(beyond, order), at_end);
         // A parabola that turns up again is held level.
-        let rises = spline(u, 0) > spline(u - beyond, 0);
-        let own = if rises { f64::from(order == 0) * spline(u - beyond, 0) } else { spline(u, order) };
-        own - fade - f64::from(order == 0) * self.log_area
+        let own = if spline(0) > at_end[0] { f64::from(order == 0) * at_end[0] } else { spline(order) };
+        own - fade - log_area
     }
 
     /// The jets of the share of the span and of the density, as far as this order. `None` outside the support.

@@ -34,7 +34,10 @@ struct Point {
 
 impl Point {
     fn new(bins: &Bins, lambdas: &Lambdas, coefficients: [f64; SIZE]) -> Self {
-        let logs: Vec<f64> = ROWS.iter().map(|row| row.apply(&coefficients)).collect();
+        let mut logs = [0.0; BINS];
+        for (log, row) in logs.iter_mut().zip(ROWS.iter()) {
+            *log = row.apply(&coefficients);
+        }
         let mut expected = vec![0.0; BINS];
         update(&mut expected, &logs, &logs, |_, log, _| {
             let (numerator, denominator) =
@@ -83,7 +86,7 @@ impl Penalised {
             let root = precision.root()?;
             let step = root.solve(gradient);
             let moved = |halvings: i32| {
-                let coefficients = std::array::from_fn(|j| point.coefficients[j] + step[j] / 2f64.powi(halvings));
+                let coefficients = std::array::from_fn(|j| point.coefficients[j] + step[j] / f64::from(1 << halvings));
                 Point::new(bins, lambdas, coefficients)
             };
             let tries = if dot(&step, &gradient) > 1e-4 && steps_left > 0 { 30 } else { 0 };

@@ -23,6 +23,7 @@ const LENGTH: f64 = 0.12;
 const USUAL: f64 = 4.0;
 const CONSTANT_SD: f64 = 10.0;
 const WAVES: usize = 13;
+const MOST_STRETCH: f64 = 3.0;
 /// Beyond these, the penalty or the data would be lost in the other's rounding error.
 const LIMITS: [f64; 2] = [-12.0, 24.0];
 
@@ -122,20 +123,29 @@ impl Tuned {
         let mut first = DVector::zeros(size);
         // From the rough side, since the smooth side may have a peak of its own that misses fine features.
         first[0] = -2.0 / CONSTANT_SD;
-        let mut guess = Guess::new(bins, first, [0.0; SIZE])?;
+        let mut guess = Guess::new(bins, first, bins.rough_fit())?;
+        let mut stretch = 1.0;
         for steps_left in (0..40).rev() {
             let Slopes { gradient, information, trace } = guess.slopes(bins);
             let precision = Cholesky::new(&information + DMatrix::identity(size, size))?;
             let gradient = gradient - &guess.parameters;
             let step = precision.solve(&gradient);
             let change = combined(&SHAPES, step.iter().copied()).into_iter().map(f64::abs).fold(0.0, f64::max);
-            let length = (3.0 / change).min(1.0);
+            let length = (3.0 / change).min(stretch);
+            let slope = step.dot(&gradient);
             let moved = |halvings: i32| {
                 Guess::new(bins, &guess.parameters + &step * (length / 2f64.powi(halvings)), guess.fit.coefficients)
             };
-            let tries = if step.dot(&gradient) > 0.02 && steps_left > 0 { 3 } else { 0 };
+            let tries = if slope > 0.02 && steps_left > 0 { 3 } else { 0 };
             match (0..tries).filter_map(moved).find(|next| next.log_posterior > guess.log_posterior) {
-                Some(better) => guess = better,
+                Some(better) => {
+                    // The information overstates the bend where λ grows without limit, and plain steps would crawl. The
+                    // next is stretched to where the parabola through this one would have peaked.
+                    let taken = (&better.parameters - &guess.parameters).norm() / step.norm();
+                    let shortfall = 1.0 - (better.log_posterior - guess.log_posterior) / (taken * slope);
+                    stretch = (taken / (2.0 * shortfall.max(0.0))).clamp(1.0, MOST_STRETCH);
+                    guess = better;
+                }
                 None => {
                     let freedom = 3.0 + trace + precision.solve(&information).trace();
                     return Some(Self { smoothness: guess.lambdas.map(f64::ln), fit: guess.fit, freedom });
