@@ -8,7 +8,8 @@ of_waves <- function(f, join) c(outer(f(pi * (1:ncol(data) - 1) / ncol(data)), f
 aliased <- function(frequency) rowSums(exp(-(width * outer(frequency, 2 * pi * (-20:20), "+"))^2 / 2))
 gains <- of_waves(function(frequency) aliased(frequency) / aliased(0), "*")
 roughness <- of_waves(function(frequency) 2 - 2 * cos(frequency), "+")
-ranks <- rank(-gains, ties.method = "first")
+# Many gains are equal but for rounding, and those keep the order of their waves.
+ranks <- rank(-signif(gains, 10), ties.method = "first")
 parts <- list(d = sort(gains, decreasing = TRUE))
 filtered <- function(keep) to_pixels(ifelse(keep[ranks] > 0, keep[ranks] * to_waves(b) / gains, 0))
 times <- back <- function(x) to_pixels(gains * to_waves(x))
