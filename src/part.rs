@@ -75,7 +75,7 @@ parts! {
     Joint,
     /// Pictures in the inverse lab.
     Pictures,
-    /// The quantile lab's errors other than the bootstrap's.
+    /// The quantile lab's errors other than the bootstrap's, and its exports.
     Inference,
     Examples,
     /// Reading the user's data.

@@ -28,6 +28,14 @@ const DRAGS = [
   ["Quantile, size of 9 splines, n = 500", `lab=quantile&data=generated&n=500&curve=growth&errors=hetero&x=spline(x,5)&tau=${NINE}`, "x-size-x", 0.05, 0.6],
 ];
 
+/** Each lab's main slider, on the scene that the lab opens on. */
+const OPENING_DRAGS = [
+  ["Density", "lab=density&deriv=1&law=bimodal(3,0.6,0.4)&between=2,4", "kernel.bw", 0.2, 0.7],
+  ["Inverse problem", "lab=inverse&problem=blur(0.1)", "tsvd.k", 0.3, 0.8],
+  ["Bayes", "lab=laplace&show=exact,linear,gibbs&model=normal&law=normal(1,1)&mu.prior=normal(-0.2,0.5)&sigma.prior=invgamma(6,5)", "mu.prior.2", 0.2, 0.8],
+  ["Quantile regression", "lab=quantile&data=engel&show=gibbs&tau=0.1,0.25,0.5,0.75,0.9", "tau", 0.1, 0.9],
+];
+
 /** Runs in the page. @param {{ id: string, from: number, to: number }} drag */
 async function dragInPage({ id, from, to }) {
   const slider = /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -74,10 +82,13 @@ async function dragInPage({ id, from, to }) {
   return { drawn: delays("drawn"), shown: delays("shown"), longest: Math.max(0, ...longTasks) };
 }
 
-/** @type {import("./measure.mjs").Section} */
-export async function drags(open) {
-  const rows = [["Drag", "Drawn, median", "Drawn, 95%", "Frames to the screen, 95%", "Tasks over 50 ms"]];
-  for (const [name, link, key, from, to] of /** @type {[string, string, string, number, number][]} */ (DRAGS)) {
+/**
+ * @param {string} title @param {(string | number)[][]} all
+ * @param {(link: string, use: (page: import("./measure.mjs").Page) => ReturnType<typeof dragInPage>) => ReturnType<typeof dragInPage>} open
+ */
+async function timeDrags(title, all, open) {
+  const rows = [[title, "Drawn, median", "Drawn, 95%", "Frames to the screen, 95%", "Longest task over 50 ms"]];
+  for (const [name, link, key, from, to] of /** @type {[string, string, string, number, number][]} */ (all)) {
     let longest = 0;
     const [middle, late, frames] = await medians(async () => {
       const drag = await open(link, (page) => page.evaluate(dragInPage, { id: `set-${key}`, from, to }));
@@ -87,4 +98,20 @@ export async function drags(open) {
     rows.push([name, ms(middle), ms(late), frames.toFixed(1), longest ? ms(longest) : "none"]);
   }
   return rows;
+}
+
+/** @type {import("./measure.mjs").Section} */
+export const drags = (open) => timeDrags("Drag", DRAGS, open);
+
+/** @type {import("./measure.mjs").Section} */
+export function phone(open) {
+  /** @param {import("./measure.mjs").Page} page */
+  async function slowDown(page) {
+    // The rest of the app loads in the first seconds, and is not timed here.
+    await page.waitForTimeout(2500);
+    await (await page.context().newCDPSession(page)).send("Emulation.setCPUThrottlingRate", { rate: 4 });
+    return page;
+  }
+  const device = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, isMobile: true, hasTouch: true };
+  return timeDrags("Main slider on a slow phone", OPENING_DRAGS, (link, use) => open(link, (page) => slowDown(page).then(use), { device }));
 }

@@ -1,9 +1,10 @@
 // What the benchmark's sections share.
 
 /** @typedef {import("@playwright/test").Page} Page */
+/** @typedef {{ url?: string, prepare?: (page: Page) => Promise<unknown>, device?: import("@playwright/test").BrowserContextOptions }} OpenOptions */
 /**
  * Opens a scene in a fresh page, waits for its result, and closes the page after `use`.
- * @typedef {<T>(link: string, use: (page: Page) => Promise<T>, url?: string, prepare?: (page: Page) => Promise<unknown>) => Promise<T>} Open
+ * @typedef {<T>(link: string, use: (page: Page) => Promise<T>, options?: OpenOptions) => Promise<T>} Open
  */
 /** A table, with its header first. @typedef {(open: Open) => Promise<string[][]>} Section */
 

@@ -13,15 +13,30 @@ const TABLES = {
   sites: ["id,site,value", "`${i},p${i % 5},${Math.sin(i).toFixed(5)}`"],
   line: ["x,y", "`${(10 * u).toFixed(4)},${(1 + 20 * u + (1 + u) * Math.log(v / w)).toFixed(4)}`"],
   counts: ["x,y", "`${(10 * u).toFixed(4)},${Math.floor(-3 * Math.log(v))}`"],
+  levels: ["x,site,y", "`${(10 * u).toFixed(4)},p${i % 59},${(20 * u + (i % 59) % 7 - Math.log(v)).toFixed(4)}`"],
+  pairs: ["x,y", "`${Math.log(u / v).toFixed(4)},${(Math.log(u / w) + 4 * (i % 2)).toFixed(4)}`"],
+  yesOrNo: ["x,y", "`${(10 * u).toFixed(4)},${Number(v < u)}`"],
   mixed: ["x,z,site,y", "`${(10 * u).toFixed(4)},${v.toFixed(4)},p${i % 5},${(Math.sin(6 * u) + v + (i % 5) - Math.log(w)).toFixed(4)}`"],
 };
 
-/** @param {Page} page @param {string} link @param {number} rows of a table to pass, if any @param {keyof typeof TABLES} kind */
-async function timeRun(page, link, rows = 0, kind = "sites") {
+/** Code that leaves a square of about so many grey values in `text`. @param {number} pixels */
+function pictureCode(pixels) {
+  const line = `Array.from({ length: ${Math.round(Math.sqrt(pixels))} }`;
+  return `globalThis.text = ${line}, (_, y) => ${line}, (_, x) => Math.round(120 + 60 * Math.tanh(9 * Math.sin(x / 17) * Math.sin(y / 23)) + 4 * Math.sin(x * x + y * y * y))).join()).join("\\n"); 0`;
+}
+
+/** Code that leaves a table in `text`. @param {number} rows @param {keyof typeof TABLES} kind */
+function tableCode(rows, kind) {
   const [header, row] = TABLES[kind];
   const draws = "[u, v, w] = [0, 0, 0].map(() => (state = (state * 48271) % 2147483647) / 2147483647)";
-  const text = `{ let state = 1; globalThis.text = "${header}\\n" + Array.from({ length: ${rows} }, (_, i) => { const ${draws}; return ${row}; }).join("\\n"); 0 }`;
-  await page.evaluate(rows ? text : "globalThis.text = undefined");
+  return `{ let state = 1; globalThis.text = "${header}\\n" + Array.from({ length: ${rows} }, (_, i) => { const ${draws}; return ${row}; }).join("\\n"); 0 }`;
+}
+
+/** @typedef {keyof typeof TABLES | "picture"} Kind */
+
+/** @param {Page} page @param {string} link @param {number} size of the data to pass, if any @param {Kind} kind */
+async function timeRun(page, link, size = 0, kind = "sites") {
+  await page.evaluate(!size ? "globalThis.text = undefined" : kind === "picture" ? pictureCode(size) : tableCode(size, kind));
   return page.evaluate(async (link) => {
     const began = performance.now();
     const { error } = await estimatorLab.run(link, /** @type {any} */ (globalThis).text);
@@ -30,23 +45,17 @@ async function timeRun(page, link, rows = 0, kind = "sites") {
   }, link);
 }
 
-/** From pressing Stop to the worker's last word. @param {Page} page */
-async function timeStop(page) {
-  await page.evaluate(() => (location.hash = "lab=quantile&data=generated&n=100000&show=bugs"));
-  await page.waitForFunction(() => Number(document.querySelector("progress")?.value) > 0.01);
-  return page.evaluate(async () => {
-    let last = 0;
-    const post = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (/** @type {Uint8Array} */ request, /** @type {any} */ transfer) {
-      this.addEventListener("message", () => (last = performance.now()), { once: true });
-      post.call(this, request, transfer);
-    };
-    await new Promise((running) => setTimeout(running, 300));
+/** From pressing Stop until the app has answered another request. @param {Page} page @param {string} link */
+function timeStop(page, link) {
+  return page.evaluate(async (link) => {
+    await new Promise((loaded) => setTimeout(loaded, 2000));
+    location.hash = link;
+    await new Promise((running) => setTimeout(running, 500));
     const began = performance.now();
-    /** @type {HTMLElement} */ (document.querySelector(".progress button")).click();
-    await new Promise((quiet) => setTimeout(quiet, 500));
-    return [Math.max(last - began, 0)];
-  });
+    /** @type {HTMLElement} */ (document.querySelector(".status[data-state=working] .progress button")).click();
+    await estimatorLab.run("lab=density&n=10&kernel.bw=1");
+    return [performance.now() - began];
+  }, link);
 }
 
 /** @type {import("./measure.mjs").Section} */
@@ -61,7 +70,11 @@ export async function whole(open) {
   ];
   const rows = [["Scene", "Time"]];
   for (const [name, link] of scenes) rows.push([name, ms((await open("lab=density", (page) => medians(async () => [await timeRun(page, link)], 5)))[0])]);
-  rows.push(["Stop, during a `bugs` fit at n = 100,000", ms((await medians(() => open("lab=density", timeStop), 3))[0])]);
+  const stopped = [
+    ["Stop, during a `bugs` fit at n = 100,000", "lab=quantile&data=generated&n=100000&show=bugs"],
+    ["Stop, during the SVD of 700 cells", "lab=inverse&problem=integral&cells=700"],
+  ];
+  for (const [name, link] of stopped) rows.push([name, ms((await medians(() => open("lab=density", (page) => timeStop(page, link)), 3))[0])]);
   return rows;
 }
 
@@ -73,6 +86,7 @@ export async function tables(open) {
     ["With `metropolis` for `gibbs`", "show=metropolis,classical", "line", [1e6]],
     ["A fan of 5", "tau=0.1,0.25,0.5,0.75,0.9", "line", [2000, 1e5]],
     ["A spline, a line and 5 levels", "y=y&x=spline(x,5),z,site", "mixed", [1e4, 1e5]],
+    ["A line and 59 levels, the most coefficients", "y=y&x=x,site", "levels", [3000, 30_000]],
     ["Counts, a seventh of them on the line", "", "counts", [1e4, 1e5]],
   ];
   const rows = [["Quantile regression on a pasted table", "Rows", "Time"]];
@@ -105,14 +119,21 @@ export async function matrices(open) {
 
 /** Each in a fresh page, so that nothing is cached. @type {import("./measure.mjs").Section} */
 export async function sizes(open) {
-  /** @type {[string, number, (size: number) => [string, number?, (keyof typeof TABLES)?]][]} */
+  /** @type {[string, number, (size: number) => [string, number?, Kind?]][]} */
   const scenes = [
     ["Density: all three, first derivative, n", 1e5, (n) => [`lab=density&show=kernel,poly,binned&deriv=1&n=${n}`]],
     ["Density: spline and histogram, log-normal, n", 1e5, (n) => [`lab=density&show=spline,histogram&law=lognormal(0,1)&n=${n}`]],
+    ["Density: two variables, rows", 1e5, (rows) => ["lab=density&x=x&with=y", rows, "pairs"]],
+    ["Density: a cutoff, n", 1e5, (n) => [`lab=density&show=poly&cutoff=0.5&n=${n}`]],
+    ["Inverse: a picture by `tsvd` and `tv`, pixels", 25_600, (pixels) => ["lab=inverse&problem=picture(2)&show=tsvd,tv", pixels, "picture"]],
+    ["Inverse: `tv` and `cgls` on steps, cells", 70, (cells) => [`lab=inverse&problem=blur&signal=steps&show=tv,cgls&cells=${cells}`]],
     ["Inverse: a blur, cells", 70, (cells) => [`lab=inverse&problem=blur&cells=${cells}`]],
     ["Inverse: all five, cells", 200, (cells) => [`lab=inverse&show=tsvd,plain,tikhonov,bregman,kernel&cells=${cells}`]],
     ["Laplace: defaults, n", 1e4, (n) => [`lab=laplace&n=${n}`]],
     ["Poisson: exact, gibbs and walk, n", 1e4, (n) => [`lab=laplace&model=poisson&show=exact,gibbs,walk&n=${n}`]],
+    ["Logistic regression by `hmc`, rows", 1000, (rows) => ["lab=laplace&model=bernoulli&x=y&terms=x&show=hmc", rows, "yesOrNo"]],
+    ["Quantile: `nid` errors, rows", 1e4, (rows) => ["lab=quantile&show=classical&classical.errors=nid", rows, "line"]],
+    ["Quantile: `rank` intervals, rows", 1000, (rows) => ["lab=quantile&show=classical&classical.errors=rank", rows, "line"]],
     ["Quantile: an automatic spline and 3 quantiles, rows", 1000, (rows) => ["lab=quantile&y=y&x=spline(x),site&tau=0.25,0.5,0.75", rows, "mixed"]],
     ["Quantile: defaults, n", 235, (n) => [`lab=quantile&data=generated&n=${n}`]],
     ["Study: kernel, replications", 200, (reps) => [`lab=density&study=true&study.reps=${reps}`]],
@@ -155,7 +176,7 @@ export async function visit(open) {
   };
   const rows = [["First visit, up to the first figure", "Gzipped", "At 10 Mbit/s"]];
   for (const lab of ["density", "inverse", "laplace", "quantile"]) {
-    const [time, bytes] = await medians(() => open(`lab=${lab}`, (page) => page.evaluate(read), site.url, throttle), 3);
+    const [time, bytes] = await medians(() => open(`lab=${lab}`, (page) => page.evaluate(read), { url: site.url, prepare: throttle }), 3);
     rows.push([`\`#lab=${lab}\``, `${Math.round(bytes / 1000)} KB`, ms(time)]);
   }
   await site.close();

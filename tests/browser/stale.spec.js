@@ -26,7 +26,7 @@ test("after Stop, earlier results are faded, named as such, and cannot be saved"
 });
 
 test("a large fit shows its progress, and Stop says that its first answer is rough", async ({ lab, page }) => {
-  await page.goto(`${lab.url}#lab=quantile&data=generated&n=200000`);
+  await page.goto(`${lab.url}#lab=quantile&data=generated&n=200000&draws=50000`);
   await expect.poll(() => page.locator(".status progress").evaluate((bar) => bar.position)).toBeGreaterThan(0);
   await expect(lab.figure("scatter")).toBeVisible();
   await lab.button("Stop").click();

@@ -28,6 +28,7 @@ mod truth;
 
 use crate::data::Formula;
 use crate::fitting::Computation;
+use crate::part::{Inference, Part};
 use crate::setting::Measure::{Estimate, Of, Overall};
 use crate::setting::Parameter::{self, Change, Predicted, Sigma, Versus};
 use crate::setting::Statistic::{
@@ -121,5 +122,5 @@ pub static COMPUTATION: Computation = Computation {
     report: |cx, report| Box::pin(report::report(cx, report)),
     trial: |cx| Box::pin(trial::trial(cx)),
     probe: |_, _| Box::pin(async { Ok(Vec::new()) }),
-    export: |cx, kind| Box::pin(script::export(cx, kind)),
+    export: |cx, kind| Box::pin(Inference::run(script::export(cx, kind))),
 };

@@ -27,7 +27,11 @@ fn by_comparing(values: &[f64]) -> Vec<f64> {
 
 /// The places of the values in ascending order. Equal ones keep theirs.
 pub fn sorted_places(values: &[f64]) -> Vec<usize> {
-    let mut keys: Vec<(i64, usize)> = values.iter().map(|&value| sort_key(value)).zip(0..).collect();
+    sorted_places_of_keys(values.iter().map(|&value| sort_key(value)))
+}
+
+pub fn sorted_places_of_keys(keys: impl Iterator<Item = i64>) -> Vec<usize> {
+    let mut keys: Vec<(i64, usize)> = keys.zip(0..).collect();
     keys.sort_unstable();
     keys.into_iter().map(|(_, place)| place).collect()
 }

@@ -4,7 +4,7 @@
 use nalgebra::DVector;
 
 use super::regression::Regression;
-use crate::stats::order::sorted_places;
+use crate::stats::order::{sorted_places, sorted_places_of_keys};
 use crate::stats::vector::update;
 
 /// Fewer rows than this are quick enough as they are.
@@ -52,14 +52,13 @@ impl Band {
 /// Adds up the rows that lie on the same side of each of these `fits`. The loss then falls short by very little near
 /// them, even for a tie on the line whose rows all differ in their predictors.
 pub fn pooled(rows: &Regression, fits: &[DVector<f64>; 64]) -> Regression {
-    let mut sides = vec![0u64; rows.y.len()];
+    let mut sides = vec![0i64; rows.y.len()];
     for fit in fits {
         for (sides, residual) in sides.iter_mut().zip(rows.residuals(fit.as_slice())) {
-            *sides = *sides << 1 | u64::from(residual > 0.0);
+            *sides = *sides << 1 | i64::from(residual > 0.0);
         }
     }
-    let mut order: Vec<usize> = (0..sides.len()).collect();
-    order.sort_by_key(|&row| sides[row]);
+    let order = sorted_places_of_keys(sides.iter().copied());
     let pools: Vec<&[usize]> = order.chunk_by(|&a, &b| sides[a] == sides[b]).collect();
     rows.summed(&pools)
 }

@@ -27,11 +27,11 @@ impl Columns {
     /// Each of the `sparse` columns comes with a factor for its values.
     pub fn new(dense: DMatrix<f64>, sparse: &[(&[f64], f64)]) -> Self {
         let mut entries = Vec::new();
-        for (&(values, factor), column) in sparse.iter().zip(dense.ncols() as u32..) {
-            let filled = values.iter().zip(0..).filter(|(value, _)| **value != 0.0);
-            entries.extend(filled.map(|(value, row)| Entry { row, column, value: value * factor }));
+        for row in (0..dense.nrows()).take_while(|_| !sparse.is_empty()) {
+            let values = sparse.iter().map(|(values, factor)| values[row] * factor).zip(dense.ncols() as u32..);
+            let filled = values.filter(|(value, _)| *value != 0.0);
+            entries.extend(filled.map(|(value, column)| Entry { row: row as u32, column, value }));
         }
-        entries.sort_by_key(|entry| entry.row);
         Self { dense, sparse: sparse.len(), entries }
     }
 
