@@ -69,6 +69,11 @@ fn with_curves(mut figure: Figure, cx: &Context, target: &Target, panel: &Panel)
             Mark::vertical(cutoff.place, Style::guide(Pen::STRONG.dash(Dash::Long).width(1.5)))
                 .named(msg!("series.cutoff")),
         );
+        // The sentence gives these, and they need not lie on the curve.
+        if let Some(jump) = cutoff.jump.filter(|_| panel.order == 0) {
+            let heights = Shape::Points { x: vec![cutoff.place; 2], y: jump.limits.to_vec() };
+            figure.add(Mark::new(heights, Style::guide(Pen::STRONG.width(4.0))).named(msg!("series.tested-heights")));
+        }
     }
     for bound in target.bounds.ends() {
         if figure.x.range.contains(bound) {

@@ -41,7 +41,10 @@ pub fn control(bound: Binding, share: Share) -> AnyView {
         (Control::Factor { values, suggestions }, _) => bound.row([study::factor(bound, values, suggestions)]),
         (Control::Measure, _) => bound.row([study::measure(bound)]),
         (Control::TextBox | Control::Slider | Control::Family, _) => {
-            bound.row([text_box(bound.id(), bound.label, written.into(), move |text| bound.set(&text))])
+            // In place of a rule's name, the box shows what the rule has chosen.
+            let chosen = move || bound.hint.with(|hint| Some(hint.resolved.clone()).filter(|text| !text.is_empty()));
+            let text = Signal::derive(move || bound.is_word().then(chosen).flatten().unwrap_or_else(|| written.get()));
+            bound.row([text_box(bound.id(), bound.label, text, move |text| bound.set(&text))])
         }
     };
     let is_main = move || scene.housed.with(|all| all.iter().any(|housed| housed.is_main && housed.setting == setting));

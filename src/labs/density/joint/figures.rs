@@ -7,7 +7,7 @@ use crate::estimators::density::kernel::Kernel;
 use crate::estimators::density::tree::Tree;
 use crate::estimators::joint::plugin::normal_rule;
 use crate::estimators::joint::surface::Surface;
-use crate::estimators::joint::{Ellipse, Pair, moved};
+use crate::estimators::joint::{Pair, moved};
 use crate::figure::{Dash, DragMap, Field, Figure, Knob, Mark, Pen, Point, Shape, Style, Tile};
 use crate::fitting::{Context, Gallery, Overlay, Probe};
 use crate::report::Report;
@@ -150,16 +150,14 @@ fn arrows(surface: &Surface, view: [Interval; 2]) -> Mark {
 /// The outline has a knob at its furthest point along each axis. Along that axis a knob stretches the kernel, and along
 /// the other it turns it.
 fn add_kernel(figure: &mut Figure, cx: &Context, fit: &Fit, centre: Pair) {
-    let (factor, Ellipse { sds, rho }) = (OUTLINE * cx.get(&SIZE), fit.stated);
+    let (factor, rho) = (OUTLINE * cx.get(&SIZE), fit.stated.rho);
     let outline = fit.stated.scaled(factor);
     let on_outline = |angle: f64| moved(centre, outline.coloured([angle.cos(), angle.sin()]));
     let points: Vec<Pair> = linspace(0.0, std::f64::consts::TAU, 61).into_iter().map(on_outline).collect();
     let pen = Pen::STRONG.dash(Dash::Short).width(1.5);
     figure.add(line(&points, Style::guide(pen)).named(msg!("series.kernel")));
 
-    // A correlation near 1 needs more digits, or the kernel would be a line.
-    let digits = 3 - (1.0 - rho.abs()).log10() as i32;
-    let setting = BANDWIDTH.to(vec![rounded(sds[0], 3), rounded(sds[1], 3), rounded(rho, digits as _)]);
+    let setting = BANDWIDTH.to(fit.as_typed());
     let per = |axis: usize, unit: f64, place: usize| DragMap::linear(unit.recip(), -centre[axis] / unit, place);
     let stretch = |axis: usize| {
         let least = rounded(fit.pairs.bulk[axis].width() / (100.0 * factor), 1);

@@ -18,7 +18,7 @@ use crate::estimators::joint::surface::Surface;
 use crate::estimators::joint::{Blob, Ellipse};
 use crate::fitting::{Context, Pattern};
 use crate::setting::Value;
-use crate::text::Outcome;
+use crate::text::{Outcome, rounded};
 use crate::{cache_key, msg, note};
 
 /// A kernel that leaves more than a tenth of the data off its lattice is refused.
@@ -57,6 +57,14 @@ impl Fit {
             return Err(note!("bad-setting.narrow-ellipse").beside(&SIZE).offer(msg!("preset.joint-normal"), changes));
         }
         Ok(Self { pairs, stated, smoothed })
+    }
+
+    /// The stated kernel, in the three numbers that a link would have.
+    fn as_typed(&self) -> Vec<f64> {
+        let Ellipse { sds, rho } = self.stated;
+        // A correlation near 1 needs more digits, or the kernel would be a line.
+        let digits = 3 - (1.0 - rho.abs()).log10() as i32;
+        vec![rounded(sds[0], 3), rounded(sds[1], 3), rounded(rho, digits as _)]
     }
 
     fn surface(&self) -> &Surface {

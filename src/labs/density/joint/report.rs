@@ -1,6 +1,6 @@
 //! The numbers of two variables: on the page, in a study, and in R.
 
-use super::keys::{AT_Y, ESTIMATOR};
+use super::keys::{AT_Y, BANDWIDTH, ESTIMATOR};
 use super::pairs::rows;
 use super::{Fit, figures, truth};
 use crate::estimators::joint::{Ellipse, Pair};
@@ -10,7 +10,7 @@ use crate::labs::density::keys::AT;
 use crate::labs::density::points::MOST_LISTED;
 use crate::report::{Report, SeriesId, Table, TableCell, TableColumn, Trial, series_of_some};
 use crate::script::{Script, r_vector};
-use crate::setting::Statistic;
+use crate::setting::{Statistic, Value};
 use crate::text::{Arg, Message, Outcome};
 use crate::{msg, note};
 
@@ -25,6 +25,7 @@ fn asked_points(cx: &Context) -> Vec<Pair> {
 pub async fn report(cx: &Context, report: &mut Report) -> Outcome<()> {
     let fit = &Fit::new(cx)?;
     let (series, Ellipse { sds, rho }) = (SeriesId::of(&ESTIMATOR), fit.surface().kernel);
+    report.hint(&BANDWIDTH).resolved_to(Value::Numbers(fit.as_typed()));
     let mut table = Table::new("estimates");
     let mut row = table.add_estimator(STYLE, series.name());
     for (name, value) in [("h1", sds[0]), ("h2", sds[1]), ("rho", rho)] {

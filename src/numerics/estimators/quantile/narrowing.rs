@@ -129,7 +129,7 @@ impl<'a> Narrowing<'a> {
     fn thinned(&self, size: usize) -> Regression {
         let lengths = Weights::new(WeightKind::Counts, &self.norms);
         let rows = lengths.thinned(lengths.total(), size);
-        self.whole.select(&rows).times(&rows.iter().map(|&row| self.norms[row].recip()).collect::<Vec<_>>())
+        self.whole.select(&rows).scaled_by(&rows.iter().map(|&row| self.norms[row].recip()).collect::<Vec<_>>())
     }
 }
 

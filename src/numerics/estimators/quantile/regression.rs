@@ -18,11 +18,11 @@ pub struct Regression {
 impl Regression {
     /// Each row times its weight. As ρ(w·u) = w·ρ(u), the plain loss of these rows is the weighted loss.
     pub fn scaled(&self) -> Cow<'_, Self> {
-        self.weights.listed().map_or(Cow::Borrowed(self), |weights| Cow::Owned(self.times(weights)))
+        self.weights.listed().map_or(Cow::Borrowed(self), |weights| Cow::Owned(self.scaled_by(weights)))
     }
 
     /// Each row times its factor.
-    pub fn times(&self, factors: &[f64]) -> Self {
+    pub fn scaled_by(&self, factors: &[f64]) -> Self {
         let y = self.y.iter().zip(factors).map(|(y, factor)| y * factor).collect();
         Self { x: self.x.with_stored(self.x.stored.scaled(factors)), y, weights: self.weights.clone() }
     }

@@ -1,12 +1,18 @@
 //! The local polynomial estimate in the density lab.
 
+mod bandwidth;
+mod keys;
+
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::rc::Rc;
 
+pub use keys::ESTIMATOR;
+
+use self::bandwidth::{Bandwidth, known_search, search};
+use self::keys::{BAND, DEGREE, LEVEL, POLY_BANDWIDTH, PolyRule, WEIGHTING, band_kind};
 use super::bands::{self, BandKind};
-use super::cutoff::{CUTOFF, Cutoff};
+use super::cutoff::Cutoff;
 use super::side_figures::SideFigures;
 use super::smoother::Fitted;
 use super::smoother::{Band, Smoother};
@@ -14,68 +20,22 @@ use super::target::Target;
 use crate::estimators::density::band::{MaximumSimulator, coarsen};
 use crate::estimators::density::bandwidth::Criterion;
 use crate::estimators::density::jump;
-use crate::estimators::density::poly::{Estimate, HIGHEST_DEGREE, Weighting, Window};
+use crate::estimators::density::poly::{Estimate, Window};
 use crate::estimators::density::poly_bandwidth::{Design, Search};
 use crate::estimators::density::poly_reach::{Reach, Stretch};
 use crate::estimators::density::tree::Tree;
 use crate::figure::{Dash, Mark, Pen, Shape, Style};
-use crate::fitting::laws::CONFIDENCE;
-use crate::fitting::{Context, Dataset, Work};
+use crate::fitting::{Context, Work};
+use crate::note;
 use crate::report::Report;
 use crate::script::{r_number, r_vector};
-use crate::setting::{Estimator, Key, Quantity, Settings, Tuned, Unit, Words};
+use crate::setting::Words;
 use crate::stats::interval::Interval;
 use crate::stats::normal;
 use crate::stats::numeric::{linspace, logspace, thin};
 use crate::stats::order::sorted;
 use crate::stats::sample::{Sample, quantile};
 use crate::text::Outcome;
-use crate::{cache_key, note, words};
-
-words! {
-    enum PolyRule {
-        Integrated = "imse",
-        ByPoint = "mse",
-    }
-}
-
-words!(impl Weighting { Triangular = "triangular", Epanechnikov = "epanechnikov", Uniform = "uniform" });
-
-static POLY_BANDWIDTH: Key<Tuned<PolyRule>> =
-    Key::tuned("poly.bw", Quantity::positive(0.05, 10.0).in_units(Unit::Scale));
-static BAND: Key<Option<BandKind>> = Key::automatic_choice("poly.band");
-static LEVEL: Key<f64> =
-    Key::number("poly.level", "0.95", CONFIDENCE).when(|settings| band_kind(settings) != BandKind::None);
-static DEGREE: Key<Option<usize>> =
-    Key::automatic_count("poly.degree", Quantity::count(1.0, HIGHEST_DEGREE as f64)).folded();
-static WEIGHTING: Key<Weighting> = Key::choice("poly.shape").folded();
-
-pub static ESTIMATOR: Estimator = Estimator {
-    id: "poly",
-    pen: Pen::series(1),
-    settings: &[
-        &POLY_BANDWIDTH.setting,
-        &CUTOFF.setting,
-        &BAND.setting,
-        &LEVEL.setting,
-        &DEGREE.setting,
-        &WEIGHTING.setting,
-    ],
-};
-
-/// A jump means little without the bands on its two sides.
-fn band_kind(settings: &Settings) -> BandKind {
-    let usual = if settings.get(&CUTOFF).is_some() { BandKind::Pointwise } else { BandKind::None };
-    settings.get(&BAND).unwrap_or(usual)
-}
-
-cache_key!(struct BandwidthSearch { design: Design } -> Search);
-cache_key!(struct BesideCutoff { design: Design, cutoff: f64 } -> f64);
-
-enum Bandwidth {
-    Constant(f64),
-    ByPoint(Box<dyn Fn(f64) -> f64>),
-}
 
 struct PolyFit<'a> {
     cx: &'a Context,
@@ -90,15 +50,6 @@ struct PolyFit<'a> {
     densities: RefCell<BTreeMap<u64, Estimate>>,
 }
 
-impl Bandwidth {
-    fn at(&self, x: f64) -> f64 {
-        match self {
-            Self::Constant(h) => *h,
-            Self::ByPoint(at) => at(x),
-        }
-    }
-}
-
 pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
     let order = target.order;
     let degree = cx.get(&DEGREE).unwrap_or(order + 2);
@@ -109,15 +60,7 @@ pub async fn fit(cx: &Context, target: Target) -> Outcome<Fitted<'_>> {
     let tuning = cx.get(&POLY_BANDWIDTH);
     let target = if tuning.rule().is_some() { target.spread() } else { target };
     let data = &target.data;
-    let least = || cx.get(&CUTOFF).map_or(0.0, |cutoff| least_bandwidth(data, design, cutoff));
-    let bandwidth = match tuning {
-        Tuned::By(PolyRule::Integrated) => Bandwidth::Constant(search(data, design).integrated().max(least())),
-        Tuned::By(PolyRule::ByPoint) => {
-            let (by_point, least) = (search(data, design).by_point(), least());
-            Bandwidth::ByPoint(Box::new(move |x| by_point(x).max(least)))
-        }
-        Tuned::Given(h) => Bandwidth::Constant(h),
-    };
+    let bandwidth = Bandwidth::new(cx, data, design);
     let reach = tuning.rule().map(|_| {
         let mut reach = Reach::new(data.tree(), design, search(data, design).integrated());
         reach.extend_to(data.tree(), reached_support(data.sample(), target.support));
@@ -141,28 +84,6 @@ fn reached_support(sample: &Sample, support: Interval) -> Interval {
         end(support.low, sample.min(), sample.quantile(share)),
         end(support.high, sample.max(), sample.quantile(1.0 - share)),
     )
-}
-
-fn search(data: &Dataset, design: Design) -> Rc<Search> {
-    let run = || Search::new(data.sample(), data.tree(), design, data.plugin_bandwidth(design.order));
-    data.memo.get(BandwidthSearch { design }, run)
-}
-
-/// A rule takes a jump for bias, and would shrink h until the test missed it. So h is at least what each side's own
-/// data ask for, and takes in enough distinct values for a cubic.
-fn least_bandwidth(data: &Dataset, design: Design, cutoff: f64) -> f64 {
-    let Sample { sorted, weights, .. } = data.sample();
-    let of_side = |rows: Range<usize>| {
-        let own = weights.select(&rows.clone().collect::<Vec<_>>());
-        let own = Some(own)
-            .filter(|own| own.total() >= 3.0 * jump::LEAST_ON_A_SIDE && sorted[rows.start] < sorted[rows.end - 1])?;
-        Some(search(&data.with_sample(Sample::of_sorted(sorted[rows].to_vec(), own)).ok()?, design).integrated())
-    };
-    *data.bulky.get(BesideCutoff { design, cutoff }, || {
-        let middle = sorted.partition_point(|&value| value < cutoff);
-        let by_sides = [0..middle, middle..sorted.len()].into_iter().filter_map(of_side).reduce(f64::min);
-        by_sides.unwrap_or(0.0).max(6.0 * data.sample().rounding.step)
-    })
 }
 
 impl PolyFit<'_> {
@@ -228,14 +149,9 @@ impl PolyFit<'_> {
         let hint = report.hint(&POLY_BANDWIDTH).measured_in(self.target.data.bandwidth_units());
         hint.resolved_to(self.typical_bandwidth());
         if let Some(search) = search {
-            let least =
-                self.cx.get(&CUTOFF).map_or(0.0, |cutoff| least_bandwidth(&self.target.data, self.design, cutoff));
+            let least = bandwidth::least(self.cx, &self.target.data, self.design);
             hint.tick(PolyRule::Integrated.word(), search.integrated().max(least));
         }
-    }
-
-    fn known_search(&self) -> Option<Rc<Search>> {
-        self.target.data.memo.peek(&BandwidthSearch { design: self.design })
     }
 }
 
@@ -284,7 +200,7 @@ impl Smoother<'_> for PolyFit<'_> {
     }
 
     fn annotate(&self, report: &mut Report) {
-        self.describe_slider(self.known_search(), report);
+        self.describe_slider(known_search(&self.target.data, self.design), report);
         report.hint(&DEGREE).resolved_to(self.design.degree);
         report.hint(&BAND).resolved_to(band_kind(&self.cx.settings).word());
 
@@ -299,7 +215,7 @@ impl Smoother<'_> for PolyFit<'_> {
 
     fn add_slow_hints<'s>(&'s self, report: &'s mut Report) -> Work<'s, ()> {
         Box::pin(async {
-            if self.known_search().is_none() {
+            if known_search(&self.target.data, self.design).is_none() {
                 self.cx.pace.publish(report).await;
             }
             self.describe_slider(Some(search(&self.target.data, self.design)), report);
@@ -351,7 +267,7 @@ impl Smoother<'_> for PolyFit<'_> {
     fn r_code(&self, points: &[f64]) -> Option<String> {
         let windows: Vec<f64> = points.iter().map(|&x| self.window_at(x).unwrap_or(f64::NAN)).collect();
         let test = |cutoff: Cutoff| {
-            format!("\nwidth <- {}\n{}", r_number(cutoff.h), include_str!("../../../assets/scripts/jump.R"))
+            format!("\nwidth <- {}\n{}", r_number(cutoff.h), include_str!("../../../../assets/scripts/jump.R"))
         };
         Some(format!(
             "{}\ncutoff <- {}\nh <- {}\np <- {}\nshape <- \"{}\"\n{}{}",
@@ -360,7 +276,7 @@ impl Smoother<'_> for PolyFit<'_> {
             r_vector(&windows),
             self.design.degree,
             self.design.weighting.word(),
-            include_str!("../../../assets/scripts/poly.R").trim_end(),
+            include_str!("../../../../assets/scripts/poly.R").trim_end(),
             self.cutoff.filter(|cutoff| cutoff.jump.is_some()).map(test).unwrap_or_default()
         ))
     }
