@@ -42,11 +42,13 @@ pub fn value_of_rank(values: impl Iterator<Item = f64>, rank: usize) -> f64 {
     value_of_key(*keys.select_nth_unstable(rank).1)
 }
 
-/// Rounds a number from 0 to 2³¹. Adding 2⁵² leaves it in the low bits, which in wasm is quicker than a saturating
-/// cast.
+/// Adding this rounds a number from 0 to 2³¹, and leaves it in the low bits. In wasm that is quicker than a saturating cast.
+pub const ROUNDER: f64 = (1u64 << 52) as f64;
+
+/// The whole number that adding [`ROUNDER`] has left in a sum.
 #[inline(always)]
-pub fn nearest_whole(number: f64) -> usize {
-    (number + (1u64 << 52) as f64).to_bits() as u32 as usize
+pub fn whole_in(sum: f64) -> usize {
+    sum.to_bits() as u32 as usize
 }
 
 /// Narrow, even slots across the bulk of many values. Two passes of a radix sort put them in the order of their slots,
@@ -76,7 +78,7 @@ impl Slots {
 
     /// The first and last slots take whatever lies beyond.
     fn of(&self, value: f64) -> usize {
-        nearest_whole(((value - self.start) * self.per_unit).clamp(0.0, (Self::COUNT - 1) as f64)) % Self::COUNT
+        whole_in(((value - self.start) * self.per_unit).clamp(0.0, (Self::COUNT - 1) as f64) + ROUNDER) % Self::COUNT
     }
 
     fn sorted(&self, values: &[f64]) -> Vec<f64> {

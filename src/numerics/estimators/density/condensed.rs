@@ -6,7 +6,7 @@ use wide::f64x4;
 use super::kernel::GAUSSIAN_REACH;
 use super::tree::Tree;
 use crate::stats::interval::Interval;
-use crate::stats::order::nearest_whole;
+use crate::stats::order::{ROUNDER, whole_in};
 use crate::stats::sample::Tied;
 
 const CELLS_PER_H: f64 = 32.0;
@@ -19,10 +19,23 @@ pub fn condensed(values: &[f64], h: f64, range: Interval) -> Option<Tree> {
     let per_unit = CELLS_PER_H / h;
     let last = Some((reach.width() * per_unit).ceil() as usize).filter(|last| (2..MOST_CELLS).contains(last))?;
     let mut cells = vec![f64x4::ZERO; last + 1];
-    for value in values {
-        let place = ((value - reach.low) * per_unit).clamp(0.0, last as f64);
-        let offset = place - place.round_ties_even();
-        cells[nearest_whole(place)] += f64x4::from_array([1.0, offset, offset * offset, offset * offset * offset]);
+    let mut add = |four: [f64; 4]| {
+        let places = ((f64x4::from_array(four) - reach.low) * per_unit)
+            .fast_max(f64x4::ZERO)
+            .fast_min(f64x4::splat(last as f64));
+        let rounded = places + ROUNDER;
+        let offsets = places - (rounded - ROUNDER);
+        let squares = offsets * offsets;
+        let powers = f64x4::transpose([f64x4::ONE, offsets, squares, squares * offsets]);
+        for (rounded, powers) in rounded.to_array().into_iter().zip(powers) {
+            cells[whole_in(rounded)] += powers;
+        }
+    };
+    // The filling falls into the first cell.
+    let (fours, rest) = values.as_chunks();
+    let last_four = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(reach.low));
+    for &four in fours.iter().chain([&last_four]) {
+        add(four);
     }
     // The first and last cells have collected whatever is out of reach.
     let mut points = Vec::new();
