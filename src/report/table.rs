@@ -6,7 +6,7 @@ use crate::figure::{Role, Style};
 use crate::msg;
 use crate::setting::{Measure, Parameter, Statistic, Words};
 use crate::stats::interval::Interval;
-use crate::text::{Arg, Message, rounded};
+use crate::text::{Arg, Message, rounded, show_infinite};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
@@ -120,11 +120,7 @@ impl TableCell {
     }
 
     pub fn interval(interval: Interval, uncertainty: f64) -> Option<Self> {
-        let shown = |end: f64| match end {
-            f64::INFINITY => Arg::from("∞"),
-            f64::NEG_INFINITY => Arg::from("−∞"),
-            _ => Arg::Measured(end, uncertainty),
-        };
+        let shown = |end: f64| show_infinite(end).map_or(Arg::Measured(end, uncertainty), Arg::from);
         interval.is_defined().then(|| Self::Interval { low: shown(interval.low), high: shown(interval.high) })
     }
 

@@ -9,5 +9,5 @@ mod tone;
 pub use catalogue::{Catalogue, Phrase, is_explanation};
 pub use message::{Arg, Change, Code, Fix, LinkKey, Message, Note, Outcome, opening};
 pub use notation::{Notation, SECONDS_A_DAY};
-pub use number::{digits_to_resolve, rounded, show_count, show_number, write_number};
+pub use number::{digits_to_resolve, rounded, show_count, show_infinite, show_number, write_number};
 pub use tone::Tone;

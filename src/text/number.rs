@@ -61,6 +61,11 @@ pub fn show_measured(number: f64, uncertainty: f64) -> String {
     show_number(known, digits_to_resolve(number, uncertainty).max(4))
 }
 
+/// The open end of an interval. Elsewhere a number that is not finite is shown as a dash.
+pub fn show_infinite(end: f64) -> Option<&'static str> {
+    end.is_infinite().then_some(if end > 0.0 { "∞" } else { "−∞" })
+}
+
 /// Gives a tenth of a percent only near 0 and 100, and never rounds to either.
 pub fn show_percent(share: f64) -> String {
     match 100.0 * share {

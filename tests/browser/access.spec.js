@@ -68,6 +68,17 @@ test("reduced motion turns transitions off", async ({ lab, page }) => {
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
 
+  test("a touch that the system cancels ends the drag", async ({ lab, page, context }) => {
+    await lab.open();
+    const slider = lab.byId("set-kernel.bw");
+    const [{ x, y, width, height }, input] = [await slider.boundingBox(), await context.newCDPSession(page)];
+    const start = Number(await slider.inputValue()) / 1000;
+    for (const [type, share] of [["touchStart", start], ["touchMove", start - 0.1], ["touchMove", start - 0.3], ["touchCancel"]]) {
+      await input.send("Input.dispatchTouchEvent", { type, touchPoints: share ? [{ x: x + share * width, y: y + height / 2 }] : [] });
+    }
+    await expect.poll(() => new URLSearchParams(lab.link()).get("kernel.bw")).toBe(await lab.byId("set-kernel.bw-box").inputValue());
+  });
+
   test("a finger moves a slider with the main figure in view, and nothing overflows", async ({ lab, page, context }) => {
     await lab.open();
     const slider = lab.byId("set-kernel.bw");

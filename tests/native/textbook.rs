@@ -118,6 +118,23 @@ fn rs_errors_take_counts_for_repeated_rows() {
     }
 }
 
+/// At the median of an even number of rows in each level, the fit is not unique, and `summary.rq` depends on its path.
+/// These limits were found by bisection on the least loss at each value of a coefficient, with R's `rq.fit`.
+#[test]
+fn rank_intervals_of_a_balanced_design_follow_the_least_loss() {
+    let row = |i: u32| {
+        let x = f64::from(i * 37 % 61) / 10.0 + f64::from(i) / 1000.0;
+        format!("{x},g{},{}\n", i % 3, x + f64::from(i * i * 7 % 31) / 10.0 + f64::from(i % 3) + f64::from(i).sin())
+    };
+    let table = format!("x,g,y\n{}", (0..60).map(row).collect::<String>());
+    let report = paste("lab=quantile&y=y&x=x,g&show=classical&tau=0.5&classical.errors=rank&level=0.9", &table);
+    let limits = [[0.1327, 2.0266], [0.7947, 1.1070], [0.1865, 2.2139], [1.5733, 3.2869]];
+    for (index, [low, high]) in limits.into_iter().enumerate() {
+        assert_near(report.number(&format!("classical.b{index}.low")), low, 1e-4);
+        assert_near(report.number(&format!("classical.b{index}.high")), high, 1e-4);
+    }
+}
+
 #[test]
 fn rs_intervals_cover_a_slope() {
     for method in ["nid", "rank"] {

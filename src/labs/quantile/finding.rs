@@ -12,7 +12,7 @@ use crate::msg;
 use crate::report::{Report, percentile, series_of_some, step_for};
 use crate::stats::interval::Interval;
 use crate::terms::naming;
-use crate::text::{Arg, Message, Notation};
+use crate::text::{Arg, Message, Notation, show_infinite};
 
 struct Answer<'a> {
     regressor: &'a Regressor<'a>,
@@ -56,7 +56,7 @@ impl Answer<'_> {
 
     /// The value in bold, and after it its interval in brackets, if it has one.
     fn said(&self, fitted: Fitted, notation: Notation) -> [Message; 2] {
-        let said = |value: f64| notation.rounded(value, step(fitted));
+        let said = |value: f64| show_infinite(value).map_or_else(|| notation.rounded(value, step(fitted)), Into::into);
         let Interval { low, high } = fitted.interval;
         let level = 100.0 * self.regressor.cx.get(&LEVEL);
         let interval =

@@ -159,7 +159,8 @@ impl Slider {
                         prop:value=move || (STEPS * thumb.share()).round()
                         on:input=move |event| thumb.move_to(thumb.value_at(event_target_value(&event).parse::<f64>().unwrap_or(0.0) / STEPS))
                         on:pointerdown=move |_| scene.playing.set(None)
-                        on:change=move |_| thumb.settle() on:pointerup=move |_| thumb.settle() on:blur=move |_| thumb.settle()
+                        on:change=move |_| thumb.settle() on:pointerup=move |_| thumb.settle()
+                        on:pointercancel=move |_| thumb.settle() on:touchcancel=move |_| thumb.settle() on:blur=move |_| thumb.settle()
                         on:keydown=move |event| thumb.nudge(&event) on:keyup=move |_| thumb.settle() />
                     {thumb.ticks()}
                 </div>

@@ -60,7 +60,9 @@ impl<'a> Simplex<'a> {
             let [one, other] = [-self.tau, 1.0 - self.tau].map(|limit| (limit - pull) / change);
             Interval::new(leeway.low.max(one.min(other)), leeway.high.min(one.max(other)))
         };
-        self.steepest_descent().is_none().then(|| pulls.iter().zip(&changes).fold(Interval::UNBOUNDED, narrowed))
+        // Where the fit is not unique, an edge lies at its limit, and rounding error must not pass for a change of it.
+        let changed = pulls.iter().zip(&changes).filter(|(_, change)| change.abs() > 1e-9 * changes.amax());
+        self.steepest_descent().is_none().then(|| changed.fold(Interval::UNBOUNDED, narrowed))
     }
 
     /// Takes one step, and says whether another is needed.
