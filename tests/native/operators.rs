@@ -11,6 +11,7 @@ use estimator_lab::estimators::inverse::noise::Noise;
 use estimator_lab::estimators::inverse::operator::Operator;
 use estimator_lab::estimators::inverse::svd::Svd;
 use estimator_lab::estimators::inverse::system::{Observed, System};
+use estimator_lab::estimators::inverse::triplets::Triplets;
 use estimator_lab::figure::{Point, Sketch};
 use estimator_lab::fitting::Detail;
 use estimator_lab::scene::Scene;
@@ -231,4 +232,21 @@ fn a_separator_at_the_end_of_each_line_is_no_column() {
     let system = "k1,k2,b\n1,2,3.5\n4,1,2\n2,7,1\n";
     let solved = |text: &str| paste("lab=inverse&problem=own&show=plain", text).y("plain").to_vec();
     assert_eq!(solved(&system.replace('\n', ",\n")), solved(system));
+}
+
+#[test]
+fn even_and_odd_waves_are_decomposed_apart_as_they_are_together() {
+    for (rows, waves) in [(8, 8), (9, 9), (9, 4), (6, 11), (7, 12), (2, 3), (3, 1)] {
+        let entries = DMatrix::from_vec(rows, waves, draws(&NORMAL, rows * waves, 1));
+        let mirrored = |row: usize, wave: usize| (-1f64).powi(wave as i32) * entries[(rows - 1 - row, wave)];
+        for matrix in [entries.map_with_location(|row, wave, entry| entry + mirrored(row, wave)), entries.clone()] {
+            let Triplets { left, values, right } = Triplets::of_waves(&matrix).unwrap();
+            assert_curves_agree(&values, &Triplets::of(&matrix).unwrap().values, 1e-12);
+            let identity = DMatrix::identity(values.len(), values.len());
+            assert!(
+                (left.tr_mul(&left) - &identity).amax() < 1e-12 && (right.tr_mul(&right) - identity).amax() < 1e-12
+            );
+            assert!((left * DMatrix::from_diagonal(&values.into()) * right.transpose() - matrix).amax() < 1e-12);
+        }
+    }
 }

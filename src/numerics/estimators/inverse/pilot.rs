@@ -58,9 +58,12 @@ impl Waves {
 
     pub fn prior(&self, decay: fn(f64) -> f64) -> Option<Prior> {
         let sd = |j: usize| if j == 0 { LEVEL_VARIANCE.sqrt() } else { decay(j as f64) };
-        let sds: Vec<f64> = (0..self.unknown.ncols()).map(sd).take_while(|&sd| sd > f64::EPSILON).collect();
+        // The last waves add only rounding error to b, and would take much of the SVD's time.
+        let sizes: Vec<f64> = self.observed.column_iter().zip(0..).map(|(wave, j)| sd(j) * wave.norm()).collect();
+        let least = f64::EPSILON * sizes.iter().copied().fold(0.0, f64::max);
+        let sds: Vec<f64> = (0..=sizes.iter().rposition(|&size| size > least)?).map(sd).collect();
         let scaled = |waves: &DMatrix<f64>| waves.columns(0, sds.len()).map_with_location(|_, j, entry| entry * sds[j]);
-        let triplets = Triplets::of(&scaled(&self.observed))?;
+        let triplets = Triplets::of_waves(&scaled(&self.observed))?;
         Some(Prior(Triplets { right: scaled(&self.unknown) * &triplets.right, ..triplets }))
     }
 }

@@ -1,5 +1,7 @@
 //! The singular value decomposition of any matrix.
 
+use std::f64::consts::SQRT_2;
+
 use nalgebra::{DMatrix, Matrix2, SVD};
 
 use crate::stats::order::sorted_places;
@@ -32,9 +34,14 @@ impl Triplets {
         let SVD { u, singular_values, v_t } =
             SVD::try_new_unordered(matrix.clone(), true, true, f64::EPSILON, most_steps)?;
         let (mut left, mut right) = (u?, v_t?.transpose());
-        let mut core = left.transpose() * (matrix * &right);
-        let size = core.nrows();
         let rounding = singular_values.amax() * f64::EPSILON * matrix.nrows().max(matrix.ncols()) as f64;
+        let images = matrix * &right;
+        let miss = |place: usize| (images.column(place) - left.column(place) * singular_values[place]).norm();
+        let size = singular_values.len();
+        if (0..size).all(|place| miss(place) <= rounding) {
+            return Some(Self::in_order(&left, singular_values.as_slice(), &right));
+        }
+        let mut core = left.transpose() * images;
         let is_diagonal = |core: &DMatrix<f64>, [p, q]: [usize; 2]| core[(p, q)].hypot(core[(q, p)]) <= rounding;
         let pairs = || (0..size).flat_map(|q| (0..q).map(move |p| [p, q]));
         for _ in 0..MOST_SWEEPS {
@@ -54,6 +61,37 @@ impl Triplets {
             }
         }
         None
+    }
+
+    /// The same as [`Self::of`]. It takes a quarter of the time where the columns are even and odd in turn about the middle
+    /// row, as cosine waves are after a blur, since the two kinds are then decomposed apart on the upper rows.
+    pub fn of_waves(matrix: &DMatrix<f64>) -> Option<Self> {
+        let (rows, waves) = matrix.shape();
+        let sign = |wave: usize| if wave.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let asymmetry =
+            matrix.map_with_location(|row, wave, entry| entry - sign(wave) * matrix[(rows - 1 - row, wave)]);
+        if rows.min(waves) < 2 || asymmetry.amax() > f64::EPSILON * rows as f64 * matrix.amax() {
+            return Self::of(matrix);
+        }
+        // A middle row stands for itself alone, and is 0 in the odd columns.
+        let weight = |row: usize| if 2 * row + 1 == rows { 1.0 } else { SQRT_2 };
+        let half = |parity: usize| {
+            let entry = |row: usize, wave: usize| weight(row) * matrix[(row, 2 * wave + parity)];
+            Self::of(&DMatrix::from_fn((rows + 1 - parity) / 2, (waves + 1 - parity) / 2, entry))
+        };
+        let halves = [half(0)?, half(1)?];
+        let values = [&halves[0].values[..], &halves[1].values[..]].concat();
+        let origin = |place: usize| place.checked_sub(halves[0].values.len()).map_or((0, place), |later| (1, later));
+        let left = DMatrix::from_fn(rows, values.len(), |row, place| {
+            let ((parity, place), upper) = (origin(place), row.min(rows - 1 - row));
+            let entry = halves[parity].left.get((upper, place)).unwrap_or(&0.0) / weight(upper);
+            if row == upper { entry } else { sign(parity) * entry }
+        });
+        let right = DMatrix::from_fn(waves, values.len(), |wave, place| {
+            let (parity, place) = origin(place);
+            if wave % 2 == parity { halves[parity].right[(wave / 2, place)] } else { 0.0 }
+        });
+        Some(Self::in_order(&left, &values, &right))
     }
 
     /// Sorts the triplets of a `diagonal` of any signs and order.
