@@ -83,16 +83,21 @@ for (const [name, options] of Object.entries(BROWSERS)) {
     const other = await newTab(`${site.url}#lesson=all`);
     const page = await newTab(`${site.url}#lesson=all`);
     await press(page, "Copy and change");
-    await page.evaluate(() => {
+    await page.waitForSelector(".editor textarea");
+    const fill = () => {
       localStorage.flag = "a";
-      for (let size = 2 ** 22, count = 0; size >= 1; count++) {
+      const before = localStorage.length;
+      for (let size = 2 ** 22; size >= 1; ) {
         try {
-          localStorage[`filler${count}`] = "x".repeat(size);
+          localStorage[`filler${localStorage.length}`] = "x".repeat(size);
         } catch {
           size /= 2;
         }
       }
-    });
+      return localStorage.length - before;
+    };
+    // Room can come free a moment later, so it is filled until nothing more fits.
+    await expect.poll(() => page.evaluate(fill), { intervals: [500] }).toBe(0);
     const title = "A long title ".repeat(30).trim();
     await write(page, ".editor textarea", title);
     await page.evaluate(() => addEventListener("storage", () => (window.hasHeard = true)));
