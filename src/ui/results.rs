@@ -105,7 +105,7 @@ impl Results {
         if let Some(preview) = &computed.report.preview {
             self.scene.set_in_use(&computed.scene, preview.in_use(computed.scene.lab_or_first().roles));
         }
-        self.scene.set_resolved(computed.report.resolved.clone());
+        self.scene.set_resolved(&computed.report.resolved);
         self.board.update(|board| board.show(computed));
         self.clear_overlays();
         if !self.scene.is_moving.get_untracked() {

@@ -146,9 +146,11 @@ impl SceneState {
         self.wording.set_if_changed(self.settings.with_untracked(Settings::wording));
     }
 
-    pub fn set_resolved(self, choices: Vec<Change>) {
-        self.resolved.set_if_changed(choices);
-        self.refresh();
+    pub fn set_resolved(self, choices: &[Change]) {
+        if self.resolved.with_untracked(|known| known != choices) {
+            self.resolved.set(choices.to_vec());
+            self.refresh();
+        }
     }
 
     /// Leaves the address as it is.

@@ -51,7 +51,8 @@ impl Bins {
         Self { observed, total, log_widths, least_lambdas: std::array::from_fn(least_lambda) }
     }
 
-    /// Coefficients that follow the histogram, to start Newton's method from.
+    /// Coefficients that follow the histogram, to start Newton's method from. Five values are spread over the span, so
+    /// that an empty stretch has a finite logarithm.
     pub fn rough_fit(&self) -> [f64; SIZE] {
         let mut if_flat = [0.0; SIZE];
         ROWS.iter().for_each(|row| row.add_to(&mut if_flat, self.total / BINS as f64));

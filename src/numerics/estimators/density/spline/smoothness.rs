@@ -23,6 +23,7 @@ const LENGTH: f64 = 0.12;
 const USUAL: f64 = 4.0;
 const CONSTANT_SD: f64 = 10.0;
 const WAVES: usize = 13;
+/// No step is longer than so many of Fisher scoring's own.
 const MOST_STRETCH: f64 = 3.0;
 /// Beyond these, the penalty or the data would be lost in the other's rounding error.
 const LIMITS: [f64; 2] = [-12.0, 24.0];
